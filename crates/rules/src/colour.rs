@@ -1,0 +1,33 @@
+//! Colours as content gives them. Screens reduce them to what a terminal can show.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Colour(pub u8, pub u8, pub u8);
+
+impl Default for Colour {
+    fn default() -> Self {
+        Self(0xc8, 0xc8, 0xc8)
+    }
+}
+
+impl TryFrom<String> for Colour {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let digits = text
+            .strip_prefix('#')
+            .filter(|digits| digits.len() == 6 && digits.bytes().all(|d| d.is_ascii_hexdigit()));
+        let rgb = digits.and_then(|digits| u32::from_str_radix(digits, 16).ok());
+        let [_, red, green, blue] =
+            rgb.ok_or_else(|| format!("`{text}` is not a colour like \"#c08040\""))?.to_be_bytes();
+        Ok(Self(red, green, blue))
+    }
+}
+
+impl From<Colour> for String {
+    fn from(Colour(red, green, blue): Colour) -> Self {
+        format!("#{red:02x}{green:02x}{blue:02x}")
+    }
+}

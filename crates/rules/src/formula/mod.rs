@@ -1,0 +1,227 @@
+//! Whole-number formulas with dice, such as `2d(4 + power/3) + 1`.
+
+mod parse;
+
+use std::fmt;
+
+use serde::{Deserialize, Deserializer, de};
+
+use crate::Rng;
+
+/// No step of a formula goes beyond this, either way, so none can overflow.
+const LIMIT: i64 = 10_000_000;
+const MOST_DICE: i64 = 100;
+
+/// What the names in a formula stand for.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Vars {
+    /// The level of whoever the formula belongs to.
+    pub level: i32,
+    /// The strength of the source: a wand's power, a status's stacks, a skill's level.
+    pub power: i32,
+    pub depth: i32,
+    /// The damage that set off a trigger.
+    pub damage: i32,
+    /// The health of whoever an effect lands on.
+    pub hp: i32,
+    pub max_hp: i32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Var {
+    Level,
+    Power,
+    Depth,
+    Damage,
+    Hp,
+    MaxHp,
+}
+
+const VARS: [(&str, Var); 6] = [
+    ("level", Var::Level),
+    ("power", Var::Power),
+    ("depth", Var::Depth),
+    ("damage", Var::Damage),
+    ("hp", Var::Hp),
+    ("max_hp", Var::MaxHp),
+];
+
+impl Vars {
+    fn get(&self, var: Var) -> i64 {
+        i64::from(match var {
+            Var::Level => self.level,
+            Var::Power => self.power,
+            Var::Depth => self.depth,
+            Var::Damage => self.damage,
+            Var::Hp => self.hp,
+            Var::MaxHp => self.max_hp,
+        })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Op {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Dice,
+    Min,
+    Max,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Term {
+    Number(i32),
+    Var(Var),
+    Apply(Op, Box<(Term, Term)>),
+}
+
+/// The least and the most that something can come to.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Span {
+    pub low: i32,
+    pub high: i32,
+}
+
+impl Span {
+    pub fn middle(self) -> i32 {
+        self.low.midpoint(self.high)
+    }
+}
+
+impl fmt::Display for Span {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.low == self.high {
+            self.low.fmt(f)
+        } else {
+            write!(f, "{}-{}", self.low, self.high)
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Formula(Term);
+
+impl Formula {
+    pub const fn number(value: i32) -> Self {
+        Self(Term::Number(value))
+    }
+
+    pub(crate) fn one() -> Self {
+        Self::number(1)
+    }
+
+    #[inline]
+    pub fn roll(&self, vars: &Vars, rng: &mut Rng) -> i32 {
+        let mut throw = |count, sides| (0..count).map(|_| 1 + rng.below(sides as u64) as i64).sum();
+        self.0.evaluate(vars, &mut throw) as i32
+    }
+
+    /// The value with every die at its average, for numbers that must not vary.
+    #[inline]
+    pub fn value(&self, vars: &Vars) -> i32 {
+        match self.0 {
+            Term::Number(value) => value,
+            _ => self.0.evaluate(vars, &mut |count, sides| count * (sides + 1) / 2) as i32,
+        }
+    }
+
+    /// Bounds that hold every possible roll.
+    pub fn span(&self, vars: &Vars) -> Span {
+        let (low, high) = self.0.bounds(vars);
+        Span { low: low as i32, high: high as i32 }
+    }
+}
+
+impl Default for Formula {
+    fn default() -> Self {
+        Self::number(0)
+    }
+}
+
+impl std::str::FromStr for Formula {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        parse::parse(text).map(Self).map_err(|cause| format!("in the formula `{text}`: {cause}"))
+    }
+}
+
+impl Op {
+    fn apply(self, left: i64, right: i64, throw: &mut impl FnMut(i64, i64) -> i64) -> i64 {
+        let result = match self {
+            Self::Add => left + right,
+            Self::Subtract => left - right,
+            Self::Multiply => left * right,
+            Self::Divide => left.checked_div(right).unwrap_or(0),
+            Self::Dice if left > 0 && right > 0 => throw(left.min(MOST_DICE), right),
+            Self::Dice => 0,
+            Self::Min => left.min(right),
+            Self::Max => left.max(right),
+        };
+        result.clamp(-LIMIT, LIMIT)
+    }
+}
+
+impl Term {
+    fn evaluate(&self, vars: &Vars, throw: &mut impl FnMut(i64, i64) -> i64) -> i64 {
+        match self {
+            Self::Number(value) => i64::from(*value),
+            Self::Var(var) => vars.get(*var),
+            Self::Apply(op, sides) => {
+                op.apply(sides.0.evaluate(vars, throw), sides.1.evaluate(vars, throw), throw)
+            }
+        }
+    }
+
+    fn bounds(&self, vars: &Vars) -> (i64, i64) {
+        let Self::Apply(op, sides) = self else {
+            let value = self.evaluate(vars, &mut |_, _| 0);
+            return (value, value);
+        };
+        let (left, right) = (sides.0.bounds(vars), sides.1.bounds(vars));
+        if *op == Op::Dice {
+            let ones = op.apply(left.0, right.0, &mut |count, _| count);
+            return (ones, op.apply(left.1, right.1, &mut |count, sides| count * sides));
+        }
+        // A quotient is largest where its divisor is nearest to zero, which may be mid-range.
+        let rights = [right.0, right.1, -1, 0, 1].map(|value| value.clamp(right.0, right.1));
+        let mut bounds = (i64::MAX, i64::MIN);
+        for left in [left.0, left.1] {
+            for right in rights {
+                let value = op.apply(left, right, &mut |_, _| 0);
+                bounds = (bounds.0.min(value), bounds.1.max(value));
+            }
+        }
+        bounds
+    }
+}
+
+impl<'de> Deserialize<'de> for Formula {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Reader;
+
+        impl de::Visitor<'_> for Reader {
+            type Value = Formula;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("a whole number, or a formula such as \"2d6 + level/3\"")
+            }
+
+            fn visit_bool<E>(self, flag: bool) -> Result<Formula, E> {
+                Ok(Formula::number(i32::from(flag)))
+            }
+
+            fn visit_i64<E: de::Error>(self, value: i64) -> Result<Formula, E> {
+                parse::number(value).map(Formula).map_err(E::custom)
+            }
+
+            fn visit_str<E: de::Error>(self, text: &str) -> Result<Formula, E> {
+                text.parse().map_err(E::custom)
+            }
+        }
+
+        deserializer.deserialize_any(Reader)
+    }
+}

@@ -1,0 +1,113 @@
+//! Reads the text of a formula.
+
+use super::{LIMIT, Op, Term, VARS};
+use crate::suggest;
+
+/// Also bounds how deeply a formula can nest.
+const LONGEST: usize = 200;
+
+pub(super) fn parse(text: &str) -> Result<Term, String> {
+    if text.len() > LONGEST {
+        return Err(format!("it is longer than {LONGEST} bytes"));
+    }
+    let lower = text.to_ascii_lowercase();
+    let mut parser = Parser { rest: &lower };
+    let term = parser.sum()?;
+    match parser.rest.trim() {
+        "" => Ok(term),
+        rest => Err(format!("unexpected `{rest}`")),
+    }
+}
+
+pub(super) fn number(value: i64) -> Result<Term, String> {
+    if !(-LIMIT..=LIMIT).contains(&value) {
+        return Err(format!("{value} is beyond the limit of {LIMIT}"));
+    }
+    Ok(Term::Number(value as i32))
+}
+
+fn apply(op: Op, left: Term, right: Term) -> Term {
+    Term::Apply(op, Box::new((left, right)))
+}
+
+struct Parser<'a> {
+    rest: &'a str,
+}
+
+impl<'a> Parser<'a> {
+    fn sum(&mut self) -> Result<Term, String> {
+        self.chain([('+', Op::Add), ('-', Op::Subtract)], Self::product)
+    }
+
+    fn product(&mut self) -> Result<Term, String> {
+        self.chain([('*', Op::Multiply), ('/', Op::Divide)], Self::dice)
+    }
+
+    fn chain(
+        &mut self,
+        operators: [(char, Op); 2],
+        operand: fn(&mut Self) -> Result<Term, String>,
+    ) -> Result<Term, String> {
+        let mut term = operand(self)?;
+        while let Some((_, op)) = operators.into_iter().find(|&(sign, _)| self.take(sign)) {
+            term = apply(op, term, operand(self)?);
+        }
+        Ok(term)
+    }
+
+    fn dice(&mut self) -> Result<Term, String> {
+        if self.take('-') {
+            return Ok(apply(Op::Subtract, Term::Number(0), self.dice()?));
+        }
+        let count = self.atom()?;
+        Ok(if self.take('d') { apply(Op::Dice, count, self.atom()?) } else { count })
+    }
+
+    fn atom(&mut self) -> Result<Term, String> {
+        if self.take('(') {
+            let inner = self.sum()?;
+            return self.expect(')').map(|()| inner);
+        }
+        let digits = self.take_while(|letter| letter.is_ascii_digit());
+        if !digits.is_empty() {
+            return number(digits.parse().unwrap_or(i64::MAX));
+        }
+        match self.take_while(|letter| letter.is_ascii_alphabetic() || letter == '_') {
+            "" => Err("expected a number, a name or `(`".to_owned()),
+            "min" => self.pair(Op::Min),
+            "max" => self.pair(Op::Max),
+            "d" => Err("dice need a count, as in `1d6`".to_owned()),
+            name => match VARS.iter().find(|var| var.0 == name) {
+                Some(&(_, var)) => Ok(Term::Var(var)),
+                None => Err(format!(
+                    "unknown name `{name}`{}",
+                    suggest::hint(name, VARS.iter().map(|var| var.0))
+                )),
+            },
+        }
+    }
+
+    fn pair(&mut self, op: Op) -> Result<Term, String> {
+        self.expect('(')?;
+        let left = self.sum()?;
+        self.expect(',')?;
+        let right = self.sum()?;
+        self.expect(')').map(|()| apply(op, left, right))
+    }
+
+    fn take(&mut self, sign: char) -> bool {
+        self.rest = self.rest.trim_start();
+        self.rest.strip_prefix(sign).map(|rest| self.rest = rest).is_some()
+    }
+
+    fn expect(&mut self, sign: char) -> Result<(), String> {
+        if self.take(sign) { Ok(()) } else { Err(format!("expected `{sign}`")) }
+    }
+
+    fn take_while(&mut self, wanted: fn(char) -> bool) -> &'a str {
+        let (taken, rest) =
+            self.rest.split_at(self.rest.find(|letter| !wanted(letter)).unwrap_or(self.rest.len()));
+        self.rest = rest;
+        taken
+    }
+}

@@ -1,0 +1,32 @@
+//! The schema of content packs, and their loading, overlaying and checking into immutable [`Rules`].
+//!
+//! Internal to Tickdelve: this interface may change in any release.
+
+mod check;
+mod colour;
+mod curve;
+pub mod describe;
+mod formula;
+mod frequency;
+pub mod grammar;
+mod id;
+mod pack;
+mod property;
+mod random;
+mod rules;
+pub mod schema;
+mod suggest;
+pub mod text_file;
+mod units;
+
+pub use colour::Colour;
+pub use curve::Curve;
+pub use formula::{Formula, Span, Vars};
+pub use frequency::{DepthTable, Frequency};
+pub use id::{Entry, Id, IdMap, REFERENCE_MARK, Table, UnknownId};
+pub use pack::{Diagnostic, Loaded, Pack, Severity, load};
+pub use property::{Grants, Prop, Property, Props, prop};
+pub use random::Rng;
+pub use rules::{Holds, Rules};
+pub use suggest::nearest;
+pub use units::{Aut, Depth, Energy, FineAut, Frames};

@@ -1,0 +1,57 @@
+//! From folders of TOML to [`Rules`]: read, parse, overlay, decode, check.
+
+mod decode;
+mod diagnostic;
+mod node;
+mod overlay;
+mod source;
+
+pub(crate) use decode::Decoder;
+pub(crate) use diagnostic::Report;
+pub use diagnostic::{Diagnostic, Severity};
+pub(crate) use overlay::Catalogue;
+pub use source::Pack;
+
+use crate::{Rules, check};
+
+/// The outcome of loading. There are rules only if no diagnostic is an error.
+pub struct Loaded {
+    pub rules: Option<Rules>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Loaded {
+    /// The rules, or every error as a compiler would print it.
+    pub fn into_result(self) -> Result<Rules, String> {
+        let errors = self.diagnostics.iter().filter(|found| found.severity == Severity::Error);
+        self.rules.ok_or_else(|| {
+            errors.map(|error| error.rendered.as_str()).collect::<Vec<_>>().join("\n\n")
+        })
+    }
+}
+
+/// Loads the base game with `overlays` on top of it, in order.
+pub fn load(overlays: &[Pack]) -> Loaded {
+    let base = Pack::base();
+    let packs: Vec<&Pack> = std::iter::once(&base).chain(overlays).collect();
+    let report = Report::new(&packs);
+    let rules = build(&packs, &report).map(|mut rules| {
+        rules.packs = overlays.iter().map(|pack| pack.origin.clone()).collect();
+        rules
+    });
+    Loaded { rules, diagnostics: report.finish() }
+}
+
+fn build(packs: &[&Pack], report: &Report<'_>) -> Option<Rules> {
+    let catalogue = Catalogue::gather(packs, report);
+    let decoded = Rules::decode(&Decoder::new(&catalogue, report));
+    // The checks follow references, which are only sound once everything has decoded.
+    let mut rules = decoded.filter(|_| !report.has_errors())?;
+    check::check(&rules, &catalogue, report);
+    if report.has_errors() {
+        return None;
+    }
+    rules.fingerprint = catalogue.fingerprint();
+    rules.derive();
+    Some(rules)
+}

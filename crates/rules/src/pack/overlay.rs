@@ -1,0 +1,231 @@
+//! Gathers every pack's entries, and settles patches and inheritance between them.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use xxhash_rust::xxh3::Xxh3Default;
+
+use super::diagnostic::Spot;
+use super::node::{self, Field, Node, Value, folded};
+use super::{Pack, Report};
+use crate::rules::KINDS;
+use crate::{Entry, Property, property, suggest};
+
+pub(crate) const TUNING: &str = "tuning";
+const LONGEST_ID: usize = 60;
+const LONGEST_ANCESTRY: usize = 16;
+const MOST_ENTRIES: usize = 20_000;
+/// Counted after inheritance, which could otherwise multiply a small pack without bound.
+const MOST_VALUES: usize = 2_000_000;
+
+/// One pack's say on one entry.
+struct Layer<'a> {
+    pack: usize,
+    key_spot: Spot,
+    node: Node<'a>,
+}
+
+type Layers<'a> = BTreeMap<Cow<'a, str>, Vec<Layer<'a>>>;
+
+/// The final form of every entry, by kind, in table order.
+pub(crate) struct Catalogue<'a>(BTreeMap<&'static str, Vec<Field<'a>>>);
+
+impl<'a> Catalogue<'a> {
+    pub(crate) fn gather(packs: &[&'a Pack], report: &Report<'_>) -> Self {
+        let mut kinds: BTreeMap<&'static str, Layers<'a>> =
+            KINDS.iter().chain(&[TUNING]).map(|&kind| (kind, Layers::new())).collect();
+        let files = packs
+            .iter()
+            .enumerate()
+            .flat_map(|(at, pack)| pack.files.iter().map(move |file| (at, file)));
+        for (number, (pack, file)) in (0..).zip(files) {
+            if let Some(fault) = &file.fault {
+                report.error(Spot::new(number, 0..0), fault.clone());
+            }
+            for section in node::parse(&file.text, number, report) {
+                file_section(&mut kinds, pack, section, report);
+            }
+        }
+        let mut budget = MOST_VALUES;
+        let settle = |(kind, layers)| (kind, settle(kind, layers, &mut budget, report));
+        Self(kinds.into_iter().map(settle).collect())
+    }
+
+    pub(crate) fn entries(&self, kind: &str) -> &[Field<'a>] {
+        self.0.get(kind).map_or(&[], Vec::as_slice)
+    }
+
+    /// Where `path`, such as `attacks.0.damage`, was written, or the nearest place that was.
+    pub(crate) fn locate(&self, kind: &str, index: usize, path: &str) -> Spot {
+        let Some(entry) = self.entries(kind).get(index) else { return Spot::default() };
+        let (mut node, mut spot) = (&entry.node, entry.key_spot);
+        for step in path.split('.') {
+            let inner = match &node.value {
+                Value::List(list) => step.parse().ok().and_then(|at: usize| list.get(at)),
+                _ => node.get(step),
+            };
+            let Some(inner) = inner else { break };
+            (node, spot) = (inner, inner.spot);
+        }
+        spot
+    }
+
+    pub(crate) fn fingerprint(&self) -> u64 {
+        let mut hasher = Xxh3Default::new();
+        for entry in self.0.values().flatten() {
+            hasher.update(entry.key.as_bytes());
+            entry.node.digest(&mut hasher);
+        }
+        hasher.digest()
+    }
+}
+
+fn file_section<'a>(
+    kinds: &mut BTreeMap<&'static str, Layers<'a>>,
+    pack: usize,
+    section: Field<'a>,
+    report: &Report<'_>,
+) {
+    let kind = section.key.clone();
+    let Some(layers) = kinds.get_mut(&*kind) else {
+        let hint = suggest::hint(&kind, KINDS.iter().copied().chain([TUNING]));
+        return report.error(section.key_spot, format!("unknown kind of entry `{kind}`{hint}"));
+    };
+    let entries = match section.node.value {
+        Value::Table(_) if kind == TUNING => vec![section],
+        Value::Table(entries) => entries,
+        _ => return report.error(section.key_spot, format!("write an entry as `[{kind}.its-id]`")),
+    };
+    for Field { key, key_spot, node } in entries {
+        let legal = |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-';
+        let earlier = layers.get(&key).and_then(|layers| layers.last());
+        if !matches!(node.value, Value::Table(_)) {
+            report.error(
+                key_spot,
+                format!("`{key}` stands outside any entry; put it under `[{kind}.its-id]`"),
+            );
+        } else if key.is_empty() || key.len() > LONGEST_ID || !key.bytes().all(legal) {
+            let rule = format!("up to {LONGEST_ID} letters a to z, digits and hyphens");
+            report.error(key_spot, format!("`{key}` is no id: use {rule}"));
+        } else if let Some(twin) = earlier.filter(|layer| layer.pack == pack && kind != TUNING) {
+            let path = report.path(twin.key_spot);
+            report.error(key_spot, format!("this pack already has the {kind} `{key}`, in {path}"));
+        } else if layers.len() >= MOST_ENTRIES {
+            return report
+                .error(key_spot, format!("there are over {MOST_ENTRIES} entries of this kind"));
+        } else {
+            layers.entry(key).or_default().push(Layer { pack, key_spot, node });
+        }
+    }
+}
+
+fn settle<'a>(
+    kind: &str,
+    layers: Layers<'a>,
+    budget: &mut usize,
+    report: &Report<'_>,
+) -> Vec<Field<'a>> {
+    let mut entries = Vec::new();
+    for (key, own) in &layers {
+        let key_spot = own[0].key_spot;
+        let template = own.iter().rev().find_map(|layer| layer.node.get("template"));
+        match template.map(|node| (&node.value, node.spot)) {
+            Some((Value::Flag(true), _)) => continue,
+            Some((Value::Flag(false), _)) | None => {}
+            Some((_, spot)) => report.error(spot, "`template` must be true or false".to_owned()),
+        }
+        let node = flatten(kind, key, &layers, 0, report)
+            .unwrap_or(Node { spot: key_spot, value: Value::Faulty });
+        let Some(left) = budget.checked_sub(node.size()) else {
+            report.error(key_spot, format!("the packs hold over {MOST_VALUES} values in all"));
+            break;
+        };
+        *budget = left;
+        entries.push(Field { key: key.clone(), key_spot, node });
+    }
+    if kind == Property::KIND {
+        let built_in: Vec<String> = property::built_in_keys().collect();
+        let rank = |key: &str| built_in.iter().position(|known| known == key);
+        entries.sort_by_cached_key(|entry| rank(&entry.key).unwrap_or(usize::MAX));
+        for key in built_in.iter().filter(|key| entries.iter().all(|entry| entry.key != **key)) {
+            let spot =
+                layers.get(key.as_str()).and_then(|own| own.last()).map(|layer| layer.key_spot);
+            report
+                .error(spot.unwrap_or_default(), format!("the engine needs the property `{key}`"));
+        }
+    }
+    entries
+}
+
+/// An entry's parent, with each pack's layer applied to it in turn.
+fn flatten<'a>(
+    kind: &str,
+    key: &str,
+    layers: &Layers<'a>,
+    ancestry: usize,
+    report: &Report<'_>,
+) -> Option<Node<'a>> {
+    let own = layers.get(key)?;
+    let mut whole = Node::empty_table(own[0].key_spot);
+    if let Some(parent) = own.iter().rev().find_map(|layer| layer.node.get("extends")) {
+        let fail = |message| {
+            report.error(parent.spot, message);
+            None
+        };
+        let Value::Text(name) = &parent.value else {
+            return fail(format!("expected the id of a {kind}, found {}", parent.summary()));
+        };
+        let name = folded(Cow::Borrowed(name));
+        if !layers.contains_key(&*name) {
+            let hint = suggest::hint(&name, layers.keys().map(|key| &**key));
+            return fail(format!("unknown {kind} `{name}`{hint}"));
+        }
+        if ancestry >= LONGEST_ANCESTRY {
+            return fail(format!(
+                "`{key}` extends itself, or over {LONGEST_ANCESTRY} entries in a row"
+            ));
+        }
+        whole.value = flatten(kind, &name, layers, ancestry + 1, report)?.value;
+    }
+    for layer in own {
+        let mut changes = layer.node.clone();
+        changes.take("extends");
+        changes.take("template");
+        if let Some(paths) = changes.take("unset") {
+            unset(&mut whole, &paths, report);
+        }
+        let appended = changes.take("append");
+        whole.merge(changes, false);
+        match appended {
+            Some(lists) if matches!(lists.value, Value::Table(_)) => whole.merge(lists, true),
+            Some(other) => report.error(other.spot, "write `append.FIELD = [...]`".to_owned()),
+            None => {}
+        }
+    }
+    Some(whole)
+}
+
+fn unset(whole: &mut Node<'_>, paths: &Node<'_>, report: &Report<'_>) {
+    let paths = match &paths.value {
+        Value::List(paths) => paths.as_slice(),
+        _ => std::slice::from_ref(paths),
+    };
+    for path in paths {
+        let Value::Text(text) = &path.value else {
+            report.error(
+                path.spot,
+                format!("expected the name of a field, found {}", path.summary()),
+            );
+            continue;
+        };
+        let text = folded(Cow::Borrowed(text));
+        let mut steps = text.split('.');
+        let last = steps.next_back().unwrap_or_default();
+        let mut table = steps.try_fold(&mut *whole, |node, step| node.get_mut(step));
+        if table.as_mut().and_then(|table| table.take(last)).is_none() {
+            let fields = table.as_deref().map_or(&[][..], Node::fields);
+            let hint = suggest::hint(last, fields.iter().map(|field| &*field.key));
+            report.error(path.spot, format!("there is no `{text}` to unset{hint}"));
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! Properties: numbers and flags that any source can grant, and that add up.
+
+use std::ops::Index;
+
+use serde::Deserialize;
+
+use crate::{Formula, Id, IdMap, Rules, Vars};
+
+/// The engine gives meaning to those in [`prop`]. Packs declare more, which other content tests.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Property {
+    pub name: String,
+    #[serde(default)]
+    pub description: String,
+    /// Present or absent, with no amount worth showing.
+    #[serde(default)]
+    pub flag: bool,
+    /// Shown after the amount, as in `%`.
+    #[serde(default)]
+    pub unit: String,
+    /// What one point is worth to its owner. Negative for a drawback.
+    #[serde(default)]
+    pub worth: i16,
+}
+
+pub type Prop = Id<Property>;
+
+/// The properties that one source grants.
+pub type Grants = IdMap<Property, Formula>;
+
+macro_rules! built_in {
+    ($($name:ident)*) => {
+        /// The properties that the engine acts on. `content/base/core/properties.toml` explains each.
+        pub mod prop {
+            #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
+            enum Order { $($name),* }
+
+            $(pub const $name: super::Prop = super::Id::new(Order::$name as u16);)*
+        }
+
+        /// The ids of the built-in properties, which come first in their table.
+        pub(crate) fn built_in_keys() -> impl Iterator<Item = String> {
+            [$(stringify!($name)),*].into_iter().map(|name| name.to_lowercase().replace('_', "-"))
+        }
+    };
+}
+
+built_in! {
+    STR INT DEX MAX_HP HP_PERCENT MAX_MP REGEN MANA_REGEN
+    AC EV BLOCK WILL ENCUMBRANCE ARMOUR_TRAINING DODGE_TRAINING SHIELD_TRAINING
+    ACCURACY DAMAGE MELEE_PERCENT CRITICAL REACH STAB UNARMED_DAMAGE DEVICE_POWER
+    SPEED STEP_DELAY BLOWS SHOTS CARRY
+    STEALTH STEALTH_TRAINING PERCEPTION SHOUT INVISIBLE SEE_INVISIBLE
+    HELPLESS CONFUSED ROOTED AFRAID NO_TELEPORT IMMOVABLE OPENS_DOORS
+    ERRATIC COWARDLY KEEPS_DISTANCE AMBUSHER FLANKER SLEEPLESS
+}
+
+/// The sum of every property of one creature.
+#[derive(Clone, Debug, Default)]
+pub struct Props(Box<[i16]>);
+
+impl Props {
+    pub fn new(rules: &Rules) -> Self {
+        Self::with_count(rules.properties.count())
+    }
+
+    pub(crate) fn with_count(count: usize) -> Self {
+        Self(vec![0; count].into())
+    }
+
+    #[inline]
+    pub fn get(&self, prop: Prop) -> i32 {
+        i32::from(self[prop])
+    }
+
+    #[inline]
+    pub fn has(&self, prop: Prop) -> bool {
+        self[prop] > 0
+    }
+
+    pub fn has_any(&self, props: &[Prop]) -> bool {
+        props.iter().any(|&prop| self.has(prop))
+    }
+
+    pub fn set(&mut self, prop: Prop, value: i32) {
+        self.0[prop.index()] = value.clamp(i32::from(i16::MIN), i32::from(i16::MAX)) as i16;
+    }
+
+    pub fn add(&mut self, prop: Prop, amount: i32) {
+        self.set(prop, self.get(prop).saturating_add(amount));
+    }
+
+    pub fn grant(&mut self, grants: &Grants, vars: &Vars) {
+        for (prop, amount) in grants.iter() {
+            self.add(prop, amount.value(vars));
+        }
+    }
+
+    /// Every property that is not zero.
+    pub fn iter(&self) -> impl Iterator<Item = (Prop, i32)> {
+        (0..)
+            .map(Id::new)
+            .zip(self.0.iter().map(|&value| i32::from(value)))
+            .filter(|pair| pair.1 != 0)
+    }
+}
+
+impl Index<Prop> for Props {
+    type Output = i16;
+
+    #[inline]
+    fn index(&self, prop: Prop) -> &i16 {
+        &self.0[prop.index()]
+    }
+}

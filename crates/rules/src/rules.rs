@@ -1,0 +1,181 @@
+//! The loaded, checked and immutable content of a game.
+
+use std::ops::Index;
+
+use crate::pack::Decoder;
+use crate::schema::{
+    Ability, Background, Branch, Class, Harm, ItemKind, Layout, Meter, MonsterKind, Skill, Slot,
+    Species, Status, Terrain, Tuning, Zone,
+};
+use crate::{DepthTable, Entry, Id, Property, Props, Table, UnknownId, Vars, prop};
+
+/// Lets code that is generic over a kind of content reach its table.
+pub trait Holds<T: Entry> {
+    fn table(&self) -> &Table<T>;
+}
+
+macro_rules! kinds {
+    ($($field:ident: $entry:ty = $kind:literal,)*) => {
+        /// The word for each kind of entry, as in `[monster.ID]`.
+        pub(crate) const KINDS: &[&str] = &[$($kind),*];
+
+        #[derive(Debug)]
+        pub struct Rules {
+            $(pub $field: Table<$entry>,)*
+            pub tuning: Tuning,
+            pub(crate) fingerprint: u64,
+            pub(crate) packs: Vec<String>,
+            derived: Derived,
+        }
+
+        impl Rules {
+            pub(crate) fn decode(decoder: &Decoder<'_>) -> Option<Self> {
+                // Every table is decoded before any is unwrapped, so that all errors are found.
+                $(let $field = decoder.table::<$entry>();)*
+                let tuning = decoder.tuning()?;
+                Some(Self {
+                    $($field: $field?,)*
+                    tuning,
+                    fingerprint: 0,
+                    packs: Vec::new(),
+                    derived: Derived::default(),
+                })
+            }
+
+            /// The ids of one kind of entry, in table order.
+            pub fn keys_of(&self, kind: &str) -> Option<&[String]> {
+                match kind {
+                    $($kind => Some(self.$field.keys()),)*
+                    _ => None,
+                }
+            }
+        }
+
+        $(
+            impl Entry for $entry {
+                const KIND: &'static str = $kind;
+                const TAG: &'static [&'static str] = &[concat!("@", $kind)];
+
+                fn name(&self) -> &str {
+                    &self.name
+                }
+            }
+
+            impl Holds<$entry> for Rules {
+                #[inline]
+                fn table(&self) -> &Table<$entry> {
+                    &self.$field
+                }
+            }
+        )*
+    };
+}
+
+kinds! {
+    abilities: Ability = "ability",
+    backgrounds: Background = "background",
+    branches: Branch = "branch",
+    classes: Class = "class",
+    harms: Harm = "harm",
+    items: ItemKind = "item",
+    layouts: Layout = "layout",
+    meters: Meter = "meter",
+    monsters: MonsterKind = "monster",
+    properties: Property = "property",
+    skills: Skill = "skill",
+    slots: Slot = "slot",
+    species: Species = "species",
+    statuses: Status = "status",
+    terrains: Terrain = "terrain",
+    zones: Zone = "zone",
+}
+
+/// What is worked out once at load, to keep it off the hot paths.
+#[derive(Debug, Default)]
+struct Derived {
+    monster_props: Vec<Props>,
+    monster_table: Option<DepthTable<Id<MonsterKind>>>,
+    loot_tables: Vec<DepthTable<Id<ItemKind>>>,
+}
+
+impl Rules {
+    pub(crate) fn derive(&mut self) {
+        let monsters = self.monsters.iter();
+        let loot = |class| {
+            let of_class = self.items.iter().filter(move |(_, item)| item.class == class);
+            DepthTable::new(of_class.filter_map(|(id, item)| Some((id, item.found?))))
+        };
+        self.derived = Derived {
+            monster_props: monsters.clone().map(|(_, kind)| self.sum_monster_props(kind)).collect(),
+            monster_table: Some(DepthTable::new(
+                monsters.filter_map(|(id, kind)| Some((id, kind.found?))),
+            )),
+            loot_tables: self.classes.ids().map(loot).collect(),
+        };
+    }
+
+    fn sum_monster_props(&self, kind: &MonsterKind) -> Props {
+        let vars = Vars { level: kind.level.into(), power: kind.level.into(), ..Vars::default() };
+        let mut props = Props::new(self);
+        props.grant(&self.tuning.monster.props, &vars);
+        props.grant(&kind.props, &vars);
+        props.add(prop::MAX_HP, kind.hp.into());
+        props
+    }
+
+    /// The properties of a monster under no status.
+    #[inline]
+    pub fn monster_props(&self, kind: Id<MonsterKind>) -> &Props {
+        &self.derived.monster_props[kind.index()]
+    }
+
+    pub fn draw_monster(
+        &self,
+        depth: crate::Depth,
+        rng: &mut crate::Rng,
+    ) -> Option<Id<MonsterKind>> {
+        self.derived.monster_table.as_ref()?.draw(depth, rng)
+    }
+
+    pub fn loot_table(&self, class: Id<Class>) -> &DepthTable<Id<ItemKind>> {
+        &self.derived.loot_tables[class.index()]
+    }
+
+    /// The entry with this id, in any letter case.
+    pub fn find<T: Entry>(&self, key: &str) -> Result<Id<T>, UnknownId>
+    where
+        Self: Holds<T>,
+    {
+        self.table().find(key)
+    }
+
+    /// The id that packs, saves and JSON know an entry by.
+    pub fn key<T: Entry>(&self, id: Id<T>) -> &str
+    where
+        Self: Holds<T>,
+    {
+        &self.table().keys()[id.index()]
+    }
+
+    /// Equal for equal content, however its files are laid out.
+    pub fn fingerprint(&self) -> u64 {
+        self.fingerprint
+    }
+
+    /// Where each pack that overlays the base came from, in order.
+    pub fn packs(&self) -> &[String] {
+        &self.packs
+    }
+}
+
+impl<T: Entry> Index<Id<T>> for Rules
+where
+    Self: Holds<T>,
+{
+    type Output = T;
+
+    #[inline]
+    fn index(&self, id: Id<T>) -> &T {
+        self.table().get(id)
+    }
+}

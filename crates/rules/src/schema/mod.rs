@@ -1,0 +1,25 @@
+//! What a pack may say. `docs/modding.md` is the manual for these types.
+
+mod character;
+mod condition;
+mod dungeon;
+mod effect;
+mod item;
+mod monster;
+mod tuning;
+
+pub use character::{Aptitude, Background, Growth, KitItem, Skill, Species};
+pub use condition::{Harm, Meter, Status, Tier, Tone};
+pub use dungeon::{Branch, Finale, Layout, Pool, Shape, Terrain, Zone};
+pub use effect::{Ability, Aim, Effect, Occasion, Trigger, Usage};
+pub use item::{Armour, Class, ItemKind, Slot, Verb, Weapon};
+pub use monster::{Attack, BandMember, Costs, MonsterKind};
+pub use tuning::Tuning;
+
+fn hundred<T: From<u8>>() -> T {
+    T::from(100)
+}
+
+fn one<T: From<u8>>() -> T {
+    T::from(1)
+}

@@ -1,0 +1,91 @@
+//! Kinds of monster.
+
+use serde::Deserialize;
+
+use super::{Ability, Effect, Harm, Terrain, Trigger, hundred};
+use crate::{Colour, Formula, Frequency, Grants, Id};
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct MonsterKind {
+    pub name: String,
+    pub description: String,
+    #[serde(default)]
+    pub aka: Vec<String>,
+    /// Its name is a proper one, and takes no article.
+    #[serde(default)]
+    pub unique: bool,
+    pub glyph: char,
+    pub colour: Colour,
+    /// On the scale of a character's. It sets accuracy, will, perception, power and experience.
+    pub level: u8,
+    pub hp: u16,
+    /// Energy gained in a turn.
+    #[serde(default = "ordinary_speed")]
+    pub speed: u8,
+    #[serde(default)]
+    pub costs: Costs,
+    /// The experience it gives, in percent of what its level would.
+    #[serde(default = "hundred")]
+    pub experience: u16,
+    #[serde(default)]
+    pub props: Grants,
+    /// One round makes each of these once, and then more for each extra blow.
+    #[serde(default)]
+    pub attacks: Vec<Attack>,
+    #[serde(default)]
+    pub abilities: Vec<Id<Ability>>,
+    #[serde(default)]
+    pub triggers: Vec<Trigger>,
+    /// If given, it starts in this terrain and never leaves it.
+    #[serde(default)]
+    pub habitat: Vec<Id<Terrain>>,
+    /// Without this it appears only through other content.
+    pub found: Option<Frequency>,
+    #[serde(default)]
+    pub band: Vec<BandMember>,
+    /// How many items it carries.
+    #[serde(default)]
+    pub loot: Formula,
+}
+
+fn ordinary_speed() -> u8 {
+    10
+}
+
+/// What each kind of action costs, in percent of an ordinary one.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Costs {
+    #[serde(rename = "move")]
+    pub step: u16,
+    pub swim: u16,
+    pub attack: u16,
+    pub ability: u16,
+}
+
+impl Default for Costs {
+    fn default() -> Self {
+        Self { step: 100, swim: 100, attack: 100, ability: 100 }
+    }
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Attack {
+    /// As it follows "you": `bite`.
+    pub verb: String,
+    pub damage: u16,
+    pub harm: Option<Id<Harm>>,
+    /// What a hit does besides damage.
+    #[serde(default)]
+    pub effects: Vec<Effect>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct BandMember {
+    pub monster: Id<MonsterKind>,
+    #[serde(default = "Formula::one")]
+    pub count: Formula,
+}

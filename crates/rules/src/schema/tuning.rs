@@ -1,0 +1,119 @@
+//! The numbers that belong to no one entry.
+
+use serde::Deserialize;
+
+use super::{Background, Branch, ItemKind, Species};
+use crate::{Curve, Formula, Grants, Id};
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Tuning {
+    pub start: Start,
+    pub time: Time,
+    pub character: Character,
+    pub monster: Monster,
+    pub combat: Combat,
+    pub score: Score,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Start {
+    pub branch: Id<Branch>,
+    /// The character that commands default to.
+    pub species: Id<Species>,
+    pub background: Id<Background>,
+    /// The character that the menu offers to someone new.
+    pub first_species: Id<Species>,
+    pub first_background: Id<Background>,
+}
+
+/// Durations are in aut.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Time {
+    pub step: u8,
+    pub wait: u8,
+    /// Quaffing, reading, evoking, eating and using an ability.
+    #[serde(rename = "use")]
+    pub usage: u8,
+    /// Picking up, dropping, and working a door.
+    pub handle: u8,
+    pub stairs: u8,
+    pub most_blows: u8,
+    /// From a speed bonus to the multiplier that divides durations, in hundredths.
+    pub speed: Curve,
+    /// From depth to the frames in one turn of the frame clock.
+    pub frames_per_turn: Curve,
+}
+
+impl Time {
+    pub fn multiplier(&self, speed: i32) -> u32 {
+        let multiplier = if speed < 0 { 1000 / (10 - speed) } else { self.speed.at(speed) };
+        multiplier.max(1) as u32
+    }
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Character {
+    pub max_level: u8,
+    pub max_skill: u8,
+    /// What every character has.
+    pub props: Grants,
+    /// The experience that leads from `level` to the next.
+    pub experience: Formula,
+    /// The skill points earned on the way from `level` to the next.
+    pub skill_points: Formula,
+    /// The points that raise a skill to `level`, at an aptitude of 0.
+    pub skill_cost: Formula,
+    /// Hundredths of a point of health regained in a turn.
+    pub regen: Formula,
+    /// What can be carried at no cost to speed; `power` is Strength.
+    pub carry: Formula,
+    /// Each this much more weight takes one point of speed.
+    pub weight_per_speed: std::num::NonZeroU16,
+    /// The power of wands and other devices, before the property of that name.
+    pub device_power: Formula,
+    /// How something that is no weapon is swung.
+    pub improvised: Id<ItemKind>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Monster {
+    /// What every monster has.
+    pub props: Grants,
+    pub experience: Formula,
+    /// Hundredths of a point of health regained in a turn.
+    pub regen: Formula,
+    /// Turns for which it follows a trail that has gone out of sight.
+    pub memory: Formula,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Combat {
+    /// From a level of resistance to the share of damage taken, in percent.
+    pub resistance: Curve,
+    /// Extra damage for each level of weapon skill, in percent.
+    pub skill_percent: u8,
+    /// Extra damage for each point of a weapon's stat above 10, in percent.
+    pub stat_percent: u8,
+    /// Accuracy lost by shooting at an adjacent target, in percent.
+    pub point_blank: u8,
+    pub melee_noise: u8,
+    pub missile_noise: u8,
+    /// The highest enchantment.
+    pub max_plus: i8,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Score {
+    pub per_depth: u32,
+    pub per_level: u32,
+    pub win: u32,
+    /// A win also earns this, divided by the actions it took.
+    pub haste: u64,
+}
