@@ -1,0 +1,3 @@
+//! The pack format, the base content and the arithmetic under them.
+
+mod base;
