@@ -1,6 +1,7 @@
 //! Whole-number formulas with dice, such as `2d(4 + power/3) + 1`.
 
 mod parse;
+mod wording;
 
 use std::fmt;
 

@@ -1,0 +1,117 @@
+//! The articles on species, backgrounds and skills.
+
+use super::{Article, Teller, labelled, names, when};
+use crate::grammar::{capitalised, list};
+use crate::schema::{Background, KitItem, Skill, Species};
+use crate::{Formula, Id, Prop, Rules, prop};
+
+const STATS: [Prop; 3] = [prop::STR, prop::INT, prop::DEX];
+
+pub fn species(rules: &Rules, id: Id<Species>) -> Article {
+    let species = &rules[id];
+    let teller = Teller::in_general(rules, "level");
+    let mut article = Article::new(rules, id, &species.description);
+
+    let stats = STATS.into_iter().filter_map(|stat| {
+        Some(format!("{} {}", rules[stat].name, teller.amount(species.props.get(stat)?)))
+    });
+    let growth = species.growth.iter().map(|growth| {
+        format!(
+            "Gains a point of {} every {} levels.",
+            names(rules, &growth.props, "or"),
+            growth.every
+        )
+    });
+    let factors = format!(
+        "Needs {}% of the usual experience. Stealth factor {}.",
+        species.experience, species.stealth_factor
+    );
+    let stats = labelled("Before its background", list(stats, "and"));
+    article.section([stats].into_iter().chain(growth).chain([factors]));
+
+    article.section(teller.traits(&species.props, |prop| !STATS.contains(&prop)));
+    article.section(species.abilities.iter().map(|(ability, level)| {
+        let ability = &rules[ability];
+        format!("{}, from level {level}. {}", capitalised(&ability.name), teller.ability(ability))
+    }));
+    article.section(species.triggers.iter().map(|trigger| teller.trigger(trigger, "itself")));
+
+    let lacking: Vec<_> = rules.slots.ids().filter(|slot| !species.slots.contains(slot)).collect();
+    let unarmed = &rules[species.unarmed];
+    let damage = unarmed.weapon.as_ref().map_or(0, |weapon| weapon.damage);
+    article.section([
+        format!("Unarmed, it fights with {}: damage {damage}.", unarmed.name),
+        labelled("Has no slot for", names(rules, &lacking, "or")),
+        labelled("Subject to", names(rules, &species.meters, "and")),
+        labelled("Starts with", kit(teller, &species.kit)),
+    ]);
+    let allowed = species.allowed.as_deref().map(|allowed| match allowed {
+        [] => "No other background is open to it.".to_owned(),
+        _ => labelled("The only others open to it", names(rules, allowed, "and")),
+    });
+    article.section([
+        aptitudes(rules, species),
+        labelled("Recommended backgrounds", names(rules, &species.recommended, "and")),
+        allowed.unwrap_or_default(),
+    ]);
+    article
+}
+
+fn aptitudes(rules: &Rules, species: &Species) -> String {
+    let mut skills: Vec<_> = rules.skills.iter().collect();
+    skills.sort_by_key(|(_, skill)| skill.order);
+    let unusual = skills.into_iter().filter_map(|(id, skill)| match species.aptitude(id) {
+        Some(0) => None,
+        Some(aptitude) => Some(format!("{} {aptitude:+}", skill.name)),
+        None => Some(format!("{} cannot be trained", skill.name)),
+    });
+    match unusual.collect::<Vec<_>>().join(", ") {
+        none if none.is_empty() => "Every aptitude is 0.".to_owned(),
+        some => labelled("Aptitudes (+4 halves a skill's cost)", some),
+    }
+}
+
+fn kit(teller: Teller<'_>, kit: &[KitItem]) -> String {
+    let phrase = |entry: &KitItem| {
+        let items =
+            teller.some(&Formula::number(entry.count.into()), &teller.rules[entry.item].name);
+        items + &when(entry.plus != 0, format!(" ({:+})", entry.plus))
+    };
+    list(kit.iter().map(phrase), "and")
+}
+
+pub fn background(rules: &Rules, id: Id<Background>) -> Article {
+    let background = &rules[id];
+    let teller = Teller::in_general(rules, "level");
+    let mut skills: Vec<_> = background.skills.iter().collect();
+    skills.sort_by_key(|&(skill, _)| rules[skill].order);
+    let skills = skills.into_iter().map(|(skill, level)| format!("{} {level}", rules[skill].name));
+    let suited = rules.species.iter().filter(|(_, species)| species.recommended.contains(&id));
+    let mut article = Article::new(rules, id, &background.description);
+    article.section([
+        labelled("Adds", teller.grants(&background.props)),
+        labelled("Skills", list(skills, "and")),
+        labelled("Starts with", kit(teller, &background.kit)),
+        labelled("Recommended for", list(suited.map(|(_, species)| species.name.clone()), "and")),
+    ]);
+    article
+}
+
+pub fn skill(rules: &Rules, id: Id<Skill>) -> Article {
+    let skill = &rules[id];
+    let mut article = Article::new(rules, id, &skill.description);
+    article.section(Teller::in_general(rules, "skill").traits(&skill.props, |_| true));
+    let governed =
+        |item: &crate::schema::ItemKind| item.weapon.as_ref().is_some_and(|w| w.skill == Some(id));
+    let weapons: Vec<_> = rules.items.ids().filter(|&item| governed(&rules[item])).collect();
+    if !weapons.is_empty() {
+        article.section([
+            format!(
+                "Each level adds 1 to accuracy and {}% to damage. Every two take 0.1 turns off the delay, down to the weapon's minimum.",
+                rules.tuning.combat.skill_percent
+            ),
+            labelled("Used with", names(rules, &weapons, "and")),
+        ]);
+    }
+    article
+}

@@ -1,0 +1,95 @@
+//! The article on a kind of item.
+
+use super::effect::{TARGET, quoted};
+use super::{Article, Teller, labelled, names, when, whereabouts};
+use crate::grammar::{capitalised, counted};
+use crate::schema::{Armour, ItemKind, Slot, Verb, Weapon};
+use crate::{Aut, Id, Rules};
+
+pub fn item(rules: &Rules, id: Id<ItemKind>) -> Article {
+    let kind = &rules[id];
+    let class = &rules[kind.class];
+    let worn = Teller::in_general(rules, "enchantment");
+    let mut article = Article::new(rules, id, &kind.description);
+    if let Some(weapon) = &kind.weapon {
+        article.section(weapon_lines(rules, weapon, kind.slot.is_some()));
+    }
+    article.section(kind.armour.as_ref().map(armour_line));
+    article.section(worn.traits(&kind.props, |_| true));
+    article.section(kind.triggers.iter().map(|trigger| worn.trigger(trigger, "the wearer")));
+    if let (Some(usage), Some(verb)) = (&kind.usage, class.verb) {
+        let power = if verb == Verb::Evoke { "device power" } else { "level" };
+        let teller = Teller::in_general(rules, power);
+        let charges = kind.charges.as_ref().map(|charges| teller.counted(charges, "charge"));
+        article.section([
+            format!("{} it. {}", capitalised(verb.word()), teller.usage(usage)),
+            labelled("Found with", charges.unwrap_or_default()),
+            labelled("Prevented by", quoted(rules, &class.blocked_by)),
+        ]);
+    }
+    article.section([
+        kind.slot.map(|slot| slot_line(&rules[slot])).unwrap_or_default(),
+        labelled("Also takes up", names(rules, &kind.blocks, "and")),
+        labelled("Does not fit a body that is", quoted(rules, &kind.unfit_for)),
+        when(kind.weight > 0, format!("Weighs {}.{} kg.", kind.weight / 10, kind.weight % 10)),
+        whereabouts(kind.found),
+    ]);
+    article
+}
+
+fn weapon_lines(rules: &Rules, weapon: &Weapon, wielded: bool) -> Vec<String> {
+    let (base, least) = (Aut(weapon.delay.into()), Aut(weapon.min_delay.into()));
+    let needed = weapon.skill_for_min_delay();
+    let delay = match weapon.skill.map(|skill| &rules[skill].name) {
+        Some(skill) if needed > 0 => {
+            let beyond = needed > rules.tuning.character.max_skill.into();
+            let caveat = when(beyond, ", which is beyond training");
+            format!(
+                "Base delay {base} turns, down to a minimum of {least} at {skill} {needed}{caveat}."
+            )
+        }
+        Some(skill) => format!("Delay {base} turns, however high the {skill} skill."),
+        None => format!("Delay {base} turns, which no skill shortens."),
+    };
+    let range = counted(weapon.range, "cell");
+    let effects = Teller::in_general(rules, "level").effects(&weapon.effects, TARGET);
+    vec![
+        format!(
+            "Damage {}, which grows with {}. Accuracy {:+}.",
+            weapon.damage, rules[weapon.stat].name, weapon.accuracy
+        ),
+        delay,
+        when(
+            weapon.range > 0 && wielded,
+            format!("Shoots up to {range}, and needs no ammunition."),
+        ),
+        when(
+            weapon.range > 0 && !wielded,
+            format!("Thrown up to {range}, and lost {}% of the time.", weapon.breaks),
+        ),
+        when(
+            weapon.cleave > 0,
+            format!("Other adjacent enemies take {}% of a blow.", weapon.cleave),
+        ),
+        when(!effects.is_empty(), format!("A hit also {effects}.")),
+    ]
+}
+
+fn armour_line(armour: &Armour) -> String {
+    let parts = [
+        when(armour.ac > 0 || armour.block == 0, format!("armour {}", armour.ac)),
+        when(armour.block > 0, format!("blocks {}%", armour.block)),
+        when(armour.encumbrance > 0, format!("encumbrance {}", armour.encumbrance)),
+    ];
+    let parts: Vec<String> = parts.into_iter().filter(|part| !part.is_empty()).collect();
+    capitalised(&parts.join(", ")) + "."
+}
+
+fn slot_line(slot: &Slot) -> String {
+    let each = Aut(slot.aut.into());
+    let time = match slot.actions {
+        1 => format!("{each} turns"),
+        actions => format!("{actions} actions of {each} turns"),
+    };
+    format!("Goes on: {}. Changing it takes {time}.", slot.name)
+}

@@ -1,0 +1,80 @@
+//! The article on a kind of monster.
+
+use super::effect::TARGET;
+use super::{Article, Teller, labelled, names, when, whereabouts};
+use crate::grammar::{capitalised, list, third_person};
+use crate::schema::{Attack, Costs, MonsterKind};
+use crate::{Energy, FineAut, Id, Prop, Rules, Vars, prop};
+
+/// Given as totals, and so left out of the traits.
+const TOTALS: [Prop; 5] = [prop::MAX_HP, prop::AC, prop::EV, prop::ACCURACY, prop::WILL];
+
+pub fn monster(rules: &Rules, id: Id<MonsterKind>) -> Article {
+    let kind = &rules[id];
+    let level = kind.level.into();
+    let teller = Teller::knowing(rules, &Vars { level, power: level, ..Vars::default() });
+    let props = rules.monster_props(id);
+    let totals = TOTALS.map(|prop| format!("{} {}", rules[prop].name, props.get(prop)));
+
+    let mut article = Article::new(rules, id, &kind.description);
+    article.section([format!("Level {level}: {}.", totals.join(", ")), pace(kind)]);
+
+    let attacks = kind.attacks.iter().map(|attack| attack_line(teller, attack));
+    let extra = props.get(prop::BLOWS).max(0) as usize;
+    let blows = (kind.attacks.len() + extra).min(rules.tuning.time.most_blows.into());
+    let round = match blows {
+        _ if kind.attacks.is_empty() => "It has no melee attack.".to_owned(),
+        _ => when(blows > 1, format!("Each round of melee holds {blows} blows.")),
+    };
+    article.section(attacks.chain([round]));
+    article.section(
+        kind.abilities
+            .iter()
+            .map(|&id| format!("{}. {}", capitalised(&rules[id].name), teller.ability(&rules[id]))),
+    );
+    article.section(kind.triggers.iter().map(|trigger| teller.trigger(trigger, "itself")));
+    article
+        .section(teller.traits(&kind.props, |prop| prop != prop::BLOWS && !TOTALS.contains(&prop)));
+
+    let band =
+        kind.band.iter().map(|member| teller.some(&member.count, &rules[member.monster].name));
+    article.section([
+        labelled("Never leaves", names(rules, &kind.habitat, "or")),
+        labelled("Comes with", list(band, "and")),
+        whereabouts(kind.found),
+    ]);
+    article
+}
+
+fn pace(kind: &MonsterKind) -> String {
+    if kind.speed == 0 {
+        return "Speed 0: it never acts.".to_owned();
+    }
+    let turns = |percent: u16| FineAut(u32::from(percent) * 100 / u32::from(kind.speed));
+    let Costs { step, swim, attack, ability } = kind.costs;
+    let costs =
+        [("Moving", step), ("Swimming", swim), ("Attacking", attack), ("An ability", ability)];
+    let unusual = costs
+        .into_iter()
+        .filter(|cost| cost.1 != 100)
+        .map(|(action, percent)| format!(" {action} costs {percent}%: {} turns.", turns(percent)));
+    format!(
+        "Speed {} (normal is {}): an action every {} turns.{}",
+        kind.speed,
+        Energy::ACTION.0,
+        turns(100),
+        unusual.collect::<String>(),
+    )
+}
+
+fn attack_line(teller: Teller<'_>, attack: &Attack) -> String {
+    let harm = attack.harm.map(|harm| format!(" {}", teller.rules[harm].name));
+    let effects = teller.effects(&attack.effects, TARGET);
+    format!(
+        "It {} you for up to {}{} damage.{}",
+        third_person(&attack.verb),
+        attack.damage,
+        harm.unwrap_or_default(),
+        when(!effects.is_empty(), format!(" A hit also {effects}.")),
+    )
+}

@@ -1,0 +1,55 @@
+//! Properties in words.
+
+use super::Teller;
+use crate::grammar::capitalised;
+use crate::{Formula, Grants, Prop, Rules};
+
+/// A short phrase: `Strength +3`, `health +10%`, `flies`, `immune to fire`.
+pub fn property(rules: &Rules, prop: Prop, amount: i32) -> String {
+    let entry = &rules[prop];
+    let resisted = rules.harms.iter().find(|(_, harm)| harm.resistance == Some(prop));
+    match resisted {
+        Some((_, harm)) if rules.tuning.combat.resistance.at(amount) <= 0 => {
+            format!("immune to {}", harm.name)
+        }
+        _ if entry.flag && amount > 0 => entry.name.clone(),
+        _ if entry.flag => format!("cancels \"{}\"", entry.name),
+        _ => format!("{} {amount:+}{}", entry.name, entry.unit),
+    }
+}
+
+impl Teller<'_> {
+    /// `None` where it comes to nothing.
+    fn grant(self, prop: Prop, amount: &Formula) -> Option<String> {
+        if amount.is_settled(&self.vars) {
+            let value = amount.value(&self.vars);
+            return (value != 0).then(|| property(self.rules, prop, value));
+        }
+        let entry = &self.rules[prop];
+        Some(format!("{} +{}{}", entry.name, self.amount(amount), entry.unit))
+    }
+
+    /// On one line.
+    pub(super) fn grants(self, grants: &Grants) -> String {
+        let phrases = grants.iter().filter_map(|(prop, amount)| self.grant(prop, amount));
+        phrases.collect::<Vec<_>>().join(", ")
+    }
+
+    /// A line for each that is `wanted`, with what it means, and then the resistances together.
+    pub(super) fn traits(self, grants: &Grants, wanted: impl Fn(Prop) -> bool) -> Vec<String> {
+        let (mut lines, mut resistances) = (Vec::new(), Vec::new());
+        for (prop, amount) in grants.iter().filter(|&(prop, _)| wanted(prop)) {
+            let Some(phrase) = self.grant(prop, amount) else { continue };
+            if self.rules.harms.iter().any(|(_, harm)| harm.resistance == Some(prop)) {
+                resistances.push(phrase);
+            } else {
+                let line = format!("{}. {}", capitalised(&phrase), self.rules[prop].description);
+                lines.push(line.trim_end().to_owned());
+            }
+        }
+        if !resistances.is_empty() {
+            lines.push(capitalised(&resistances.join(", ")) + ".");
+        }
+        lines
+    }
+}
