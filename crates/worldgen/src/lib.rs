@@ -1,1 +1,20 @@
+//! From a seed to a [`Plan`], and from a plan and a [`Place`] to a floor with its monsters and loot.
+//!
+//! Internal to Tickdelve: this interface may change in any release.
 
+mod bit_grid;
+mod floor;
+mod geometry;
+mod item;
+mod layout;
+mod plan;
+mod pools;
+mod populate;
+mod terrain_map;
+
+pub use bit_grid::BitGrid;
+pub use floor::{NewFloor, NewMonster, Stair, Way, generate};
+pub use geometry::{Dir, Pos};
+pub use item::Item;
+pub use plan::{Place, Plan, Seed};
+pub use terrain_map::TerrainMap;

@@ -1,0 +1,204 @@
+//! Sets of cells, with a row in each machine word so that floods move a whole row at a time.
+
+use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Sub, SubAssign};
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use tickdelve_rules::Rng;
+
+use crate::Pos;
+
+const ROWS: usize = 64;
+const COLUMNS: usize = 128;
+
+/// Cells outside its 128 columns and 64 rows are never in the set.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct BitGrid([u128; ROWS]);
+
+impl BitGrid {
+    pub const EMPTY: Self = Self([0; ROWS]);
+
+    /// The cells from `first` to `last`, both included.
+    pub fn rectangle(first: Pos, last: Pos) -> Self {
+        let mut grid = Self::EMPTY;
+        grid.fill(first, last);
+        grid
+    }
+
+    pub fn fill(&mut self, first: Pos, last: Pos) {
+        let (left, right) = (first.x.max(0), last.x.min(COLUMNS as i16 - 1));
+        if left <= right {
+            let row = (u128::MAX >> (127 - (right - left))) << left;
+            (first.y.max(0)..=last.y.min(ROWS as i16 - 1)).for_each(|y| self.0[y as usize] |= row);
+        }
+    }
+
+    pub fn from_rows(row: impl FnMut(usize) -> u128) -> Self {
+        Self(std::array::from_fn(row))
+    }
+
+    #[inline]
+    pub fn row(&self, y: i32) -> u128 {
+        self.0.get(y as usize).copied().unwrap_or(0)
+    }
+
+    #[inline]
+    pub fn row_mut(&mut self, y: i32) -> Option<&mut u128> {
+        self.0.get_mut(y as usize)
+    }
+
+    #[inline]
+    pub fn has(&self, pos: Pos) -> bool {
+        (pos.x as usize) < COLUMNS && self.row(pos.y.into()) >> pos.x & 1 == 1
+    }
+
+    #[inline]
+    pub fn set(&mut self, pos: Pos, member: bool) {
+        if let Some(row) = self.0.get_mut(pos.y as usize).filter(|_| (pos.x as usize) < COLUMNS) {
+            *row = *row & !(1 << pos.x) | u128::from(member) << pos.x;
+        }
+    }
+
+    pub fn count(&self) -> u32 {
+        self.0.iter().map(|row| row.count_ones()).sum()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.iter().all(|&row| row == 0)
+    }
+
+    /// Row by row, from the top left.
+    pub fn iter(&self) -> impl Iterator<Item = Pos> + Clone {
+        self.0.iter().zip(0..).flat_map(|(&row, y)| columns(row).map(move |x| Pos::new(x, y)))
+    }
+
+    pub fn pick(&self, rng: &mut Rng) -> Option<Pos> {
+        let mut left = rng.below(self.count().into()) as u32;
+        for (&row, y) in self.0.iter().zip(0..) {
+            match left.checked_sub(row.count_ones()) {
+                Some(rest) => left = rest,
+                None => return columns(row).nth(left as usize).map(|x| Pos::new(x, y)),
+            }
+        }
+        None
+    }
+
+    /// These cells and all their neighbours.
+    pub fn grown(&self) -> Self {
+        Self::from_rows(|y| {
+            let y = y as i32;
+            widened(self.row(y - 1) | self.row(y) | self.row(y + 1))
+        })
+    }
+
+    /// The cells whose neighbours are all in the set too.
+    pub fn interior(&self) -> Self {
+        Self::from_rows(|y| {
+            let y = y as i32;
+            let column = self.row(y - 1) & self.row(y) & self.row(y + 1);
+            column & column << 1 & column >> 1
+        })
+    }
+
+    /// The cells of this set that steps within it can reach from `start`.
+    pub fn region(&self, start: Pos) -> Self {
+        let mut region = Self::EMPTY;
+        region.set(start, self.has(start));
+        let mut spread = |y: usize| {
+            let around = (-1..=1).fold(0, |rows, dy| rows | region.row(y as i32 + dy));
+            let row = runs(widened(around) & self.0[y], self.0[y]);
+            std::mem::replace(&mut region.0[y], row) != row
+        };
+        while (0..ROWS).chain((0..ROWS).rev()).filter(|&y| spread(y)).count() > 0 {}
+        region
+    }
+
+    pub fn is_connected(&self) -> bool {
+        self.iter().next().is_none_or(|start| self.region(start) == *self)
+    }
+}
+
+#[inline]
+fn widened(row: u128) -> u128 {
+    row | row << 1 | row >> 1
+}
+
+/// The unbroken runs of `open` that hold a bit of `seeds`.
+fn runs(mut seeds: u128, open: u128) -> u128 {
+    if seeds == 0 || widened(seeds) & open == seeds {
+        return seeds;
+    }
+    let (mut leftward, mut rightward) = (open, open);
+    for shift in [1, 2, 4, 8, 16, 32, 64] {
+        seeds |= seeds << shift & leftward | seeds >> shift & rightward;
+        leftward &= leftward << shift;
+        rightward &= rightward >> shift;
+    }
+    seeds
+}
+
+fn columns(mut row: u128) -> impl Iterator<Item = i32> + Clone {
+    std::iter::from_fn(move || {
+        let x = (row != 0).then(|| row.trailing_zeros() as i32)?;
+        row &= row - 1;
+        Some(x)
+    })
+}
+
+impl Default for BitGrid {
+    fn default() -> Self {
+        Self::EMPTY
+    }
+}
+
+impl FromIterator<Pos> for BitGrid {
+    fn from_iter<I: IntoIterator<Item = Pos>>(cells: I) -> Self {
+        let mut grid = Self::EMPTY;
+        cells.into_iter().for_each(|pos| grid.set(pos, true));
+        grid
+    }
+}
+
+macro_rules! set_operation {
+    ($plain:ident::$make:ident, $assigning:ident::$assign:ident, $combine:expr) => {
+        impl $plain for &BitGrid {
+            type Output = BitGrid;
+
+            fn $make(self, other: Self) -> BitGrid {
+                BitGrid::from_rows(|y| $combine(self.0[y], other.0[y]))
+            }
+        }
+
+        impl $assigning<&BitGrid> for BitGrid {
+            fn $assign(&mut self, other: &Self) {
+                self.0
+                    .iter_mut()
+                    .zip(&other.0)
+                    .for_each(|(row, &other)| *row = $combine(*row, other));
+            }
+        }
+    };
+}
+
+set_operation!(BitAnd::bitand, BitAndAssign::bitand_assign, |a: u128, b: u128| a & b);
+set_operation!(BitOr::bitor, BitOrAssign::bitor_assign, |a: u128, b: u128| a | b);
+set_operation!(Sub::sub, SubAssign::sub_assign, |a: u128, b: u128| a & !b);
+
+/// Stored as the little-endian bytes of its rows, without the empty ones at the end.
+impl Serialize for BitGrid {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let used = self.0.iter().rposition(|&row| row != 0).map_or(0, |last| last + 1);
+        serializer.serialize_bytes(self.0.map(u128::to_le_bytes)[..used].as_flattened())
+    }
+}
+
+impl<'de> Deserialize<'de> for BitGrid {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let bytes = serde_bytes::ByteBuf::deserialize(deserializer)?;
+        match bytes.as_chunks() {
+            (rows, []) if rows.len() <= ROWS => {
+                Ok(Self::from_rows(|y| rows.get(y).map_or(0, |&row| u128::from_le_bytes(row))))
+            }
+            _ => Err(de::Error::invalid_length(bytes.len(), &"up to 64 rows of 16 bytes")),
+        }
+    }
+}

@@ -1,0 +1,181 @@
+//! Carves the open space of a floor, all of it in one piece.
+
+mod caves;
+mod halls;
+mod rooms;
+mod warren;
+
+use tickdelve_rules::schema::{Shape, Zone};
+use tickdelve_rules::{Rng, Rules};
+
+use crate::{BitGrid, Pos, TerrainMap};
+
+/// A pocket smaller than this is filled in rather than joined up.
+const SMALLEST_POCKET: u32 = 12;
+
+#[derive(Default)]
+struct Carving {
+    open: BitGrid,
+    /// The open cells that belong to a room. Doors go at their edges.
+    rooms: BitGrid,
+}
+
+/// The cells from `first` to `last`, both included.
+#[derive(Clone, Copy)]
+struct Rect {
+    first: Pos,
+    last: Pos,
+}
+
+impl Rect {
+    fn size(self) -> (i32, i32) {
+        let (dx, dy) = self.first.delta_to(self.last);
+        (dx + 1, dy + 1)
+    }
+
+    fn centre(self) -> Pos {
+        let (width, height) = self.size();
+        self.first.offset(width / 2, height / 2)
+    }
+
+    fn inset(self, by: i32) -> Self {
+        Self { first: self.first.offset(by, by), last: self.last.offset(-by, -by) }
+    }
+
+    fn overlaps(self, other: Self) -> bool {
+        self.first.x <= other.last.x
+            && other.first.x <= self.last.x
+            && self.first.y <= other.last.y
+            && other.first.y <= self.last.y
+    }
+
+    fn pick(self, rng: &mut Rng) -> Pos {
+        let x = rng.range(self.first.x.into(), self.last.x.into());
+        Pos::new(x, rng.range(self.first.y.into(), self.last.y.into()))
+    }
+
+    fn cells(self) -> BitGrid {
+        BitGrid::rectangle(self.first, self.last)
+    }
+
+    /// Evenly spaced columns, clear of the walls.
+    fn pillars(self) -> impl Iterator<Item = Pos> {
+        let (width, height) = self.size();
+        let along = |length: i32| (1 + (length % 3 != 0) as i32..length - 1).step_by(3);
+        along(height).flat_map(move |dy| along(width).map(move |dx| self.first.offset(dx, dy)))
+    }
+}
+
+pub(crate) fn build(rules: &Rules, zone: &Zone, rng: &mut Rng) -> TerrainMap {
+    let layouts = zone.layouts.iter().map(|(id, &weight)| (id, weight.into()));
+    let layout = &rules[rng.weighted(layouts).expect("a checked zone has a layout")];
+    let last = Pos::new(i32::from(layout.width) - 1, i32::from(layout.height) - 1);
+    let area = Rect { first: Pos::new(0, 0), last }.inset(1);
+    let Carving { mut open, rooms } = match layout.shape {
+        Shape::Rooms { count, loops } => rooms::carve(area, count, loops, rng),
+        Shape::Caves { open } => caves::carve(area, open, rng),
+        Shape::Halls { least } => halls::carve(area, least.into(), rng),
+        Shape::Warren { chambers } => warren::carve(area, chambers, rng),
+    };
+    open &= &area.cells();
+    if open.count() < 100 {
+        disc(&mut open, area.centre(), 6);
+    }
+    join_regions(&mut open, rng);
+
+    let mut map = TerrainMap::blank(layout.width, layout.height);
+    map.paint(&map.bounds(), zone.wall);
+    map.paint(&open, zone.ground);
+    let mut doors = BitGrid::EMPTY;
+    for pos in doorways(&open, &rooms).iter() {
+        doors.set(
+            pos,
+            rng.percent(layout.doors.into()) && !pos.neighbours().any(|next| doors.has(next)),
+        );
+    }
+    map.paint(&doors, zone.door);
+    map
+}
+
+/// The gaps, one cell wide, that lead straight into a room.
+fn doorways(open: &BitGrid, rooms: &BitGrid) -> BitGrid {
+    BitGrid::from_rows(|y| {
+        let y = y as i32;
+        let (above, here, below) = (open.row(y - 1), open.row(y), open.row(y + 1));
+        let (left, right) = (here << 1, here >> 1);
+        let upright = above & below & !left & !right & (rooms.row(y - 1) | rooms.row(y + 1));
+        let level = left & right & !above & !below & (rooms.row(y) << 1 | rooms.row(y) >> 1);
+        here & !rooms.row(y) & (upright | level)
+    })
+}
+
+fn join_regions(open: &mut BitGrid, rng: &mut Rng) {
+    let (mut joined, mut rest) = (BitGrid::EMPTY, open.clone());
+    while let Some(start) = rest.pick(rng) {
+        let region = rest.region(start);
+        rest -= &region;
+        if region.count() < SMALLEST_POCKET && !(rest.is_empty() && joined.is_empty()) {
+            continue;
+        }
+        let nearest = |cells: &BitGrid, to: Pos| cells.iter().min_by_key(|pos| pos.straight(to));
+        if let Some(to) = nearest(&joined, start) {
+            tunnel(&mut joined, nearest(&region, to).unwrap_or(start), to, rng);
+        }
+        joined |= &region;
+    }
+    *open = joined;
+}
+
+/// A passage with one bend.
+fn corridor(open: &mut BitGrid, from: Pos, to: Pos, rng: &mut Rng) {
+    let bend = if rng.one_in(2) { Pos { x: to.x, y: from.y } } else { Pos { x: from.x, y: to.y } };
+    for end in [from, to] {
+        open.fill(end.min(bend), end.max(bend));
+    }
+}
+
+/// A passage that winds, and never leaves the rectangle between its ends.
+fn tunnel(open: &mut BitGrid, mut at: Pos, to: Pos, rng: &mut Rng) {
+    open.set(at, true);
+    while at != to {
+        let (dx, dy) = at.delta_to(to);
+        let sideways = rng.range(1, dx.abs() + dy.abs()) <= dx.abs();
+        for _ in 0..rng.range(1, 3).min(if sideways { dx.abs() } else { dy.abs() }) {
+            at = if sideways { at.offset(dx.signum(), 0) } else { at.offset(0, dy.signum()) };
+            open.set(at, true);
+        }
+    }
+}
+
+pub(crate) fn disc(cells: &mut BitGrid, centre: Pos, radius: i32) {
+    for dy in -radius..=radius {
+        let reach = (radius * radius + radius - dy * dy).isqrt();
+        cells.fill(centre.offset(-reach, dy), centre.offset(reach, dy));
+    }
+}
+
+/// Pairs of `sites` to join: enough to reach them all, and then up to `loops` more.
+fn links(sites: &[Pos], loops: usize, rng: &mut Rng) -> Vec<(usize, usize)> {
+    let gap = |a: usize, b: usize| sites[a].straight(sites[b]);
+    let mut links = Vec::new();
+    // Each site not yet joined, with the nearest that is.
+    let mut waiting: Vec<(usize, usize)> = (1..sites.len()).map(|site| (site, 0)).collect();
+    while let Some(next) = (0..waiting.len()).min_by_key(|&at| gap(waiting[at].0, waiting[at].1)) {
+        let (joined, to) = waiting.swap_remove(next);
+        links.push((joined, to));
+        for (site, nearest) in &mut waiting {
+            if gap(*site, joined) < gap(*site, *nearest) {
+                *nearest = joined;
+            }
+        }
+    }
+    for _ in 0..loops {
+        let from = rng.index(sites.len());
+        let fresh = |&to: &usize| {
+            to != from && !links.contains(&(from, to)) && !links.contains(&(to, from))
+        };
+        let to = (0..sites.len()).filter(fresh).min_by_key(|&to| gap(from, to));
+        links.extend(to.map(|to| (from, to)));
+    }
+    links
+}

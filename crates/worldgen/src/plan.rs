@@ -1,0 +1,110 @@
+//! What a seed settles before any floor exists.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use tickdelve_rules::schema::{Branch, ItemKind, Zone};
+use tickdelve_rules::{Depth, Id, IdMap, Rng, Rules, grammar};
+
+/// A whole number, or any text.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Seed(String);
+
+impl Seed {
+    pub fn new(text: &str) -> Self {
+        let text = text.trim();
+        Self(text.parse::<u64>().map_or_else(|_| text.to_owned(), |number| number.to_string()))
+    }
+
+    pub fn number(&self) -> u64 {
+        self.0.parse().unwrap_or_else(|_| Rng::derive(0, &self.0))
+    }
+}
+
+impl From<u64> for Seed {
+    fn from(number: u64) -> Self {
+        Self(number.to_string())
+    }
+}
+
+impl fmt::Display for Seed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&grammar::printable(&self.0))
+    }
+}
+
+/// One floor of one branch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Place {
+    pub branch: Id<Branch>,
+    /// From 0, at the top of the branch.
+    pub level: u8,
+}
+
+impl Place {
+    pub fn start(rules: &Rules) -> Self {
+        Self { branch: rules.tuning.start.branch, level: 0 }
+    }
+
+    pub fn depth(self, rules: &Rules) -> Depth {
+        let depths = &rules[self.branch].depths;
+        depths.get(usize::from(self.level)).or(depths.last()).copied().unwrap_or_default()
+    }
+
+    pub fn zone(self, rules: &Rules) -> Id<Zone> {
+        rules[self.branch].zone_at(self.depth(rules)).expect("a checked branch has a zone")
+    }
+
+    pub fn above(self) -> Option<Self> {
+        Some(Self { level: self.level.checked_sub(1)?, ..self })
+    }
+
+    pub fn below(self, rules: &Rules) -> Option<Self> {
+        let level = self.level.checked_add(1)?;
+        (usize::from(level) < rules[self.branch].depths.len()).then_some(Self { level, ..self })
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Plan {
+    pub seed: Seed,
+    appearances: IdMap<ItemKind, String>,
+}
+
+impl Plan {
+    pub fn new(rules: &Rules, seed: Seed) -> Self {
+        let mut plan = Self { seed, appearances: IdMap::default() };
+        plan.deal_appearances(rules);
+        plan
+    }
+
+    /// Gives a look to each kind that needs one and has none, as happens when content is added.
+    pub fn deal_appearances(&mut self, rules: &Rules) {
+        for (id, class) in rules.classes.iter().filter(|(_, class)| !class.appearances.is_empty()) {
+            let mut looks: Vec<&String> = class.appearances.iter().collect();
+            Rng::stream(self.seed.number(), format!("looks/{}", rules.key(id))).shuffle(&mut looks);
+            let numbered = (2..).map(|number| format!("{} no. {number}", class.appearances[0]));
+            let mut deck = looks.into_iter().cloned().chain(numbered);
+            for (kind, _) in rules.items.iter().filter(|(_, item)| item.class == id) {
+                if self.appearances.get(kind).is_none() {
+                    let free =
+                        deck.find(|look| self.appearances.iter().all(|(_, used)| used != look));
+                    *self.appearances.entry(kind) = free.unwrap_or_default();
+                }
+            }
+        }
+    }
+
+    /// What a kind is called until it is identified. `None` for one that is known on sight.
+    pub fn appearance(&self, kind: Id<ItemKind>) -> Option<&str> {
+        self.appearances.get(kind).map(String::as_str)
+    }
+
+    /// A floor's random stream for one purpose. It depends on no other floor, and on no player.
+    pub fn stream(&self, rules: &Rules, place: Place, generation: u16, purpose: &str) -> Rng {
+        let branch = Rng::derive(self.seed.number(), rules.key(place.branch));
+        let [low, high] = generation.to_le_bytes();
+        Rng::stream(Rng::derive(branch, [place.level, low, high]), purpose)
+    }
+}

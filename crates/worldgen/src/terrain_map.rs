@@ -1,0 +1,79 @@
+//! The terrain of a floor, or as much of it as a player remembers.
+
+use serde::{Deserialize, Serialize};
+use tickdelve_rules::schema::Terrain;
+use tickdelve_rules::{Id, IdMap};
+
+use crate::{BitGrid, Pos};
+
+/// One set of cells for each kind of terrain. A cell in none of them is outside, or unknown.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct TerrainMap {
+    pub width: u8,
+    pub height: u8,
+    layers: IdMap<Terrain, BitGrid>,
+}
+
+impl TerrainMap {
+    pub fn blank(width: u8, height: u8) -> Self {
+        Self { width, height, layers: IdMap::default() }
+    }
+
+    pub fn bounds(&self) -> BitGrid {
+        let last = Pos::new(i32::from(self.width) - 1, i32::from(self.height) - 1);
+        BitGrid::rectangle(Pos::new(0, 0), last)
+    }
+
+    /// Whether `pos` lies within the outermost ring, which nothing may open.
+    pub fn is_inner(&self, pos: Pos) -> bool {
+        (1..i16::from(self.width) - 1).contains(&pos.x)
+            && (1..i16::from(self.height) - 1).contains(&pos.y)
+    }
+
+    #[inline]
+    pub fn at(&self, pos: Pos) -> Option<Id<Terrain>> {
+        self.layers.iter().find(|(_, cells)| cells.has(pos)).map(|(terrain, _)| terrain)
+    }
+
+    pub fn set(&mut self, pos: Pos, terrain: Id<Terrain>) {
+        self.layers.iter_mut().for_each(|(_, cells)| cells.set(pos, false));
+        self.layers.entry(terrain).set(pos, true);
+    }
+
+    pub fn paint(&mut self, cells: &BitGrid, terrain: Id<Terrain>) {
+        if !cells.is_empty() {
+            self.layers.iter_mut().for_each(|(_, layer)| *layer -= cells);
+            *self.layers.entry(terrain) |= cells;
+        }
+    }
+
+    pub fn layers(&self) -> impl Iterator<Item = (Id<Terrain>, &BitGrid)> {
+        self.layers.iter()
+    }
+
+    pub fn cells_where(&self, test: impl Fn(Id<Terrain>) -> bool) -> BitGrid {
+        let mut cells = BitGrid::EMPTY;
+        self.layers.iter().filter(|layer| test(layer.0)).for_each(|layer| cells |= layer.1);
+        cells
+    }
+
+    /// Takes the cells of `mask` in row `y` from `source`. True if that changed anything.
+    #[inline]
+    pub fn copy_row(&mut self, source: &Self, y: i32, mask: u128) -> bool {
+        let mut changed = false;
+        for (terrain, cells) in source.layers.iter() {
+            let wanted = cells.row(y) & mask;
+            // A layer is made only for terrain that is really there, so its kind stays unknown until then.
+            let layer = if wanted == 0 {
+                self.layers.get_mut(terrain)
+            } else {
+                Some(self.layers.entry(terrain))
+            };
+            if let Some(row) = layer.and_then(|layer| layer.row_mut(y)) {
+                changed |= *row & mask != wanted;
+                *row = *row & !mask | wanted;
+            }
+        }
+        changed
+    }
+}
