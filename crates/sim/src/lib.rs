@@ -1,1 +1,37 @@
+//! The world: commands in, events out, under either clock, and what each player knows of it.
+//!
+//! Internal to Tickdelve: this interface may change in any release.
 
+mod action;
+mod actor;
+mod ai;
+mod arena;
+mod auto;
+mod character;
+mod combat;
+mod command;
+mod effects;
+mod event;
+mod floor;
+mod narration;
+mod refusal;
+mod space;
+mod stage;
+mod time;
+mod view;
+mod world;
+
+pub use actor::{ActiveStatus, ActorId, Awareness, Side, Source};
+pub use arena::{Arena, Trace, Vitals};
+pub use character::{Build, BuildError, Feat, Milestone, Outcome, Tally, Training};
+pub use combat::{Odds, Strike};
+pub use command::Command;
+pub use event::{Event, Manner, Stop, Who};
+pub use narration::{Message, Mood, narrate};
+pub use refusal::{Refusal, Risk};
+pub use space::SIGHT_RADIUS;
+pub use time::Duration;
+pub use view::{
+    Answer, Creature, Forecast, Held, KnownItem, Layer, Profile, Scene, Tile, Trajectory, View,
+};
+pub use world::{PlayerId, State, World};

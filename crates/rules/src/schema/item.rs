@@ -1,6 +1,6 @@
 //! Kinds of item, the classes they fall into, and where they are worn.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Effect, Skill, Trigger, Usage, one};
 use crate::{Aut, Colour, FineAut, Formula, Frequency, Grants, Id, Prop};
@@ -94,7 +94,7 @@ pub struct Armour {
 }
 
 /// The command that uses items of a class.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Verb {
     Quaff,

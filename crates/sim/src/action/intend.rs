@@ -1,0 +1,185 @@
+//! Decides what a command comes to, or why it cannot be done.
+
+use tickdelve_rules::schema::{Ability, Aim, Effect, ItemKind, Skill, Usage};
+use tickdelve_rules::{Aut, prop};
+use tickdelve_worldgen::{Dir, Pos, Stair, Way};
+
+use super::{Act, Intent};
+use crate::auto::Goal;
+use crate::{Command, Refusal, Risk, SIGHT_RADIUS, View};
+
+impl View<'_> {
+    pub(crate) fn intend(self, command: &Command) -> Result<Intent, Refusal> {
+        if self.outcome().is_some() {
+            return Err(Refusal::GameOver);
+        }
+        let helpless = self.unless(&[prop::HELPLESS]);
+        Ok(match *command {
+            Command::Train { ref skill, on, target } => self.train(skill, on, target)?.once(),
+            Command::Ignore { ref kind, on } => {
+                let kind = self.rules.find::<ItemKind>(kind)?;
+                self.knows(kind)
+                    .then_some(Act::Ignore { kind, on })
+                    .ok_or(Refusal::Unidentified)?
+                    .once()
+            }
+            Command::Stop => Act::Halt(None).once(),
+            Command::Abandon => Act::Abandon.once(),
+            Command::Wait => Act::Wait.once(),
+            Command::Continue if helpless.is_err() => Act::Wait.once(),
+            _ if let Err(refusal) = helpless => return Err(refusal),
+
+            Command::Continue => self.go_on()?,
+            Command::Move { dir, force } => self.bump(self.pos() + dir, force)?.once(),
+            Command::Run { dir } => self.start_run(dir)?,
+            Command::Rest => self.rest(0)?,
+            Command::Explore { force } => self.start_exploring(force)?,
+            Command::Fight { force } => self.autofight(force)?.once(),
+            Command::Attack { target } => self.attack(target)?.once(),
+            Command::Fire { item, target } => self.fire(item, target)?.once(),
+            Command::Descend => self.travel(Goal::Down, &[])?,
+            Command::Ascend => self.travel(Goal::Up, &[])?,
+            Command::Travel { to } => self.travel(Goal::Cell(to), &[])?,
+            Command::GoTo { depth } => self.travel(Goal::Floor(depth), &[])?,
+            Command::Close { dir } => self.close(dir)?.once(),
+            Command::PickUp { index } => self.pick_up(index)?.once(),
+            Command::Drop { item, count } => self.drop(item, count)?.once(),
+            Command::Use { item, target, on, force } => {
+                self.use_item(item, target, on, force)?.once()
+            }
+            Command::Equip { item, replace } => self.start_equipping(item, replace)?,
+            Command::Unequip { item } => self.start_unequipping(item)?,
+            Command::Ability { ref id, target, force } => self.ability(id, target, force)?.once(),
+        })
+    }
+
+    /// What moving to a neighbouring cell comes to.
+    pub(crate) fn bump(self, to: Pos, force: bool) -> Result<Act, Refusal> {
+        let occupant = self.creature_at(to);
+        if occupant.is_some_and(|creature| creature.is_foe()) {
+            return self.attack(to);
+        }
+        let id = self.terrain_at(to).ok_or(Refusal::Blocked)?;
+        let terrain = &self.rules[id];
+        if terrain.solid {
+            return if self.me.can_enter(id) { Ok(Act::Open(to)) } else { Err(Refusal::Blocked) };
+        }
+        self.unless(&[prop::ROOTED])?;
+        let imperilled = || {
+            self.terrain_at(self.pos()).is_some_and(|here| self.rules[here].imperils(self.props()))
+        };
+        if !force && !self.me.can_enter(id) && !imperilled() {
+            return Err(Refusal::Confirm(Risk::Terrain(terrain.name.clone())));
+        }
+        Ok(Act::Step(to))
+    }
+
+    /// A round with whatever is wielded.
+    pub(crate) fn attack(self, target: Pos) -> Result<Act, Refusal> {
+        if self.missile_strike(None).is_some() {
+            return self.fire(None, Some(target));
+        }
+        self.unless(&[prop::AFRAID])?;
+        self.can_reach(target).then_some(Act::Melee(target)).ok_or(Refusal::OutOfRange)
+    }
+
+    /// Whether a melee blow gets to a cell. A long weapon reaches past creatures, but not past walls.
+    pub fn can_reach(self, target: Pos) -> bool {
+        let distance = self.pos().distance(target);
+        let clear =
+            |pos: Pos| self.terrain_at(pos).is_some_and(|terrain| !self.rules[terrain].solid);
+        let past = || {
+            crate::space::rays(self.pos(), target)
+                .into_iter()
+                .any(|ray| ray.take(distance as usize - 1).all(clear))
+        };
+        distance == 1 || (2..=self.me.reach()).contains(&distance) && past()
+    }
+
+    fn fire(self, item: Option<char>, target: Option<Pos>) -> Result<Act, Refusal> {
+        self.unless(&[prop::CONFUSED])?;
+        item.map(|letter| self.held(letter).ok_or(Refusal::NoItem(letter))).transpose()?;
+        let thrown =
+            item.or_else(|| self.best_missile().filter(|_| self.missile_strike(None).is_none()));
+        let strike = self.missile_strike(thrown).ok_or(Refusal::NoMissile)?;
+        Ok(Act::Shoot { thrown, target: self.aim(target, strike.range)? })
+    }
+
+    /// The given cell if it is in range, or else the nearest foe that is.
+    pub(super) fn aim(self, target: Option<Pos>, range: i32) -> Result<Pos, Refusal> {
+        let range = range.min(SIGHT_RADIUS);
+        match target.or_else(|| self.nearest_target(range).map(|foe| foe.pos())) {
+            Some(target) if target.distance(self.pos()) > range || !self.in_sight(target) => {
+                Err(Refusal::OutOfRange)
+            }
+            Some(target) if target != self.pos() => Ok(target),
+            _ => Err(Refusal::NeedsTarget),
+        }
+    }
+
+    pub(super) fn aim_usage(
+        self,
+        usage: &Usage,
+        target: Option<Pos>,
+        force: bool,
+    ) -> Result<Pos, Refusal> {
+        if !usage.aim.needs_target() {
+            return Ok(self.pos());
+        }
+        let target = self.aim(target, usage.range.into())?;
+        let harmful = usage.aim != Aim::User
+            && usage
+                .contains(|effect| matches!(effect, Effect::Damage { .. } | Effect::Status { .. }));
+        if !force
+            && harmful
+            && usage.radius > 0
+            && self.trace_usage(usage, target).area.contains(&self.pos())
+        {
+            return Err(Refusal::Confirm(Risk::OwnBlast));
+        }
+        Ok(target)
+    }
+
+    fn ability(self, key: &str, target: Option<Pos>, force: bool) -> Result<Act, Refusal> {
+        let id = self.rules.find::<Ability>(key)?;
+        let (_, wait) =
+            self.abilities().find(|ability| ability.0 == id).ok_or(Refusal::NoAbility)?;
+        self.unless(&self.rules[id].blocked_by).and(self.unless(&[prop::CONFUSED]))?;
+        if wait > Aut::ZERO {
+            return Err(Refusal::NotReady(wait));
+        }
+        Ok(Act::Ability { id, target: self.aim_usage(&self.rules[id].usage, target, force)? })
+    }
+
+    pub(crate) fn take_stair(self, stair: Stair) -> Result<Act, Refusal> {
+        self.unless(&[prop::ROOTED])?;
+        let missing = self
+            .prize()
+            .filter(|&prize| self.character.pack.iter().all(|carried| carried.item.kind != prize));
+        match missing.filter(|_| stair.way == Way::Out) {
+            Some(prize) => Err(Refusal::NeedsPrize(format!("the {}", self.rules[prize].name))),
+            None => Ok(Act::Stairs(stair)),
+        }
+    }
+
+    fn close(self, dir: Option<Dir>) -> Result<Act, Refusal> {
+        let closable = |&pos: &Pos| {
+            let open =
+                self.terrain_at(pos).is_some_and(|terrain| self.rules[terrain].closes_to.is_some());
+            open && self.creature_at(pos).is_none() && self.pile(pos).next().is_none()
+        };
+        let chosen = Dir::ALL.into_iter().filter(|&own| dir.is_none_or(|dir| dir == own));
+        chosen.map(|dir| self.pos() + dir).find(closable).map(Act::Close).ok_or(Refusal::NoDoor)
+    }
+
+    fn train(self, key: &str, on: bool, target: Option<u8>) -> Result<Act, Refusal> {
+        let skill = self.rules.find::<Skill>(key)?;
+        let goal = target.unwrap_or(u8::MAX).min(self.rules.tuning.character.max_skill);
+        if self.rules[self.species()].aptitude(skill).is_none()
+            || on && self.training(skill).level >= goal
+        {
+            return Err(Refusal::Untrainable);
+        }
+        Ok(Act::Train { skill, on, target: target.map(|_| goal).filter(|_| on) })
+    }
+}

@@ -1,0 +1,177 @@
+//! Picking up, dropping and using items.
+
+use tickdelve_rules::prop;
+use tickdelve_rules::schema::Effect;
+use tickdelve_worldgen::{Item, Pos};
+
+use super::{Act, Pick};
+use crate::effects::{Cause, can_work_on};
+use crate::stage::Stage;
+use crate::{Event, Feat, KnownItem, Refusal, SIGHT_RADIUS, Source, View};
+
+impl View<'_> {
+    pub(super) fn pick_up(self, index: Option<usize>) -> Result<Act, Refusal> {
+        let pile = self.memory().piles.get(&self.pos()).ok_or(Refusal::NothingHere)?;
+        let chosen = index
+            .map_or(Some(&pile[..]), |index| pile.get(index..=index))
+            .ok_or(Refusal::NothingHere)?;
+        if !chosen.iter().any(|item| self.character.pack.has_room_for(item, self.rules)) {
+            return Err(Refusal::PackFull);
+        }
+        Ok(Act::PickUp(index.map_or(Pick::All, Pick::One)))
+    }
+
+    pub(super) fn drop(self, letter: char, count: Option<u16>) -> Result<Act, Refusal> {
+        let held = self.held(letter).ok_or(Refusal::NoItem(letter))?;
+        if held.slot.is_some_and(|slot| !self.rules[slot].wields) {
+            return Err(Refusal::Worn);
+        }
+        Ok(Act::Drop { letter, count: count.unwrap_or(u16::MAX).max(1) })
+    }
+
+    /// The `power` that an item's effects have in this player's hands.
+    pub fn power_of(self, item: &KnownItem<'_>) -> i32 {
+        if item.charges.is_some() { self.me.get(prop::DEVICE_POWER) } else { self.level().into() }
+    }
+
+    pub(super) fn use_item(
+        self,
+        letter: char,
+        target: Option<Pos>,
+        on: Option<char>,
+        force: bool,
+    ) -> Result<Act, Refusal> {
+        let item = self.held(letter).ok_or(Refusal::NoItem(letter))?.item;
+        let class = &self.rules[item.class];
+        if class.verb.is_none() || item.kind.is_some() && item.usage().is_none() {
+            return Err(Refusal::Unusable);
+        }
+        self.unless(&class.blocked_by)?;
+        if item.charges == Some(0) {
+            return Err(Refusal::Spent);
+        }
+        let Some(usage) = item.usage() else {
+            let target = if item.is_aimed() { self.aim(target, SIGHT_RADIUS)? } else { self.pos() };
+            return Ok(Act::Use { letter, target, on: None });
+        };
+        if usage.contains(Effect::works_on_item) {
+            let fitting = self.pack().filter(|other| {
+                other.letter != letter
+                    && usage.contains(|effect| can_work_on(self.rules, effect, &other.item))
+            });
+            let letters: Vec<char> = fitting.map(|other| other.letter).collect();
+            if letters.is_empty() {
+                return Err(Refusal::NothingToWorkOn);
+            }
+            if on.is_none_or(|on| !letters.contains(&on)) {
+                return Err(Refusal::NeedsItem(letters));
+            }
+        }
+        Ok(Act::Use { letter, target: self.aim_usage(usage, target, force)?, on })
+    }
+}
+
+impl Stage<'_> {
+    pub(super) fn pick_up(&mut self, index: usize, pick: Pick) {
+        let pos = self.floor.actors[index].pos;
+        let mut left = Vec::new();
+        for (number, item) in self.floor.piles.remove(&pos).into_iter().flatten().enumerate() {
+            let chosen = match pick {
+                Pick::One(wanted) => wanted == number,
+                Pick::All => true,
+                Pick::Wanted => self.view(index).wants(&item),
+            };
+            left.extend(if chosen { self.stow(index, item).err() } else { Some(item) });
+        }
+        if !left.is_empty() {
+            self.floor.piles.insert(pos, left);
+        }
+    }
+
+    /// Gives the item back if there is no room for it.
+    pub(crate) fn stow(&mut self, index: usize, item: Item) -> Result<Option<char>, Item> {
+        let (rules, depth, name, kind) =
+            (self.rules, self.depth(), self.name_for(index, &item), item.kind);
+        let is_prize = self.view(index).prize() == Some(kind);
+        let character = self.character_mut(index);
+        let letter = if rules[rules[kind].class].money {
+            character.gold = character.gold.saturating_add(item.count.into());
+            None
+        } else {
+            Some(character.pack.add(item, rules)?)
+        };
+        if is_prize
+            && !character
+                .timeline
+                .iter()
+                .any(|milestone| matches!(milestone.feat, Feat::Took(taken) if taken == kind))
+        {
+            character.note(depth, Feat::Took(kind));
+        }
+        character.events.push(Event::PickedUp { item: name, letter });
+        self.refresh(index);
+        Ok(letter)
+    }
+
+    /// Picks up what is wanted from the cell that a player has stepped on, and tells of the rest.
+    pub(super) fn look_underfoot(&mut self, index: usize) {
+        let pos = self.floor.actors[index].pos;
+        if !self.floor.piles.contains_key(&pos) {
+            return;
+        }
+        let view = self.view(index);
+        if !view.memory().discards.contains(&pos) && !view.foes().any(|foe| foe.is_hunting()) {
+            self.pick_up(index, Pick::Wanted);
+        }
+        if let Some(pile) = self.floor.piles.get(&pos) {
+            let items = pile.iter().map(|item| self.name_for(index, item)).collect();
+            self.tell(index, Event::Underfoot { items });
+        }
+    }
+
+    pub(super) fn drop(&mut self, index: usize, letter: char, count: u16) {
+        let pos = self.floor.actors[index].pos;
+        let Some(item) = self.character_mut(index).pack.take(letter, count) else { return };
+        self.tell(index, Event::Dropped { item: self.name_for(index, &item) });
+        self.let_fall(index, pos, item);
+        self.character_mut(index).knowledge.here.discards.insert(pos);
+        self.refresh(index);
+    }
+
+    /// Using an item always shows what it is.
+    pub(super) fn use_item(&mut self, index: usize, letter: char, target: Pos, on: Option<char>) {
+        let (rules, view) = (self.rules, self.view(index));
+        let Some((held, carried)) = view.held(letter).zip(view.character.pack.get(letter)) else {
+            return;
+        };
+        let (power, known, one) = (
+            view.power_of(&held.item),
+            held.item.kind.is_some(),
+            Item { count: 1, ..carried.item.clone() },
+        );
+        let entry = &rules[one.kind];
+        if let Some(verb) = rules[entry.class].verb {
+            self.tell(index, Event::Used { item: self.name_for(index, &one), verb });
+        }
+        self.identify(index, &one);
+        let Some(usage) = &entry.usage else { return self.tell(index, Event::Fizzled) };
+        if !known && usage.contains(Effect::works_on_item) {
+            return self.tell(index, Event::Kept);
+        }
+        let pack = &mut self.character_mut(index).pack;
+        match pack.get_mut(letter).filter(|_| entry.charges.is_some()) {
+            Some(device) => device.item.charges = device.item.charges.saturating_sub(1),
+            None => drop(pack.take(letter, 1)),
+        }
+        self.refresh(index);
+        let cause = Cause {
+            source: Source::Item(one.kind),
+            power,
+            potency: power,
+            on,
+            announced: true,
+            ..self.cause(index)
+        };
+        self.deliver(usage, &cause, index, target);
+    }
+}

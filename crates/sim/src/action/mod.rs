@@ -1,0 +1,120 @@
+//! From a command to one action. Deciding reads only the view, so a refusal gives nothing away.
+
+mod equipment;
+mod intend;
+mod items;
+mod perform;
+
+use tickdelve_rules::schema::{Ability, ItemKind, Skill, Slot};
+use tickdelve_rules::{Aut, Id};
+use tickdelve_worldgen::{Pos, Stair};
+
+use crate::auto::Activity;
+use crate::{Duration, Stop, View};
+pub(crate) use equipment::Change;
+
+/// One action, or one of the things that take no time.
+#[derive(Clone, Debug)]
+pub(crate) enum Act {
+    Step(Pos),
+    Open(Pos),
+    Close(Pos),
+    Wait,
+    Melee(Pos),
+    Shoot {
+        thrown: Option<char>,
+        target: Pos,
+    },
+    Stairs(Stair),
+    PickUp(Pick),
+    Drop {
+        letter: char,
+        count: u16,
+    },
+    Use {
+        letter: char,
+        target: Pos,
+        on: Option<char>,
+    },
+    Ability {
+        id: Id<Ability>,
+        target: Pos,
+    },
+    /// An action of a change of gear that is not its last.
+    Fiddle(Id<Slot>),
+    Equip {
+        letter: char,
+        slot: Id<Slot>,
+    },
+    Unequip {
+        letter: char,
+        slot: Id<Slot>,
+    },
+    Train {
+        skill: Id<Skill>,
+        on: bool,
+        target: Option<u8>,
+    },
+    Ignore {
+        kind: Id<ItemKind>,
+        on: bool,
+    },
+    Halt(Option<Stop>),
+    Abandon,
+}
+
+/// Which items of a pile.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Pick {
+    One(usize),
+    All,
+    Wanted,
+}
+
+pub(crate) struct Intent {
+    pub(crate) act: Act,
+    /// What `Continue` goes on with afterwards.
+    pub(crate) then: Option<Activity>,
+    /// The unaware foes in view are to be left be.
+    pub(crate) shuns: bool,
+}
+
+impl Act {
+    pub(crate) fn once(self) -> Intent {
+        Intent { act: self, then: None, shuns: false }
+    }
+
+    pub(crate) fn and_then(self, activity: Activity) -> Intent {
+        Intent { then: Some(activity), ..self.once() }
+    }
+}
+
+impl View<'_> {
+    /// The one source of durations, for the clocks and for the time strip. `None` if it is free.
+    pub(crate) fn duration(self, act: &Act) -> Option<Duration> {
+        let (rules, time) = (self.rules, &self.rules.tuning.time);
+        let aut = |aut: u8| Aut(aut.into()).fine();
+        let round = |strike: Option<crate::Strike<'_>>| {
+            strike.map_or(aut(time.wait), |strike| strike.delay)
+        };
+        let base = match *act {
+            Act::Step(to) => {
+                let percent = self
+                    .terrain_at(to)
+                    .map_or(100, |terrain| rules[terrain].step_percent_for(self.props()));
+                self.me.stride(rules).percent(percent)
+            }
+            Act::Wait => aut(time.wait),
+            Act::Melee(_) => round(self.me.strike(rules, 0)),
+            Act::Shoot { thrown, .. } => round(self.missile_strike(thrown)),
+            Act::Stairs(_) => aut(time.stairs),
+            Act::Open(_) | Act::Close(_) | Act::PickUp(_) | Act::Drop { .. } => aut(time.handle),
+            Act::Use { .. } | Act::Ability { .. } => aut(time.usage),
+            Act::Fiddle(slot) | Act::Equip { slot, .. } | Act::Unequip { slot, .. } => {
+                aut(rules[slot].aut)
+            }
+            Act::Train { .. } | Act::Ignore { .. } | Act::Halt(_) | Act::Abandon => return None,
+        };
+        Some(self.me.duration(base))
+    }
+}

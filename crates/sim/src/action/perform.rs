@@ -1,0 +1,127 @@
+//! Carries out a player's action. Charging its time is the business of a clock.
+
+use tickdelve_rules::prop;
+use tickdelve_worldgen::{Dir, Pos, Stair, Way};
+
+use super::{Act, Intent};
+use crate::stage::Stage;
+use crate::{Duration, Event, Outcome, Who};
+
+pub(crate) struct Done {
+    /// `None` if it was free.
+    pub(crate) duration: Option<Duration>,
+    /// The world has to carry the player along this.
+    pub(crate) stair: Option<Stair>,
+}
+
+impl Stage<'_> {
+    pub(crate) fn perform(&mut self, index: usize, intent: Intent) -> Done {
+        let act = self.meet_the_unseen(index, intent.act);
+        let view = self.view(index);
+        let duration = view.duration(&act);
+        let shunned: Vec<_> = view
+            .foes()
+            .filter(|foe| intent.shuns && !foe.is_hunting())
+            .map(|foe| (foe.id(), foe.pos()))
+            .collect();
+        let character = self.character_mut(index);
+        character.activity = intent.then;
+        if intent.shuns {
+            character.knowledge.here.shunned.extend(shunned);
+            character.knowledge.here.lead = None;
+        }
+        if duration.is_some() {
+            character.tally.actions += 1;
+            character.knowledge.unseen_attacker = None;
+        }
+        let stair = if let Act::Stairs(stair) = act {
+            Some(stair).filter(|stair| stair.way != Way::Out)
+        } else {
+            None
+        };
+        self.carry_out(index, act);
+        Done { duration, stair }
+    }
+
+    /// Walking into a foe that was not seen is an attack on it.
+    fn meet_the_unseen(&self, index: usize, act: Act) -> Act {
+        let Act::Step(to) = act else { return act };
+        match self.floor.actor_at(to) {
+            Some(other) if self.floor.actors[other].side != self.floor.actors[index].side => {
+                self.view(index).attack(to).unwrap_or(Act::Wait)
+            }
+            _ => act,
+        }
+    }
+
+    fn carry_out(&mut self, index: usize, act: Act) {
+        match act {
+            Act::Step(to) => self.step(index, to),
+            Act::Open(pos) => self.work_door(index, pos, true),
+            Act::Close(pos) => self.work_door(index, pos, false),
+            Act::Wait | Act::Fiddle(_) | Act::Halt(None) => {}
+            Act::Melee(target) => {
+                let target = self.astray(index).unwrap_or(target);
+                self.melee(index, target);
+            }
+            Act::Shoot { thrown: Some(letter), target } => self.throw(index, letter, target),
+            Act::Shoot { thrown: None, target } => self.shoot(index, target),
+            Act::Stairs(stair) if stair.way == Way::Out => self.end_game(index, Outcome::Won),
+            Act::Stairs(_) => {}
+            Act::PickUp(pick) => self.pick_up(index, pick),
+            Act::Drop { letter, count } => self.drop(index, letter, count),
+            Act::Use { letter, target, on } => self.use_item(index, letter, target, on),
+            Act::Ability { id, target } => {
+                self.start_cooldown(index, id);
+                self.use_ability(index, id, target);
+            }
+            Act::Equip { letter, slot } => self.set_slot(index, letter, Some(slot)),
+            Act::Unequip { letter, .. } => self.set_slot(index, letter, None),
+            Act::Train { skill, on, target } => {
+                let training = self.character_mut(index).skills.entry(skill);
+                (training.on, training.target) = (on, target);
+                self.award(index, 0);
+            }
+            Act::Ignore { kind, on } => {
+                let ignored = &mut self.character_mut(index).knowledge.ignored;
+                let _ = if on { ignored.insert(kind) } else { ignored.remove(&kind) };
+            }
+            Act::Halt(Some(why)) => self.tell(index, Event::Stopped { why }),
+            Act::Abandon => self.end_game(index, Outcome::Abandoned),
+        }
+    }
+
+    /// Where a step or a blow goes instead, as half of a confused player's do.
+    fn astray(&mut self, index: usize) -> Option<Pos> {
+        (self.floor.actors[index].has(prop::CONFUSED) && self.floor.rng.percent(50)).then(|| {
+            self.tell(index, Event::Stumbled { who: Who::You });
+            self.floor.actors[index].pos + Dir::ALL[self.floor.rng.index(8)]
+        })
+    }
+
+    /// Nobody stumbles into peril.
+    fn step(&mut self, index: usize, to: Pos) {
+        let to = match self.astray(index) {
+            Some(instead) if !self.floor.is_free_for(&self.floor.actors[index], instead) => return,
+            instead => instead.unwrap_or(to),
+        };
+        match self.floor.actor_at(to) {
+            Some(friend) => self.swap(index, friend),
+            None => self.place(index, to),
+        }
+        self.look_underfoot(index);
+    }
+
+    fn work_door(&mut self, index: usize, pos: Pos, open: bool) {
+        let terrain = self.floor.map.at(pos).map(|terrain| &self.rules[terrain]);
+        let worked =
+            terrain.and_then(|terrain| if open { terrain.opens_to } else { terrain.closes_to });
+        match worked.filter(|_| !self.floor.cache.occupied.has(pos)) {
+            Some(worked) => {
+                self.set_terrain(pos, worked);
+                self.show(index, |who| Event::Door { who, open });
+            }
+            None => self.tell(index, Event::Fizzled),
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! Sums an actor's properties from all their sources, and keeps the result.
+
+use tickdelve_rules::schema::{Occasion, Trigger};
+use tickdelve_rules::{Props, Rules, Vars, prop};
+
+use super::{Actor, Body, Source};
+use crate::character::Character;
+
+const MOST_BLOCK: i32 = 60;
+
+#[derive(Clone, Default)]
+pub(crate) struct Derived {
+    pub(super) props: Props,
+    /// A bit for each kind of terrain.
+    pub(super) enterable: u128,
+    /// A bit for each occasion that it has a trigger for.
+    occasions: u16,
+    /// What divides its durations, in hundredths.
+    pub(crate) multiplier: u32,
+    /// Hundredths of a point of health regained in a turn.
+    pub(crate) regen: u32,
+    /// Speed lost to the weight of the pack.
+    pub(crate) burden: i32,
+}
+
+impl Actor {
+    /// To be called after any change to something that grants properties.
+    pub(crate) fn refresh(&mut self, rules: &Rules) {
+        let level = self.level(rules);
+        let vars = |power: i32| Vars { level, power, ..Vars::default() };
+        let (mut props, habitat, regen) = match &self.body {
+            Body::Player(character) => {
+                (character.granted(rules), &[][..], &rules.tuning.character.regen)
+            }
+            Body::Monster(monster) => (
+                rules.monster_props(monster.kind).clone(),
+                &rules[monster.kind].habitat[..],
+                &rules.tuning.monster.regen,
+            ),
+        };
+        for status in &self.statuses {
+            props.grant(&rules[status.id].props, &vars(status.power.into()));
+        }
+        let burden =
+            self.character().map_or(0, |character| fold_in_gear(rules, character, &mut props));
+        let max_hp = (props.get(prop::MAX_HP) * (100 + props.get(prop::HP_PERCENT)) / 100).max(1);
+        props.set(prop::MAX_HP, max_hp);
+        self.hp = self.hp.min(props.get(prop::MAX_HP));
+
+        let enterable =
+            rules.terrains.iter().filter(|&(id, terrain)| match (habitat, terrain.opens_to) {
+                ([_, ..], _) => habitat.contains(&id),
+                ([], Some(_)) => props.has(prop::OPENS_DOORS),
+                ([], None) => !terrain.solid && !terrain.imperils(&props),
+            });
+        let regen = i64::from(regen.value(&Vars { max_hp, ..vars(0) }))
+            * i64::from(100 + props.get(prop::REGEN))
+            / 100;
+        let mut occasions = 0;
+        self.each_trigger(rules, |trigger, _, _| occasions |= 1 << trigger.on as u16);
+        self.derived = Derived {
+            enterable: enterable.fold(0, |bits, (id, _)| bits | 1 << id.index()),
+            occasions,
+            multiplier: rules.tuning.time.multiplier(props.get(prop::SPEED)),
+            regen: regen.clamp(0, 1_000_000) as u32,
+            burden,
+            props,
+        };
+    }
+
+    #[inline]
+    pub(crate) fn answers(&self, occasion: Occasion) -> bool {
+        self.derived.occasions >> occasion as u16 & 1 == 1
+    }
+
+    /// Visits each trigger with its power, and with what is to blame for it if not its owner.
+    pub(crate) fn each_trigger<'r>(
+        &self,
+        rules: &'r Rules,
+        mut visit: impl FnMut(&'r Trigger, i32, Option<Source>),
+    ) {
+        let mut all = |triggers: &'r [Trigger], power: i32, source| {
+            triggers.iter().for_each(|trigger| visit(trigger, power, source));
+        };
+        let level = self.level(rules);
+        match &self.body {
+            Body::Monster(monster) => all(&rules[monster.kind].triggers, level, None),
+            Body::Player(character) => {
+                all(&rules[character.species].triggers, level, None);
+                for item in character.pack.equipped() {
+                    all(&rules[item.kind].triggers, item.plus.into(), None);
+                }
+                for (id, gauge) in character.meters.iter() {
+                    all(&rules[id].tier(gauge.points).triggers, level, Some(Source::Meter(id)));
+                }
+            }
+        }
+        for status in &self.statuses {
+            all(&rules[status.id].triggers, status.power.into(), Some(status.source));
+        }
+    }
+}
+
+/// Turns stats, training and armour into the totals that combat reads. Returns the burden.
+fn fold_in_gear(rules: &Rules, character: &Character, props: &mut Props) -> i32 {
+    let [strength, int, dex] = [prop::STR, prop::INT, prop::DEX].map(|stat| props.get(stat).max(0));
+    let armour_training = props.get(prop::ARMOUR_TRAINING).max(0);
+    for item in character.pack.equipped() {
+        let Some(armour) = &rules[item.kind].armour else { continue };
+        let plus = i32::from(item.plus);
+        props.add(prop::ENCUMBRANCE, armour.encumbrance.into());
+        props.add(prop::AC, i32::from(armour.ac) * (100 + 3 * armour_training) / 100);
+        props.add(
+            prop::BLOCK,
+            i32::from(armour.block) * (100 + 6 * props.get(prop::SHIELD_TRAINING)) / 100,
+        );
+        props.add(if armour.block > 0 { prop::BLOCK } else { prop::AC }, plus);
+    }
+    props.set(prop::BLOCK, props.get(prop::BLOCK).min(MOST_BLOCK));
+
+    let encumbrance = props.get(prop::ENCUMBRANCE).max(0);
+    let hindrance = encumbrance * 10 / (10 + strength + armour_training);
+    let dodging = props.get(prop::DODGE_TRAINING) * (dex + 10) / (30 + encumbrance);
+    props.set(prop::EV, (props.get(prop::EV) + dex / 4 + dodging - hindrance).max(0));
+    props.add(prop::ACCURACY, dex / 3 - hindrance / 2);
+    let trained =
+        props.get(prop::STEALTH_TRAINING) * i32::from(rules[character.species].stealth_factor);
+    props.set(
+        prop::STEALTH,
+        (props.get(prop::STEALTH) + 3 * dex + trained - 2 * encumbrance).max(0),
+    );
+    props.add(prop::WILL, (int - 10) / 4);
+
+    let tuning = &rules.tuning.character;
+    let vars = |power| Vars { level: character.level.into(), power, ..Vars::default() };
+    props.add(prop::DEVICE_POWER, tuning.device_power.value(&vars(0)) + (int - 10) / 4);
+    props.add(prop::CARRY, tuning.carry.value(&vars(strength)));
+    let excess = character.pack.weight(rules).saturating_sub(props.get(prop::CARRY).max(0) as u32);
+    let burden = excess.div_ceil(tuning.weight_per_speed.get().into()).min(1000) as i32;
+    props.add(prop::SPEED, -burden);
+    burden
+}

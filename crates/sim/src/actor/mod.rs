@@ -1,0 +1,199 @@
+//! Players and monsters are one kind of actor, under the same combat, statuses and terrain.
+
+mod derived;
+mod monster;
+
+use serde::{Deserialize, Serialize};
+use tickdelve_rules::schema::{Ability, ItemKind, Meter, MonsterKind, Status, Terrain};
+use tickdelve_rules::{Aut, Id, IdMap, Prop, Props, Rules, grammar, prop};
+use tickdelve_worldgen::Pos;
+
+use crate::character::Character;
+use derived::Derived;
+pub use monster::Awareness;
+pub(crate) use monster::Monster;
+
+/// Names an actor on one floor. Ids only count up, so none is ever used twice.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct ActorId(pub(crate) u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Side {
+    Players,
+    Dungeon,
+}
+
+/// What is to blame for some harm.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Source {
+    Player,
+    Monster(Id<MonsterKind>),
+    Item(Id<ItemKind>),
+    Terrain(Id<Terrain>),
+    Meter(Id<Meter>),
+}
+
+impl Source {
+    /// The id of the entry to blame, if there is one.
+    pub fn key(self, rules: &Rules) -> Option<&str> {
+        match self {
+            Self::Player => None,
+            Self::Monster(id) => Some(rules.key(id)),
+            Self::Item(id) => Some(rules.key(id)),
+            Self::Terrain(id) => Some(rules.key(id)),
+            Self::Meter(id) => Some(rules.key(id)),
+        }
+    }
+
+    /// As it follows "killed by".
+    pub fn name(self, rules: &Rules) -> String {
+        match self {
+            Self::Player => "misadventure".to_owned(),
+            Self::Monster(id) if rules[id].unique => rules[id].name.clone(),
+            Self::Monster(id) => grammar::indefinite(&rules[id].name),
+            Self::Item(id) => grammar::indefinite(&rules[id].name),
+            Self::Terrain(id) => rules[id].name.clone(),
+            Self::Meter(id) => rules[id].name.to_lowercase(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ActiveStatus {
+    pub id: Id<Status>,
+    pub left: Aut,
+    pub power: u16,
+    pub(crate) source: Source,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Body {
+    Player(Box<Character>),
+    Monster(Monster),
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Actor {
+    pub(crate) id: ActorId,
+    pub(crate) pos: Pos,
+    pub(crate) side: Side,
+    /// False once it has died or left the dungeon.
+    pub(crate) present: bool,
+    pub(crate) hp: i32,
+    /// Progress toward the next point of health, in thousandths.
+    pub(crate) healing: u32,
+    pub(crate) statuses: Vec<ActiveStatus>,
+    pub(crate) cooldowns: IdMap<Ability, Aut>,
+    pub(crate) body: Body,
+    #[serde(skip)]
+    pub(crate) derived: Derived,
+}
+
+impl Actor {
+    pub(crate) fn new(rules: &Rules, body: Body, side: Side) -> Self {
+        let mut actor = Self {
+            id: ActorId::default(),
+            pos: Pos::default(),
+            side,
+            present: true,
+            hp: i32::MAX,
+            healing: 0,
+            statuses: Vec::new(),
+            cooldowns: IdMap::default(),
+            body,
+            derived: Derived::default(),
+        };
+        actor.refresh(rules);
+        actor
+    }
+
+    pub(crate) fn from_monster(rules: &Rules, monster: Monster, side: Side) -> Self {
+        Self::new(rules, Body::Monster(monster), side)
+    }
+
+    #[inline]
+    pub(crate) fn character(&self) -> Option<&Character> {
+        if let Body::Player(character) = &self.body { Some(character) } else { None }
+    }
+
+    #[inline]
+    pub(crate) fn character_mut(&mut self) -> Option<&mut Character> {
+        if let Body::Player(character) = &mut self.body { Some(character) } else { None }
+    }
+
+    #[inline]
+    pub(crate) fn monster(&self) -> Option<&Monster> {
+        if let Body::Monster(monster) = &self.body { Some(monster) } else { None }
+    }
+
+    #[inline]
+    pub(crate) fn monster_mut(&mut self) -> Option<&mut Monster> {
+        if let Body::Monster(monster) = &mut self.body { Some(monster) } else { None }
+    }
+
+    #[inline]
+    pub(crate) fn props(&self) -> &Props {
+        &self.derived.props
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, prop: Prop) -> i32 {
+        self.props().get(prop)
+    }
+
+    #[inline]
+    pub(crate) fn has(&self, prop: Prop) -> bool {
+        self.props().has(prop)
+    }
+
+    #[inline]
+    pub(crate) fn max_hp(&self) -> i32 {
+        self.get(prop::MAX_HP)
+    }
+
+    pub(crate) fn level(&self, rules: &Rules) -> i32 {
+        i32::from(match &self.body {
+            Body::Player(character) => character.level,
+            Body::Monster(monster) => rules[monster.kind].level,
+        })
+    }
+
+    pub(crate) fn source(&self) -> Source {
+        self.monster().map_or(Source::Player, |monster| Source::Monster(monster.kind))
+    }
+
+    pub(crate) fn status(&self, id: Id<Status>) -> Option<&ActiveStatus> {
+        self.statuses.iter().find(|status| status.id == id)
+    }
+
+    #[inline]
+    pub(crate) fn awareness(&self) -> Awareness {
+        self.monster().map_or(Awareness::Hunting, |monster| monster.awareness)
+    }
+
+    /// Whether it would willingly step into this terrain, opening it if need be.
+    #[inline]
+    pub(crate) fn can_enter(&self, terrain: Id<Terrain>) -> bool {
+        self.derived.enterable >> terrain.index() & 1 == 1
+    }
+
+    /// Whether it can make out `other`, given a clear line.
+    #[inline]
+    pub(crate) fn perceives(&self, other: &Self) -> bool {
+        self.side == other.side
+            || other.awareness() != Awareness::Lurking
+                && (!other.has(prop::INVISIBLE) || self.has(prop::SEE_INVISIBLE))
+    }
+
+    pub(crate) fn reach(&self) -> i32 {
+        1 + self.get(prop::REACH).clamp(0, 7)
+    }
+
+    pub(crate) fn is_fleeing(&self) -> bool {
+        self.has(prop::AFRAID) || self.hp * 100 < self.max_hp() * self.get(prop::COWARDLY)
+    }
+}

@@ -1,0 +1,206 @@
+//! A floor drawn by hand, for experiments and tests. It runs the same rules as any other.
+
+use std::sync::Arc;
+
+use tickdelve_rules::schema::{MonsterKind, Status};
+use tickdelve_rules::{Aut, Energy, Id, Prop, Rng, Rules};
+use tickdelve_worldgen::{Item, NewFloor, Place, Pos, Seed, Stair, TerrainMap, Way};
+
+use crate::actor::{Actor, Monster};
+use crate::effects::Cause;
+use crate::stage::Stage;
+use crate::time::Rounding;
+use crate::{ActorId, Awareness, Build, BuildError, PlayerId, Side, Source, World};
+
+/// One step of the energy bookkeeping.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Trace {
+    Gained { who: ActorId, energy: Energy },
+    Acted { who: ActorId, cost: Energy },
+}
+
+/// The truth about an actor, whether or not anyone sees it.
+#[derive(Clone, Copy, Debug)]
+pub struct Vitals {
+    pub pos: Pos,
+    pub hp: i32,
+    pub energy: Energy,
+    pub awareness: Awareness,
+}
+
+#[derive(Clone)]
+pub struct Arena {
+    pub world: World,
+    place: Place,
+    marks: Vec<(char, Pos)>,
+}
+
+impl Arena {
+    /// Reads `drawing` by the `ascii` of each terrain. Any other character marks a cell of ground.
+    pub fn new(rules: Arc<Rules>, seed: Seed, drawing: &str) -> Self {
+        Self::at(Place::start(&rules), rules, seed, drawing)
+    }
+
+    pub fn at(place: Place, rules: Arc<Rules>, seed: Seed, drawing: &str) -> Self {
+        let rows: Vec<&str> = drawing.split_whitespace().collect();
+        let width = rows.iter().map(|row| row.chars().count()).max().unwrap_or(0);
+        let mut map = TerrainMap::blank(width as u8, rows.len() as u8);
+        let (branch, mut stairs, mut marks) = (&rules[place.branch], Vec::new(), Vec::new());
+        for (row, y) in rows.iter().zip(0..) {
+            for (symbol, pos) in row.chars().zip((0..).map(|x| Pos::new(x, y))) {
+                let drawn = rules
+                    .terrains
+                    .iter()
+                    .find(|(_, terrain)| terrain.ascii == symbol)
+                    .map(|(id, _)| id);
+                map.set(pos, drawn.unwrap_or(rules[place.zone(&rules)].ground));
+                marks.push((symbol, pos));
+                let ways = [
+                    (Some(branch.stairs_down), Way::Down),
+                    (Some(branch.stairs_up), Way::Up),
+                    (branch.finale.as_ref().map(|finale| finale.exit), Way::Out),
+                ];
+                stairs.extend(
+                    ways.iter()
+                        .filter(|way| drawn.is_some() && way.0 == drawn)
+                        .map(|&(_, way)| Stair { pos, way, number: 0 }),
+                );
+            }
+        }
+        let mut world = World::new(rules, seed);
+        world.add_floor(NewFloor {
+            place,
+            map,
+            entry: Pos::new(1, 1),
+            stairs,
+            monsters: Vec::new(),
+            items: Vec::new(),
+        });
+        Self { world, place, marks }
+    }
+
+    /// The first cell drawn with this character.
+    ///
+    /// # Panics
+    /// If there is none.
+    pub fn mark(&self, symbol: char) -> Pos {
+        self.marks.iter().find(|mark| mark.0 == symbol).expect("the drawing holds this mark").1
+    }
+
+    pub fn add_player(&mut self, build: &Build, pos: Pos) -> Result<PlayerId, BuildError> {
+        self.world.join_at(build, self.place, Some(pos))
+    }
+
+    pub fn add_monster(
+        &mut self,
+        kind: Id<MonsterKind>,
+        pos: Pos,
+        side: Side,
+        awareness: Awareness,
+    ) -> ActorId {
+        self.change(|stage| {
+            let trail = stage
+                .floor
+                .cache
+                .players
+                .first()
+                .map_or(pos, |&player| stage.floor.actors[player].pos);
+            let monster = Monster {
+                trail,
+                patience: Aut::turns(20),
+                ..Monster::new(stage.rules, kind, awareness)
+            };
+            let index = stage.floor.add(Actor::from_monster(stage.rules, monster, side), pos);
+            stage.floor.actors[index].id
+        })
+    }
+
+    pub fn add_item(&mut self, pos: Pos, item: Item) {
+        self.change(|stage| stage.lay(pos, item));
+    }
+
+    /// Puts an item in a player's pack, and returns its letter.
+    pub fn give(&mut self, player: PlayerId, item: Item, identified: bool) -> Option<char> {
+        let (mut stage, index) = self.world.stage_of(player);
+        if identified {
+            stage.identify(index, &item);
+        }
+        stage.stow(index, item).ok()?
+    }
+
+    pub fn grant(&mut self, player: PlayerId, prop: Prop, amount: i32) {
+        let (mut stage, index) = self.world.stage_of(player);
+        stage.gain(index, prop, amount);
+    }
+
+    pub fn actor_of(&mut self, player: PlayerId) -> ActorId {
+        let (stage, index) = self.world.stage_of(player);
+        stage.floor.actors[index].id
+    }
+
+    pub fn inflict(&mut self, who: ActorId, status: Id<Status>, turns: i32) {
+        self.change_actor(who, |stage, index| {
+            stage.inflict(index, status, turns, 1, &Cause::impersonal(Source::Player, 1))
+        });
+    }
+
+    pub fn set_hp(&mut self, who: ActorId, hp: i32) {
+        self.change_actor(who, |stage, index| {
+            stage.floor.actors[index].hp = hp.clamp(1, stage.floor.actors[index].max_hp())
+        });
+    }
+
+    pub fn set_energy(&mut self, who: ActorId, energy: Energy) {
+        self.change_actor(who, |stage, index| {
+            stage.floor.actors[index]
+                .monster_mut()
+                .into_iter()
+                .for_each(|monster| monster.energy = energy)
+        });
+    }
+
+    /// `None` once it has died, or left this floor.
+    pub fn vitals(&self, who: ActorId) -> Option<Vitals> {
+        let floor = self.world.floor(self.place);
+        let actor = Some(&floor.actors[floor.index_of(who)?]).filter(|actor| actor.present)?;
+        let energy = actor.monster().map_or(Energy(0), |monster| monster.energy);
+        Some(Vitals { pos: actor.pos, hp: actor.hp, energy, awareness: actor.awareness() })
+    }
+
+    /// Whether anyone of this side is left, summoned monsters aside.
+    pub fn stands(&self, side: Side) -> bool {
+        let lasting =
+            |actor: &Actor| actor.monster().is_none_or(|monster| monster.lifespan.is_none());
+        self.world
+            .floor(self.place)
+            .actors
+            .iter()
+            .any(|actor| actor.present && actor.side == side && lasting(actor))
+    }
+
+    /// Gives the floor fresh randomness, so that copies of one arena play out differently.
+    pub fn reseed(&mut self, seed: u64) {
+        self.world.stage(self.place).floor.rng = Rng::new(seed);
+    }
+
+    /// Lets time pass on the turn clock, as after an action of this length.
+    pub fn pass(&mut self, aut: Aut) {
+        self.change(|stage| stage.advance(aut, Rounding::Random));
+    }
+
+    /// The bookkeeping since the last call. None is kept before the first.
+    pub fn trace(&mut self) -> Vec<Trace> {
+        self.world.stage(self.place).floor.cache.trace.replace(Vec::new()).unwrap_or_default()
+    }
+
+    fn change<T>(&mut self, work: impl FnOnce(&mut Stage<'_>) -> T) -> T {
+        let mut stage = self.world.stage(self.place);
+        let result = work(&mut stage);
+        stage.settle();
+        result
+    }
+
+    fn change_actor(&mut self, who: ActorId, work: impl FnOnce(&mut Stage<'_>, usize)) {
+        self.change(|stage| stage.floor.index_of(who).map(|index| work(stage, index)));
+    }
+}

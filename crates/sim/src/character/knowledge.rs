@@ -1,0 +1,43 @@
+//! What one player knows. Screens, bots and the automatic commands read nothing else.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+use tickdelve_rules::Id;
+use tickdelve_rules::schema::ItemKind;
+use tickdelve_worldgen::{BitGrid, Item, Place, Pos, Stair, TerrainMap};
+
+use crate::ActorId;
+use crate::space::Sight;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Knowledge {
+    pub(crate) identified: BTreeSet<Id<ItemKind>>,
+    /// Kinds that are not picked up, or stopped for, by themselves.
+    pub(crate) ignored: BTreeSet<Id<ItemKind>>,
+    pub(crate) here: Memory,
+    pub(crate) elsewhere: BTreeMap<Place, Memory>,
+    pub(crate) in_view: Vec<ActorId>,
+    /// Where something unseen attacked from, during the last action.
+    pub(crate) unseen_attacker: Option<Pos>,
+    #[serde(skip)]
+    pub(crate) sight: Sight,
+}
+
+/// One floor as it was last seen.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Memory {
+    pub(crate) map: TerrainMap,
+    pub(crate) known: BitGrid,
+    pub(crate) piles: BTreeMap<Pos, Vec<Item>>,
+    /// Piles that the player made by dropping things, which are not picked up again unasked.
+    pub(crate) discards: BTreeSet<Pos>,
+    pub(crate) stairs: Vec<Stair>,
+    pub(crate) met: BTreeSet<ActorId>,
+    /// Foes that the player chose to leave be, and where they were.
+    pub(crate) shunned: BTreeMap<ActorId, Pos>,
+    /// Where a foe was last seen. Exploring goes there first, or it and autofight could undo each other's steps.
+    pub(crate) lead: Option<Pos>,
+    /// The player's count of aut on leaving.
+    pub(crate) left_at: u64,
+}

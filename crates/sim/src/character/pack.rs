@@ -1,0 +1,142 @@
+//! What a character carries, and which of it is worn or wielded.
+
+use serde::{Deserialize, Serialize};
+use tickdelve_rules::schema::{ItemKind, Slot, Species};
+use tickdelve_rules::{Id, Props, Rules};
+use tickdelve_worldgen::Item;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Carried {
+    pub(crate) letter: char,
+    pub(crate) item: Item,
+    pub(crate) slot: Option<Id<Slot>>,
+}
+
+impl Carried {
+    /// A ring held in the hand does nothing.
+    pub(crate) fn is_in_its_slot(&self, rules: &Rules) -> bool {
+        self.slot.is_some() && self.slot == rules[self.item.kind].slot
+    }
+}
+
+/// An item keeps its letter for as long as it is carried.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct Pack(Vec<Carried>);
+
+impl Pack {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &Carried> + Clone {
+        self.0.iter()
+    }
+
+    pub(crate) fn get(&self, letter: char) -> Option<&Carried> {
+        self.0.iter().find(|carried| carried.letter == letter)
+    }
+
+    pub(crate) fn get_mut(&mut self, letter: char) -> Option<&mut Carried> {
+        self.0.iter_mut().find(|carried| carried.letter == letter)
+    }
+
+    pub(crate) fn equipped(&self) -> impl Iterator<Item = &Item> {
+        self.0.iter().filter(|carried| carried.slot.is_some()).map(|carried| &carried.item)
+    }
+
+    pub(crate) fn wielded(&self, rules: &Rules) -> Option<&Carried> {
+        self.0.iter().find(|carried| carried.slot.is_some_and(|slot| rules[slot].wields))
+    }
+
+    pub(crate) fn weight(&self, rules: &Rules) -> u32 {
+        self.0
+            .iter()
+            .fold(0, |weight: u32, carried| weight.saturating_add(carried.item.weight(rules)))
+    }
+
+    fn free_letter(&self) -> Option<char> {
+        ('a'..='z').chain('A'..='Z').find(|&letter| self.get(letter).is_none())
+    }
+
+    pub(crate) fn has_room_for(&self, item: &Item, rules: &Rules) -> bool {
+        self.0.len() < 52
+            || rules[rules[item.kind].class].money
+            || self.0.iter().any(|carried| carried.item.stacks_with(item, rules))
+    }
+
+    /// Gives the item back if there is no room for it.
+    pub(crate) fn add(&mut self, item: Item, rules: &Rules) -> Result<char, Item> {
+        if let Some(stack) =
+            self.0.iter_mut().find(|carried| carried.item.stacks_with(&item, rules))
+        {
+            stack.item.count += item.count;
+            return Ok(stack.letter);
+        }
+        let Some(letter) = self.free_letter() else { return Err(item) };
+        self.0.push(Carried { letter, item, slot: None });
+        Ok(letter)
+    }
+
+    pub(crate) fn take(&mut self, letter: char, most: u16) -> Option<Item> {
+        let at = self.0.iter().position(|carried| carried.letter == letter)?;
+        let stack = &mut self.0[at].item;
+        if most >= stack.count {
+            return Some(self.0.remove(at).item);
+        }
+        stack.count -= most;
+        Some(Item { count: most, ..stack.clone() })
+    }
+
+    pub(crate) fn set_slot(&mut self, letter: char, slot: Option<Id<Slot>>) {
+        if let Some(carried) = self.get_mut(letter) {
+            carried.slot = slot;
+        }
+    }
+
+    /// Where a body would put an item of this kind: in its own slot, or else in the hand.
+    pub(crate) fn slot_for(
+        rules: &Rules,
+        species: &Species,
+        props: &Props,
+        kind: Id<ItemKind>,
+    ) -> Option<Id<Slot>> {
+        let fits =
+            |slot: &Id<Slot>| rules[kind].slot.map_or(rules[*slot].wields, |own| own == *slot);
+        species.slots.iter().copied().find(fits).filter(|_| !props.has_any(&rules[kind].unfit_for))
+    }
+
+    /// What fills every place in `slot`, if it is full.
+    pub(crate) fn filling(&self, species: &Species, slot: Id<Slot>) -> Vec<char> {
+        let worn: Vec<char> = self
+            .0
+            .iter()
+            .filter(|carried| carried.slot == Some(slot))
+            .map(|carried| carried.letter)
+            .collect();
+        if worn.len() < species.slots.iter().filter(|&&own| own == slot).count() {
+            Vec::new()
+        } else {
+            worn
+        }
+    }
+
+    /// The first thing that has to come off before `kind` can go in `slot`.
+    pub(crate) fn in_the_way(
+        &self,
+        rules: &Rules,
+        species: &Species,
+        kind: Id<ItemKind>,
+        slot: Id<Slot>,
+    ) -> Option<char> {
+        self.clash(rules, kind, slot).or_else(|| self.filling(species, slot).first().copied())
+    }
+
+    /// Something in another slot that cannot be worn along with `kind` in `slot`.
+    pub(crate) fn clash(&self, rules: &Rules, kind: Id<ItemKind>, slot: Id<Slot>) -> Option<char> {
+        let clashes = |carried: &&Carried| {
+            carried.slot.is_some_and(|used| {
+                used != slot
+                    && (rules[kind].blocks.contains(&used)
+                        || rules[carried.item.kind].blocks.contains(&slot))
+            })
+        };
+        self.0.iter().find(clashes).map(|carried| carried.letter)
+    }
+}

@@ -1,0 +1,11 @@
+//! Blows and shots: their numbers, their resolution, and the wounds and deaths that follow.
+
+mod melee;
+mod missile;
+mod odds;
+mod strike;
+mod wound;
+
+pub use odds::Odds;
+pub(crate) use odds::{hit_chance, least_absorbed};
+pub use strike::Strike;

@@ -1,0 +1,152 @@
+//! What an attacker brings to one blow or shot.
+
+use tickdelve_rules::schema::{Effect, Harm, ItemKind, Weapon};
+use tickdelve_rules::{FineAut, Id, Rules, prop};
+use tickdelve_worldgen::Item;
+
+use crate::Manner;
+use crate::actor::Actor;
+use crate::character::Character;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Strike<'r> {
+    pub with: Manner,
+    pub accuracy: i32,
+    /// The most that it deals, before armour. The least is a third of this.
+    pub damage: i32,
+    pub harm: Option<Id<Harm>>,
+    /// The chance of double damage, in percent.
+    pub critical: i32,
+    /// How many strikes make a round.
+    pub count: i32,
+    /// How long a character's round takes, before speed.
+    pub delay: FineAut,
+    pub range: i32,
+    pub is_missile: bool,
+    /// The share of its damage that other adjacent enemies take, in percent.
+    pub cleave: i32,
+    pub effects: &'r [Effect],
+    pub(crate) power: i32,
+    pub(crate) unseen: bool,
+    pub(crate) sees_invisible: bool,
+}
+
+impl Actor {
+    /// Strike `number` of a round. A character's are all alike, and a monster may have none.
+    pub(crate) fn strike<'r>(&self, rules: &'r Rules, number: usize) -> Option<Strike<'r>> {
+        let Some(monster) = self.monster() else {
+            return self.character().and_then(|character| self.wielded_strike(rules, character));
+        };
+        let attacks = &rules[monster.kind].attacks;
+        let which = number.checked_rem(attacks.len())?;
+        let attack = &attacks[which];
+        let damage = i32::from(attack.damage) * (100 + self.get(prop::MELEE_PERCENT)) / 100;
+        Some(Strike {
+            damage: (damage + self.get(prop::DAMAGE)).max(0),
+            harm: attack.harm,
+            count: capped(rules, attacks.len() as i32 + self.get(prop::BLOWS)),
+            effects: &attack.effects,
+            power: self.level(rules),
+            ..self.bare_strike(Manner::Attack(monster.kind, which as u8))
+        })
+    }
+
+    pub(crate) fn throw<'r>(&self, rules: &'r Rules, item: &Item) -> Option<Strike<'r>> {
+        let weapon = rules[item.kind].weapon.as_ref().filter(|_| is_thrown(&rules[item.kind]))?;
+        let strike =
+            self.weapon_strike(rules, self.character()?, item.kind, weapon, item.plus.into(), 0);
+        Some(Strike { count: 1, ..strike })
+    }
+
+    fn wielded_strike<'r>(&self, rules: &'r Rules, character: &Character) -> Option<Strike<'r>> {
+        let (kind, plus, extra) = match character.pack.wielded(rules) {
+            Some(held) if held.is_in_its_slot(rules) && rules[held.item.kind].weapon.is_some() => {
+                (held.item.kind, held.item.plus.into(), 0)
+            }
+            Some(_) => (rules.tuning.character.improvised, 0, 0),
+            None => (rules[character.species].unarmed, 0, self.get(prop::UNARMED_DAMAGE)),
+        };
+        Some(self.weapon_strike(rules, character, kind, rules[kind].weapon.as_ref()?, plus, extra))
+    }
+
+    fn weapon_strike<'r>(
+        &self,
+        rules: &'r Rules,
+        character: &Character,
+        kind: Id<ItemKind>,
+        weapon: &'r Weapon,
+        plus: i32,
+        extra_damage: i32,
+    ) -> Strike<'r> {
+        let tuning = &rules.tuning.combat;
+        let skill = weapon.skill.map_or(0, |skill| character.skill(skill));
+        let is_missile = weapon.range > 0;
+        let percent = 100
+            + i32::from(skill) * i32::from(tuning.skill_percent)
+            + (self.get(weapon.stat) - 10) * i32::from(tuning.stat_percent)
+            + if is_missile { 0 } else { self.get(prop::MELEE_PERCENT) };
+        let base = i64::from(i32::from(weapon.damage) + extra_damage) * i64::from(percent.max(10));
+        let bare = self.bare_strike(Manner::Weapon(kind));
+        Strike {
+            accuracy: bare.accuracy + i32::from(weapon.accuracy) + plus + i32::from(skill),
+            damage: (((base + 50) / 100).min(30_000) as i32 + plus + self.get(prop::DAMAGE)).max(0),
+            count: capped(rules, 1 + self.get(if is_missile { prop::SHOTS } else { prop::BLOWS })),
+            delay: weapon.delay_at(skill),
+            range: if is_missile { weapon.range.into() } else { bare.range },
+            is_missile,
+            cleave: weapon.cleave.into(),
+            effects: &weapon.effects,
+            power: plus,
+            ..bare
+        }
+    }
+
+    fn bare_strike(&self, with: Manner) -> Strike<'static> {
+        Strike {
+            with,
+            accuracy: self.get(prop::ACCURACY),
+            damage: 0,
+            harm: None,
+            critical: self.get(prop::CRITICAL).clamp(0, 100),
+            count: 1,
+            delay: FineAut(0),
+            range: self.reach(),
+            is_missile: false,
+            cleave: 0,
+            effects: &[],
+            power: 0,
+            unseen: self.has(prop::INVISIBLE),
+            sees_invisible: self.has(prop::SEE_INVISIBLE),
+        }
+    }
+}
+
+impl Strike<'_> {
+    /// As it is against a target this far away.
+    pub fn at_distance(mut self, rules: &Rules, distance: i32) -> Self {
+        if self.is_missile && distance <= 1 {
+            self.accuracy =
+                self.accuracy * (100 - i32::from(rules.tuning.combat.point_blank)) / 100;
+        }
+        self
+    }
+
+    pub(crate) fn scaled(self, percent: i32) -> Self {
+        Self {
+            damage: (i64::from(self.damage) * i64::from(percent.max(0)) / 100).min(100_000) as i32,
+            ..self
+        }
+    }
+
+    pub(crate) fn least(&self) -> i32 {
+        (self.damage + 2) / 3
+    }
+}
+
+fn is_thrown(kind: &ItemKind) -> bool {
+    kind.slot.is_none() && kind.weapon.as_ref().is_some_and(|weapon| weapon.range > 0)
+}
+
+fn capped(rules: &Rules, strikes: i32) -> i32 {
+    strikes.min(rules.tuning.time.most_blows.into()).max(1)
+}

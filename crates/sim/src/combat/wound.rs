@@ -1,0 +1,136 @@
+//! Losing health, and dying.
+
+use tickdelve_rules::schema::{Harm, Occasion};
+use tickdelve_rules::{Id, Vars};
+
+use super::odds::absorb;
+use crate::effects::Cause;
+use crate::stage::Stage;
+use crate::{Awareness, Event, Feat, Outcome, Side, Who};
+
+/// A kill is worth a line in the timeline when the monster is this many levels above its killer.
+const NOTABLE_GAP: u8 = 5;
+
+impl Stage<'_> {
+    /// Damage from anything but a strike, before armour and resistance.
+    pub(crate) fn harm(
+        &mut self,
+        target: usize,
+        amount: i32,
+        harm: Option<Id<Harm>>,
+        cause: &Cause,
+    ) {
+        let floor = &mut *self.floor;
+        let damage = absorb(self.rules, harm, floor.actors[target].props(), amount, &mut floor.rng);
+        if damage > 0 || cause.announced {
+            self.show(target, |who| Event::Hurt { who, damage, harm });
+        }
+        self.wound(target, damage, harm, cause);
+    }
+
+    pub(super) fn wound(
+        &mut self,
+        target: usize,
+        damage: i32,
+        harm: Option<Id<Harm>>,
+        cause: &Cause,
+    ) {
+        let actor = &mut self.floor.actors[target];
+        // One whose own death is still playing out cannot die again.
+        if actor.hp <= 0 {
+            return;
+        }
+        let spared = harm.is_some_and(|harm| self.rules[harm].never_fatal);
+        actor.hp = (actor.hp - damage).max(i32::from(spared));
+        if actor.hp == 0 {
+            return self.die(target, harm, cause);
+        }
+        if damage > 0 {
+            if actor.hp * 2 < actor.max_hp() {
+                self.interrupt(target);
+            }
+            self.end_statuses(target, |_, status| status.ends_when_hurt);
+        }
+        self.provoke(target, cause);
+        if damage > 0 {
+            self.trigger(target, Occasion::Hurt, target, damage, harm);
+        }
+    }
+
+    /// Makes a creature aware that it is under attack.
+    pub(crate) fn provoke(&mut self, target: usize, cause: &Cause) {
+        let actors = &self.floor.actors;
+        let Some(user) = cause.user.filter(|&user| actors[user].side != actors[target].side) else {
+            return;
+        };
+        let from = actors[user].pos;
+        if !actors[target].present {
+            return;
+        }
+        if actors[target].monster().is_some() {
+            return self.rouse(target, Awareness::Hunting, from);
+        }
+        self.interrupt(target);
+        if !self.sees(target, user) && from.distance(self.floor.actors[target].pos) == 1 {
+            self.character_mut(target).knowledge.unseen_attacker = Some(from);
+        }
+    }
+
+    fn die(&mut self, index: usize, harm: Option<Id<Harm>>, cause: &Cause) {
+        self.trigger(index, Occasion::Death, index, 0, harm);
+        let actor = &self.floor.actors[index];
+        if actor.hp > 0 || !actor.present {
+            return;
+        }
+        match cause.user.filter(|&user| user != index) {
+            Some(killer) => self.show_pair(index, killer, |who, by| Event::Died { who, by }),
+            None => self.show(index, |who| Event::Died { who, by: Who::Unseen }),
+        }
+        if self.floor.actors[index].character().is_some() {
+            return self.end_game(index, Outcome::Died(cause.source));
+        }
+        self.spill(index);
+        self.withdraw(index);
+        if self.floor.actors[index].side == Side::Dungeon {
+            self.credit(index);
+            if let Some(killer) = cause.user.filter(|_| !self.monster(index).conjured) {
+                self.trigger(killer, Occasion::Kill, killer, 0, None);
+            }
+        }
+    }
+
+    /// Every player on the floor shares in a kill, however it came about.
+    fn credit(&mut self, slain: usize) {
+        let (id, conjured, depth) =
+            (self.monster(slain).kind, self.monster(slain).conjured, self.depth());
+        let kind = &self.rules[id];
+        let worth = self
+            .rules
+            .tuning
+            .monster
+            .experience
+            .value(&Vars { level: kind.level.into(), ..Vars::default() });
+        let experience =
+            (worth.max(0) as u64 * u64::from(kind.experience) / 100).min(u32::MAX.into()) as u32;
+        for seat in 0..self.floor.cache.players.len() {
+            let player = self.floor.cache.players[seat];
+            if conjured || self.floor.actors[player].hp <= 0 {
+                continue;
+            }
+            let character = self.character_mut(player);
+            character.tally.kills += 1;
+            if kind.unique || kind.level >= character.level.saturating_add(NOTABLE_GAP) {
+                character.note(depth, Feat::Slew(id));
+            }
+            self.award(player, experience);
+        }
+    }
+
+    /// Drops what a monster carries.
+    pub(crate) fn spill(&mut self, index: usize) {
+        let pos = self.floor.actors[index].pos;
+        for item in std::mem::take(&mut self.monster_mut(index).carried) {
+            self.lay(pos, item);
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! Everything a player can ask for. This is also the JSON of the agent protocol and of recordings.
+
+use serde::{Deserialize, Serialize};
+use tickdelve_rules::Depth;
+use tickdelve_worldgen::{Dir, Pos};
+
+/// A command makes at most one action. Where more are to follow, [`crate::View::is_busy`] says so,
+/// and `Continue` makes the next. Items go by their letter in the pack.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "do", rename_all = "kebab-case", deny_unknown_fields)]
+pub enum Command {
+    /// Steps, attacks or opens a door, as the cell calls for.
+    Move {
+        dir: Dir,
+        #[serde(default, skip_serializing_if = "is_off")]
+        force: bool,
+    },
+    Run {
+        dir: Dir,
+    },
+    Wait,
+    Rest,
+    /// With `force`, foes in view that have not noticed the player are left be from now on.
+    Explore {
+        #[serde(default, skip_serializing_if = "is_off")]
+        force: bool,
+    },
+    /// With `force`, even if the forecast says that it could be fatal.
+    Fight {
+        #[serde(default, skip_serializing_if = "is_off")]
+        force: bool,
+    },
+    /// A round of melee at a cell within reach, whether or not anything is seen there.
+    Attack {
+        target: Pos,
+    },
+    /// Throws `item`. Without one, shoots the wielded launcher or throws the best missile.
+    Fire {
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        item: Option<char>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        target: Option<Pos>,
+    },
+    /// Walks to the nearest way down, if need be, and takes it.
+    Descend,
+    Ascend,
+    Travel {
+        to: Pos,
+    },
+    /// Travels by known stairs to the floor of this depth.
+    GoTo {
+        depth: Depth,
+    },
+    /// Closes an open door beside the player.
+    Close {
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        dir: Option<Dir>,
+    },
+    /// One item of the pile underfoot, counted from 0, or all of it.
+    PickUp {
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        index: Option<usize>,
+    },
+    Drop {
+        item: char,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        count: Option<u16>,
+    },
+    /// Aimed at `target`, or else the nearest foe; `on` is the item that it is to work on.
+    #[serde(alias = "quaff", alias = "read", alias = "evoke", alias = "eat")]
+    Use {
+        item: char,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        target: Option<Pos>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        on: Option<char>,
+        #[serde(default, skip_serializing_if = "is_off")]
+        force: bool,
+    },
+    /// Takes off what is in the way first. `replace` says which, where there is a choice.
+    #[serde(alias = "wield", alias = "wear", alias = "put-on")]
+    Equip {
+        item: char,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        replace: Option<char>,
+    },
+    #[serde(alias = "take-off", alias = "remove")]
+    Unequip {
+        item: char,
+    },
+    Ability {
+        id: String,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        target: Option<Pos>,
+        #[serde(default, skip_serializing_if = "is_off")]
+        force: bool,
+    },
+    /// Takes no time.
+    Train {
+        skill: String,
+        on: bool,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        target: Option<u8>,
+    },
+    /// Stops, or resumes, picking up and stopping for a known kind of item. Takes no time.
+    Ignore {
+        kind: String,
+        on: bool,
+    },
+    Continue,
+    /// Gives up what the player was in the middle of. Takes no time.
+    Stop,
+    Abandon,
+}
+
+fn is_off(flag: &bool) -> bool {
+    !flag
+}
+
+impl Command {
+    pub const fn step(dir: Dir) -> Self {
+        Self::Move { dir, force: false }
+    }
+
+    pub const fn use_item(item: char) -> Self {
+        Self::Use { item, target: None, on: None, force: false }
+    }
+
+    /// The same command, with its risk accepted.
+    pub fn forced(mut self) -> Self {
+        if let Self::Move { force, .. }
+        | Self::Explore { force }
+        | Self::Fight { force }
+        | Self::Use { force, .. }
+        | Self::Ability { force, .. } = &mut self
+        {
+            *force = true;
+        }
+        self
+    }
+}

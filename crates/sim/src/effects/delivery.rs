@@ -1,0 +1,131 @@
+//! How the effects of an item or an ability reach their targets.
+
+use tickdelve_rules::schema::{Ability, Aim, Effect, Terrain, Usage};
+use tickdelve_rules::{Aut, Id, Vars, prop};
+use tickdelve_worldgen::Pos;
+
+use super::Cause;
+use crate::Event;
+use crate::combat::hit_chance;
+use crate::space::Shot;
+use crate::stage::Stage;
+
+impl Stage<'_> {
+    pub(crate) fn start_cooldown(&mut self, index: usize, ability: Id<Ability>) {
+        let level = self.floor.actors[index].level(self.rules);
+        let turns = self.rules[ability]
+            .cooldown
+            .roll(&Vars { level, power: level, ..Vars::default() }, &mut self.floor.rng);
+        if turns > 0 {
+            *self.floor.actors[index].cooldowns.entry(ability) = Aut::turns(turns);
+        }
+    }
+
+    pub(crate) fn use_ability(&mut self, index: usize, ability: Id<Ability>, target: Pos) {
+        self.show(index, |who| Event::Ability { who, ability });
+        let cause = Cause { announced: true, ..self.cause(index) };
+        self.deliver(&self.rules[ability].usage, &cause, index, target);
+    }
+
+    pub(crate) fn deliver(&mut self, usage: &Usage, cause: &Cause, user: usize, target: Pos) {
+        self.nested(|stage| {
+            let from = stage.floor.actors[user].pos;
+            let shot = Shot::of(usage, from, target);
+            let path = shot.path(&*stage.floor);
+            let area = shot.area(&path, &*stage.floor);
+            let victims = stage.victims(usage, user, &area);
+            stage.flash(usage, &path, &area);
+            for &victim in &victims {
+                stage.reach(usage, cause, user, victim);
+            }
+            let end = path.last().copied().unwrap_or(from);
+            for effect in &usage.effects {
+                match effect {
+                    Effect::OnUser(_) => stage.apply_one(effect, cause, user),
+                    Effect::Noise(loudness) => stage.noise(end, *loudness),
+                    Effect::Reshape { from, to } => {
+                        path.iter().chain(&area).for_each(|&pos| stage.reshape(pos, from, *to))
+                    }
+                    // A charge that meets nobody runs its length.
+                    Effect::Leap if victims.is_empty() => stage.leap(user, end),
+                    _ => {}
+                }
+            }
+        });
+    }
+
+    pub(crate) fn victims(&self, usage: &Usage, user: usize, area: &[Pos]) -> Vec<usize> {
+        let actor = &self.floor.actors[user];
+        let in_sight = |friendly: bool| {
+            let chosen = self.floor.actors.iter().enumerate().filter(|&(index, other)| {
+                index != user
+                    && other.present
+                    && (other.side == actor.side) == friendly
+                    && actor.pos.distance(other.pos) <= usage.range.into()
+                    && self.floor.has_sight(actor.pos, other.pos)
+            });
+            chosen.map(|(index, _)| index).collect()
+        };
+        match usage.aim {
+            Aim::User => vec![user],
+            Aim::Foes => in_sight(false),
+            Aim::Friends => in_sight(true),
+            _ => area.iter().filter_map(|&pos| self.floor.actor_at(pos)).collect(),
+        }
+    }
+
+    fn flash(&mut self, usage: &Usage, path: &[Pos], area: &[Pos]) {
+        let colour = usage.colour;
+        self.show_cells(path, |cells| Event::Flash {
+            cells,
+            colour,
+            burst: usage.aim == Aim::Smite,
+        });
+        if usage.radius > 0 {
+            self.show_cells(area, |cells| Event::Flash { cells, colour, burst: true });
+        }
+    }
+
+    fn reach(&mut self, usage: &Usage, cause: &Cause, user: usize, victim: usize) {
+        let accuracy = self.floor.actors[user].get(prop::ACCURACY) + 4;
+        let chance = hit_chance(accuracy, self.floor.actors[victim].props(), false);
+        let dodges = usage.dodgeable && victim != user && self.floor.actors[victim].present;
+        if let Some(blocked) = if dodges { self.defend(victim, chance) } else { None } {
+            self.show(victim, |who| Event::Evaded { who, blocked });
+        } else {
+            let once = |effect: &&Effect| {
+                matches!(effect, Effect::OnUser(_) | Effect::Noise(_) | Effect::Reshape { .. })
+            };
+            usage
+                .effects
+                .iter()
+                .filter(|effect| !once(effect))
+                .for_each(|effect| self.apply_one(effect, cause, victim));
+        }
+        self.provoke(victim, cause);
+    }
+
+    /// Stairs and the outer wall never change, and nothing is walled in where it stands.
+    pub(super) fn reshape(&mut self, pos: Pos, from: &[Id<Terrain>], to: Id<Terrain>) {
+        let floor = &*self.floor;
+        let fixed = !floor.map.is_inner(pos) || floor.stairs.iter().any(|stair| stair.pos == pos);
+        let buries = !self.rules[to].walkable()
+            && (floor.cache.occupied.has(pos) || floor.piles.contains_key(&pos));
+        if !fixed && !buries && floor.map.at(pos).is_some_and(|terrain| from.contains(&terrain)) {
+            self.set_terrain(pos, to);
+            self.show_cells(&[pos], |_| Event::Reshaped { terrain: to });
+        }
+    }
+
+    pub(super) fn map_floor(&mut self, index: usize) {
+        let floor = &mut *self.floor;
+        let Some(character) = floor.actors[index].character_mut() else { return };
+        let shown =
+            floor.map.cells_where(|id| !self.rules[id].solid || self.rules[id].walkable()).grown();
+        let memory = &mut character.knowledge.here;
+        for y in 0..floor.map.height.into() {
+            memory.map.copy_row(&floor.map, y, shown.row(y));
+        }
+        character.events.push(Event::Mapped);
+    }
+}

@@ -1,0 +1,107 @@
+//! Effects on what a character carries.
+
+use tickdelve_rules::schema::Effect;
+use tickdelve_rules::{Rules, Vars};
+use tickdelve_worldgen::Item;
+
+use crate::stage::Stage;
+use crate::{Event, KnownItem};
+
+/// What a thief can palm, in tenths of a kilogram.
+const POCKET_WEIGHT: u16 = 10;
+
+/// Judged on what is known of the item, so that the answer gives nothing away.
+pub(crate) fn can_work_on(rules: &Rules, effect: &Effect, item: &KnownItem<'_>) -> bool {
+    match effect {
+        Effect::Identify => item.kind.is_none(),
+        Effect::Enchant { classes, .. } => {
+            classes.contains(&item.class) && item.plus < rules.tuning.combat.max_plus
+        }
+        Effect::Recharge => item.charges.is_some(),
+        _ => false,
+    }
+}
+
+impl Stage<'_> {
+    pub(crate) fn name_for(&self, player: usize, item: &Item) -> String {
+        self.view(player).known(item).name()
+    }
+
+    pub(super) fn work_on_item(
+        &mut self,
+        index: usize,
+        effect: &Effect,
+        vars: &Vars,
+        on: Option<char>,
+    ) {
+        let rules = self.rules;
+        let Some(letter) = on.filter(|_| self.floor.actors[index].character().is_some()) else {
+            return;
+        };
+        if self.view(index).held(letter).is_none_or(|held| !can_work_on(rules, effect, &held.item))
+        {
+            return self.tell(index, Event::Fizzled);
+        }
+        let floor = &mut *self.floor;
+        let Some(character) = floor.actors[index].character_mut() else { return };
+        let Some(item) = character.pack.get_mut(letter).map(|carried| &mut carried.item) else {
+            return;
+        };
+        match (effect, &rules[item.kind].charges) {
+            (Effect::Enchant { amount, .. }, _) => {
+                let most = i32::from(rules.tuning.combat.max_plus).abs();
+                item.plus = (i32::from(item.plus) + amount.roll(vars, &mut floor.rng))
+                    .clamp(-most, most) as i8;
+            }
+            (Effect::Recharge, Some(charges)) => {
+                item.charges = (i32::from(item.charges) + charges.roll(vars, &mut floor.rng))
+                    .clamp(0, 999) as u16;
+            }
+            _ => {
+                let item = item.clone();
+                return self.identify(index, &item);
+            }
+        }
+        let item = item.clone();
+        self.tell(index, Event::Improved { item: self.name_for(index, &item) });
+        self.refresh(index);
+    }
+
+    pub(crate) fn identify(&mut self, index: usize, item: &Item) {
+        if self.plan.appearance(item.kind).is_some()
+            && self.character_mut(index).knowledge.identified.insert(item.kind)
+        {
+            self.tell(index, Event::Identified { item: self.name_for(index, item) });
+        }
+    }
+
+    pub(super) fn steal(&mut self, thief: usize, victim: usize) {
+        let (rules, level) = (self.rules, self.floor.actors[thief].level(self.rules));
+        let floor = &mut *self.floor;
+        if floor.actors[thief].monster().is_none() {
+            return;
+        }
+        let Some(character) = floor.actors[victim].character_mut() else { return };
+        let coin = rules.items.iter().find(|(_, kind)| rules[kind.class].money).map(|(id, _)| id);
+        let loot = if let Some(coin) = coin.filter(|_| character.gold > 0) {
+            let amount = character.gold.min(20 + 10 * level as u32);
+            character.gold -= amount;
+            Some(Item::plain(rules, coin, amount as u16))
+        } else {
+            // What is never found as loot, as a prize is not, cannot be replaced.
+            let loose = character.pack.iter().filter(|carried| {
+                let kind = &rules[carried.item.kind];
+                carried.slot.is_none() && kind.weight <= POCKET_WEIGHT && kind.found.is_some()
+            });
+            let letters: Vec<char> = loose.map(|carried| carried.letter).collect();
+            floor.rng.pick(&letters).and_then(|&letter| character.pack.take(letter, 1))
+        };
+        let Some(loot) = loot else { return };
+        self.tell(
+            victim,
+            Event::Stolen { by: self.who(victim, thief), item: self.name_for(victim, &loot) },
+        );
+        self.monster_mut(thief).carried.push(loot);
+        self.refresh(victim);
+    }
+}

@@ -1,0 +1,229 @@
+//! What a player perceives. Events are data; [`crate::narrate`] puts them into words on demand.
+
+use serde::Serialize;
+use tickdelve_rules::schema::{
+    Ability, Harm, ItemKind, Meter, MonsterKind, Skill, Status, Terrain, Verb, Zone,
+};
+use tickdelve_rules::{Colour, Depth, Id, Prop};
+use tickdelve_worldgen::{Dir, Pos};
+
+use crate::{ActorId, Outcome, Side};
+
+/// A creature, as one player perceives it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(tag = "is", rename_all = "kebab-case")]
+pub enum Who {
+    You,
+    Player,
+    Monster { id: ActorId, kind: Id<MonsterKind>, side: Side },
+    Unseen,
+}
+
+/// What a blow or a shot is made with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Manner {
+    Weapon(Id<ItemKind>),
+    /// One of a monster's attacks.
+    Attack(Id<MonsterKind>, u8),
+}
+
+/// Why something that takes many actions came to an end.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Stop {
+    Explored,
+    Rested,
+    ChangeInterrupted,
+    /// For a reason given in these words.
+    Because(String),
+}
+
+/// Items are given by name, since what they really are may not be known.
+#[derive(Clone, Debug, Serialize)]
+#[serde(tag = "type", rename_all = "kebab-case")]
+pub enum Event {
+    Arrived {
+        depth: Depth,
+        new_zone: Option<Id<Zone>>,
+    },
+    Followed {
+        who: Who,
+    },
+    Sighted {
+        who: Who,
+    },
+    Found {
+        item: String,
+    },
+    Landmark {
+        terrain: Id<Terrain>,
+    },
+    Underfoot {
+        items: Vec<String>,
+    },
+    Heard {
+        from: Option<Dir>,
+    },
+    Noticed {
+        who: Who,
+        shouts: bool,
+        ambush: bool,
+    },
+    Stumbled {
+        who: Who,
+    },
+    Door {
+        who: Who,
+        open: bool,
+    },
+
+    Hit {
+        who: Who,
+        whom: Who,
+        with: Manner,
+        damage: i32,
+        critical: bool,
+        stab: bool,
+    },
+    Missed {
+        who: Who,
+        whom: Who,
+        blocked: bool,
+    },
+    /// A blow met empty air.
+    Whiffed,
+    /// A missile that was no weapon went wide.
+    Evaded {
+        who: Who,
+        blocked: bool,
+    },
+    Hurt {
+        who: Who,
+        damage: i32,
+        harm: Option<Id<Harm>>,
+    },
+    Healed {
+        who: Who,
+        amount: i32,
+    },
+    Died {
+        who: Who,
+        by: Who,
+    },
+    Vanished {
+        who: Who,
+    },
+
+    WindsUp {
+        who: Who,
+        ability: Id<Ability>,
+    },
+    Ability {
+        who: Who,
+        ability: Id<Ability>,
+    },
+    /// A trigger's own words.
+    Does {
+        who: Who,
+        verb: String,
+    },
+    /// The path of a missile or, for a burst, the cells that it covers.
+    Flash {
+        cells: Vec<Pos>,
+        colour: Colour,
+        burst: bool,
+    },
+    Status {
+        who: Who,
+        status: Id<Status>,
+    },
+    StatusEnded {
+        who: Who,
+        status: Id<Status>,
+    },
+    Resisted {
+        who: Who,
+    },
+    Unaffected {
+        who: Who,
+    },
+    Teleported {
+        who: Who,
+    },
+    Shoved {
+        who: Who,
+    },
+    Summoned {
+        who: Who,
+    },
+    Split {
+        who: Who,
+    },
+    Became {
+        who: Who,
+        kind: Id<MonsterKind>,
+    },
+    Stolen {
+        by: Who,
+        item: String,
+    },
+    Mapped,
+    Reshaped {
+        terrain: Id<Terrain>,
+    },
+
+    PickedUp {
+        item: String,
+        letter: Option<char>,
+    },
+    Dropped {
+        item: String,
+    },
+    Sank {
+        item: String,
+    },
+    Equipped {
+        item: String,
+        wielded: bool,
+    },
+    Unequipped {
+        item: String,
+    },
+    Used {
+        item: String,
+        verb: Verb,
+    },
+    Identified {
+        item: String,
+    },
+    /// An item that needs another to work on was recognised in time, and not used up.
+    Kept,
+    Improved {
+        item: String,
+    },
+    Fizzled,
+
+    Tier {
+        meter: Id<Meter>,
+        tier: usize,
+    },
+    Gained {
+        prop: Prop,
+        amount: i32,
+    },
+    Level {
+        level: u8,
+        grown: Vec<Prop>,
+    },
+    Skill {
+        skill: Id<Skill>,
+        level: u8,
+    },
+    Stopped {
+        why: Stop,
+    },
+    Ended {
+        outcome: Outcome,
+    },
+}

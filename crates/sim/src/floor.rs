@@ -1,0 +1,164 @@
+//! The unit of the world. A floor owns its actors, its randomness and its clock.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use tickdelve_rules::{Rng, Rules};
+use tickdelve_worldgen::{BitGrid, Item, NewFloor, Place, Pos, Stair, TerrainMap};
+
+use crate::actor::{Actor, Monster};
+use crate::space::has_line;
+use crate::{ActorId, Awareness, Side, Trace};
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Floor {
+    pub(crate) place: Place,
+    pub(crate) map: TerrainMap,
+    pub(crate) entry: Pos,
+    pub(crate) stairs: Vec<Stair>,
+    /// In the order of their ids. Indexes hold until the next [`Floor::sweep`].
+    pub(crate) actors: Vec<Actor>,
+    next_id: u32,
+    pub(crate) piles: BTreeMap<Pos, Vec<Item>>,
+    pub(crate) rng: Rng,
+    /// Aut since the last whole turn.
+    pub(crate) into_turn: u32,
+    /// On the frame clock, progress toward the next aut, in tenths of a frame.
+    pub(crate) frame_carry: u32,
+    #[serde(skip)]
+    pub(crate) cache: Box<Cache>,
+}
+
+/// What follows from the rest of a floor, and is never stored.
+#[derive(Clone, Default)]
+pub(crate) struct Cache {
+    pub(crate) opaque: BitGrid,
+    pub(crate) solid: BitGrid,
+    pub(crate) open: BitGrid,
+    /// Solid, and not to be opened.
+    pub(crate) walls: BitGrid,
+    /// Terrain that is perilous to some.
+    pub(crate) hazards: BitGrid,
+    pub(crate) occupied: BitGrid,
+    /// The indexes of the players who are still playing.
+    pub(crate) players: Vec<usize>,
+    /// The indexes of the monsters on their side.
+    pub(crate) allies: Vec<usize>,
+    pub(crate) needs_sweep: bool,
+    /// Kept only where an experiment asks for it.
+    pub(crate) trace: Option<Vec<Trace>>,
+}
+
+impl Floor {
+    pub(crate) fn new(rules: &Rules, made: NewFloor, rng: Rng) -> Self {
+        let mut floor = Self {
+            place: made.place,
+            map: made.map,
+            entry: made.entry,
+            stairs: made.stairs,
+            actors: Vec::with_capacity(made.monsters.len() + 2),
+            next_id: 0,
+            piles: BTreeMap::new(),
+            rng,
+            into_turn: 0,
+            frame_carry: 0,
+            cache: Box::default(),
+        };
+        floor.survey(rules);
+        for (pos, item) in made.items {
+            floor.piles.entry(pos).or_default().push(item);
+        }
+        for new in made.monsters {
+            let awareness = if new.asleep { Awareness::Asleep } else { Awareness::Wandering };
+            let mut monster = Monster::new(rules, new.kind, awareness);
+            monster.carried = new.carried;
+            floor.add(Actor::from_monster(rules, monster, Side::Dungeon), new.pos);
+        }
+        floor
+    }
+
+    /// Works out what the terrain means, after it has changed.
+    pub(crate) fn survey(&mut self, rules: &Rules) {
+        let outside = |cells: &BitGrid| BitGrid::from_rows(|y| !cells.row(y as i32));
+        self.cache.open = self.map.cells_where(|id| !rules[id].solid);
+        self.cache.solid = outside(&self.cache.open);
+        self.cache.walls =
+            outside(&self.map.cells_where(|id| !rules[id].solid || rules[id].opens_to.is_some()));
+        self.cache.opaque = outside(&self.map.cells_where(|id| !rules[id].opaque));
+        self.cache.hazards = self.map.cells_where(|id| !rules[id].needs.is_empty());
+    }
+
+    /// Forgets the monsters that are gone, and recounts who stands where.
+    pub(crate) fn sweep(&mut self) {
+        self.actors.retain(|actor| actor.present || actor.character().is_some());
+        let present = self.actors.iter().enumerate().filter(|(_, actor)| actor.present);
+        self.cache.occupied = present.clone().map(|(_, actor)| actor.pos).collect();
+        let friends =
+            present.filter(|(_, actor)| actor.side == Side::Players).map(|(index, _)| index);
+        (self.cache.players, self.cache.allies) =
+            friends.partition(|&index| self.actors[index].character().is_some());
+        self.cache.needs_sweep = false;
+    }
+
+    pub(crate) fn add(&mut self, mut actor: Actor, pos: Pos) -> usize {
+        (actor.id, actor.pos) = (ActorId(self.next_id), pos);
+        self.next_id += 1;
+        self.cache.occupied.set(pos, true);
+        if actor.character().is_some() {
+            self.cache.players.push(self.actors.len());
+        } else if actor.side == Side::Players {
+            self.cache.allies.push(self.actors.len());
+        }
+        self.actors.push(actor);
+        self.actors.len() - 1
+    }
+
+    #[inline]
+    pub(crate) fn index_of(&self, id: ActorId) -> Option<usize> {
+        self.actors.binary_search_by_key(&id, |actor| actor.id).ok()
+    }
+
+    #[inline]
+    pub(crate) fn actor_at(&self, pos: Pos) -> Option<usize> {
+        let here = |actor: &Actor| actor.pos == pos && actor.present;
+        self.cache.occupied.has(pos).then(|| self.actors.iter().position(here))?
+    }
+
+    #[inline]
+    pub(crate) fn is_free(&self, pos: Pos) -> bool {
+        self.cache.open.has(pos) && !self.cache.occupied.has(pos)
+    }
+
+    /// Free, and of terrain that `actor` would willingly stand in.
+    #[inline]
+    pub(crate) fn is_free_for(&self, actor: &Actor, pos: Pos) -> bool {
+        self.is_free(pos) && self.map.at(pos).is_some_and(|terrain| actor.can_enter(terrain))
+    }
+
+    /// The closest cell to `near` that `actor` can stand in, without passing through walls.
+    pub(crate) fn room_for(&self, actor: &Actor, near: Pos, limit: u32) -> Option<Pos> {
+        let mut reach = BitGrid::from_iter([near]);
+        for _ in 0..=limit {
+            let fits = reach.iter().filter(|&pos| self.is_free_for(actor, pos));
+            if let Some(pos) = fits.min_by_key(|pos| pos.straight(near)) {
+                return Some(pos);
+            }
+            reach = &reach.grown() & &self.cache.open;
+        }
+        None
+    }
+
+    pub(crate) fn has_sight(&self, from: Pos, to: Pos) -> bool {
+        has_line(&self.cache.opaque, from, to)
+    }
+
+    pub(crate) fn has_shot(&self, from: Pos, to: Pos) -> bool {
+        has_line(&self.cache.solid, from, to)
+    }
+
+    pub(crate) fn trace(&mut self, entry: Trace) {
+        if let Some(trace) = &mut self.cache.trace {
+            trace.push(entry);
+        }
+    }
+}

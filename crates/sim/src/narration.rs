@@ -1,0 +1,288 @@
+//! Puts events into words. Nothing calls this unless someone is reading.
+
+use serde::{Deserialize, Serialize};
+use tickdelve_rules::grammar::{capitalised, indefinite, list, third_person};
+use tickdelve_rules::schema::Tone;
+use tickdelve_rules::{Prop, Rules};
+use tickdelve_worldgen::Dir;
+
+use crate::{Event, Manner, Outcome, Side, Stop, Who};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Message {
+    pub text: String,
+    pub mood: Mood,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Mood {
+    /// Routine, and fine to miss.
+    Quiet,
+    Plain,
+    Good,
+    /// Calls for a look before the next action.
+    Warning,
+    Bad,
+}
+
+/// `None` for an event that is only to be seen.
+pub fn narrate(rules: &Rules, event: &Event) -> Option<Message> {
+    let (mood, text) = Narrator(rules).tell(event)?;
+    Some(Message { text: capitalised(&text), mood })
+}
+
+struct Narrator<'a>(&'a Rules);
+
+impl Narrator<'_> {
+    fn tell(&self, event: &Event) -> Option<(Mood, String)> {
+        use Mood::{Bad, Good, Plain, Quiet, Warning};
+        let rules = self.0;
+        let does = |who: &Who, verb: &str| self.does(*who, verb);
+        // Whether this is good or bad news depends on whom it befalls.
+        let harm_to = |who: &Who| if *who == Who::You { Bad } else { Plain };
+        Some(match event {
+            Event::Arrived { depth, new_zone: Some(zone) } => (
+                Good,
+                format!(
+                    "You enter {}, at depth {depth}. {}",
+                    rules[*zone].name, rules[*zone].description
+                ),
+            ),
+            Event::Arrived { depth, new_zone: None } => {
+                (Plain, format!("You are at depth {depth}."))
+            }
+            Event::Followed { who } => (Warning, format!("{} you.", does(who, "follow"))),
+            Event::Sighted { who } => (Warning, format!("You see {}.", self.newcomer(*who))),
+            Event::Found { item } => (Plain, format!("You spot {item}.")),
+            Event::Landmark { terrain } => {
+                (Plain, format!("You find {}.", indefinite(&rules[*terrain].name)))
+            }
+            Event::Underfoot { items } => {
+                (Quiet, format!("Here: {}.", list(items.iter().cloned(), "and")))
+            }
+            Event::Heard { from } => (
+                Quiet,
+                format!(
+                    "You hear a commotion{}.",
+                    from.map_or(String::new(), |dir| format!(" to the {}", compass(dir)))
+                ),
+            ),
+            Event::Noticed { who, ambush: true, .. } => {
+                (Warning, format!("{} springs from hiding!", self.newcomer(*who)))
+            }
+            Event::Noticed { who, shouts: true, .. } => {
+                (Warning, format!("{} the alarm!", does(who, "raise")))
+            }
+            Event::Noticed { who, .. } => (Plain, format!("{} you.", does(who, "notice"))),
+            Event::Stumbled { who } => (Plain, format!("{}.", does(who, "stumble about"))),
+            Event::Door { who: Who::Unseen, open } => {
+                (Plain, format!("A door {}.", if *open { "opens" } else { "closes" }))
+            }
+            Event::Door { who, open } => {
+                (Quiet, format!("{} the door.", does(who, if *open { "open" } else { "close" })))
+            }
+
+            Event::Hit { who, whom, with, damage, critical, stab } => {
+                let verb = match *with {
+                    _ if *who == Who::Unseen => "hit",
+                    Manner::Weapon(kind) => {
+                        rules[kind].weapon.as_ref().map_or("hit", |weapon| &weapon.verb)
+                    }
+                    Manner::Attack(kind, which) => rules[kind]
+                        .attacks
+                        .get(usize::from(which))
+                        .map_or("hit", |attack| &attack.verb),
+                };
+                let how = if *stab {
+                    " unawares"
+                } else if *critical {
+                    " hard"
+                } else {
+                    ""
+                };
+                let end = if *stab || *critical { '!' } else { '.' };
+                (
+                    harm_to(whom),
+                    format!("{} {}{how} ({damage}){end}", does(who, verb), self.name(*whom)),
+                )
+            }
+            Event::Missed { who, whom, blocked: true } => {
+                (Quiet, format!("{} {}.", does(whom, "block"), self.name(*who)))
+            }
+            Event::Missed { who, whom, .. } => {
+                (Quiet, format!("{} {}.", does(who, "miss"), self.name(*whom)))
+            }
+            Event::Whiffed => (Quiet, "You strike at empty air.".to_owned()),
+            Event::Evaded { who, blocked } => {
+                (Quiet, format!("{} it.", does(who, if *blocked { "block" } else { "dodge" })))
+            }
+            Event::Hurt { who, damage: 0, .. } => {
+                (Quiet, format!("{} unharmed.", does(who, "are")))
+            }
+            Event::Hurt { who, damage, harm } => (
+                harm_to(who),
+                format!(
+                    "{} {} ({damage}).",
+                    does(who, "are"),
+                    harm.map_or("hurt", |harm| &rules[harm].participle)
+                ),
+            ),
+            Event::Healed { who, amount } => (
+                if *who == Who::You { Good } else { Plain },
+                format!("{} healed ({amount}).", does(who, "are")),
+            ),
+            Event::Died { who: Who::You, .. } => (Bad, "You die.".to_owned()),
+            Event::Died { who, by: Who::You } => (Good, format!("You kill {}!", self.name(*who))),
+            Event::Died { who, .. } => (Plain, format!("{}.", does(who, "die"))),
+            Event::Vanished { who } => (Quiet, format!("{} gone.", does(who, "are"))),
+
+            Event::WindsUp { who, ability } => {
+                (Warning, format!("{}!", does(who, rules[*ability].windup.as_ref()?)))
+            }
+            Event::Ability { who, ability } => {
+                (Plain, format!("{}.", does(who, &rules[*ability].verb)))
+            }
+            Event::Does { who, verb } => (Plain, format!("{}!", does(who, verb))),
+            Event::Flash { .. } => return None,
+            Event::Status { who, status } => {
+                let mood = if *who == Who::You { mood_of(rules[*status].tone) } else { Plain };
+                (mood, format!("{} {}.", does(who, "are"), rules[*status].name))
+            }
+            Event::StatusEnded { who, status } => {
+                let mood = if *who == Who::You && rules[*status].tone == Tone::Good {
+                    Warning
+                } else {
+                    Quiet
+                };
+                (mood, format!("{} no longer {}.", does(who, "are"), rules[*status].name))
+            }
+            Event::Resisted { who } => (Plain, format!("{}.", does(who, "resist"))),
+            Event::Unaffected { who } => (Plain, format!("{} unaffected.", does(who, "are"))),
+            Event::Teleported { who: Who::You } => {
+                (Plain, "You are suddenly elsewhere.".to_owned())
+            }
+            Event::Teleported { who } => (Plain, format!("{} away.", does(who, "flicker"))),
+            Event::Shoved { who } => (harm_to(who), format!("{} swept along.", does(who, "are"))),
+            Event::Summoned { who } => (Plain, format!("{} appears.", self.newcomer(*who))),
+            Event::Split { who } => (Warning, format!("{} now two.", does(who, "are"))),
+            Event::Became { who, kind } => {
+                (Plain, format!("{} {}.", does(who, "become"), indefinite(&rules[*kind].name)))
+            }
+            Event::Stolen { by, item } => (Bad, format!("{} {item}!", does(by, "steal"))),
+            Event::Mapped => (Good, "The shape of this floor comes to you.".to_owned()),
+            Event::Reshaped { terrain } => {
+                (Quiet, format!("The ground turns to {}.", rules[*terrain].name))
+            }
+
+            Event::PickedUp { item, letter: Some(letter) } => {
+                (Plain, format!("You pick up {item} [{letter}]."))
+            }
+            Event::PickedUp { item, letter: None } => (Quiet, format!("You pick up {item}.")),
+            Event::Dropped { item } => (Plain, format!("You drop {item}.")),
+            Event::Sank { item } => (Plain, format!("You lose {item} to the depths.")),
+            Event::Equipped { item, wielded } => {
+                (Plain, format!("You {} {item}.", if *wielded { "wield" } else { "put on" }))
+            }
+            Event::Unequipped { item } => (Plain, format!("You put away {item}.")),
+            Event::Used { item, verb } => (Plain, format!("You {} {item}.", verb.word())),
+            Event::Identified { item } => (Good, format!("You recognise {item}.")),
+            Event::Kept => {
+                (Plain, "You stop before it is spent. Use it again to choose an item.".to_owned())
+            }
+            Event::Improved { item } => (Good, format!("You now have {item}.")),
+            Event::Fizzled => (Plain, "Nothing happens.".to_owned()),
+
+            Event::Tier { meter, tier } => {
+                let tier = rules[*meter].tiers.get(*tier)?;
+                (
+                    if tier.quiet {
+                        Quiet
+                    } else if tier.tone == Tone::Neutral {
+                        Warning
+                    } else {
+                        mood_of(tier.tone)
+                    },
+                    format!("You are {}.", tier.name),
+                )
+            }
+            Event::Gained { prop, amount } => (
+                if *amount < 0 { Bad } else { Good },
+                format!("{}, for good.", self.change(*prop, *amount)),
+            ),
+            Event::Level { level, grown } if grown.is_empty() => {
+                (Good, format!("You reach level {level}!"))
+            }
+            Event::Level { level, grown } => (
+                Good,
+                format!(
+                    "You reach level {level}! {}.",
+                    list(grown.iter().map(|&prop| self.change(prop, 1)), "and")
+                ),
+            ),
+            Event::Skill { skill, level } => {
+                (Good, format!("Your {} skill rises to {level}.", rules[*skill].name))
+            }
+            Event::Stopped { why: Stop::Explored } => {
+                (Plain, "There is nothing more to explore here. Take the stairs.".to_owned())
+            }
+            Event::Stopped { why: Stop::Rested } => (Quiet, "You have rested.".to_owned()),
+            Event::Stopped { why: Stop::ChangeInterrupted } => {
+                (Warning, "You stop changing your gear.".to_owned())
+            }
+            Event::Stopped { why: Stop::Because(reason) } => (Plain, reason.clone()),
+            Event::Ended { outcome: Outcome::Won } => {
+                (Good, "You step out into the morning. You have won!".to_owned())
+            }
+            Event::Ended { outcome: Outcome::Died(source) } => {
+                (Bad, format!("You were killed by {}.", source.name(rules)))
+            }
+            Event::Ended { outcome: Outcome::Abandoned } => {
+                (Plain, "You give up the descent.".to_owned())
+            }
+        })
+    }
+
+    fn name(&self, who: Who) -> String {
+        match who {
+            Who::You => "you".to_owned(),
+            Who::Player => "another delver".to_owned(),
+            Who::Unseen => "something".to_owned(),
+            Who::Monster { kind, .. } if self.0[kind].unique => self.0[kind].name.clone(),
+            Who::Monster { kind, side: Side::Players, .. } => format!("your {}", self.0[kind].name),
+            Who::Monster { kind, .. } => format!("the {}", self.0[kind].name),
+        }
+    }
+
+    fn newcomer(&self, who: Who) -> String {
+        match who {
+            Who::Monster { kind, .. } if !self.0[kind].unique => indefinite(&self.0[kind].name),
+            _ => self.name(who),
+        }
+    }
+
+    fn does(&self, who: Who, verb: &str) -> String {
+        format!(
+            "{} {}",
+            self.name(who),
+            if who == Who::You { verb.to_owned() } else { third_person(verb) }
+        )
+    }
+
+    fn change(&self, prop: Prop, amount: i32) -> String {
+        format!("{} {amount:+}{}", capitalised(&self.0[prop].name), self.0[prop].unit)
+    }
+}
+
+fn mood_of(tone: Tone) -> Mood {
+    match tone {
+        Tone::Good => Mood::Good,
+        Tone::Neutral => Mood::Plain,
+        Tone::Bad => Mood::Bad,
+    }
+}
+
+fn compass(dir: Dir) -> &'static str {
+    ["north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west"]
+        [dir as usize]
+}

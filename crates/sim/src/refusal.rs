@@ -1,0 +1,107 @@
+//! Why a command was not carried out. A refusal costs no time and draws no random number.
+
+use tickdelve_rules::UnknownId;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Refusal {
+    #[error("The game is over.")]
+    GameOver,
+    /// The same command with `force` goes ahead.
+    #[error("{0}")]
+    Confirm(Risk),
+    #[error("You cannot do that while {0}.")]
+    Prevented(String),
+    #[error("Something solid is in the way.")]
+    Blocked,
+    #[error("There is nothing to continue.")]
+    NotBusy,
+
+    #[error("Not with {0} in view: fight, or get away first.")]
+    FoeInView(String),
+    #[error("No foe is in view.")]
+    NoFoe,
+    #[error("You know no way to get at {0}. Explore on, or attack from afar.")]
+    FoeOutOfReach(String),
+    #[error("There is nothing more to explore here. Take the stairs.")]
+    Explored,
+    #[error("You have nothing to rest for.")]
+    Rested,
+    #[error("Resting would not heal you while you are {0}.")]
+    CannotHeal(String),
+    #[error("You know no way there. Explore to find one.")]
+    NoRoute,
+    #[error("The way is barred by {0}. Fight it, or go another way.")]
+    InTheWay(String),
+    #[error("You are already there.")]
+    AlreadyThere,
+    #[error("You know no way down from here. Explore to find one.")]
+    NoWayDown,
+    #[error("You know no way up from here.")]
+    NoWayUp,
+    #[error("No floor that you have visited lies at that depth.")]
+    NoSuchFloor,
+    #[error("The way out stays shut until you hold {0}.")]
+    NeedsPrize(String),
+    #[error("There is no open door beside you with nothing in it.")]
+    NoDoor,
+
+    #[error("That is out of reach.")]
+    OutOfRange,
+    #[error("No foe is in range. Choose a target.")]
+    NeedsTarget,
+    #[error("You have nothing to shoot or throw.")]
+    NoMissile,
+    #[error("That needs {0} more turns before it is ready.")]
+    NotReady(tickdelve_rules::Aut),
+    #[error("You do not have that ability.")]
+    NoAbility,
+
+    #[error("You carry nothing under the letter {0:?}.")]
+    NoItem(char),
+    #[error("There is nothing here to pick up.")]
+    NothingHere,
+    #[error("Your pack is full. Drop something first.")]
+    PackFull,
+    #[error("That has no use of its own.")]
+    Unusable,
+    #[error("It has no charges left.")]
+    Spent,
+    /// The letters of the items that it could work on.
+    #[error("Choose an item for it to work on: {}.", letters(.0))]
+    NeedsItem(Vec<char>),
+    #[error("You carry nothing that it would work on.")]
+    NothingToWorkOn,
+    /// The letters of the items that could make way.
+    #[error("Choose which to replace: {}.", letters(.0))]
+    NeedsReplace(Vec<char>),
+    #[error("That does not fit your body.")]
+    Unfit,
+    #[error("You are already using that.")]
+    AlreadyEquipped,
+    #[error("You are not using that.")]
+    NotEquipped,
+    #[error("Take that off first.")]
+    Worn,
+    #[error("You cannot train that any further.")]
+    Untrainable,
+    #[error("You have not identified that kind of item.")]
+    Unidentified,
+    #[error("{0}")]
+    Unknown(#[from] UnknownId),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Risk {
+    #[error("Going into {0} would hurt you.")]
+    Terrain(String),
+    #[error("That could be fatal: up to {worst} damage against your {hp} health.")]
+    Fatal { worst: i32, hp: i32 },
+    #[error("You would be caught in it yourself.")]
+    OwnBlast,
+    #[error("You see {0}, which has not noticed you. Fight it, or leave it be.")]
+    UnawareFoe(String),
+}
+
+fn letters(letters: &[char]) -> String {
+    tickdelve_rules::grammar::list(letters.iter().map(char::to_string), "or")
+}

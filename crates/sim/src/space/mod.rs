@@ -1,0 +1,11 @@
+//! Who can see, hear and reach what.
+
+mod movement;
+mod noise;
+pub(crate) mod path;
+mod shot;
+mod sight;
+
+pub(crate) use shot::{Obstacles, Shot};
+pub use sight::SIGHT_RADIUS;
+pub(crate) use sight::{Sight, has_line, rays};

@@ -1,0 +1,121 @@
+//! Moving creatures and items about a floor, and changing its terrain.
+
+use tickdelve_rules::schema::Terrain;
+use tickdelve_rules::{Id, prop};
+use tickdelve_worldgen::{Item, Pos};
+
+use crate::Event;
+use crate::stage::Stage;
+
+impl Stage<'_> {
+    /// Every change of position goes through here, to keep the caches true.
+    pub(crate) fn place(&mut self, index: usize, to: Pos) {
+        let from = std::mem::replace(&mut self.floor.actors[index].pos, to);
+        self.floor.cache.occupied.set(from, false);
+        self.floor.cache.occupied.set(to, true);
+        self.update_sight(index);
+    }
+
+    pub(crate) fn swap(&mut self, first: usize, second: usize) {
+        let (here, there) = (self.floor.actors[first].pos, self.floor.actors[second].pos);
+        self.place(first, there);
+        self.floor.actors[second].pos = here;
+        self.place(second, here);
+    }
+
+    pub(crate) fn set_terrain(&mut self, pos: Pos, terrain: Id<Terrain>) {
+        self.floor.map.set(pos, terrain);
+        self.floor.survey(self.rules);
+        for seat in 0..self.floor.cache.players.len() {
+            self.update_sight(self.floor.cache.players[seat]);
+        }
+    }
+
+    pub(crate) fn teleport(&mut self, index: usize) {
+        let actor = &self.floor.actors[index];
+        let rules = self.rules;
+        let dry = actor.monster().is_none_or(|monster| rules[monster.kind].habitat.is_empty());
+        let mut sites =
+            self.floor.map.cells_where(|id| actor.can_enter(id) && (rules[id].walkable() || !dry));
+        sites &= &self.floor.cache.open;
+        sites -= &self.floor.cache.occupied;
+        let from = actor.pos;
+        let to = (0..3)
+            .filter_map(|_| sites.pick(&mut self.floor.rng))
+            .max_by_key(|pos| pos.distance(from).min(20));
+        self.jump(index, to);
+    }
+
+    pub(crate) fn blink(&mut self, index: usize) {
+        let actor = &self.floor.actors[index];
+        let (from, side) = (actor.pos, actor.side);
+        let fits =
+            |pos: &Pos| self.floor.is_free_for(actor, *pos) && self.floor.has_shot(from, *pos);
+        let sites: Vec<Pos> =
+            from.within(7).filter(|pos| pos.distance(from) > 1).filter(fits).collect();
+        let tries: Vec<Pos> = (0..6).filter_map(|_| self.floor.rng.pick(&sites).copied()).collect();
+        let foes = self.floor.actors.iter().filter(|other| other.present && other.side != side);
+        let to = tries
+            .into_iter()
+            .max_by_key(|pos| foes.clone().map(|foe| foe.pos.distance(*pos)).min());
+        self.jump(index, to);
+    }
+
+    fn jump(&mut self, index: usize, to: Option<Pos>) {
+        match to.filter(|_| !self.floor.actors[index].has(prop::NO_TELEPORT)) {
+            Some(to) => {
+                self.show(index, |who| Event::Teleported { who });
+                self.place(index, to);
+                self.interrupt(index);
+            }
+            None => self.show(index, |who| Event::Unaffected { who }),
+        }
+    }
+
+    /// Slides a creature, which may end up in terrain that it would never have entered.
+    pub(crate) fn shove(&mut self, index: usize, steps: i32, next: impl Fn(Pos) -> Option<Pos>) {
+        let start = self.floor.actors[index].pos;
+        let bound = self.floor.actors[index]
+            .monster()
+            .is_some_and(|monster| !self.rules[monster.kind].habitat.is_empty());
+        if self.floor.actors[index].has(prop::IMMOVABLE) || bound {
+            return;
+        }
+        for _ in 0..steps {
+            let Some(to) = next(self.floor.actors[index].pos).filter(|&to| self.floor.is_free(to))
+            else {
+                break;
+            };
+            self.place(index, to);
+        }
+        if self.floor.actors[index].pos != start {
+            self.show(index, |who| Event::Shoved { who });
+            self.interrupt(index);
+        }
+    }
+
+    /// Lets go of a player's item above a cell, whose terrain may swallow it.
+    pub(crate) fn let_fall(&mut self, index: usize, pos: Pos, item: Item) {
+        let swallowed = self.floor.map.at(pos).is_some_and(|terrain| self.rules[terrain].swallows);
+        if swallowed && self.view(index).prize() != Some(item.kind) {
+            self.tell(index, Event::Sank { item: self.name_for(index, &item) });
+        } else {
+            self.lay(pos, item);
+        }
+    }
+
+    /// Lays an item down, on the nearest ground that will hold it.
+    pub(crate) fn lay(&mut self, near: Pos, item: Item) {
+        let holds = |pos: &Pos| {
+            let terrain = self.floor.map.at(*pos).map(|id| &self.rules[id]);
+            terrain.is_some_and(|terrain| !terrain.solid && !terrain.swallows && terrain.walkable())
+        };
+        let pos =
+            (0..16).find_map(|radius| near.within(radius).find(holds)).unwrap_or(self.floor.entry);
+        let pile = self.floor.piles.entry(pos).or_default();
+        match pile.iter_mut().find(|other| other.stacks_with(&item, self.rules)) {
+            Some(other) => other.count += item.count,
+            None => pile.push(item),
+        }
+    }
+}

@@ -1,0 +1,55 @@
+//! Shortest ways, found by a wave that moves a row of cells at a time.
+
+use tickdelve_worldgen::{BitGrid, Pos};
+
+/// The steps from `from` to the nearest of `goals`, last step first, if there are at most `limit`.
+/// A goal need not be `open`, and `from` itself never counts as one.
+pub(crate) fn route(open: &BitGrid, from: Pos, goals: &BitGrid, limit: usize) -> Option<Vec<Pos>> {
+    // Neighbours differ by at most one step, so distances modulo 3 are enough to find the way back.
+    let mut rings = [BitGrid::EMPTY; 3];
+    let mut front = BitGrid::from_iter([from]);
+    let mut reached = front.clone();
+    rings[0].set(from, true);
+    let (mut top, mut bottom) = (i32::from(from.y), i32::from(from.y));
+    for distance in 1..=limit {
+        let (mut above, mut rows, mut arrived) = (0, None, false);
+        for y in (top - 1).max(0)..=bottom + 1 {
+            let here = front.row(y);
+            let near = above | here | front.row(y + 1);
+            above = here;
+            let fresh = (near | near << 1 | near >> 1) & !reached.row(y);
+            arrived |= fresh & goals.row(y) != 0;
+            let fresh = fresh & (open.row(y) | goals.row(y));
+            if let (Some(front), Some(reached), Some(ring)) =
+                (front.row_mut(y), reached.row_mut(y), rings[distance % 3].row_mut(y))
+            {
+                (*front, *reached, *ring) = (fresh, *reached | fresh, *ring | fresh);
+            }
+            if fresh != 0 {
+                rows = Some((rows.map_or(y, |(first, _)| first), y));
+            }
+        }
+        if arrived {
+            front &= goals;
+            let goal = front.iter().min_by_key(|goal| goal.straight(from))?;
+            return Some(trace_back(&rings, from, goal, distance));
+        }
+        (top, bottom) = rows?;
+    }
+    None
+}
+
+fn trace_back(rings: &[BitGrid; 3], from: Pos, goal: Pos, distance: usize) -> Vec<Pos> {
+    let mut steps = Vec::with_capacity(distance);
+    let mut at = goal;
+    for nearer in (0..distance).rev() {
+        steps.push(at);
+        let back = at.neighbours().filter(|&pos| rings[nearer % 3].has(pos));
+        at = back.min_by_key(|pos| pos.straight(from)).unwrap_or(from);
+    }
+    steps
+}
+
+pub(crate) fn route_to(open: &BitGrid, from: Pos, goal: Pos, limit: usize) -> Option<Vec<Pos>> {
+    route(open, from, &BitGrid::from_iter([goal]), limit)
+}

@@ -1,0 +1,90 @@
+//! The cells that a missile, a beam or a burst touches, for real and in a preview alike.
+
+use tickdelve_rules::schema::{Aim, Usage};
+use tickdelve_worldgen::Pos;
+
+use super::{SIGHT_RADIUS, rays};
+use crate::floor::Floor;
+
+/// What is in a shot's way: the floor as it is, or as a player knows it.
+pub(crate) trait Obstacles {
+    fn is_solid(&self, pos: Pos) -> bool;
+    fn is_occupied(&self, pos: Pos) -> bool;
+}
+
+impl Obstacles for Floor {
+    fn is_solid(&self, pos: Pos) -> bool {
+        !self.cache.open.has(pos)
+    }
+
+    fn is_occupied(&self, pos: Pos) -> bool {
+        self.cache.occupied.has(pos)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Shot {
+    from: Pos,
+    to: Pos,
+    aim: Aim,
+    range: i32,
+    radius: i32,
+}
+
+impl Shot {
+    pub(crate) fn missile(from: Pos, to: Pos, range: i32) -> Self {
+        Self { from, to, aim: Aim::Bolt, range: range.min(from.distance(to)), radius: 0 }
+    }
+
+    pub(crate) fn of(usage: &Usage, from: Pos, to: Pos) -> Self {
+        let (range, radius) =
+            (i32::from(usage.range).min(SIGHT_RADIUS), i32::from(usage.radius).min(SIGHT_RADIUS));
+        // A burst goes off where it was aimed, and anything else flies on.
+        let range = if radius > 0 { range.min(from.distance(to)) } else { range };
+        Self { from, to, aim: usage.aim, range, radius }
+    }
+
+    /// The cells that it flies through. Of two lines, it takes the one that gets to the target.
+    pub(crate) fn path(&self, obstacles: &impl Obstacles) -> Vec<Pos> {
+        match self.aim {
+            Aim::Bolt | Aim::Beam => {}
+            Aim::Smite if self.from.distance(self.to) <= self.range => return vec![self.to],
+            _ => return Vec::new(),
+        }
+        let [first, second] = rays(self.from, self.to).map(|ray| {
+            let mut path = Vec::new();
+            for pos in ray.take(self.range as usize).take_while(|&pos| !obstacles.is_solid(pos)) {
+                path.push(pos);
+                if self.aim == Aim::Bolt && obstacles.is_occupied(pos) {
+                    break;
+                }
+            }
+            path
+        });
+        let merit = |path: &Vec<Pos>| path.len().min(self.from.distance(self.to) as usize);
+        if merit(&second) > merit(&first) { second } else { first }
+    }
+
+    /// The cells whose occupants it acts on, given its `path`.
+    pub(crate) fn area(&self, path: &[Pos], obstacles: &impl Obstacles) -> Vec<Pos> {
+        let burst = |centre: Pos| {
+            let reached = move |&pos: &Pos| {
+                let between = (centre.distance(pos) - 1).max(0) as usize;
+                let clear = |pos: Pos| !obstacles.is_solid(pos);
+                clear(pos) && rays(centre, pos).into_iter().any(|ray| ray.take(between).all(clear))
+            };
+            centre.within(self.radius).filter(reached)
+        };
+        match (self.aim, path.split_last()) {
+            (Aim::Around, _) => burst(self.from).filter(|&pos| pos != self.from).collect(),
+            (Aim::Beam, Some((&end, before))) => before
+                .iter()
+                .copied()
+                .filter(|pos| pos.distance(end) > self.radius)
+                .chain(burst(end))
+                .collect(),
+            (_, Some((&end, _))) => burst(end).collect(),
+            (_, None) => Vec::new(),
+        }
+    }
+}

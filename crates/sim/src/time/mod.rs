@@ -1,0 +1,62 @@
+//! Durations, and the two clocks that drive a floor.
+
+mod advance;
+mod energy;
+mod frame;
+
+use tickdelve_rules::{Aut, FineAut, Rng, Span};
+
+pub(crate) use energy::{Deed, cost_span, gain_thousandths};
+pub(crate) use frame::Pace;
+
+/// How long an action takes, before a clock has rounded it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Duration {
+    pub base: FineAut,
+    /// What speed divides it by, in hundredths.
+    pub multiplier: u32,
+}
+
+impl Duration {
+    /// After speed, to the nearest hundredth of an aut.
+    pub fn mean(self) -> FineAut {
+        let (base, multiplier) = (u64::from(self.base.0), u64::from(self.multiplier));
+        FineAut(((base * 100 + multiplier / 2) / multiplier).clamp(100, u32::MAX.into()) as u32)
+    }
+
+    /// The fewest and the most aut that the turn clock can round it to.
+    pub fn span(self) -> Span {
+        let whole = |aut: u32| aut.max(1) as i32;
+        Span {
+            low: whole(self.base.0 / self.multiplier),
+            high: whole(self.base.0.div_ceil(self.multiplier)),
+        }
+    }
+
+    pub(crate) fn roll(self, rng: &mut Rng) -> Aut {
+        Aut(rng.round(self.base.0, self.multiplier).max(1))
+    }
+}
+
+/// The one thing that the clocks do differently within a floor.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Rounding {
+    /// The turn clock keeps the mean by chance.
+    Random,
+    /// The frame clock carries every remainder over.
+    Exact,
+}
+
+impl Rounding {
+    #[inline]
+    fn divide(self, numerator: u32, denominator: u32, carry: &mut u32, rng: &mut Rng) -> u32 {
+        match self {
+            Self::Random => rng.round(numerator, denominator),
+            Self::Exact => {
+                let total = numerator.saturating_add(*carry);
+                *carry = total % denominator;
+                total / denominator
+            }
+        }
+    }
+}

@@ -1,0 +1,186 @@
+//! The creatures in view. All that a monster's kind and visible state imply is known.
+
+use tickdelve_rules::schema::{Ability, MonsterKind};
+use tickdelve_rules::{Energy, Id, Props, grammar, prop};
+use tickdelve_worldgen::Pos;
+
+use super::View;
+use crate::actor::Actor;
+use crate::ai::notice_chance;
+use crate::effects::contest_chance;
+use crate::space::Shot;
+use crate::time::gain_thousandths;
+use crate::{ActiveStatus, ActorId, Awareness, Odds, Strike};
+
+#[derive(Clone, Copy)]
+pub struct Creature<'a> {
+    view: View<'a>,
+    pub(super) actor: &'a Actor,
+}
+
+impl<'a> View<'a> {
+    /// Everyone in view but the player.
+    #[inline]
+    pub fn creatures(self) -> impl Iterator<Item = Creature<'a>> + Clone {
+        let actors = self
+            .character
+            .knowledge
+            .in_view
+            .iter()
+            .filter_map(move |&id| Some(&self.floor.actors[self.floor.index_of(id)?]));
+        actors.filter(|actor| actor.present).map(move |actor| Creature { view: self, actor })
+    }
+
+    #[inline]
+    pub fn foes(self) -> impl Iterator<Item = Creature<'a>> + Clone {
+        self.creatures().filter(|creature| creature.is_foe())
+    }
+
+    #[inline]
+    pub fn creature_at(self, pos: Pos) -> Option<Creature<'a>> {
+        self.creatures().find(|creature| creature.pos() == pos)
+    }
+
+    /// Where something unseen attacked from, during the last action.
+    pub fn unseen_attacker(self) -> Option<Pos> {
+        self.character.knowledge.unseen_attacker
+    }
+}
+
+impl<'a> Creature<'a> {
+    pub fn id(self) -> ActorId {
+        self.actor.id
+    }
+
+    #[inline]
+    pub fn pos(self) -> Pos {
+        self.actor.pos
+    }
+
+    #[inline]
+    pub fn distance(self) -> i32 {
+        self.actor.pos.distance(self.view.pos())
+    }
+
+    /// `None` for another player.
+    pub fn kind(self) -> Option<Id<MonsterKind>> {
+        self.actor.monster().map(|monster| monster.kind)
+    }
+
+    /// Without an article.
+    pub fn noun(self) -> &'a str {
+        let rules = self.view.rules;
+        let species =
+            || self.actor.character().map_or("", |character| &rules[character.species].name);
+        self.kind().map_or_else(species, |kind| &rules[kind].name)
+    }
+
+    /// `a kobold`, or a proper name.
+    pub fn name(self) -> String {
+        let unique = self.kind().is_some_and(|kind| self.view.rules[kind].unique);
+        if unique { self.noun().to_owned() } else { grammar::indefinite(self.noun()) }
+    }
+
+    #[inline]
+    pub fn is_foe(self) -> bool {
+        self.actor.side != self.view.me.side
+    }
+
+    pub fn hp(self) -> i32 {
+        self.actor.hp
+    }
+
+    pub fn max_hp(self) -> i32 {
+        self.actor.max_hp()
+    }
+
+    pub fn props(self) -> &'a Props {
+        self.actor.props()
+    }
+
+    pub fn statuses(self) -> &'a [ActiveStatus] {
+        &self.actor.statuses
+    }
+
+    pub fn awareness(self) -> Awareness {
+        self.actor.awareness()
+    }
+
+    pub fn is_hunting(self) -> bool {
+        self.awareness() == Awareness::Hunting
+    }
+
+    pub fn is_fleeing(self) -> bool {
+        self.actor.is_fleeing()
+    }
+
+    /// It was made during play, and gives no experience.
+    pub fn is_conjured(self) -> bool {
+        self.actor.monster().is_some_and(|monster| monster.conjured)
+    }
+
+    /// The player chose to leave it be.
+    pub fn is_shunned(self) -> bool {
+        self.view.memory().shunned.contains_key(&self.actor.id)
+    }
+
+    pub fn energy(self) -> Energy {
+        self.actor.monster().map_or(Energy(0), |monster| monster.energy)
+    }
+
+    /// The energy that it gains in a turn as it is now, in hundredths.
+    pub fn speed(self) -> u32 {
+        gain_thousandths(self.view.rules, self.actor, 1)
+    }
+
+    pub fn reach(self) -> i32 {
+        self.actor.reach()
+    }
+
+    /// The ability that it is about to loose, and the cells where that may land.
+    pub fn windup(self) -> Option<(Id<Ability>, Vec<Pos>)> {
+        let (ability, target) = self.actor.monster()?.windup?;
+        let usage = &self.view.rules[ability].usage;
+        let (shot, terrain) = (Shot::of(usage, self.pos(), target), self.view.bare_terrain());
+        let mut cells = shot.path(&terrain);
+        cells.extend(shot.area(&cells, &terrain));
+        if !usage.aim.needs_target() && usage.radius == 0 {
+            cells.extend(
+                self.pos().within(usage.range.into()).filter(|&pos| self.view.in_sight(pos)),
+            );
+        }
+        cells.sort_unstable();
+        cells.dedup();
+        Some((ability, cells))
+    }
+
+    /// Each strike of one of its rounds, and what that is likely to do to the player.
+    pub fn strikes(self) -> impl Iterator<Item = (Strike<'a>, Odds)> {
+        let rules = self.view.rules;
+        let count = self.actor.strike(rules, 0).map_or(0, |strike| strike.count as usize);
+        let strikes = (0..count).filter_map(move |number| self.actor.strike(rules, number));
+        strikes.map(move |strike| (strike, Odds::new(rules, &strike, self.view.props())))
+    }
+
+    /// What one of the player's blows or shots is likely to do to it, leaving stabs aside.
+    pub fn odds_against(self) -> Odds {
+        let rules = self.view.rules;
+        let strike =
+            self.view.me.strike(rules, 0).map(|strike| strike.at_distance(rules, self.distance()));
+        strike.map_or_else(Odds::default, |strike| Odds::new(rules, &strike, self.props()))
+    }
+
+    /// The chance, in percent, that one of its actions is to notice the player. `None` once it has.
+    pub fn notice_chance(self) -> Option<i32> {
+        let (stealth, awake) =
+            (self.view.me.get(prop::STEALTH), self.awareness() != Awareness::Asleep);
+        let chance =
+            notice_chance(self.actor.get(prop::PERCEPTION), stealth, self.distance(), awake);
+        (!self.is_hunting()).then(|| if self.actor.perceives(self.view.me) { chance } else { 0 })
+    }
+
+    /// The chance, in percent, that a contested status of this potency takes hold of it.
+    pub fn contest_chance(self, potency: i32) -> i32 {
+        contest_chance(potency, self.actor.get(prop::WILL))
+    }
+}

@@ -1,0 +1,435 @@
+//! The danger forecast: an upper bound on the damage that one action lays the player open to.
+//!
+//! Foes help each other, by weakening the player, strengthening their friends or moving people
+//! about. So a first reckoning finds what could happen, and a second assumes that it all has.
+
+use tickdelve_rules::schema::{Ability, Aim, Effect, Occasion, Status, Tone, Usage};
+use tickdelve_rules::{Aut, Id, IdMap, Props, Vars, prop};
+
+use super::forecast::{Opening, actions};
+use crate::action::Act;
+use crate::actor::Actor;
+use crate::combat::least_absorbed;
+use crate::time::{Deed, cost_span};
+use crate::{ActiveStatus, Odds, Source};
+
+/// How far effects that use abilities are followed.
+const DEEPEST_NESTING: u8 = 4;
+/// The furthest that a shove is reckoned to carry the player.
+const SHOVE: i32 = 4;
+
+pub(super) struct Danger {
+    pub(super) by_foe: Vec<i32>,
+    pub(super) total: i32,
+    /// Someone may be moved, or made to act out of character.
+    pub(super) unsettled: bool,
+}
+
+/// What could come about, besides damage.
+#[derive(Default)]
+struct Findings {
+    doses: IdMap<Status, i32>,
+    boosts: Vec<Id<Status>>,
+    displacement: bool,
+    unsettled: bool,
+}
+
+struct Reckoning<'a> {
+    opening: Opening<'a>,
+    defender: Props,
+    /// The player may be dragged next to any foe.
+    displaced: bool,
+    found: Findings,
+    nesting: u8,
+}
+
+impl Danger {
+    pub(super) fn assess(opening: Opening<'_>, foes: &[&Actor]) -> Self {
+        let rules = opening.view.rules;
+        let defender = opening.view.props().clone();
+        let mut reckoning = Reckoning {
+            opening,
+            defender,
+            displaced: false,
+            found: Findings::default(),
+            nesting: 0,
+        };
+        let mut by_foe: Vec<i32> = foes.iter().map(|foe| reckoning.threat(foe)).collect();
+
+        let first = &reckoning.found;
+        if first.displacement || !first.doses.is_empty() || !first.boosts.is_empty() {
+            let first = std::mem::take(&mut reckoning.found);
+            reckoning.displaced = first.displacement;
+            for (id, &doses) in first.doses.iter() {
+                let vars = Vars {
+                    level: opening.view.level().into(),
+                    power: doses.min(rules[id].stacks.into()),
+                    ..Vars::default()
+                };
+                rules[id].props.iter().for_each(|(prop, amount)| {
+                    reckoning.defender.add(prop, amount.value(&vars).min(0))
+                });
+            }
+            for (worst, foe) in by_foe.iter_mut().zip(foes) {
+                let mut boosted = (*foe).clone();
+                let fresh = first.boosts.iter().filter(|&&id| foe.status(id).is_none());
+                boosted.statuses.extend(fresh.map(|&id| ActiveStatus {
+                    id,
+                    left: Aut::TURN,
+                    power: 1,
+                    source: Source::Player,
+                }));
+                boosted.refresh(rules);
+                // Energy is gained before any of them acts, so haste comes too late to count.
+                boosted.derived.multiplier = foe.derived.multiplier;
+                *worst = reckoning.threat(&boosted);
+            }
+        }
+        let unsettled = reckoning.found.unsettled
+            || reckoning.found.displacement
+            || matches!(opening.act, Act::Use { .. } | Act::Ability { .. });
+        let others = reckoning.own_doing().saturating_add(reckoning.over_time());
+        Self {
+            total: by_foe.iter().fold(others, |sum, &worst| sum.saturating_add(worst)),
+            by_foe,
+            unsettled,
+        }
+    }
+}
+
+impl Reckoning<'_> {
+    fn vars(&self, level: i32, power: i32) -> Vars {
+        let view = self.opening.view;
+        Vars {
+            level,
+            power,
+            depth: view.depth().0.into(),
+            damage: 0,
+            hp: view.hp(),
+            max_hp: view.max_hp(),
+        }
+    }
+
+    fn distance(&self, foe: &Actor) -> i32 {
+        if self.displaced {
+            1
+        } else {
+            (foe.pos.distance(self.opening.at) - self.opening.stray).max(1)
+        }
+    }
+
+    fn threat(&mut self, foe: &Actor) -> i32 {
+        let (rules, me) = (self.opening.view.rules, self.opening.view.me);
+        let level = foe.level(rules);
+        let vars = self.vars(level, level);
+        let (mut worst, mut reactions, mut copies) = (self.actions_of(foe, &vars), 0i32, 1);
+        let touched = self.opening.touches(foe);
+        let blows = if touched { me.strike(rules, 0).map_or(1, |strike| strike.count) } else { 0 };
+        let hurt = touched
+            || me.answers(Occasion::Dodge)
+            || me.answers(Occasion::Struck)
+            || !foe.statuses.is_empty();
+        let mut triggers = Vec::new();
+        foe.each_trigger(rules, |trigger, _, _| triggers.push(trigger));
+        for trigger in triggers {
+            match trigger.on {
+                Occasion::Struck | Occasion::Dodge if matches!(self.opening.act, Act::Melee(_)) => {
+                    reactions = reactions.saturating_add(
+                        self.on_player(&trigger.effects, &vars, blows).saturating_mul(blows),
+                    );
+                }
+                Occasion::Struck | Occasion::Dodge | Occasion::Hit | Occasion::Kill => {}
+                Occasion::Hurt | Occasion::Death if !hurt => {}
+                _ => {
+                    reactions =
+                        reactions.saturating_add(self.on_itself(foe, &trigger.effects, &vars));
+                    for effect in trigger.effects.iter().filter(|_| touched) {
+                        match *effect {
+                            Effect::Split => copies += blows,
+                            Effect::Become(kind) => {
+                                let mut other = foe.clone();
+                                other
+                                    .monster_mut()
+                                    .into_iter()
+                                    .for_each(|monster| monster.kind = kind);
+                                other.refresh(rules);
+                                worst = worst.max(self.actions_of(&other, &vars));
+                            }
+                            _ => {}
+                        }
+                    }
+                }
+            }
+        }
+        worst.saturating_mul(copies).saturating_add(reactions)
+    }
+
+    /// The most that a foe can deal with the actions that it gets.
+    fn actions_of(&mut self, foe: &Actor, vars: &Vars) -> i32 {
+        let (opening, rules) = (self.opening, self.opening.view.rules);
+        let Some(monster) = foe.monster() else { return 0 };
+        let kind = &rules[monster.kind];
+        let cost = |deed: Deed| cost_span(&kind.costs, deed).low;
+        let mut energy = opening.energy(foe).high;
+        if actions(energy, 1) == 0 || foe.has(prop::HELPLESS) && !opening.touches(foe) {
+            return 0;
+        }
+        let mut loosed = 0;
+        if let Some((ability, _)) = monster.windup {
+            let cells = opening
+                .view
+                .creature_at(foe.pos)
+                .and_then(|creature| creature.windup())
+                .map(|(_, cells)| cells);
+            let caught = self.displaced
+                || cells.is_none_or(|cells| {
+                    cells.iter().any(|cell| cell.distance(opening.at) <= opening.stray)
+                });
+            let worst = self.usage(foe, &rules[ability].usage, vars, 1);
+            loosed = if caught { worst } else { 0 };
+            energy -= cost(Deed::Ability);
+        } else if !opening.is_alert(foe) {
+            energy -= cost(Deed::Wait);
+        }
+
+        let step = opening.step_cost(foe, &kind.costs).low;
+        let mobile = !foe.has(prop::ROOTED);
+        // The energy left once it has come within `range`, if it can.
+        let distance = self.distance(foe);
+        let within = |range: i32| match (distance - range).max(0) {
+            steps if steps > 0 && !mobile => 0,
+            steps => energy - steps * step,
+        };
+        let rounds = if kind.attacks.is_empty() {
+            0
+        } else {
+            actions(within(foe.reach()), cost(Deed::Attack))
+        };
+        let round = self.round(foe, vars, rounds);
+        let mut worst = round.saturating_mul(rounds);
+
+        let mut specials: Vec<i32> = Vec::new();
+        let mut slots = rounds;
+        for ability in
+            kind.abilities.iter().map(|&id| &rules[id]).filter(|ability| could_use(foe, ability))
+        {
+            let mut uses = actions(within(reach_of(&ability.usage)), cost(Deed::Ability));
+            slots = slots.max(uses);
+            if ability.cooldown.span(vars).low > 0 {
+                uses = uses.min(1);
+            }
+            if uses > 0 {
+                specials.extend(std::iter::repeat_n(
+                    self.usage(foe, &ability.usage, vars, uses),
+                    uses as usize,
+                ));
+            }
+        }
+        if !specials.is_empty() {
+            specials.extend(std::iter::repeat_n(round, rounds as usize));
+            specials.sort_unstable();
+            worst = specials
+                .iter()
+                .rev()
+                .take(slots as usize)
+                .fold(0, |sum: i32, &damage| sum.saturating_add(damage));
+        }
+        worst.saturating_add(loosed)
+    }
+
+    /// The most that one round of melee deals. What else it does is noted for all of `rounds`.
+    fn round(&mut self, foe: &Actor, vars: &Vars, rounds: i32) -> i32 {
+        let (rules, view) = (self.opening.view.rules, self.opening.view);
+        let Some(first) = foe.strike(rules, 0).filter(|_| rounds > 0) else { return 0 };
+        let flanking = if view.foes().nth(1).is_some() { foe.get(prop::FLANKER).max(0) } else { 0 };
+        let mut on_hit = Vec::new();
+        foe.each_trigger(rules, |trigger, _, _| {
+            on_hit.extend((trigger.on == Occasion::Hit).then_some(&trigger.effects[..]))
+        });
+        let mut worst = 0i32;
+        for strike in (0..first.count as usize).filter_map(|number| foe.strike(rules, number)) {
+            let damage =
+                Odds::new(rules, &strike.scaled(100 + flanking), &self.defender).damage.high;
+            worst = worst.saturating_add(damage);
+            for effects in on_hit.iter().chain([&strike.effects]) {
+                worst = worst.saturating_add(self.on_player(
+                    effects,
+                    &Vars { damage, ..*vars },
+                    rounds,
+                ));
+            }
+        }
+        worst
+    }
+
+    fn usage(&mut self, user: &Actor, usage: &Usage, vars: &Vars, times: i32) -> i32 {
+        match usage.aim {
+            Aim::User | Aim::Friends => self.on_itself(user, &usage.effects, vars),
+            _ => self.on_player(&usage.effects, vars, times),
+        }
+    }
+
+    /// Effects that a foe turns on itself or its friends, of which only a burst harms the player.
+    fn on_itself(&mut self, foe: &Actor, effects: &[Effect], vars: &Vars) -> i32 {
+        let rules = self.opening.view.rules;
+        let worst = effects.iter().map(|effect| match effect {
+            Effect::Use(ability) if self.nesting < DEEPEST_NESTING => {
+                let usage = &rules[*ability].usage;
+                let approach = if foe.has(prop::ROOTED) {
+                    0
+                } else {
+                    actions(self.opening.energy(foe).high, 9)
+                };
+                self.nesting += 1;
+                let worst = if self.distance(foe) - approach <= reach_of(usage) {
+                    self.usage(foe, usage, vars, 1)
+                } else {
+                    0
+                };
+                self.nesting -= 1;
+                worst
+            }
+            Effect::If { then: inner, .. } | Effect::OnUser(inner) => {
+                self.on_itself(foe, inner, vars)
+            }
+            Effect::Status { id, .. } if rules[*id].tone == Tone::Good => {
+                if !self.found.boosts.contains(id) {
+                    self.found.boosts.push(*id);
+                }
+                0
+            }
+            Effect::Heal(_) | Effect::Noise(_) | Effect::Summon { .. } => 0,
+            _ => {
+                self.found.unsettled = true;
+                0
+            }
+        });
+        worst.fold(0, i32::saturating_add)
+    }
+
+    /// The most that effects deal each time they land on the player, which may be `times` times.
+    fn on_player(&mut self, effects: &[Effect], vars: &Vars, times: i32) -> i32 {
+        let rules = self.opening.view.rules;
+        let mut worst = 0i32;
+        for effect in effects {
+            match effect {
+                Effect::Damage { amount, harm } => {
+                    worst = worst.saturating_add(least_absorbed(
+                        rules,
+                        *harm,
+                        &self.defender,
+                        amount.span(vars).high,
+                    ));
+                }
+                Effect::Status { id, power, .. }
+                    if !self.defender.has_any(&rules[*id].blocked_by) =>
+                {
+                    let doses = self.found.doses.entry(*id);
+                    *doses = doses.saturating_add(power.span(vars).high.saturating_mul(times));
+                }
+                Effect::If { has, lacks, then, .. }
+                    if (has.is_empty() || self.defender.has_any(has))
+                        && !self.defender.has_any(lacks) =>
+                {
+                    worst = worst.saturating_add(self.on_player(then, vars, times));
+                }
+                Effect::Use(ability) if self.nesting < DEEPEST_NESTING => {
+                    self.nesting += 1;
+                    worst = worst.saturating_add(self.on_player(
+                        &rules[*ability].usage.effects,
+                        vars,
+                        times,
+                    ));
+                    self.nesting -= 1;
+                }
+                Effect::Push(_)
+                | Effect::Pull
+                | Effect::Leap
+                | Effect::Swap
+                | Effect::Blink
+                | Effect::Teleport => {
+                    self.found.displacement = true;
+                }
+                Effect::OnUser(_) => self.found.unsettled = true,
+                _ => {}
+            }
+        }
+        worst
+    }
+
+    /// What a known item or ability does to its own user.
+    fn own_doing(&mut self) -> i32 {
+        let view = self.opening.view;
+        let (usage, power, target) = match *self.opening.act {
+            Act::Use { letter, target, .. } => {
+                match view.held(letter).and_then(|held| Some((held.item.usage()?, held.item))) {
+                    Some((usage, item)) => (usage, view.power_of(&item), target),
+                    None => return 0,
+                }
+            }
+            Act::Ability { id, target } => (&view.rules[id].usage, view.level().into(), target),
+            _ => return 0,
+        };
+        let caught =
+            usage.aim == Aim::User || view.trace_usage(usage, target).area.contains(&view.pos());
+        if caught {
+            self.on_player(&usage.effects, &self.vars(view.level().into(), power), 1)
+        } else {
+            0
+        }
+    }
+
+    /// Poison, hunger, lava and the like, for each turn that may end during the action.
+    fn over_time(&mut self) -> i32 {
+        let (view, rules) = (self.opening.view, self.opening.view.rules);
+        let level = i32::from(view.level());
+        let mut doses = std::mem::take(&mut self.found.doses);
+        view.statuses()
+            .iter()
+            .for_each(|status| *doses.entry(status.id) += i32::from(status.power));
+        let mut triggers = Vec::new();
+        for (id, &power) in doses.iter() {
+            triggers.extend(
+                rules[id]
+                    .triggers
+                    .iter()
+                    .map(|trigger| (trigger, power.min(rules[id].stacks.into()))),
+            );
+        }
+        view.me.each_trigger(rules, |trigger, power, source| {
+            if source.is_none_or(|source| matches!(source, Source::Meter(_))) {
+                triggers.push((trigger, power));
+            }
+        });
+        let each_turn = triggers.into_iter().filter(|(trigger, _)| trigger.on == Occasion::Turn);
+        let suffered = each_turn.fold(0, |sum: i32, (trigger, power)| {
+            sum.saturating_add(self.on_player(&trigger.effects, &self.vars(level, power), 0))
+        });
+
+        let radius = if self.displaced { SHOVE } else { 0 };
+        let mut terrains: Vec<_> =
+            self.opening.at.within(radius).filter_map(|pos| view.terrain_at(pos)).collect();
+        terrains.retain(|&id| rules[id].imperils(view.props()));
+        terrains.dedup();
+        let peril = terrains
+            .into_iter()
+            .map(|id| self.on_player(&rules[id].peril, &self.vars(level, level), 0))
+            .max()
+            .unwrap_or(0);
+        suffered.saturating_add(peril).saturating_mul((self.opening.duration.span().high + 9) / 10)
+    }
+}
+
+/// One that winds up cannot land before the player has acted again. Cooldowns cannot be seen.
+fn could_use(foe: &Actor, ability: &Ability) -> bool {
+    ability.windup.is_none() && !foe.props().has_any(&ability.blocked_by)
+}
+
+/// From how far it can touch the player, or help against the player.
+fn reach_of(usage: &Usage) -> i32 {
+    match usage.aim {
+        Aim::Around => usage.radius.into(),
+        Aim::User | Aim::Friends => i32::from(u8::MAX),
+        _ => i32::from(usage.range) + i32::from(usage.radius),
+    }
+}

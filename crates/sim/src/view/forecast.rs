@@ -1,0 +1,185 @@
+//! The time strip: what an action costs, and who gets to answer it.
+
+use tickdelve_rules::schema::{Costs, MonsterKind};
+use tickdelve_rules::{Energy, Id, Span, prop};
+use tickdelve_worldgen::Pos;
+
+use super::View;
+use super::danger::Danger;
+use crate::action::Act;
+use crate::actor::Actor;
+use crate::time::{Deed, cost_span, gain_thousandths};
+use crate::{ActorId, Awareness, Command, Duration, Refusal};
+
+/// No foe is reckoned to act more often than this in answer to one action.
+const MOST_ACTIONS: i32 = 1000;
+
+#[derive(Clone, Debug, Default)]
+pub struct Forecast {
+    /// `None` for a command that takes no time.
+    pub duration: Option<Duration>,
+    /// One for each foe in view, the nearest first.
+    pub answers: Vec<Answer>,
+    /// The most damage that the foes in view, the terrain and the player's statuses could deal.
+    pub worst: i32,
+    /// Something unidentified, unseen or left to chance could make it wrong.
+    pub uncertain: bool,
+}
+
+/// What one foe gets to do, if it lives and the action leaves its speed as it is.
+#[derive(Clone, Copy, Debug)]
+pub struct Answer {
+    pub id: ActorId,
+    pub kind: Id<MonsterKind>,
+    /// It is hunting, or the action will rouse it. Any other spends its first action on noticing.
+    pub alert: bool,
+    /// The fewest and the most actions that it can take.
+    pub actions: Span,
+    pub likely: i32,
+    /// The most damage that it could deal.
+    pub worst: i32,
+}
+
+/// An action, as the foes will find it.
+#[derive(Clone, Copy)]
+pub(super) struct Opening<'a> {
+    pub(super) view: View<'a>,
+    pub(super) act: &'a Act,
+    pub(super) duration: Duration,
+    /// Where the player will stand, and how many steps off that could be.
+    pub(super) at: Pos,
+    pub(super) stray: i32,
+}
+
+impl View<'_> {
+    /// What a command's first action would cost and risk, with any risk accepted.
+    pub fn forecast(self, command: &Command) -> Result<Forecast, Refusal> {
+        Ok(self.forecast_act(&self.intend(&command.clone().forced())?.act))
+    }
+
+    pub(crate) fn forecast_act(self, act: &Act) -> Forecast {
+        let Some(duration) = self.duration(act) else { return Forecast::default() };
+        let astray = matches!(act, Act::Step(_)) && self.me.has(prop::CONFUSED);
+        let at = if let (Act::Step(to), false) = (act, astray) { *to } else { self.pos() };
+        let opening = Opening { view: self, act, duration, at, stray: astray.into() };
+        let mut foes: Vec<&Actor> = self.foes().map(|foe| foe.actor).collect();
+        foes.sort_by_key(|foe| foe.pos.distance(self.pos()));
+        let danger = Danger::assess(opening, &foes);
+        let answers = foes
+            .iter()
+            .zip(&danger.by_foe)
+            .filter_map(|(foe, &worst)| opening.answer(foe, worst, danger.unsettled));
+        let unidentified = matches!(act, Act::Use { letter, .. } if self.held(*letter).is_some_and(|held| held.item.kind.is_none()));
+        Forecast {
+            duration: Some(duration),
+            answers: answers.collect(),
+            worst: danger.total,
+            uncertain: unidentified
+                || astray
+                || matches!(act, Act::Stairs(_))
+                || self.unseen_attacker().is_some(),
+        }
+    }
+}
+
+impl Opening<'_> {
+    /// Whether the action may be aimed at, or catch, this foe.
+    pub(super) fn touches(&self, foe: &Actor) -> bool {
+        match *self.act {
+            Act::Melee(target) => foe.pos == target || foe.pos.distance(self.at) == 1,
+            Act::Shoot { target, .. } => foe.pos.distance(self.at) <= target.distance(self.at),
+            Act::Use { .. } | Act::Ability { .. } => true,
+            _ => false,
+        }
+    }
+
+    pub(super) fn is_alert(&self, foe: &Actor) -> bool {
+        foe.awareness() == Awareness::Hunting || self.touches(foe)
+    }
+
+    /// The energy that a foe can hold once the action's time has passed.
+    pub(super) fn energy(&self, foe: &Actor) -> Span {
+        let (held, aut) =
+            (foe.monster().map_or(0, |monster| monster.energy.0), self.duration.span());
+        let gain = |aut: i32| gain_thousandths(self.view.rules, foe, aut as u32);
+        Span {
+            low: held + (gain(aut.low) / 1000) as i32,
+            high: held + gain(aut.high).div_ceil(1000) as i32,
+        }
+    }
+
+    /// What a step can cost on the terrain that a foe could get to.
+    pub(super) fn step_cost(&self, foe: &Actor, costs: &Costs) -> Span {
+        let radius = (self.energy(foe).high / 6).clamp(1, 8);
+        let (x, y) = (i32::from(foe.pos.x), i32::from(foe.pos.y));
+        let columns = (u128::MAX >> (127 - 2 * radius)) << (x - radius).max(0);
+        let near = self.view.map().layers().filter(|&(id, cells)| {
+            foe.can_enter(id) && (y - radius..=y + radius).any(|y| cells.row(y) & columns != 0)
+        });
+        let spans = near
+            .map(|(id, _)| cost_span(costs, Deed::step_into(&self.view.rules[id], foe.props())));
+        spans.reduce(cover).unwrap_or_else(|| cost_span(costs, Deed::Step(100)))
+    }
+
+    fn answer(&self, foe: &Actor, worst: i32, unsettled: bool) -> Option<Answer> {
+        let (rules, monster) = (self.view.rules, foe.monster()?);
+        let kind = &rules[monster.kind];
+        let cost = |deed: Deed| cost_span(&kind.costs, deed);
+        let (energy, steps) = (self.energy(foe), (foe.pos.distance(self.at) - foe.reach()).max(0));
+        let wavers = [
+            prop::HELPLESS,
+            prop::CONFUSED,
+            prop::ERRATIC,
+            prop::AFRAID,
+            prop::COWARDLY,
+            prop::KEEPS_DISTANCE,
+        ];
+        let engaged = foe.pos.distance(self.at) == 1
+            && foe.awareness() == Awareness::Hunting
+            && !kind.attacks.is_empty();
+        let steady = engaged
+            && !unsettled
+            && self.stray == 0
+            && !foe.props().has_any(&wavers)
+            && self.view.creatures().all(|other| other.is_foe());
+
+        let mut costs = if kind.attacks.is_empty() { cost(Deed::Wait) } else { cost(Deed::Attack) };
+        if !kind.abilities.is_empty() {
+            costs = cover(costs, cost(Deed::Ability));
+        }
+        let step = if steady { costs } else { self.step_cost(foe, &kind.costs) };
+        if !steady {
+            costs = cover(cover(costs, cost(Deed::Wait)), step);
+        }
+        let winds_up = kind.abilities.iter().any(|&id| rules[id].windup.is_some());
+        let fewest = actions(energy.low, costs.high);
+        let range = Span {
+            low: if winds_up { fewest.min(1) } else { fewest },
+            high: actions(energy.high, costs.low),
+        };
+
+        let gain = u64::from(gain_thousandths(rules, foe, 1)) * u64::from(self.duration.mean().0);
+        let expected = monster.energy.0 + ((gain + 50_000) / 100_000) as i32;
+        let walking = actions(expected, step.middle()).min(steps);
+        let likely = walking
+            + actions(
+                expected - walking * step.middle(),
+                if kind.attacks.is_empty() { 10 } else { cost(Deed::Attack).middle() },
+            );
+        let (alert, likely) = (self.is_alert(foe), likely.clamp(range.low, range.high));
+        Some(Answer { id: foe.id, kind: monster.kind, alert, actions: range, likely, worst })
+    }
+}
+
+/// How often a monster holding `energy` acts, if each action takes `cost`.
+pub(super) fn actions(energy: i32, cost: i32) -> i32 {
+    if energy < Energy::ACTION.0 {
+        0
+    } else {
+        (1 + (energy - Energy::ACTION.0) / cost.max(1)).min(MOST_ACTIONS)
+    }
+}
+
+fn cover(first: Span, second: Span) -> Span {
+    Span { low: first.low.min(second.low), high: first.high.max(second.high) }
+}

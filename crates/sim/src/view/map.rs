@@ -1,0 +1,85 @@
+//! The floor as it is remembered, and the ways across it.
+
+use tickdelve_rules::schema::Terrain;
+use tickdelve_rules::{Depth, Id};
+use tickdelve_worldgen::{BitGrid, Pos, Stair, TerrainMap};
+
+use super::View;
+use crate::character::Memory;
+use crate::space::path;
+
+/// Routes keep this far from a foe that is being left be, where there is room.
+const BERTH: i32 = 2;
+
+impl<'a> View<'a> {
+    #[inline]
+    pub(crate) fn memory(self) -> &'a Memory {
+        &self.character.knowledge.here
+    }
+
+    /// The terrain as it was last seen, or as a map showed it.
+    pub fn map(self) -> &'a TerrainMap {
+        &self.memory().map
+    }
+
+    #[inline]
+    pub fn terrain_at(self, pos: Pos) -> Option<Id<Terrain>> {
+        self.map().at(pos)
+    }
+
+    /// The cells that have been in sight at some time.
+    pub fn seen(self) -> &'a BitGrid {
+        &self.memory().known
+    }
+
+    #[inline]
+    pub fn in_sight(self, pos: Pos) -> bool {
+        self.character.knowledge.sight.has(pos)
+    }
+
+    pub fn stairs(self) -> &'a [Stair] {
+        &self.memory().stairs
+    }
+
+    /// The depths of the other floors of this branch that have been visited.
+    pub fn visited(self) -> impl Iterator<Item = Depth> {
+        let places = self.character.knowledge.elsewhere.keys();
+        places
+            .filter(move |place| place.branch == self.place().branch)
+            .map(move |place| place.depth(self.rules))
+    }
+
+    /// The known cells that routes cross. A route never counts on a power that may wear off,
+    /// unless the player already stands where it is needed.
+    pub fn walkable(self) -> BitGrid {
+        let stranded =
+            self.terrain_at(self.pos()).is_some_and(|terrain| !self.rules[terrain].walkable());
+        let crossed = |id: Id<Terrain>| {
+            let terrain = &self.rules[id];
+            if stranded && !terrain.solid {
+                true
+            } else {
+                terrain.walkable() && self.me.can_enter(id)
+            }
+        };
+        self.map().cells_where(crossed)
+    }
+
+    /// The steps to the nearest of `goals`, last step first, if there are at most `limit`.
+    pub fn route(self, goals: &BitGrid, limit: usize) -> Option<Vec<Pos>> {
+        let mut open = self.walkable();
+        self.foes().for_each(|foe| open.set(foe.pos(), false));
+        if !self.memory().shunned.is_empty() {
+            let mut near = BitGrid::EMPTY;
+            self.memory()
+                .shunned
+                .values()
+                .for_each(|pos| near.fill(pos.offset(-BERTH, -BERTH), pos.offset(BERTH, BERTH)));
+            if let Some(route) = path::route(&(&open - &near), self.pos(), &(goals - &near), limit)
+            {
+                return Some(route);
+            }
+        }
+        path::route(&open, self.pos(), goals, limit)
+    }
+}

@@ -1,0 +1,104 @@
+//! What the player sees, in terms that need no rules to draw. Recordings keep these, so that they
+//! still play once the rules have changed.
+
+use serde::{Deserialize, Serialize};
+use tickdelve_rules::{Colour, Depth};
+use tickdelve_worldgen::Pos;
+
+use super::View;
+use crate::Message;
+
+const PLAYER_COLOUR: Colour = Colour(0xff, 0xff, 0xff);
+
+/// The topmost thing on one cell, in its colours as they are when lit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tile {
+    pub glyph: char,
+    /// Its glyph where only ASCII can be shown.
+    pub ascii: char,
+    pub colour: Colour,
+    pub background: Option<Colour>,
+    pub layer: Layer,
+    /// In sight, and not merely remembered.
+    pub lit: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Layer {
+    Ground,
+    Wall,
+    Item,
+    Foe,
+    Friend,
+    You,
+}
+
+/// One moment of a recording.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Scene {
+    pub width: u8,
+    pub height: u8,
+    /// Row by row. `None` where nothing is known.
+    pub tiles: Vec<Option<Tile>>,
+    pub pos: Pos,
+    pub depth: Depth,
+    pub level: u8,
+    pub hp: i32,
+    pub max_hp: i32,
+    pub actions: u64,
+    pub aut: u64,
+    /// The names of the statuses and meter tiers that show a light.
+    pub conditions: Vec<String>,
+    /// The latest messages, the oldest first.
+    pub messages: Vec<Message>,
+}
+
+impl Scene {
+    pub fn tile(&self, pos: Pos) -> Option<Tile> {
+        let inside = (0..self.width.into()).contains(&pos.x) && pos.y >= 0;
+        *self
+            .tiles
+            .get(inside.then(|| pos.y as usize * usize::from(self.width) + pos.x as usize)?)?
+    }
+}
+
+impl View<'_> {
+    /// `None` where nothing is known.
+    pub fn tile(self, pos: Pos) -> Option<Tile> {
+        let (rules, lit) = (self.rules, self.in_sight(pos));
+        let terrain = &rules[self.terrain_at(pos)?];
+        let tile = |glyph: char, colour: Colour, layer: Layer| {
+            let ascii = if glyph.is_ascii() { glyph } else { '*' };
+            Tile { glyph, ascii, colour, background: terrain.background, layer, lit }
+        };
+        if pos == self.pos() {
+            return Some(tile('@', PLAYER_COLOUR, Layer::You));
+        }
+        if let Some(creature) = lit.then(|| self.creature_at(pos)).flatten() {
+            let (glyph, colour) = creature
+                .kind()
+                .map_or(('@', PLAYER_COLOUR), |kind| (rules[kind].glyph, rules[kind].colour));
+            return Some(tile(
+                glyph,
+                colour,
+                if creature.is_foe() { Layer::Foe } else { Layer::Friend },
+            ));
+        }
+        if let Some(item) =
+            self.pile(pos).last().filter(|_| self.stairs().iter().all(|stair| stair.pos != pos))
+        {
+            return Some(tile(item.glyph(), item.colour(), Layer::Item));
+        }
+        let zone = &rules[self.place().zone(rules)];
+        let (colour, layer) = if terrain.solid {
+            (zone.wall_colour, Layer::Wall)
+        } else {
+            (zone.ground_colour, Layer::Ground)
+        };
+        Some(Tile {
+            ascii: terrain.ascii,
+            ..tile(terrain.glyph, terrain.colour.unwrap_or(colour), layer)
+        })
+    }
+}

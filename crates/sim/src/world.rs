@@ -1,0 +1,293 @@
+//! The floors, the players on them, and the passage from one floor to another.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use tickdelve_rules::{Aut, Rng, Rules, prop};
+use tickdelve_worldgen::{NewFloor, Place, Plan, Pos, Seed, Stair, TerrainMap, Way, generate};
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::actor::Actor;
+use crate::character::Memory;
+use crate::floor::Floor;
+use crate::stage::Stage;
+use crate::time::Rounding;
+use crate::{ActorId, Awareness, Build, BuildError, Command, Duration, Event, Feat, Refusal, View};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct PlayerId(usize);
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Seat {
+    place: Place,
+    actor: ActorId,
+}
+
+/// All that a save has to hold. Its field names are the save format.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct State {
+    plan: Plan,
+    floors: BTreeMap<Place, Floor>,
+    seats: Vec<Seat>,
+}
+
+#[derive(Clone)]
+pub struct World {
+    rules: Arc<Rules>,
+    state: State,
+}
+
+impl World {
+    pub fn new(rules: Arc<Rules>, seed: Seed) -> Self {
+        let plan = Plan::new(&rules, seed);
+        Self::with_plan(rules, plan)
+    }
+
+    pub(crate) fn with_plan(rules: Arc<Rules>, plan: Plan) -> Self {
+        Self { rules, state: State { plan, floors: BTreeMap::new(), seats: Vec::new() } }
+    }
+
+    /// A world with one player in it.
+    pub fn solo(
+        rules: Arc<Rules>,
+        seed: Seed,
+        build: &Build,
+    ) -> Result<(Self, PlayerId), BuildError> {
+        let mut world = Self::new(rules, seed);
+        let player = world.join(build)?;
+        Ok((world, player))
+    }
+
+    /// Goes on from a stored state, or says what is wrong with it.
+    pub fn restore(rules: Arc<Rules>, mut state: State) -> Result<Self, &'static str> {
+        state.plan.deal_appearances(&rules);
+        for (place, floor) in &mut state.floors {
+            let inside = floor
+                .actors
+                .iter()
+                .map(|actor| actor.pos)
+                .chain([floor.entry])
+                .all(|pos| floor.map.bounds().has(pos));
+            if *place != floor.place || !inside || !floor.actors.is_sorted_by(|a, b| a.id < b.id) {
+                return Err("a floor does not hold together");
+            }
+            floor.survey(&rules);
+            floor.actors.iter_mut().for_each(|actor| actor.refresh(&rules));
+            floor.sweep();
+            let mut stage = Stage::new(&rules, &state.plan, floor);
+            (0..stage.floor.actors.len()).for_each(|index| stage.restore_sight(index));
+        }
+        let seated = |seat: &Seat| {
+            let floor = state.floors.get(&seat.place)?;
+            floor.actors[floor.index_of(seat.actor)?].character().map(|_| ())
+        };
+        if state.seats.iter().any(|seat| seated(seat).is_none()) {
+            return Err("a player is on no floor");
+        }
+        Ok(Self { rules, state })
+    }
+
+    pub fn state(&self) -> &State {
+        &self.state
+    }
+
+    pub fn rules(&self) -> &Arc<Rules> {
+        &self.rules
+    }
+
+    /// Equal for the same rules, seed and commands, on every machine.
+    pub fn hash(&self) -> u64 {
+        let mut bytes = Vec::with_capacity(1 << 16);
+        ciborium::into_writer(&self.state, &mut bytes).expect("writing to memory cannot fail");
+        xxh3_64(&bytes)
+    }
+
+    pub fn players(&self) -> impl Iterator<Item = PlayerId> + use<> {
+        (0..self.state.seats.len()).map(PlayerId)
+    }
+
+    pub fn view(&self, player: PlayerId) -> View<'_> {
+        let seat = self.state.seats[player.0];
+        let floor = &self.state.floors[&seat.place];
+        View::new(
+            &self.rules,
+            &self.state.plan,
+            floor,
+            floor.index_of(seat.actor).expect("a seat names an actor"),
+        )
+    }
+
+    /// Adds a player at the start of the dungeon.
+    pub fn join(&mut self, build: &Build) -> Result<PlayerId, BuildError> {
+        self.join_at(build, Place::start(&self.rules), None)
+    }
+
+    pub(crate) fn join_at(
+        &mut self,
+        build: &Build,
+        place: Place,
+        pos: Option<Pos>,
+    ) -> Result<PlayerId, BuildError> {
+        let number = self.state.seats.len() as u64;
+        let actor = build.actor(
+            &self.rules,
+            &mut Rng::stream(self.state.plan.seed.number() ^ number, "growth"),
+        )?;
+        let seat = self.arrive(place, actor, Vec::new(), |floor| pos.unwrap_or(floor.entry));
+        self.state.seats.push(seat);
+        Ok(PlayerId(number as usize))
+    }
+
+    /// The turn clock: one command, and then as much time as it took.
+    /// Until the next command that is not refused, the view holds its events.
+    pub fn act(&mut self, player: PlayerId, command: &Command) -> Result<(), Refusal> {
+        let intent = self.view(player).intend(command)?;
+        self.clear_events(player);
+        let duration = self.carry_out(player, intent);
+        let (mut stage, index) = self.stage_of(player);
+        if let Some(duration) = duration.filter(|_| stage.floor.actors[index].present) {
+            let aut = duration.roll(&mut stage.floor.rng);
+            stage.advance(aut, Rounding::Random);
+        }
+        stage.settle();
+        Ok(())
+    }
+
+    /// A command without its time, for a clock to charge as it sees fit. `None` if it was free.
+    pub(crate) fn perform(
+        &mut self,
+        player: PlayerId,
+        command: &Command,
+    ) -> Result<Option<Duration>, Refusal> {
+        let intent = self.view(player).intend(command)?;
+        let duration = self.carry_out(player, intent);
+        self.stage_of(player).0.settle();
+        Ok(duration)
+    }
+
+    fn carry_out(&mut self, player: PlayerId, intent: crate::action::Intent) -> Option<Duration> {
+        let (mut stage, index) = self.stage_of(player);
+        let done = stage.perform(index, intent);
+        if let Some(stair) = done.stair {
+            self.take_stair(player, stair);
+        }
+        done.duration
+    }
+
+    pub(crate) fn clear_events(&mut self, player: PlayerId) {
+        let (mut stage, index) = self.stage_of(player);
+        stage.character_mut(index).events.clear();
+    }
+
+    pub(crate) fn add_floor(&mut self, made: NewFloor) {
+        let rng = self.state.plan.stream(&self.rules, made.place, 0, "play");
+        self.state.floors.insert(made.place, Floor::new(&self.rules, made, rng));
+    }
+
+    pub(crate) fn floor(&self, place: Place) -> &Floor {
+        &self.state.floors[&place]
+    }
+
+    pub(crate) fn stage(&mut self, place: Place) -> Stage<'_> {
+        let floor = self.state.floors.get_mut(&place).expect("this floor has been made");
+        Stage::new(&self.rules, &self.state.plan, floor)
+    }
+
+    pub(crate) fn stage_of(&mut self, player: PlayerId) -> (Stage<'_>, usize) {
+        let seat = self.state.seats[player.0];
+        let stage = self.stage(seat.place);
+        let index = stage.floor.index_of(seat.actor).expect("a seat names an actor");
+        (stage, index)
+    }
+
+    fn take_stair(&mut self, player: PlayerId, stair: Stair) {
+        let (stage, index) = self.stage_of(player);
+        let (rules, floor) = (stage.rules, stage.floor);
+        let (to, back) = match stair.way {
+            Way::Down => (floor.place.below(rules), Way::Up),
+            Way::Up | Way::Out => (floor.place.above(), Way::Down),
+        };
+        let Some(to) = to else { return };
+        let mut traveller = floor.actors.remove(index);
+        let follows = |actor: &mut Actor| {
+            let free =
+                actor.monster().is_some_and(|monster| rules[monster.kind].habitat.is_empty());
+            let able = !actor.props().has_any(&[prop::HELPLESS, prop::ROOTED, prop::CONFUSED])
+                && !actor.is_fleeing();
+            free && able
+                && actor.present
+                && actor.pos.distance(stair.pos) == 1
+                && actor.awareness() == Awareness::Hunting
+        };
+        let followers: Vec<Actor> = floor.actors.extract_if(.., follows).collect();
+        floor.sweep();
+        if let Some(character) = traveller.character_mut() {
+            let mut memory = std::mem::take(&mut character.knowledge.here);
+            (memory.left_at, memory.lead) = (character.tally.aut, None);
+            character.knowledge.elsewhere.insert(floor.place, memory);
+        }
+        Stage::new(rules, stage.plan, floor).settle();
+
+        self.state.seats[player.0] = self.arrive(to, traveller, followers, |floor| {
+            let twin =
+                floor.stairs.iter().find(|other| other.way == back && other.number == stair.number);
+            twin.map_or(floor.entry, |twin| twin.pos)
+        });
+    }
+
+    fn arrive(
+        &mut self,
+        place: Place,
+        mut traveller: Actor,
+        followers: Vec<Actor>,
+        site: impl Fn(&Floor) -> Pos,
+    ) -> Seat {
+        if !self.state.floors.contains_key(&place) {
+            self.add_floor(generate(&self.rules, &self.state.plan, place, 0));
+        }
+        let mut stage = self.stage(place);
+        let (rules, depth, site) = (stage.rules, stage.depth(), site(stage.floor));
+        if let Some(character) = traveller.character_mut() {
+            let knowledge = &mut character.knowledge;
+            let zone = place.zone(rules);
+            let new_zone = knowledge
+                .elsewhere
+                .keys()
+                .all(|visited| visited.zone(rules) != zone)
+                .then_some(zone);
+            let remembered = knowledge.elsewhere.remove(&place);
+            if let Some(memory) =
+                remembered.as_ref().filter(|_| stage.floor.cache.players.is_empty())
+            {
+                stage.catch_up(Aut(
+                    character.tally.aut.saturating_sub(memory.left_at).min(100_000) as u32,
+                ));
+            }
+            let map = TerrainMap::blank(stage.floor.map.width, stage.floor.map.height);
+            knowledge.here = remembered.unwrap_or(Memory { map, ..Memory::default() });
+            character.events.push(Event::Arrived { depth, new_zone });
+            if depth > character.tally.deepest {
+                character.tally.deepest = depth;
+                character.note(depth, Feat::Delved);
+            }
+        }
+        let pos = stage.floor.room_for(&traveller, site, 200).unwrap_or(site);
+        let index = stage.floor.add(traveller, pos);
+        stage.update_sight(index);
+        for mut follower in followers {
+            follower
+                .monster_mut()
+                .into_iter()
+                .for_each(|monster| (monster.trail, monster.windup) = (pos, None));
+            let room = stage.floor.room_for(&follower, pos, 200).unwrap_or(pos);
+            let follower = stage.floor.add(follower, room);
+            let id = stage.floor.actors[follower].id;
+            stage.character_mut(index).knowledge.here.met.insert(id);
+            stage.show(follower, |who| Event::Followed { who });
+        }
+        let actor = stage.floor.actors[index].id;
+        stage.settle();
+        Seat { place, actor }
+    }
+}
