@@ -1,9 +1,11 @@
 //! A serde deserializer over [`Node`]s that resolves ids and carries on past mistakes.
 //!
 //! A wrong value is reported and a stand-in is handed over, so that one run finds every error.
-//! Rules built from stand-ins are thrown away.
+//! Where there is no stand-in, the entry is read again without that value. Rules built in either
+//! way are thrown away.
 
 use std::borrow::Cow;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::fmt;
 
@@ -19,17 +21,25 @@ use crate::rules::KINDS;
 use crate::schema::Tuning;
 use crate::{Entry, REFERENCE_MARK, Table, suggest};
 
+/// How often one faulty entry is read again in search of further mistakes.
+const MOST_REREADINGS: usize = 64;
+
 pub(crate) struct Decoder<'a> {
     catalogue: &'a Catalogue<'a>,
     report: &'a Report<'a>,
     indexes: BTreeMap<&'static str, BTreeMap<&'a str, u16>>,
+    /// The innermost value that stopped this reading of an entry.
+    culprit: Cell<Option<Spot>>,
+    /// The values that stopped earlier readings of it.
+    left_out: RefCell<Vec<Spot>>,
 }
 
 impl<'a> Decoder<'a> {
     pub(crate) fn new(catalogue: &'a Catalogue<'a>, report: &'a Report<'a>) -> Self {
         let index =
             |kind| catalogue.entries(kind).iter().map(|entry| &*entry.key).zip(0..).collect();
-        Self { catalogue, report, indexes: KINDS.iter().map(|&kind| (kind, index(kind))).collect() }
+        let indexes = KINDS.iter().map(|&kind| (kind, index(kind))).collect();
+        Self { catalogue, report, indexes, culprit: Cell::default(), left_out: RefCell::default() }
     }
 
     pub(crate) fn table<T: Entry + DeserializeOwned>(&self) -> Option<Table<T>> {
@@ -48,7 +58,8 @@ impl<'a> Decoder<'a> {
         if self.report.is_full() {
             return None;
         }
-        let outcome = T::deserialize(At { decoder: self, node: &entry.node });
+        let at = At { decoder: self, node: &entry.node };
+        let outcome = T::deserialize(at);
         if let Err(Error::Unreported(message)) = &outcome {
             // A patch with a mistyped id looks like a new entry that lacks nearly everything.
             let others = self.catalogue.entries(kind).iter().map(|other| &*other.key);
@@ -61,7 +72,22 @@ impl<'a> Decoder<'a> {
             };
             self.report.error(entry.key_spot, format!("{kind} `{}`: {message}{hint}", entry.key));
         }
+        for _ in 0..MOST_REREADINGS {
+            let Some(culprit) = self.culprit.take() else { break };
+            self.left_out.borrow_mut().push(culprit);
+            drop(T::deserialize(at));
+        }
+        self.culprit.take();
+        self.left_out.borrow_mut().clear();
         outcome.ok()
+    }
+
+    fn leaves_out(&self, spot: Spot) -> bool {
+        self.left_out.borrow().contains(&spot)
+    }
+
+    fn keeps(&self, field: &Field<'_>) -> bool {
+        !self.leaves_out(field.key_spot) && !self.leaves_out(field.node.spot)
     }
 }
 
@@ -131,11 +157,20 @@ impl<'a> At<'a> {
     }
 
     fn pin(self, error: Error) -> Error {
-        if let (Error::Unreported(message), false) =
-            (error, matches!(self.node.value, Value::Faulty))
+        let (decoder, spot) = (self.decoder, self.node.spot);
+        // What follows from an earlier mistake is not a mistake of its own.
+        let explained = match &self.node.value {
+            Value::Faulty => true,
+            Value::List(list) => list.iter().any(|node| decoder.leaves_out(node.spot)),
+            _ => !self.node.fields().iter().all(|field| decoder.keeps(field)),
+        };
+        if let Error::Unreported(message) = error
+            && !explained
+            && !decoder.report.has_error_at(spot)
         {
-            self.error(self.node.spot, message);
+            self.error(spot, message);
         }
+        decoder.culprit.set(decoder.culprit.get().or(Some(spot)));
         Error::Reported
     }
 
@@ -322,7 +357,8 @@ impl<'de> de::SeqAccess<'de> for Elements<'_> {
         &mut self,
         seed: S,
     ) -> Result<Option<S::Value>, Error> {
-        self.nodes.next().map(|node| self.at.inner(node).decode(seed)).transpose()
+        let node = self.nodes.find(|node| !self.at.decoder.leaves_out(node.spot));
+        node.map(|node| self.at.inner(node).decode(seed)).transpose()
     }
 }
 
@@ -341,8 +377,10 @@ impl<'de> de::MapAccess<'de> for Entries<'_> {
         &mut self,
         seed: S,
     ) -> Result<Option<S::Value>, Error> {
-        let wanted =
-            |field: &&Field<'_>| self.known.is_none_or(|known| known.contains(&&*field.key));
+        let wanted = |field: &&Field<'_>| {
+            self.known.is_none_or(|known| known.contains(&&*field.key))
+                && self.at.decoder.keeps(field)
+        };
         let Some(field) = self.fields.find(wanted) else { return Ok(None) };
         self.value = &field.node;
         let key = Node { spot: field.key_spot, value: Value::Text(Cow::Borrowed(&field.key)) };

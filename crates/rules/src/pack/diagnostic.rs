@@ -9,6 +9,8 @@ use super::source::{File, Pack};
 use crate::grammar::printable;
 
 const MOST_DIAGNOSTICS: usize = 200;
+/// Bytes of a line that are quoted on either side of a mistake, and of a message's two ends.
+const LONGEST_QUOTE: usize = 300;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Severity {
@@ -56,7 +58,7 @@ impl<'a> Report<'a> {
 
     pub(crate) fn add(&self, severity: Severity, spot: Spot, message: String) {
         let mut found = self.found.borrow_mut();
-        let entry = (severity, spot, message);
+        let entry = (severity, spot, abridged(message));
         // A mistake in a template shows up once for each entry that extends it.
         let room = found.iter().filter(|other| other.0 == severity).count() < MOST_DIAGNOSTICS;
         if room && !found.contains(&entry) {
@@ -70,6 +72,10 @@ impl<'a> Report<'a> {
 
     pub(crate) fn has_errors(&self) -> bool {
         self.found.borrow().iter().any(|entry| entry.0 == Severity::Error)
+    }
+
+    pub(crate) fn has_error_at(&self, spot: Spot) -> bool {
+        self.found.borrow().iter().any(|entry| entry.0 == Severity::Error && entry.1 == spot)
     }
 
     /// So many errors that looking for more is not worth the time.
@@ -91,11 +97,23 @@ impl<'a> Report<'a> {
     }
 }
 
+/// Messages quote the pack, and so could be as long as it is.
+fn abridged(message: String) -> String {
+    if message.len() <= 2 * LONGEST_QUOTE {
+        return message;
+    }
+    let head = &message[..message.floor_char_boundary(LONGEST_QUOTE)];
+    let tail = &message[message.floor_char_boundary(message.len() - LONGEST_QUOTE)..];
+    format!("{head}...{tail}")
+}
+
 fn diagnostic(file: &File, severity: Severity, spot: Spot, message: &str) -> Diagnostic {
     let text = &*file.text;
     let start = text.floor_char_boundary(spot.start as usize);
-    let line_start = text[..start].rfind('\n').map_or(0, |at| at + 1);
-    let line_end = text[start..].find('\n').map_or(text.len(), |at| start + at);
+    let first = text.floor_char_boundary(start.saturating_sub(LONGEST_QUOTE));
+    let last = text.floor_char_boundary(start + LONGEST_QUOTE);
+    let line_start = text[first..start].rfind('\n').map_or(first, |at| first + at + 1);
+    let line_end = text[start..last].find('\n').map_or(last, |at| start + at);
     let end = text.floor_char_boundary(spot.end as usize).clamp(start, line_end);
     let line = 1 + text[..start].matches('\n').count();
 

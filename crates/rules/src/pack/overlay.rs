@@ -130,6 +130,9 @@ fn settle<'a>(
         let key_spot = own[0].key_spot;
         let template = own.iter().rev().find_map(|layer| layer.node.get("template"));
         match template.map(|node| (&node.value, node.spot)) {
+            Some((_, spot)) if kind == TUNING => {
+                report.error(spot, "the tuning cannot be a `template`".to_owned());
+            }
             Some((Value::Flag(true), _)) => continue,
             Some((Value::Flag(false), _)) | None => {}
             Some((_, spot)) => report.error(spot, "`template` must be true or false".to_owned()),
