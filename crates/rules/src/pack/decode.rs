@@ -122,6 +122,13 @@ impl de::Error for Error {
         Self::invalid_type(found, expected)
     }
 
+    fn unknown_field(field: &str, expected: &'static [&'static str]) -> Self {
+        Self::custom(format!(
+            "unknown key `{field}`{}",
+            suggest::hint(field, expected.iter().copied())
+        ))
+    }
+
     fn unknown_variant(variant: &str, expected: &'static [&'static str]) -> Self {
         Self::custom(format!(
             "unknown word `{variant}`{}",
