@@ -1,1 +1,74 @@
+//! Computer players. Each decides from a [`View`] alone, so none knows more than a person would.
+//!
+//! Internal to Tickdelve: this interface may change in any release.
 
+mod careful;
+mod delving;
+mod purpose;
+mod watchdog;
+
+use tickdelve_rules::Rng;
+use tickdelve_sim::{Command, View};
+use tickdelve_worldgen::Dir;
+
+use careful::Careful;
+use delving::Delver;
+pub use watchdog::{Ending, Watchdog};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BotKind {
+    /// Steps at random, and fights what it bumps into.
+    Wander,
+    /// Explores and attacks.
+    Reckless,
+    /// Also retreats, uses corridors, consumables and abilities, and looks after its gear.
+    Careful,
+}
+
+#[derive(Clone)]
+pub struct Bot {
+    kind: BotKind,
+    rng: Rng,
+    delver: Delver,
+    careful: Careful,
+}
+
+impl Bot {
+    pub fn new(kind: BotKind, seed: u64) -> Self {
+        Self {
+            kind,
+            rng: Rng::stream(seed, "bot"),
+            delver: Delver::default(),
+            careful: Careful::default(),
+        }
+    }
+
+    /// A command that will not be refused, for as long as the game goes on.
+    pub fn decide(&mut self, view: View<'_>) -> Command {
+        if self.kind == BotKind::Wander {
+            return self.stumble(view);
+        }
+        self.delver.take_stock(view);
+        let choice = match self.kind {
+            BotKind::Careful => self.careful.decide(view, &self.delver),
+            _ if view.is_busy() => Some(Command::Continue),
+            _ => delving::eat(view)
+                .or_else(|| self.delver.attack(view))
+                .or_else(|| self.delver.press_on(view)),
+        };
+        choice.unwrap_or_else(|| self.stumble(view))
+    }
+
+    fn stumble(&mut self, view: View<'_>) -> Command {
+        let first = Dir::ALL[self.rng.index(8)];
+        let tries = [first]
+            .into_iter()
+            .chain(std::iter::repeat_with(|| Dir::ALL[self.rng.index(8)]).take(15));
+        tries.map(Command::step).find(|step| view.check(step).is_ok()).unwrap_or(Command::Wait)
+    }
+}
+
+/// The command, if it would be carried out.
+fn allowed(view: View<'_>, command: Command) -> Option<Command> {
+    view.check(&command).ok().map(|()| command)
+}

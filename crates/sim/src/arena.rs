@@ -159,6 +159,15 @@ impl Arena {
         });
     }
 
+    /// Keeps a monster from using its abilities.
+    pub fn exhaust(&mut self, who: ActorId) {
+        self.change_actor(who, |stage, index| {
+            for &ability in &stage.rules[stage.monster(index).kind].abilities {
+                *stage.floor.actors[index].cooldowns.entry(ability) = Aut(u32::MAX);
+            }
+        });
+    }
+
     /// `None` once it has died, or left this floor.
     pub fn vitals(&self, who: ActorId) -> Option<Vitals> {
         let floor = self.world.floor(self.place);

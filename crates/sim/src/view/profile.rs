@@ -1,5 +1,6 @@
 //! A character's fighting numbers, as they are or as they would be with other gear.
 
+use tickdelve_rules::schema::Trigger;
 use tickdelve_rules::{Aut, FineAut, Props, Rules, prop};
 use tickdelve_worldgen::Item;
 
@@ -12,6 +13,7 @@ pub struct Profile<'a> {
     pub props: Props,
     /// One blow or shot of the wielded weapon.
     pub strike: Option<Strike<'a>>,
+    pub triggers: Vec<&'a Trigger>,
     /// A step on plain ground.
     pub step: Duration,
     /// One round of attack.
@@ -34,7 +36,10 @@ impl Actor {
 
     fn profile<'a>(&self, rules: &'a Rules) -> Profile<'a> {
         let strike = self.strike(rules, 0);
+        let mut triggers = Vec::new();
+        self.each_trigger(rules, |trigger, _, _| triggers.push(trigger));
         Profile {
+            triggers,
             props: self.props().clone(),
             strike,
             step: self.duration(self.stride(rules)),

@@ -1,0 +1,164 @@
+//! Judges weapons and armour by how they would fare against the monsters of the day.
+
+use std::collections::BTreeSet;
+
+use tickdelve_rules::schema::Occasion;
+use tickdelve_rules::{Depth, Prop, Props, prop};
+use tickdelve_sim::{Command, KnownItem, Odds, Profile, Strike, View};
+use tickdelve_worldgen::Pos;
+
+use crate::allowed;
+use crate::purpose::Purpose;
+
+/// A change has to be this much better to be worth its time.
+const MARGIN: f32 = 1.01;
+
+/// What the fight against the yardstick already accounts for.
+const MEASURED: [Prop; 19] = [
+    prop::STR,
+    prop::DEX,
+    prop::INT,
+    prop::MAX_HP,
+    prop::HP_PERCENT,
+    prop::AC,
+    prop::EV,
+    prop::BLOCK,
+    prop::ENCUMBRANCE,
+    prop::ACCURACY,
+    prop::DAMAGE,
+    prop::MELEE_PERCENT,
+    prop::CRITICAL,
+    prop::SPEED,
+    prop::BLOWS,
+    prop::SHOTS,
+    prop::STEALTH,
+    prop::CARRY,
+    prop::UNARMED_DAMAGE,
+];
+
+#[derive(Clone, Default)]
+pub(super) struct Outfitter {
+    /// The piles of this floor that hold no improvement, and how many items each had.
+    passed_over: BTreeSet<(Pos, usize)>,
+    depth: Depth,
+}
+
+/// The average monster of about the character's level.
+struct Yardstick {
+    props: Props,
+    damage: i32,
+}
+
+impl Outfitter {
+    /// The next step toward better gear: putting on, dropping, picking up or walking over.
+    pub(super) fn improve(&mut self, view: View<'_>) -> Option<Command> {
+        if std::mem::replace(&mut self.depth, view.depth()) != self.depth {
+            self.passed_over.clear();
+        }
+        if let Some(spare) = view.pack().find(|held| held.slot.is_none() && is_gear(&held.item)) {
+            return Some(match Yardstick::new(view).upgrade(view, &spare.item) {
+                Some(replace) => Command::Equip { item: spare.letter, replace },
+                None => Command::Drop { item: spare.letter, count: None },
+            });
+        }
+        let mut piles: Vec<(Pos, usize)> =
+            view.piles().map(|pos| (pos, view.pile(pos).count())).collect();
+        piles.retain(|pile| !self.passed_over.contains(pile));
+        piles.sort_by_key(|pile| pile.0.distance(view.pos()));
+        piles.into_iter().find_map(|pile| {
+            let command = fetch(view, pile.0);
+            self.passed_over.extend(command.is_none().then_some(pile));
+            command
+        })
+    }
+}
+
+fn is_gear(item: &KnownItem<'_>) -> bool {
+    item.entry().is_some_and(|entry| entry.slot.is_some())
+}
+
+fn fetch(view: View<'_>, pos: Pos) -> Option<Command> {
+    let guarded = view.foes().any(|foe| foe.pos().distance(pos) <= 3);
+    let index = view.pile(pos).position(|item| {
+        !guarded && is_gear(&item) && Yardstick::new(view).upgrade(view, &item).is_some()
+    })?;
+    allowed(
+        view,
+        if pos == view.pos() {
+            Command::PickUp { index: Some(index) }
+        } else {
+            Command::Travel { to: pos }
+        },
+    )
+}
+
+impl Yardstick {
+    fn new(view: View<'_>) -> Self {
+        let rules = view.rules();
+        let mut kinds: Vec<_> = rules
+            .monsters
+            .iter()
+            .filter(|(_, kind)| kind.found.is_some() && !kind.attacks.is_empty())
+            .collect();
+        kinds.sort_by_key(|(_, kind)| kind.level.abs_diff(view.level() + 1));
+        kinds.truncate(8);
+        let count = kinds.len().max(1) as i32;
+        let mut props = Props::new(rules);
+        for prop in [prop::AC, prop::EV, prop::ACCURACY] {
+            props.set(
+                prop,
+                kinds.iter().map(|&(id, _)| rules.monster_props(id).get(prop)).sum::<i32>() / count,
+            );
+        }
+        Self {
+            props,
+            damage: kinds.iter().map(|(_, kind)| i32::from(kind.attacks[0].damage)).sum::<i32>()
+                / count
+                + 2,
+        }
+    }
+
+    /// `Some` if equipping the item would be an improvement, holding what it should replace.
+    fn upgrade(&self, view: View<'_>, item: &KnownItem<'_>) -> Option<Option<char>> {
+        let slot = item.entry()?.slot;
+        let rivals: Vec<char> =
+            view.pack().filter(|held| held.slot == slot).map(|held| held.letter).collect();
+        let choices =
+            if rivals.len() > 1 { rivals.into_iter().map(Some).collect() } else { vec![None] };
+        let to_beat = self.rate(view, &view.fitting(None, &[])?) * MARGIN;
+        let rated = choices.into_iter().filter_map(|off| {
+            Some((self.rate(view, &view.fitting(Some(item), off.as_slice())?), off))
+        });
+        rated.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|best| best.0 > to_beat).map(|best| best.1)
+    }
+
+    /// The damage that the character would deal before dying, adjusted for all else that it has.
+    fn rate(&self, view: View<'_>, profile: &Profile<'_>) -> f32 {
+        let (rules, Some(strike)) = (view.rules(), profile.strike) else { return 0.0 };
+        let odds = Odds::new(rules, &strike, &self.props);
+        let on_hit = profile.triggers.iter().filter(|trigger| trigger.on == Occasion::Hit);
+        let extra = on_hit
+            .map(|trigger| (&trigger.effects[..], i32::from(trigger.chance)))
+            .chain([(strike.effects, 100)]);
+        let extra: i32 = extra
+            .map(|(effects, chance)| {
+                Purpose::of_effects(view, effects, 0, &self.props).damage * chance
+            })
+            .sum();
+        let style = if strike.is_missile { 1.15 } else { 1.0 + strike.cleave as f32 / 500.0 };
+        let dealt = (odds.mean + extra * odds.hit / 200) as f32 * strike.count as f32 * style
+            / profile.attack.mean().0 as f32;
+
+        let mut blow: Strike<'_> = strike;
+        (blow.accuracy, blow.damage, blow.critical, blow.harm) =
+            (self.props.get(prop::ACCURACY), self.damage, 0, None);
+        // Bolts and blasts get past armour, so no defence makes a character untouchable.
+        let taken = Odds::new(rules, &blow, &profile.props).mean as f32 + 8.0 * self.damage as f32;
+        let rest = profile.props.iter().filter(|(prop, _)| !MEASURED.contains(prop));
+        let worth: i32 =
+            rest.map(|(prop, amount)| amount.clamp(-300, 300) * i32::from(rules[prop].worth)).sum();
+        let adjustment =
+            (1.0 + worth as f32 / 1500.0).max(0.2) * (1.0 + 0.03 * profile.triggers.len() as f32);
+        dealt * profile.props.get(prop::MAX_HP) as f32 / taken * adjustment
+    }
+}

@@ -1,0 +1,78 @@
+//! How a fight is likely to go, from what looking at the foes tells.
+
+use tickdelve_rules::prop;
+use tickdelve_rules::schema::Aim;
+use tickdelve_sim::{Creature, View};
+
+use crate::purpose::Purpose;
+
+/// A foe that cannot be hurt is reckoned to take this many turns to kill.
+const LONGEST_FIGHT: f32 = 60.0;
+
+pub(super) struct Prospect {
+    /// The health that it would cost to kill them all.
+    pub(super) loss: i32,
+    /// The damage to be expected during one ordinary action, from those who can deal it now.
+    pub(super) incoming: i32,
+}
+
+impl Prospect {
+    pub(super) fn against<'a>(view: View<'a>, foes: impl Iterator<Item = Creature<'a>>) -> Self {
+        let profile = view.profile();
+        let strikes_per_turn = profile.strike.map_or(0, |strike| strike.count) as f32 * 1000.0
+            / profile.attack.mean().0 as f32;
+        let mut incoming = 0.0;
+        let mut bouts: Vec<(f32, f32)> = Vec::new();
+        for foe in foes {
+            let (melee, ranged) = damage_per_turn(view, foe);
+            let dealt = foe.odds_against().mean as f32 / 100.0 * strikes_per_turn;
+            bouts.push((melee.max(ranged), (foe.hp() as f32 / dealt.max(0.01)).min(LONGEST_FIGHT)));
+            incoming += if foe.distance() <= foe.reach() + 1 { melee.max(ranged) } else { ranged };
+        }
+        // Those that hurt most for the time they take to kill go first.
+        bouts.sort_by(|a, b| (b.0 * a.1).total_cmp(&(a.0 * b.1)));
+        let (mut turns, mut loss) = (0.0, 0.0);
+        for (damage, to_kill) in bouts {
+            turns += to_kill;
+            loss += damage * turns;
+        }
+        let action = 100.0 / profile.step.multiplier as f32;
+        Self { loss: loss.min(1e6) as i32, incoming: (incoming * action).min(1e6).ceil() as i32 }
+    }
+}
+
+/// In melee, and from afar.
+pub(super) fn damage_per_turn(view: View<'_>, foe: Creature<'_>) -> (f32, f32) {
+    let Some(kind) = foe.kind().map(|kind| &view.rules()[kind]) else { return (0.0, 0.0) };
+    let pace = foe.speed() as f32 / 1000.0
+        * if foe.props().has_any(&[prop::HELPLESS, prop::CONFUSED, prop::AFRAID]) {
+            0.3
+        } else {
+            1.0
+        };
+    let side_effects =
+        |effects| Purpose::of_effects(view, effects, kind.level.into(), view.props()).damage as f32;
+    let round: f32 = foe
+        .strikes()
+        .map(|(strike, odds)| {
+            (odds.mean as f32 + odds.hit as f32 * side_effects(strike.effects)) / 100.0
+        })
+        .sum();
+    let steadiness = 1.0 - foe.props().get(prop::ERRATIC).clamp(0, 100) as f32 / 100.0;
+    let melee = round * pace * steadiness * 100.0 / f32::from(kind.costs.attack.max(20));
+
+    let abilities = kind.abilities.iter().map(|&id| &view.rules()[id]);
+    let ranged = abilities
+        .filter(|ability| {
+            ability.windup.is_none() && !matches!(ability.usage.aim, Aim::User | Aim::Friends)
+        })
+        .map(|ability| {
+            let per_use = side_effects(&ability.usage.effects)
+                * if ability.usage.dodgeable { 0.6 } else { 1.0 };
+            let between = ability.cooldown.value(&Default::default()) as f32
+                + 100.0 / f32::from(ability.chance.max(1)) / pace.max(0.1);
+            per_use / between
+        });
+    let ranged: f32 = ranged.sum();
+    (melee + ranged / 2.0, ranged)
+}

@@ -1,0 +1,209 @@
+//! What to do while hunted.
+
+use tickdelve_rules::prop;
+use tickdelve_sim::{Command, Creature, View};
+use tickdelve_worldgen::{BitGrid, Dir, Pos, Way};
+
+use super::odds::{Prospect, damage_per_turn};
+use super::supplies::{best_against, best_for_self, gamble};
+use crate::allowed;
+use crate::delving::Delver;
+
+/// The most actions of one fight that go on waiting for foes and on seeking a corridor.
+const MOST_MANOEUVRES: u8 = 14;
+/// How far away stairs are still worth running for.
+const LONGEST_FLIGHT: usize = 30;
+
+#[derive(Clone, Default)]
+pub(super) struct Tactics {
+    manoeuvres: u8,
+    kills: u32,
+    /// Flights since the last kill. Some foes have to be faced in the end.
+    flights: u8,
+}
+
+impl Tactics {
+    /// Only a kill renews patience, so that peeking round a corner cannot go on for ever.
+    pub(super) fn calm_down(&mut self, view: View<'_>) {
+        if std::mem::replace(&mut self.kills, view.tally().kills) != self.kills {
+            (self.manoeuvres, self.flights) = (0, 0);
+        }
+    }
+
+    /// `None` if the foes can be neither fought nor feared.
+    pub(super) fn fight(&mut self, view: View<'_>, delver: &Delver) -> Option<Command> {
+        let hunters = view.foes().filter(|foe| foe.is_hunting());
+        let prospect = Prospect::against(view, hunters.clone());
+        let (hp, nearest) =
+            (view.hp(), hunters.clone().min_by_key(|foe| (foe.is_fleeing(), foe.distance())));
+        let worst = view
+            .forecast(&Command::Fight { force: true })
+            .or_else(|_| view.forecast(&Command::Wait))
+            .map_or(0, |forecast| forecast.worst);
+        let incoming = prospect.incoming.max(if view.unseen_attacker().is_some() {
+            view.max_hp() / 12
+        } else {
+            0
+        });
+        let desperate = hp * 3 < view.max_hp() * 2 && hp <= (incoming * 3).max(worst * 2 / 3);
+        let (tough, hopeless) = (prospect.loss * 10 > hp * 7, prospect.loss * 10 > hp * 16);
+
+        if let Some(command) = sidestep(view) {
+            return Some(command);
+        }
+        if desperate && let Some(command) = rescue(view, incoming, hopeless) {
+            return Some(command);
+        }
+        if hopeless && let Some(command) = self.flee(view) {
+            return Some(command);
+        }
+        let Some(nearest) = nearest.filter(|_| !delver.is_restless()) else {
+            return delver.attack(view);
+        };
+        if tough && nearest.distance() <= 3 {
+            let boost = || {
+                best_for_self(view, |purpose| {
+                    purpose.boosts - 120 + if purpose.summons { 300 } else { 0 }
+                })
+            };
+            let leave = || best_for_self(view, |purpose| purpose.teleports.into());
+            let doomed = prospect.loss > hp * 3
+                && view.prize().is_some_and(|prize| {
+                    view.piles().all(|pos| view.pile(pos).all(|item| item.kind != Some(prize)))
+                });
+            if let Some(command) = doomed.then(leave).flatten().or_else(boost) {
+                return Some(command);
+            }
+        }
+        let target = hunters
+            .clone()
+            .filter(|&foe| view.can_attack(foe))
+            .max_by_key(|&foe| urgency(view, foe));
+        let round = target.map_or(0, |foe| {
+            foe.odds_against().mean * view.profile().strike.map_or(1, |strike| strike.count) / 70
+        });
+        if let Some(command) = best_against(view, target.unwrap_or(nearest), round, tough) {
+            return Some(command);
+        }
+        if hunters.clone().nth(1).is_some()
+            && prospect.loss * 4 > hp
+            && let Some(command) = self.seek_corridor(view)
+        {
+            return Some(command);
+        }
+        target
+            .and_then(|foe| allowed(view, Command::Attack { target: foe.pos() }))
+            .or_else(|| self.let_it_come(view, nearest))
+            .or_else(|| delver.attack(view))
+    }
+
+    /// Waits for a foe that has to close in, so as to have the first blow.
+    fn let_it_come(&mut self, view: View<'_>, foe: Creature<'_>) -> Option<Command> {
+        let comes = |foe: Creature<'_>| {
+            let shy = foe.is_fleeing()
+                || foe.props().has_any(&[prop::ROOTED, prop::KEEPS_DISTANCE, prop::HELPLESS]);
+            !shy && foe.distance() > foe.reach() && damage_per_turn(view, foe).1 == 0.0
+        };
+        let worth_waiting = view.unseen_attacker().is_none()
+            && foe.distance() <= 5
+            && view.foes().filter(|foe| foe.is_hunting()).all(comes);
+        (worth_waiting && self.manoeuvre()).then_some(Command::Wait)
+    }
+
+    /// Backs into a cell where fewer can attack at once.
+    fn seek_corridor(&mut self, view: View<'_>) -> Option<Command> {
+        let open = view.walkable();
+        let exposure = |pos: Pos| pos.neighbours().filter(|&next| open.has(next)).count();
+        let gap = |pos: Pos| view.foes().map(|foe| foe.pos().distance(pos)).min().unwrap_or(0);
+        let lead = gap(view.pos());
+        if exposure(view.pos()) <= 2 || lead < 2 {
+            return None;
+        }
+        let nooks = view.pos().within(5).filter(|&pos| {
+            open.has(pos) && exposure(pos) <= 2 && gap(pos) > pos.distance(view.pos())
+        });
+        let step = *view.route(&nooks.collect(), 5)?.last()?;
+        step_to(view, step).filter(|_| gap(step) >= lead && self.manoeuvre())
+    }
+
+    /// Takes the stairs, or runs for them from foes that cannot catch up.
+    fn flee(&mut self, view: View<'_>) -> Option<Command> {
+        let stairs = view.stairs().iter().filter(|stair| stair.way != Way::Out && self.flights < 3);
+        let hunters = view.foes().filter(|foe| foe.is_hunting());
+        if let Some(stair) = stairs.clone().find(|stair| stair.pos == view.pos()) {
+            let followed = hunters.clone().all(|foe| foe.distance() == 1);
+            self.flights += u8::from(!followed);
+            return allowed(
+                view,
+                if stair.way == Way::Up { Command::Ascend } else { Command::Descend },
+            )
+            .filter(|_| !followed);
+        }
+        let route =
+            view.route(&stairs.map(|stair| stair.pos).collect::<BitGrid>(), LONGEST_FLIGHT)?;
+        let (step, pace) = (*route.last()?, view.profile().step.mean().0 as i32);
+        let safe = |foe: Creature<'_>| {
+            // In hundredths of a step, over the whole way.
+            let gained =
+                (foe.speed() as i32 * pace / 10_000 - 100).max(0) * (route.len() as i32 + 1);
+            (foe.distance() - foe.reach()) * 100 > gained
+                && foe.pos().distance(step) >= foe.distance()
+        };
+        hunters.clone().all(safe).then(|| step_to(view, step))?
+    }
+
+    fn manoeuvre(&mut self) -> bool {
+        self.manoeuvres = self.manoeuvres.saturating_add(1);
+        self.manoeuvres <= MOST_MANOEUVRES
+    }
+}
+
+/// The damage that killing a foe puts an end to, for the time that this takes.
+fn urgency(view: View<'_>, foe: Creature<'_>) -> i32 {
+    (damage_per_turn(view, foe).0.max(0.5) * foe.odds_against().mean as f32
+        / foe.hp().max(1) as f32
+        * 100.0) as i32
+}
+
+fn step_to(view: View<'_>, to: Pos) -> Option<Command> {
+    view.creature_at(to).is_none().then(|| allowed(view, Command::step(view.pos().toward(to)?)))?
+}
+
+/// Steps out from under an announced blow.
+fn sidestep(view: View<'_>) -> Option<Command> {
+    let doomed: Vec<Pos> =
+        view.foes().filter_map(|foe| foe.windup()).flat_map(|(_, cells)| cells).collect();
+    if !doomed.contains(&view.pos()) {
+        return None;
+    }
+    let ways = Dir::ALL
+        .into_iter()
+        .map(|dir| view.pos() + dir)
+        .filter(|pos| !doomed.contains(pos) && view.walkable().has(*pos));
+    let steps = ways
+        .filter(|&pos| view.terrain_at(pos).is_some_and(|terrain| !view.rules()[terrain].solid))
+        .filter_map(|pos| step_to(view, pos));
+    steps.min_by_key(|step| view.forecast(step).map_or(i32::MAX, |forecast| forecast.worst))
+}
+
+/// Heals if that outpaces the damage, and otherwise gets away.
+fn rescue(view: View<'_>, incoming: i32, hopeless: bool) -> Option<Command> {
+    let missing = view.max_hp() - view.hp();
+    let heal = || {
+        best_for_self(view, |purpose| {
+            purpose.heals.min(missing) + purpose.cures / 20 - incoming * 5 / 4 - 1
+        })
+    };
+    let cornered = view.foes().any(|foe| foe.is_hunting() && foe.distance() <= foe.reach());
+    let blink = || best_for_self(view, |purpose| (purpose.blinks && cornered).into());
+    let teleport = || best_for_self(view, |purpose| (purpose.teleports && hopeless).into());
+    let repel = || {
+        best_against(view, view.foes().min_by_key(|foe| foe.distance())?, incoming, true)
+            .filter(|_| hopeless)
+    };
+    heal()
+        .or_else(teleport)
+        .or_else(blink)
+        .or_else(repel)
+        .or_else(|| gamble(view).filter(|_| hopeless))
+}

@@ -1,0 +1,103 @@
+//! Getting on with the descent, which the reckless and the careful bot do alike.
+
+use tickdelve_rules::Id;
+use tickdelve_rules::schema::Meter;
+use tickdelve_sim::{Command, Refusal, View};
+
+use crate::allowed;
+use crate::purpose::Purpose;
+
+/// After this many actions without progress, foes that keep their distance are left to it.
+const RESTLESS: u64 = 400;
+/// After this many, so is the rest of the floor.
+const FED_UP: u64 = 1200;
+
+#[derive(Clone, Default)]
+pub(crate) struct Delver {
+    progress: (u32, u32),
+    progress_at: u64,
+    idle: u64,
+}
+
+impl Delver {
+    pub(crate) fn take_stock(&mut self, view: View<'_>) {
+        let tally = view.tally();
+        if std::mem::replace(&mut self.progress, (tally.cells_seen, tally.kills)) != self.progress {
+            self.progress_at = tally.actions;
+        }
+        self.idle = tally.actions - self.progress_at;
+    }
+
+    pub(crate) fn is_restless(&self) -> bool {
+        self.idle > RESTLESS
+    }
+
+    /// Attacks or closes in, whatever the forecast.
+    pub(crate) fn attack(&self, view: View<'_>) -> Option<Command> {
+        let at_hand = view.unseen_attacker().is_some()
+            || view.foes().any(|foe| foe.distance() == 1 && !foe.is_shunned());
+        let worth_it = if self.is_restless() {
+            at_hand && !self.idle.is_multiple_of(8)
+        } else {
+            at_hand || view.threat().is_some()
+        };
+        worth_it.then(|| allowed(view, Command::Fight { force: true }).or(Some(Command::Wait)))?
+    }
+
+    /// Explores, and then takes the prize if it lies here, and the way on.
+    pub(crate) fn press_on(&self, view: View<'_>) -> Option<Command> {
+        let holds_prize =
+            view.pack().any(|held| held.item.kind.is_some() && held.item.kind == view.prize());
+        let explore = || {
+            allowed(view, Command::Explore { force: false })
+                .or_else(|| allowed(view, Command::Explore { force: true }))
+        };
+        if holds_prize || self.idle > FED_UP {
+            return descend(view).or_else(explore).or_else(|| fetch_prize(view));
+        }
+        explore().or_else(|| fetch_prize(view)).or_else(|| descend(view))
+    }
+}
+
+fn descend(view: View<'_>) -> Option<Command> {
+    walk(view, Command::Descend)
+}
+
+/// A travelling command, or a fight with whatever stands in its way.
+pub(crate) fn walk(view: View<'_>, command: Command) -> Option<Command> {
+    match view.check(&command) {
+        Ok(()) => Some(command),
+        Err(Refusal::InTheWay(_)) => allowed(view, Command::Fight { force: true }),
+        Err(Refusal::Prevented(_)) => Some(Command::Wait),
+        Err(_) => None,
+    }
+}
+
+fn fetch_prize(view: View<'_>) -> Option<Command> {
+    let prize = Some(view.prize()?);
+    let (pos, index) = view
+        .piles()
+        .find_map(|pos| Some((pos, view.pile(pos).position(|item| item.kind == prize)?)))?;
+    if pos != view.pos() {
+        return walk(view, Command::Travel { to: pos })
+            .or_else(|| allowed(view, Command::Fight { force: true }));
+    }
+    allowed(view, Command::PickUp { index: Some(index) }).or_else(|| {
+        view.pack()
+            .find(|held| held.slot.is_none())
+            .map(|held| Command::Drop { item: held.letter, count: None })
+    })
+}
+
+/// Refills a meter that has sunk below its quiet tier, with the smallest helping at hand.
+pub(crate) fn eat(view: View<'_>) -> Option<Command> {
+    let quiet_from = |id: Id<Meter>| {
+        view.rules()[id].tiers.iter().find(|tier| tier.quiet).map_or(0, |tier| tier.from)
+    };
+    let (meter, ..) = view.meters().find(|&(id, points, _)| points < quiet_from(id).into())?;
+    let helpings = view.pack().filter_map(|held| {
+        let (fed, amount) = Purpose::of_item(view, &held.item)?.feeds?;
+        (fed == meter && amount > 0).then_some((amount, held.letter))
+    });
+    allowed(view, Command::use_item(helpings.min()?.1))
+}

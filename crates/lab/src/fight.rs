@@ -1,0 +1,109 @@
+//! Who wins, this build or this monster?
+
+use std::fmt;
+
+use serde::Serialize;
+use tickdelve_rules::schema::MonsterKind;
+use tickdelve_rules::{Aut, Id};
+use tickdelve_sim::{Arena, Awareness, Build, BuildError, Command, PlayerId, Side};
+
+use crate::{Lab, Share};
+
+/// A fight that lasts this many rounds is a draw.
+const LONGEST_FIGHT: u32 = 1000;
+
+const RING: &str = "
+    ##########
+    #........#
+    #........#
+    #...AB...#
+    #........#
+    #........#
+    ##########";
+
+/// Who faces the monster. A character only attacks, and uses nothing from its pack.
+pub enum Champion {
+    Character(Build),
+    Monster(Id<MonsterKind>),
+}
+
+/// From the champion's side.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub struct Record {
+    pub trials: u64,
+    pub wins: u64,
+    pub draws: u64,
+}
+
+impl Lab {
+    pub fn fight(
+        &self,
+        champion: &Champion,
+        monster: Id<MonsterKind>,
+        trials: u64,
+    ) -> Result<Record, BuildError> {
+        // Of two monsters, the one that came first acts first, so they take turns at it.
+        let rings = [self.ring(champion, monster, false)?, self.ring(champion, monster, true)?];
+        let trial = |record: &mut Record, number: u64| {
+            let (mut arena, player) = rings[(number % 2) as usize].clone();
+            arena.reseed(self.trial_seed(number));
+            let (champion_stands, monster_stands) = fight_it_out(&mut arena, player);
+            record.trials += 1;
+            record.wins += u64::from(champion_stands && !monster_stands);
+            record.draws += u64::from(champion_stands == monster_stands);
+        };
+        let merge = |a: Record, b: Record| Record {
+            trials: a.trials + b.trials,
+            wins: a.wins + b.wins,
+            draws: a.draws + b.draws,
+        };
+        Ok(self.sum(trials, trial, merge))
+    }
+
+    fn ring(
+        &self,
+        champion: &Champion,
+        monster: Id<MonsterKind>,
+        monster_first: bool,
+    ) -> Result<(Arena, Option<PlayerId>), BuildError> {
+        let mut arena = Arena::new(self.rules.clone(), self.seed.clone(), RING);
+        let (own_corner, other_corner) = (arena.mark('A'), arena.mark('B'));
+        let mut entrants = vec![(monster, other_corner, Side::Dungeon)];
+        let player = match champion {
+            Champion::Character(build) => Some(arena.add_player(build, own_corner)?),
+            Champion::Monster(kind) => {
+                entrants.insert(monster_first.into(), (*kind, own_corner, Side::Players));
+                None
+            }
+        };
+        for (kind, pos, side) in entrants {
+            arena.add_monster(kind, pos, side, Awareness::Hunting);
+        }
+        Ok((arena, player))
+    }
+}
+
+/// Whether the champion, and whether the monster, is left standing.
+fn fight_it_out(arena: &mut Arena, player: Option<PlayerId>) -> (bool, bool) {
+    for _ in 0..LONGEST_FIGHT {
+        let standing = (arena.stands(Side::Players), arena.stands(Side::Dungeon));
+        if standing != (true, true) {
+            return standing;
+        }
+        let attacks = |player| arena.world.act(player, &Command::Fight { force: true }).is_ok();
+        if !player.is_some_and(attacks) {
+            arena.pass(Aut::TURN);
+        }
+    }
+    (true, true)
+}
+
+impl fmt::Display for Record {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let share = |count| Share { count, of: self.trials };
+        writeln!(f, "Fights {:>6}", self.trials)?;
+        writeln!(f, "Wins   {}", share(self.wins))?;
+        writeln!(f, "Draws  {}", share(self.draws))?;
+        write!(f, "Losses {}", share(self.trials - self.wins - self.draws))
+    }
+}
