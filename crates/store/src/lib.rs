@@ -1,1 +1,20 @@
+//! Saves, recordings, morgue files and scores, and the folder that holds them.
+//!
+//! Internal to Tickdelve: this interface may change in any release.
 
+mod data_dir;
+mod disk;
+mod ending;
+mod error;
+mod format;
+mod game;
+mod packs;
+mod recording;
+mod save;
+
+pub use data_dir::DataDir;
+pub use ending::{Ending, Fate, Ranking, Score, Scores};
+pub use error::{Flaw, StoreError};
+pub use game::Game;
+pub use recording::{Recorder, Recording, Verdict};
+pub use save::{Summary, read_save, write_save};

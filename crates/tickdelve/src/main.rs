@@ -1,1 +1,82 @@
-fn main() {}
+//! The command line.
+
+mod commands;
+mod flags;
+mod output;
+
+use std::process::ExitCode;
+
+use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser, Subcommand};
+
+use commands::{check, completions, describe, list, play, replay, scores};
+use flags::GlobalFlags;
+
+/// A roguelike in which time is visible. Without a command, it starts the game.
+#[derive(Parser)]
+#[command(name = "tickdelve", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    play: play::Flags,
+    #[command(flatten)]
+    global: GlobalFlags,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Play in this terminal (the default)
+    Play(play::Flags),
+    /// List the content of one kind
+    List(list::Flags),
+    /// Explain a monster, an item or any other entry
+    Describe(describe::Flags),
+    /// Check the content, with any packs, for mistakes
+    Check,
+    /// Rank the finished games
+    Scores(scores::Flags),
+    /// Watch or verify a recording
+    Replay(replay::Flags),
+    /// Print the script that completes commands in a shell
+    Completions(completions::Flags),
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    if let Some(misuse) = cli.misuse() {
+        Cli::command().error(ErrorKind::ArgumentConflict, misuse).exit();
+    }
+    match run(cli.command.unwrap_or(Command::Play(cli.play)), &cli.global) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => output::exit_status(&error),
+    }
+}
+
+fn run(command: Command, global: &GlobalFlags) -> anyhow::Result<()> {
+    match command {
+        Command::Play(flags) => play::run(&flags, global),
+        Command::List(flags) => list::run(&flags, global),
+        Command::Describe(flags) => describe::run(&flags, global),
+        Command::Check => check::run(global),
+        Command::Scores(flags) => scores::run(&flags, global),
+        Command::Replay(flags) => replay::run(&flags, global),
+        Command::Completions(flags) => completions::run(&flags, global, Cli::command()),
+    }
+}
+
+impl Cli {
+    /// Flags that clap would accept and then drop without a word.
+    fn misuse(&self) -> Option<&'static str> {
+        let is_pack = |arg: &String| arg == "--pack" || arg.starts_with("--pack=");
+        let args = std::env::args_os().map(|arg| arg.to_string_lossy().into_owned());
+        let packs_typed = args.take_while(|arg| arg != "--").filter(is_pack).count();
+        if self.command.is_some() && self.play.asks_for_new_game() {
+            Some("--seed and the character flags go after the command")
+        } else if packs_typed > self.global.packs.len() {
+            Some("give every --pack on the same side of the command")
+        } else {
+            None
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! What is left of a game once it is over.
+
+mod morgue;
+mod score;
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, UNIX_EPOCH};
+
+use tickdelve_sim::{Message, View};
+
+use crate::{DataDir, StoreError, disk};
+pub use score::{Fate, Ranking, Score, Scores};
+
+/// The end of the year 9999, beyond which a date cannot be written.
+const LAST_SECOND: u64 = 253_402_300_799;
+
+#[derive(Clone, Debug)]
+pub struct Ending {
+    pub score: Score,
+    /// The text of the morgue file.
+    pub morgue: String,
+    pub morgue_file: PathBuf,
+    pub recording_file: PathBuf,
+}
+
+impl Ending {
+    pub(crate) fn new<'a>(
+        dir: &DataDir,
+        name: &str,
+        view: View<'_>,
+        started: String,
+        messages: impl Iterator<Item = &'a Message>,
+    ) -> Result<Self, StoreError> {
+        let score = Score::new(name, view, started).ok_or(StoreError::NotOver)?;
+        Ok(Self {
+            morgue: morgue::text(view, &score, messages),
+            score,
+            morgue_file: dir.morgue_of(name),
+            recording_file: dir.recording_of(name),
+        })
+    }
+
+    pub(crate) fn write(&self, score_file: &Path, recording: &[u8]) -> Result<(), StoreError> {
+        let score = self.score.to_file();
+        for (path, bytes) in [
+            (self.morgue_file.as_path(), self.morgue.as_bytes()),
+            (&self.recording_file, recording),
+            (score_file, score.as_bytes()),
+        ] {
+            path.parent().map_or(Ok(()), disk::make_folder)?;
+            disk::write(path, bytes)?;
+        }
+        Ok(())
+    }
+}
+
+/// `2031-04-05T06:07:08Z`.
+pub(crate) fn timestamp(seconds: u64) -> String {
+    let time = UNIX_EPOCH + Duration::from_secs(seconds.min(LAST_SECOND));
+    humantime::format_rfc3339_seconds(time).to_string()
+}
+
+/// What a finished game's files are called: `2031-04-05-060708-human-fighter`.
+pub(crate) fn game_name(view: View<'_>, started: u64) -> String {
+    let time = timestamp(started).replace([':', 'Z'], "").replace('T', "-");
+    let rules = view.rules();
+    format!("{time}-{:.60}-{:.60}", rules.key(view.species()), rules.key(view.background()))
+}

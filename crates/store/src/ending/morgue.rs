@@ -1,0 +1,114 @@
+//! The morgue file: the story of one game, in plain text.
+
+use tickdelve_rules::Rules;
+use tickdelve_rules::grammar::{capitalised, printable};
+use tickdelve_sim::{Feat, Message, Outcome, Source, View};
+
+use super::Score;
+use crate::format::Format;
+
+const FORMAT: Format = Format { name: "morgue", version: 1 };
+
+pub(super) fn text<'a>(
+    view: View<'_>,
+    score: &Score,
+    messages: impl Iterator<Item = &'a Message>,
+) -> String {
+    let mut text = format!(
+        "{}\n{}, level {}: {}.\n",
+        FORMAT.first_line(),
+        score.character,
+        score.level,
+        score.epitaph
+    );
+    for (heading, lines) in [
+        ("Game", facts(score)),
+        ("Stats", stats(view)),
+        ("Skills", skills(view)),
+        ("Pack", pack(view)),
+        ("Timeline", timeline(view)),
+        ("Last messages", messages.map(|message| message.text.clone()).collect()),
+    ] {
+        if !lines.is_empty() {
+            text += &format!("\n{heading}\n");
+            text.extend(lines.iter().map(|line| format!("  {}\n", printable(line))));
+        }
+    }
+    text
+}
+
+pub(super) fn fate(rules: &Rules, outcome: Outcome) -> String {
+    match outcome {
+        Outcome::Won => "won".to_owned(),
+        Outcome::Died(source) => format!("killed by {}", source.name(rules)),
+        Outcome::Abandoned => "gave up".to_owned(),
+    }
+}
+
+fn row(label: &str, value: impl ToString) -> String {
+    format!("{:<22} {}", capitalised(label), value.to_string())
+}
+
+fn turns(aut: u64) -> String {
+    format!("{}.{}", aut / 10, aut % 10)
+}
+
+fn facts(score: &Score) -> Vec<String> {
+    let facts = [
+        row("score", score.points),
+        row("actions", score.actions),
+        row("time", format!("{} turns ({} aut)", turns(score.aut), score.aut)),
+        row("deepest", format!("{} ({} feet)", score.depth, score.depth.feet())),
+        row("kills", score.kills),
+        row("seed", &score.seed),
+        row("started", &score.started),
+        row("version", env!("CARGO_PKG_VERSION")),
+    ];
+    facts.into_iter().chain(score.packs.iter().map(|pack| row("content pack", pack))).collect()
+}
+
+fn stats(view: View<'_>) -> Vec<String> {
+    let (rules, profile) = (view.rules(), view.profile());
+    let mut lines = vec![
+        row("health", format!("{} of {}", view.hp(), view.max_hp())),
+        row("gold", view.gold()),
+        row("step", format!("{} turns", profile.step.mean())),
+        row("attack", format!("{} turns", profile.attack.mean())),
+    ];
+    lines.extend(view.props().iter().map(|(prop, amount)| match &rules[prop] {
+        flag if flag.flag => row(&flag.name, if amount > 0 { "yes" } else { "no" }),
+        summed => row(&summed.name, format!("{amount}{}", summed.unit)),
+    }));
+    lines.extend(view.meters().map(|(meter, _, tier)| row(&rules[meter].name, &tier.name)));
+    lines.extend(view.statuses().iter().map(|status| row("status", &rules[status.id].name)));
+    lines
+}
+
+fn skills(view: View<'_>) -> Vec<String> {
+    let levels = view.rules().skills.iter().map(|(id, skill)| (skill, view.training(id).level));
+    levels.filter(|&(_, level)| level > 0).map(|(skill, level)| row(&skill.name, level)).collect()
+}
+
+fn pack(view: View<'_>) -> Vec<String> {
+    let lines = view.pack().map(|held| {
+        let slot = held.slot.map(|slot| format!(" ({})", view.rules()[slot].name));
+        format!("{} - {}{}", held.letter, held.item.name(), slot.unwrap_or_default())
+    });
+    lines.collect()
+}
+
+fn timeline(view: View<'_>) -> Vec<String> {
+    let rules = view.rules();
+    let lines = view.timeline().iter().map(|milestone| {
+        let feat = match milestone.feat {
+            Feat::Delved => format!("reached depth {}", milestone.depth),
+            Feat::Level(level) => format!("reached level {level}"),
+            Feat::Slew(kind) => format!("slew {}", Source::Monster(kind).name(rules)),
+            Feat::Took(kind) => format!("took the {}", rules[kind].name),
+            Feat::Ended(outcome) => fate(rules, outcome),
+        };
+        let (actions, turn, depth) = (milestone.actions, turns(milestone.aut), milestone.depth);
+        format!("{actions:>7} {turn:>9} {depth:>5}  {}", capitalised(&feat))
+    });
+    std::iter::once(" action      turn depth".to_owned()).chain(lines).collect()
+}

@@ -1,0 +1,37 @@
+//! Finds again the packs that a stored game was played with.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use tickdelve_rules::grammar::printable;
+use tickdelve_rules::{Pack, Rules, load};
+
+use crate::Flaw;
+
+const MOST_PACKS: usize = 256;
+
+/// The rules of `given`, with any of the `needed` packs that it lacks.
+/// A given pack stands in for a needed one of the same folder name, since packs get moved.
+pub(crate) fn rules_with(needed: &[String], given: Arc<Rules>) -> Result<Arc<Rules>, Flaw> {
+    if needed.len() > MOST_PACKS {
+        return Err(Flaw::damaged(format!("it lists more than {MOST_PACKS} packs")));
+    }
+    let mut spare: Vec<&String> = given.packs().iter().collect();
+    let mut origins = Vec::new();
+    for pack in needed {
+        let namesake =
+            |other: &&String| Path::new(other).file_name() == Path::new(pack).file_name();
+        let same = spare.iter().position(|&other| other == pack);
+        match same.or_else(|| spare.iter().position(namesake)) {
+            Some(index) => origins.push(spare.remove(index)),
+            None if Path::new(pack).is_dir() => origins.push(pack),
+            None => return Err(Flaw::MissingPack(printable(pack))),
+        }
+    }
+    origins.extend(spare);
+    if origins.len() == given.packs().len() {
+        return Ok(given);
+    }
+    let packs: Vec<Pack> = origins.into_iter().map(|origin| Pack::open(origin.as_ref())).collect();
+    load(&packs).into_result().map(Arc::new).map_err(Flaw::BrokenPack)
+}

@@ -1,0 +1,137 @@
+//! Makes a recording, in memory, as a game is played.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use tickdelve_sim::{Build, Command, Message, PlayerId, World};
+
+use super::camera::Camera;
+use super::{Edition, FORMAT, Header, LARGEST_FILE, Log, Reel};
+use crate::save::character_title;
+use crate::{StoreError, disk, format};
+
+const FRAMES_IN_A_REEL: usize = 500;
+/// Hashing the world costs as much as thousands of frames.
+const REELS_BETWEEN_HASHES: u32 = 10;
+
+pub struct Recorder {
+    player: PlayerId,
+    file: Vec<u8>,
+    reel: Option<Reel>,
+    reels_since_hash: u32,
+    camera: Camera,
+    log: Log,
+}
+
+/// How far a recording had got when a save was made.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Bookmark {
+    length: usize,
+    checksum: u32,
+    messages: Vec<Message>,
+}
+
+impl Recorder {
+    /// Starts on a world that [`World::solo`] has just made from `build`.
+    pub fn new(world: &World, player: PlayerId, build: &Build) -> Self {
+        Self::starting(world, player, format::to_named(world.rules(), build).ok())
+    }
+
+    /// Starts on a game under way. The recording will play, but cannot be verified.
+    pub(crate) fn midway(world: &World, player: PlayerId) -> Self {
+        Self::starting(world, player, None)
+    }
+
+    fn starting(world: &World, player: PlayerId, build: Option<Vec<u8>>) -> Self {
+        let view = world.view(player);
+        let header = Header {
+            character: character_title(view),
+            seed: view.seed().clone(),
+            packs: world.rules().packs().to_vec(),
+            build: build.map(Into::into),
+        };
+        let mut file = FORMAT.first_line().into_bytes();
+        format::push_block(&mut file, &format::to_cbor(&header));
+        let mut recorder = Self::continuing(file, player);
+        recorder.shoot(world);
+        recorder
+    }
+
+    /// Goes on from `mark`, dropping what a crash left after it. `None` if the file does not reach it.
+    pub(crate) fn resume(path: &Path, mark: Bookmark, player: PlayerId) -> Option<Self> {
+        let file = disk::read_start(path, mark.length.min(LARGEST_FILE)).ok()?;
+        (file.len() == mark.length && checksum(&file) == mark.checksum).then(|| {
+            let mut recorder = Self::continuing(file, player);
+            recorder.log.add(&mark.messages);
+            recorder
+        })
+    }
+
+    fn continuing(file: Vec<u8>, player: PlayerId) -> Self {
+        let (camera, log) = Default::default();
+        Self { player, file, reel: None, reels_since_hash: 0, camera, log }
+    }
+
+    /// Call this after each command that `world` did not refuse.
+    pub fn record(&mut self, world: &World, command: &Command) {
+        if self.reel.as_ref().is_some_and(|reel| reel.frames.len() >= FRAMES_IN_A_REEL) {
+            self.close_reel(None);
+        }
+        let commands = &mut self.shoot(world).commands;
+        *commands += &serde_json::to_string(command).expect("a command is plain data");
+        commands.push('\n');
+        if self.reels_since_hash >= REELS_BETWEEN_HASHES {
+            self.bytes(world);
+        }
+    }
+
+    /// Writes the recording so far, ending on the hash of `world`. Recording can go on afterwards.
+    pub fn write(&mut self, world: &World, path: &Path) -> Result<(), StoreError> {
+        disk::write(path, self.bytes(world))
+    }
+
+    pub(crate) fn bytes(&mut self, world: &World) -> &[u8] {
+        if self.reel.is_some() {
+            self.close_reel(Some(world.hash()));
+        }
+        &self.file
+    }
+
+    pub(crate) fn mark(&mut self, world: &World) -> Bookmark {
+        let messages = self.log.to_vec();
+        let file = self.bytes(world);
+        Bookmark { length: file.len(), checksum: checksum(file), messages }
+    }
+
+    pub(crate) fn messages(&self) -> impl Iterator<Item = &Message> {
+        self.log.0.iter()
+    }
+
+    fn shoot(&mut self, world: &World) -> &mut Reel {
+        let reel = self.reel.get_or_insert_with(|| Reel {
+            edition: Edition::of(world.rules()),
+            commands: String::new(),
+            hash: None,
+            earlier_messages: self.log.to_vec(),
+            palette: Vec::new(),
+            frames: Vec::new(),
+        });
+        let frame = self.camera.shoot(world.view(self.player), &mut reel.palette);
+        self.log.add(&frame.messages);
+        reel.frames.push(frame);
+        reel
+    }
+
+    fn close_reel(&mut self, hash: Option<u64>) {
+        let Some(reel) = self.reel.take() else { return };
+        format::push_block(&mut self.file, &format::to_cbor(&Reel { hash, ..reel }));
+        self.reels_since_hash = if hash.is_some() { 0 } else { self.reels_since_hash + 1 };
+        self.camera = Camera::default();
+    }
+}
+
+fn checksum(bytes: &[u8]) -> u32 {
+    let mut crc = flate2::Crc::new();
+    crc.update(bytes);
+    crc.sum()
+}

@@ -1,0 +1,122 @@
+//! A save: a short header, then a snapshot of the world that names content by id.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use tickdelve_rules::grammar::{capitalised, printable};
+use tickdelve_rules::{Depth, Rules};
+use tickdelve_sim::{PlayerId, View, World};
+use tickdelve_worldgen::Seed;
+
+use crate::format::{self, Format, LARGEST_BLOCK};
+use crate::recording::Bookmark;
+use crate::{Flaw, StoreError, disk, packs};
+
+const FORMAT: Format = Format { name: "save", version: 1 };
+
+/// What a menu says of a saved game.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Summary {
+    /// `Human fighter`.
+    pub character: String,
+    pub level: u8,
+    pub depth: Depth,
+    pub actions: u64,
+    pub seed: Seed,
+    /// It has ended, and waits only for [`crate::Game::finish`].
+    pub over: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Header {
+    pub(crate) summary: Summary,
+    packs: Vec<String>,
+    pub(crate) recording: Option<Bookmark>,
+    /// When the game began, in seconds since 1970.
+    pub(crate) started: u64,
+}
+
+pub(crate) struct Save {
+    pub(crate) header: Header,
+    pub(crate) world: World,
+    pub(crate) player: PlayerId,
+    pub(crate) bytes: Vec<u8>,
+}
+
+pub(crate) fn character_title(view: View<'_>) -> String {
+    let rules = view.rules();
+    capitalised(&format!("{} {}", rules[view.species()].name, rules[view.background()].name))
+}
+
+impl Header {
+    pub(crate) fn new(view: View<'_>) -> Self {
+        let summary = Summary {
+            character: character_title(view),
+            level: view.level(),
+            depth: view.depth(),
+            actions: view.tally().actions,
+            seed: view.seed().clone(),
+            over: view.outcome().is_some(),
+        };
+        Self { summary, packs: view.rules().packs().to_vec(), recording: None, started: 0 }
+    }
+
+    pub(crate) fn read(path: &Path) -> Result<Self, StoreError> {
+        let bytes = disk::read(path, LARGEST_BLOCK)?;
+        let header = FORMAT.body(&bytes).and_then(|mut rest| Self::take(&mut rest));
+        header.map_err(|flaw| flaw.at(path))
+    }
+
+    fn take(rest: &mut &[u8]) -> Result<Self, Flaw> {
+        let mut header: Self = format::from_cbor(&format::take_block(rest)?)?;
+        header.summary.character = printable(&header.summary.character);
+        Ok(header)
+    }
+
+    /// The whole file.
+    pub(crate) fn encode_with(&self, world: &World) -> Result<Vec<u8>, Flaw> {
+        let snapshot = format::to_named(world.rules(), world.state())?;
+        if snapshot.len() > LARGEST_BLOCK {
+            return Err(Flaw::TooLarge(LARGEST_BLOCK));
+        }
+        let mut file = FORMAT.first_line().into_bytes();
+        format::push_block(&mut file, &format::to_cbor(self));
+        format::push_block(&mut file, &snapshot);
+        Ok(file)
+    }
+}
+
+impl Save {
+    pub(crate) fn read(path: &Path, rules: Arc<Rules>) -> Result<Self, StoreError> {
+        Self::decode(disk::read(path, LARGEST_BLOCK)?, rules).map_err(|flaw| flaw.at(path))
+    }
+
+    fn decode(bytes: Vec<u8>, rules: Arc<Rules>) -> Result<Self, Flaw> {
+        let mut rest = FORMAT.body(&bytes)?;
+        let header = Header::take(&mut rest)?;
+        let snapshot = format::take_block(&mut rest)?;
+        let rules = packs::rules_with(&header.packs, rules)?;
+        let state = format::from_named(&rules, &snapshot)?;
+        let world = World::restore(rules, state).map_err(Flaw::damaged)?;
+        let player = world.players().next().ok_or_else(|| Flaw::damaged("it has no player"))?;
+        Ok(Self { header, world, player, bytes })
+    }
+}
+
+/// Loads a save under `rules`, with any packs that it was played with added to them.
+pub fn read_save(path: &Path, rules: Arc<Rules>) -> Result<(World, PlayerId), StoreError> {
+    Save::read(path, rules).map(|save| (save.world, save.player))
+}
+
+/// Writes a save that stands alone. It replaces no file but an empty one or another save.
+pub fn write_save(path: &Path, world: &World, player: PlayerId) -> Result<(), StoreError> {
+    match disk::read_start(path, 64) {
+        Ok(start) if !start.is_empty() => {
+            FORMAT.body(&start).map_err(|flaw| flaw.at(path))?;
+        }
+        _ => {}
+    }
+    let bytes = Header::new(world.view(player)).encode_with(world).map_err(|flaw| flaw.at(path))?;
+    disk::write(path, &bytes)
+}

@@ -1,0 +1,28 @@
+//! `check`: every mistake in the content.
+
+use anyhow::Result;
+use serde_json::{Value, json};
+use tickdelve_rules::grammar::counted;
+use tickdelve_rules::{Diagnostic, Severity};
+
+use crate::flags::GlobalFlags;
+use crate::output::{self, Explained};
+
+pub(crate) fn run(global: &GlobalFlags) -> Result<()> {
+    let diagnostics = global.load().diagnostics;
+    let (errors, warnings): (Vec<_>, Vec<_>) =
+        diagnostics.iter().partition(|found| found.severity == Severity::Error);
+    let printed = if global.json {
+        output::json(&json!({ "errors": to_json(&errors), "warnings": to_json(&warnings) }))
+    } else {
+        diagnostics.iter().for_each(|found| output::note(format_args!("{}\n", found.rendered)));
+        let errors = counted(errors.len() as i64, "error");
+        output::print(format_args!("{errors}, {}", counted(warnings.len() as i64, "warning")))
+    };
+    if errors.is_empty() { printed } else { Err(Explained.into()) }
+}
+
+fn to_json(diagnostics: &[&Diagnostic]) -> Value {
+    let entry = |found: &&Diagnostic| json!({ "file": found.file, "line": found.line, "message": found.message });
+    diagnostics.iter().map(entry).collect()
+}

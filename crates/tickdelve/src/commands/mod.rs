@@ -1,0 +1,9 @@
+//! One file for each command: its flags, and what it does.
+
+pub(crate) mod check;
+pub(crate) mod completions;
+pub(crate) mod describe;
+pub(crate) mod list;
+pub(crate) mod play;
+pub(crate) mod replay;
+pub(crate) mod scores;

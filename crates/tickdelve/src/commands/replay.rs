@@ -1,0 +1,61 @@
+//! `replay`: watches a recording, or runs its commands again to verify it.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use clap::Args;
+use serde_json::json;
+use tickdelve_store::{Fate, Recording, Verdict};
+
+use crate::flags::GlobalFlags;
+use crate::output;
+
+#[derive(Args)]
+pub(crate) struct Flags {
+    /// A recording, such as one from the data folder's `recordings`
+    file: PathBuf,
+    /// Run its commands again and compare the hashes, instead of showing it
+    #[arg(long)]
+    verify: bool,
+}
+
+pub(crate) fn run(flags: &Flags, global: &GlobalFlags) -> Result<()> {
+    let recording = Recording::open(&flags.file)?;
+    if flags.verify || global.json {
+        return verify(&recording, global);
+    }
+    bail!("this build cannot show a recording")
+}
+
+fn verify(recording: &Recording, global: &GlobalFlags) -> Result<()> {
+    let (verdict, reason) = match recording.verify(global.rules()?) {
+        Verdict::Verified { actions, hash, outcome } => {
+            let (hash, fate) = (format!("{hash:016x}"), outcome.map(Fate::from));
+            if global.json {
+                return output::json(&json!({
+                    "verdict": "verified", "actions": actions, "hash": hash, "outcome": fate,
+                }));
+            }
+            let end = match fate {
+                Some(Fate::Won) => "won",
+                Some(Fate::Died) => "died",
+                Some(Fate::Abandoned) => "gave up",
+                None => "still playing",
+            };
+            let (character, seed) = (recording.character(), recording.seed());
+            return output::print(format_args!(
+                "Verified: {character}, seed {seed}, {end} at action {actions} (hash {hash})."
+            ));
+        }
+        Verdict::Unverifiable(why) => {
+            ("unverifiable", format!("this recording plays, but cannot be verified: it {why}"))
+        }
+        Verdict::Diverged { scene, cause } => {
+            ("diverged", format!("this recording does not verify: by command {scene}, {cause}"))
+        }
+    };
+    if global.json {
+        output::json(&json!({ "verdict": verdict, "reason": reason }))?;
+    }
+    bail!(reason)
+}

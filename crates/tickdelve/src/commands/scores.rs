@@ -1,0 +1,58 @@
+//! `scores`: the finished games, ranked.
+
+use anyhow::Result;
+use clap::{Args, ValueEnum};
+use tickdelve_store::{Ranking, Score};
+
+use crate::flags::GlobalFlags;
+use crate::output;
+
+#[derive(Args)]
+pub(crate) struct Flags {
+    /// What to rank by
+    #[arg(long, value_enum, default_value_t = By::Points)]
+    by: By,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum By {
+    /// Every game, the highest score first
+    Points,
+    /// Wins, the fewest actions first
+    Actions,
+    /// Wins, the least game time first
+    Aut,
+}
+
+pub(crate) fn run(flags: &Flags, global: &GlobalFlags) -> Result<()> {
+    let scores = global.data_dir()?.scores()?;
+    scores.unreadable.iter().for_each(|error| output::note(format_args!("warning: {error}")));
+    let (ranking, none) = match flags.by {
+        By::Points => (Ranking::Points, "No game has been finished yet."),
+        By::Actions => (Ranking::Actions, "No game has been won yet."),
+        By::Aut => (Ranking::Aut, "No game has been won yet."),
+    };
+    let ranked = scores.ranked(ranking);
+    if global.json {
+        return output::json(&ranked);
+    }
+    if ranked.is_empty() {
+        return output::print(none);
+    }
+    let heading = ["#", "points", "character", "level", "actions", "aut", "fate"];
+    let mut rows = vec![heading.map(str::to_owned).into()];
+    rows.extend(ranked.into_iter().zip(1..).map(row));
+    output::table(&rows)
+}
+
+fn row((score, rank): (&Score, u32)) -> Vec<String> {
+    vec![
+        rank.to_string(),
+        score.points.to_string(),
+        score.character.clone(),
+        score.level.to_string(),
+        score.actions.to_string(),
+        score.aut.to_string(),
+        score.epitaph.clone(),
+    ]
+}

@@ -1,0 +1,50 @@
+//! The flags that every command takes.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::Result;
+use clap::Args;
+use tickdelve_rules::{Loaded, Pack, Rules, load};
+use tickdelve_store::DataDir;
+
+use crate::output::{self, Explained};
+
+const DATA_DIR_VARIABLE: &str = "TICKDELVE_DATA_DIR";
+
+#[derive(Args)]
+#[command(next_help_heading = "Everywhere")]
+pub(crate) struct GlobalFlags {
+    /// Lay a folder of content over the game (repeatable)
+    #[arg(long = "pack", value_name = "DIR", global = true)]
+    pub(crate) packs: Vec<PathBuf>,
+    /// Keep saves, scores and settings here [env: TICKDELVE_DATA_DIR]
+    #[arg(long, value_name = "DIR", global = true)]
+    data_dir: Option<PathBuf>,
+    /// Print one JSON value, and nothing else
+    #[arg(long, global = true)]
+    pub(crate) json: bool,
+}
+
+impl GlobalFlags {
+    pub(crate) fn load(&self) -> Loaded {
+        load(&self.packs.iter().map(|folder| Pack::open(folder)).collect::<Vec<_>>())
+    }
+
+    /// The base game with the packs on top. Their errors are printed, and their warnings are not.
+    pub(crate) fn rules(&self) -> Result<Arc<Rules>> {
+        self.load().into_result().map(Arc::new).map_err(|errors| {
+            output::note(errors);
+            Explained.into()
+        })
+    }
+
+    pub(crate) fn data_dir(&self) -> Result<DataDir> {
+        // An empty variable counts as unset, which clap's own `env` would refuse.
+        let from_environment = || std::env::var_os(DATA_DIR_VARIABLE).filter(|dir| !dir.is_empty());
+        match self.data_dir.clone().or_else(|| from_environment().map(PathBuf::from)) {
+            Some(root) => Ok(DataDir::at(&root)),
+            None => Ok(DataDir::of_platform()?),
+        }
+    }
+}

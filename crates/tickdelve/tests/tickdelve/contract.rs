@@ -1,0 +1,106 @@
+//! What holds for every command: exit statuses, suggestions, JSON and closed pipes.
+
+use serde_json::{Value, json};
+
+use crate::sandbox::Sandbox;
+
+#[test]
+fn wrong_usage_exits_with_2() {
+    let sandbox = Sandbox::new();
+    for (args, words) in [
+        ("lsit species", "list"),
+        ("list", "<KIND>"),
+        ("check --jsno", "--json"),
+        ("scores --by luck", "aut"),
+        ("completions dos", "bash"),
+        ("--seed 1 check", "after the command"),
+        ("--pack a check --pack b", "same side"),
+    ] {
+        sandbox.refuses(args, 2, words);
+    }
+}
+
+#[test]
+fn bad_input_exits_with_1_and_suggests_the_nearest_id() {
+    let sandbox = Sandbox::new();
+    for (args, words) in [
+        ("list monstres", "did you mean `monsters`"),
+        ("describe kobld --json", "`kobold`"),
+        ("--species nagga", "did you mean `naga`"),
+        ("play --background figther", "did you mean `fighter`"),
+        ("replay nothing --verify", "cannot read nothing"),
+        ("replay . --verify", "not an ordinary file"),
+        ("list species --pack nowhere", "cannot read this pack folder"),
+    ] {
+        sandbox.refuses(args, 1, words);
+    }
+}
+
+#[test]
+fn lists_give_ids_and_names_and_follow_packs() {
+    let sandbox = Sandbox::new();
+    for kind in ["species", "backgrounds", "monsters", "items", "skills", "statuses", "zones"] {
+        let entries = sandbox.json(&format!("list {kind}"));
+        let entries = entries.as_array().unwrap();
+        assert!(entries.iter().all(|entry| entry["id"].is_string() && entry["name"].is_string()));
+        assert_eq!(sandbox.run(&format!("list {kind}")).stdout.lines().count(), entries.len());
+    }
+    sandbox.pack("chief", "[monster.chief]\nextends = 'kobold'\nname = 'big chief'");
+    for args in ["list monsters --pack chief", "--pack chief list monster"] {
+        let monsters = sandbox.json(args);
+        assert!(
+            monsters.as_array().unwrap().contains(&json!({"id": "chief", "name": "big chief"}))
+        );
+    }
+}
+
+#[test]
+fn describe_takes_an_id_or_a_name_of_several_words() {
+    let sandbox = Sandbox::new();
+    let articles = sandbox.json("describe Orb of Fire");
+    assert_eq!(articles, sandbox.json("describe orb-of-fire"));
+    assert_eq!([&articles[0]["kind"], &articles[0]["id"]], ["monster", "orb-of-fire"]);
+    let page = sandbox.run("describe club").stdout;
+    assert!(page.starts_with("Club") && page.lines().all(|line| line.chars().count() <= 80));
+}
+
+#[test]
+fn check_prints_its_json_whether_or_not_it_passes() {
+    let sandbox = Sandbox::new();
+    assert_eq!(sandbox.json("check"), json!({"errors": [], "warnings": []}));
+
+    sandbox.pack("broken", "[monster.kobold]\nsped = 12\n");
+    let ran = sandbox.run("check --pack broken --json");
+    let report: Value = serde_json::from_str(&ran.stdout).unwrap();
+    let error = &report["errors"][0];
+    assert_eq!((ran.status, &error["line"]), (Some(1), &json!(2)));
+    assert!(error["file"].as_str().unwrap().ends_with("pack.toml"));
+    assert!(error["message"].as_str().unwrap().contains("`speed`"));
+
+    let ran = sandbox.run("check --pack broken");
+    assert_eq!((ran.status, ran.stdout.as_str()), (Some(1), "1 error, 0 warnings\n"));
+    assert!(ran.stderr.contains("sped = 12"), "{}", ran.stderr);
+}
+
+#[test]
+fn a_closed_pipe_ends_a_command_quietly() {
+    let sandbox = Sandbox::new();
+    for args in ["list items", "list items --json", "describe club", "completions zsh", "scores"] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let output = sandbox.command(args).stdout(writer).output().unwrap();
+        assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()), "{args}");
+    }
+}
+
+#[test]
+fn completions_name_the_commands() {
+    assert!(Sandbox::new().run("completions bash").stdout.contains("describe"));
+}
+
+#[test]
+fn commands_that_only_read_leave_no_files() {
+    let sandbox = Sandbox::new();
+    assert_eq!(sandbox.json("scores"), json!([]));
+    assert!(!sandbox.data_dir().exists());
+}
