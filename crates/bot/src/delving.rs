@@ -52,11 +52,22 @@ impl Delver {
             allowed(view, Command::Explore { force: false })
                 .or_else(|| allowed(view, Command::Explore { force: true }))
         };
-        if holds_prize || self.idle > FED_UP {
+        let leads_on = view.place().below(view.rules()).is_some();
+        if holds_prize || leads_on && self.idle > FED_UP {
             return descend(view).or_else(explore).or_else(|| fetch_prize(view));
         }
-        explore().or_else(|| fetch_prize(view)).or_else(|| descend(view))
+        explore().or_else(|| fetch_prize(view)).or_else(|| descend(view).filter(|_| leads_on))
     }
+}
+
+/// A step toward the nearest safe ground, for one who stands in harmful terrain.
+pub(crate) fn scramble(view: View<'_>) -> Option<Command> {
+    if !view.is_imperilled() {
+        return None;
+    }
+    let mut shore = view.map().cells_where(|id| view.rules()[id].walkable());
+    view.foes().for_each(|foe| shore.set(foe.pos(), false));
+    allowed(view, Command::step(view.pos().toward(*view.route(&shore, 20)?.last()?)?))
 }
 
 fn descend(view: View<'_>) -> Option<Command> {

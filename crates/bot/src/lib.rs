@@ -49,6 +49,9 @@ impl Bot {
             return self.stumble(view);
         }
         self.delver.take_stock(view);
+        if let Some(step) = delving::scramble(view) {
+            return step;
+        }
         let choice = match self.kind {
             BotKind::Careful => self.careful.decide(view, &self.delver),
             _ if view.is_busy() => Some(Command::Continue),

@@ -18,6 +18,8 @@ pub enum Refusal {
 
     #[error("Not with {0} in view: fight, or get away first.")]
     FoeInView(String),
+    #[error("Get out of the {0} first.")]
+    Imperilled(String),
     #[error("No foe is in view.")]
     NoFoe,
     #[error("You know no way to get at {0}. Explore on, or attack from afar.")]

@@ -48,7 +48,7 @@ impl Tactics {
         let desperate = hp * 3 < view.max_hp() * 2 && hp <= (incoming * 3).max(worst * 2 / 3);
         let (tough, hopeless) = (prospect.loss * 10 > hp * 7, prospect.loss * 10 > hp * 16);
 
-        if let Some(command) = sidestep(view) {
+        if let Some(command) = sidestep(view).filter(|_| !delver.is_restless() || worst * 2 > hp) {
             return Some(command);
         }
         if desperate && let Some(command) = rescue(view, incoming, hopeless) {
@@ -181,9 +181,13 @@ fn sidestep(view: View<'_>) -> Option<Command> {
         .map(|dir| view.pos() + dir)
         .filter(|pos| !doomed.contains(pos) && view.walkable().has(*pos));
     let steps = ways
-        .filter(|&pos| view.terrain_at(pos).is_some_and(|terrain| !view.rules()[terrain].solid))
-        .filter_map(|pos| step_to(view, pos));
-    steps.min_by_key(|step| view.forecast(step).map_or(i32::MAX, |forecast| forecast.worst))
+        .filter(|&pos| view.terrain_at(pos).is_some_and(|terrain| !view.rules()[terrain].solid));
+    let gap = |pos: Pos| view.foes().map(|foe| foe.pos().straight(pos)).min();
+    let risk = |step: &Command| view.forecast(step).map_or(i32::MAX, |forecast| forecast.worst);
+    steps
+        .filter_map(|pos| Some((step_to(view, pos)?, pos)))
+        .min_by_key(|(step, pos)| (risk(step), gap(*pos)))
+        .map(|(step, _)| step)
 }
 
 /// Heals if that outpaces the damage, and otherwise gets away.

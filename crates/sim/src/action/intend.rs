@@ -65,10 +65,7 @@ impl View<'_> {
             return if self.me.can_enter(id) { Ok(Act::Open(to)) } else { Err(Refusal::Blocked) };
         }
         self.unless(&[prop::ROOTED])?;
-        let imperilled = || {
-            self.terrain_at(self.pos()).is_some_and(|here| self.rules[here].imperils(self.props()))
-        };
-        if !force && !self.me.can_enter(id) && !imperilled() {
+        if !force && !self.me.can_enter(id) && !self.is_imperilled() {
             return Err(Refusal::Confirm(Risk::Terrain(terrain.name.clone())));
         }
         Ok(Act::Step(to))

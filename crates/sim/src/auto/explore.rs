@@ -10,6 +10,7 @@ use crate::{Refusal, Risk, View};
 impl View<'_> {
     /// With `force` and a foe on the hunt, this is a single step.
     pub(crate) fn start_exploring(self, force: bool) -> Result<Intent, Refusal> {
+        self.on_safe_ground()?;
         if !force {
             return match self.threat() {
                 Some(foe) if foe.is_hunting() => Err(Refusal::FoeInView(foe.name())),

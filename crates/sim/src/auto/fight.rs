@@ -11,7 +11,7 @@ pub(super) const LONGEST_APPROACH: usize = 24;
 
 impl<'a> View<'a> {
     pub(crate) fn autofight(self, force: bool) -> Result<Act, Refusal> {
-        let act = self.engage()?;
+        let act = self.on_safe_ground().and_then(|()| self.engage())?;
         let worst = if force { 0 } else { self.forecast_act(&act).worst };
         if worst >= self.hp() {
             return Err(Refusal::Confirm(Risk::Fatal { worst, hp: self.hp() }));

@@ -60,7 +60,7 @@ impl View<'_> {
         mut route: Vec<Pos>,
         activity: impl FnOnce(Vec<Pos>) -> Activity,
     ) -> Result<Intent, Refusal> {
-        self.unless(&[prop::CONFUSED])?;
+        self.unless(&[prop::CONFUSED]).and(self.on_safe_ground())?;
         let act = self.bump(*route.last().ok_or(Refusal::AlreadyThere)?, false)?;
         if matches!(act, Act::Step(_)) {
             route.pop();

@@ -17,13 +17,7 @@ impl View<'_> {
         {
             return Err(Refusal::FoeInView(foe.name()));
         }
-        if let Some(terrain) = self
-            .terrain_at(self.pos())
-            .map(|id| &self.rules[id])
-            .filter(|terrain| terrain.imperils(self.props()))
-        {
-            return Err(Refusal::Prevented(format!("in {}", terrain.name)));
-        }
+        self.on_safe_ground()?;
         let hurt = self.hp() < self.max_hp();
         let recovering = hurt && self.me.derived.regen > 0
             || self.mana() < self.max_mana() && self.me.get(prop::MANA_REGEN) > -100

@@ -37,19 +37,20 @@ impl View<'_> {
         let opens_out = [-2, 2]
             .into_iter()
             .any(|turn| passable(here + dir.turned(turn)) && !passable(behind + dir.turned(turn)));
-        let straight = |way: &Dir| matches!(way, Dir::N | Dir::E | Dir::S | Dir::W);
+        let dead_end =
+            |way: Dir| (here + way).neighbours().filter(|&pos| passable(pos)).count() <= 2;
         let next = match ways[..] {
             [only] if narrow => only,
-            // The two cells of a bend, of which the diagonal cuts the corner.
+            // A bend, whose corner leads nowhere that the diagonal does not.
             [first, second]
                 if narrow
                     && (here + first).distance(here + second) == 1
-                    && straight(&first) != straight(&second) =>
+                    && dead_end(first) != dead_end(second) =>
             {
-                if straight(&first) {
-                    first
-                } else {
+                if dead_end(first) {
                     second
+                } else {
+                    first
                 }
             }
             _ if opens_out && steps > 1 => return Err(Refusal::AlreadyThere),

@@ -4,7 +4,7 @@
 //! about. So a first reckoning finds what could happen, and a second assumes that it all has.
 
 use tickdelve_rules::schema::{Ability, Aim, Effect, Occasion, Status, Tone, Usage};
-use tickdelve_rules::{Aut, Id, IdMap, Props, Vars, prop};
+use tickdelve_rules::{Aut, Id, IdMap, Prop, Props, Vars, prop};
 
 use super::forecast::{Opening, actions};
 use crate::action::Act;
@@ -17,6 +17,9 @@ use crate::{ActiveStatus, Odds, Source};
 const DEEPEST_NESTING: u8 = 4;
 /// The furthest that a shove is reckoned to carry the player.
 const SHOVE: i32 = 4;
+/// What makes a monster's round hurt more.
+const OFFENCE: [Prop; 6] =
+    [prop::BLOWS, prop::DAMAGE, prop::MELEE_PERCENT, prop::CRITICAL, prop::REACH, prop::FLANKER];
 
 pub(super) struct Danger {
     pub(super) by_foe: Vec<i32>,
@@ -293,7 +296,8 @@ impl Reckoning<'_> {
                 self.on_itself(foe, inner, vars)
             }
             Effect::Status { id, .. } if rules[*id].tone == Tone::Good => {
-                if !self.found.boosts.contains(id) {
+                let sharpens = OFFENCE.iter().any(|&prop| rules[*id].props.get(prop).is_some());
+                if sharpens && !self.found.boosts.contains(id) {
                     self.found.boosts.push(*id);
                 }
                 0

@@ -5,6 +5,7 @@ use tickdelve_rules::{Depth, Id};
 use tickdelve_worldgen::{BitGrid, Pos, Stair, TerrainMap};
 
 use super::View;
+use crate::Refusal;
 use crate::character::Memory;
 use crate::space::path;
 
@@ -47,6 +48,20 @@ impl<'a> View<'a> {
         places
             .filter(move |place| place.branch == self.place().branch)
             .map(move |place| place.depth(self.rules))
+    }
+
+    /// Whether the terrain underfoot does the player harm.
+    pub fn is_imperilled(self) -> bool {
+        self.terrain_at(self.pos())
+            .is_some_and(|terrain| self.rules[terrain].imperils(self.props()))
+    }
+
+    /// Nothing automatic goes on while the terrain does harm. Getting out is for the player to do.
+    pub(crate) fn on_safe_ground(self) -> Result<(), Refusal> {
+        match self.terrain_at(self.pos()).filter(|_| self.is_imperilled()) {
+            Some(terrain) => Err(Refusal::Imperilled(self.rules[terrain].name.clone())),
+            None => Ok(()),
+        }
     }
 
     /// The known cells that routes cross. A route never counts on a power that may wear off,

@@ -1,0 +1,148 @@
+use tickdelve_rules::{Energy, Rng, Span};
+use tickdelve_sim::{Awareness, Build, Command, Event, Side, Trace, Who};
+use tickdelve_worldgen::{Dir, Pos};
+
+use crate::{ROOM, RULES, Scenario, build, id};
+
+#[test]
+fn the_strip_says_what_a_step_costs_and_who_answers() {
+    let mut scenario = Scenario::with(ROOM, &build("naga"));
+    let (orb, cyclops) = (scenario.hunter("orb-of-fire", 'A'), scenario.hunter("cyclops", 'B'));
+    scenario.arena.set_energy(orb, Energy(0));
+    let forecast = scenario.view().forecast(&Command::step(Dir::NE)).unwrap();
+    assert_eq!(forecast.duration.unwrap().mean().to_string(), "1.4");
+    let answers: Vec<_> =
+        forecast.answers.iter().map(|answer| (answer.id, answer.actions, answer.likely)).collect();
+    assert_eq!(
+        answers,
+        [(orb, Span { low: 2, high: 2 }, 2), (cyclops, Span { low: 0, high: 1 }, 1)]
+    );
+    assert!(!forecast.uncertain);
+}
+
+#[test]
+fn something_unidentified_makes_it_uncertain() {
+    let mut scenario = Scenario::new(ROOM);
+    let potion =
+        scenario.arena.give(scenario.player, crate::item("potion-of-haste"), false).unwrap();
+    assert!(scenario.view().forecast(&Command::use_item(potion)).unwrap().uncertain);
+}
+
+#[test]
+fn against_a_plain_foe_the_worst_really_happens() {
+    let mut scenario = Scenario::new(ROOM);
+    scenario.hunter("grave-slug", 'A');
+    scenario.act(Command::Wait);
+    let worst = scenario.view().forecast(&Command::Wait).unwrap().worst;
+    let suffered = |seed| {
+        let mut trial = scenario.trial(seed);
+        trial.act(Command::Wait);
+        damage_taken(&trial)
+    };
+    assert_eq!((0..2000).map(suffered).max(), Some(worst));
+}
+
+fn damage_taken(scenario: &Scenario) -> i32 {
+    let damage = |event: &Event| match *event {
+        Event::Hit { whom: Who::You, damage, .. } | Event::Hurt { who: Who::You, damage, .. } => {
+            damage
+        }
+        _ => 0,
+    };
+    scenario.view().events().iter().map(damage).sum()
+}
+
+/// Open ground with some of every terrain, all of it in view from anywhere.
+const FIELD: &str = "
+    ###########
+    #.........#
+    #.~~...:..#
+    #.ww......#
+    #....@..&.#
+    #.........#
+    #..:...~..#
+    ###########";
+
+#[test]
+fn the_preview_holds_against_what_then_happens_for_every_monster() {
+    let kinds: Vec<_> = RULES.monsters.ids().collect();
+    let mut checked = 0;
+    for seed in 0..12 * kinds.len() as u64 {
+        let mut rng = Rng::new(seed);
+        let species = *rng.pick(&["human", "naga", "minotaur"]).unwrap();
+        let background = id(rng.pick(&["fighter", "hunter", "gladiator"]).unwrap());
+        let mut scenario = Scenario::with(
+            FIELD,
+            &Build { background, level: rng.range(1, 27) as u8, ..build(species) },
+        )
+        .trial(seed);
+        scenario.toughen();
+        scenario.arena.grant(scenario.player, tickdelve_rules::prop::SEE_INVISIBLE, 1);
+        scenario.arena.grant(scenario.player, tickdelve_rules::prop::SPEED, rng.range(-5, 10));
+        for (number, pos) in [Pos::new(6, 3), Pos::new(1, 1), Pos::new(9, 6)]
+            .into_iter()
+            .enumerate()
+            .take(rng.index(3) + 1)
+        {
+            let kind = if number == 0 {
+                kinds[seed as usize % kinds.len()]
+            } else {
+                *rng.pick(&kinds).unwrap()
+            };
+            let lurks = RULES.monster_props(kind).has(tickdelve_rules::prop::AMBUSHER);
+            let awareness =
+                if lurks || rng.percent(80) { Awareness::Hunting } else { Awareness::Asleep };
+            scenario.arena.add_monster(kind, pos, Side::Dungeon, awareness);
+        }
+        scenario.arena.trace();
+        for _ in 0..25 {
+            let command = [
+                Command::Wait,
+                Command::Fight { force: true },
+                Command::step(Dir::ALL[rng.index(8)]),
+            ][rng.index(3)]
+            .clone();
+            let view = scenario.view();
+            let Ok(forecast) = view
+                .forecast(&command)
+                .and_then(|forecast| view.check(&command).map(|()| forecast))
+            else {
+                continue;
+            };
+            let foes: Vec<_> =
+                view.foes().map(|foe| (foe.noun().to_owned(), foe.pos(), foe.energy())).collect();
+            let from = view.pos();
+            let aut = scenario.act(command.clone()).0 as i32;
+            let (trace, at) = (
+                scenario.arena.trace(),
+                format!(
+                    "seed {seed}, {command:?} from {from:?} against {foes:?}: {forecast:?} {:?}",
+                    scenario.view().events()
+                ),
+            );
+            let duration = forecast.duration.unwrap().span();
+            assert!((duration.low..=duration.high).contains(&aut), "{at}");
+            assert!(damage_taken(&scenario) <= forecast.worst, "{at}");
+            let transformed = scenario.count(|event| matches!(event, Event::Became { .. })) > 0;
+            for answer in forecast
+                .answers
+                .iter()
+                .filter(|answer| !transformed && scenario.arena.vitals(answer.id).is_some())
+            {
+                let actions = trace
+                    .iter()
+                    .filter(|entry| matches!(entry, Trace::Acted { who, .. } if *who == answer.id))
+                    .count() as i32;
+                assert!(
+                    (answer.actions.low..=answer.actions.high).contains(&actions),
+                    "{actions} actions; {at}"
+                );
+                checked += 1;
+            }
+            if scenario.view().outcome().is_some() {
+                break;
+            }
+        }
+    }
+    assert!(checked > 10_000);
+}

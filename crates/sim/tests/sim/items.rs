@@ -1,0 +1,182 @@
+use std::collections::BTreeSet;
+
+use tickdelve_rules::prop;
+use tickdelve_rules::schema::Effect;
+use tickdelve_sim::{Build, Command, Event, Outcome, Refusal, Risk, Source};
+use tickdelve_worldgen::{Item, Plan};
+
+use crate::{ROOM, RULES, Scenario, build, id, item};
+
+fn name(scenario: &Scenario, letter: char) -> String {
+    scenario.view().held(letter).unwrap().item.name()
+}
+
+#[test]
+fn appearances_differ_between_kinds_and_between_games() {
+    let looks = |seed: u64| {
+        let plan = Plan::new(&RULES, seed.into());
+        RULES
+            .items
+            .ids()
+            .filter_map(|kind| plan.appearance(kind).map(str::to_owned))
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(looks(1).iter().collect::<BTreeSet<_>>().len(), looks(1).len());
+    assert_ne!(looks(1), looks(2));
+}
+
+#[test]
+fn using_an_item_identifies_its_kind() {
+    let mut scenario = Scenario::new(ROOM);
+    let potion = scenario
+        .arena
+        .give(scenario.player, Item { count: 2, ..item("potion-of-haste") }, false)
+        .unwrap();
+    assert!(
+        !name(&scenario, potion).contains("haste")
+            && scenario.view().held(potion).unwrap().item.kind.is_none()
+    );
+    scenario.act(Command::use_item(potion));
+    assert_eq!(name(&scenario, potion), "a potion of haste");
+    assert_eq!(scenario.view().props().get(prop::SPEED), 5);
+}
+
+#[test]
+fn a_scroll_that_needs_an_item_is_kept_until_one_is_chosen() {
+    let mut scenario = Scenario::new(ROOM);
+    let scroll = scenario.arena.give(scenario.player, item("scroll-of-identify"), false).unwrap();
+    scenario.act(Command::use_item(scroll));
+    assert_eq!(scenario.attempt(Command::use_item(scroll)), Err(Refusal::NothingToWorkOn));
+    let wand = scenario.arena.give(scenario.player, item("wand-of-frost"), false).unwrap();
+    assert_eq!(scenario.attempt(Command::use_item(scroll)), Err(Refusal::NeedsItem(vec![wand])));
+    scenario.act(Command::Use { item: scroll, target: None, on: Some(wand), force: false });
+    assert!(
+        name(&scenario, wand).starts_with("a wand of frost")
+            && scenario.view().held(scroll).is_none()
+    );
+}
+
+#[test]
+fn a_wand_spends_charges_and_asks_before_catching_its_user() {
+    let mut scenario = Scenario::new(ROOM);
+    scenario.toughen();
+    scenario.hunter("post", 'A');
+    let wand = scenario
+        .arena
+        .give(scenario.player, Item { charges: 1, ..item("wand-of-fireballs") }, true)
+        .unwrap();
+    assert_eq!(scenario.attempt(Command::use_item(wand)), Err(Refusal::Confirm(Risk::OwnBlast)));
+    scenario.act(Command::use_item(wand).forced());
+    assert_eq!(scenario.count(|event| matches!(event, Event::Hurt { .. })), 2);
+    assert_eq!(scenario.attempt(Command::use_item(wand)), Err(Refusal::Spent));
+}
+
+#[test]
+fn every_usable_item_does_something() {
+    for (kind, entry) in RULES.items.iter() {
+        let Some(usage) = &entry.usage else { continue };
+        let works = |seed| {
+            let mut scenario =
+                Scenario::with(ROOM, &Build { level: 20, ..build("human") }).trial(seed);
+            scenario.set_hp(50);
+            scenario.arena.add_monster(
+                id("post"),
+                scenario.at('A').offset(1, 0),
+                tickdelve_sim::Side::Dungeon,
+                tickdelve_sim::Awareness::Hunting,
+            );
+            scenario.arena.give(scenario.player, item("wand-of-slowing"), false);
+            let (item, fed) =
+                (scenario.give(RULES.key(kind)), scenario.view().meters().next().unwrap().1);
+            let on = if let Err(Refusal::NeedsItem(letters)) =
+                scenario.view().check(&Command::use_item(item))
+            {
+                letters.first().copied()
+            } else {
+                None
+            };
+            assert_eq!(on.is_some(), usage.contains(Effect::works_on_item));
+            scenario.act(Command::Use { item, target: None, on, force: true });
+            let idle = |event: &Event| {
+                matches!(
+                    event,
+                    Event::Used { .. }
+                        | Event::Flash { .. }
+                        | Event::Fizzled
+                        | Event::Resisted { .. }
+                        | Event::Unaffected { .. }
+                )
+            };
+            scenario.count(|event| !idle(event)) > 0
+                || scenario.view().meters().next().unwrap().1 > fed
+        };
+        assert!((0..10).any(works), "{}", entry.name);
+    }
+}
+
+#[test]
+fn every_name_has_its_article_and_its_plural() {
+    for (kind, identified) in RULES.items.ids().flat_map(|kind| [(kind, false), (kind, true)]) {
+        let mut scenario = Scenario::new(ROOM);
+        scenario.arena.add_item(scenario.at('A'), Item::plain(&RULES, kind, 1));
+        if identified {
+            scenario.arena.give(scenario.player, Item::plain(&RULES, kind, 1), true);
+        }
+        let mut known = scenario.view().pile(scenario.at('A')).next().unwrap();
+        let names = [0, 1, 2].map(|count| {
+            known.count = count;
+            known.name()
+        });
+        let (article, noun) = names[1].split_once(' ').unwrap();
+        assert!(
+            article == "the" || (article == "an") == noun.starts_with(['a', 'e', 'i', 'o', 'u']),
+            "{names:?}"
+        );
+        assert_eq!(names[0].strip_prefix("no "), names[2].strip_prefix("2 "), "{names:?}");
+        assert!(
+            !names[2].ends_with(noun) && !names[2].contains("sss") && names[1].len() <= 40,
+            "{names:?}"
+        );
+    }
+}
+
+#[test]
+fn a_body_plan_decides_what_fits_and_a_two_hander_displaces_a_shield() {
+    let mut naga = Scenario::with(ROOM, &build("naga"));
+    let boots = naga.give("boots");
+    assert_eq!(naga.attempt(Command::Equip { item: boots, replace: None }), Err(Refusal::Unfit));
+
+    let sword = naga.give("greatsword");
+    let promised =
+        naga.view().fitting(Some(&naga.view().held(sword).unwrap().item), &[]).unwrap().props;
+    naga.finish(Command::Equip { item: sword, replace: None });
+    assert_eq!(
+        (naga.view().wielded().unwrap().letter, naga.view().props().get(prop::BLOCK)),
+        (sword, 0)
+    );
+    assert!(promised.iter().eq(naga.view().props().iter()));
+
+    let rings =
+        ["ring-of-protection", "ring-of-evasion", "ring-of-slaying"].map(|key| naga.give(key));
+    rings[..2].iter().for_each(|&item| drop(naga.finish(Command::Equip { item, replace: None })));
+    assert_eq!(
+        naga.attempt(Command::Equip { item: rings[2], replace: None }),
+        Err(Refusal::NeedsReplace(rings[..2].into()))
+    );
+    assert_eq!(naga.finish(Command::Equip { item: rings[2], replace: Some(rings[1]) }), [5, 5]);
+    assert_eq!(
+        rings.map(|ring| naga.view().held(ring).unwrap().slot.is_some()),
+        [true, false, true]
+    );
+}
+
+#[test]
+fn loitering_starves_and_eating_mends_it() {
+    let mut scenario =
+        Scenario::with(ROOM, &Build { tiers: vec![(id("hunger"), 1)], ..build("human") });
+    let (mut fed, bread) = (scenario.clone(), scenario.give("bread"));
+    fed.act(Command::use_item(bread));
+    assert_eq!(fed.view().meters().next().unwrap().2.id, "fed");
+    while scenario.attempt(Command::Wait).is_ok() {}
+    assert_eq!(scenario.view().outcome(), Some(Outcome::Died(Source::Meter(id("hunger")))));
+}

@@ -1,0 +1,198 @@
+//! Each test is a small map, a few commands and an assertion, run through the real simulation.
+
+mod automatic;
+mod combat;
+mod durations;
+mod energy;
+mod floors;
+mod forecast;
+mod items;
+mod senses;
+mod shared_floor;
+mod speed;
+
+use std::sync::{Arc, LazyLock};
+
+use tickdelve_rules::{Aut, Entry, Holds, Id, Pack, Rules, load, prop};
+use tickdelve_sim::{
+    ActorId, Arena, Awareness, Build, Command, Event, PlayerId, Refusal, Side, Trace, View,
+};
+use tickdelve_worldgen::{Item, Pos};
+
+/// A post to hit, and monsters that do nothing but follow.
+const PROPS: &str = r##"
+[monster.post]
+name = "post"
+description = "It stands there."
+glyph = "I"
+colour = "#ffffff"
+level = 1
+hp = 30000
+props = { rooted = true, ev = -100, regen = -100 }
+
+[monster.follower]
+extends = "post"
+name = "follower"
+props.rooted = false
+attacks = [{ verb = "tap", damage = 0 }]
+
+[monster.laggard]
+extends = "follower"
+name = "laggard"
+speed = 8
+"##;
+
+static RULES: LazyLock<Arc<Rules>> = LazyLock::new(|| rules_with(""));
+
+fn rules_with(overlay: &str) -> Arc<Rules> {
+    let packs = [Pack::from_text("props", PROPS), Pack::from_text("overlay", overlay)];
+    Arc::new(load(&packs).into_result().unwrap())
+}
+
+fn id<T: Entry>(key: &str) -> Id<T>
+where
+    Rules: Holds<T>,
+{
+    RULES.find(key).unwrap()
+}
+
+fn item(key: &str) -> Item {
+    Item::plain(&RULES, id(key), 1)
+}
+
+fn build(species: &str) -> Build {
+    Build::new(id(species), id("fighter"))
+}
+
+const ROOM: &str = "
+    ###########
+    #.........#
+    #.........#
+    #...@A.B..#
+    #.........#
+    #.........#
+    ###########";
+
+#[derive(Clone)]
+struct Scenario {
+    arena: Arena,
+    player: PlayerId,
+}
+
+impl Scenario {
+    fn new(drawing: &str) -> Self {
+        Self::with(drawing, &build("human"))
+    }
+
+    fn with(drawing: &str, build: &Build) -> Self {
+        Self::under(RULES.clone(), drawing, build)
+    }
+
+    fn under(rules: Arc<Rules>, drawing: &str, build: &Build) -> Self {
+        let mut arena = Arena::new(rules, 1.into(), drawing);
+        let player = arena.add_player(build, arena.mark('@')).unwrap();
+        Self { arena, player }
+    }
+
+    /// A copy with its own luck.
+    fn trial(&self, seed: u64) -> Self {
+        let mut copy = self.clone();
+        copy.arena.reseed(seed);
+        copy
+    }
+
+    fn view(&self) -> View<'_> {
+        self.arena.world.view(self.player)
+    }
+
+    fn at(&self, mark: char) -> Pos {
+        self.arena.mark(mark)
+    }
+
+    fn spawn(&mut self, key: &str, mark: char, awareness: Awareness) -> ActorId {
+        let kind = self.arena.world.rules().find(key).unwrap();
+        self.arena.add_monster(kind, self.at(mark), Side::Dungeon, awareness)
+    }
+
+    fn hunter(&mut self, key: &str, mark: char) -> ActorId {
+        self.spawn(key, mark, Awareness::Hunting)
+    }
+
+    fn give(&mut self, key: &str) -> char {
+        let rules = self.arena.world.rules().clone();
+        self.arena
+            .give(self.player, Item::plain(&rules, rules.find(key).unwrap(), 1), true)
+            .unwrap()
+    }
+
+    fn afflict(&mut self, status: &str, turns: i32) {
+        let (me, status) =
+            (self.arena.actor_of(self.player), self.arena.world.rules().find(status).unwrap());
+        self.arena.inflict(me, status, turns);
+    }
+
+    fn set_hp(&mut self, hp: i32) {
+        let me = self.arena.actor_of(self.player);
+        self.arena.set_hp(me, hp);
+    }
+
+    fn toughen(&mut self) {
+        self.arena.grant(self.player, prop::MAX_HP, 10_000);
+        self.set_hp(i32::MAX);
+    }
+
+    fn attempt(&mut self, command: Command) -> Result<(), Refusal> {
+        self.arena.world.act(self.player, &command)
+    }
+
+    /// Returns the time that it took.
+    fn act(&mut self, command: Command) -> Aut {
+        let before = self.view().tally().aut;
+        self.attempt(command).unwrap();
+        Aut((self.view().tally().aut - before) as u32)
+    }
+
+    /// Runs a command to its stop, and returns the time that each action took.
+    fn finish(&mut self, command: Command) -> Vec<u32> {
+        let mut durations = vec![self.act(command).0];
+        while self.view().is_busy() {
+            assert!(durations.len() < 5000, "it never ends");
+            durations.push(self.act(Command::Continue).0);
+        }
+        durations.retain(|&aut| aut > 0);
+        durations
+    }
+
+    fn count(&self, test: impl Fn(&Event) -> bool) -> usize {
+        self.view().events().iter().filter(|event| test(event)).count()
+    }
+
+    /// The energy that a monster gains from a command, and the cost of each action that it answers with.
+    fn answer(&mut self, monster: ActorId, command: Command) -> (i32, Vec<i32>) {
+        self.arena.trace();
+        self.act(command);
+        let (mut gained, mut costs) = (0, Vec::new());
+        for entry in self.arena.trace() {
+            match entry {
+                Trace::Gained { who, energy } if who == monster => gained += energy.0,
+                Trace::Acted { who, cost } if who == monster => costs.push(cost.0),
+                _ => {}
+            }
+        }
+        (gained, costs)
+    }
+}
+
+const TRIALS: u64 = 3000;
+
+fn mean(sample: impl Fn(u64) -> f64) -> f64 {
+    (0..TRIALS).map(sample).sum::<f64>() / TRIALS as f64
+}
+
+#[track_caller]
+fn assert_near(measured: f64, expected: f64, tolerance: f64) {
+    assert!(
+        (measured - expected).abs() <= tolerance,
+        "{measured} is not within {tolerance} of {expected}"
+    );
+}
