@@ -69,6 +69,12 @@ pub enum Outcome {
     Abandoned,
 }
 
+impl Outcome {
+    pub fn killer(self) -> Option<Source> {
+        if let Self::Died(source) = self { Some(source) } else { None }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Milestone {
     pub actions: u64,
