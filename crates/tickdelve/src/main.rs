@@ -1,5 +1,6 @@
 //! The command line.
 
+mod agent;
 mod commands;
 mod flags;
 mod output;
@@ -38,6 +39,8 @@ enum Command {
     Scores(scores::Flags),
     /// Watch or verify a recording
     Replay(replay::Flags),
+    /// Play through JSON lines, on standard input and output
+    Agent(agent::Flags),
     /// Print the script that completes commands in a shell
     Completions(completions::Flags),
 }
@@ -61,6 +64,7 @@ fn run(command: Command, global: &GlobalFlags) -> anyhow::Result<()> {
         Command::Check => check::run(global),
         Command::Scores(flags) => scores::run(&flags, global),
         Command::Replay(flags) => replay::run(&flags, global),
+        Command::Agent(flags) => agent::run(&flags, global),
         Command::Completions(flags) => completions::run(&flags, global, Cli::command()),
     }
 }

@@ -74,7 +74,7 @@ impl Score {
         let progress = u64::from(worth.per_depth) * u64::from(tally.deepest.0)
             + u64::from(worth.per_level) * u64::from(view.level());
         let victory = (worth.haste / tally.actions.max(1)).saturating_add(worth.win.into());
-        let killer = if let Outcome::Died(source) = outcome { source.key(rules) } else { None };
+        let killer = outcome.killer().and_then(|source| source.key(rules));
         Some(Self {
             points: progress.saturating_add(if outcome == Outcome::Won { victory } else { 0 }),
             game: game.to_owned(),

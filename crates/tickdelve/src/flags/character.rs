@@ -58,13 +58,6 @@ pub(crate) struct CharacterFlags {
 }
 
 impl CharacterFlags {
-    pub(crate) fn is_given(&self) -> bool {
-        self.origin.is_given()
-            || self.level.is_some()
-            || self.wield.is_some()
-            || !(self.skills.is_empty() && self.wear.is_empty() && self.meters.is_empty())
-    }
-
     /// Ids are checked here. What the character cannot be is refused when it joins a world.
     pub(crate) fn build(&self, rules: &Rules) -> Result<Build> {
         let narrow = |number: u32| u8::try_from(number).unwrap_or(u8::MAX);

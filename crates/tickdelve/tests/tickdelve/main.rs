@@ -1,4 +1,6 @@
 //! Tests of the real binary.
 
+mod agent;
 mod contract;
+mod replay;
 mod sandbox;

@@ -1,0 +1,54 @@
+//! Events as JSON, with content named by id and the log's words beside them.
+
+use serde_json::{Value, json};
+use tickdelve_rules::{REFERENCE_MARK, Rules};
+use tickdelve_sim::{Event, Manner, Stop, View, Who, narrate};
+use tickdelve_store::Fate;
+
+/// What the last command brought.
+pub(super) fn json(view: View<'_>) -> impl Iterator<Item = Value> {
+    view.events().iter().map(move |event| {
+        let rules = view.rules();
+        let mut value = fields(rules, event);
+        name_references(rules, &mut value);
+        value["text"] = narrate(rules, event).map(|message| message.text).into();
+        value
+    })
+}
+
+/// Most events go out as they are. These few hold indexes, or more than one shape, or secrets.
+fn fields(rules: &Rules, event: &Event) -> Value {
+    let mut value = json!(event);
+    match event {
+        Event::Hit { who, with: Manner::Weapon(kind), .. } if *who != Who::Unseen => {
+            value["with"] = json!(kind);
+        }
+        Event::Hit { .. } => value["with"] = Value::Null,
+        Event::Tier { meter, tier } => {
+            value["tier"] = json!(rules[*meter].tiers.get(*tier).map(|tier| &tier.id));
+        }
+        Event::Stopped { why: Stop::Because(_) } => value["why"] = json!("other"),
+        Event::Ended { outcome } => {
+            value["outcome"] = json!(Fate::from(*outcome));
+            value["killer"] = json!(outcome.killer().and_then(|source| source.key(rules)));
+        }
+        _ => {}
+    }
+    value
+}
+
+fn name_references(rules: &Rules, value: &mut Value) {
+    if let Some(id) = referent(rules, value) {
+        *value = json!(id);
+    }
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(|item| name_references(rules, item)),
+        Value::Object(fields) => fields.values_mut().for_each(|item| name_references(rules, item)),
+        _ => {}
+    }
+}
+
+fn referent<'r>(rules: &'r Rules, value: &Value) -> Option<&'r String> {
+    let (tag, index) = value.as_object()?.iter().next()?;
+    rules.keys_of(tag.strip_prefix(REFERENCE_MARK)?)?.get(index.as_u64()? as usize)
+}

@@ -1,0 +1,63 @@
+//! Reads one line from an agent.
+
+use std::io::{self, BufRead, Read};
+use std::path::PathBuf;
+
+use anyhow::{Result, anyhow, bail, ensure};
+use serde::Deserialize;
+use serde_json::Value;
+use tickdelve_sim::Command;
+
+const LONGEST_LINE: usize = 64 << 10;
+
+pub(super) enum Request {
+    Act(Command),
+    Forecast(Command),
+    Save(PathBuf),
+}
+
+/// The requests that are not for the character to carry out.
+#[derive(Deserialize)]
+#[serde(tag = "do", rename_all = "kebab-case", deny_unknown_fields)]
+enum Aside {
+    Forecast { command: Value },
+    Save { path: PathBuf },
+}
+
+/// `None` at the end of the input. A bad line is used up, and gives what is wrong with it.
+pub(super) fn read(input: &mut impl BufRead) -> io::Result<Option<Result<Request>>> {
+    let mut line = Vec::new();
+    if input.by_ref().take(LONGEST_LINE as u64 + 1).read_until(b'\n', &mut line)? == 0 {
+        return Ok(None);
+    }
+    if line.len() > LONGEST_LINE && !line.ends_with(b"\n") {
+        input.skip_until(b'\n')?;
+        return Ok(Some(Err(anyhow!("the line is longer than {LONGEST_LINE} bytes"))));
+    }
+    Ok(Some(parse(&line)))
+}
+
+fn parse(line: &[u8]) -> Result<Request> {
+    let Ok(text) = str::from_utf8(line) else { bail!("the line is not UTF-8") };
+    let value: Value = serde_json::from_str(text.trim_start_matches('\u{feff}'))
+        .map_err(|cause| anyhow!("the line is not JSON: {cause}"))?;
+    if !matches!(value["do"].as_str(), Some("forecast" | "save")) {
+        return command(&value).map(Request::Act);
+    }
+    Ok(match Aside::deserialize(value)? {
+        Aside::Forecast { command: value } => Request::Forecast(command(&value)?),
+        Aside::Save { path } => Request::Save(path),
+    })
+}
+
+fn command(value: &Value) -> Result<Command> {
+    use Command::{Abandon, Ascend, Continue, Descend, Rest, Stop, Wait};
+    let Some(fields) = value.as_object().filter(|_| value["do"].is_string()) else {
+        bail!(r#"expected an object such as {{"do": "wait"}}"#)
+    };
+    let command = Command::deserialize(value)?;
+    // Serde lets any field pass on a command that has none.
+    let bare = matches!(command, Wait | Rest | Descend | Ascend | Continue | Stop | Abandon);
+    ensure!(!bare || fields.len() == 1, "{} takes no other field", value["do"]);
+    Ok(command)
+}

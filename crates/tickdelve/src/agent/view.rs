@@ -1,0 +1,163 @@
+//! All that a player can see, as JSON. Every key here is a promise to other programs.
+
+use serde_json::{Value, json};
+use tickdelve_rules::{Props, Rules};
+use tickdelve_sim::{ActiveStatus, Creature, KnownItem, Odds, SIGHT_RADIUS, View};
+use tickdelve_store::Fate;
+use tickdelve_worldgen::Pos;
+
+use super::forecast::{self, mean_aut, range};
+
+pub(super) fn json(view: View<'_>) -> Value {
+    let mut all = character(view);
+    for part in [surroundings(view), belongings(view)] {
+        merge(&mut all, part);
+    }
+    all["forecast"] = forecast::of_usual_commands(view);
+    all
+}
+
+fn merge(object: &mut Value, more: Value) {
+    if let (Value::Object(fields), Value::Object(more)) = (object, more) {
+        fields.extend(more);
+    }
+}
+
+fn character(view: View<'_>) -> Value {
+    let (rules, profile) = (view.rules(), view.profile());
+    let meters = view.meters().map(|(id, points, tier)| {
+        (rules.key(id), json!({ "points": points, "max": rules[id].max, "tier": tier.id }))
+    });
+    let skills = rules.skills.ids().map(|id| {
+        let training = view.training(id);
+        let skill = json!({
+            "level": training.level,
+            "progress": view.skill_progress(id),
+            "training": training.on,
+            "target": training.target,
+            "aptitude": rules[view.species()].aptitude(id),
+        });
+        (rules.key(id), skill)
+    });
+    let abilities = view.abilities().map(|(id, wait)| json!({ "id": rules.key(id), "aut": wait }));
+    json!({
+        "seed": view.seed(),
+        "species": rules.key(view.species()),
+        "background": rules.key(view.background()),
+        "outcome": view.outcome().map(Fate::from),
+        "busy": view.is_busy(),
+        "level": view.level(),
+        "level_progress": view.level_progress(),
+        "hp": view.hp(),
+        "max_hp": view.max_hp(),
+        "mp": view.mana(),
+        "max_mp": view.max_mana(),
+        "kills": view.tally().kills,
+        "move_aut": mean_aut(profile.step),
+        "attack_aut": mean_aut(profile.attack),
+        "props": props(rules, view.props()),
+        "statuses": statuses(rules, view.statuses()),
+        "meters": meters.collect::<Value>(),
+        "skills": skills.collect::<Value>(),
+        "abilities": abilities.collect::<Value>(),
+    })
+}
+
+fn surroundings(view: View<'_>) -> Value {
+    let rules = view.rules();
+    let legend = view.map().layers().map(|(id, _)| (rules[id].ascii, rules.key(id)));
+    let in_sight = view.pos().within(SIGHT_RADIUS).filter(|&pos| view.in_sight(pos));
+    let stairs = view.stairs().iter().map(|stair| json!({ "pos": stair.pos, "way": stair.way }));
+    let items = view.piles().flat_map(|pos| {
+        let place =
+            move |(index, found)| item(rules, &found, json!({ "pos": pos, "index": index }));
+        view.pile(pos).enumerate().map(place)
+    });
+    json!({
+        "depth": view.depth(),
+        "zone": rules.key(view.place().zone(rules)),
+        "visited": view.visited().collect::<Vec<_>>(),
+        "pos": view.pos(),
+        "map": rows(view, |pos| view.tile(pos).map(|tile| tile.ascii)),
+        "terrain": rows(view, |pos| view.terrain_at(pos).map(|id| rules[id].ascii)),
+        "legend": legend.collect::<Value>(),
+        "in_sight": in_sight.collect::<Vec<_>>(),
+        "stairs": stairs.collect::<Value>(),
+        "items": items.collect::<Value>(),
+        "monsters": view.creatures().map(|seen| creature(rules, seen)).collect::<Value>(),
+        "unseen_attacker": view.unseen_attacker(),
+    })
+}
+
+fn rows(view: View<'_>, symbol: impl Fn(Pos) -> Option<char>) -> Vec<String> {
+    let (width, height) = (i32::from(view.map().width), i32::from(view.map().height));
+    let row = |y| (0..width).map(|x| symbol(Pos::new(x, y)).unwrap_or(' ')).collect();
+    (0..height).map(row).collect()
+}
+
+fn belongings(view: View<'_>) -> Value {
+    let rules = view.rules();
+    let inventory = view.pack().map(|held| {
+        let slot = held.slot.map(|slot| rules.key(slot));
+        item(rules, &held.item, json!({ "letter": held.letter, "slot": slot }))
+    });
+    let identified = rules.items.ids().filter_map(|id| Some((rules.key(id), view.appearance(id)?)));
+    let ignored = rules.items.ids().filter(|&id| view.ignores(id)).map(|id| rules.key(id));
+    json!({
+        "inventory": inventory.collect::<Value>(),
+        "gold": view.gold(),
+        "load": view.load(),
+        "identified": identified.collect::<Value>(),
+        "ignored": ignored.collect::<Value>(),
+    })
+}
+
+fn item(rules: &Rules, item: &KnownItem<'_>, mut whereabouts: Value) -> Value {
+    let facts = json!({
+        "name": item.name(),
+        "kind": item.kind.map(|kind| rules.key(kind)),
+        "class": rules.key(item.class),
+        "count": item.count,
+        "plus": item.plus,
+        "charges": item.charges,
+        "weight": item.weight,
+    });
+    merge(&mut whereabouts, facts);
+    whereabouts
+}
+
+fn creature(rules: &Rules, seen: Creature<'_>) -> Value {
+    let windup = |(id, cells)| json!({ "ability": rules.key(id), "cells": cells });
+    json!({
+        "id": seen.id(),
+        "kind": seen.kind().map(|kind| rules.key(kind)),
+        "name": seen.noun(),
+        "pos": seen.pos(),
+        "hp": seen.hp(),
+        "max_hp": seen.max_hp(),
+        "foe": seen.is_foe(),
+        "awareness": seen.awareness(),
+        "fleeing": seen.is_fleeing(),
+        "notice_chance": seen.notice_chance(),
+        "speed": f64::from(seen.speed()) / 100.0,
+        "energy": seen.energy(),
+        "props": props(rules, seen.props()),
+        "statuses": statuses(rules, seen.statuses()),
+        "windup": seen.windup().map(windup),
+        "its_strikes": seen.strikes().map(|(_, against_you)| odds(against_you)).collect::<Value>(),
+        "your_strike": odds(seen.odds_against()),
+    })
+}
+
+fn odds(odds: Odds) -> Value {
+    json!({ "hit": odds.hit, "damage": range(odds.damage), "mean": f64::from(odds.mean) / 100.0 })
+}
+
+fn props(rules: &Rules, props: &Props) -> Value {
+    props.iter().map(|(prop, amount)| (rules.key(prop), amount)).collect()
+}
+
+fn statuses(rules: &Rules, statuses: &[ActiveStatus]) -> Value {
+    let entry = |status: &ActiveStatus| json!({ "id": rules.key(status.id), "aut": status.left, "power": status.power });
+    statuses.iter().map(entry).collect()
+}
