@@ -4,6 +4,7 @@ mod agent;
 mod commands;
 mod flags;
 mod output;
+mod terminal;
 
 use std::process::ExitCode;
 

@@ -1,10 +1,12 @@
 //! `play`: the game, in this terminal.
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use clap::Args;
+use tickdelve_ui::NewGame;
 use tickdelve_worldgen::Seed;
 
 use crate::flags::{GlobalFlags, OriginFlags, parse_seed};
+use crate::terminal;
 
 #[derive(Args)]
 pub(crate) struct Flags {
@@ -23,6 +25,6 @@ impl Flags {
 
 pub(crate) fn run(flags: &Flags, global: &GlobalFlags) -> Result<()> {
     let rules = global.rules()?;
-    flags.origin.build(&rules)?;
-    bail!("this build has no terminal game")
+    let game = NewGame { build: flags.origin.build(&rules)?, seed: flags.seed.clone() };
+    terminal::play(global.data_dir()?, rules, flags.asks_for_new_game().then_some(game))
 }

@@ -8,7 +8,7 @@ use serde_json::json;
 use tickdelve_store::{Fate, Recording, Verdict};
 
 use crate::flags::GlobalFlags;
-use crate::output;
+use crate::{output, terminal};
 
 #[derive(Args)]
 pub(crate) struct Flags {
@@ -24,7 +24,7 @@ pub(crate) fn run(flags: &Flags, global: &GlobalFlags) -> Result<()> {
     if flags.verify || global.json {
         return verify(&recording, global);
     }
-    bail!("this build cannot show a recording")
+    terminal::replay(&global.data_dir()?, recording)
 }
 
 fn verify(recording: &Recording, global: &GlobalFlags) -> Result<()> {

@@ -1,0 +1,149 @@
+//! The terminal while the game has it. However the game ends, it is given back as it was.
+
+use std::io::{self, IsTerminal, Write};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail};
+use crossterm::event::{DisableMouseCapture, EnableMouseCapture};
+use crossterm::style::{Attribute, SetAttribute};
+use crossterm::terminal::{
+    self, DisableLineWrap, EnableLineWrap, EnterAlternateScreen, LeaveAlternateScreen,
+};
+use crossterm::{cursor, execute};
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use signal_hook::consts::signal;
+use tickdelve_ui::{Encoder, Input, Key};
+
+use super::keyboard;
+
+/// How often a wait for a key looks up to see about signals and the size of the window.
+const GLANCE: Duration = Duration::from_millis(100);
+/// For a terminal that does not know its size.
+const USUAL_SIZE: (u16, u16) = (80, 24);
+const LARGEST_SIZE: (u16, u16) = (1000, 500);
+const REDRAW: Input = Input::Key(Key::Ctrl('l'));
+
+#[cfg(unix)]
+const ENDING_SIGNALS: [i32; 4] = [signal::SIGHUP, signal::SIGINT, signal::SIGQUIT, signal::SIGTERM];
+#[cfg(not(unix))]
+const ENDING_SIGNALS: [i32; 2] = [signal::SIGINT, signal::SIGTERM];
+
+pub(super) enum Wake {
+    Input(Input),
+    TimeUp,
+    /// The terminal has gone, or the process has been told to end.
+    Closed,
+}
+
+pub(super) struct Console {
+    inputs: Receiver<Input>,
+    closing: Arc<AtomicBool>,
+    encoder: Encoder,
+    area: Rect,
+    mouse: bool,
+}
+
+impl Console {
+    pub(super) fn open() -> Result<Self> {
+        if !io::stdin().is_terminal() || !io::stdout().is_terminal() {
+            bail!(
+                "this needs a terminal for both input and output; for scripts, see `tickdelve --help`"
+            );
+        }
+        if std::env::var("TERM").is_ok_and(|term| term == "dumb") {
+            bail!("this needs a terminal that can move its cursor, and TERM is `dumb`");
+        }
+        let closing = Arc::default();
+        for signal in ENDING_SIGNALS {
+            signal_hook::flag::register(signal, Arc::clone(&closing))?;
+        }
+        // Before the message is printed, or it would vanish with the game's screen.
+        let report_panic = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |panic| {
+            restore();
+            report_panic(panic);
+        }));
+        terminal::enable_raw_mode().context("cannot take over the terminal")?;
+        let console = Self {
+            inputs: keyboard::listen(),
+            closing,
+            encoder: Encoder::default(),
+            area: window(),
+            mouse: false,
+        };
+        execute!(io::stdout(), EnterAlternateScreen, DisableLineWrap, cursor::Hide)?;
+        Ok(console)
+    }
+
+    pub(super) fn show(&mut self, mouse: bool, draw: impl FnOnce(&mut Buffer)) {
+        self.area = window();
+        let mut buffer = Buffer::empty(self.area);
+        draw(&mut buffer);
+        let codes = self.encoder.encode(buffer);
+        if self.write(mouse, &codes).is_err() {
+            self.closing.store(true, Ordering::Relaxed);
+        }
+    }
+
+    fn write(&mut self, mouse: bool, codes: &str) -> io::Result<()> {
+        let mut out = io::stdout().lock();
+        match (std::mem::replace(&mut self.mouse, mouse), mouse) {
+            (false, true) => execute!(out, EnableMouseCapture)?,
+            (true, false) => execute!(out, DisableMouseCapture)?,
+            _ => {}
+        }
+        out.write_all(codes.as_bytes())?;
+        out.flush()
+    }
+
+    /// Without a `limit`, for as long as it takes.
+    pub(super) fn wait(&mut self, limit: Option<Duration>) -> Wake {
+        let start = Instant::now();
+        while !self.closing.load(Ordering::Relaxed) {
+            let left = limit.map_or(Duration::MAX, |limit| limit.saturating_sub(start.elapsed()));
+            match self.inputs.recv_timeout(left.min(GLANCE)) {
+                Ok(REDRAW) => {
+                    self.encoder.forget();
+                    return Wake::Input(Input::Resize);
+                }
+                Ok(input) => return Wake::Input(input),
+                Err(RecvTimeoutError::Disconnected) => break,
+                Err(RecvTimeoutError::Timeout) if left <= GLANCE => return Wake::TimeUp,
+                Err(_) if window() != self.area => return Wake::Input(Input::Resize),
+                Err(_) => {}
+            }
+        }
+        Wake::Closed
+    }
+}
+
+impl Drop for Console {
+    fn drop(&mut self) {
+        restore();
+    }
+}
+
+fn window() -> Rect {
+    let known = terminal::size().ok().filter(|&(width, height)| width > 0 && height > 0);
+    let (width, height) = known.unwrap_or(USUAL_SIZE);
+    Rect::new(0, 0, width.min(LARGEST_SIZE.0), height.min(LARGEST_SIZE.1))
+}
+
+/// Failures are ignored: they mean that there is no terminal left to restore.
+fn restore() {
+    if terminal::is_raw_mode_enabled().unwrap_or(false) {
+        let _ = execute!(io::stdout(), DisableMouseCapture);
+        let _ = execute!(
+            io::stdout(),
+            SetAttribute(Attribute::Reset),
+            EnableLineWrap,
+            cursor::Show,
+            LeaveAlternateScreen
+        );
+        let _ = terminal::disable_raw_mode();
+    }
+}

@@ -1,0 +1,77 @@
+//! Reads keys and clicks on a thread of its own, so that a blocked read never holds up a signal.
+
+use std::io::{ErrorKind, Read};
+use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+
+use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEventKind};
+use ratatui::layout::Position;
+use tickdelve_ui::{Decoder, Input, Key};
+use tickdelve_worldgen::Dir;
+
+const MOST_WAITING: usize = 256;
+
+/// The channel closes when the terminal does.
+pub(super) fn listen() -> Receiver<Input> {
+    let (sender, receiver) = sync_channel(MOST_WAITING);
+    std::thread::spawn(
+        move || if cfg!(windows) { read_events(&sender) } else { read_bytes(&sender) },
+    );
+    receiver
+}
+
+/// crossterm's own reader drops the application keypad, and spins once the terminal is gone.
+fn read_bytes(sender: &SyncSender<Input>) -> Option<()> {
+    let (mut decoder, mut bytes) = (Decoder::default(), [0; 4096]);
+    loop {
+        let count = match std::io::stdin().read(&mut bytes) {
+            Err(error) if error.kind() == ErrorKind::Interrupted => continue,
+            read => read.ok().filter(|&count| count > 0)?,
+        };
+        decoder.feed(&bytes[..count]).into_iter().try_for_each(|input| sender.send(input)).ok()?;
+    }
+}
+
+/// The Windows console gives events, not bytes.
+fn read_events(sender: &SyncSender<Input>) -> Option<()> {
+    loop {
+        let input = match event::read().ok()? {
+            Event::Key(event) if !event.is_release() => key(event).map(Input::Key),
+            Event::Mouse(event) => {
+                let at = Position::new(event.column, event.row);
+                match event.kind {
+                    MouseEventKind::Down(MouseButton::Left) => Some(Input::Click(at)),
+                    MouseEventKind::Down(MouseButton::Right) => Some(Input::RightClick(at)),
+                    MouseEventKind::ScrollUp => Some(Input::Wheel(-1)),
+                    MouseEventKind::ScrollDown => Some(Input::Wheel(1)),
+                    _ => None,
+                }
+            }
+            _ => None,
+        };
+        input.map_or(Ok(()), |input| sender.send(input)).ok()?;
+    }
+}
+
+fn key(event: KeyEvent) -> Option<Key> {
+    let pad = |dir| {
+        if event.modifiers == KeyModifiers::SHIFT { Key::ShiftPad(dir) } else { Key::Pad(dir) }
+    };
+    Some(match event.code {
+        KeyCode::Char(letter) if event.modifiers == KeyModifiers::CONTROL => Key::Ctrl(letter),
+        KeyCode::Char(letter) => Key::Char(letter),
+        KeyCode::Up => pad(Dir::N),
+        KeyCode::PageUp => pad(Dir::NE),
+        KeyCode::Right => pad(Dir::E),
+        KeyCode::PageDown => pad(Dir::SE),
+        KeyCode::Down => pad(Dir::S),
+        KeyCode::End => pad(Dir::SW),
+        KeyCode::Left => pad(Dir::W),
+        KeyCode::Home => pad(Dir::NW),
+        KeyCode::F(number) => Key::Function(number),
+        KeyCode::Enter => Key::Enter,
+        KeyCode::Tab => Key::Tab,
+        KeyCode::Esc => Key::Esc,
+        KeyCode::Backspace => Key::Backspace,
+        _ => return None,
+    })
+}

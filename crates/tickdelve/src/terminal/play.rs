@@ -1,0 +1,194 @@
+//! The loop that joins the terminal, the screens and a stored game.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::time::{Duration, Instant, SystemTime};
+
+use anyhow::{Context, Result};
+use tickdelve_rules::Rules;
+use tickdelve_sim::{Command, World};
+use tickdelve_store::{DataDir, Game, Ranking, StoreError};
+use tickdelve_ui::{Client, Ending, Lobby, NewGame, Request, ScoreRow, Settings, Subject};
+use tickdelve_worldgen::Seed;
+
+use super::console::{Console, Wake};
+use super::{capabilities, settings_file};
+use crate::flags::random_seed;
+use crate::output;
+
+/// Exploring and resting run this long between two drawings, and two looks for a key.
+const BURST: Duration = Duration::from_millis(40);
+const MOST_SCORES: usize = 100;
+
+struct Host {
+    dir: DataDir,
+    rules: Arc<Rules>,
+    client: Client,
+    /// The settings as they are on disk.
+    stored: Settings,
+    lobby: Lobby,
+    game: Option<Game>,
+}
+
+/// Opens on the menu or, given a `new_game`, in that.
+pub(crate) fn play(dir: DataDir, rules: Arc<Rules>, new_game: Option<NewGame>) -> Result<()> {
+    let stored = settings_file::load(&dir.settings_file())?;
+    let mut console = Console::open()?;
+    let client = Client::new(stored.clone(), capabilities::detect());
+    let mut host = Host { lobby: lobby(&dir), dir, rules, client, stored, game: None };
+    let mut request = new_game.and_then(|game| host.client.propose(&host.lobby, game));
+    while request.take().is_none_or(|request| host.grant(request).is_continue()) {
+        host.keep_settings();
+        request = host.converse(&mut console);
+    }
+    // The save comes before the terminal is touched again, since that may block or be gone.
+    let unfinished = host.game.as_mut().filter(|game| game.view().outcome().is_none());
+    let saved = unfinished.map(Game::save).transpose().context("the game was not saved")?;
+    drop(console);
+    if saved.is_some() {
+        output::note("Saved. Run tickdelve again to continue.");
+    }
+    Ok(())
+}
+
+impl Host {
+    /// Draws, and waits for whatever comes next.
+    fn converse(&mut self, console: &mut Console) -> Option<Request> {
+        let subject = self
+            .game
+            .as_ref()
+            .map_or(Subject::Menu(&self.rules, &self.lobby), |game| Subject::Game(game.view()));
+        console
+            .show(self.client.settings().uses_mouse(), |buffer| self.client.draw(subject, buffer));
+        let is_busy = matches!(subject, Subject::Game(view) if view.is_busy());
+        let tick = self.client.next_tick();
+        match console.wait(tick.or(is_busy.then_some(Duration::ZERO))) {
+            Wake::Input(input) => self.client.handle(subject, input),
+            Wake::TimeUp if tick.is_none() => Some(Request::Command(Command::Continue)),
+            Wake::TimeUp => {
+                self.client.tick();
+                None
+            }
+            Wake::Closed => Some(Request::Quit),
+        }
+    }
+
+    fn grant(&mut self, request: Request) -> ControlFlow<()> {
+        match request {
+            Request::Command(command) => self.act(command),
+            Request::Start(game) => match self.start(game) {
+                Ok(game) => {
+                    self.client.enter(game.view(), &[]);
+                    self.game = Some(game);
+                    self.take_stock();
+                }
+                Err(error) => self.refuse(error),
+            },
+            Request::Resume => self.resume(Game::resume),
+            Request::ResumeBackup => self.resume(Game::resume_backup),
+            Request::Menu => (self.game, self.lobby) = (None, lobby(&self.dir)),
+            Request::Quit => return ControlFlow::Break(()),
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn start(&mut self, NewGame { build, seed }: NewGame) -> Result<Game, StoreError> {
+        let seed = seed.unwrap_or_else(random_seed);
+        if self.lobby.unfinished.is_some() {
+            // The old game is given up only for one that can be made.
+            World::solo(self.rules.clone(), seed.clone(), &build)?;
+            match Game::resume(&self.dir, self.rules.clone()) {
+                Ok(mut old) => {
+                    let _already_over = old.act(&Command::Abandon);
+                    old.finish()?;
+                }
+                Err(_) => drop(self.dir.set_aside()?),
+            }
+        }
+        Game::start(&self.dir, self.rules.clone(), seed, &build)
+    }
+
+    fn resume(&mut self, load: fn(&DataDir, Arc<Rules>) -> Result<Game, StoreError>) {
+        match load(&self.dir, self.rules.clone()) {
+            Ok(game) => {
+                self.client.enter(game.view(), &game.messages().cloned().collect::<Vec<_>>());
+                self.game = Some(game);
+                // Nobody expects to be walking already when a game opens.
+                self.act(Command::Stop);
+            }
+            Err(error) => self.refuse(error),
+        }
+    }
+
+    fn refuse(&mut self, error: StoreError) {
+        self.lobby = lobby(&self.dir);
+        match error {
+            StoreError::BackupOffered { .. } => self.client.offer_backup(error.to_string()),
+            _ => self.client.report(error.to_string()),
+        }
+    }
+
+    fn act(&mut self, mut command: Command) {
+        let Some(game) = &mut self.game else { return };
+        let start = Instant::now();
+        // The screens check each command, and tell of any refusal themselves.
+        while game.act(&command).is_ok() {
+            self.client.observe(game.view());
+            if !game.view().is_busy()
+                || self.client.next_tick().is_some()
+                || start.elapsed() > BURST
+            {
+                break;
+            }
+            command = Command::Continue;
+        }
+        self.take_stock();
+    }
+
+    /// Tells of a failed autosave, and files a game that is over.
+    fn take_stock(&mut self) {
+        let Some(game) = &mut self.game else { return };
+        let mut trouble =
+            game.take_save_failure().map(|error| format!("the game was not saved: {error}"));
+        if game.view().outcome().is_some() {
+            let filed = game.finish();
+            trouble = filed.as_ref().err().map(|error| format!("the game was not filed: {error}"));
+            self.client.conclude(filed.ok().map(|ending| Ending {
+                score: ending.score.points,
+                morgue: ending.morgue_file.display().to_string(),
+            }));
+        }
+        trouble.into_iter().for_each(|trouble| self.client.report(trouble));
+    }
+
+    fn keep_settings(&mut self) {
+        if *self.client.settings() != self.stored {
+            self.stored = self.client.settings().clone();
+            if let Err(error) = settings_file::store(&self.dir.settings_file(), &self.stored) {
+                self.client.report(format!("{error:#}"));
+            }
+        }
+    }
+}
+
+fn lobby(dir: &DataDir) -> Lobby {
+    let unfinished = match dir.unfinished() {
+        Ok(game) => game
+            .map(|game| format!("{}, level {}, depth {}", game.character, game.level, game.depth)),
+        Err(_) => Some("a save that cannot be read".to_owned()),
+    };
+    let today = humantime::format_rfc3339_seconds(SystemTime::now().max(SystemTime::UNIX_EPOCH))
+        .to_string();
+    let scores = dir.scores().unwrap_or_default();
+    let rows = scores.ranked(Ranking::Points).into_iter().take(MOST_SCORES).map(|score| ScoreRow {
+        score: score.points,
+        character: score.character.clone(),
+        actions: score.actions,
+        fate: score.epitaph.clone(),
+    });
+    Lobby {
+        unfinished,
+        daily: Seed::new(&format!("daily-{}", &today[..10])),
+        scores: rows.collect(),
+    }
+}

@@ -1,0 +1,24 @@
+//! Plays a recording in the terminal.
+
+use anyhow::Result;
+use tickdelve_store::{DataDir, Recording};
+use tickdelve_ui::Replay;
+
+use super::console::{Console, Wake};
+use super::{capabilities, settings_file};
+
+pub(crate) fn replay(dir: &DataDir, mut recording: Recording) -> Result<()> {
+    let settings = settings_file::load(&dir.settings_file())?;
+    let title = format!("{}, seed {}", recording.character(), recording.seed());
+    let mut replay = Replay::new(title, recording.scene_count(), &settings, capabilities::detect());
+    let mut console = Console::open()?;
+    loop {
+        let scene = recording.scene(replay.position());
+        console.show(settings.uses_mouse(), |buffer| replay.draw(&scene, buffer));
+        match console.wait(replay.next_tick()) {
+            Wake::TimeUp => replay.tick(),
+            Wake::Input(input) if replay.handle(input).is_continue() => {}
+            Wake::Input(_) | Wake::Closed => return Ok(()),
+        }
+    }
+}

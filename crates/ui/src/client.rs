@@ -1,0 +1,179 @@
+//! One player's screens: the menu or the game, under any dialogs that are open.
+
+use std::time::Duration;
+
+use ratatui::buffer::Buffer;
+use tickdelve_sim::{Command, Message, View};
+
+use crate::dialog::{Choice, Dialog, Focus};
+use crate::paint::{Canvas, ink, reduce};
+use crate::play::Play;
+use crate::settings::Preference;
+use crate::topics::{Context, GameTopic, MenuTopic, Topic};
+use crate::{Capabilities, Ending, Input, Key, Lobby, NewGame, Request, Settings, Subject, title};
+
+pub struct Client {
+    settings: Settings,
+    detected: Capabilities,
+    /// The topmost last.
+    dialogs: Vec<(Topic, Focus)>,
+    menu: Focus,
+    play: Play,
+}
+
+impl Client {
+    pub fn new(settings: Settings, detected: Capabilities) -> Self {
+        Self {
+            settings,
+            detected,
+            dialogs: Vec::new(),
+            menu: Focus::default(),
+            play: Play::default(),
+        }
+    }
+
+    /// The player changes these as they go. It is for the host to keep them.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// For when a game has been started, or loaded with the messages that it had `earlier`.
+    pub fn enter(&mut self, view: View<'_>, earlier: &[Message]) {
+        (self.dialogs, self.menu, self.play) = Default::default();
+        self.play.greet(view, earlier);
+        self.observe(view);
+    }
+
+    /// For after each command that has been carried out.
+    pub fn observe(&mut self, view: View<'_>) {
+        self.play.observe(view, &mut self.settings);
+    }
+
+    /// Shows the end screen.
+    pub fn conclude(&mut self, ending: Option<Ending>) {
+        self.play.ending = ending;
+        self.dialogs = vec![(GameTopic::End.into(), Focus::default())];
+    }
+
+    /// Tells of something that the host could not do.
+    pub fn report(&mut self, trouble: String) {
+        self.push(Topic::Trouble(trouble));
+    }
+
+    pub fn offer_backup(&mut self, trouble: String) {
+        self.push(MenuTopic::Backup(trouble).into());
+    }
+
+    /// The request to start this game, unless the player first has to agree to lose another.
+    pub fn propose(&mut self, lobby: &Lobby, game: NewGame) -> Option<Request> {
+        if lobby.unfinished.is_none() {
+            return Some(Request::Start(game));
+        }
+        self.push(MenuTopic::Overwrite(game).into());
+        None
+    }
+
+    /// While an animation plays: how long until [`Self::tick`] is due.
+    pub fn next_tick(&self) -> Option<Duration> {
+        self.play.flashes.next_tick()
+    }
+
+    pub fn tick(&mut self) {
+        self.play.flashes.tick();
+    }
+
+    pub fn handle(&mut self, subject: Subject<'_>, input: Input) -> Option<Request> {
+        match input {
+            Input::Resize => return None,
+            Input::Key(Key::Ctrl('c')) => return Some(Request::Quit),
+            _ => self.play.flashes.skip(),
+        }
+        self.play.note_input(input);
+        let choice = match (subject, self.top_dialog(subject)) {
+            (Subject::Game(view), _) if view.is_busy() => {
+                return Some(Request::Command(Command::Stop));
+            }
+            (_, Some(dialog)) => self.top_focus().handle(&dialog, input),
+            (Subject::Game(view), None) => self.play.handle(view, &self.settings.keys, input),
+            (Subject::Menu(..), None) => None,
+        };
+        self.follow(subject, choice?)
+    }
+
+    pub fn draw(&mut self, subject: Subject<'_>, buffer: &mut Buffer) {
+        let shown = self.settings.capabilities(self.detected);
+        let mut canvas = Canvas::blank(buffer);
+        let room = match subject {
+            Subject::Menu(..) => title::draw(&mut canvas, shown.unicode, self.dialogs.is_empty()),
+            Subject::Game(view) => {
+                self.play.draw(view, &self.settings.keys, shown.unicode, &mut canvas)
+            }
+        };
+        if let Some(dialog) = self.top_dialog(subject).filter(|_| self.next_tick().is_none()) {
+            dialog.draw(self.top_focus(), &mut canvas, room);
+        }
+        reduce(buffer, shown, self.settings.is_colour_blind());
+    }
+
+    fn follow(&mut self, subject: Subject<'_>, choice: Choice) -> Option<Request> {
+        let next = match (choice, subject) {
+            (Choice::Ask(request), _) => {
+                self.dialogs.clear();
+                return Some(request);
+            }
+            (Choice::Back, _) => {
+                self.dialogs.pop();
+                None
+            }
+            (Choice::Open(topic), _) => {
+                match self.build(&topic, subject, "").excuse() {
+                    Some(excuse) => self.play.log.remark(excuse, ink::TEXT),
+                    None => self.push(topic),
+                }
+                None
+            }
+            (Choice::Cycle(preference), _) => {
+                self.settings.cycle(preference);
+                if preference == Preference::Hints {
+                    self.settings.seen_hints.clear();
+                }
+                None
+            }
+            (Choice::Propose(game), Subject::Menu(_, lobby)) => return self.propose(lobby, game),
+            (Choice::Adjust(command), Subject::Game(view)) => match view.check(&command) {
+                Ok(()) => return Some(Request::Command(command)),
+                Err(_) => Some(Choice::Send(command)),
+            },
+            (Choice::Answer(command), _) => {
+                self.dialogs.pop();
+                Some(Choice::Adjust(command))
+            }
+            (choice, Subject::Game(view)) => {
+                self.dialogs.clear();
+                self.play.follow(view, choice)
+            }
+            (_, Subject::Menu(..)) => None,
+        };
+        self.follow(subject, next?)
+    }
+
+    fn push(&mut self, topic: Topic) {
+        self.dialogs.push((topic, Focus::default()));
+    }
+
+    fn top_dialog(&self, subject: Subject<'_>) -> Option<Dialog> {
+        match (self.dialogs.last(), subject) {
+            (Some((topic, focus)), _) => Some(self.build(topic, subject, &focus.typed)),
+            (None, Subject::Menu(..)) => Some(self.build(&MenuTopic::Main.into(), subject, "")),
+            (None, Subject::Game(_)) => None,
+        }
+    }
+
+    fn top_focus(&mut self) -> &mut Focus {
+        self.dialogs.last_mut().map_or(&mut self.menu, |dialog| &mut dialog.1)
+    }
+
+    fn build(&self, topic: &Topic, subject: Subject<'_>, typed: &str) -> Dialog {
+        topic.dialog(subject, Context { settings: &self.settings, play: &self.play, typed })
+    }
+}

@@ -1,0 +1,172 @@
+//! The one kind of window: text, entries to choose from, and keys along the bottom.
+//!
+//! A dialog is built afresh from the view for each input and each drawing, so it is never stale.
+//! All that lasts is its [`Focus`].
+
+mod draw;
+mod focus;
+
+use ratatui::style::Stylize;
+use tickdelve_sim::Command;
+use tickdelve_worldgen::Pos;
+
+use crate::paint::ink;
+use crate::paint::text::{Text, plain, tint};
+use crate::settings::Preference;
+use crate::settings::action::Action;
+use crate::topics::Topic;
+use crate::{Key, NewGame, Request};
+pub(crate) use focus::Focus;
+
+/// What choosing something leads to.
+#[derive(Clone)]
+pub(crate) enum Choice {
+    Open(Topic),
+    Back,
+    Do(Action),
+    Send(Command),
+    /// Sends a command, and leaves the dialog open to show what it changed.
+    Adjust(Command),
+    /// Sends a command, and goes back by one dialog.
+    Answer(Command),
+    Aim(Command),
+    ShowOnMap(Pos),
+    Cycle(Preference),
+    /// Asks first, if that would lose a game.
+    Propose(NewGame),
+    Ask(Request),
+}
+
+#[derive(Default)]
+pub(crate) struct Dialog {
+    title: String,
+    rows: Vec<Row>,
+    buttons: Vec<Button>,
+    /// The label of a line to type in.
+    field: Option<&'static str>,
+    /// Said in place of opening it, if it has no entries.
+    excuse: Option<String>,
+    starts_at_end: bool,
+    /// It has nothing to go back to.
+    is_root: bool,
+}
+
+enum Row {
+    Text(Text),
+    Entry(Box<Entry>),
+}
+
+pub(crate) struct Entry {
+    key: Option<char>,
+    label: Text,
+    aside: Text,
+    choice: Choice,
+    /// These two apply while it is selected.
+    detail: Vec<Text>,
+    buttons: Vec<Button>,
+}
+
+struct Button {
+    key: Key,
+    label: String,
+    choice: Choice,
+}
+
+impl Entry {
+    pub(crate) fn new(key: Option<char>, label: impl Into<Text>, choice: Choice) -> Self {
+        let (aside, detail, buttons) = Default::default();
+        Self { key, label: label.into(), aside, choice, detail, buttons }
+    }
+
+    /// Shown at the right edge.
+    pub(crate) fn aside(self, aside: impl Into<Text>) -> Self {
+        Self { aside: aside.into(), ..self }
+    }
+
+    pub(crate) fn detail(mut self, line: impl Into<Text>) -> Self {
+        self.detail.extend(Some(line.into()).filter(|line| line.width() > 0));
+        self
+    }
+
+    pub(crate) fn button(mut self, key: Key, label: &str, choice: Choice) -> Self {
+        self.buttons.push(Button { key, label: label.to_owned(), choice });
+        self
+    }
+}
+
+impl Dialog {
+    pub(crate) fn new(title: impl Into<String>) -> Self {
+        Self { title: title.into(), ..Self::default() }
+    }
+
+    pub(crate) fn with_field(self, label: &'static str) -> Self {
+        Self { field: Some(label), ..self }
+    }
+
+    pub(crate) fn unless_empty(self, excuse: impl Into<String>) -> Self {
+        Self { excuse: Some(excuse.into()), ..self }
+    }
+
+    pub(crate) fn starting_at_end(self) -> Self {
+        Self { starts_at_end: true, ..self }
+    }
+
+    pub(crate) fn root(self) -> Self {
+        Self { is_root: true, ..self }
+    }
+
+    pub(crate) fn text(&mut self, line: impl Into<Text>) {
+        self.rows.push(Row::Text(line.into()));
+    }
+
+    pub(crate) fn paragraphs(&mut self, lines: impl IntoIterator<Item = String>) {
+        lines.into_iter().for_each(|line| self.text(plain(line)));
+    }
+
+    /// An empty row, unless nothing comes before it.
+    pub(crate) fn gap(&mut self) {
+        if !self.rows.is_empty() {
+            self.text(Text::default());
+        }
+    }
+
+    pub(crate) fn heading(&mut self, heading: impl Into<String>) {
+        self.text(tint(heading, ink::TIME).bold());
+    }
+
+    /// A heading, after a gap.
+    pub(crate) fn section(&mut self, heading: impl Into<String>) {
+        self.gap();
+        self.heading(heading);
+    }
+
+    pub(crate) fn entry(&mut self, entry: Entry) {
+        self.rows.push(Row::Entry(Box::new(entry)));
+    }
+
+    pub(crate) fn button(&mut self, key: Key, label: &str, choice: Choice) {
+        self.buttons.push(Button { key, label: label.to_owned(), choice });
+    }
+
+    /// The first letter that no entry has.
+    pub(crate) fn next_letter(&self) -> Option<char> {
+        let is_free = |&letter: &char| self.entries().all(|entry| entry.key != Some(letter));
+        ('a'..='z').chain('A'..='Z').find(is_free)
+    }
+
+    pub(crate) fn excuse(&self) -> Option<&str> {
+        self.excuse.as_deref().filter(|_| self.entries().next().is_none())
+    }
+
+    fn entries(&self) -> impl Iterator<Item = &Entry> {
+        self.rows.iter().filter_map(|row| match row {
+            Row::Entry(entry) => Some(&**entry),
+            Row::Text(_) => None,
+        })
+    }
+
+    fn buttons_at(&self, selected: usize) -> impl Iterator<Item = &Button> {
+        let own = self.entries().nth(selected).into_iter().flat_map(|entry| &entry.buttons);
+        own.chain(&self.buttons)
+    }
+}

@@ -1,0 +1,93 @@
+//! A buffer that clips what is drawn on it, so that no size of window is too small.
+
+use ratatui::buffer::{Buffer, Cell};
+use ratatui::layout::{Position, Rect};
+use ratatui::style::{Color, Style};
+use ratatui::widgets::{Block, BorderType, Widget};
+use unicode_width::UnicodeWidthChar;
+
+use super::ink;
+use super::text::{Text, shortened};
+
+pub(crate) struct Canvas<'a>(&'a mut Buffer);
+
+impl<'a> Canvas<'a> {
+    pub(crate) fn blank(buffer: &'a mut Buffer) -> Self {
+        let mut canvas = Self(buffer);
+        canvas.fill(canvas.area(), ink::NIGHT);
+        canvas
+    }
+
+    pub(crate) fn area(&self) -> Rect {
+        self.0.area
+    }
+
+    pub(crate) fn fill(&mut self, area: Rect, background: Color) {
+        for at in area.positions() {
+            if let Some(cell) = self.0.cell_mut(at) {
+                cell.reset();
+                cell.set_fg(ink::TEXT).set_bg(background);
+            }
+        }
+    }
+
+    pub(crate) fn cell(&mut self, at: Position) -> Option<&mut Cell> {
+        self.0.cell_mut(at)
+    }
+
+    /// A glyph that is not one cell wide would shift the rest of its row, and is replaced.
+    pub(crate) fn glyph(&mut self, at: Position, glyph: char, style: Style) {
+        if let Some(cell) = self.0.cell_mut(at) {
+            cell.set_char(if glyph.width() == Some(1) { glyph } else { '?' }).set_style(style);
+        }
+    }
+
+    pub(crate) fn line(&mut self, area: Rect, row: u16, line: &Text) {
+        let area = area.intersection(self.area());
+        if row < area.height && area.width > 0 {
+            self.0.set_line(area.x, area.y + row, &shortened(line, area.width), area.width);
+        }
+    }
+
+    pub(crate) fn lines(&mut self, area: Rect, lines: &[Text]) {
+        (0..area.height).zip(lines).for_each(|(row, line)| self.line(area, row, line));
+    }
+
+    /// `left` gives way to `right` where they do not both fit.
+    pub(crate) fn spread(&mut self, mut area: Rect, row: u16, left: &Text, right: &Text) {
+        let end = cut_right(&mut area, right.width() as u16);
+        cut_right(&mut area, (end.width > 0).into());
+        self.line(area, row, left);
+        self.line(end, row, right);
+    }
+
+    pub(crate) fn centred(&mut self, area: Rect, row: u16, line: &Text) {
+        let margin = area.width.saturating_sub(line.width() as u16) / 2;
+        self.line(Rect { x: area.x + margin, width: area.width - margin, ..area }, row, line);
+    }
+
+    pub(crate) fn frame(&mut self, area: Rect) {
+        self.fill(area, ink::PANEL);
+        let block = Block::bordered().border_type(BorderType::Rounded).border_style(ink::RULE);
+        block.render(area, self.0);
+    }
+}
+
+/// Takes up to `rows` off the top of `area`, and returns them.
+pub(crate) fn cut_top(area: &mut Rect, rows: u16) -> Rect {
+    let cut = Rect { height: rows.min(area.height), ..*area };
+    (area.y, area.height) = (cut.bottom(), area.height - cut.height);
+    cut
+}
+
+pub(crate) fn cut_bottom(area: &mut Rect, rows: u16) -> Rect {
+    let height = rows.min(area.height);
+    area.height -= height;
+    Rect { y: area.bottom(), height, ..*area }
+}
+
+pub(crate) fn cut_right(area: &mut Rect, columns: u16) -> Rect {
+    let width = columns.min(area.width);
+    area.width -= width;
+    Rect { x: area.right(), width, ..*area }
+}

@@ -1,0 +1,65 @@
+//! The colours of the interface.
+
+use ratatui::style::Color;
+use tickdelve_rules::Colour;
+use tickdelve_rules::schema::Tone;
+use tickdelve_sim::Mood;
+
+pub(crate) const NIGHT: Color = Color::Rgb(11, 11, 15);
+pub(crate) const PANEL: Color = Color::Rgb(24, 24, 33);
+pub(crate) const SELECTED: Color = Color::Rgb(48, 48, 68);
+pub(crate) const RULE: Color = Color::Rgb(78, 76, 90);
+pub(crate) const FAINT: Color = Color::Rgb(142, 140, 150);
+pub(crate) const TEXT: Color = Color::Rgb(206, 202, 194);
+pub(crate) const BRIGHT: Color = Color::Rgb(250, 246, 236);
+pub(crate) const BRASS: Color = Color::Rgb(228, 182, 88);
+pub(crate) const GOOD: Color = Color::Rgb(118, 204, 112);
+pub(crate) const WARNING: Color = Color::Rgb(248, 208, 84);
+pub(crate) const BAD: Color = Color::Rgb(246, 96, 84);
+pub(crate) const MANA: Color = Color::Rgb(100, 140, 246);
+pub(crate) const TIME: Color = Color::Rgb(110, 208, 220);
+/// Backgrounds on the map.
+pub(crate) const THREATENED: Color = Color::Rgb(120, 24, 24);
+pub(crate) const AIMED: Color = Color::Rgb(24, 88, 104);
+pub(crate) const LAMPLIGHT: Color = Color::Rgb(34, 30, 26);
+/// What remembered things fade toward.
+pub(crate) const MEMORY: Color = Color::Rgb(52, 58, 84);
+
+pub(crate) fn of(Colour(red, green, blue): Colour) -> Color {
+    Color::Rgb(red, green, blue)
+}
+
+pub(crate) fn of_mood(mood: Mood) -> Color {
+    match mood {
+        Mood::Quiet => FAINT,
+        Mood::Plain => TEXT,
+        Mood::Good => GOOD,
+        Mood::Warning => WARNING,
+        Mood::Bad => BAD,
+    }
+}
+
+pub(crate) fn of_tone(tone: Tone) -> Color {
+    match tone {
+        Tone::Good => GOOD,
+        Tone::Neutral => WARNING,
+        Tone::Bad => BAD,
+    }
+}
+
+pub(crate) fn of_health(hp: i32, most: i32) -> Color {
+    match i64::from(hp) * 100 / i64::from(most.max(1)) {
+        ..=30 => BAD,
+        31..=60 => WARNING,
+        _ => GOOD,
+    }
+}
+
+/// `from`, moved this many percent of the way to `to`.
+pub(crate) fn blend(from: Color, to: Color, percent: i32) -> Color {
+    let (Color::Rgb(r, g, b), Color::Rgb(red, green, blue)) = (from, to) else { return from };
+    let mix = |from: u8, to: u8| {
+        (i32::from(from) + (i32::from(to) - i32::from(from)) * percent.clamp(0, 100) / 100) as u8
+    };
+    Color::Rgb(mix(r, red), mix(g, green), mix(b, blue))
+}

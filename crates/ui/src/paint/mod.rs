@@ -1,0 +1,10 @@
+//! Drawing. Screens use true colour and Unicode, which are then reduced to what a client shows.
+
+mod canvas;
+pub(crate) mod ink;
+mod reduce;
+pub(crate) mod text;
+
+pub(crate) use canvas::{Canvas, cut_bottom, cut_right, cut_top};
+pub use reduce::{Capabilities, Colours};
+pub(crate) use reduce::{SIXTEEN, reduce};

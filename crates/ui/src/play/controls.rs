@@ -1,0 +1,200 @@
+//! From keys and clicks on the main screen to commands.
+
+use ratatui::layout::Position;
+use tickdelve_rules::schema::Verb;
+use tickdelve_sim::{Command, Refusal, View};
+use tickdelve_worldgen::{Pos, Way};
+
+use super::cursor::{Cursor, Purpose, aimed, target_of};
+use super::{Play, Question};
+use crate::dialog::Choice;
+use crate::paint::ink;
+use crate::settings::Keymap;
+use crate::settings::action::Action;
+use crate::topics::{Errand, GameTopic, Topic, doors};
+use crate::{Input, Key, Request};
+
+impl Play {
+    pub(crate) fn note_input(&mut self, input: Input) {
+        self.last_key = if let Input::Key(key) = input { Some(key) } else { None };
+    }
+
+    pub(crate) fn handle(&mut self, view: View<'_>, keys: &Keymap, input: Input) -> Option<Choice> {
+        if view.outcome().is_some() {
+            return Some(Choice::Open(GameTopic::End.into()));
+        }
+        let question = self.question.take();
+        match (input, &mut self.cursor) {
+            (Input::Key(Key::Esc), cursor) => {
+                *cursor = None;
+                None
+            }
+            (Input::Key(key), Some(cursor)) => cursor.press(view, keys, key),
+            (Input::Key(key), None) => match question.filter(|question| question.yes == key) {
+                Some(question) => Some(self.send(question.command.forced())),
+                None => keys.action(key).map(Choice::Do),
+            },
+            (Input::Click(at), _) => self.click(view, at),
+            (Input::RightClick(at), _) => {
+                Some(Choice::Open(GameTopic::Cell(self.pointed_at(at)?).into()))
+            }
+            (Input::Wheel(..0), None) => Some(Choice::Do(Action::Log)),
+            (Input::Wheel(_) | Input::Resize, _) => None,
+        }
+    }
+
+    /// Carries out a choice that concerns the game, and returns any that follows from it.
+    pub(crate) fn follow(&mut self, view: View<'_>, choice: Choice) -> Option<Choice> {
+        self.cursor = None;
+        match choice {
+            Choice::Do(action) => self.act(view, action),
+            Choice::Send(command) => self.attempt(view, command),
+            Choice::Aim(command) => self.aim(view, command),
+            Choice::ShowOnMap(pos) => self.point(Cursor { purpose: Purpose::Map, pos }),
+            _ => None,
+        }
+    }
+
+    fn pointed_at(&self, at: Position) -> Option<Pos> {
+        let listed = self.listed.iter().find(|row| row.0.contains(at)).map(|row| row.1);
+        listed.or_else(|| self.camera.cell_at(at))
+    }
+
+    fn click(&mut self, view: View<'_>, at: Position) -> Option<Choice> {
+        let pos = self.pointed_at(at)?;
+        if let Some(cursor) = &mut self.cursor {
+            let again = std::mem::replace(&mut cursor.pos, pos) == pos;
+            return again.then(|| Choice::Send(cursor.command()));
+        }
+        if self.camera.cell_at(at).is_none() {
+            return Some(Choice::Open(GameTopic::Cell(pos).into()));
+        }
+        let foe = view.creature_at(pos).filter(|creature| creature.is_foe());
+        Some(Choice::Send(match (view.pos().toward(pos), foe) {
+            (None, _) if view.pile(pos).next().is_some() => {
+                return Some(Choice::Do(Action::PickUp));
+            }
+            (None, _) => match view.stairs().iter().find(|stair| stair.pos == pos) {
+                Some(stair) if stair.way == Way::Up => Command::Ascend,
+                Some(_) => Command::Descend,
+                None => Command::Wait,
+            },
+            (_, Some(foe)) if view.can_attack(foe) => Command::Attack { target: pos },
+            (Some(dir), _) if view.pos().distance(pos) == 1 => Command::step(dir),
+            (_, Some(_)) => {
+                let route = view.route(&pos.neighbours().collect(), usize::from(u8::MAX));
+                Command::Travel { to: route.and_then(|mut route| route.pop()).unwrap_or(pos) }
+            }
+            _ => Command::Travel { to: pos },
+        }))
+    }
+
+    fn act(&mut self, view: View<'_>, action: Action) -> Option<Choice> {
+        let open = |topic: GameTopic| Choice::Open(topic.into());
+        let pack = |errand| open(GameTopic::Pack(errand));
+        Some(match action {
+            Action::Move(dir) => Choice::Send(Command::step(dir)),
+            Action::Run(dir) => Choice::Send(Command::Run { dir }),
+            Action::Explore => Choice::Send(Command::Explore { force: false }),
+            Action::Fight => Choice::Send(Command::Fight { force: false }),
+            Action::Fire => Choice::Aim(Command::Fire { item: None, target: None }),
+            Action::Rest => Choice::Send(Command::Rest),
+            Action::Wait => Choice::Send(Command::Wait),
+            Action::Repeat => return self.repeat(view),
+            Action::Descend => Choice::Send(Command::Descend),
+            Action::Ascend => Choice::Send(Command::Ascend),
+            Action::Close if doors(view).count() > 1 => open(GameTopic::Doors),
+            Action::Close => Choice::Send(Command::Close { dir: None }),
+            Action::Look => return self.point(Cursor::new(view, Purpose::Look)),
+            Action::Map => return self.point(Cursor::new(view, Purpose::Map)),
+            Action::PickUp if view.pile(view.pos()).count() > 1 => open(GameTopic::Pile),
+            Action::PickUp => Choice::Send(Command::PickUp { index: None }),
+            Action::Inventory => pack(Errand::Browse),
+            Action::Throw => pack(Errand::Throw),
+            Action::Drop => pack(Errand::Drop),
+            Action::Quaff => pack(Errand::Use(Verb::Quaff)),
+            Action::Read => pack(Errand::Use(Verb::Read)),
+            Action::Evoke => pack(Errand::Use(Verb::Evoke)),
+            Action::Eat => pack(Errand::Use(Verb::Eat)),
+            Action::Wield => pack(Errand::Wield),
+            Action::Wear => pack(Errand::Wear),
+            Action::TakeOff => pack(Errand::TakeOff),
+            Action::PutOn => pack(Errand::PutOn),
+            Action::Remove => pack(Errand::Remove),
+            Action::Ability => open(GameTopic::Abilities),
+            Action::GoTo => open(GameTopic::Floors),
+            Action::Find => open(GameTopic::Find),
+            Action::Skills => open(GameTopic::Skills),
+            Action::Sheet => open(GameTopic::Sheet),
+            Action::Traits => open(GameTopic::Traits),
+            Action::Known => open(GameTopic::Known),
+            Action::Log => open(GameTopic::Log),
+            Action::Abandon => open(GameTopic::Abandon),
+            Action::Help => Choice::Open(Topic::Help),
+            Action::Encyclopedia => Choice::Open(Topic::Encyclopedia),
+            Action::Commands => Choice::Open(Topic::Commands),
+            Action::Options => Choice::Open(Topic::Options),
+            Action::Save => Choice::Ask(Request::Quit),
+        })
+    }
+
+    fn point(&mut self, cursor: Cursor) -> Option<Choice> {
+        self.cursor = Some(cursor);
+        None
+    }
+
+    fn aim(&mut self, view: View<'_>, command: Command) -> Option<Choice> {
+        match view.check(&command) {
+            Ok(()) | Err(Refusal::NeedsTarget | Refusal::OutOfRange | Refusal::Confirm(_)) => {
+                self.point(Cursor::new(view, Purpose::Aim(command)))
+            }
+            Err(_) => self.attempt(view, command),
+        }
+    }
+
+    /// An aimed command follows its target, and any risk is asked about afresh.
+    fn repeat(&mut self, view: View<'_>) -> Option<Choice> {
+        let Some((command, target)) = &self.to_repeat else {
+            self.log.remark("There is nothing to repeat.", ink::TEXT);
+            return None;
+        };
+        Some(Choice::Send(match *target {
+            Some(id) => {
+                let target = view.creatures().find(|creature| creature.id() == id);
+                aimed(command, target.map(|creature| creature.pos()))
+            }
+            None => command.clone(),
+        }))
+    }
+
+    fn attempt(&mut self, view: View<'_>, mut command: Command) -> Option<Choice> {
+        match view.check(&command) {
+            Ok(()) => {
+                let target =
+                    target_of(&mut command).and_then(|target| view.creature_at((*target)?));
+                self.to_repeat = Some((command.clone(), target.map(|creature| creature.id())));
+                return Some(self.send(command));
+            }
+            Err(Refusal::Confirm(risk)) => {
+                if let Command::Run { dir } = command {
+                    command = Command::step(dir);
+                }
+                let usual = Key::Char('Y');
+                let yes = if self.last_key == Some(usual) { Key::Enter } else { usual };
+                self.question = Some(Question { risk, command, yes });
+            }
+            Err(Refusal::NeedsItem(letters) | Refusal::NeedsReplace(letters)) => {
+                return Some(Choice::Open(
+                    GameTopic::Pack(Errand::Complete(command, letters)).into(),
+                ));
+            }
+            Err(refusal) => self.log.remark(&refusal.to_string(), ink::TEXT),
+        }
+        None
+    }
+
+    fn send(&mut self, command: Command) -> Choice {
+        self.log.turn_over();
+        Choice::Ask(Request::Command(command))
+    }
+}

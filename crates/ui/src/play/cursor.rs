@@ -1,0 +1,184 @@
+//! The cursor on the map: for looking, for the map of the floor, and for aiming.
+
+use ratatui::layout::Rect;
+use tickdelve_rules::grammar::{capitalised, list};
+use tickdelve_sim::{Command, Creature, View};
+use tickdelve_worldgen::{Pos, Way};
+
+use super::demeanour;
+use super::strip::Outlook;
+use crate::Key;
+use crate::dialog::Choice;
+use crate::paint::text::{Text, faint, joined, key_hint, plain, strong, tint};
+use crate::paint::{Canvas, ink};
+use crate::settings::Keymap;
+use crate::settings::action::Action;
+use crate::topics::GameTopic;
+
+/// How far a running key moves it.
+const LEAP: i32 = 6;
+
+#[derive(PartialEq)]
+pub(super) enum Purpose {
+    Look,
+    Map,
+    Aim(Command),
+}
+
+pub(super) struct Cursor {
+    pub(super) purpose: Purpose,
+    pub(super) pos: Pos,
+}
+
+/// The target of a command that has one.
+pub(super) fn target_of(command: &mut Command) -> Option<&mut Option<Pos>> {
+    match command {
+        Command::Fire { target, .. }
+        | Command::Use { target, .. }
+        | Command::Ability { target, .. } => Some(target),
+        _ => None,
+    }
+}
+
+pub(super) fn aimed(command: &Command, at: Option<Pos>) -> Command {
+    let mut command = command.clone();
+    target_of(&mut command).into_iter().for_each(|target| *target = at);
+    command
+}
+
+impl Cursor {
+    /// It starts on the nearest foe, and when aiming on the nearest that would be hit.
+    pub(super) fn new(view: View<'_>, purpose: Purpose) -> Self {
+        let misses = |foe: &Creature<'_>| match &purpose {
+            Purpose::Aim(command) => !view
+                .trajectory(&aimed(command, Some(foe.pos())))
+                .is_ok_and(|shot| shot.area.contains(&foe.pos())),
+            _ => false,
+        };
+        let foe = view.foes().min_by_key(|foe| (misses(foe), foe.distance(), foe.hp()));
+        let pos = foe.filter(|_| purpose != Purpose::Map).map_or(view.pos(), Creature::pos);
+        Self { purpose, pos }
+    }
+
+    /// Aiming sends its command; the others travel.
+    pub(super) fn command(&self) -> Command {
+        match &self.purpose {
+            Purpose::Aim(command) => aimed(command, Some(self.pos)),
+            _ => Command::Travel { to: self.pos },
+        }
+    }
+
+    pub(super) fn press(&mut self, view: View<'_>, keys: &Keymap, key: Key) -> Option<Choice> {
+        let aiming = matches!(self.purpose, Purpose::Aim(_));
+        match (key, keys.action(key)) {
+            (_, Some(Action::Move(dir))) => self.shift(view, dir.delta(), 1),
+            (_, Some(Action::Run(dir))) => self.shift(view, dir.delta(), LEAP),
+            (Key::Enter | Key::Char('.' | '5'), _) => return Some(Choice::Send(self.command())),
+            (_, Some(Action::Fire)) if aiming => return Some(Choice::Send(self.command())),
+            (Key::Char('v' | '?'), _) => {
+                return Some(Choice::Open(GameTopic::Cell(self.pos).into()));
+            }
+            (Key::Char('+' | '=' | ' ') | Key::Tab, _) => self.cycle(self.sights(view), false),
+            (Key::Char('-'), _) => self.cycle(self.sights(view), true),
+            (_, Some(way @ (Action::Descend | Action::Ascend))) if !aiming => {
+                let stairs = view.stairs().iter();
+                let stairs =
+                    stairs.filter(|stair| (stair.way == Way::Up) == (way == Action::Ascend));
+                self.cycle(stairs.map(|stair| stair.pos).collect(), false);
+            }
+            _ => {}
+        }
+        None
+    }
+
+    fn shift(&mut self, view: View<'_>, (dx, dy): (i32, i32), cells: i32) {
+        let (to, map) = (self.pos.offset(dx * cells, dy * cells), view.map());
+        let within = |place: i16, length: u8| i32::from(place).min(i32::from(length) - 1).max(0);
+        self.pos = Pos::new(within(to.x, map.width), within(to.y, map.height));
+    }
+
+    /// What cycling stops at: creatures first, and the nearest first.
+    fn sights(&self, view: View<'_>) -> Vec<Pos> {
+        let mut sights: Vec<Pos> = match self.purpose {
+            Purpose::Aim(_) => view.foes().map(Creature::pos).collect(),
+            _ => {
+                let things = view.piles().chain(view.stairs().iter().map(|stair| stair.pos));
+                let things =
+                    things.filter(|&pos| self.purpose == Purpose::Map || view.in_sight(pos));
+                view.creatures().map(Creature::pos).chain(things).collect()
+            }
+        };
+        sights.sort_by_key(|&pos| (view.creature_at(pos).is_none(), pos.distance(view.pos()), pos));
+        sights.dedup();
+        sights
+    }
+
+    fn cycle(&mut self, mut stops: Vec<Pos>, backwards: bool) {
+        if backwards {
+            stops.reverse();
+        }
+        let next = stops.iter().skip_while(|&&pos| pos != self.pos).nth(1);
+        self.pos = *next.or(stops.first()).unwrap_or(&self.pos);
+    }
+
+    /// The cells that a shot would cross or catch.
+    pub(super) fn path(&self, view: View<'_>) -> Vec<Pos> {
+        let shot = view.trajectory(&self.command()).unwrap_or_default();
+        [shot.path, shot.area].concat()
+    }
+
+    /// Takes the place of the time strip. Returns the worst that the aimed action could lead to.
+    pub(super) fn draw(&self, view: View<'_>, canvas: &mut Canvas<'_>, area: Rect) -> Option<i32> {
+        let aiming = matches!(self.purpose, Purpose::Aim(_));
+        let keys = [
+            (Key::Enter, if aiming { "fire" } else { "travel" }),
+            (Key::Char('+'), "next"),
+            (Key::Char('v'), "describe"),
+            (Key::Esc, "back"),
+        ];
+        let keys = joined(keys.map(|(key, label)| key_hint(key, label)), "  ");
+        if !aiming {
+            canvas.line(area, 0, &self.caption(view));
+            canvas.line(area, area.height.max(2) - 1, &keys);
+            return None;
+        }
+        if area.height > 2 {
+            canvas.line(area, 1, &self.caption(view));
+            canvas.line(area, 2, &keys);
+        } else {
+            canvas.spread(area, 1, &self.caption(view), &keys);
+        }
+        let command = self.command();
+        let verb = match command {
+            Command::Fire { item: None, .. } if view.missile_strike(None).is_some() => "shoot",
+            Command::Fire { .. } => "throw",
+            _ => "use",
+        };
+        if let Err(refusal) = view.trajectory(&command) {
+            canvas.line(area, 0, &tint(refusal.to_string(), ink::WARNING).into());
+        }
+        let outlook = Outlook::of(view, verb, &command)?;
+        outlook.draw(canvas, area, 0);
+        Some(outlook.worst)
+    }
+
+    fn caption(&self, view: View<'_>) -> Text {
+        let Some(terrain) = view.terrain_at(self.pos) else {
+            return faint("You have not seen this place.").into();
+        };
+        let creature = view.creature_at(self.pos).map(|creature| {
+            let missed = matches!(self.purpose, Purpose::Aim(_))
+                && view
+                    .trajectory(&self.command())
+                    .is_ok_and(|shot| !shot.area.contains(&self.pos));
+            let health = format!(" {}/{}, ", creature.hp(), creature.max_hp());
+            let state = if missed { tint("no clear shot", ink::BAD) } else { demeanour(creature) };
+            strong(capitalised(creature.noun())) + plain(health) + state
+        });
+        let you = (self.pos == view.pos()).then(|| strong("You").into());
+        let items = plain(list(view.pile(self.pos).map(|item| item.name()), "and"));
+        let memory = if view.in_sight(self.pos) { "" } else { " (remembered)" };
+        let ground = faint(format!("{}{memory}", view.rules()[terrain].name));
+        joined(creature.into_iter().chain(you).chain([items.into(), ground.into()]), " · ")
+    }
+}

@@ -1,0 +1,84 @@
+//! Hints for someone new. Each is given once, when it first applies.
+
+use tickdelve_sim::{Event, View};
+
+use crate::Settings;
+use crate::settings::action::Action;
+use crate::settings::{Keymap, Preference};
+
+struct Hint {
+    id: &'static str,
+    applies: fn(View<'_>) -> bool,
+    /// Each `{}` stands for the key of the next of `keys`.
+    text: &'static str,
+    keys: &'static [Action],
+}
+
+const HINTS: &[Hint] = &[
+    Hint {
+        id: "windup",
+        applies: |view| view.foes().any(|foe| foe.windup().is_some()),
+        text: "The marked cells are about to be struck. There is time to step off them.",
+        keys: &[],
+    },
+    Hint {
+        id: "strip",
+        applies: |view| view.foes().any(|foe| foe.is_hunting()),
+        text: "The strip under the map says how long each action takes, and who gets to answer. \
+               The worst they could do is crossed off your health bar.",
+        keys: &[],
+    },
+    Hint {
+        id: "foe",
+        applies: |view| view.foes().next().is_some(),
+        text: "{} closes in and attacks. {} looks at a foe, and then v gives the odds.",
+        keys: &[Action::Fight, Action::Look],
+    },
+    Hint {
+        id: "rest",
+        applies: |view| view.hp() * 4 < view.max_hp() * 3 && view.foes().next().is_none(),
+        text: "{} rests until you are healed.",
+        keys: &[Action::Rest],
+    },
+    Hint {
+        id: "unknown-item",
+        applies: |view| view.pack().any(|held| held.item.kind.is_none()),
+        text: "Using an unknown item shows what it is. {} opens your pack.",
+        keys: &[Action::Inventory],
+    },
+    Hint {
+        id: "gear",
+        applies: |view| view.events().iter().any(|event| matches!(event, Event::Found { .. })),
+        text: "{} lists the items you have seen, compares them with yours and walks you there.",
+        keys: &[Action::Find],
+    },
+    Hint {
+        id: "stairs",
+        applies: |view| view.events().iter().any(|event| matches!(event, Event::Landmark { .. })),
+        text: "{} walks to the nearest stairs down, and takes them.",
+        keys: &[Action::Descend],
+    },
+    Hint {
+        id: "skills",
+        applies: |view| view.level() > 1,
+        text: "{} chooses which skills your experience trains. Weapon skill makes swings faster.",
+        keys: &[Action::Skills],
+    },
+];
+
+pub(super) fn next(view: View<'_>, settings: &mut Settings) -> Option<String> {
+    if !settings.is_on(Preference::Hints) || view.is_busy() || view.outcome().is_some() {
+        return None;
+    }
+    let mut unseen = HINTS.iter().filter(|hint| settings.seen_hints.iter().all(|id| id != hint.id));
+    let hint = unseen.find(|hint| (hint.applies)(view))?;
+    settings.seen_hints.push(hint.id.to_owned());
+    Some(hint.worded(&settings.keys))
+}
+
+impl Hint {
+    fn worded(&self, keys: &Keymap) -> String {
+        let fill = |text: String, &action: &Action| text.replacen("{}", &keys.name(action), 1);
+        self.keys.iter().fold(format!("Hint: {}", self.text), fill)
+    }
+}

@@ -1,0 +1,84 @@
+//! The screen that a game is played on.
+
+mod controls;
+mod cursor;
+mod flash;
+mod hints;
+mod log;
+pub(crate) mod map;
+mod panel;
+mod screen;
+pub(crate) mod strip;
+
+use ratatui::layout::Rect;
+use tickdelve_rules::grammar::{indefinite, printable};
+use tickdelve_sim::{ActorId, Command, Event, Message, Risk, View, narrate};
+use tickdelve_worldgen::Pos;
+
+use crate::paint::ink;
+use crate::settings::Preference;
+use crate::{Ending, Key, Settings};
+use cursor::Cursor;
+use flash::Flashes;
+use log::Log;
+use map::Camera;
+pub(crate) use panel::{demeanour, who};
+
+#[derive(Default)]
+pub(crate) struct Play {
+    pub(crate) log: Log,
+    pub(crate) flashes: Flashes,
+    pub(crate) ending: Option<Ending>,
+    camera: Camera,
+    cursor: Option<Cursor>,
+    question: Option<Question>,
+    /// The last command that took time, and whom it was aimed at.
+    to_repeat: Option<(Command, Option<ActorId>)>,
+    last_key: Option<Key>,
+    /// Where each creature was last listed, for clicks.
+    listed: Vec<(Rect, Pos)>,
+}
+
+/// A risk that the player has yet to accept. Any other key does what it always does.
+struct Question {
+    risk: Risk,
+    command: Command,
+    /// Never the key that raised the question, which may be held down.
+    yes: Key,
+}
+
+impl Play {
+    pub(crate) fn greet(&mut self, view: View<'_>, earlier: &[Message]) {
+        earlier.iter().for_each(|message| {
+            self.log.add(&printable(&message.text), ink::of_mood(message.mood))
+        });
+        self.log.turn_over();
+        let goal = view.prize().map(|prize| &view.rules()[prize].name);
+        let greeting = match goal.filter(|_| view.tally().actions == 0) {
+            Some(prize) => format!("You are {}, come for the {prize}.", indefinite(&who(view))),
+            None => format!("Welcome back, {}.", who(view)),
+        };
+        self.log.add(&greeting, ink::BRASS);
+    }
+
+    pub(crate) fn observe(&mut self, view: View<'_>, settings: &mut Settings) {
+        for event in view.events() {
+            match event {
+                Event::Flash { cells, colour, burst } if settings.is_on(Preference::Animations) => {
+                    self.flashes.add(view, cells, ink::of(*colour), *burst);
+                }
+                Event::Arrived { .. } => {
+                    self.flashes.skip();
+                    self.camera = Camera::default();
+                }
+                _ => {}
+            }
+            if let Some(message) = narrate(view.rules(), event) {
+                self.log.add(&message.text, ink::of_mood(message.mood));
+            }
+        }
+        if let Some(hint) = hints::next(view, settings) {
+            self.log.aside(&hint, ink::TIME);
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! Lays out the main screen, and draws its parts.
+
+use ratatui::layout::{Margin, Rect};
+use ratatui::style::Stylize;
+use tickdelve_sim::{Command, View};
+
+use super::cursor::{Cursor, Purpose};
+use super::map::Mark;
+use super::{Play, panel, strip};
+use crate::Key;
+use crate::paint::text::{Text, faint, joined, key_hint, tint, wrapped};
+use crate::paint::{Canvas, cut_bottom, cut_right, ink};
+use crate::settings::Keymap;
+use crate::settings::action::Action;
+
+const THREAT: Mark = Mark { glyph: '×', colour: ink::WARNING, background: ink::THREATENED };
+const PATH: Mark = Mark { glyph: '•', colour: ink::TIME, background: ink::AIMED };
+/// Below this width the panel would leave too little of the map.
+const NARROWEST_WITH_PANEL: u16 = 40;
+
+impl Play {
+    /// Returns the area of the map, which a dialog should cover before anything else.
+    pub(crate) fn draw(
+        &mut self,
+        view: View<'_>,
+        keys: &Keymap,
+        unicode: bool,
+        canvas: &mut Canvas<'_>,
+    ) -> Rect {
+        let mut area = canvas.area();
+        let Rect { width, height, .. } = area;
+        let surveying = self.cursor.as_ref().is_some_and(|cursor| cursor.purpose == Purpose::Map);
+        if !surveying {
+            let rows = (height.saturating_sub(4) / 4).min(12).min(height / 6 + 1);
+            self.log.draw(canvas, cut_bottom(&mut area, rows));
+        }
+        let strip = cut_bottom(&mut area, if height >= 30 { 3 } else { 2.min(height / 4) });
+        let at_risk = self.draw_strip(view, keys, canvas, strip);
+        self.listed.clear();
+        if !surveying && width >= NARROWEST_WITH_PANEL {
+            let panel = cut_right(&mut area, (width * 3 / 8).min(31).max((width * 3 / 10).min(40)));
+            let edge = cut_right(&mut area, 1);
+            canvas.lines(edge, &vec![tint("│", ink::RULE).into(); edge.height.into()]);
+            let inner = Rect { x: panel.x + 1, width: panel.width - 1, ..panel };
+            self.listed = panel::draw(view, at_risk, canvas, inner);
+        }
+        self.draw_map(view, unicode, canvas, area);
+        area
+    }
+
+    fn draw_map(&mut self, view: View<'_>, unicode: bool, canvas: &mut Canvas<'_>, area: Rect) {
+        let far = |cursor: &&Cursor| cursor.purpose == Purpose::Map || !view.in_sight(cursor.pos);
+        let focus = self.cursor.as_ref().filter(far).map_or(view.pos(), |cursor| cursor.pos);
+        self.camera.aim(area, (view.map().width, view.map().height), focus);
+        self.camera.draw(canvas, unicode, view.pos(), |pos| view.tile(pos));
+
+        let mut mark = |pos, mark| self.camera.mark(canvas, pos, view.tile(pos), mark);
+        view.foes()
+            .filter_map(|foe| foe.windup())
+            .flat_map(|windup| windup.1)
+            .for_each(|pos| mark(pos, THREAT));
+        if let Some(pos) = view.unseen_attacker() {
+            mark(pos, Mark { glyph: '?', ..THREAT });
+        }
+        if let Some((cells, colour)) = self.flashes.current() {
+            let background = ink::blend(ink::NIGHT, *colour, 40);
+            cells
+                .iter()
+                .for_each(|&pos| mark(pos, Mark { glyph: '*', colour: *colour, background }));
+        }
+        if let Some(cursor) = &self.cursor {
+            cursor.path(view).into_iter().for_each(|pos| mark(pos, PATH));
+            self.camera.invert(canvas, cursor.pos);
+        }
+    }
+
+    /// Returns the damage to mark on the health bar.
+    fn draw_strip(
+        &self,
+        view: View<'_>,
+        keys: &Keymap,
+        canvas: &mut Canvas<'_>,
+        area: Rect,
+    ) -> i32 {
+        canvas.fill(area, ink::PANEL);
+        let area = area.inner(Margin::new(1, 0));
+        let last_row = area.height.saturating_sub(1);
+        if let Some(cursor) = &self.cursor {
+            return cursor.draw(view, canvas, area).unwrap_or_else(|| strip::worst_ahead(view));
+        }
+        if let Some(question) = &self.question {
+            let warning = tint(question.risk.to_string(), ink::WARNING).bold().into();
+            let answers = key_hint(question.yes, "go ahead") + faint("  or choose something else");
+            let mut lines = wrapped(&warning, area.width);
+            lines.truncate(last_row.max(1).into());
+            lines.push(answers);
+            canvas.lines(area, &lines);
+            return view.forecast(&question.command).map_or(0, |forecast| forecast.worst);
+        }
+        let outlooks = strip::likely_actions(view, area.height);
+        (0..).zip(&outlooks).for_each(|(row, outlook)| outlook.draw(canvas, area, row));
+        if outlooks.len() <= last_row.into() {
+            canvas.line(area, last_row, &suggestions(view, keys));
+        }
+        strip::worst_ahead(view)
+    }
+}
+
+/// The few keys that matter most just now.
+fn suggestions(view: View<'_>, keys: &Keymap) -> Text {
+    if view.outcome().is_some() {
+        return key_hint(Key::Enter, "how it ended");
+    }
+    let calm = view.threat().is_none();
+    let can_fire = view.missile_strike(view.best_missile()).is_some();
+    let offers = [
+        (calm, Action::Explore, "explore"),
+        (!calm, Action::Fight, "fight"),
+        (!calm && can_fire, Action::Fire, "fire"),
+        (!calm && view.abilities().next().is_some(), Action::Ability, "ability"),
+        (view.pile(view.pos()).next().is_some(), Action::PickUp, "pick up"),
+        (calm && view.hp() < view.max_hp(), Action::Rest, "rest"),
+        (calm && view.check(&Command::Descend).is_ok(), Action::Descend, "descend"),
+        (true, Action::Look, "look"),
+        (true, Action::Inventory, "pack"),
+        (true, Action::Help, "help"),
+    ];
+    let offered = offers.into_iter().filter(|offer| offer.0);
+    joined(
+        offered.filter_map(|(_, action, label)| Some(key_hint(keys.keys(action).next()?, label))),
+        "  ",
+    )
+}

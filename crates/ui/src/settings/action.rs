@@ -1,0 +1,154 @@
+//! Everything that a key can be bound to.
+
+use tickdelve_worldgen::Dir;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Action {
+    Move(Dir),
+    Run(Dir),
+    Explore,
+    Fight,
+    Fire,
+    Throw,
+    Rest,
+    Wait,
+    Repeat,
+    Ability,
+    Descend,
+    Ascend,
+    GoTo,
+    Map,
+    Find,
+    Close,
+    Look,
+    Inventory,
+    PickUp,
+    Drop,
+    Quaff,
+    Read,
+    Evoke,
+    Eat,
+    Wield,
+    Wear,
+    TakeOff,
+    PutOn,
+    Remove,
+    Skills,
+    Sheet,
+    Traits,
+    Known,
+    Log,
+    Help,
+    Encyclopedia,
+    Commands,
+    Options,
+    Save,
+    Abandon,
+}
+
+pub(crate) struct Binding {
+    pub(crate) action: Action,
+    /// Its name in the settings file.
+    pub(crate) id: &'static str,
+    pub(crate) label: &'static str,
+    /// Separated by spaces.
+    pub(super) default_keys: &'static str,
+}
+
+const fn bind(
+    action: Action,
+    id: &'static str,
+    label: &'static str,
+    default_keys: &'static str,
+) -> Binding {
+    Binding { action, id, label, default_keys }
+}
+
+pub(crate) fn bindings() -> impl Iterator<Item = &'static Binding> + Clone {
+    GROUPS.iter().flat_map(|group| group.1).chain(MOVES)
+}
+
+pub(crate) const GROUPS: &[(&str, &[Binding])] = &[
+    (
+        "Act",
+        &[
+            bind(Action::Explore, "explore", "explore", "o"),
+            bind(Action::Fight, "fight", "fight the nearest foe", "Tab"),
+            bind(Action::Fire, "fire", "fire", "f"),
+            bind(Action::Throw, "throw", "choose what to throw", "F"),
+            bind(Action::Ability, "ability", "use an ability", "a"),
+            bind(Action::Rest, "rest", "rest until healed", "5"),
+            bind(Action::Wait, "wait", "wait", ". s"),
+            bind(Action::Repeat, "repeat", "repeat the last action", "`"),
+        ],
+    ),
+    (
+        "Travel and look",
+        &[
+            bind(Action::Descend, "descend", "take the stairs down", ">"),
+            bind(Action::Ascend, "ascend", "take the stairs up", "<"),
+            bind(Action::GoTo, "go-to", "go to a floor", "G"),
+            bind(Action::Map, "map", "map of the floor", "X"),
+            bind(Action::Find, "find", "find an item or feature", "/ Ctrl-F"),
+            bind(Action::Look, "look", "look around", "x"),
+            bind(Action::Close, "close", "close a door", "C c"),
+        ],
+    ),
+    (
+        "Items",
+        &[
+            bind(Action::Inventory, "inventory", "inventory", "i"),
+            bind(Action::PickUp, "pick-up", "pick up", "g ,"),
+            bind(Action::Drop, "drop", "drop", "d"),
+            bind(Action::Quaff, "quaff", "quaff", "q"),
+            bind(Action::Read, "read", "read", "r"),
+            bind(Action::Evoke, "evoke", "evoke", "V"),
+            bind(Action::Eat, "eat", "eat", "e"),
+            bind(Action::Wield, "wield", "wield", "w"),
+            bind(Action::Wear, "wear", "wear armour", "W"),
+            bind(Action::TakeOff, "take-off", "take off armour", "T"),
+            bind(Action::PutOn, "put-on", "put on jewellery", "P"),
+            bind(Action::Remove, "remove", "remove jewellery", "R"),
+        ],
+    ),
+    (
+        "Know",
+        &[
+            bind(Action::Skills, "skills", "skills", "m"),
+            bind(Action::Sheet, "sheet", "character sheet", "% @"),
+            bind(Action::Traits, "traits", "traits", "A"),
+            bind(Action::Known, "known-items", "known items, ignoring", "\\"),
+            bind(Action::Log, "log", "message log", "p Ctrl-P"),
+            bind(Action::Help, "help", "help", "? F1"),
+            bind(Action::Encyclopedia, "encyclopedia", "encyclopedia", "E"),
+            bind(Action::Commands, "commands", "search the commands", ":"),
+        ],
+    ),
+    (
+        "Game",
+        &[
+            bind(Action::Options, "options", "options", "O"),
+            bind(Action::Save, "save", "save and quit", "S Ctrl-S"),
+            bind(Action::Abandon, "abandon", "abandon this character", "Q Ctrl-Q"),
+        ],
+    ),
+];
+
+const MOVES: &[Binding] = &[
+    bind(Action::Move(Dir::N), "move-n", "move north", "k 8 Up"),
+    bind(Action::Move(Dir::NE), "move-ne", "move north-east", "u 9 PgUp"),
+    bind(Action::Move(Dir::E), "move-e", "move east", "l 6 Right"),
+    bind(Action::Move(Dir::SE), "move-se", "move south-east", "n 3 PgDn"),
+    bind(Action::Move(Dir::S), "move-s", "move south", "j 2 Down"),
+    bind(Action::Move(Dir::SW), "move-sw", "move south-west", "b 1 End"),
+    bind(Action::Move(Dir::W), "move-w", "move west", "h 4 Left"),
+    bind(Action::Move(Dir::NW), "move-nw", "move north-west", "y 7 Home"),
+    bind(Action::Run(Dir::N), "run-n", "run north", "K Shift-Up"),
+    bind(Action::Run(Dir::NE), "run-ne", "run north-east", "U Shift-PgUp"),
+    bind(Action::Run(Dir::E), "run-e", "run east", "L Shift-Right"),
+    bind(Action::Run(Dir::SE), "run-se", "run south-east", "N Shift-PgDn"),
+    bind(Action::Run(Dir::S), "run-s", "run south", "J Shift-Down"),
+    bind(Action::Run(Dir::SW), "run-sw", "run south-west", "B Shift-End"),
+    bind(Action::Run(Dir::W), "run-w", "run west", "H Shift-Left"),
+    bind(Action::Run(Dir::NW), "run-nw", "run north-west", "Y Shift-Home"),
+];

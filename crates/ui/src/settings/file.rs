@@ -1,0 +1,170 @@
+//! The settings file: reading it, and changing it without disturbing what its owner typed.
+
+use std::ops::Range;
+
+use tickdelve_rules::grammar::{list, printable};
+use tickdelve_rules::{UnknownId, text_file};
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::action::bindings;
+use super::{Preference, Settings};
+use crate::Key;
+
+const VERSION: &str = "1";
+const SEEN_HINTS: &str = "seen-hints";
+
+/// Where in the file, and what is wrong there.
+type Mistake = (Range<usize>, String);
+type Value<'a> = Spanned<DeValue<'a>>;
+
+impl Settings {
+    /// A longer file is refused.
+    pub const MOST_BYTES: usize = 64 * 1024;
+
+    /// An error holds every mistake, one to a line, each with its line number.
+    pub fn parse(bytes: Vec<u8>) -> Result<Self, String> {
+        if bytes.len() > Self::MOST_BYTES {
+            return Err(format!("it is longer than the limit of {} bytes", Self::MOST_BYTES));
+        }
+        let text = text_file::decode(bytes)?;
+        let mut settings = Self::default();
+        let mut mistakes = match DeTable::parse(&text) {
+            Ok(table) => settings.read(table.get_ref(), &text),
+            Err(error) => vec![(error.span().unwrap_or(0..0), error.message().to_owned())],
+        };
+        mistakes.sort_by_key(|mistake| mistake.0.start);
+        let told = mistakes.iter().map(|(span, message)| {
+            let line = 1 + text.bytes().take(span.start).filter(|&byte| byte == b'\n').count();
+            format!("line {line}: {}", printable(message))
+        });
+        if mistakes.is_empty() { Ok(settings) } else { Err(told.collect::<Vec<_>>().join("\n")) }
+    }
+
+    fn read(&mut self, table: &DeTable<'_>, text: &str) -> Vec<Mistake> {
+        if let Some(version) = table.get("version").filter(|value| text[value.span()] != *VERSION) {
+            let found = &text[version.span()];
+            let message = format!("this game reads version {VERSION} of the file, not {found}");
+            return vec![(version.span(), message)];
+        }
+        let mut mistakes = Vec::new();
+        for (name, value) in table {
+            let id = name.get_ref().to_lowercase();
+            let preference = Preference::ALL.into_iter().find(|known| known.facts().0 == id);
+            let outcome = match (preference, id.as_str(), value.get_ref()) {
+                (Some(preference), ..) => self.read_preference(preference, value, text),
+                (_, "version", _) => Ok(()),
+                (_, SEEN_HINTS, _) => strings(value).map(|hints| self.seen_hints = hints),
+                (_, "keys", DeValue::Table(keys)) => {
+                    mistakes.extend(self.read_keys(keys));
+                    Ok(())
+                }
+                (_, "keys", _) => Err("`keys` must be a table, headed [keys]".to_owned()),
+                _ => {
+                    let mut known = Preference::ALL.map(|known| known.facts().0).to_vec();
+                    known.extend(["version", "keys", SEEN_HINTS]);
+                    Err(UnknownId::new("setting", &id, &known).to_string())
+                }
+            };
+            mistakes.extend(outcome.err().map(|message| (name.span(), message)));
+        }
+        mistakes
+    }
+
+    fn read_preference(
+        &mut self,
+        preference: Preference,
+        value: &Value<'_>,
+        text: &str,
+    ) -> Result<(), String> {
+        let (_, values, _) = preference.facts();
+        let typed = match value.get_ref() {
+            DeValue::String(typed) => typed.trim(),
+            DeValue::Boolean(on) if values.contains(&"on") => values[usize::from(!on)],
+            _ => text.get(value.span()).unwrap_or_default(),
+        };
+        let index = values.iter().position(|value| value.eq_ignore_ascii_case(typed));
+        self.chosen[preference as usize] =
+            index.ok_or_else(|| UnknownId::new("value", typed, values).to_string())?;
+        Ok(())
+    }
+
+    fn read_keys(&mut self, table: &DeTable<'_>) -> Vec<Mistake> {
+        let mut taken: Vec<(Key, &str)> = Vec::new();
+        let mut rebind = |id: &str, value: &Value<'_>| {
+            let binding = bindings().find(|binding| binding.id.eq_ignore_ascii_case(id));
+            let binding = binding.ok_or_else(|| {
+                let known: Vec<_> = bindings().map(|binding| binding.id).collect();
+                UnknownId::new("command", id, &known).to_string()
+            })?;
+            let keys: Vec<Key> =
+                strings(value)?.iter().map(|name| key(name)).collect::<Result<_, _>>()?;
+            if let Some((key, other)) = taken.iter().find(|pair| keys.contains(&pair.0)) {
+                return Err(format!("`{key}` is bound to both `{other}` and `{id}`"));
+            }
+            taken.extend(keys.iter().map(|&key| (key, binding.id)));
+            self.keys.rebind(binding.action, &keys);
+            Ok(())
+        };
+        let outcomes = table.iter().map(|(id, value)| (id.span(), rebind(id.get_ref(), value)));
+        outcomes.filter_map(|(span, outcome)| Some((span, outcome.err()?))).collect()
+    }
+
+    /// The file `old` with these preferences in it, or without one a new file that lists every key.
+    pub fn written_over(&self, old: Option<Vec<u8>>) -> Result<String, String> {
+        let mut text = old.map_or_else(|| Ok(template()), text_file::decode)?;
+        let preferences =
+            Preference::ALL.map(|each| (each.facts().0, toml::Value::from(self.value(each))));
+        let hints = (SEEN_HINTS, toml::Value::from(self.seen_hints.clone()));
+        for (name, value) in preferences.into_iter().chain([hints]) {
+            let table = DeTable::parse(&text).map_err(|error| error.message().to_owned())?;
+            let named =
+                table.get_ref().iter().find(|pair| pair.0.get_ref().eq_ignore_ascii_case(name));
+            let span = named.map(|pair| pair.1.span());
+            drop(table);
+            match span {
+                Some(span) => text.replace_range(span, &value.to_string()),
+                None => text.insert_str(0, &format!("{name} = {value}\n")),
+            }
+        }
+        Ok(text)
+    }
+}
+
+fn strings(value: &Value<'_>) -> Result<Vec<String>, String> {
+    let text = |value: &Value<'_>| {
+        let text = value.get_ref().as_str().map(str::to_owned);
+        text.ok_or_else(|| "expected text in quotes, or a list of such".to_owned())
+    };
+    match value.get_ref() {
+        DeValue::Array(values) => values.iter().map(text).collect(),
+        _ => text(value).map(|text| vec![text]),
+    }
+}
+
+fn key(name: &str) -> Result<Key, String> {
+    match Key::parse(name) {
+        Some(key @ (Key::Esc | Key::Ctrl('c' | 'h' | 'i' | 'j' | 'm'))) => {
+            Err(format!("`{key}` cannot be bound"))
+        }
+        Some(key) => Ok(key),
+        None => {
+            let known: Vec<_> = Key::named().map(|key| key.to_string().to_lowercase()).collect();
+            Err(UnknownId::new("key", name, &known).to_string())
+        }
+    }
+}
+
+fn template() -> String {
+    let mut text = format!("version = {VERSION}\n\n");
+    for (name, values, _) in Preference::ALL.map(Preference::facts) {
+        let choices = list(values.iter().map(|&value| value.to_owned()), "or");
+        text += &format!("{name} = \"{}\" # {choices}\n", values[0]);
+    }
+    text += &format!("{SEEN_HINTS} = []\n\n# Remove the # from a line to change it.\n[keys]\n");
+    for binding in bindings() {
+        let keys = toml::Value::from(binding.default_keys.split(' ').collect::<Vec<_>>());
+        text += &format!("# {} = {keys}\n", binding.id);
+    }
+    text
+}

@@ -1,0 +1,96 @@
+//! One player's preferences.
+
+pub(crate) mod action;
+mod file;
+mod keymap;
+
+pub(crate) use keymap::Keymap;
+
+use crate::{Capabilities, Colours};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Preference {
+    Colours,
+    Glyphs,
+    Palette,
+    Animations,
+    Mouse,
+    Hints,
+}
+
+impl Preference {
+    pub(crate) const ALL: [Self; 6] =
+        [Self::Colours, Self::Glyphs, Self::Palette, Self::Animations, Self::Mouse, Self::Hints];
+
+    /// Its name in the file, its values with the default first, and what it is for.
+    pub(crate) fn facts(self) -> (&'static str, &'static [&'static str], &'static str) {
+        const SWITCH: &[&str] = &["on", "off"];
+        match self {
+            Self::Colours => (
+                "colours",
+                &["auto", "true", "256", "16", "none"],
+                "How many colours to use. Auto asks the terminal, and honours NO_COLOR.",
+            ),
+            Self::Glyphs => (
+                "glyphs",
+                &["auto", "unicode", "ascii"],
+                "Which characters to draw with. Auto goes by the locale.",
+            ),
+            Self::Palette => (
+                "palette",
+                &["standard", "colour-blind"],
+                "The colour-blind palette sets orange against blue, not red against green.",
+            ),
+            Self::Animations => ("animations", SWITCH, "Bolts and blasts. Any key skips them."),
+            Self::Mouse => ("mouse", SWITCH, "Off leaves the mouse free to select text."),
+            Self::Hints => ("hints", SWITCH, "Each hint appears once, when it first applies."),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Settings {
+    /// For each preference, the index of its value.
+    chosen: [usize; Preference::ALL.len()],
+    pub(crate) keys: Keymap,
+    pub(crate) seen_hints: Vec<String>,
+}
+
+impl Settings {
+    pub fn uses_mouse(&self) -> bool {
+        self.is_on(Preference::Mouse)
+    }
+
+    pub(crate) fn value(&self, preference: Preference) -> &'static str {
+        preference.facts().1[self.chosen[preference as usize]]
+    }
+
+    pub(crate) fn is_on(&self, preference: Preference) -> bool {
+        self.value(preference) == "on"
+    }
+
+    pub(crate) fn is_colour_blind(&self) -> bool {
+        self.value(Preference::Palette) == "colour-blind"
+    }
+
+    pub(crate) fn cycle(&mut self, preference: Preference) {
+        let chosen = &mut self.chosen[preference as usize];
+        *chosen = (*chosen + 1) % preference.facts().1.len();
+    }
+
+    /// What was `detected`, but for what the player has chosen.
+    pub(crate) fn capabilities(&self, detected: Capabilities) -> Capabilities {
+        let colours = match self.value(Preference::Colours) {
+            "true" => Colours::True,
+            "256" => Colours::Indexed,
+            "16" => Colours::Sixteen,
+            "none" => Colours::None,
+            _ => detected.colours,
+        };
+        let unicode = match self.value(Preference::Glyphs) {
+            "auto" => detected.unicode,
+            glyphs => glyphs == "unicode",
+        };
+        Capabilities { colours, unicode }
+    }
+}

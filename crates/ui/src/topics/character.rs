@@ -1,0 +1,159 @@
+//! The character: the sheet, the traits and the abilities.
+
+use tickdelve_rules::grammar::capitalised;
+use tickdelve_rules::{Aut, Prop, Vars, describe, prop};
+use tickdelve_sim::{Command, View};
+
+use super::item::{self, kilograms};
+use super::pack;
+use crate::dialog::{Choice, Dialog, Entry};
+use crate::paint::ink;
+use crate::paint::text::{Text, faint, joined, plain, strong, tint, turns};
+use crate::play::who;
+
+/// What the formulas of this character's effects see.
+pub(super) fn vars(view: View<'_>, power: i32) -> Vars {
+    let (level, depth) = (view.level().into(), view.depth().0.into());
+    Vars { level, power, depth, hp: view.hp(), max_hp: view.max_hp(), damage: 0 }
+}
+
+/// A row of a two-column table.
+pub(super) fn fact(label: &str, value: Text) -> Text {
+    joined([faint(format!("{label:<13}")).into(), value], " ")
+}
+
+pub(super) fn sheet(view: View<'_>) -> Dialog {
+    let (rules, profile, tally) = (view.rules(), view.profile(), view.tally());
+    let mut dialog = Dialog::new(format!("{}, level {}", capitalised(&who(view)), view.level()));
+    let value = |name: &str, value: String| plain(format!("{name} ")) + strong(value);
+    let property =
+        |&id: &Prop| value(&rules[id].name, format!("{}{}", view.props().get(id), rules[id].unit));
+    let mut row = |label: &str, parts: Vec<Text>| dialog.text(fact(label, joined(parts, ", ")));
+
+    let regen = format!("{}.{:02}", profile.regen / 100, profile.regen % 100);
+    row(
+        "Body",
+        vec![
+            value("health", format!("{}/{}", view.hp(), view.max_hp())),
+            value("regaining", regen) + plain(" a turn"),
+            value("mana", format!("{}/{}", view.mana(), view.max_mana())),
+        ],
+    );
+    row("Stats", [prop::STR, prop::INT, prop::DEX].iter().map(property).collect());
+    row(
+        "Defence",
+        [prop::AC, prop::EV, prop::BLOCK, prop::WILL, prop::STEALTH].iter().map(property).collect(),
+    );
+    if let Some(strike) = profile.strike {
+        row(
+            "Attack",
+            vec![
+                value("damage up to", strike.damage.to_string()),
+                value("accuracy", strike.accuracy.to_string()),
+                value(if strike.is_missile { "shots" } else { "blows" }, strike.count.to_string()),
+            ],
+        );
+    }
+    row(
+        "Time",
+        vec![
+            value("attack", profile.attack.mean().to_string()),
+            value("step", profile.step.mean().to_string()),
+            property(&prop::SPEED),
+        ],
+    );
+    let resistances = rules.harms.iter().filter_map(|(_, harm)| {
+        let taken = rules.tuning.combat.resistance.at(view.props().get(harm.resistance?));
+        let colour = [ink::GOOD, ink::TEXT, ink::BAD][(taken.cmp(&100) as i8 + 1) as usize];
+        Some(plain(format!("{} ", harm.name)) + tint(format!("{taken}%"), colour))
+    });
+    row("Damage taken", resistances.collect());
+    let carry = kilograms(view.props().get(prop::CARRY).max(0) as u32);
+    let burden = (profile.burden > 0)
+        .then(|| tint(format!("costing {} speed", profile.burden), ink::WARNING).into());
+    let load = value("load", format!("{} of {carry} kg", kilograms(view.load())));
+    row(
+        "Pack",
+        [load].into_iter().chain(burden).chain([value("gold", view.gold().to_string())]).collect(),
+    );
+    row(
+        "So far",
+        vec![
+            value("actions", tally.actions.to_string()),
+            value("turns", turns(tally.aut)),
+            value("kills", tally.kills.to_string()),
+            value("next level", format!("{}%", view.level_progress())),
+        ],
+    );
+    row("Seed", vec![strong(view.seed().to_string()).into()]);
+
+    dialog.gap();
+    let mut worn: Vec<_> = view.pack().filter(|held| held.slot.is_some()).collect();
+    for &slot in &rules[view.species()].slots {
+        let held = worn.iter().position(|held| held.slot == Some(slot)).map(|at| worn.remove(at));
+        let label = held.map_or(faint("-").into(), |held| item::label(&held.item));
+        dialog.text(fact(&capitalised(&rules[slot].name), label));
+    }
+    dialog
+}
+
+pub(super) fn traits(view: View<'_>) -> Dialog {
+    let rules = view.rules();
+    let mut dialog = Dialog::new("Traits");
+    let told = |name: String, colour, meaning: &str| {
+        tint(capitalised(&name) + ". ", colour) + plain(meaning)
+    };
+    dialog.heading("As you are now");
+    for status in view.statuses() {
+        let entry = &rules[status.id];
+        let name = format!("{} for {} turns", entry.name, status.left);
+        dialog.text(told(
+            name,
+            ink::of_tone(entry.tone),
+            &describe::status(rules, status.id).lines.join(" "),
+        ));
+    }
+    for (meter, points, tier) in view.meters() {
+        let name = format!("{} ({} {points}/{})", tier.name, rules[meter].name, rules[meter].max);
+        dialog.text(told(
+            name,
+            if tier.quiet { ink::BRIGHT } else { ink::of_tone(tier.tone) },
+            &rules[meter].description,
+        ));
+    }
+    let is_resistance = |id: Prop| rules.harms.iter().any(|(_, harm)| harm.resistance == Some(id));
+    for (id, amount) in view.props().iter().filter(|&(id, _)| rules[id].flag || is_resistance(id)) {
+        dialog.text(told(
+            describe::property(rules, id, amount),
+            ink::BRIGHT,
+            &rules[id].description,
+        ));
+    }
+    let species = describe::species(rules, view.species());
+    dialog.section(species.title);
+    dialog.paragraphs(species.lines);
+    dialog
+}
+
+pub(super) fn abilities(view: View<'_>) -> Dialog {
+    let rules = view.rules();
+    let mut dialog = Dialog::new("Use which ability?").unless_empty("You have no abilities.");
+    for (id, wait) in view.abilities() {
+        let usage = &rules[id].usage;
+        let command = Command::Ability { id: rules.key(id).to_owned(), target: None, force: false };
+        let choice =
+            if usage.aim.needs_target() { Choice::Aim(command) } else { Choice::Send(command) };
+        let readiness = if wait == Aut::ZERO {
+            tint("ready", ink::GOOD)
+        } else {
+            faint(format!("in {wait} turns"))
+        };
+        let entry =
+            Entry::new(dialog.next_letter(), plain(capitalised(&rules[id].name)), choice.clone())
+                .aside(readiness)
+                .detail(pack::cost(view, "use", &choice))
+                .detail(faint(describe::usage(rules, usage, &vars(view, view.level().into()))));
+        dialog.entry(entry);
+    }
+    dialog
+}

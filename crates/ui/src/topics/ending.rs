@@ -1,0 +1,67 @@
+//! Giving up, dying and winning.
+
+use ratatui::style::Stylize;
+use tickdelve_rules::grammar::{capitalised, printable};
+use tickdelve_sim::{Command, Outcome, View};
+
+use super::character::fact;
+use super::{Errand, GameTopic};
+use crate::dialog::{Choice, Dialog};
+use crate::paint::ink;
+use crate::paint::text::{plain, strong, tint, turns};
+use crate::play::who;
+use crate::{Ending, Key, Request};
+
+pub(super) fn abandon(typed: &str) -> Dialog {
+    let mut dialog = Dialog::new("Abandon this character?").with_field("Type yes to abandon");
+    dialog.text(plain("The game ends for good, and is scored as it stands."));
+    if typed.trim().eq_ignore_ascii_case("yes") {
+        dialog.button(Key::Enter, "abandon", Choice::Send(Command::Abandon));
+    }
+    dialog
+}
+
+pub(super) fn end(view: View<'_>, ending: Option<&Ending>) -> Dialog {
+    let (rules, tally) = (view.rules(), view.tally());
+    let place = format!("at depth {}, in {}", view.depth(), rules[view.place().zone(rules)].name);
+    let (title, fate, colour) = match view.outcome() {
+        Some(Outcome::Won) => {
+            let prize = view.prize().map(|prize| format!(" with the {}", rules[prize].name));
+            (
+                "You have won",
+                format!("Stepped out into the morning{}.", prize.unwrap_or_default()),
+                ink::GOOD,
+            )
+        }
+        Some(Outcome::Died(source)) => {
+            ("You have died", format!("Killed by {} {place}.", source.name(rules)), ink::BAD)
+        }
+        _ => ("You have given up", format!("Turned back {place}."), ink::WARNING),
+    };
+    let mut dialog = Dialog::new(title);
+    dialog.text(strong(format!("{}, level {}", capitalised(&who(view)), view.level())));
+    dialog.text(tint(fate, colour).bold());
+    dialog.gap();
+    if let Some(ending) = ending {
+        dialog.text(fact("Score", tint(ending.score.to_string(), ink::BRASS).bold().into()));
+    }
+    let facts = [
+        ("Actions", tally.actions.to_string()),
+        ("Turns", turns(tally.aut)),
+        ("Deepest", tally.deepest.to_string()),
+        ("Kills", tally.kills.to_string()),
+        ("Seed", view.seed().to_string()),
+    ];
+    facts.into_iter().for_each(|(label, value)| dialog.text(fact(label, strong(value).into())));
+    if let Some(ending) = ending {
+        dialog.section("Morgue file");
+        dialog.text(plain(printable(&ending.morgue)));
+    }
+    dialog.button(Key::Enter, "menu", Choice::Ask(Request::Menu));
+    dialog.button(Key::Char('i'), "pack", Choice::Open(GameTopic::Pack(Errand::Browse).into()));
+    dialog.button(Key::Char('%'), "sheet", Choice::Open(GameTopic::Sheet.into()));
+    dialog.button(Key::Char('p'), "log", Choice::Open(GameTopic::Log.into()));
+    dialog.button(Key::Char('Q'), "quit", Choice::Ask(Request::Quit));
+    dialog.button(Key::Esc, "map", Choice::Back);
+    dialog
+}

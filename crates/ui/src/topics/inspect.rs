@@ -1,0 +1,137 @@
+//! All that is known of one cell: the creature, the items and the ground.
+
+use tickdelve_rules::grammar::{capitalised, counted, third_person};
+use tickdelve_rules::{Energy, describe};
+use tickdelve_sim::{Creature, Manner, Odds, View};
+use tickdelve_worldgen::Pos;
+
+use super::character::{self, fact};
+use super::item;
+use crate::dialog::Dialog;
+use crate::paint::ink;
+use crate::paint::text::{Text, bar, faint, joined, plain, strong, tint};
+use crate::play::demeanour;
+
+pub(super) fn cell(view: View<'_>, pos: Pos) -> Dialog {
+    if let Some(creature) = view.creature_at(pos) {
+        return encounter(view, creature);
+    }
+    if pos == view.pos() && view.pile(pos).next().is_none() {
+        return character::sheet(view);
+    }
+    let Some(terrain) = view.terrain_at(pos) else {
+        return Dialog::default().unless_empty("You have not seen that place.");
+    };
+    let ground = describe::terrain(view.rules(), terrain);
+    let pile: Vec<_> = view.pile(pos).collect();
+    let mut dialog =
+        Dialog::new(pile.last().map_or(ground.title.clone(), |top| capitalised(&top.name())));
+    for (depth, item) in pile.iter().rev().enumerate() {
+        if depth > 0 {
+            dialog.section(capitalised(&item.name()));
+        }
+        item::explain(view, item, None, &mut dialog);
+    }
+    if pile.is_empty() {
+        dialog.paragraphs(ground.lines);
+    }
+    dialog
+}
+
+fn encounter(view: View<'_>, creature: Creature<'_>) -> Dialog {
+    let rules = view.rules();
+    let mut dialog = Dialog::new(capitalised(creature.noun()));
+    let (hp, most) = (creature.hp(), creature.max_hp());
+    let statuses =
+        creature.statuses().iter().map(|status| tint(&rules[status.id].name, ink::TIME).into());
+    let health = [
+        strong(format!("{hp}/{most}")).into(),
+        bar(hp, 0, most, 20, ink::of_health(hp, most)),
+        demeanour(creature).into(),
+    ];
+    dialog.text(fact("Health", joined(health.into_iter().chain(statuses), " ")));
+    let Some(kind) = creature.kind() else { return dialog };
+
+    let speed = format!("{}.{:02}", creature.speed() / 100, creature.speed() % 100);
+    let speed = speed.trim_end_matches('0').trim_end_matches('.');
+    let energy = format!(
+        " energy a turn. It holds {}, and acts at {}.",
+        creature.energy().0,
+        Energy::ACTION.0
+    );
+    dialog.text(fact("Speed", strong(speed) + plain(energy)));
+    let costs = rules[kind].costs;
+    let costs = [
+        ("move", costs.step),
+        ("swim", costs.swim),
+        ("attack", costs.attack),
+        ("ability", costs.ability),
+    ];
+    let cost = |(deed, percent): (&str, u16)| {
+        let tenths = i32::from(percent) * Energy::ACTION.0 / 10;
+        let energy = if tenths % 10 == 0 {
+            (tenths / 10).to_string()
+        } else {
+            format!("{}.{}", tenths / 10, tenths % 10)
+        };
+        plain(format!("{deed} ")) + strong(energy)
+    };
+    dialog.text(fact("Energy costs", joined(costs.map(cost), ", ")));
+    if creature.is_foe() {
+        odds(view, creature, &mut dialog);
+    }
+    dialog.gap();
+    dialog.paragraphs(describe::monster(rules, kind).lines);
+    dialog
+}
+
+fn odds(view: View<'_>, foe: Creature<'_>, dialog: &mut Dialog) {
+    let rules = view.rules();
+    let chances = |odds: &Odds| {
+        strong(format!("{}%", odds.hit)) + plain(" for ") + strong(odds.damage.to_string())
+    };
+    let to_kill = |count: Option<u32>, noun: &str, whom: &str| -> Text {
+        match count {
+            Some(count) => {
+                plain("about ") + strong(counted(count, noun)) + plain(format!(" to kill {whom}"))
+            }
+            None => faint(format!("not enough to hurt {whom}")).into(),
+        }
+    };
+    let yours = foe.odds_against();
+    let noun = if view.missile_strike(None).is_some() { "shot" } else { "blow" };
+    let verdict = to_kill(yours.strikes_to_deal(foe.hp()), noun, "it");
+    dialog.text(fact("You hit", joined([chances(&yours), verdict], ": ")));
+
+    let mut round = Odds::default();
+    let mut blows: Vec<(String, Text, u32)> = Vec::new();
+    for (strike, odds) in foe.strikes() {
+        round.mean += odds.mean;
+        let verb = match strike.with {
+            Manner::Attack(kind, which) => {
+                rules[kind].attacks.get(usize::from(which)).map(|attack| attack.verb.as_str())
+            }
+            Manner::Weapon(_) => None,
+        };
+        let (label, chances) =
+            (format!("It {}", third_person(verb.unwrap_or("hit"))), chances(&odds));
+        match blows.iter_mut().find(|blow| blow.0 == label && blow.1 == chances) {
+            Some(blow) => blow.2 += 1,
+            None => blows.push((label, chances, 1)),
+        }
+    }
+    let last = blows.len();
+    for ((label, mut chances, count), number) in blows.into_iter().zip(1..) {
+        chances.extend((count > 1).then(|| plain(format!(" ×{count}"))));
+        let verdict =
+            (number == last).then(|| to_kill(round.strikes_to_deal(view.hp()), "round", "you"));
+        dialog.text(fact(&label, joined([chances].into_iter().chain(verdict), ": ")));
+    }
+    if let Some(chance) = foe.notice_chance() {
+        dialog
+            .text(fact("Notices you", strong(format!("{chance}%")) + plain(" each time it acts")));
+    }
+    if let Some((ability, _)) = foe.windup() {
+        dialog.text(fact("Winding up", tint(&rules[ability].name, ink::BAD).into()));
+    }
+}

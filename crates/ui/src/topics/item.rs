@@ -1,0 +1,174 @@
+//! Items in words: their names, what they are, and what equipping one would change.
+
+use tickdelve_rules::describe;
+use tickdelve_rules::grammar::{capitalised, counted};
+use tickdelve_rules::schema::{ItemKind, Slot};
+use tickdelve_rules::{Rules, prop};
+use tickdelve_sim::{Command, KnownItem, Profile, View};
+
+use super::{Context, Topic};
+use crate::Key;
+use crate::dialog::{Choice, Dialog, Entry};
+use crate::paint::ink;
+use crate::paint::text::{Text, faint, joined, plain, tint};
+
+pub(super) fn label(item: &KnownItem<'_>) -> Text {
+    let colour = if item.kind.is_some() { ink::TEXT } else { ink::FAINT };
+    tint(format!("{} ", item.glyph()), ink::of(item.colour())) + tint(item.name(), colour)
+}
+
+/// Tenths of a kilogram, in kilograms.
+pub(super) fn kilograms(weight: u32) -> String {
+    format!("{}.{}", weight / 10, weight % 10)
+}
+
+/// Its entry or, for an unknown item, any of its class: what its look gives away is true of both.
+pub(super) fn likeness<'a>(rules: &'a Rules, item: &KnownItem<'a>) -> Option<&'a ItemKind> {
+    item.entry()
+        .or_else(|| rules.items.iter().map(|pair| pair.1).find(|kind| kind.class == item.class))
+}
+
+pub(super) fn slot<'a>(rules: &'a Rules, item: &KnownItem<'a>) -> Option<&'a Slot> {
+    Some(&rules[likeness(rules, item)?.slot?])
+}
+
+/// One sentence on what it is for.
+pub(super) fn summary(view: View<'_>, item: &KnownItem<'_>) -> String {
+    let rules = view.rules();
+    match (item.usage(), item.entry()) {
+        (Some(usage), _) => {
+            describe::usage(rules, usage, &super::character::vars(view, view.power_of(item)))
+        }
+        (None, Some(entry)) => entry.description.clone(),
+        (None, None) => {
+            format!("You do not know this {}. Using it will tell.", rules[item.class].name)
+        }
+    }
+}
+
+/// `worn` is its letter, if it is equipped.
+pub(super) fn explain(
+    view: View<'_>,
+    item: &KnownItem<'_>,
+    worn: Option<char>,
+    dialog: &mut Dialog,
+) {
+    let changes = changes(view, item, worn);
+    if !changes.is_empty() {
+        dialog.heading(if worn.is_some() {
+            "Without it"
+        } else {
+            "With it, in place of what you use"
+        });
+        dialog.text(joined(changes, ", "));
+        dialog.gap();
+    }
+    match item.kind {
+        Some(kind) => dialog.paragraphs(describe::item(view.rules(), kind).lines),
+        None => dialog.text(plain(summary(view, item))),
+    }
+}
+
+/// What would change if it were put on or, where `worn` is its letter, taken off.
+pub(super) fn changes(view: View<'_>, item: &KnownItem<'_>, worn: Option<char>) -> Vec<Text> {
+    let rules = view.rules();
+    let changed = match worn {
+        Some(letter) => view.fitting(None, &[letter]),
+        None => slot(rules, item).and_then(|_| view.fitting(Some(item), &[])),
+    };
+    let Some((now, then)) = view.fitting(None, &[]).zip(changed) else { return Vec::new() };
+    let pairs = measures(rules, &now).into_iter().zip(measures(rules, &then));
+    let change = |(now, then): (Measure, Measure)| {
+        let colour = if then.merit > now.merit { ink::GOOD } else { ink::BAD };
+        (now.shown != then.shown)
+            .then(|| plain(format!("{} {} → ", now.name, now.shown)) + tint(then.shown, colour))
+    };
+    pairs.filter_map(change).collect()
+}
+
+struct Measure {
+    name: String,
+    shown: String,
+    /// More is better.
+    merit: i64,
+}
+
+fn measures(rules: &Rules, profile: &Profile<'_>) -> Vec<Measure> {
+    let measure =
+        |name: &str, shown: String, merit: i64| Measure { name: name.to_owned(), shown, merit };
+    let count = |name: &str, value: i32| measure(name, value.to_string(), value.into());
+    let (damage, accuracy, blows) =
+        profile.strike.map_or((0, 0, 0), |strike| (strike.damage, strike.accuracy, strike.count));
+    let (attack, step) = (profile.attack.mean(), profile.step.mean());
+    let mut measures = vec![
+        count("damage", damage),
+        count("accuracy", accuracy),
+        count("blows", blows),
+        measure("attack time", attack.to_string(), -i64::from(attack.0)),
+        measure("step time", step.to_string(), -i64::from(step.0)),
+    ];
+    let counted_above = [prop::DAMAGE, prop::ACCURACY, prop::BLOWS, prop::SHOTS, prop::STEP_DELAY];
+    for (id, property) in rules.properties.iter().filter(|pair| !counted_above.contains(&pair.0)) {
+        let value = profile.props.get(id);
+        let shown = match property.flag {
+            true => if value > 0 { "yes" } else { "no" }.to_owned(),
+            false => format!("{value}{}", property.unit),
+        };
+        measures.push(measure(
+            &property.name,
+            shown,
+            (if property.worth < 0 { -value } else { value }).into(),
+        ));
+    }
+    measures
+}
+
+pub(super) fn known(view: View<'_>, context: Context<'_>) -> Dialog {
+    let rules = view.rules();
+    let mut dialog = Dialog::new("Known items").with_field("Search");
+    let mut classes: Vec<_> = rules.classes.iter().collect();
+    classes.sort_by_key(|(_, class)| (class.appearances.is_empty(), class.order));
+    for (class_id, class) in classes {
+        let kinds =
+            rules.items.iter().filter(|(_, kind)| kind.class == class_id && kind.found.is_some());
+        let unknown = kinds.clone().filter(|&(id, _)| !view.knows(id)).count();
+        let wanted = |kind: &ItemKind| context.finds(&format!("{} {}", kind.name, class.heading));
+        let shown: Vec<_> = kinds.filter(|&(id, kind)| view.knows(id) && wanted(kind)).collect();
+        if unknown > 0 && context.finds(&class.heading) {
+            dialog.heading(format!(
+                "{} ({} unknown)",
+                class.heading,
+                counted(unknown as u32, "kind")
+            ));
+        } else if !shown.is_empty() {
+            dialog.heading(&class.heading);
+        }
+        for (id, kind) in shown {
+            let look = view.appearance(id).map(|look| format!(" ({look})")).unwrap_or_default();
+            let toggle = Command::Ignore { kind: rules.key(id).to_owned(), on: !view.ignores(id) };
+            let state = match (view.ignores(id), class.auto_pickup) {
+                (true, _) => tint("ignored", ink::WARNING),
+                (false, true) => faint("picked up"),
+                (false, false) => faint("stopped for"),
+            };
+            let entry = Entry::new(
+                None,
+                plain(capitalised(&kind.name)) + faint(look),
+                Choice::Adjust(toggle.clone()),
+            )
+            .aside(state)
+            .button(
+                Key::Enter,
+                if view.ignores(id) { "stop ignoring" } else { "ignore" },
+                Choice::Adjust(toggle),
+            )
+            .button(
+                Key::Char('?'),
+                "describe",
+                Choice::Open(Topic::Article(describe::item(rules, id))),
+            );
+            dialog.entry(entry);
+        }
+    }
+    dialog
+}

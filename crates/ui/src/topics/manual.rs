@@ -1,0 +1,98 @@
+//! Help, the command list and the encyclopedia.
+
+use tickdelve_rules::Rules;
+use tickdelve_rules::describe::{self, Article};
+use tickdelve_rules::grammar::capitalised;
+use tickdelve_worldgen::Dir;
+
+use super::{Context, Topic};
+use crate::Key;
+use crate::dialog::{Choice, Dialog, Entry};
+use crate::paint::ink;
+use crate::paint::text::{Text, faint, plain, strong, tint};
+use crate::settings::Keymap;
+use crate::settings::action::{Action, Binding, GROUPS, bindings};
+
+const ON_TIME: [&str; 3] = [
+    "Every action takes time, shown in turns, and foes answer as often as their speed allows. The \
+     strip under the map shows both before you act. \"swing 1.4: adder twice, cyclops probably \
+     once\" is a swing of 1.4 turns, after which the adder acts twice.",
+    "\"worst 12\" is the most damage that all the foes in view could deal in that time. It is \
+     crossed off your health bar, and the fight key stops when it could kill you. A ? means that \
+     something unknown could make it wrong.",
+    "Cells marked × are about to be struck by a foe that is winding up.",
+];
+
+pub(super) fn help(keys: &Keymap) -> Dialog {
+    let mut dialog = Dialog::new("Help");
+    dialog.heading("Move");
+    let key = |dir| keys.name(Action::Move(dir));
+    let rose = [
+        (
+            [key(Dir::NW), key(Dir::N), key(Dir::NE)],
+            "Or the arrows, the keypad, and Home, End, PgUp and PgDn.",
+        ),
+        ([key(Dir::W), "@".to_owned(), key(Dir::E)], "Shift runs. Move into a foe to attack it."),
+        (
+            [key(Dir::SW), key(Dir::S), key(Dir::SE)],
+            "Click to travel or attack, and right-click to describe.",
+        ),
+    ];
+    for (row, words) in rose {
+        dialog.text(tint(format!("{:<10}", row.join(" ")), ink::BRASS) + plain(words));
+    }
+    for (heading, group) in GROUPS {
+        dialog.heading(*heading);
+        for pair in group.chunks(2) {
+            let column = |binding: &Binding| {
+                let names = format!("{:<9} ", keys.names(binding.action));
+                [tint(names, ink::BRASS), plain(format!("{:<27}", binding.label))]
+            };
+            dialog.text(pair.iter().flat_map(column).collect::<Text>());
+        }
+    }
+    dialog.section("Time and danger");
+    dialog.paragraphs(ON_TIME.map(str::to_owned));
+    dialog.button(Key::Char('/'), "encyclopedia", Choice::Open(Topic::Encyclopedia));
+    dialog.button(Key::Char(':'), "search the commands", Choice::Open(Topic::Commands));
+    dialog
+}
+
+pub(super) fn commands(context: Context<'_>) -> Dialog {
+    let mut dialog = Dialog::new("Commands").with_field("Search");
+    for binding in
+        bindings().filter(|binding| context.finds(&format!("{} {}", binding.label, binding.id)))
+    {
+        let entry = Entry::new(None, plain(capitalised(binding.label)), Choice::Do(binding.action));
+        dialog.entry(entry.aside(tint(context.settings.keys.names(binding.action), ink::BRASS)));
+    }
+    dialog
+}
+
+pub(super) fn encyclopedia(rules: &Rules, context: Context<'_>) -> Dialog {
+    let mut dialog = Dialog::new("Encyclopedia").with_field("Search");
+    let mut articles = describe::lookup(rules, context.typed).unwrap_or_default();
+    let mut others = describe::all(rules);
+    others.retain(|other| {
+        context.finds(&format!("{} {}", other.title, other.kind)) && !articles.contains(other)
+    });
+    articles.extend(others);
+    if articles.is_empty() {
+        dialog.text(faint("Nothing goes by that name."));
+    }
+    for article in articles {
+        let (title, kind) = (plain(&article.title), faint(article.kind));
+        let opening = faint(article.lines.first().cloned().unwrap_or_default());
+        let entry = Entry::new(None, title, Choice::Open(Topic::Article(article)));
+        dialog.entry(entry.aside(kind).detail(opening));
+    }
+    dialog
+}
+
+pub(super) fn article(article: &Article) -> Dialog {
+    let mut dialog = Dialog::new(&article.title);
+    let mut lines = article.lines.iter().cloned();
+    lines.next().into_iter().for_each(|opening| dialog.text(strong(opening)));
+    dialog.paragraphs(lines);
+    dialog
+}

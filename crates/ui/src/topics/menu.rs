@@ -1,0 +1,138 @@
+//! The menu, and the dialogs that lead from it to a game.
+
+use tickdelve_rules::describe::{self, Article};
+use tickdelve_rules::grammar::{capitalised, indefinite, printable};
+use tickdelve_rules::schema::Species;
+use tickdelve_rules::{Id, Rules};
+use tickdelve_sim::Build;
+use tickdelve_worldgen::Seed;
+
+use super::{MenuTopic, Topic};
+use crate::dialog::{Choice, Dialog, Entry};
+use crate::paint::ink;
+use crate::paint::text::{faint, plain, strong, tint};
+use crate::settings::Preference;
+use crate::{Key, Lobby, NewGame, Request, Settings};
+
+pub(super) fn main(rules: &Rules, lobby: &Lobby) -> Dialog {
+    let mut dialog = Dialog::default().root();
+    let mut add = |key, label: &str, aside: &str, choice| {
+        dialog.entry(
+            Entry::new(Some(key), plain(format!("{label:<16}")), choice).aside(faint(aside)),
+        );
+    };
+    let open = |topic: MenuTopic| Choice::Open(topic.into());
+    if let Some(game) = &lobby.unfinished {
+        add('c', "Continue", game, Choice::Ask(Request::Resume));
+    }
+    let (species, background) =
+        (rules.tuning.start.first_species, rules.tuning.start.first_background);
+    let recommended = indefinite(&format!("{} {}", rules[species].name, rules[background].name));
+    let game = NewGame { build: Build::new(species, background), seed: None };
+    add('p', "Play now", &format!("as {recommended}"), Choice::Propose(game));
+    add('n', "New character", "choose who you are", open(MenuTopic::Species(None)));
+    let daily = open(MenuTopic::Species(Some(lobby.daily.clone())));
+    add('d', "Daily dungeon", "the same for everyone today", daily);
+    add('s', "Seeded dungeon", "type in a seed", open(MenuTopic::Seed));
+    add('h', "High scores", "", open(MenuTopic::Scores));
+    add('e', "Encyclopedia", "", Choice::Open(Topic::Encyclopedia));
+    add('o', "Options", "", Choice::Open(Topic::Options));
+    add('?', "Help", "", Choice::Open(Topic::Help));
+    add('q', "Quit", "", Choice::Ask(Request::Quit));
+    dialog
+}
+
+pub(super) fn seed(typed: &str) -> Dialog {
+    let mut dialog = Dialog::new("Seeded dungeon").with_field("Seed");
+    dialog
+        .text(faint("A number or any text. One seed gives the same floors and loot to everyone."));
+    if !typed.trim().is_empty() {
+        let next = MenuTopic::Species(Some(Seed::new(typed)));
+        dialog.button(Key::Enter, "choose a character", Choice::Open(next.into()));
+    }
+    dialog
+}
+
+pub(super) fn species(rules: &Rules, seed: &Option<Seed>) -> Dialog {
+    let suffix = seed.as_ref().map(|seed| format!(" for seed {seed}")).unwrap_or_default();
+    let mut dialog = Dialog::new(format!("Choose a species{suffix}"));
+    for id in rules.species.ids() {
+        let choice = Choice::Open(MenuTopic::Background(id, seed.clone()).into());
+        let note = if id == rules.tuning.start.first_species { "a good first choice" } else { "" };
+        offer(&mut dialog, describe::species(rules, id), note, choice);
+    }
+    dialog
+}
+
+pub(super) fn backgrounds(rules: &Rules, species: Id<Species>, seed: &Option<Seed>) -> Dialog {
+    let mut dialog = Dialog::new(format!("Choose a background for your {}", rules[species].name));
+    for id in rules.backgrounds.ids().filter(|&id| rules[species].allows(id)) {
+        let game = NewGame { build: Build::new(species, id), seed: seed.clone() };
+        let note = if rules[species].recommended.contains(&id) { "recommended" } else { "" };
+        offer(&mut dialog, describe::background(rules, id), note, Choice::Propose(game));
+    }
+    dialog
+}
+
+fn offer(dialog: &mut Dialog, article: Article, note: &str, choice: Choice) {
+    let entry = Entry::new(dialog.next_letter(), strong(&article.title), choice);
+    let entry = article.lines.iter().fold(entry, |entry, line| entry.detail(plain(line)));
+    let more = Choice::Open(Topic::Article(article));
+    dialog.entry(entry.aside(tint(note, ink::GOOD)).button(Key::Char('?'), "read all", more));
+}
+
+pub(super) fn overwrite(lobby: &Lobby, game: &NewGame) -> Dialog {
+    let mut dialog = Dialog::new("A game is unfinished");
+    dialog.text(strong(lobby.unfinished.clone().unwrap_or_default()));
+    dialog.text(plain("Starting another abandons it for good."));
+    dialog.button(
+        Key::Char('Y'),
+        "abandon it and start",
+        Choice::Ask(Request::Start(game.clone())),
+    );
+    dialog.button(Key::Char('c'), "continue it", Choice::Ask(Request::Resume));
+    dialog
+}
+
+pub(super) fn trouble(trouble: &str) -> Dialog {
+    let mut dialog = Dialog::new("Something went wrong");
+    dialog.paragraphs(capitalised(trouble).lines().map(printable));
+    dialog
+}
+
+pub(super) fn backup(damage: &str) -> Dialog {
+    let mut dialog = trouble(damage);
+    dialog.text(faint("A copy of the damaged file is kept."));
+    dialog.button(Key::Char('b'), "use the backup", Choice::Ask(Request::ResumeBackup));
+    dialog
+}
+
+pub(super) fn scores(lobby: &Lobby) -> Dialog {
+    let mut dialog = Dialog::new("High scores");
+    if lobby.scores.is_empty() {
+        dialog.text(plain("No game has been finished yet."));
+    }
+    for (row, rank) in lobby.scores.iter().zip(1..) {
+        dialog.text(
+            faint(format!("{rank:>3} "))
+                + tint(format!("{:>7} ", row.score), ink::BRASS)
+                + strong(printable(&row.character))
+                + plain(format!(", {}", printable(&row.fate)))
+                + faint(format!(", {} actions", row.actions)),
+        );
+    }
+    dialog
+}
+
+pub(super) fn options(settings: &Settings) -> Dialog {
+    let mut dialog = Dialog::new("Options");
+    for preference in Preference::ALL {
+        let (name, _, purpose) = preference.facts();
+        let entry =
+            Entry::new(dialog.next_letter(), plain(capitalised(name)), Choice::Cycle(preference));
+        dialog.entry(entry.aside(strong(settings.value(preference))).detail(faint(purpose)));
+    }
+    dialog.gap();
+    dialog.text(faint("Keys are rebound in settings.toml."));
+    dialog
+}

@@ -1,0 +1,145 @@
+//! What each dialog holds.
+
+mod character;
+mod ending;
+mod inspect;
+mod item;
+mod manual;
+mod menu;
+mod pack;
+mod places;
+mod skills;
+
+use tickdelve_rules::Id;
+use tickdelve_rules::describe::Article;
+use tickdelve_rules::schema::{Skill, Species};
+use tickdelve_sim::View;
+use tickdelve_worldgen::{Pos, Seed};
+
+use crate::dialog::Dialog;
+use crate::play::Play;
+use crate::{NewGame, Settings, Subject};
+pub(crate) use pack::Errand;
+pub(crate) use places::doors;
+
+#[derive(Clone)]
+pub(crate) enum Topic {
+    Help,
+    Commands,
+    Encyclopedia,
+    Article(Article),
+    Options,
+    Trouble(String),
+    Menu(MenuTopic),
+    Game(GameTopic),
+}
+
+#[derive(Clone)]
+pub(crate) enum MenuTopic {
+    Main,
+    Seed,
+    Species(Option<Seed>),
+    Background(Id<Species>, Option<Seed>),
+    Overwrite(NewGame),
+    Backup(String),
+    Scores,
+}
+
+#[derive(Clone)]
+pub(crate) enum GameTopic {
+    Pack(Errand),
+    Held(char),
+    Pile,
+    Known,
+    Cell(Pos),
+    Find,
+    Floors,
+    Doors,
+    Abilities,
+    Skills,
+    SkillTarget(Id<Skill>),
+    Sheet,
+    Traits,
+    Log,
+    Abandon,
+    End,
+}
+
+impl From<MenuTopic> for Topic {
+    fn from(topic: MenuTopic) -> Self {
+        Self::Menu(topic)
+    }
+}
+
+impl From<GameTopic> for Topic {
+    fn from(topic: GameTopic) -> Self {
+        Self::Game(topic)
+    }
+}
+
+/// What dialogs draw on besides the subject.
+#[derive(Clone, Copy)]
+pub(crate) struct Context<'a> {
+    pub(crate) settings: &'a Settings,
+    pub(crate) play: &'a Play,
+    pub(crate) typed: &'a str,
+}
+
+impl Context<'_> {
+    /// Whether every word that has been typed is in `text`.
+    fn finds(self, text: &str) -> bool {
+        let text = text.to_lowercase();
+        self.typed.to_lowercase().split_whitespace().all(|word| text.contains(word))
+    }
+}
+
+impl Topic {
+    pub(crate) fn dialog(&self, subject: Subject<'_>, context: Context<'_>) -> Dialog {
+        match (self, subject) {
+            (Self::Help, _) => manual::help(&context.settings.keys),
+            (Self::Commands, _) => manual::commands(context),
+            (Self::Encyclopedia, _) => manual::encyclopedia(subject.rules(), context),
+            (Self::Article(article), _) => manual::article(article),
+            (Self::Options, _) => menu::options(context.settings),
+            (Self::Trouble(trouble), _) => menu::trouble(trouble),
+            (Self::Menu(topic), Subject::Menu(rules, lobby)) => match topic {
+                MenuTopic::Main => menu::main(rules, lobby),
+                MenuTopic::Seed => menu::seed(context.typed),
+                MenuTopic::Species(seed) => menu::species(rules, seed),
+                MenuTopic::Background(species, seed) => menu::backgrounds(rules, *species, seed),
+                MenuTopic::Overwrite(game) => menu::overwrite(lobby, game),
+                MenuTopic::Backup(trouble) => menu::backup(trouble),
+                MenuTopic::Scores => menu::scores(lobby),
+            },
+            (Self::Game(topic), Subject::Game(view)) => topic.dialog(view, context),
+            (Self::Menu(_) | Self::Game(_), _) => Dialog::default(),
+        }
+    }
+}
+
+impl GameTopic {
+    fn dialog(&self, view: View<'_>, context: Context<'_>) -> Dialog {
+        match *self {
+            Self::Pack(ref errand) => pack::chooser(view, errand),
+            Self::Held(letter) => pack::held(view, letter),
+            Self::Pile => pack::pile(view),
+            Self::Known => item::known(view, context),
+            Self::Cell(pos) => inspect::cell(view, pos),
+            Self::Find => places::find(view, context),
+            Self::Floors => places::floors(view),
+            Self::Doors => places::which_door(view),
+            Self::Abilities => character::abilities(view),
+            Self::Skills => skills::list(view),
+            Self::SkillTarget(skill) => skills::target(view, skill, context.typed),
+            Self::Sheet => character::sheet(view),
+            Self::Traits => character::traits(view),
+            Self::Log => {
+                let mut dialog = Dialog::new("Messages").starting_at_end();
+                context.play.log.paragraphs().for_each(|paragraph| dialog.text(paragraph));
+                dialog
+            }
+            Self::Abandon => ending::abandon(context.typed),
+            Self::End => ending::end(view, context.play.ending.as_ref()),
+        }
+    }
+}

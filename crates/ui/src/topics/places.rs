@@ -1,0 +1,115 @@
+//! Choosing somewhere to go.
+
+use tickdelve_rules::grammar::{capitalised, counted};
+use tickdelve_sim::{Command, View};
+use tickdelve_worldgen::{Dir, Pos};
+
+use super::{Context, GameTopic, item, pack};
+use crate::Key;
+use crate::dialog::{Choice, Dialog, Entry};
+use crate::paint::ink;
+use crate::paint::text::{Text, faint, plain, tint};
+
+pub(super) fn find(view: View<'_>, context: Context<'_>) -> Dialog {
+    let rules = view.rules();
+    // Where each is, its label, other words that find it, and what to say of it.
+    let mut finds: Vec<(Pos, Text, &str, Text)> = Vec::new();
+    for pos in view.piles() {
+        finds.extend(view.pile(pos).map(|item| {
+            (
+                pos,
+                item::label(&item),
+                rules[item.class].heading.as_str(),
+                pack::gist(view, &item, None, true),
+            )
+        }));
+    }
+    let zone = &rules[view.place().zone(rules)];
+    let features = view.map().layers().filter(|layer| ![zone.wall, zone.ground].contains(&layer.0));
+    for (id, cells) in features {
+        let terrain = &rules[id];
+        let mut places: Vec<Pos> = cells.iter().collect();
+        places.sort_by_key(|pos| pos.distance(view.pos()));
+        let is_stair = |pos: &Pos| view.stairs().iter().any(|stair| stair.pos == *pos);
+        // Each staircase is listed. Of other terrain the nearest is, once it is asked for.
+        let count = if places.iter().any(is_stair) {
+            places.len()
+        } else {
+            (!context.typed.is_empty()).into()
+        };
+        finds.extend(places.into_iter().take(count).map(|pos| {
+            let glyph =
+                tint(format!("{} ", terrain.ascii), terrain.colour.map_or(ink::TEXT, ink::of));
+            (
+                pos,
+                glyph + plain(&terrain.name),
+                if is_stair(&pos) { "stairs" } else { "" },
+                faint(&terrain.description).into(),
+            )
+        }));
+    }
+    finds.retain(|(_, label, words, _)| context.finds(&format!("{label} {words}")));
+    finds.sort_by_key(|find| find.0.distance(view.pos()));
+
+    let mut dialog = Dialog::new("Find on this floor").with_field("Search");
+    if finds.is_empty() {
+        dialog.text(faint("You have seen nothing of the kind."));
+    }
+    for (pos, label, _, gist) in finds {
+        let travel = Choice::Send(Command::Travel { to: pos });
+        let entry = Entry::new(None, label, travel.clone())
+            .aside(faint(bearing(view.pos(), pos)))
+            .detail(gist)
+            .button(Key::Enter, "go there", travel)
+            .button(Key::Tab, "show on the map", Choice::ShowOnMap(pos))
+            .button(Key::Char('?'), "describe", Choice::Open(GameTopic::Cell(pos).into()));
+        dialog.entry(entry);
+    }
+    dialog
+}
+
+fn bearing(from: Pos, to: Pos) -> String {
+    from.toward(to)
+        .map_or("here".to_owned(), |dir| format!("{} {dir:?}", counted(from.distance(to), "cell")))
+}
+
+pub(super) fn floors(view: View<'_>) -> Dialog {
+    let rules = view.rules();
+    let mut dialog = Dialog::new("Go to");
+    dialog.entry(Entry::new(
+        Some('>'),
+        plain("The next floor down"),
+        Choice::Send(Command::Descend),
+    ));
+    dialog.entry(Entry::new(Some('<'), plain("The next floor up"), Choice::Send(Command::Ascend)));
+    for depth in view.visited() {
+        let zone =
+            rules[view.place().branch].zone_at(depth).map(|zone| capitalised(&rules[zone].name));
+        let entry = Entry::new(
+            dialog.next_letter(),
+            plain(format!("Depth {depth}")),
+            Choice::Send(Command::GoTo { depth }),
+        );
+        dialog.entry(entry.aside(faint(zone.unwrap_or_default())));
+    }
+    dialog
+}
+
+/// The ways in which a door could be closed.
+pub(crate) fn doors(view: View<'_>) -> impl Iterator<Item = Dir> {
+    Dir::ALL.into_iter().filter(move |&dir| view.check(&Command::Close { dir: Some(dir) }).is_ok())
+}
+
+pub(super) fn which_door(view: View<'_>) -> Dialog {
+    let mut dialog = Dialog::new("Close which door?");
+    for dir in doors(view) {
+        let choice = Choice::Send(Command::Close { dir: Some(dir) });
+        let entry = Entry::new(
+            dialog.next_letter(),
+            plain(format!("The one to the {dir:?}")),
+            choice.clone(),
+        );
+        dialog.entry(entry.detail(pack::cost(view, "close", &choice)));
+    }
+    dialog
+}
