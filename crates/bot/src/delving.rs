@@ -1,7 +1,7 @@
 //! Getting on with the descent, which the reckless and the careful bot do alike.
 
-use tickdelve_rules::Id;
 use tickdelve_rules::schema::Meter;
+use tickdelve_rules::{Id, Rng};
 use tickdelve_sim::{Command, Refusal, View};
 
 use crate::allowed;
@@ -56,7 +56,9 @@ impl Delver {
         if holds_prize || leads_on && self.idle > FED_UP {
             return descend(view).or_else(explore).or_else(|| fetch_prize(view));
         }
-        explore().or_else(|| fetch_prize(view)).or_else(|| descend(view).filter(|_| leads_on))
+        explore()
+            .or_else(|| fetch_prize(view))
+            .or_else(|| if leads_on { descend(view) } else { search(view) })
     }
 }
 
@@ -82,6 +84,17 @@ pub(crate) fn walk(view: View<'_>, command: Command) -> Option<Command> {
         Err(Refusal::Prevented(_)) => Some(Command::Wait),
         Err(_) => None,
     }
+}
+
+/// Roams a floor that has all been seen, for the monster that carries the prize.
+fn search(view: View<'_>) -> Option<Command> {
+    let roam = || {
+        allowed(
+            view,
+            Command::Travel { to: view.walkable().pick(&mut Rng::new(view.tally().actions))? },
+        )
+    };
+    allowed(view, Command::Fight { force: true }).or_else(roam)
 }
 
 fn fetch_prize(view: View<'_>) -> Option<Command> {

@@ -2,11 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::path::PathBuf;
 
 use serde::Serialize;
 use tickdelve_bot::{Bot, BotKind, Ending, Watchdog};
 use tickdelve_rules::{Depth, Rules, prop};
 use tickdelve_sim::{Build, BuildError, Outcome, Refusal, View, World};
+use tickdelve_store::{Recorder, StoreError};
 use tickdelve_worldgen::Seed;
 
 use crate::{Lab, Share};
@@ -18,12 +20,16 @@ pub struct Question {
     /// Taken in turn.
     pub starts: Vec<Build>,
     pub games: u64,
+    /// The folder that gets a recording of each game, named by its number.
+    pub record: Option<PathBuf>,
 }
 
 #[derive(Debug, thiserror::Error)]
 pub enum RunError {
     #[error(transparent)]
     Build(#[from] BuildError),
+    #[error(transparent)]
+    Recording(#[from] StoreError),
     #[error("in the game with seed {0}, the bot gave a command that was refused: {1}")]
     Refused(Seed, Refusal),
 }
@@ -95,6 +101,7 @@ impl Lab {
         let (mut world, player) = World::solo(self.rules.clone(), seed.clone(), build)?;
         let (mut bot, mut watchdog) =
             (Bot::new(question.bot, seed.number()), Watchdog::new(question.bot));
+        let mut recorder = question.record.as_ref().map(|_| Recorder::new(&world, player, build));
         let ending = loop {
             if let Some(ending) = watchdog.ending(world.view(player)) {
                 break ending;
@@ -103,7 +110,13 @@ impl Lab {
             world
                 .act(player, &command)
                 .map_err(|refusal| RunError::Refused(seed.clone(), refusal))?;
+            if let Some(recorder) = &mut recorder {
+                recorder.record(&world, &command);
+            }
         };
+        if let Some((folder, mut recorder)) = question.record.as_ref().zip(recorder) {
+            recorder.write(&world, &folder.join(format!("{}.recording", number + 1)))?;
+        }
         Ok(Some(Run::new(world.view(player), ending)))
     }
 }

@@ -3,6 +3,7 @@
 mod agent;
 mod commands;
 mod flags;
+mod lab;
 mod output;
 mod terminal;
 
@@ -42,6 +43,8 @@ enum Command {
     Replay(replay::Flags),
     /// Play through JSON lines, on standard input and output
     Agent(agent::Flags),
+    /// Measure the game: characters, fights and whole games
+    Lab(lab::Flags),
     /// Print the script that completes commands in a shell
     Completions(completions::Flags),
 }
@@ -66,6 +69,7 @@ fn run(command: Command, global: &GlobalFlags) -> anyhow::Result<()> {
         Command::Scores(flags) => scores::run(&flags, global),
         Command::Replay(flags) => replay::run(&flags, global),
         Command::Agent(flags) => agent::run(&flags, global),
+        Command::Lab(flags) => lab::run(&flags, global),
         Command::Completions(flags) => completions::run(&flags, global, Cli::command()),
     }
 }

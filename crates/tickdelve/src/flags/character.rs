@@ -7,6 +7,10 @@ use tickdelve_rules::{Id, Rules, UnknownId};
 use tickdelve_sim::Build;
 use tickdelve_worldgen::Item;
 
+/// The names by which clap knows them, for flags that rule them out.
+pub(crate) const CHARACTER_FLAGS: [&str; 7] =
+    ["species", "background", "level", "skills", "wield", "wear", "meters"];
+
 /// What a player chooses for a real game.
 #[derive(Args, Clone)]
 pub(crate) struct OriginFlags {

@@ -2,5 +2,6 @@
 
 mod agent;
 mod contract;
+mod lab;
 mod replay;
 mod sandbox;

@@ -1,0 +1,62 @@
+//! The speeds that matter, each on one thread and through the code that the game itself runs.
+
+use std::sync::Arc;
+
+use divan::Bencher;
+use divan::counter::ItemsCount;
+use tickdelve_bot::BotKind;
+use tickdelve_lab::fight::Champion;
+use tickdelve_lab::{Lab, runs};
+use tickdelve_rules::{Rules, load};
+use tickdelve_worldgen::{Place, Plan, generate};
+
+fn main() {
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(1)
+        .build_global()
+        .expect("no pool has been made yet");
+    divan::main();
+}
+
+fn base_rules() -> Arc<Rules> {
+    Arc::new(load(&[]).into_result().expect("the base content is sound"))
+}
+
+#[divan::bench]
+fn load_the_rules() -> Arc<Rules> {
+    base_rules()
+}
+
+#[divan::bench(sample_count = 20)]
+fn floors(bencher: Bencher) {
+    let rules = base_rules();
+    let places: Vec<Place> =
+        std::iter::successors(Some(Place::start(&rules)), |place| place.below(&rules)).collect();
+    let mut seed = 0;
+    bencher.counter(ItemsCount::new(places.len())).bench_local(|| {
+        seed += 1;
+        let plan = Plan::new(&rules, seed.into());
+        places.iter().map(|&place| generate(&rules, &plan, place, 0).monsters.len()).sum::<usize>()
+    });
+}
+
+/// Whole games, with the making of their characters and floors.
+#[divan::bench(args = [BotKind::Wander, BotKind::Reckless, BotKind::Careful], sample_count = 5)]
+fn actions(bencher: Bencher, bot: BotKind) {
+    let lab = Lab::new(base_rules(), 1.into());
+    let question =
+        runs::Question { bot, starts: runs::recommended(&lab.rules), games: 24, record: None };
+    let play = || lab.runs(&question).expect("recommended starts can be played").actions;
+    bencher.counter(ItemsCount::new(play())).bench_local(play);
+}
+
+#[divan::bench(sample_count = 10)]
+fn duels(bencher: Bencher) {
+    const DUELS: u64 = 2000;
+    let lab = Lab::new(base_rules(), 1.into());
+    let [first, second] =
+        ["kobold", "goblin"].map(|id| lab.rules.find(id).expect("it is in the base content"));
+    bencher
+        .counter(ItemsCount::new(DUELS))
+        .bench_local(|| lab.fight(&Champion::Monster(first), second, DUELS));
+}

@@ -1,0 +1,38 @@
+//! `lab fight`.
+
+use anyhow::Result;
+use clap::Args;
+use tickdelve_lab::Lab;
+use tickdelve_lab::fight::{Champion, Record};
+
+use super::{at_least_one, progress};
+use crate::flags::{CHARACTER_FLAGS, CharacterFlags};
+
+#[derive(Args)]
+pub(super) struct Flags {
+    /// The opponent (see `list monsters`)
+    #[arg(long, value_name = "ID")]
+    monster: String,
+    /// A monster to fight in the character's place
+    #[arg(long, value_name = "ID", conflicts_with_all = CHARACTER_FLAGS)]
+    against: Option<String>,
+    /// How many fights
+    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = at_least_one())]
+    trials: u64,
+    #[command(flatten)]
+    character: CharacterFlags,
+}
+
+pub(super) fn run(flags: &Flags, lab: &Lab) -> Result<Record> {
+    let monster = lab.rules.find(&flags.monster)?;
+    let champion = match &flags.against {
+        Some(id) => Champion::Monster(lab.rules.find(id)?),
+        None => Champion::Character(flags.character.build(&lab.rules)?),
+    };
+    progress::watch(
+        lab,
+        flags.trials,
+        || Ok(lab.fight(&champion, monster, flags.trials)?),
+        |record| (record.trials, "fights"),
+    )
+}

@@ -1,0 +1,62 @@
+//! The lab's commands. The experiments themselves are in the `lab` crate.
+
+mod energy;
+mod fight;
+mod progress;
+mod runs;
+
+use std::fmt::Display;
+
+use anyhow::{Context, Result};
+use clap::{Args, Subcommand};
+use serde::Serialize;
+use tickdelve_lab::Lab;
+use tickdelve_worldgen::Seed;
+
+use crate::flags::{CharacterFlags, GlobalFlags, parse_seed};
+use crate::output;
+
+#[derive(Args)]
+pub(crate) struct Flags {
+    #[command(subcommand)]
+    experiment: Experiment,
+    /// Equal seeds give equal results
+    #[arg(id = "lab-seed", long = "seed", value_name = "S", default_value = "1", value_parser = parse_seed, global = true)]
+    seed: Seed,
+    /// How many threads to use [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024), global = true)]
+    threads: Option<u16>,
+}
+
+#[derive(Subcommand)]
+enum Experiment {
+    /// What are this character's numbers?
+    Sheet(CharacterFlags),
+    /// After an action of this length, how often does that monster act?
+    Energy(energy::Flags),
+    /// Who wins, this character or that monster?
+    Fight(fight::Flags),
+    /// How far does a bot get with this start, and what kills it?
+    Runs(runs::Flags),
+}
+
+pub(crate) fn run(flags: &Flags, global: &GlobalFlags) -> Result<()> {
+    let lab = Lab::new(global.rules()?, flags.seed.clone());
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(flags.threads.unwrap_or(0).into());
+    threads.build_global().context("cannot start the threads")?;
+    match &flags.experiment {
+        Experiment::Sheet(character) => report(&lab.sheet(&character.build(&lab.rules)?)?, global),
+        Experiment::Energy(flags) => report(&energy::run(flags, &lab)?, global),
+        Experiment::Fight(flags) => report(&fight::run(flags, &lab)?, global),
+        Experiment::Runs(flags) => report(&runs::run(flags, &lab)?, global),
+    }
+}
+
+fn report(result: &(impl Serialize + Display), global: &GlobalFlags) -> Result<()> {
+    if global.json { output::json(result) } else { output::print(result) }
+}
+
+/// For a number of trials.
+fn at_least_one() -> clap::builder::RangedU64ValueParser {
+    clap::value_parser!(u64).range(1..=1_000_000_000_000)
+}

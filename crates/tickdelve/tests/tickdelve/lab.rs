@@ -1,0 +1,117 @@
+use serde_json::{Value, json};
+
+use crate::sandbox::Sandbox;
+
+fn share(counts: &Value, key: &str) -> f64 {
+    let total: f64 =
+        counts.as_object().unwrap().values().map(|count| count.as_f64().unwrap()).sum();
+    counts[key].as_f64().unwrap_or(0.0) / total
+}
+
+#[test]
+fn the_sheet_follows_the_character_flags() {
+    let lab = Sandbox::new();
+    let sheet = lab.json("lab sheet");
+    let keys: Vec<&String> = sheet.as_object().unwrap().keys().collect();
+    let promised = "str int dex max_hp max_mp ac ev stealth move_aut attack_aut blows silence_radius aptitudes";
+    assert_eq!(keys, promised.split(' ').collect::<Vec<_>>());
+    assert_eq!((&sheet["move_aut"], &sheet["blows"]), (&json!(10.0), &json!(1)));
+
+    let naga = lab.json("lab sheet --species naga --level 9 --wield club --skill maces=13");
+    assert_eq!(
+        (&naga["move_aut"], &naga["attack_aut"], &naga["aptitudes"]["stealth"]),
+        (&json!(14.0), &json!(6.5), &json!(5))
+    );
+    assert!(naga["max_hp"].as_i64() > sheet["max_hp"].as_i64());
+    assert_eq!(lab.json("lab sheet --wield bread")["attack_aut"], json!(15.0));
+    lab.refuses("lab sheet --species naga --wear boots", 1, "cannot equip");
+    lab.refuses("lab sheet --level 28", 1, "from 1 to 27");
+}
+
+#[test]
+fn energy_counts_gains_actions_and_costs() {
+    let lab = Sandbox::new();
+    let orb = lab.json("lab energy --monster orb-of-fire --aut 14 --start-energy 9 --trials 200");
+    assert_eq!(
+        orb,
+        json!({ "gained": { "21": 200 }, "actions": { "3": 200 }, "costs": { "10": 600 } })
+    );
+    let cyclops = lab.json("lab energy --monster cyclops --aut 14 --trials 5000");
+    assert!((share(&cyclops["gained"], "10") - 0.8).abs() < 0.03);
+    assert_eq!(
+        lab.json("lab energy --monster juggernaut --aut 10 --trials 9")["costs"],
+        json!({ "45": 9 })
+    );
+    for (doing, costs) in [("swim", ["5", "6", "7"]), ("move", ["9", "10", "11"])] {
+        let hydra =
+            lab.json(&format!("lab energy --monster hydra --aut 10 --doing {doing} --trials 5000"));
+        assert!(
+            costs.iter().all(|cost| (share(&hydra["costs"], cost) - 1.0 / 3.0).abs() < 0.03),
+            "{hydra}"
+        );
+    }
+    lab.refuses("lab energy --monster hidra --aut 10", 1, "hydra");
+    lab.refuses("lab energy --monster hydra --aut 10 --trials 0", 2, "--trials");
+}
+
+#[test]
+fn fights_go_to_the_stronger_and_equals_share_them() {
+    let lab = Sandbox::new();
+    let wins =
+        |args: &str| lab.json(&format!("lab fight {args} --trials 2000"))["wins"].as_u64().unwrap();
+    assert!(wins("--monster kobold") > 1800);
+    assert_eq!(wins("--monster hydra"), 0);
+    assert!(
+        wins(
+            "--monster hydra --level 27 --skill fighting=27 --wield greatsword --wear plate-armour"
+        ) > 1900
+    );
+    assert_eq!(wins("--monster kobold --against cyclops"), 2000);
+    assert!((900..1100).contains(&wins("--monster goblin --against goblin")));
+    lab.refuses("lab fight --monster goblin --against kobold --level 3", 2, "--level");
+}
+
+#[test]
+fn results_depend_on_the_seed_and_not_on_the_threads() {
+    let lab = Sandbox::new();
+    for experiment in [
+        "energy --monster cyclops --aut 14 --trials 999",
+        "fight --monster ogre --level 6",
+        "runs --bot reckless --games 9",
+    ] {
+        let with = |flags: &str| lab.json(&format!("lab {experiment} {flags}"));
+        assert_eq!(with("--threads 1"), with("--threads 3"));
+        assert_ne!(with("--seed 1"), with("--seed other"));
+    }
+}
+
+#[test]
+fn the_wander_bot_dies_or_stops_at_5000_actions_and_the_reckless_one_dies() {
+    let lab = Sandbox::new();
+    for run in lab.json("lab runs --bot wander --games 20")["results"].as_array().unwrap() {
+        assert!(run["killer"].is_string() != (run["actions"] == 5000), "{run}");
+    }
+    let reckless = lab.json("lab runs --bot reckless --games 48 --recommended");
+    assert_eq!((&reckless["wins"], &reckless["stuck"]), (&json!(0), &json!(0)));
+    assert!(reckless["results"].as_array().unwrap().iter().all(|run| run["killer"].is_string()));
+}
+
+#[test]
+fn the_careful_bot_wins_some_games_loses_most_is_never_stuck_and_its_win_verifies() {
+    let lab = Sandbox::new();
+    let runs = lab.json("lab runs --bot careful --games 200 --recommended");
+    assert_eq!((&runs["games"], &runs["stuck"]), (&json!(200), &json!(0)));
+    assert!((10..100).contains(&runs["wins"].as_u64().unwrap()), "{} wins", runs["wins"]);
+
+    let results = runs["results"].as_array().unwrap();
+    let games = results.iter().position(|run| run["won"] == true).unwrap() + 1;
+    let recorded = lab.json(&format!("lab runs --games {games} --recommended --record won"));
+    assert_eq!(recorded["results"].as_array().unwrap(), &results[..games]);
+    let verdict = lab.run(&format!("replay won/{games}.recording --verify"));
+    assert_eq!(verdict.status, Some(0), "{}", verdict.stderr);
+    assert!(
+        verdict.stdout.contains(&results[games - 1]["actions"].to_string()),
+        "{}",
+        verdict.stdout
+    );
+}
