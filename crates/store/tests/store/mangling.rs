@@ -1,0 +1,140 @@
+//! A file that was edited, with its checksums made good, is refused or plays. It never panics.
+
+use std::collections::BTreeMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use ciborium::Value;
+use tickdelve_sim::Command;
+use tickdelve_store::Recording;
+
+use crate::forgery::Parts;
+use crate::playing::*;
+
+/// The way to one place of each sort: each field of each struct, wherever it first occurs.
+fn find_places(
+    value: &Value,
+    sort: &str,
+    way: &[usize],
+    places: &mut BTreeMap<String, Vec<usize>>,
+) {
+    places.entry(sort.to_owned()).or_insert_with(|| way.to_vec());
+    let mut go_into = |inner, name: &str, step| {
+        find_places(inner, &format!("{sort}/{name}"), &[way, &[step]].concat(), places);
+    };
+    for (index, item) in value.as_array().into_iter().flatten().enumerate() {
+        go_into(item, "*", index);
+    }
+    for (index, (key, inner)) in value.as_map().into_iter().flatten().enumerate() {
+        // Players and monsters share their fields, but not what is made of them.
+        let is_players =
+            value.as_map().unwrap().iter().any(|(_, own)| own.as_text() == Some("players"));
+        let name = format!("{}{}", key.as_text().unwrap_or("*"), if is_players { "!" } else { "" });
+        go_into(inner, &name, 2 * index + 1);
+        if !key.is_text() {
+            go_into(key, "key", 2 * index);
+        }
+    }
+}
+
+fn at<'a>(value: &'a mut Value, way: &[usize]) -> &'a mut Value {
+    way.iter().fold(value, |value, &step| match value {
+        Value::Map(fields) => {
+            let (key, inner) = &mut fields[step / 2];
+            if step % 2 == 0 { key } else { inner }
+        }
+        list => &mut list.as_array_mut().unwrap()[step],
+    })
+}
+
+fn mischief(value: &Value) -> Vec<Value> {
+    let extremes =
+        [0, 255, 32_767, -32_768, 65_535, i32::MAX.into(), i32::MIN.into(), 0xffff_ffff_i64];
+    match value {
+        Value::Integer(_) => {
+            extremes.map(Value::from).into_iter().chain([u64::MAX.into()]).collect()
+        }
+        Value::Bool(flag) => vec![(!flag).into()],
+        Value::Text(_) => vec!["\u{1b}[2J".into(), "".into()],
+        Value::Bytes(_) => vec![Value::Bytes(Vec::new()), Value::Bytes(vec![0xff; 1024])],
+        Value::Array(items) => {
+            vec![Value::Array(Vec::new()), Value::Array([&items[..]; 2].concat())]
+        }
+        Value::Map(_) => vec![Value::Map(Vec::new())],
+        _ => vec![255.into(), Value::Array(vec![32_767.into(), (-32_768).into()])],
+    }
+}
+
+/// Calls `trial` on each mangling of one block, and lists those that made it panic.
+fn panics(file: &[u8], block: usize, trial: impl Fn(Vec<u8>)) -> Vec<String> {
+    let (parts, mut places, mut panics) = (Parts::of(file), BTreeMap::new(), Vec::new());
+    let mut sound = parts.value(block);
+    find_places(&sound, "", &[], &mut places);
+    for (sort, way) in places {
+        for change in mischief(at(&mut sound, &way)) {
+            let mangled = parts.edited(block, |value| *at(value, &way) = change.clone());
+            if catch_unwind(AssertUnwindSafe(|| trial(mangled))).is_err() {
+                panics.push(format!("{sort} = {:.60}", format!("{change:?}")));
+            }
+        }
+    }
+    panics
+}
+
+fn assert_printable(text: &str) {
+    assert!(!text.contains(|letter: char| letter.is_control() && letter != '\n'));
+}
+
+#[test]
+fn a_mangled_save_is_refused_or_plays() {
+    // Small floors with few monsters keep this quick, and bring the stairs within a few steps.
+    let cramped = "[zone.any]\nitems = 4\n[zone.undercroft]\nmonsters = 3\nlairs = 0\nasleep = 0";
+    let (home, rules) = (Home::new(), overlaid(&format!("{STURDY}{cramped}")));
+    let (mut game, mut bot) = (home.start(&rules), bot());
+    while game.view().visited().count() == 0 || game.view().foes().count() == 0 {
+        game.act(&bot.decide(game.view())).unwrap();
+    }
+    game.save().unwrap();
+    drop(game);
+    let (save, recording) = (home.read(SAVE), home.read(RECORDING));
+    let trial = |mangled| {
+        home.write(SAVE, mangled);
+        home.write(BACKUP, "");
+        home.write(RECORDING, &recording);
+        let Ok(mut game) = home.try_resume(&rules) else { return };
+        let view = game.view();
+        view.piles().flat_map(|pos| view.pile(pos)).for_each(|item| assert_printable(&item.name()));
+        let _ = (view.level_progress(), view.forecast(&Command::Wait));
+        let mut world = game.world().clone();
+        advance(&mut world, game.player(), 40);
+        for command in [Command::Ascend].into_iter().chain(vec![Command::Continue; 20]) {
+            let _ = world.act(game.player(), &command);
+        }
+        let _ = game.act(&Command::Abandon);
+        if let Ok(ending) = game.finish() {
+            assert_printable(&ending.morgue);
+        }
+    };
+    assert_eq!([panics(&save, 0, trial), panics(&save, 1, trial)].concat(), [""; 0]);
+}
+
+#[test]
+fn a_mangled_recording_is_refused_or_plays() {
+    let (home, rules) = (Home::new(), sturdy());
+    home.leave_a_game(&rules, 30);
+    let trial = |mangled| {
+        let Ok(mut recording) = Recording::open(&home.write("a.recording", mangled)) else {
+            return;
+        };
+        assert_printable(recording.character());
+        assert_printable(&format!("{}", recording.seed()));
+        for index in [0, 1, 15, usize::MAX] {
+            let scene = recording.scene(index);
+            scene.messages.iter().for_each(|message| assert_printable(&message.text));
+            scene.conditions.iter().for_each(|name| assert_printable(name));
+            let _ = scene.tile(scene.pos);
+        }
+        recording.verify(rules.clone());
+    };
+    let file = home.read(RECORDING);
+    assert_eq!([0, 1, 2].map(|block| panics(&file, block, trial)).concat(), [""; 0]);
+}
