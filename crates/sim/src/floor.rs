@@ -18,7 +18,7 @@ pub(crate) struct Floor {
     pub(crate) stairs: Vec<Stair>,
     /// In the order of their ids. Indexes hold until the next [`Floor::sweep`].
     pub(crate) actors: Vec<Actor>,
-    next_id: u32,
+    pub(crate) next_id: u32,
     pub(crate) piles: BTreeMap<Pos, Vec<Item>>,
     pub(crate) rng: Rng,
     /// Aut since the last whole turn.

@@ -15,6 +15,7 @@ mod event;
 mod floor;
 mod narration;
 mod refusal;
+mod soundness;
 mod space;
 mod stage;
 mod time;

@@ -63,13 +63,7 @@ impl World {
     pub fn restore(rules: Arc<Rules>, mut state: State) -> Result<Self, &'static str> {
         state.plan.deal_appearances(&rules);
         for (place, floor) in &mut state.floors {
-            let inside = floor
-                .actors
-                .iter()
-                .map(|actor| actor.pos)
-                .chain([floor.entry])
-                .all(|pos| floor.map.bounds().has(pos));
-            if *place != floor.place || !inside || !floor.actors.is_sorted_by(|a, b| a.id < b.id) {
+            if *place != floor.place || !floor.is_sound() {
                 return Err("a floor does not hold together");
             }
             floor.survey(&rules);

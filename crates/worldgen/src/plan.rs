@@ -81,6 +81,8 @@ impl Plan {
 
     /// Gives a look to each kind that needs one and has none, as happens when content is added.
     pub fn deal_appearances(&mut self, rules: &Rules) {
+        // A stored look is shown as it is, so one that was edited to hold control codes is dealt anew.
+        self.appearances.retain(|_, look| !look.contains(char::is_control));
         for (id, class) in rules.classes.iter().filter(|(_, class)| !class.appearances.is_empty()) {
             let mut looks: Vec<&String> = class.appearances.iter().collect();
             Rng::stream(self.seed.number(), format!("looks/{}", rules.key(id))).shuffle(&mut looks);

@@ -1,0 +1,60 @@
+//! Whether a stored floor could have come from play. The rules count on numbers that are far from
+//! their types' limits, so a save that someone has edited is refused here rather than crash later.
+
+use tickdelve_rules::{Aut, Energy};
+use tickdelve_worldgen::BitGrid;
+
+use crate::actor::{Actor, Body, Monster};
+use crate::character::Character;
+use crate::floor::Floor;
+
+/// Far above any health, count of cells or carried remainder.
+const LARGEST: i64 = 10_000_000;
+/// A monster spends its energy at once, and each action that this buys takes real time.
+const MOST_ENERGY: Energy = Energy(1000);
+
+impl Floor {
+    pub(crate) fn is_sound(&self) -> bool {
+        let bounds = self.map.bounds();
+        let places = self.actors.iter().map(|actor| actor.pos).chain([self.entry]);
+        let places = places.chain(self.stairs.iter().map(|stair| stair.pos));
+        places.chain(self.piles.keys().copied()).all(|pos| bounds.has(pos))
+            && self.into_turn < Aut::TURN.0
+            && modest(self.frame_carry)
+            && modest(self.next_id)
+            && self.actors.is_sorted_by(|first, second| first.id < second.id)
+            && self.actors.iter().all(|actor| actor.id.0 < self.next_id && actor.is_sound(&bounds))
+    }
+}
+
+impl Actor {
+    fn is_sound(&self, bounds: &BitGrid) -> bool {
+        let body = match &self.body {
+            Body::Player(character) => character.is_sound(),
+            Body::Monster(monster) => monster.is_sound(bounds),
+        };
+        body && modest(self.hp)
+    }
+}
+
+impl Monster {
+    fn is_sound(&self, bounds: &BitGrid) -> bool {
+        self.energy <= MOST_ENERGY
+            && modest(self.energy.0)
+            && self.windup.is_none_or(|(_, target)| bounds.has(target))
+    }
+}
+
+impl Character {
+    fn is_sound(&self) -> bool {
+        let tally = self.tally;
+        tally.actions.max(tally.aut) < u64::MAX / 2
+            && modest(tally.kills)
+            && modest(tally.cells_seen)
+            && self.gained.iter().all(|(_, amount)| amount.unsigned_abs() < 30_000)
+    }
+}
+
+fn modest(number: impl Into<i64>) -> bool {
+    number.into().abs() <= LARGEST
+}
