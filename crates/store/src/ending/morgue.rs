@@ -1,7 +1,7 @@
 //! The morgue file: the story of one game, in plain text.
 
-use tickdelve_rules::Rules;
 use tickdelve_rules::grammar::{capitalised, printable};
+use tickdelve_rules::{Rules, prop};
 use tickdelve_sim::{Feat, Message, Outcome, Source, View};
 
 use super::Score;
@@ -75,7 +75,8 @@ fn stats(view: View<'_>) -> Vec<String> {
         row("step", format!("{} turns", profile.step.mean())),
         row("attack", format!("{} turns", profile.attack.mean())),
     ];
-    lines.extend(view.props().iter().map(|(prop, amount)| match &rules[prop] {
+    let props = view.props().iter().filter(|&(prop, _)| prop != prop::MAX_HP);
+    lines.extend(props.map(|(prop, amount)| match &rules[prop] {
         flag if flag.flag => row(&flag.name, if amount > 0 { "yes" } else { "no" }),
         summed => row(&summed.name, format!("{amount}{}", summed.unit)),
     }));

@@ -16,7 +16,7 @@ const MOST_FRAMES_IN_A_REEL: usize = 2000;
 /// It stays compressed in memory, but for the reel that is being watched.
 pub struct Recording {
     pub(super) header: Header,
-    /// Each one that it was played under.
+    /// The first that it was played under and, if that ever changed, the second.
     pub(super) editions: Vec<Edition>,
     file: Vec<u8>,
     shelf: Vec<Shelved>,
@@ -52,7 +52,7 @@ impl Recording {
                 return Err(Flaw::damaged("a reel has no frames, or too many"));
             }
             scenes += reel.frames.len();
-            if editions.last() != Some(&reel.edition) {
+            if editions.len() < 2 && !editions.contains(&reel.edition) {
                 editions.push(reel.edition);
             }
         }

@@ -16,10 +16,7 @@ fn entries_that_sort_first(rules: &Rules) -> String {
     let kinds = "ability background branch class harm item layout meter monster property skill \
                  slot species status terrain zone";
     let entry = |kind| {
-        format!(
-            "[{kind}.aaa]\nextends = '{}'\n",
-            rules.keys_of(kind).unwrap()[1 % rules.keys_of(kind).unwrap().len()]
-        )
+        format!("[{kind}.aaa]\nextends = '{}'\n", rules.keys_of(kind).unwrap().last().unwrap())
     };
     kinds.split(' ').map(entry).collect()
 }

@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use ciborium::Value;
 use tickdelve_sim::Command;
-use tickdelve_store::Recording;
+use tickdelve_store::{Recording, read_save};
 
 use crate::forgery::Parts;
 use crate::playing::*;
@@ -86,35 +86,41 @@ fn assert_printable(text: &str) {
 
 #[test]
 fn a_mangled_save_is_refused_or_plays() {
-    // Small floors with few monsters keep this quick, and bring the stairs within a few steps.
-    let cramped = "[zone.any]\nitems = 4\n[zone.undercroft]\nmonsters = 3\nlairs = 0\nasleep = 0";
-    let (home, rules) = (Home::new(), overlaid(&format!("{STURDY}{cramped}")));
+    // Few monsters keep this quick. The save holds two floors, a foe, a status and an activity.
+    let sparse = "[zone.undercroft]\nmonsters = 3\nlairs = 0\nasleep = 100\n[species.human]\n\
+        append.triggers = [{ on = 'turn', effects = [{ status = { id = 'might', turns = 5 } }] }]";
+    let (home, rules) = (Home::new(), overlaid(&format!("{STURDY}{sparse}")));
     let (mut game, mut bot) = (home.start(&rules), bot());
     while game.view().visited().count() == 0 || game.view().foes().count() == 0 {
         game.act(&bot.decide(game.view())).unwrap();
     }
+    let body = rules.find("body").ok();
+    let item = game.view().pack().find(|held| held.slot == body).unwrap().letter;
+    game.act(&Command::Unequip { item }).unwrap();
     game.save().unwrap();
     drop(game);
     let (save, recording) = (home.read(SAVE), home.read(RECORDING));
-    let trial = |mangled| {
+    let resume_and_finish = |mangled| {
         home.write(SAVE, mangled);
-        home.write(BACKUP, "");
         home.write(RECORDING, &recording);
         let Ok(mut game) = home.try_resume(&rules) else { return };
-        let view = game.view();
+        game.act(&Command::Abandon).unwrap();
+        assert_printable(&game.finish().unwrap().morgue);
+    };
+    let load_and_play = |mangled| {
+        let loaded = read_save(&home.write("a.save", mangled), rules.clone());
+        let Ok((mut world, player)) = loaded else { return };
+        let view = world.view(player);
         view.piles().flat_map(|pos| view.pile(pos)).for_each(|item| assert_printable(&item.name()));
         let _ = (view.level_progress(), view.forecast(&Command::Wait));
-        let mut world = game.world().clone();
-        advance(&mut world, game.player(), 40);
+        let _ = world.act(player, &Command::Continue);
+        advance(&mut world, player, 40);
         for command in [Command::Ascend].into_iter().chain(vec![Command::Continue; 20]) {
-            let _ = world.act(game.player(), &command);
-        }
-        let _ = game.act(&Command::Abandon);
-        if let Ok(ending) = game.finish() {
-            assert_printable(&ending.morgue);
+            let _ = world.act(player, &command);
         }
     };
-    assert_eq!([panics(&save, 0, trial), panics(&save, 1, trial)].concat(), [""; 0]);
+    assert_eq!(panics(&save, 0, resume_and_finish), [""; 0]);
+    assert_eq!(panics(&save, 1, load_and_play), [""; 0]);
 }
 
 #[test]
