@@ -82,6 +82,8 @@ impl Cli {
         let packs_typed = args.take_while(|arg| arg != "--").filter(is_pack).count();
         if self.command.is_some() && self.play.asks_for_new_game() {
             Some("--seed and the character flags go after the command")
+        } else if self.global.json && matches!(self.command, None | Some(Command::Play(_))) {
+            Some("the game in the terminal has no JSON; `tickdelve agent` plays through JSON")
         } else if packs_typed > self.global.packs.len() {
             Some("give every --pack on the same side of the command")
         } else {

@@ -93,6 +93,7 @@ fn a_mangled_save_is_refused_or_plays() {
     let (mut game, mut bot) = (home.start(&rules), bot());
     while game.view().visited().count() == 0 || game.view().foes().count() == 0 {
         game.act(&bot.decide(game.view())).unwrap();
+        assert!(game.view().tally().actions < 10_000, "the bot is stuck");
     }
     let body = rules.find("body").ok();
     let item = game.view().pack().find(|held| held.slot == body).unwrap().letter;

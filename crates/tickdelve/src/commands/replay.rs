@@ -24,6 +24,9 @@ pub(crate) fn run(flags: &Flags, global: &GlobalFlags) -> Result<()> {
     if flags.verify || global.json {
         return verify(&recording, global);
     }
+    if let Err(why) = recording.matching_rules(global.rules()?) {
+        output::note(format_args!("warning: {}", cannot_be_verified(&why)));
+    }
     terminal::replay(&global.data_dir()?, recording)
 }
 
@@ -47,9 +50,7 @@ fn verify(recording: &Recording, global: &GlobalFlags) -> Result<()> {
                 "Verified: {character}, seed {seed}, {end} at action {actions} (hash {hash})."
             ));
         }
-        Verdict::Unverifiable(why) => {
-            ("unverifiable", format!("this recording plays, but cannot be verified: it {why}"))
-        }
+        Verdict::Unverifiable(why) => ("unverifiable", cannot_be_verified(&why)),
         Verdict::Diverged { scene, cause } => {
             ("diverged", format!("this recording does not verify: by command {scene}, {cause}"))
         }
@@ -58,4 +59,8 @@ fn verify(recording: &Recording, global: &GlobalFlags) -> Result<()> {
         output::json(&json!({ "verdict": verdict, "reason": reason }))?;
     }
     bail!(reason)
+}
+
+fn cannot_be_verified(why: &str) -> String {
+    format!("this recording plays, but cannot be verified: it {why}")
 }

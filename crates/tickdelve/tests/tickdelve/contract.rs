@@ -13,6 +13,7 @@ fn wrong_usage_exits_with_2() {
         ("check --jsno", "--json"),
         ("scores --by luck", "aut"),
         ("completions dos", "bash"),
+        ("play --json", "agent"),
         ("--seed 1 check", "after the command"),
         ("--pack a check --pack b", "same side"),
     ] {

@@ -24,6 +24,7 @@ fn a_recording_verifies_until_its_rules_change() {
 
     sandbox.pack("sturdy", &STURDY.replace("5000", "6000"));
     sandbox.refuses("replay game.recording --verify", 1, "cannot be verified");
+    assert!(sandbox.run("replay game.recording").stderr.contains("cannot be verified"));
     let ran = sandbox.run("replay game.recording --verify --json");
     let report: Value = serde_json::from_str(&ran.stdout).unwrap();
     assert_eq!((ran.status, &report["verdict"]), (Some(1), &json!("unverifiable")));
