@@ -147,3 +147,35 @@ fn restore() {
         let _ = terminal::disable_raw_mode();
     }
 }
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::io::Read;
+
+    use portable_pty::{CommandBuilder, PtySize, native_pty_system};
+
+    const AS_CHILD: &str = "TICKDELVE_TEST_PANIC";
+
+    /// Nothing makes the game panic on demand, so this runs itself again in a pseudo-terminal.
+    #[test]
+    fn a_panic_gives_the_terminal_back_before_its_message() {
+        if std::env::var_os(AS_CHILD).is_some() {
+            let _console = super::Console::open().unwrap();
+            panic!("on purpose");
+        }
+        let pair = native_pty_system().openpty(PtySize::default()).unwrap();
+        let modes = pair.master.get_termios();
+        let mut command = CommandBuilder::new(std::env::current_exe().unwrap());
+        command.args(["--nocapture", "a_panic_gives_the_terminal_back"]);
+        command.env(AS_CHILD, "1");
+        command.env("TERM", "xterm");
+        let mut child = pair.slave.spawn_command(command).unwrap();
+        drop(pair.slave);
+        let mut output = String::new();
+        pair.master.try_clone_reader().unwrap().read_to_string(&mut output).unwrap();
+        assert!(!child.wait().unwrap().success());
+        let (_, after_restoring) = output.split_once("\x1b[?1049l").unwrap();
+        assert!(after_restoring.contains("on purpose"), "{output}");
+        assert_eq!(pair.master.get_termios(), modes);
+    }
+}

@@ -5,3 +5,7 @@ mod contract;
 mod lab;
 mod replay;
 mod sandbox;
+#[cfg(unix)]
+mod terminal;
+#[cfg(unix)]
+mod terminal_seat;

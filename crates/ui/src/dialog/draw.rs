@@ -50,6 +50,9 @@ impl Dialog {
         };
         focus.frame = Rect::new(x, y, width, height);
         focus.spots.clear();
+        if !fits || self.field.is_some() {
+            canvas.veil();
+        }
         canvas.frame(focus.frame);
         if !self.title.is_empty() {
             let title = tint(format!(" {} ", self.title), ink::BRASS).bold();

@@ -66,6 +66,14 @@ impl<'a> Canvas<'a> {
         self.line(Rect { x: area.x + margin, width: area.width - margin, ..area }, row, line);
     }
 
+    /// Lets what has been drawn so far recede.
+    pub(crate) fn veil(&mut self) {
+        for cell in &mut self.0.content {
+            (cell.fg, cell.bg) =
+                (ink::blend(cell.fg, ink::NIGHT, 55), ink::blend(cell.bg, ink::NIGHT, 55));
+        }
+    }
+
     pub(crate) fn frame(&mut self, area: Rect) {
         self.fill(area, ink::PANEL);
         let block = Block::bordered().border_type(BorderType::Rounded).border_style(ink::RULE);

@@ -23,7 +23,7 @@ pub(crate) const THREATENED: Color = Color::Rgb(120, 24, 24);
 pub(crate) const AIMED: Color = Color::Rgb(24, 88, 104);
 pub(crate) const LAMPLIGHT: Color = Color::Rgb(34, 30, 26);
 /// What remembered things fade toward.
-pub(crate) const MEMORY: Color = Color::Rgb(52, 58, 84);
+pub(crate) const MEMORY: Color = Color::Rgb(62, 70, 100);
 
 pub(crate) fn of(Colour(red, green, blue): Colour) -> Color {
     Color::Rgb(red, green, blue)

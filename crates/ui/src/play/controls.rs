@@ -179,8 +179,8 @@ impl Play {
                 if let Command::Run { dir } = command {
                     command = Command::step(dir);
                 }
-                let usual = Key::Char('Y');
-                let yes = if self.last_key == Some(usual) { Key::Enter } else { usual };
+                let raised_by_enter = self.last_key == Some(Key::Enter);
+                let yes = if raised_by_enter { Key::Char('Y') } else { Key::Enter };
                 self.question = Some(Question { risk, command, yes });
             }
             Err(Refusal::NeedsItem(letters) | Refusal::NeedsReplace(letters)) => {

@@ -70,7 +70,8 @@ impl Log {
         self.aside(text, colour);
     }
 
-    fn close(&mut self) {
+    /// Ends the last paragraph, and counts it if it repeats the one before.
+    pub(super) fn close(&mut self) {
         let was_open = std::mem::take(&mut self.open);
         if let [.., before, last] = self.paragraphs.make_contiguous()
             && was_open

@@ -99,7 +99,7 @@ fn lighting(tile: Tile, distance_squared: i64) -> Style {
     let glow = ink::blend(colour, ink::BRIGHT, 22 - fade / 4);
     match tile.layer {
         Layer::Ground => Style::new().fg(glow).bg(floor),
-        Layer::Wall => Style::new().fg(glow).bg(ink::blend(floor, colour, 22 - fade / 8)),
+        Layer::Wall => Style::new().fg(glow).bg(ink::blend(floor, colour, 17 - fade / 10)),
         Layer::Item => Style::new().fg(colour).bg(floor),
         Layer::Foe | Layer::You => Style::new().fg(colour).bg(floor).bold(),
         Layer::Friend => Style::new().fg(colour).bg(ink::blend(floor, ink::GOOD, 25)).underlined(),

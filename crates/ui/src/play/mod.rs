@@ -77,6 +77,9 @@ impl Play {
                 self.log.add(&message.text, ink::of_mood(message.mood));
             }
         }
+        if !view.is_busy() {
+            self.log.close();
+        }
         if let Some(hint) = hints::next(view, settings) {
             self.log.aside(&hint, ink::TIME);
         }

@@ -6,10 +6,11 @@ use tickdelve_sim::{Command, View};
 
 use super::cursor::{Cursor, Purpose};
 use super::map::Mark;
+use super::strip::Outlook;
 use super::{Play, panel, strip};
 use crate::Key;
 use crate::paint::text::{Text, faint, joined, key_hint, tint, wrapped};
-use crate::paint::{Canvas, cut_bottom, cut_right, ink};
+use crate::paint::{Canvas, cut_bottom, cut_right, cut_top, ink};
 use crate::settings::Keymap;
 use crate::settings::action::Action;
 
@@ -17,6 +18,8 @@ const THREAT: Mark = Mark { glyph: '×', colour: ink::WARNING, background: ink::
 const PATH: Mark = Mark { glyph: '•', colour: ink::TIME, background: ink::AIMED };
 /// Below this width the panel would leave too little of the map.
 const NARROWEST_WITH_PANEL: u16 = 40;
+/// From this height on the strip always has three rows.
+const TALL: u16 = 30;
 
 impl Play {
     /// Returns the area of the map, which a dialog should cover before anything else.
@@ -30,12 +33,15 @@ impl Play {
         let mut area = canvas.area();
         let Rect { width, height, .. } = area;
         let surveying = self.cursor.as_ref().is_some_and(|cursor| cursor.purpose == Purpose::Map);
-        if !surveying {
-            let rows = (height.saturating_sub(4) / 4).min(12).min(height / 6 + 1);
-            self.log.draw(canvas, cut_bottom(&mut area, rows));
-        }
-        let strip = cut_bottom(&mut area, if height >= 30 { 3 } else { 2.min(height / 4) });
-        let at_risk = self.draw_strip(view, keys, canvas, strip);
+        let log_rows = if surveying { 0 } else { (height / 6 + 1).min(height / 4).min(12) };
+        let mut below = cut_bottom(&mut area, log_rows + (height / 4).min(2));
+        let outlooks = strip::likely_actions(view);
+        // A crowded strip takes a row from the log, so that the map stays where it is.
+        let crowded = self.cursor.is_none() && outlooks.len() > 2;
+        let strip_rows = 2 + u16::from(crowded || height >= TALL);
+        let at_risk =
+            self.draw_strip(view, keys, &outlooks, canvas, cut_top(&mut below, strip_rows));
+        self.log.draw(canvas, below);
         self.listed.clear();
         if !surveying && width >= NARROWEST_WITH_PANEL {
             let panel = cut_right(&mut area, (width * 3 / 8).min(31).max((width * 3 / 10).min(40)));
@@ -79,6 +85,7 @@ impl Play {
         &self,
         view: View<'_>,
         keys: &Keymap,
+        outlooks: &[Outlook],
         canvas: &mut Canvas<'_>,
         area: Rect,
     ) -> i32 {
@@ -97,8 +104,7 @@ impl Play {
             canvas.lines(area, &lines);
             return view.forecast(&question.command).map_or(0, |forecast| forecast.worst);
         }
-        let outlooks = strip::likely_actions(view, area.height);
-        (0..).zip(&outlooks).for_each(|(row, outlook)| outlook.draw(canvas, area, row));
+        (0..).zip(outlooks).for_each(|(row, outlook)| outlook.draw(canvas, area, row));
         if outlooks.len() <= last_row.into() {
             canvas.line(area, last_row, &suggestions(view, keys));
         }
@@ -114,12 +120,12 @@ fn suggestions(view: View<'_>, keys: &Keymap) -> Text {
     let calm = view.threat().is_none();
     let can_fire = view.missile_strike(view.best_missile()).is_some();
     let offers = [
-        (calm, Action::Explore, "explore"),
+        (view.check(&Command::Explore { force: false }).is_ok(), Action::Explore, "explore"),
         (!calm, Action::Fight, "fight"),
         (!calm && can_fire, Action::Fire, "fire"),
         (!calm && view.abilities().next().is_some(), Action::Ability, "ability"),
         (view.pile(view.pos()).next().is_some(), Action::PickUp, "pick up"),
-        (calm && view.hp() < view.max_hp(), Action::Rest, "rest"),
+        (view.check(&Command::Rest).is_ok(), Action::Rest, "rest"),
         (calm && view.check(&Command::Descend).is_ok(), Action::Descend, "descend"),
         (true, Action::Look, "look"),
         (true, Action::Inventory, "pack"),

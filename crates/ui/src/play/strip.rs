@@ -1,5 +1,7 @@
 //! The time strip: what the likely next actions cost, and who gets to answer each.
 
+use std::cmp::Reverse;
+
 use ratatui::layout::Rect;
 use ratatui::style::Stylize;
 use tickdelve_rules::grammar::plural;
@@ -58,20 +60,14 @@ impl Outlook {
     }
 }
 
-/// Attacking, stepping and waiting, in at most `rows` lines.
-pub(super) fn likely_actions(view: View<'_>, rows: u16) -> Vec<Outlook> {
+/// Attacking, stepping and waiting.
+pub(super) fn likely_actions(view: View<'_>) -> Vec<Outlook> {
     let mut lines: Vec<Outlook> = Vec::new();
-    for next in [attack(view), step(view), Outlook::of(view, "wait", &Command::Wait)] {
-        let (Some(next), is_full) = (next, lines.len() >= rows.into()) else { continue };
-        match lines.last_mut() {
-            Some(last) if last.answers == next.answers && last.risk == next.risk => {
-                last.cost = joined([last.cost.clone(), next.cost], " · ");
-            }
-            Some(last) if is_full => {
-                (last.cost, last.answers) = (joined([last.line(), next.cost], " │ "), next.answers);
-                (last.risk, last.worst) = (next.risk, last.worst.max(next.worst));
-            }
-            _ => lines.push(next),
+    let outlooks = [attack(view), step(view), Outlook::of(view, "wait", &Command::Wait)];
+    for next in outlooks.into_iter().flatten() {
+        match lines.iter_mut().find(|line| line.answers == next.answers && line.risk == next.risk) {
+            Some(line) => line.cost = joined([line.cost.clone(), next.cost], " · "),
+            None => lines.push(next),
         }
     }
     lines
@@ -111,8 +107,11 @@ fn step(view: View<'_>) -> Option<Outlook> {
 
 fn answers(view: View<'_>, forecast: &Forecast) -> Text {
     let mut groups: Vec<(&Answer, String, usize)> = Vec::new();
-    let matters = |answer: &&Answer| answer.alert || answer.worst > 0;
-    for answer in forecast.answers.iter().filter(matters) {
+    let mut answers: Vec<_> = forecast.answers.iter().collect();
+    answers.retain(|answer| answer.alert || answer.worst > 0);
+    // The end of a long line is cut off, so the most dangerous go first.
+    answers.sort_by_key(|answer| Reverse(answer.worst));
+    for answer in answers {
         let often = how_often(answer);
         match groups.iter_mut().find(|group| group.0.kind == answer.kind && group.1 == often) {
             Some(group) => group.2 += 1,

@@ -144,7 +144,7 @@ fn strings(value: &Value<'_>) -> Result<Vec<String>, String> {
 
 fn key(name: &str) -> Result<Key, String> {
     match Key::parse(name) {
-        Some(key @ (Key::Esc | Key::Ctrl('c' | 'h' | 'i' | 'j' | 'm'))) => {
+        Some(key @ (Key::Esc | Key::Ctrl('c' | 'h' | 'i' | 'j' | 'l' | 'm'))) => {
             Err(format!("`{key}` cannot be bound"))
         }
         Some(key) => Ok(key),

@@ -20,6 +20,7 @@ impl Keymap {
     pub(super) fn rebind(&mut self, action: Action, keys: &[Key]) {
         self.0.retain(|pair| pair.1 != action && !keys.contains(&pair.0));
         self.0.extend(keys.iter().map(|&key| (key, action)));
+        self.0.sort_by_key(|pair| bindings().position(|binding| binding.action == pair.1));
     }
 
     pub(crate) fn action(&self, key: Key) -> Option<Action> {

@@ -64,10 +64,18 @@ pub(super) fn sheet(view: View<'_>) -> Dialog {
     );
     let resistances = rules.harms.iter().filter_map(|(_, harm)| {
         let taken = rules.tuning.combat.resistance.at(view.props().get(harm.resistance?));
-        let colour = [ink::GOOD, ink::TEXT, ink::BAD][(taken.cmp(&100) as i8 + 1) as usize];
-        Some(plain(format!("{} ", harm.name)) + tint(format!("{taken}%"), colour))
+        let colour = if taken < 100 { ink::GOOD } else { ink::BAD };
+        (taken != 100).then(|| plain(format!("{} ", harm.name)) + tint(format!("{taken}%"), colour))
     });
-    row("Damage taken", resistances.collect());
+    let resistances: Vec<_> = resistances.collect();
+    row(
+        "Damage taken",
+        if resistances.is_empty() {
+            vec![plain("in full, of every kind").into()]
+        } else {
+            resistances
+        },
+    );
     let carry = kilograms(view.props().get(prop::CARRY).max(0) as u32);
     let burden = (profile.burden > 0)
         .then(|| tint(format!("costing {} speed", profile.burden), ink::WARNING).into());

@@ -1,0 +1,66 @@
+//! Choosing, comparing and using items.
+
+use tickdelve_worldgen::Item;
+
+use crate::table::{ROOM, RULES, Table};
+
+#[test]
+fn a_chooser_offers_only_what_fits_and_shows_the_cost() {
+    let mut table = Table::new(ROOM);
+    table.press("r").shows("You have nothing to read.");
+    let screen = table.press("e").shows("bread").shows("eat 1.0").screen();
+    assert!(!screen.contains("potion"), "{screen}");
+    assert_eq!(table.press("\r").actions(), 1);
+}
+
+#[test]
+fn gear_is_compared_with_what_is_worn() {
+    let mut table = Table::new(ROOM);
+    let robe = table.give("robe");
+    table.press("W").shows("wear 1.0 (each of 10 actions)").shows("armour ").shows(" → ");
+    table.press(&robe.to_string());
+    assert!(table.view().held(robe).unwrap().slot.is_some());
+    assert_eq!(table.actions(), 10);
+}
+
+#[test]
+fn a_third_ring_asks_which_to_replace() {
+    let mut table = Table::new(ROOM);
+    let finger = RULES.find("ring").ok();
+    let kinds = RULES.items.iter().filter(|(_, kind)| kind.slot == finger).take(3);
+    let rings: Vec<char> = kinds.map(|(id, _)| table.give(RULES.key(id))).collect();
+    table.press(&format!("P{}P{}P{}", rings[0], rings[1], rings[2])).shows("Replace what?");
+    table.press(&rings[1].to_string());
+    let worn = rings.iter().map(|&ring| table.view().held(ring).unwrap().slot.is_some());
+    assert_eq!(worn.collect::<Vec<_>>(), [true, false, true]);
+}
+
+#[test]
+fn a_scroll_that_works_on_an_item_asks_for_one() {
+    let mut table = Table::new(ROOM);
+    let scroll = table.give("scroll-of-identify");
+    let unknown = RULES.items.ids().find(|&kind| !table.view().knows(kind)).unwrap();
+    table.arena.give(table.player, Item::plain(&RULES, unknown, 1), false);
+    table.press(&format!("r{scroll}")).shows("Use it on what?");
+    assert!(!table.screen().contains(&RULES[unknown].name));
+    assert!(table.press("\r").view().knows(unknown));
+}
+
+#[test]
+fn one_item_of_a_pile_can_be_picked_up() {
+    let mut table = Table::new(ROOM);
+    for kind in ["club", "dagger"] {
+        table
+            .arena
+            .add_item(table.arena.mark('@'), Item::plain(&RULES, RULES.find(kind).unwrap(), 1));
+    }
+    table.press("g").shows("Pick up what?").press("b").shows("You pick up a dagger");
+    assert_eq!(table.view().pile(table.view().pos()).count(), 1);
+}
+
+#[test]
+fn a_known_kind_can_be_ignored() {
+    let mut table = Table::new(ROOM);
+    table.press("\\bread\r").shows("ignored");
+    assert!(table.view().ignores(RULES.find("bread").unwrap()));
+}

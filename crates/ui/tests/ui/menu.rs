@@ -1,0 +1,45 @@
+//! From the menu to a game.
+
+use tickdelve_ui::Request;
+use tickdelve_worldgen::Seed;
+
+use crate::table::{ROOM, RULES, Table};
+
+fn requests(unfinished: Option<&str>, keys: &str) -> Vec<Request> {
+    let mut table = Table::new(ROOM).at_menu(unfinished);
+    table.press(keys);
+    table.requests
+}
+
+#[test]
+fn the_first_entry_starts_the_recommended_game_or_continues_the_last() {
+    let [Request::Start(game)] = &requests(None, "\r")[..] else { panic!() };
+    let start = &RULES.tuning.start;
+    assert_eq!(
+        (game.build.species, game.build.background),
+        (start.first_species, start.first_background)
+    );
+    assert!(matches!(requests(Some("a game"), "\r")[..], [Request::Resume]));
+}
+
+#[test]
+fn a_seed_is_typed_in_or_is_the_daily_one() {
+    for (keys, seed) in [("sold clock\raa", "old clock"), ("daa", "today")] {
+        let [Request::Start(game)] = &requests(None, keys)[..] else { panic!("{keys}") };
+        assert_eq!(game.seed, Some(Seed::new(seed)));
+    }
+}
+
+#[test]
+fn an_unfinished_game_is_not_lost_without_a_yes() {
+    assert!(requests(Some("a game"), "p\r\r\ry").is_empty());
+    assert!(matches!(requests(Some("a game"), "pY")[..], [Request::Start(_)]));
+}
+
+#[test]
+fn the_encyclopedia_finds_an_entry_by_its_other_name() {
+    let item = RULES.items.iter().map(|pair| pair.1).find(|item| !item.aka.is_empty()).unwrap();
+    let mut table = Table::new(ROOM).at_menu(None);
+    let screen = table.press(&format!("e{}", item.aka[0])).screen();
+    assert!(screen.to_lowercase().contains(&item.name.to_lowercase()), "{screen}");
+}

@@ -1,0 +1,230 @@
+//! A client and a world, joined as a host would join them.
+
+use std::sync::{Arc, LazyLock};
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Position, Rect};
+use tickdelve_rules::{Pack, Rules, load};
+use tickdelve_sim::{ActorId, Arena, Awareness, Build, Command, PlayerId, Side, View};
+use tickdelve_ui::{
+    Capabilities, Client, Colours, Decoder, Input, Lobby, Request, Settings, Subject,
+};
+use tickdelve_worldgen::{Item, Seed};
+
+pub(crate) const RICH: Capabilities = Capabilities { colours: Colours::True, unicode: true };
+pub(crate) const ESC: &str = "\x1b";
+
+pub(crate) const ROOM: &str = "
+    ###########
+    #.........#
+    #.@12...3.#
+    #........>#
+    ###########";
+
+/// Monsters whose numbers do not move when the game is tuned.
+const SPECIMENS: &str = r##"
+[monster.dart]
+name = "dart"
+description = "Quick."
+glyph = "D"
+colour = "#ffffff"
+level = 1
+hp = 5000
+speed = 20
+attacks = [{ verb = "jab", damage = 1 }]
+
+[monster.brute]
+extends = "dart"
+name = "brute"
+glyph = "B"
+speed = 10
+attacks = [{ verb = "maul", damage = 900 }]
+
+[monster.caster]
+extends = "dart"
+name = "caster"
+glyph = "C"
+speed = 10
+abilities = ["slow-beam"]
+
+[ability.slow-beam]
+name = "slow beam"
+verb = "loose a beam"
+windup = "take aim"
+use = { aim = "beam", effects = [{ damage.amount = 1 }] }
+"##;
+
+pub(crate) static RULES: LazyLock<Arc<Rules>> = LazyLock::new(|| {
+    let loaded = load(&[Pack::from_text("specimens", SPECIMENS)]).into_result();
+    Arc::new(loaded.unwrap_or_else(|errors| panic!("{errors}")))
+});
+
+pub(crate) struct Table {
+    pub(crate) client: Client,
+    pub(crate) arena: Arena,
+    pub(crate) player: PlayerId,
+    /// While there is one, the menu is on show.
+    pub(crate) lobby: Option<Lobby>,
+    /// All but commands, which are carried out.
+    pub(crate) requests: Vec<Request>,
+}
+
+impl Table {
+    pub(crate) fn new(drawing: &str) -> Self {
+        Self::with(drawing, "human", "hints = false", RICH)
+    }
+
+    pub(crate) fn with(drawing: &str, species: &str, settings: &str, shown: Capabilities) -> Self {
+        let mut arena = Arena::new(RULES.clone(), Seed::from(1), drawing);
+        let build = Build { species: RULES.find(species).unwrap(), ..Build::standard(&RULES) };
+        let player = arena.add_player(&build, arena.mark('@')).unwrap();
+        let mut client = Client::new(Settings::parse(settings.into()).unwrap(), shown);
+        client.enter(arena.world.view(player), &[]);
+        Self { client, arena, player, lobby: None, requests: Vec::new() }
+    }
+
+    pub(crate) fn at_menu(mut self, unfinished: Option<&str>) -> Self {
+        let unfinished = unfinished.map(str::to_owned);
+        self.lobby = Some(Lobby { unfinished, daily: Seed::new("today"), scores: Vec::new() });
+        self
+    }
+
+    pub(crate) fn view(&self) -> View<'_> {
+        self.arena.world.view(self.player)
+    }
+
+    pub(crate) fn actions(&self) -> u64 {
+        self.view().tally().actions
+    }
+
+    pub(crate) fn foe(&mut self, kind: &str, mark: char) -> ActorId {
+        let (kind, pos) = (RULES.find(kind).unwrap(), self.arena.mark(mark));
+        self.arena.add_monster(kind, pos, Side::Dungeon, Awareness::Hunting)
+    }
+
+    pub(crate) fn give(&mut self, kind: &str) -> char {
+        let item = Item::plain(&RULES, RULES.find(kind).unwrap(), 1);
+        self.arena.give(self.player, item, true).unwrap()
+    }
+
+    pub(crate) fn press(&mut self, keys: &str) -> &mut Self {
+        Decoder::default().feed(keys.as_bytes()).into_iter().for_each(|input| self.input(input));
+        self
+    }
+
+    pub(crate) fn input(&mut self, input: Input) {
+        let view = self.arena.world.view(self.player);
+        let subject =
+            self.lobby.as_ref().map_or(Subject::Game(view), |lobby| Subject::Menu(&RULES, lobby));
+        match self.client.handle(subject, input) {
+            Some(Request::Command(command)) => self.act(&command),
+            request => self.requests.extend(request),
+        }
+        while self.view().is_busy() {
+            self.act(&Command::Continue);
+        }
+    }
+
+    pub(crate) fn act(&mut self, command: &Command) {
+        self.arena.world.act(self.player, command).expect("the screens send only what is accepted");
+        self.client.observe(self.arena.world.view(self.player));
+        if self.view().outcome().is_some() {
+            self.client.conclude(None);
+        }
+    }
+
+    pub(crate) fn draw(&mut self, width: u16, height: u16) -> Buffer {
+        let view = self.arena.world.view(self.player);
+        let subject =
+            self.lobby.as_ref().map_or(Subject::Game(view), |lobby| Subject::Menu(&RULES, lobby));
+        let mut buffer = Buffer::empty(Rect::new(0, 0, width, height));
+        self.client.draw(subject, &mut buffer);
+        buffer
+    }
+
+    /// At 80x24, once any animation is over.
+    pub(crate) fn screen(&mut self) -> String {
+        while self.client.next_tick().is_some() {
+            self.client.tick();
+        }
+        text(&self.draw(80, 24))
+    }
+
+    #[track_caller]
+    pub(crate) fn shows(&mut self, words: &str) -> &mut Self {
+        let screen = self.screen();
+        assert!(screen.contains(words), "no {words:?} in\n{screen}");
+        self
+    }
+
+    /// Where these words begin on the screen.
+    #[track_caller]
+    pub(crate) fn find(&mut self, words: &str) -> Position {
+        let screen = self.shows(words).screen();
+        let before = &screen[..screen.find(words).unwrap()];
+        let column = before.rsplit('\n').next().unwrap().chars().count();
+        Position::new(column as u16, before.matches('\n').count() as u16)
+    }
+
+    pub(crate) fn click(&mut self, words: &str) -> &mut Self {
+        let at = self.find(words);
+        self.input(Input::Click(at));
+        self
+    }
+}
+
+pub(crate) fn text(buffer: &Buffer) -> String {
+    let rows = buffer.content.chunks(buffer.area.width.max(1).into());
+    rows.map(|row| row.iter().map(|cell| cell.symbol()).collect::<String>() + "\n").collect()
+}
+
+/// The keys that open each screen of a game, and words that are on it.
+const GAME_SCREENS: [(&str, &str); 25] = [
+    ("", "swing"),
+    ("x", "travel"),
+    ("xv", "Energy costs"),
+    ("X", "travel"),
+    ("aa", "fire"),
+    ("\t", "could be fatal"),
+    ("i", "Pack"),
+    ("ia", "Without it"),
+    ("q", "Quaff what?"),
+    ("d", "Drop what?"),
+    ("T", "Take off what?"),
+    ("a", "which ability?"),
+    ("G", "Go to"),
+    ("/", "staircase down"),
+    ("m", "Skills"),
+    ("m=", "Until level"),
+    ("%", "Defence"),
+    ("A", "Traits"),
+    ("\\", "Known items"),
+    ("p", "Messages"),
+    ("?", "Help"),
+    (":", "Commands"),
+    ("?/dart", "Quick."),
+    ("O", "Options"),
+    ("Qyes\r", "You have given up"),
+];
+
+const MENU_SCREENS: [(&str, &str); 6] = [
+    ("", "Continue"),
+    ("n", "Choose a species"),
+    ("na", "Choose a background"),
+    ("s", "Seed:"),
+    ("h", "High scores"),
+    ("p", "is unfinished"),
+];
+
+pub(crate) fn every_screen(shown: Capabilities) -> impl Iterator<Item = Table> {
+    let screens = GAME_SCREENS.map(|screen| (false, screen)).into_iter();
+    screens.chain(MENU_SCREENS.map(|screen| (true, screen))).map(move |(at_menu, (keys, words))| {
+        let mut table = Table::with(ROOM, "naga", "", shown);
+        table.foe("brute", '1');
+        table.foe("dart", '3');
+        table.give("potion-of-healing");
+        let mut table = if at_menu { table.at_menu(Some("a game")) } else { table };
+        table.press(keys).shows(words);
+        table
+    })
+}
