@@ -24,6 +24,9 @@ pub(crate) struct Purpose {
     /// It is best used at once.
     pub(crate) lasting: bool,
     pub(crate) works_on_item: bool,
+    pub(crate) breaks_curses: bool,
+    /// What it does is left to chance.
+    pub(crate) draws: bool,
     pub(crate) feeds: Option<(Id<Meter>, i32)>,
 }
 
@@ -72,6 +75,8 @@ impl Purpose {
             || self.summons
             || self.lasting;
         helps
+            || self.breaks_curses
+            || self.draws
             || self.works_on_item
             || self.feeds.is_some()
             || !on_self && (self.damage > 0 || self.hinders > 0)
@@ -120,7 +125,11 @@ impl Judge<'_> {
                 Effect::Meter { id, amount } => {
                     self.purpose.feeds = Some((*id, amount.value(&self.vars)))
                 }
-                Effect::Gain(_) | Effect::MapFloor => self.purpose.lasting = true,
+                Effect::Uncurse => self.purpose.breaks_curses = true,
+                Effect::Draw(_) => self.purpose.draws = true,
+                Effect::Gain(_) | Effect::MapFloor | Effect::DetectMagic => {
+                    self.purpose.lasting = true
+                }
                 Effect::Blink => self.purpose.blinks = true,
                 Effect::Teleport => self.purpose.teleports = true,
                 Effect::Summon { .. } => self.purpose.summons = true,

@@ -16,7 +16,7 @@ pub struct Frequency {
     pub weight: u32,
 }
 
-fn every_depth() -> (Depth, Depth) {
+pub(crate) fn every_depth() -> (Depth, Depth) {
     (Depth(1), Depth::DEEPEST)
 }
 

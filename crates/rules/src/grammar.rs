@@ -21,6 +21,17 @@ pub fn plural(noun: &str) -> String {
     }
 }
 
+/// An adjective put in its place: `sharp dagger`, `pair of elven boots`.
+pub fn qualified(adjective: &str, noun: &str) -> String {
+    match ["pair of ", "suit of "]
+        .iter()
+        .find_map(|measure| Some((measure, noun.strip_prefix(measure)?)))
+    {
+        Some((measure, things)) => format!("{measure}{adjective} {things}"),
+        None => format!("{adjective} {noun}"),
+    }
+}
+
 /// A verb as it follows "it": `bite` gives `bites`, and `slash at` gives `slashes at`.
 pub fn third_person(verb: &str) -> String {
     let (first, rest) = verb.split_at(verb.find(' ').unwrap_or(verb.len()));

@@ -4,6 +4,7 @@ use std::ops::Index;
 
 use serde::Deserialize;
 
+use crate::schema::{Harm, Slot};
 use crate::{Formula, Id, IdMap, Rules, Vars};
 
 /// The engine gives meaning to those in [`prop`]. Packs declare more, which other content tests.
@@ -22,6 +23,16 @@ pub struct Property {
     /// What one point is worth to its owner. Negative for a drawback.
     #[serde(default)]
     pub worth: i16,
+    /// What it is worth on gear in these slots, in percent of `worth`.
+    #[serde(default)]
+    pub worth_in: IdMap<Slot, u16>,
+    /// Gear does not show that it grants this until it first matters.
+    #[serde(default)]
+    pub subtle: bool,
+    /// Each point adds a percent to blows and shots against whatever has this other property.
+    pub bane: Option<Prop>,
+    /// Each point adds a percent to blows and shots, less the target's resistance to this harm.
+    pub brand: Option<Id<Harm>>,
 }
 
 pub type Prop = Id<Property>;
@@ -50,7 +61,7 @@ built_in! {
     STR INT DEX MAX_HP HP_PERCENT MAX_MP REGEN MANA_REGEN
     AC EV BLOCK WILL ENCUMBRANCE ARMOUR_TRAINING DODGE_TRAINING SHIELD_TRAINING
     ACCURACY DAMAGE MELEE_PERCENT CRITICAL REACH STAB UNARMED_DAMAGE DEVICE_POWER
-    SPEED STEP_DELAY BLOWS SHOTS CARRY
+    SPEED STEP_DELAY BLOWS SHOTS DUAL_WIELD CARRY
     STEALTH STEALTH_TRAINING PERCEPTION SHOUT INVISIBLE SEE_INVISIBLE
     HELPLESS CONFUSED ROOTED AFRAID NO_TELEPORT IMMOVABLE OPENS_DOORS
     ERRATIC COWARDLY KEEPS_DISTANCE AMBUSHER FLANKER SLEEPLESS

@@ -74,11 +74,11 @@ impl Rng {
         options.get(self.index(options.len()))
     }
 
-    pub fn weighted<T>(&mut self, options: impl Iterator<Item = (T, u32)> + Clone) -> Option<T> {
-        let total = options.clone().map(|(_, weight)| u64::from(weight)).sum();
+    pub fn weighted<T>(&mut self, options: impl Iterator<Item = (T, u64)> + Clone) -> Option<T> {
+        let total = options.clone().map(|(_, weight)| weight).sum();
         let mut left = self.below(total);
         for (option, weight) in options {
-            match left.checked_sub(u64::from(weight)) {
+            match left.checked_sub(weight) {
                 Some(rest) => left = rest,
                 None => return Some(option),
             }

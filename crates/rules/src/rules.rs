@@ -4,10 +4,12 @@ use std::ops::Index;
 
 use crate::pack::Decoder;
 use crate::schema::{
-    Ability, Background, Branch, Class, Harm, ItemKind, Layout, Meter, MonsterKind, Skill, Slot,
-    Species, Status, Terrain, Tuning, Zone,
+    Ability, Affix, Artifact, Background, Branch, Class, Group, Harm, ItemKind, Layout, Meter,
+    MonsterKind, Skill, Slot, Species, Status, Tag, Terrain, Theme, Title, Tuning, Zone,
 };
-use crate::{DepthTable, Entry, Id, Property, Props, Table, UnknownId, Vars, prop};
+use crate::{
+    DepthTable, Entry, Fittings, Id, Loot, Prop, Property, Props, Table, UnknownId, Vars, prop,
+};
 
 /// Lets code that is generic over a kind of content reach its table.
 pub trait Holds<T: Entry> {
@@ -73,9 +75,12 @@ macro_rules! kinds {
 
 kinds! {
     abilities: Ability = "ability",
+    affixes: Affix = "affix",
+    artifacts: Artifact = "artifact",
     backgrounds: Background = "background",
     branches: Branch = "branch",
     classes: Class = "class",
+    groups: Group = "group",
     harms: Harm = "harm",
     items: ItemKind = "item",
     layouts: Layout = "layout",
@@ -86,7 +91,10 @@ kinds! {
     slots: Slot = "slot",
     species: Species = "species",
     statuses: Status = "status",
+    tags: Tag = "tag",
     terrains: Terrain = "terrain",
+    themes: Theme = "theme",
+    titles: Title = "title",
     zones: Zone = "zone",
 }
 
@@ -95,7 +103,9 @@ kinds! {
 struct Derived {
     monster_props: Vec<Props>,
     monster_table: Option<DepthTable<Id<MonsterKind>>>,
-    loot_tables: Vec<DepthTable<Id<ItemKind>>>,
+    loot_tables: Vec<DepthTable<Loot>>,
+    fittings: Vec<Fittings>,
+    edges: Vec<Prop>,
 }
 
 impl Rules {
@@ -103,13 +113,24 @@ impl Rules {
         let monsters = self.monsters.iter();
         let loot = |class| {
             let of_class = self.items.iter().filter(move |(_, item)| item.class == class);
-            DepthTable::new(of_class.filter_map(|(id, item)| Some((id, item.found?))))
+            let items = of_class.filter_map(|(id, item)| Some((Loot::Item(id), item.found?)));
+            let artifacts =
+                self.artifacts.iter().filter(|(_, artifact)| self[artifact.base].class == class);
+            DepthTable::new(
+                items.chain(artifacts.map(|(id, artifact)| (Loot::Artifact(id), artifact.found))),
+            )
         };
         self.derived = Derived {
             monster_props: monsters.clone().map(|(_, kind)| self.sum_monster_props(kind)).collect(),
             monster_table: Some(DepthTable::new(
                 monsters.filter_map(|(id, kind)| Some((id, kind.found?))),
             )),
+            fittings: self.items.iter().map(|(_, kind)| Fittings::new(self, kind)).collect(),
+            edges: self
+                .properties
+                .ids()
+                .filter(|&id| self[id].bane.is_some() || self[id].brand.is_some())
+                .collect(),
             loot_tables: self.classes.ids().map(loot).collect(),
         };
     }
@@ -137,8 +158,19 @@ impl Rules {
         self.derived.monster_table.as_ref()?.draw(depth, rng)
     }
 
-    pub fn loot_table(&self, class: Id<Class>) -> &DepthTable<Id<ItemKind>> {
+    pub fn loot_table(&self, class: Id<Class>) -> &DepthTable<Loot> {
         &self.derived.loot_tables[class.index()]
+    }
+
+    #[inline]
+    pub fn fittings(&self, kind: Id<ItemKind>) -> &Fittings {
+        &self.derived.fittings[kind.index()]
+    }
+
+    /// The properties that are banes or brands.
+    #[inline]
+    pub fn edges(&self) -> &[Prop] {
+        &self.derived.edges
     }
 
     /// The entry with this id, in any letter case.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use tickdelve_rules::Depth;
-use tickdelve_worldgen::{Dir, Pos};
+use tickdelve_worldgen::{Dir, Feeling, Pos};
 
 /// A command makes at most one action. Where more are to follow, [`crate::View::is_busy`] says so,
 /// and `Continue` makes the next. Items go by their letter in the pack.
@@ -84,6 +84,10 @@ pub enum Command {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         replace: Option<char>,
     },
+    /// Wields a second one-handed weapon, in place of a shield.
+    DualWield {
+        item: char,
+    },
     #[serde(alias = "take-off", alias = "remove")]
     Unequip {
         item: char,
@@ -102,9 +106,18 @@ pub enum Command {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         target: Option<u8>,
     },
-    /// Stops, or resumes, picking up and stopping for a known kind of item. Takes no time.
+    /// Adds or removes a rule that hides items: those that are all of what it gives. Takes no time.
     Ignore {
-        kind: String,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        kind: Option<String>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        class: Option<String>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        feeling: Option<Feeling>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        affix: Option<String>,
+        #[serde(default, skip_serializing_if = "is_off")]
+        even_unknown: bool,
         on: bool,
     },
     Continue,

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use tickdelve_rules::schema::{
-    Ability, Harm, ItemKind, Meter, MonsterKind, Skill, Status, Terrain, Verb, Zone,
+    Ability, Affix, Harm, ItemKind, Meter, MonsterKind, Skill, Status, Terrain, Verb, Wear, Zone,
 };
 use tickdelve_rules::{Colour, Depth, Id, Prop};
 use tickdelve_worldgen::{Dir, Pos};
@@ -201,6 +201,25 @@ pub enum Event {
     Kept,
     Improved {
         item: String,
+    },
+    Learned {
+        item: String,
+        affixes: Vec<Id<Affix>>,
+    },
+    Wear {
+        item: String,
+        wear: Wear,
+        harmed: bool,
+    },
+    Uncursed {
+        item: String,
+    },
+    Recharged {
+        item: String,
+    },
+    /// How many pieces of magical gear lie on the floor.
+    Detected {
+        count: usize,
     },
     Fizzled,
 

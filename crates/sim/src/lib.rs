@@ -24,7 +24,7 @@ mod world;
 
 pub use actor::{ActiveStatus, ActorId, Awareness, Side, Source};
 pub use arena::{Arena, Trace, Vitals};
-pub use character::{Build, BuildError, Feat, Milestone, Outcome, Tally, Training};
+pub use character::{Build, BuildError, Feat, IgnoreRule, Milestone, Outcome, Tally, Training};
 pub use combat::{Odds, Strike};
 pub use command::Command;
 pub use event::{Event, Manner, Stop, Who};

@@ -1,8 +1,8 @@
 //! Puts events into words. Nothing calls this unless someone is reading.
 
 use serde::{Deserialize, Serialize};
-use tickdelve_rules::grammar::{capitalised, indefinite, list, third_person};
-use tickdelve_rules::schema::Tone;
+use tickdelve_rules::grammar::{capitalised, counted, indefinite, list, third_person};
+use tickdelve_rules::schema::{Role, Tone, Wear};
 use tickdelve_rules::{Prop, Rules};
 use tickdelve_worldgen::Dir;
 
@@ -191,6 +191,32 @@ impl Narrator<'_> {
                 (Plain, "You stop before it is spent. Use it again to choose an item.".to_owned())
             }
             Event::Improved { item } => (Good, format!("You now have {item}.")),
+            Event::Learned { item, affixes } => {
+                let cursed = affixes.iter().any(|&affix| rules.role(affix) == Role::Curse);
+                let found = list(affixes.iter().map(|&affix| rules[affix].name.clone()), "and");
+                (
+                    if cursed { Bad } else { Good },
+                    format!(
+                        "You discover {found}{} It is {item}.",
+                        if cursed { ". A curse!" } else { "." }
+                    ),
+                )
+            }
+            Event::Wear { item, harmed: false, .. } => (Plain, format!("No harm comes to {item}.")),
+            Event::Wear { item, wear: Wear::Corrosion, .. } => {
+                (Bad, format!("Acid leaves you with {item}."))
+            }
+            Event::Wear { item, .. } => {
+                (Bad, format!("Magic drains away, and leaves you with {item}."))
+            }
+            Event::Uncursed { item } => (Good, format!("A curse lifts from {item}.")),
+            Event::Recharged { item } => (Quiet, format!("Ready again: {item}.")),
+            Event::Detected { count: 0 } => {
+                (Plain, "You sense no magical gear on this floor.".to_owned())
+            }
+            Event::Detected { count } => {
+                (Good, format!("You sense {} of magical gear.", counted(*count as i64, "piece")))
+            }
             Event::Fizzled => (Plain, "Nothing happens.".to_owned()),
 
             Event::Tier { meter, tier } => {

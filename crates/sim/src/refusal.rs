@@ -78,6 +78,14 @@ pub enum Refusal {
     NeedsReplace(Vec<char>),
     #[error("That does not fit your body.")]
     Unfit,
+    #[error("It takes a trained fighter, and a one-handed melee weapon, to wield a second one.")]
+    CannotDualWield,
+    #[error("A curse binds {0} to you. A scroll could break it.")]
+    Bound(String),
+    #[error("Say what to ignore: a kind, a class, a feeling or an affix.")]
+    EmptyRule,
+    #[error("You have as many rules for ignoring as there can be.")]
+    TooManyRules,
     #[error("You are already using that.")]
     AlreadyEquipped,
     #[error("You are not using that.")]

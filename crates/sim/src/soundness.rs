@@ -2,7 +2,7 @@
 //! their types' limits, so a save that someone has edited is refused here rather than crash later.
 
 use tickdelve_rules::{Aut, Energy};
-use tickdelve_worldgen::BitGrid;
+use tickdelve_worldgen::{BitGrid, Item};
 
 use crate::actor::{Actor, Body, Monster};
 use crate::character::Character;
@@ -19,6 +19,7 @@ impl Floor {
         let places = self.actors.iter().map(|actor| actor.pos).chain([self.entry]);
         let places = places.chain(self.stairs.iter().map(|stair| stair.pos));
         places.chain(self.piles.keys().copied()).all(|pos| bounds.has(pos))
+            && self.piles.values().flatten().all(item_is_sound)
             && self.into_turn < Aut::TURN.0
             && modest(self.frame_carry)
             && modest(self.next_id)
@@ -40,6 +41,7 @@ impl Actor {
 impl Monster {
     fn is_sound(&self, bounds: &BitGrid) -> bool {
         self.energy <= MOST_ENERGY
+            && self.carried.iter().all(item_is_sound)
             && modest(self.energy.0)
             && self.windup.is_none_or(|(_, target)| bounds.has(target))
     }
@@ -49,10 +51,17 @@ impl Character {
     fn is_sound(&self) -> bool {
         let tally = self.tally;
         tally.actions.max(tally.aut) < u64::MAX / 2
+            && self.pack.iter().all(|carried| item_is_sound(&carried.item))
             && modest(tally.kills)
             && modest(tally.cells_seen)
             && self.gained.iter().all(|(_, amount)| amount.unsigned_abs() < 30_000)
     }
+}
+
+fn item_is_sound(item: &Item) -> bool {
+    let in_range = |value: i16| (0..=10_000).contains(&value);
+    item.affixes.len() <= 1000
+        && item.affixes.iter().all(|own| in_range(own.value) && in_range(own.lost))
 }
 
 fn modest(number: impl Into<i64>) -> bool {

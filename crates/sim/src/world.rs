@@ -54,7 +54,8 @@ impl World {
         seed: Seed,
         build: &Build,
     ) -> Result<(Self, PlayerId), BuildError> {
-        let mut world = Self::new(rules, seed);
+        let plan = Plan::with_options(&rules, seed, build.options);
+        let mut world = Self::with_plan(rules, plan);
         let player = world.join(build)?;
         Ok((world, player))
     }

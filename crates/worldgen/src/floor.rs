@@ -64,7 +64,7 @@ pub fn generate(rules: &Rules, plan: &Plan, place: Place, generation: u16) -> Ne
     populator.finale(sanctum, &mut stream("finale"));
     populator.lair(&mut stream("lair"));
     populator.monsters(&mut stream("monsters"));
-    populator.loot(&mut stream("loot"));
+    populator.loot(plan, generation, &mut stream("loot"));
     floor
 }
 

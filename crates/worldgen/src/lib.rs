@@ -15,6 +15,6 @@ mod terrain_map;
 pub use bit_grid::BitGrid;
 pub use floor::{NewFloor, NewMonster, Stair, Way, generate};
 pub use geometry::{Dir, Pos};
-pub use item::Item;
-pub use plan::{Place, Plan, Seed};
+pub use item::{Affixed, Feeling, Item, Naming, Plusses, SpecError};
+pub use plan::{Options, Place, Plan, Seed};
 pub use terrain_map::TerrainMap;

@@ -3,8 +3,11 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
-use tickdelve_rules::schema::{Branch, ItemKind, Zone};
-use tickdelve_rules::{Depth, Id, IdMap, Rng, Rules, grammar};
+use tickdelve_rules::schema::{Artifact, Branch, ItemKind, Zone};
+use tickdelve_rules::{Depth, Id, IdMap, Loot, Rng, Rules, grammar};
+
+use crate::Item;
+use crate::item::floor_loot;
 
 /// A whole number, or any text.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -66,17 +69,62 @@ impl Place {
     }
 }
 
+/// The choices besides the seed that shape a dungeon.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Options {
+    /// Artifacts that are not famous have some of their magic rerolled.
+    pub random_artifacts: bool,
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Plan {
     pub seed: Seed,
+    pub options: Options,
     appearances: IdMap<ItemKind, String>,
+    /// The floor that holds each artifact of this game.
+    artifacts: IdMap<Artifact, Option<Place>>,
 }
 
 impl Plan {
     pub fn new(rules: &Rules, seed: Seed) -> Self {
-        let mut plan = Self { seed, appearances: IdMap::default() };
+        Self::with_options(rules, seed, Options::default())
+    }
+
+    pub fn with_options(rules: &Rules, seed: Seed, options: Options) -> Self {
+        let mut plan =
+            Self { seed, options, appearances: IdMap::default(), artifacts: IdMap::default() };
         plan.deal_appearances(rules);
+        plan.place_artifacts(rules);
         plan
+    }
+
+    /// Each goes to the shallowest floor whose loot draws it.
+    fn place_artifacts(&mut self, rules: &Rules) {
+        let floors = |branch| {
+            std::iter::successors(Some(Place { branch, level: 0 }), |place| place.below(rules))
+        };
+        let mut places: Vec<Place> = rules.branches.ids().flat_map(floors).collect();
+        places.sort_by_key(|place| place.depth(rules));
+        for place in places {
+            for loot in floor_loot(rules, self, place, 0) {
+                if let Loot::Artifact(artifact) = loot {
+                    self.artifacts.entry(artifact).get_or_insert(place);
+                }
+            }
+        }
+    }
+
+    /// The artifact as it is in this game, if `place` is the floor that holds it.
+    pub(crate) fn artifact_at(
+        &self,
+        rules: &Rules,
+        id: Id<Artifact>,
+        place: Place,
+    ) -> Option<Item> {
+        let mut rng = Rng::stream(self.seed.number(), format!("artifact/{}", rules.key(id)));
+        let reroll = self.options.random_artifacts.then_some(&mut rng);
+        (self.artifacts.get(id) == Some(&Some(place))).then(|| Item::artifact(rules, id, reroll))
     }
 
     /// Gives a look to each kind that needs one and has none, as happens when content is added.

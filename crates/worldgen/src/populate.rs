@@ -1,13 +1,13 @@
 //! Puts monsters and loot on a floor whose terrain is finished.
 
 use tickdelve_rules::schema::{MonsterKind, Zone};
-use tickdelve_rules::{Depth, Id, Rng, Rules, Vars, prop};
+use tickdelve_rules::{Depth, Id, Loot, Rng, Rules, Vars, prop};
 
 use crate::floor::far_from;
-use crate::{BitGrid, Item, NewFloor, NewMonster, Pos, Way};
+use crate::item::floor_loot;
+use crate::{BitGrid, Item, NewFloor, NewMonster, Plan, Pos, Way};
 
 const MOST_MONSTERS: usize = 300;
-const MOST_ITEMS: i32 = 300;
 
 pub(crate) struct Populator<'a> {
     rules: &'a Rules,
@@ -68,7 +68,7 @@ impl<'a> Populator<'a> {
             .rules
             .draw_monster(deeper(1), rng)
             .filter(|&kind| self.rules[kind].habitat.is_empty());
-        let prize = Item::loot_where(self.rules, deeper(2), rng, |item| item.slot.is_some());
+        let prize = Item::loot(self.rules, deeper(2), rng, |item| item.slot.is_some());
         let sites = &self.ground - &self.barred;
         let stairs: Vec<Pos> =
             self.floor.stairs.iter().map(|stair| stair.pos).chain([self.floor.entry]).collect();
@@ -95,11 +95,23 @@ impl<'a> Populator<'a> {
         }
     }
 
-    pub(crate) fn loot(&mut self, rng: &mut Rng) {
-        for _ in 0..self.zone.items.roll(&self.vars(), rng).min(MOST_ITEMS) {
+    pub(crate) fn loot(&mut self, plan: &Plan, generation: u16, rng: &mut Rng) {
+        let (rules, place) = (self.rules, self.floor.place);
+        for loot in floor_loot(rules, plan, place, generation) {
+            let artifact = match loot {
+                Loot::Artifact(id)
+                    if generation == 0
+                        && self.floor.items.iter().all(|(_, item)| item.artifact != Some(id)) =>
+                {
+                    plan.artifact_at(rules, id, place)
+                }
+                _ => None,
+            };
+            // The ordinary item is rolled either way, so that an artifact changes nothing else.
+            let ordinary = Item::ordinary(rules, loot, self.depth, rng);
             self.floor
                 .items
-                .extend(self.ground.pick(rng).zip(Item::loot(self.rules, self.depth, rng)));
+                .extend(self.ground.pick(rng).map(|pos| (pos, artifact.unwrap_or(ordinary))));
         }
     }
 
@@ -134,7 +146,13 @@ impl<'a> Populator<'a> {
 
     fn one(&mut self, kind: Id<MonsterKind>, pos: Pos, asleep: bool, rng: &mut Rng) {
         let count = self.rules[kind].loot.roll(&self.vars(), rng).min(20);
-        let carried = (0..count).filter_map(|_| Item::loot(self.rules, self.depth, rng)).collect();
+        let mut carried: Vec<Item> =
+            (0..count).filter_map(|_| Item::loot(self.rules, self.depth, rng, |_| true)).collect();
+        for (item, &chance) in self.rules[kind].drops.iter() {
+            if rng.percent(chance.into()) {
+                carried.push(Item::roll(self.rules, item, self.depth, rng));
+            }
+        }
         let asleep = asleep && !self.rules.monster_props(kind).has(prop::SLEEPLESS);
         self.barred.set(pos, true);
         self.floor.monsters.push(NewMonster { kind, pos, asleep, carried });

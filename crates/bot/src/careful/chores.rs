@@ -1,8 +1,8 @@
 //! What is best done with no foe about: training, trying things out and travelling light.
 
-use tickdelve_rules::schema::{Aim, Skill, Verb};
+use tickdelve_rules::schema::{Aim, Role, Skill, Verb};
 use tickdelve_rules::{Id, prop};
-use tickdelve_sim::{Command, Held, Manner, View};
+use tickdelve_sim::{Command, Held, IgnoreRule, Manner, View};
 
 use super::supplies::apply_to_item;
 use crate::allowed;
@@ -64,14 +64,19 @@ fn deal_with(view: View<'_>, held: Held<'_>) -> Option<Command> {
         use_it()
     } else if purpose.works_on_item {
         apply_to_item(view, held.letter)
-    } else if item.charges == Some(0) {
+    } else if purpose.breaks_curses {
+        let cursed = |worn: &Held<'_>| {
+            worn.item.affixes().any(|own| view.rules().role(own.id) == Role::Curse)
+        };
+        view.pack().any(|worn| worn.slot.is_some() && cursed(&worn)).then(use_it)?
+    } else if item.charges == Some(0) && item.entry()?.recharge.is_none() {
         Some(Command::Drop { item: held.letter, count: None })
     } else if purpose.is_useful(on_self) || !view.statuses().is_empty() {
         None
-    } else if view.ignores(kind) {
+    } else if view.ignores(&item) {
         Some(Command::Drop { item: held.letter, count: None })
     } else {
-        Some(Command::Ignore { kind: view.rules().key(kind).to_owned(), on: true })
+        Some(IgnoreRule::of_kind(kind).command(view.rules(), true))
     }
 }
 
@@ -89,8 +94,8 @@ fn lighten(view: View<'_>) -> Option<Command> {
             .map(|held| Command::Drop { item: held.letter, count: None });
     }
     let bulk = |held: &Held<'_>| {
-        held.item.weight * if view.missile_strike(Some(held.letter)).is_some() { 4 } else { 1 }
+        held.item.weight() * if view.missile_strike(Some(held.letter)).is_some() { 4 } else { 1 }
     };
-    let bulkiest = spare.filter(|held| laden && held.item.weight > 0).max_by_key(bulk)?;
+    let bulkiest = spare.filter(|held| laden && held.item.weight() > 0).max_by_key(bulk)?;
     Some(Command::Drop { item: bulkiest.letter, count: Some(bulkiest.item.count.div_ceil(2)) })
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use tickdelve_rules::schema::Occasion;
 use tickdelve_rules::{Depth, Prop, Props, prop};
-use tickdelve_sim::{Command, KnownItem, Odds, Profile, Strike, View};
+use tickdelve_sim::{Command, Held, KnownItem, Odds, Profile, Strike, View};
 use tickdelve_worldgen::Pos;
 
 use crate::allowed;
@@ -12,6 +12,10 @@ use crate::purpose::Purpose;
 
 /// A change has to be this much better to be worth its time.
 const MARGIN: f32 = 1.01;
+
+/// What each unknown affix is taken to be worth: as a factor before the item is tried on, and as a share after.
+const HOPE_IN_UNTRIED: f32 = 1.15;
+const HOPE_IN_SUBTLE: f32 = 0.03;
 
 /// What the fight against the yardstick already accounts for.
 const MEASURED: [Prop; 19] = [
@@ -49,6 +53,12 @@ struct Yardstick {
     damage: i32,
 }
 
+#[derive(Clone, Copy)]
+enum Place {
+    Own { replace: Option<char> },
+    SecondHand,
+}
+
 impl Outfitter {
     /// The next step toward better gear: putting on, dropping, picking up or walking over.
     pub(super) fn improve(&mut self, view: View<'_>) -> Option<Command> {
@@ -56,10 +66,13 @@ impl Outfitter {
             self.passed_over.clear();
         }
         if let Some(spare) = view.pack().find(|held| held.slot.is_none() && is_gear(&held.item)) {
-            return Some(match Yardstick::new(view).upgrade(view, &spare.item) {
-                Some(replace) => Command::Equip { item: spare.letter, replace },
-                None => Command::Drop { item: spare.letter, count: None },
+            let change = Yardstick::new(view).upgrade(view, &spare.item).map(|place| match place {
+                Place::Own { replace } => Command::Equip { item: spare.letter, replace },
+                Place::SecondHand => Command::DualWield { item: spare.letter },
             });
+            return change
+                .and_then(|change| allowed(view, change))
+                .or(Some(Command::Drop { item: spare.letter, count: None }));
         }
         let mut piles: Vec<(Pos, usize)> =
             view.piles().map(|pos| (pos, view.pile(pos).count())).collect();
@@ -118,17 +131,35 @@ impl Yardstick {
         }
     }
 
-    /// `Some` if equipping the item would be an improvement, holding what it should replace.
-    fn upgrade(&self, view: View<'_>, item: &KnownItem<'_>) -> Option<Option<char>> {
-        let slot = item.entry()?.slot;
+    /// Where the item would be an improvement, if anywhere.
+    fn upgrade(&self, view: View<'_>, item: &KnownItem<'_>) -> Option<Place> {
+        let entry = item.entry()?;
+        let in_the_way = |held: &Held<'_>| {
+            held.slot == entry.slot
+                || entry.weapon.is_some()
+                || held.item.entry().is_some_and(|worn| !worn.blocks.is_empty())
+        };
+        let bound = |held: &Held<'_>| {
+            held.slot.is_some() && held.item.affixes().any(|own| view.rules()[own.id].binds)
+        };
+        if view.pack().any(|held| bound(&held) && in_the_way(&held)) {
+            return None;
+        }
         let rivals: Vec<char> =
-            view.pack().filter(|held| held.slot == slot).map(|held| held.letter).collect();
+            view.pack().filter(|held| held.slot == entry.slot).map(|held| held.letter).collect();
         let choices =
             if rivals.len() > 1 { rivals.into_iter().map(Some).collect() } else { vec![None] };
-        let to_beat = self.rate(view, &view.fitting(None, &[])?) * MARGIN;
-        let rated = choices.into_iter().filter_map(|off| {
-            Some((self.rate(view, &view.fitting(Some(item), off.as_slice())?), off))
+        let own = choices.into_iter().filter_map(|replace| {
+            Some((view.fitting(Some(item), replace.as_slice())?, Place::Own { replace }))
         });
+        let second = view
+            .fitting_second(item)
+            .filter(|profile| profile.second.is_some())
+            .map(|profile| (profile, Place::SecondHand));
+        let hope = if item.is_tried() { 1.0 } else { HOPE_IN_UNTRIED.powi(item.unknown() as i32) };
+        let to_beat = self.rate(view, &view.fitting(None, &[])?) * MARGIN;
+        let rated =
+            own.chain(second).map(|(profile, place)| (self.rate(view, &profile) * hope, place));
         rated.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|best| best.0 > to_beat).map(|best| best.1)
     }
 
@@ -136,17 +167,20 @@ impl Yardstick {
     fn rate(&self, view: View<'_>, profile: &Profile<'_>) -> f32 {
         let (rules, Some(strike)) = (view.rules(), profile.strike) else { return 0.0 };
         let odds = Odds::new(rules, &strike, &self.props);
-        let on_hit = profile.triggers.iter().filter(|trigger| trigger.on == Occasion::Hit);
+        let on_hit = profile.triggers.iter().filter(|(trigger, _)| trigger.on == Occasion::Hit);
         let extra = on_hit
-            .map(|trigger| (&trigger.effects[..], i32::from(trigger.chance)))
-            .chain([(strike.effects, 100)]);
+            .map(|(trigger, power)| (&trigger.effects[..], i32::from(trigger.chance), *power));
+        let extra = extra.chain([(strike.effects, 100, view.level().into())]);
         let extra: i32 = extra
-            .map(|(effects, chance)| {
-                Purpose::of_effects(view, effects, 0, &self.props).damage * chance
+            .map(|(effects, chance, power)| {
+                Purpose::of_effects(view, effects, power, &self.props).damage * chance
             })
             .sum();
+        let last =
+            profile.second.map_or(odds.mean, |second| Odds::new(rules, &second, &self.props).mean);
         let style = if strike.is_missile { 1.15 } else { 1.0 + strike.cleave as f32 / 500.0 };
-        let dealt = (odds.mean + extra * odds.hit / 200) as f32 * strike.count as f32 * style
+        let dealt = ((odds.mean + extra * odds.hit / 200) * strike.count + last - odds.mean) as f32
+            * style
             / profile.attack.mean().0 as f32;
 
         let mut blow: Strike<'_> = strike;
@@ -157,8 +191,8 @@ impl Yardstick {
         let rest = profile.props.iter().filter(|(prop, _)| !MEASURED.contains(prop));
         let worth: i32 =
             rest.map(|(prop, amount)| amount.clamp(-300, 300) * i32::from(rules[prop].worth)).sum();
-        let adjustment =
-            (1.0 + worth as f32 / 1500.0).max(0.2) * (1.0 + 0.03 * profile.triggers.len() as f32);
+        let mystery = 1.0 + HOPE_IN_SUBTLE * profile.unknown as f32;
+        let adjustment = (1.0 + (worth + profile.unmeasured) as f32 / 1500.0).max(0.2) * mystery;
         dealt * profile.props.get(prop::MAX_HP) as f32 / taken * adjustment
     }
 }

@@ -1,6 +1,6 @@
 //! Which potion, scroll, wand, missile or ability suits the moment.
 
-use tickdelve_rules::schema::{Aim, Usage, Verb};
+use tickdelve_rules::schema::{Aim, Recharge, Usage, Verb};
 use tickdelve_rules::{Aut, prop};
 use tickdelve_sim::{Command, Creature, Held, Odds, View};
 
@@ -62,8 +62,10 @@ pub(super) fn best_against(
             if view.has_shot(foe.pos(), strike.range) && (tough || strike.effects.is_empty()) {
                 options.push((odds.mean / 100 + extra, Command::Fire { item: Some(item), target }));
             }
-        } else if let Some(usage) =
-            held.item.usage().filter(|usage| tough && usage.aim != Aim::User)
+        } else if let Some(usage) = held
+            .item
+            .usage()
+            .filter(|usage| usage.aim != Aim::User && (tough || refills_with_time(&held)))
         {
             options
                 .push((harm_done(view, usage, view.power_of(&held.item), foe, &command), command));
@@ -77,6 +79,10 @@ pub(super) fn best_against(
     }
     options.retain(|(merit, command)| *merit > to_beat && view.check(command).is_ok());
     options.into_iter().max_by_key(|option| option.0).map(|option| option.1)
+}
+
+fn refills_with_time(held: &Held<'_>) -> bool {
+    held.item.entry().is_some_and(|entry| matches!(entry.recharge, Some(Recharge::Turns(_))))
 }
 
 /// Summed over the foes that it would catch.
@@ -121,7 +127,11 @@ pub(super) fn apply_to_item(view: View<'_>, letter: char) -> Option<Command> {
     let merit = |held: &Held<'_>| match held.item.charges {
         _ if held.item.kind.is_none() => Some(i32::from(held.item.count)),
         Some(_) => Purpose::of_item(view, &held.item).map(|purpose| purpose.damage),
-        None => held.slot.map(|_| held.item.weight as i32 - 30 * i32::from(held.item.plus)),
+        // Gear in use is worth identifying, enchanting and mending, and the heaviest most of all.
+        None => held.slot.map(|_| {
+            (10 * held.item.unknown() as i32)
+                .max(held.item.weight() as i32 / 8 - held.item.plusses().armour)
+        }),
     };
     let (_, on) = letters
         .into_iter()

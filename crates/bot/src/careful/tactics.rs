@@ -63,7 +63,7 @@ impl Tactics {
         if tough && nearest.distance() <= 3 {
             let boost = || {
                 best_for_self(view, |purpose| {
-                    purpose.boosts - 120 + if purpose.summons { 300 } else { 0 }
+                    purpose.boosts - 120 + if purpose.summons || purpose.draws { 300 } else { 0 }
                 })
             };
             let leave = || best_for_self(view, |purpose| purpose.teleports.into());

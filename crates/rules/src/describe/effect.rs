@@ -2,7 +2,7 @@
 
 use super::{Article, Teller, labelled, names, when};
 use crate::grammar::{capitalised, counted, indefinite, list, plural, third_person};
-use crate::schema::{Ability, Aim, Effect, Occasion, Status, Trigger, Usage};
+use crate::schema::{Ability, Aim, Effect, Occasion, Status, Trigger, Usage, Wear};
 use crate::{Formula, Id, Prop, Rules, Vars};
 
 pub(super) const TARGET: &str = "the target";
@@ -108,12 +108,30 @@ impl Teller<'_> {
                 format!("turns {} into {}", names(rules, from, "or"), rules[*to].name)
             }
             Effect::Identify => "identifies a chosen item".to_owned(),
-            Effect::Enchant { classes, amount } => {
-                format!(
-                    "enchants a chosen {} by {}",
-                    names(rules, classes, "or"),
-                    self.signed(amount)
-                )
+            Effect::Enchant { classes, amount, up_to } => format!(
+                "enchants a chosen {} by {}, to {:+} at most",
+                names(rules, classes, "or"),
+                self.signed(amount),
+                up_to.unwrap_or(u8::MAX).min(rules.tuning.items.most_enchantment),
+            ),
+            Effect::Wear(Wear::Corrosion) => format!("corrodes a piece of gear on {whom}"),
+            Effect::Wear(Wear::Disenchantment) => {
+                format!("drains magic from a piece of gear on {whom}")
+            }
+            Effect::Restore => "undoes all that acid has done to a chosen item".to_owned(),
+            Effect::Rekindle(steps) => format!(
+                "gives a chosen item back {} of the magic that it has lost",
+                self.counted(steps, "step")
+            ),
+            Effect::Uncurse => format!("breaks the curses on all that {whom} carries"),
+            Effect::DetectMagic => "shows where the magical gear on the floor lies".to_owned(),
+            Effect::Draw(ids) if self.nested => format!("draws {}", names(rules, ids, "or")),
+            Effect::Draw(ids) => {
+                let inner = Self { nested: true, ..self };
+                let cards = ids.iter().map(|&id| {
+                    format!("{} ({})", rules[id].name, inner.usage_clause(&rules[id].usage))
+                });
+                format!("draws one of {}", list(cards, "or"))
             }
             Effect::Recharge => "adds charges to a chosen item".to_owned(),
             Effect::Use(id) if self.nested => format!("uses {}", rules[*id].name),
@@ -134,7 +152,7 @@ impl Teller<'_> {
         }
     }
 
-    fn signed(self, formula: &Formula) -> String {
+    pub(super) fn signed(self, formula: &Formula) -> String {
         let amount = self.amount(formula);
         if amount.starts_with('-') { amount } else { format!("+{amount}") }
     }
@@ -185,6 +203,19 @@ impl Teller<'_> {
             labelled("Prevented by", quoted(self.rules, &ability.blocked_by)),
         ];
         sentences.into_iter().filter(|text| !text.is_empty()).collect::<Vec<_>>().join(" ")
+    }
+
+    pub(super) fn granted_abilities(self, ids: &[Id<Ability>]) -> Vec<String> {
+        let teller = Self::in_general(self.rules, "level");
+        ids.iter()
+            .map(|&id| {
+                format!(
+                    "Grants the ability {}. {}",
+                    self.rules[id].name,
+                    teller.ability(&self.rules[id])
+                )
+            })
+            .collect()
     }
 
     pub(super) fn trigger(self, trigger: &Trigger, owner: &str) -> String {

@@ -3,13 +3,13 @@
 use super::effect::{TARGET, quoted};
 use super::{Article, Teller, labelled, names, when, whereabouts};
 use crate::grammar::{capitalised, counted};
-use crate::schema::{Armour, ItemKind, Slot, Verb, Weapon};
+use crate::schema::{Armour, ItemKind, Recharge, Slot, Verb, Weapon};
 use crate::{Aut, Id, Rules};
 
 pub fn item(rules: &Rules, id: Id<ItemKind>) -> Article {
     let kind = &rules[id];
     let class = &rules[kind.class];
-    let worn = Teller::in_general(rules, "enchantment");
+    let worn = Teller::in_general(rules, "power");
     let mut article = Article::new(rules, id, &kind.description);
     if let Some(weapon) = &kind.weapon {
         article.section(weapon_lines(rules, weapon, kind.slot.is_some()));
@@ -17,6 +17,7 @@ pub fn item(rules: &Rules, id: Id<ItemKind>) -> Article {
     article.section(kind.armour.as_ref().map(armour_line));
     article.section(worn.traits(&kind.props, |_| true));
     article.section(kind.triggers.iter().map(|trigger| worn.trigger(trigger, "the wearer")));
+    article.section(worn.granted_abilities(&kind.abilities));
     if let (Some(usage), Some(verb)) = (&kind.usage, class.verb) {
         let power = if verb == Verb::Evoke { "device power" } else { "level" };
         let teller = Teller::in_general(rules, power);
@@ -24,6 +25,15 @@ pub fn item(rules: &Rules, id: Id<ItemKind>) -> Article {
         article.section([
             format!("{} it. {}", capitalised(verb.word()), teller.usage(usage)),
             labelled("Found with", charges.unwrap_or_default()),
+            match kind.recharge {
+                Some(Recharge::Turns(turns)) => {
+                    format!("Regains a charge in {}.", counted(turns.get(), "turn"))
+                }
+                Some(Recharge::Kills(kills)) => {
+                    format!("Regains a charge with {}.", counted(kills.get(), "kill"))
+                }
+                None => when(kind.crumbles, "It is gone with its last charge."),
+            },
             labelled("Prevented by", quoted(rules, &class.blocked_by)),
         ]);
     }
@@ -71,6 +81,7 @@ fn weapon_lines(rules: &Rules, weapon: &Weapon, wielded: bool) -> Vec<String> {
             weapon.cleave > 0,
             format!("Other adjacent enemies take {}% of a blow.", weapon.cleave),
         ),
+        when(weapon.silent, "It makes no noise."),
         when(!effects.is_empty(), format!("A hit also {effects}.")),
     ]
 }

@@ -1,5 +1,6 @@
 //! Descriptions derived from content, as plain text, so that they cannot drift from the rules.
 
+mod affix;
 mod character;
 mod effect;
 mod item;
@@ -7,6 +8,7 @@ mod monster;
 mod property;
 mod terrain;
 
+pub use affix::{affix, affix_on, artifact, theme};
 pub use character::{background, skill, species};
 pub use effect::{ability, effects, status, usage};
 pub use item::item;
@@ -89,6 +91,9 @@ fn select(rules: &Rules, wanted: &mut dyn FnMut(&str) -> bool) -> Vec<Article> {
         of_kind(rules, wanted, |_| &[], skill),
         of_kind(rules, wanted, |entry| &entry.aka, monster),
         of_kind(rules, wanted, |entry| &entry.aka, item),
+        of_kind(rules, wanted, |entry| &entry.aka, affix),
+        of_kind(rules, wanted, |entry| &entry.aka, theme),
+        of_kind(rules, wanted, |entry| &entry.aka, artifact),
         of_kind(rules, wanted, |_| &[], ability),
         of_kind(rules, wanted, |_| &[], status),
         of_kind(rules, wanted, |_| &[], terrain),

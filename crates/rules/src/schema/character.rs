@@ -119,8 +119,9 @@ pub struct KitItem {
     pub item: Id<ItemKind>,
     #[serde(default = "one")]
     pub count: u16,
+    /// Its enchantment.
     #[serde(default)]
-    pub plus: i8,
+    pub plus: u8,
 }
 
 #[derive(Debug, Deserialize)]

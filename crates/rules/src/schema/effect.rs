@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::{Class, Harm, Meter, MonsterKind, Status, Terrain, hundred};
+use super::{Class, Harm, Meter, MonsterKind, Status, Terrain, Wear, hundred};
 use crate::{Colour, Formula, Grants, Id, Prop};
 
 /// One thing that happens to a creature, a cell or an item.
@@ -63,13 +63,26 @@ pub enum Effect {
     },
     /// Reveals a chosen item.
     Identify,
-    /// Improves a chosen item of one of these classes.
+    /// Enchants a chosen item of one of these classes, to `up_to` at most.
     Enchant {
         classes: Vec<Id<Class>>,
         amount: Formula,
+        up_to: Option<u8>,
     },
     /// Adds charges to a chosen item.
     Recharge,
+    /// Harms one piece of the target's gear.
+    Wear(Wear),
+    /// Undoes all that acid has done to a chosen item.
+    Restore,
+    /// Gives a chosen item back this many steps of the magic that it has lost.
+    Rekindle(Formula),
+    /// Breaks the curses on all that the target carries.
+    Uncurse,
+    /// Shows where the magical gear on the floor lies.
+    DetectMagic,
+    /// Uses one of these abilities, picked at random.
+    Draw(Vec<Id<Ability>>),
     /// Uses an ability at once, for free.
     Use(Id<Ability>),
     /// Turns these effects on the user instead of the target.
@@ -97,7 +110,14 @@ impl Effect {
     }
 
     pub fn works_on_item(&self) -> bool {
-        matches!(self, Self::Identify | Self::Enchant { .. } | Self::Recharge)
+        matches!(
+            self,
+            Self::Identify
+                | Self::Enchant { .. }
+                | Self::Recharge
+                | Self::Restore
+                | Self::Rekindle(_)
+        )
     }
 }
 

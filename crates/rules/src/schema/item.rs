@@ -1,8 +1,10 @@
 //! Kinds of item, the classes they fall into, and where they are worn.
 
+use std::num::NonZeroU16;
+
 use serde::{Deserialize, Serialize};
 
-use super::{Effect, Skill, Trigger, Usage, one};
+use super::{Ability, Affix, Effect, Skill, Tag, Trigger, Usage, hundred, one};
 use crate::{Aut, Colour, FineAut, Formula, Frequency, Grants, Id, Prop};
 
 #[derive(Debug, Deserialize)]
@@ -23,9 +25,24 @@ pub struct ItemKind {
     /// How many are found together.
     #[serde(default = "Formula::one")]
     pub stack: Formula,
-    /// The enchantment it is found with, in place of its class's.
-    pub plus: Option<Formula>,
     pub charges: Option<Formula>,
+    /// What brings back one charge, up to as many as it was found with.
+    pub recharge: Option<Recharge>,
+    /// It is gone with its last charge, and cannot be recharged.
+    #[serde(default)]
+    pub crumbles: bool,
+    /// What sort of gear it is, from the general to the particular.
+    #[serde(default)]
+    pub tags: Vec<Id<Tag>>,
+    /// Its own material, make or quality, where that is not the plain one.
+    #[serde(default)]
+    pub craft: Vec<Id<Affix>>,
+    /// Its share of the generator's budget for magic, in percent.
+    #[serde(default = "hundred")]
+    pub budget: u16,
+    /// It is never found without magic.
+    #[serde(default)]
+    pub always_magical: bool,
     pub slot: Option<Id<Slot>>,
     /// Other slots that must be empty while it is equipped.
     #[serde(default)]
@@ -35,13 +52,31 @@ pub struct ItemKind {
     pub unfit_for: Vec<Prop>,
     pub weapon: Option<Weapon>,
     pub armour: Option<Armour>,
-    /// Granted while it is equipped. In these formulas, `power` is its enchantment.
+    /// Granted while it is equipped.
     #[serde(default)]
     pub props: Grants,
     #[serde(default)]
     pub triggers: Vec<Trigger>,
+    #[serde(default)]
+    pub abilities: Vec<Id<Ability>>,
     #[serde(rename = "use")]
     pub usage: Option<Usage>,
+}
+
+impl ItemKind {
+    /// A melee weapon that leaves the other hand free.
+    pub fn is_one_handed(&self) -> bool {
+        self.slot.is_some()
+            && self.blocks.is_empty()
+            && self.weapon.as_ref().is_some_and(|weapon| weapon.range == 0)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Recharge {
+    Turns(NonZeroU16),
+    Kills(NonZeroU16),
 }
 
 #[derive(Debug, Deserialize)]
@@ -62,6 +97,9 @@ pub struct Weapon {
     /// The share of its damage that other adjacent enemies take, in percent.
     #[serde(default)]
     pub cleave: u8,
+    /// Its shots make no noise.
+    #[serde(default)]
+    pub silent: bool,
     /// How often a thrown one is lost, in percent.
     #[serde(default)]
     pub breaks: u8,
@@ -140,8 +178,6 @@ pub struct Class {
     /// It goes into the purse, not the pack.
     #[serde(default)]
     pub money: bool,
-    /// The enchantment that its items are found with.
-    pub plus: Option<Formula>,
     /// What its items are called until identified. Each game deals them out anew.
     #[serde(default)]
     pub appearances: Vec<String>,
@@ -154,6 +190,9 @@ pub struct Slot {
     /// Its item is what the character attacks with, and anything can be held there.
     #[serde(default)]
     pub wields: bool,
+    /// It can hold a second weapon, for a character who can wield two.
+    #[serde(default)]
+    pub second_weapon: bool,
     /// Putting on or taking off takes this many actions, of `aut` each.
     #[serde(default = "one")]
     pub actions: u8,

@@ -2,8 +2,8 @@
 
 use serde::Deserialize;
 
-use super::{Ability, Effect, Harm, Terrain, Trigger, hundred};
-use crate::{Colour, Formula, Frequency, Grants, Id};
+use super::{Ability, Effect, Harm, ItemKind, Terrain, Trigger, hundred};
+use crate::{Colour, Formula, Frequency, Grants, Id, IdMap};
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
@@ -47,6 +47,9 @@ pub struct MonsterKind {
     /// How many items it carries.
     #[serde(default)]
     pub loot: Formula,
+    /// Each item that it may carry besides, and how often, in percent.
+    #[serde(default)]
+    pub drops: IdMap<ItemKind, u8>,
 }
 
 fn ordinary_speed() -> u8 {

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::{Background, Branch, ItemKind, Species};
+use super::{Affix, Background, Branch, ItemKind, Species};
 use crate::{Curve, Formula, Grants, Id};
 
 #[derive(Debug, Deserialize)]
@@ -13,6 +13,7 @@ pub struct Tuning {
     pub character: Character,
     pub monster: Monster,
     pub combat: Combat,
+    pub items: Items,
     pub score: Score,
 }
 
@@ -104,8 +105,30 @@ pub struct Combat {
     pub point_blank: u8,
     pub melee_noise: u8,
     pub missile_noise: u8,
-    /// The highest enchantment.
-    pub max_plus: i8,
+}
+
+/// Chances are in percent.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Items {
+    /// The material, make and quality of an unremarkable item.
+    pub plain: Vec<Id<Affix>>,
+    /// The affix that scrolls add to, and its highest value.
+    pub enchantment: Id<Affix>,
+    pub most_enchantment: u8,
+    /// The chance that each of material, make and quality is not the plain one.
+    pub craft_chance: Formula,
+    pub magic_chance: Formula,
+    /// The chance that an item with magic has a curse, whose drawback buys it more of the rest.
+    pub curse_chance: Formula,
+    /// The power that an item's magic may add up to.
+    pub budget: Formula,
+    /// The most magical affixes that the budget is spent on.
+    pub most_affixes: u8,
+    /// The chance that a pick comes from the item's theme, once it has what that needs.
+    pub theme_pull: u8,
+    /// The most that acid can take from one item.
+    pub most_corrosion: u8,
 }
 
 #[derive(Debug, Deserialize)]

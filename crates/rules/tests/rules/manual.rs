@@ -3,7 +3,10 @@
 use tickdelve_rules::{Pack, load};
 use toml::{Table, Value};
 
-const MANUAL: &str = include_str!("../../../../docs/modding.md");
+const MANUAL: &str = concat!(
+    include_str!("../../../../docs/modding.md"),
+    include_str!("../../../../docs/affixes.md")
+);
 
 #[test]
 fn each_example_loads_by_itself_without_a_warning_and_changes_the_rules() {

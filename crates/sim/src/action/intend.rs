@@ -1,12 +1,14 @@
 //! Decides what a command comes to, or why it cannot be done.
 
-use tickdelve_rules::schema::{Ability, Aim, Effect, ItemKind, Skill, Usage};
-use tickdelve_rules::{Aut, prop};
+use tickdelve_rules::schema::{Ability, Aim, Effect, Skill, Usage};
+use tickdelve_rules::{Aut, Entry, Holds, Id, Rules, prop};
 use tickdelve_worldgen::{Dir, Pos, Stair, Way};
 
 use super::{Act, Intent};
 use crate::auto::Goal;
-use crate::{Command, Refusal, Risk, SIGHT_RADIUS, View};
+use crate::{Command, IgnoreRule, Refusal, Risk, SIGHT_RADIUS, View};
+
+const MOST_IGNORE_RULES: usize = 1000;
 
 impl View<'_> {
     pub(crate) fn intend(self, command: &Command) -> Result<Intent, Refusal> {
@@ -16,12 +18,15 @@ impl View<'_> {
         let helpless = self.unless(&[prop::HELPLESS]);
         Ok(match *command {
             Command::Train { ref skill, on, target } => self.train(skill, on, target)?.once(),
-            Command::Ignore { ref kind, on } => {
-                let kind = self.rules.find::<ItemKind>(kind)?;
-                self.knows(kind)
-                    .then_some(Act::Ignore { kind, on })
-                    .ok_or(Refusal::Unidentified)?
-                    .once()
+            Command::Ignore { ref kind, ref class, feeling, ref affix, even_unknown, on } => {
+                let rule = IgnoreRule {
+                    kind: self.find(kind)?,
+                    class: self.find(class)?,
+                    feeling,
+                    affix: self.find(affix)?,
+                    even_unknown,
+                };
+                self.ignore(rule, on)?.once()
             }
             Command::Stop => Act::Halt(None).once(),
             Command::Abandon => Act::Abandon.once(),
@@ -48,6 +53,7 @@ impl View<'_> {
                 self.use_item(item, target, on, force)?.once()
             }
             Command::Equip { item, replace } => self.start_equipping(item, replace)?,
+            Command::DualWield { item } => self.start_dual_wielding(item)?,
             Command::Unequip { item } => self.start_unequipping(item)?,
             Command::Ability { ref id, target, force } => self.ability(id, target, force)?.once(),
         })
@@ -167,6 +173,24 @@ impl View<'_> {
         };
         let chosen = Dir::ALL.into_iter().filter(|&own| dir.is_none_or(|dir| dir == own));
         chosen.map(|dir| self.pos() + dir).find(closable).map(Act::Close).ok_or(Refusal::NoDoor)
+    }
+
+    fn find<T: Entry>(self, key: &Option<String>) -> Result<Option<Id<T>>, Refusal>
+    where
+        Rules: Holds<T>,
+    {
+        Ok(key.as_deref().map(|key| self.rules.find(key)).transpose()?)
+    }
+
+    fn ignore(self, rule: IgnoreRule, on: bool) -> Result<Act, Refusal> {
+        match rule.kind {
+            _ if IgnoreRule { even_unknown: false, ..rule } == IgnoreRule::default() => {
+                Err(Refusal::EmptyRule)
+            }
+            Some(kind) if !self.knows(kind) => Err(Refusal::Unidentified),
+            _ if on && self.ignore_rules().len() >= MOST_IGNORE_RULES => Err(Refusal::TooManyRules),
+            _ => Ok(Act::Ignore { rule, on }),
+        }
     }
 
     fn train(self, key: &str, on: bool, target: Option<u8>) -> Result<Act, Refusal> {

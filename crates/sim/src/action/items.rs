@@ -26,6 +26,7 @@ impl View<'_> {
         if held.slot.is_some_and(|slot| !self.rules[slot].wields) {
             return Err(Refusal::Worn);
         }
+        self.unless_bound(letter)?;
         Ok(Act::Drop { letter, count: count.unwrap_or(u16::MAX).max(1) })
     }
 
@@ -123,8 +124,11 @@ impl Stage<'_> {
         if !view.memory().discards.contains(&pos) && !view.foes().any(|foe| foe.is_hunting()) {
             self.pick_up(index, Pick::Wanted);
         }
-        if let Some(pile) = self.floor.piles.get(&pos) {
-            let items = pile.iter().map(|item| self.name_for(index, item)).collect();
+        let view = self.view(index);
+        let pile = self.floor.piles.get(&pos).into_iter().flatten().map(|item| view.known(item));
+        let items: Vec<String> =
+            pile.filter(|item| !view.ignores(item)).map(|item| item.name()).collect();
+        if !items.is_empty() {
             self.tell(index, Event::Underfoot { items });
         }
     }
@@ -159,7 +163,9 @@ impl Stage<'_> {
             return self.tell(index, Event::Kept);
         }
         let pack = &mut self.character_mut(index).pack;
-        match pack.get_mut(letter).filter(|_| entry.charges.is_some()) {
+        match pack.get_mut(letter).filter(|device| {
+            entry.charges.is_some() && (device.item.charges > 1 || !entry.crumbles)
+        }) {
             Some(device) => device.item.charges = device.item.charges.saturating_sub(1),
             None => drop(pack.take(letter, 1)),
         }

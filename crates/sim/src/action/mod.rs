@@ -5,12 +5,12 @@ mod intend;
 mod items;
 mod perform;
 
-use tickdelve_rules::schema::{Ability, ItemKind, Skill, Slot};
+use tickdelve_rules::schema::{Ability, Skill, Slot};
 use tickdelve_rules::{Aut, Id};
 use tickdelve_worldgen::{Pos, Stair};
 
 use crate::auto::Activity;
-use crate::{Duration, Stop, View};
+use crate::{Duration, IgnoreRule, Stop, View};
 pub(crate) use equipment::Change;
 
 /// One action, or one of the things that take no time.
@@ -56,7 +56,7 @@ pub(crate) enum Act {
         target: Option<u8>,
     },
     Ignore {
-        kind: Id<ItemKind>,
+        rule: IgnoreRule,
         on: bool,
     },
     Halt(Option<Stop>),

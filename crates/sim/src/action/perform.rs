@@ -82,9 +82,10 @@ impl Stage<'_> {
                 (training.on, training.target) = (on, target);
                 self.award(index, 0);
             }
-            Act::Ignore { kind, on } => {
+            Act::Ignore { rule, on } => {
                 let ignored = &mut self.character_mut(index).knowledge.ignored;
-                let _ = if on { ignored.insert(kind) } else { ignored.remove(&kind) };
+                ignored.retain(|other| *other != rule);
+                ignored.extend(on.then_some(rule));
             }
             Act::Halt(Some(why)) => self.tell(index, Event::Stopped { why }),
             Act::Abandon => self.end_game(index, Outcome::Abandoned),

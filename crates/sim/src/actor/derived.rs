@@ -1,7 +1,7 @@
 //! Sums an actor's properties from all their sources, and keeps the result.
 
-use tickdelve_rules::schema::{Occasion, Trigger};
-use tickdelve_rules::{Props, Rules, Vars, prop};
+use tickdelve_rules::schema::{Affix, Occasion, Trigger};
+use tickdelve_rules::{Grants, Id, Props, Rules, Vars, prop};
 
 use super::{Actor, Body, Source};
 use crate::character::Character;
@@ -11,6 +11,12 @@ const MOST_BLOCK: i32 = 60;
 #[derive(Clone, Default)]
 pub(crate) struct Derived {
     pub(super) props: Props,
+    /// Its properties without those of unknown affixes, if it has any such on.
+    apparent: Option<Props>,
+    /// It has a bane or a brand.
+    pub(crate) has_edge: bool,
+    /// The weight of its pack.
+    pub(crate) load: u32,
     /// A bit for each kind of terrain.
     pub(super) enterable: u128,
     /// A bit for each occasion that it has a trigger for.
@@ -21,6 +27,18 @@ pub(crate) struct Derived {
     pub(crate) regen: u32,
     /// Speed lost to the weight of the pack.
     pub(crate) burden: i32,
+}
+
+/// A trigger, as one actor has it.
+#[derive(Clone, Copy)]
+pub(crate) struct Hook<'r> {
+    pub(crate) trigger: &'r Trigger,
+    pub(crate) power: i32,
+    /// What is to blame for it, if not its owner.
+    pub(crate) source: Option<Source>,
+    /// The item and the affix that it comes from, while the owner does not know of it.
+    pub(crate) secret: Option<(char, Id<Affix>)>,
+    pub(crate) of_status: bool,
 }
 
 impl Actor {
@@ -57,10 +75,15 @@ impl Actor {
             * i64::from(100 + props.get(prop::REGEN))
             / 100;
         let mut occasions = 0;
-        self.each_trigger(rules, |trigger, _, _| occasions |= 1 << trigger.on as u16);
+        self.each_trigger(rules, |hook| occasions |= 1 << hook.trigger.on as u16);
         self.derived = Derived {
             enterable: enterable.fold(0, |bits, (id, _)| bits | 1 << id.index()),
             occasions,
+            apparent: self
+                .character()
+                .and_then(|character| without_secrets(rules, character, &props)),
+            has_edge: rules.edges().iter().any(|&edge| props.has(edge)),
+            load: self.character().map_or(0, |character| character.pack.weight(rules)),
             multiplier: rules.tuning.time.multiplier(props.get(prop::SPEED)),
             regen: regen.clamp(0, 1_000_000) as u32,
             burden,
@@ -73,32 +96,75 @@ impl Actor {
         self.derived.occasions >> occasion as u16 & 1 == 1
     }
 
-    /// Visits each trigger with its power, and with what is to blame for it if not its owner.
-    pub(crate) fn each_trigger<'r>(
-        &self,
-        rules: &'r Rules,
-        mut visit: impl FnMut(&'r Trigger, i32, Option<Source>),
-    ) {
-        let mut all = |triggers: &'r [Trigger], power: i32, source| {
-            triggers.iter().for_each(|trigger| visit(trigger, power, source));
+    #[inline]
+    pub(crate) fn has_secrets(&self) -> bool {
+        self.derived.apparent.is_some()
+    }
+
+    /// Its properties as it knows them.
+    #[inline]
+    pub(crate) fn apparent_props(&self) -> &Props {
+        self.derived.apparent.as_ref().unwrap_or(&self.derived.props)
+    }
+
+    pub(crate) fn each_trigger<'r>(&self, rules: &'r Rules, mut visit: impl FnMut(Hook<'r>)) {
+        let mut all = |triggers: &'r [Trigger], power: i32, source, secret| {
+            triggers.iter().for_each(|trigger| {
+                visit(Hook { trigger, power, source, secret, of_status: false })
+            });
         };
         let level = self.level(rules);
         match &self.body {
-            Body::Monster(monster) => all(&rules[monster.kind].triggers, level, None),
+            Body::Monster(monster) => all(&rules[monster.kind].triggers, level, None, None),
             Body::Player(character) => {
-                all(&rules[character.species].triggers, level, None);
-                for item in character.pack.equipped() {
-                    all(&rules[item.kind].triggers, item.plus.into(), None);
+                all(&rules[character.species].triggers, level, None, None);
+                for carried in character.pack.iter().filter(|carried| carried.slot.is_some()) {
+                    let source = Some(Source::Item(carried.item.kind));
+                    all(&rules[carried.item.kind].triggers, level, source, None);
+                    for affix in carried.item.affixes.iter().filter(|affix| affix.value > 0) {
+                        all(
+                            &rules[affix.id].triggers,
+                            affix.value.into(),
+                            source,
+                            (!affix.known).then_some((carried.letter, affix.id)),
+                        );
+                    }
                 }
                 for (id, gauge) in character.meters.iter() {
-                    all(&rules[id].tier(gauge.points).triggers, level, Some(Source::Meter(id)));
+                    all(
+                        &rules[id].tier(gauge.points).triggers,
+                        level,
+                        Some(Source::Meter(id)),
+                        None,
+                    );
                 }
             }
         }
         for status in &self.statuses {
-            all(&rules[status.id].triggers, status.power.into(), Some(status.source));
+            let (power, source) = (status.power.into(), Some(status.source));
+            rules[status.id].triggers.iter().for_each(|trigger| {
+                visit(Hook { trigger, power, source, secret: None, of_status: true })
+            });
         }
     }
+}
+
+/// `None` if all that the character has on is known.
+fn without_secrets(rules: &Rules, character: &Character, props: &Props) -> Option<Props> {
+    let mut secrets = character
+        .pack
+        .equipped()
+        .flat_map(|item| &item.affixes)
+        .filter(|affix| !affix.known)
+        .peekable();
+    let mut apparent = secrets.peek().map(|_| props.clone())?;
+    for affix in secrets {
+        affix
+            .grants(rules)
+            .flat_map(Grants::iter)
+            .for_each(|(prop, amount)| apparent.add(prop, -amount.value(&affix.vars())));
+    }
+    Some(apparent)
 }
 
 /// Turns stats, training and armour into the totals that combat reads. Returns the burden.
@@ -107,14 +173,16 @@ fn fold_in_gear(rules: &Rules, character: &Character, props: &mut Props) -> i32 
     let armour_training = props.get(prop::ARMOUR_TRAINING).max(0);
     for item in character.pack.equipped() {
         let Some(armour) = &rules[item.kind].armour else { continue };
-        let plus = i32::from(item.plus);
-        props.add(prop::ENCUMBRANCE, armour.encumbrance.into());
-        props.add(prop::AC, i32::from(armour.ac) * (100 + 3 * armour_training) / 100);
+        let plusses = item.plusses(rules);
+        props.add(prop::ENCUMBRANCE, (i32::from(armour.encumbrance) + plusses.encumbrance).max(0));
+        props.add(
+            prop::AC,
+            i32::from(armour.ac) * (100 + 3 * armour_training) / 100 + plusses.armour,
+        );
         props.add(
             prop::BLOCK,
             i32::from(armour.block) * (100 + 6 * props.get(prop::SHIELD_TRAINING)) / 100,
         );
-        props.add(if armour.block > 0 { prop::BLOCK } else { prop::AC }, plus);
     }
     props.set(prop::BLOCK, props.get(prop::BLOCK).min(MOST_BLOCK));
 

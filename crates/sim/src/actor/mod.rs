@@ -10,6 +10,7 @@ use tickdelve_worldgen::Pos;
 
 use crate::character::Character;
 use derived::Derived;
+pub(crate) use derived::Hook;
 pub use monster::Awareness;
 pub(crate) use monster::Monster;
 

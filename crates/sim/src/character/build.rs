@@ -3,17 +3,20 @@
 use serde::{Deserialize, Serialize};
 use tickdelve_rules::schema::{Background, ItemKind, Meter, Skill, Species};
 use tickdelve_rules::{Id, IdMap, Rng, Rules, grammar, prop};
-use tickdelve_worldgen::Item;
+use tickdelve_worldgen::{Item, Options};
 
 use super::{Character, Gauge, Knowledge, Pack, skills};
 use crate::Side;
 use crate::actor::{Actor, Body};
 
-/// Everything after the background is for experiments.
+/// Everything after the options is for experiments.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Build {
     pub species: Id<Species>,
     pub background: Id<Background>,
+    /// Those of the dungeon, when it is made for this one character.
+    #[serde(default)]
+    pub options: Options,
     pub level: u8,
     pub skills: Vec<(Id<Skill>, u8)>,
     /// Worn or wielded, in place of whatever is in the way.
@@ -37,6 +40,7 @@ impl Build {
         Self {
             species,
             background,
+            options: Options::default(),
             level: 1,
             skills: Vec::new(),
             gear: Vec::new(),
@@ -103,7 +107,10 @@ impl Build {
         }
 
         for kit in background.kit.iter().chain(&species.kit) {
-            let item = Item { plus: kit.plus, ..Item::plain(rules, kit.item, kit.count.max(1)) };
+            let mut item = Item::plain(rules, kit.item, kit.count.max(1));
+            if rules[kit.item].slot.is_some() {
+                item.enchant(rules, kit.plus.into(), u8::MAX);
+            }
             character.start_with(rules, item, false);
         }
         for item in &self.gear {
@@ -160,7 +167,11 @@ impl Character {
             return false;
         }
         self.knowledge.identified.insert(kind);
-        let (Ok(letter), Some(slot)) = (self.pack.add(item, rules), slot) else { return false };
+        let (Ok(letter), Some(slot)) =
+            (self.pack.add(Item { tried: rules[kind].slot.is_some(), ..item }, rules), slot)
+        else {
+            return false;
+        };
         if !insist && rules[kind].slot.is_none() {
             return false;
         }

@@ -7,14 +7,13 @@ use tickdelve_rules::Id;
 use tickdelve_rules::schema::ItemKind;
 use tickdelve_worldgen::{BitGrid, Item, Place, Pos, Stair, TerrainMap};
 
-use crate::ActorId;
 use crate::space::Sight;
+use crate::{ActorId, IgnoreRule, KnownItem};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Knowledge {
     pub(crate) identified: BTreeSet<Id<ItemKind>>,
-    /// Kinds that are not picked up, or stopped for, by themselves.
-    pub(crate) ignored: BTreeSet<Id<ItemKind>>,
+    pub(crate) ignored: Vec<IgnoreRule>,
     pub(crate) here: Memory,
     pub(crate) elsewhere: BTreeMap<Place, Memory>,
     pub(crate) in_view: Vec<ActorId>,
@@ -40,4 +39,10 @@ pub(crate) struct Memory {
     pub(crate) lead: Option<Pos>,
     /// The player's count of aut on leaving.
     pub(crate) left_at: u64,
+}
+
+impl Knowledge {
+    pub(crate) fn ignores(&self, item: &KnownItem<'_>) -> bool {
+        self.ignored.iter().any(|rule| rule.covers(item))
+    }
 }

@@ -1,7 +1,10 @@
 //! What an actor holds besides when it is a player.
 
 mod build;
+mod charges;
+mod discovery;
 mod experience;
+mod ignoring;
 mod knowledge;
 mod observe;
 mod pack;
@@ -9,12 +12,13 @@ mod skills;
 
 use serde::{Deserialize, Serialize};
 use tickdelve_rules::schema::{Background, ItemKind, Meter, MonsterKind, Skill, Species};
-use tickdelve_rules::{Depth, Id, IdMap, Property, Props, Rules, Vars};
+use tickdelve_rules::{Depth, Id, IdMap, Property, Props, Rules, Vars, prop};
 
 use crate::auto::Activity;
 use crate::time::Pace;
 use crate::{Event, Source};
 pub use build::{Build, BuildError};
+pub use ignoring::IgnoreRule;
 pub(crate) use knowledge::{Knowledge, Memory};
 pub(crate) use pack::Pack;
 pub use skills::Training;
@@ -114,7 +118,15 @@ impl Character {
             props.grant(&rules[skill].props, &vars(training.level.into()));
         }
         for carried in self.pack.iter().filter(|carried| carried.is_in_its_slot(rules)) {
-            props.grant(&rules[carried.item.kind].props, &vars(carried.item.plus.into()));
+            let blows = props.get(prop::BLOWS);
+            props.grant(&rules[carried.item.kind].props, &vars(0));
+            for affix in &carried.item.affixes {
+                affix.grants(rules).for_each(|grants| props.grant(grants, &affix.vars()));
+            }
+            // A second weapon is worth one blow, however quick it would be by itself.
+            if carried.is_second_weapon(rules) {
+                props.set(prop::BLOWS, blows);
+            }
         }
         if self.pack.wielded(rules).is_none() {
             props.grant(&rules[rules[self.species].unarmed].props, &vars(0));

@@ -1,5 +1,7 @@
 //! Keeps a player's knowledge up with what is in view.
 
+use tickdelve_rules::prop;
+
 use crate::space::Sight;
 use crate::stage::Stage;
 use crate::view::KnownItem;
@@ -62,6 +64,9 @@ impl Stage<'_> {
             if actor.side == self.floor.actors[index].side {
                 continue;
             }
+            if actor.has(prop::INVISIBLE) {
+                self.matters(index, &[prop::SEE_INVISIBLE]);
+            }
             let who = self.who(index, other);
             let memory = &mut self.character_mut(index).knowledge.here;
             match memory.shunned.get_mut(&id) {
@@ -99,9 +104,10 @@ impl Stage<'_> {
             let before = knowledge.here.piles.get(&pos).map_or(0, Vec::len);
             for item in pile.iter().skip(before).filter(|_| pos != here) {
                 let class = &self.rules[self.rules[item.kind].class];
-                if !class.auto_pickup && !class.money && !knowledge.ignored.contains(&item.kind) {
-                    let name = KnownItem::new(self.rules, self.plan, knowledge, item).name();
-                    character.events.push(Event::Found { item: name });
+                let known = KnownItem::new(self.rules, self.plan, knowledge, item);
+                let notable = !class.auto_pickup && !class.money || item.artifact.is_some();
+                if notable && !knowledge.ignores(&known) {
+                    character.events.push(Event::Found { item: known.name() });
                     remarkable = true;
                 }
             }

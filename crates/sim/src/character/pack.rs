@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use tickdelve_rules::schema::{ItemKind, Slot, Species};
-use tickdelve_rules::{Id, Props, Rules};
+use tickdelve_rules::{Id, Props, Rules, prop};
 use tickdelve_worldgen::Item;
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -13,9 +13,14 @@ pub(crate) struct Carried {
 }
 
 impl Carried {
-    /// A ring held in the hand does nothing.
+    /// Bread held in the hand is no gear.
     pub(crate) fn is_in_its_slot(&self, rules: &Rules) -> bool {
-        self.slot.is_some() && self.slot == rules[self.item.kind].slot
+        self.slot.is_some() && rules[self.item.kind].slot.is_some()
+    }
+
+    pub(crate) fn is_second_weapon(&self, rules: &Rules) -> bool {
+        self.slot.is_some_and(|slot| rules[slot].second_weapon)
+            && rules[self.item.kind].is_one_handed()
     }
 }
 
@@ -37,7 +42,15 @@ impl Pack {
         self.0.iter_mut().find(|carried| carried.letter == letter)
     }
 
-    pub(crate) fn equipped(&self) -> impl Iterator<Item = &Item> {
+    pub(crate) fn items_mut(&mut self) -> impl Iterator<Item = &mut Item> {
+        self.0.iter_mut().map(|carried| &mut carried.item)
+    }
+
+    pub(crate) fn keep_equipped(&mut self) {
+        self.0.retain(|carried| carried.slot.is_some());
+    }
+
+    pub(crate) fn equipped(&self) -> impl Iterator<Item = &Item> + Clone {
         self.0.iter().filter(|carried| carried.slot.is_some()).map(|carried| &carried.item)
     }
 
@@ -100,6 +113,19 @@ impl Pack {
         let fits =
             |slot: &Id<Slot>| rules[kind].slot.map_or(rules[*slot].wields, |own| own == *slot);
         species.slots.iter().copied().find(fits).filter(|_| !props.has_any(&rules[kind].unfit_for))
+    }
+
+    /// Where a body would hold this as its second weapon, if it can.
+    pub(crate) fn second_slot_for(
+        rules: &Rules,
+        species: &Species,
+        props: &Props,
+        kind: Id<ItemKind>,
+    ) -> Option<Id<Slot>> {
+        let able = props.has(prop::DUAL_WIELD)
+            && rules[kind].is_one_handed()
+            && !props.has_any(&rules[kind].unfit_for);
+        species.slots.iter().copied().find(|&slot| able && rules[slot].second_weapon)
     }
 
     /// What fills every place in `slot`, if it is full.

@@ -85,6 +85,11 @@ impl Stage<'_> {
         }
         let close = !strike.is_missile && attacker.pos.distance(victim.pos) == 1;
         let chance = strike.chance_against(victim.props());
+        let (strike, edge) = if attacker.derived.has_edge {
+            strike.honed(self.rules, attacker.props(), victim.props())
+        } else {
+            (strike, None)
+        };
         let (stab, sure) = self.stab(index, target, &strike);
         let cause = Cause { power: strike.power, ..self.cause(index) };
         if let Some(blocked) = if sure { None } else { self.defend(target, chance) } {
@@ -110,7 +115,14 @@ impl Stage<'_> {
             critical,
             stab,
         });
-        self.wound(target, damage, strike.harm, &cause);
+        self.matters(index, edge.as_slice());
+        self.resists(target, strike.harm);
+        self.wound(
+            target,
+            damage,
+            strike.harm.or(edge.and_then(|edge| self.rules[edge].brand)),
+            &cause,
+        );
         self.apply(strike.effects, &Cause { damage, ..cause }, target);
         self.trigger(index, Occasion::Hit, target, damage, strike.harm);
         if close {

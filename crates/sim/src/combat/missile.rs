@@ -42,7 +42,10 @@ impl Stage<'_> {
         if let Some(victim) = self.floor.actor_at(end).filter(|&victim| victim != index) {
             self.land(index, victim, strike.at_distance(self.rules, from.distance(end)));
         }
-        self.noise(end, self.rules.tuning.combat.missile_noise);
+        let silent = matches!(strike.with, Manner::Weapon(kind) if self.rules[kind].weapon.as_ref().is_some_and(|weapon| weapon.silent));
+        if !silent {
+            self.noise(end, self.rules.tuning.combat.missile_noise);
+        }
         end
     }
 }

@@ -1,8 +1,8 @@
 //! What an attacker brings to one blow or shot.
 
 use tickdelve_rules::schema::{Effect, Harm, ItemKind, Weapon};
-use tickdelve_rules::{FineAut, Id, Rules, prop};
-use tickdelve_worldgen::Item;
+use tickdelve_rules::{FineAut, Id, Prop, Props, Rules, prop};
+use tickdelve_worldgen::{Item, Plusses};
 
 use crate::Manner;
 use crate::actor::Actor;
@@ -32,10 +32,12 @@ pub struct Strike<'r> {
 }
 
 impl Actor {
-    /// Strike `number` of a round. A character's are all alike, and a monster may have none.
+    /// Strike `number` of a round. A monster may have none.
     pub(crate) fn strike<'r>(&self, rules: &'r Rules, number: usize) -> Option<Strike<'r>> {
         let Some(monster) = self.monster() else {
-            return self.character().and_then(|character| self.wielded_strike(rules, character));
+            return self
+                .character()
+                .and_then(|character| self.round_strike(rules, character, number));
         };
         let attacks = &rules[monster.kind].attacks;
         let which = number.checked_rem(attacks.len())?;
@@ -54,19 +56,51 @@ impl Actor {
     pub(crate) fn throw<'r>(&self, rules: &'r Rules, item: &Item) -> Option<Strike<'r>> {
         let weapon = rules[item.kind].weapon.as_ref().filter(|_| is_thrown(&rules[item.kind]))?;
         let strike =
-            self.weapon_strike(rules, self.character()?, item.kind, weapon, item.plus.into(), 0);
+            self.weapon_strike(rules, self.character()?, item.kind, weapon, Plusses::default(), 0);
         Some(Strike { count: 1, ..strike })
     }
 
-    fn wielded_strike<'r>(&self, rules: &'r Rules, character: &Character) -> Option<Strike<'r>> {
-        let (kind, plus, extra) = match character.pack.wielded(rules) {
-            Some(held) if held.is_in_its_slot(rules) && rules[held.item.kind].weapon.is_some() => {
-                (held.item.kind, held.item.plus.into(), 0)
-            }
-            Some(_) => (rules.tuning.character.improvised, 0, 0),
-            None => (rules[character.species].unarmed, 0, self.get(prop::UNARMED_DAMAGE)),
+    /// A second weapon makes the last blow of a round, which then takes as long as the slower one needs.
+    fn round_strike<'r>(
+        &self,
+        rules: &'r Rules,
+        character: &Character,
+        number: usize,
+    ) -> Option<Strike<'r>> {
+        let with = |item: &Item| {
+            let weapon = rules[item.kind].weapon.as_ref()?;
+            Some(self.weapon_strike(rules, character, item.kind, weapon, item.plusses(rules), 0))
         };
-        Some(self.weapon_strike(rules, character, kind, rules[kind].weapon.as_ref()?, plus, extra))
+        let (kind, extra) = match character.pack.wielded(rules) {
+            Some(held)
+                if held.is_in_its_slot(rules)
+                    && let Some(first) = with(&held.item) =>
+            {
+                let second = character.pack.iter().find(|other| {
+                    self.has(prop::DUAL_WIELD) && !first.is_missile && other.is_second_weapon(rules)
+                });
+                let Some(second) = second.and_then(|second| with(&second.item)) else {
+                    return Some(first);
+                };
+                let (count, delay) =
+                    (capped(rules, first.count + 1), first.delay.max(second.delay));
+                return Some(Strike {
+                    count,
+                    delay,
+                    ..if number + 1 == count as usize { second } else { first }
+                });
+            }
+            Some(_) => (rules.tuning.character.improvised, 0),
+            None => (rules[character.species].unarmed, self.get(prop::UNARMED_DAMAGE)),
+        };
+        Some(self.weapon_strike(
+            rules,
+            character,
+            kind,
+            rules[kind].weapon.as_ref()?,
+            Plusses::default(),
+            extra,
+        ))
     }
 
     fn weapon_strike<'r>(
@@ -75,7 +109,7 @@ impl Actor {
         character: &Character,
         kind: Id<ItemKind>,
         weapon: &'r Weapon,
-        plus: i32,
+        plusses: Plusses,
         extra_damage: i32,
     ) -> Strike<'r> {
         let tuning = &rules.tuning.combat;
@@ -88,15 +122,22 @@ impl Actor {
         let base = i64::from(i32::from(weapon.damage) + extra_damage) * i64::from(percent.max(10));
         let bare = self.bare_strike(Manner::Weapon(kind));
         Strike {
-            accuracy: bare.accuracy + i32::from(weapon.accuracy) + plus + i32::from(skill),
-            damage: (((base + 50) / 100).min(30_000) as i32 + plus + self.get(prop::DAMAGE)).max(0),
+            accuracy: bare.accuracy
+                + i32::from(weapon.accuracy)
+                + plusses.accuracy
+                + i32::from(skill),
+            damage: (((base + 50) / 100).min(30_000) as i32
+                + plusses.damage
+                + self.get(prop::DAMAGE))
+            .max(0),
             count: capped(rules, 1 + self.get(if is_missile { prop::SHOTS } else { prop::BLOWS })),
             delay: weapon.delay_at(skill),
             range: if is_missile { weapon.range.into() } else { bare.range },
             is_missile,
             cleave: weapon.cleave.into(),
             effects: &weapon.effects,
-            power: plus,
+            critical: (self.get(prop::CRITICAL) + plusses.critical).clamp(0, 100),
+            power: character.level.into(),
             ..bare
         }
     }
@@ -129,6 +170,31 @@ impl Strike<'_> {
                 self.accuracy * (100 - i32::from(rules.tuning.combat.point_blank)) / 100;
         }
         self
+    }
+
+    /// With the best of the attacker's banes and brands against this defender. Only that one counts.
+    pub fn honed(self, rules: &Rules, attacker: &Props, defender: &Props) -> (Self, Option<Prop>) {
+        let extra = |edge: Prop| {
+            let resistance =
+                |harm: Id<Harm>| rules[harm].resistance.map_or(0, |prop| defender.get(prop));
+            let share = rules[edge]
+                .brand
+                .map_or(100, |harm| rules.tuning.combat.resistance.at(resistance(harm)));
+            if rules[edge].bane.is_none_or(|victim| defender.has(victim)) {
+                attacker.get(edge) * share / 100
+            } else {
+                0
+            }
+        };
+        let edges = rules
+            .edges()
+            .iter()
+            .filter(|&&edge| attacker.has(edge))
+            .map(|&edge| (extra(edge), edge));
+        match edges.max().filter(|best| best.0 > 0) {
+            Some((percent, edge)) => (self.scaled(100 + percent), Some(edge)),
+            None => (self, None),
+        }
     }
 
     pub(crate) fn scaled(self, percent: i32) -> Self {

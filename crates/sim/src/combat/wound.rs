@@ -1,7 +1,7 @@
 //! Losing health, and dying.
 
 use tickdelve_rules::schema::{Harm, Occasion};
-use tickdelve_rules::{Id, Vars};
+use tickdelve_rules::{Aut, Id, Vars};
 
 use super::odds::absorb;
 use crate::effects::Cause;
@@ -25,7 +25,13 @@ impl Stage<'_> {
         if damage > 0 || cause.announced {
             self.show(target, |who| Event::Hurt { who, damage, harm });
         }
+        self.resists(target, harm);
         self.wound(target, damage, harm, cause);
+    }
+
+    /// Being harmed shows any resistance to that harm, or any weakness.
+    pub(super) fn resists(&mut self, target: usize, harm: Option<Id<Harm>>) {
+        self.matters(target, harm.and_then(|harm| self.rules[harm].resistance).as_slice());
     }
 
     pub(super) fn wound(
@@ -123,6 +129,7 @@ impl Stage<'_> {
                 character.note(depth, Feat::Slew(id));
             }
             self.award(player, experience);
+            self.recharge_devices(player, Aut::ZERO, 1);
         }
     }
 

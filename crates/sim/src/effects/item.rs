@@ -13,18 +13,27 @@ const POCKET_WEIGHT: u16 = 10;
 /// Judged on what is known of the item, so that the answer gives nothing away.
 pub(crate) fn can_work_on(rules: &Rules, effect: &Effect, item: &KnownItem<'_>) -> bool {
     match effect {
-        Effect::Identify => item.kind.is_none(),
-        Effect::Enchant { classes, .. } => {
-            classes.contains(&item.class) && item.plus < rules.tuning.combat.max_plus
+        Effect::Identify => item.kind.is_none() || item.unknown() > 0,
+        Effect::Enchant { classes, up_to, .. } => {
+            let own = item.affixes().find(|own| own.id == rules.tuning.items.enchantment);
+            let most = up_to.unwrap_or(u8::MAX).min(rules.tuning.items.most_enchantment);
+            item.feeling().is_some()
+                && classes.contains(&item.class)
+                && own.map_or(0, |own| own.value.saturating_add(own.lost)) < most.into()
         }
-        Effect::Recharge => item.charges.is_some(),
+        Effect::Recharge => {
+            item.charges.is_some()
+                && item.entry().is_none_or(|entry| !entry.crumbles && entry.recharge.is_none())
+        }
+        Effect::Restore => item.corrosion() > 0,
+        Effect::Rekindle(_) => item.affixes().any(|own| own.lost > 0),
         _ => false,
     }
 }
 
 impl Stage<'_> {
     pub(crate) fn name_for(&self, player: usize, item: &Item) -> String {
-        self.view(player).known(item).name()
+        KnownItem::new(self.rules, self.plan, &self.character(player).knowledge, item).name()
     }
 
     pub(super) fn work_on_item(
@@ -48,18 +57,19 @@ impl Stage<'_> {
             return;
         };
         match (effect, &rules[item.kind].charges) {
-            (Effect::Enchant { amount, .. }, _) => {
-                let most = i32::from(rules.tuning.combat.max_plus).abs();
-                item.plus = (i32::from(item.plus) + amount.roll(vars, &mut floor.rng))
-                    .clamp(-most, most) as i8;
+            (Effect::Enchant { amount, up_to, .. }, _) => {
+                item.enchant(rules, amount.roll(vars, &mut floor.rng), up_to.unwrap_or(u8::MAX))
             }
+            (Effect::Restore, _) => item.corrosion = 0,
+            (Effect::Rekindle(steps), _) => item.rekindle(steps.roll(vars, &mut floor.rng)),
             (Effect::Recharge, Some(charges)) => {
                 item.charges = (i32::from(item.charges) + charges.roll(vars, &mut floor.rng))
                     .clamp(0, 999) as u16;
             }
             _ => {
                 let item = item.clone();
-                return self.identify(index, &item);
+                self.identify(index, &item);
+                return self.learn(index, letter, |_| true);
             }
         }
         let item = item.clone();

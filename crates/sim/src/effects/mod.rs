@@ -2,12 +2,14 @@
 
 mod creature;
 mod delivery;
+mod gear;
 mod item;
 mod status;
 
 use tickdelve_rules::schema::{Effect, Harm, Occasion};
 use tickdelve_rules::{Id, Vars};
 
+use crate::actor::Hook;
 use crate::stage::Stage;
 use crate::{Event, Source};
 pub(crate) use item::can_work_on;
@@ -97,15 +99,20 @@ impl Stage<'_> {
         harm: Option<Id<Harm>>,
     ) {
         let mut due = Vec::new();
-        self.floor.actors[owner].each_trigger(self.rules, |trigger, power, source| {
-            if trigger.on == occasion && harm.is_none_or(|harm| !trigger.except.contains(&harm)) {
-                due.push((trigger, power, source));
+        self.floor.actors[owner].each_trigger(self.rules, |hook| {
+            if hook.trigger.on == occasion
+                && harm.is_none_or(|harm| !hook.trigger.except.contains(&harm))
+            {
+                due.push(hook);
             }
         });
-        for (trigger, power, source) in due {
+        for Hook { trigger, power, source, secret, .. } in due {
             let both_here = self.floor.actors[owner].present && self.floor.actors[target].present;
             if !both_here || !self.floor.rng.percent(trigger.chance.into()) {
                 continue;
+            }
+            if let Some((letter, affix)) = secret {
+                self.learn(owner, letter, |own| own.id == affix);
             }
             let own = self.cause(owner);
             let cause = Cause { power, damage, source: source.unwrap_or(own.source), ..own };
@@ -172,9 +179,21 @@ impl Stage<'_> {
             Effect::Noise(loudness) => self.noise(pos, *loudness),
             Effect::MapFloor => self.map_floor(target),
             Effect::Reshape { from, to } => self.reshape(pos, from, *to),
-            Effect::Identify | Effect::Enchant { .. } | Effect::Recharge => {
-                self.work_on_item(target, effect, &vars, cause.on)
+            Effect::Wear(wear) => self.wear_gear(target, *wear),
+            Effect::Uncurse => self.uncurse(target),
+            Effect::DetectMagic => self.detect_magic(target),
+            Effect::Draw(abilities) => {
+                let (Some(&ability), drawer) = (rng.pick(abilities), user.unwrap_or(target)) else {
+                    return;
+                };
+                self.show(drawer, |who| Event::Ability { who, ability });
+                self.deliver(&self.rules[ability].usage, cause, drawer, pos);
             }
+            Effect::Identify
+            | Effect::Enchant { .. }
+            | Effect::Recharge
+            | Effect::Restore
+            | Effect::Rekindle(_) => self.work_on_item(target, effect, &vars, cause.on),
             Effect::Use(ability) => {
                 let usage = &self.rules[*ability].usage;
                 self.deliver(usage, cause, user.unwrap_or(target), pos);
@@ -187,6 +206,7 @@ impl Stage<'_> {
             Effect::If { chance, has, lacks, then } => {
                 let props = self.floor.actors[target].props();
                 let fits = (has.is_empty() || props.has_any(has)) && !props.has_any(lacks);
+                self.matters(target, lacks);
                 if fits && self.floor.rng.percent((*chance).into()) {
                     then.iter().for_each(|effect| self.apply_one(effect, cause, target));
                 }

@@ -38,7 +38,7 @@ impl Stage<'_> {
             if cause.announced {
                 self.show(target, |who| Event::Unaffected { who });
             }
-            return;
+            return self.matters(target, &status.blocked_by);
         }
         if turns <= 0 || power <= 0 {
             return;

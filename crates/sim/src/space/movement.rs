@@ -62,6 +62,7 @@ impl Stage<'_> {
     }
 
     fn jump(&mut self, index: usize, to: Option<Pos>) {
+        self.matters(index, &[prop::NO_TELEPORT]);
         match to.filter(|_| !self.floor.actors[index].has(prop::NO_TELEPORT)) {
             Some(to) => {
                 self.show(index, |who| Event::Teleported { who });
@@ -79,7 +80,7 @@ impl Stage<'_> {
             .monster()
             .is_some_and(|monster| !self.rules[monster.kind].habitat.is_empty());
         if self.floor.actors[index].has(prop::IMMOVABLE) || bound {
-            return;
+            return self.matters(index, &[prop::IMMOVABLE]);
         }
         for _ in 0..steps {
             let Some(to) = next(self.floor.actors[index].pos).filter(|&to| self.floor.is_free(to))

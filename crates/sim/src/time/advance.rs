@@ -75,6 +75,7 @@ impl Stage<'_> {
     }
 
     fn age_character(&mut self, index: usize, aut: Aut) {
+        self.recharge_devices(index, aut, 0);
         let (rules, aut) = (self.rules, i64::from(aut.0));
         let actor = &self.floor.actors[index];
         let (max_mp, mana_percent) =

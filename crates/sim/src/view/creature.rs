@@ -165,8 +165,12 @@ impl<'a> Creature<'a> {
     /// What one of the player's blows or shots is likely to do to it, leaving stabs aside.
     pub fn odds_against(self) -> Odds {
         let rules = self.view.rules;
-        let strike =
-            self.view.me.strike(rules, 0).map(|strike| strike.at_distance(rules, self.distance()));
+        let strike = self.view.me.strike(rules, 0).map(|strike| {
+            strike
+                .at_distance(rules, self.distance())
+                .honed(rules, self.view.props(), self.props())
+                .0
+        });
         strike.map_or_else(Odds::default, |strike| Odds::new(rules, &strike, self.props()))
     }
 

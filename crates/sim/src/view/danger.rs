@@ -17,6 +17,8 @@ use crate::{ActiveStatus, Odds, Source};
 const DEEPEST_NESTING: u8 = 4;
 /// The furthest that a shove is reckoned to carry the player.
 const SHOVE: i32 = 4;
+/// The most armour that one step of wear is reckoned to take.
+const STEP_OF_WEAR: i32 = 2;
 /// What makes a monster's round hurt more.
 const OFFENCE: [Prop; 6] =
     [prop::BLOWS, prop::DAMAGE, prop::MELEE_PERCENT, prop::CRITICAL, prop::REACH, prop::FLANKER];
@@ -33,6 +35,8 @@ pub(super) struct Danger {
 struct Findings {
     doses: IdMap<Status, i32>,
     boosts: Vec<Id<Status>>,
+    /// How often gear could be harmed.
+    wear: i32,
     displacement: bool,
     unsettled: bool,
 }
@@ -60,9 +64,14 @@ impl Danger {
         let mut by_foe: Vec<i32> = foes.iter().map(|foe| reckoning.threat(foe)).collect();
 
         let first = &reckoning.found;
-        if first.displacement || !first.doses.is_empty() || !first.boosts.is_empty() {
+        if first.displacement
+            || first.wear > 0
+            || !first.doses.is_empty()
+            || !first.boosts.is_empty()
+        {
             let first = std::mem::take(&mut reckoning.found);
             reckoning.displaced = first.displacement;
+            reckoning.defender.add(prop::AC, -first.wear * STEP_OF_WEAR);
             for (id, &doses) in first.doses.iter() {
                 let vars = Vars {
                     level: opening.view.level().into(),
@@ -133,7 +142,7 @@ impl Reckoning<'_> {
             || me.answers(Occasion::Struck)
             || !foe.statuses.is_empty();
         let mut triggers = Vec::new();
-        foe.each_trigger(rules, |trigger, _, _| triggers.push(trigger));
+        foe.each_trigger(rules, |hook| triggers.push(hook.trigger));
         for trigger in triggers {
             match trigger.on {
                 Occasion::Struck | Occasion::Dodge if matches!(self.opening.act, Act::Melee(_)) => {
@@ -246,8 +255,8 @@ impl Reckoning<'_> {
         let Some(first) = foe.strike(rules, 0).filter(|_| rounds > 0) else { return 0 };
         let flanking = if view.foes().nth(1).is_some() { foe.get(prop::FLANKER).max(0) } else { 0 };
         let mut on_hit = Vec::new();
-        foe.each_trigger(rules, |trigger, _, _| {
-            on_hit.extend((trigger.on == Occasion::Hit).then_some(&trigger.effects[..]))
+        foe.each_trigger(rules, |hook| {
+            on_hit.extend((hook.trigger.on == Occasion::Hit).then_some(&hook.trigger.effects[..]))
         });
         let mut worst = 0i32;
         for strike in (0..first.count as usize).filter_map(|number| foe.strike(rules, number)) {
@@ -354,6 +363,7 @@ impl Reckoning<'_> {
                 | Effect::Teleport => {
                     self.found.displacement = true;
                 }
+                Effect::Wear(_) => self.found.wear += times,
                 Effect::OnUser(_) => self.found.unsettled = true,
                 _ => {}
             }
@@ -400,10 +410,10 @@ impl Reckoning<'_> {
                     .map(|trigger| (trigger, power.min(rules[id].stacks.into()))),
             );
         }
-        view.me.each_trigger(rules, |trigger, power, source| {
-            if source.is_none_or(|source| matches!(source, Source::Meter(_))) {
-                triggers.push((trigger, power));
-            }
+        view.me.each_trigger(rules, |hook| {
+            triggers.extend(
+                (!hook.of_status && hook.secret.is_none()).then_some((hook.trigger, hook.power)),
+            );
         });
         let each_turn = triggers.into_iter().filter(|(trigger, _)| trigger.on == Occasion::Turn);
         let suffered = each_turn.fold(0, |sum: i32, (trigger, power)| {

@@ -1,6 +1,6 @@
 //! The time strip: what an action costs, and who gets to answer it.
 
-use tickdelve_rules::schema::{Costs, MonsterKind};
+use tickdelve_rules::schema::{Costs, Effect, MonsterKind};
 use tickdelve_rules::{Energy, Id, Span, prop};
 use tickdelve_worldgen::Pos;
 
@@ -69,12 +69,13 @@ impl View<'_> {
             .iter()
             .zip(&danger.by_foe)
             .filter_map(|(foe, &worst)| opening.answer(foe, worst, danger.unsettled));
-        let unidentified = matches!(act, Act::Use { letter, .. } if self.held(*letter).is_some_and(|held| held.item.kind.is_none()));
+        let unidentified = matches!(act, Act::Use { letter, .. } if self.held(*letter).is_some_and(|held| held.item.usage().is_none_or(|usage| usage.contains(|effect| matches!(effect, Effect::Draw(_))))));
         Forecast {
             duration: Some(duration),
             answers: answers.collect(),
             worst: danger.total,
             uncertain: unidentified
+                || self.me.has_secrets() && !foes.is_empty()
                 || astray
                 || matches!(act, Act::Stairs(_))
                 || self.unseen_attacker().is_some(),

@@ -1,25 +1,11 @@
-//! Items as a player knows them.
+//! The pack, and the items that lie about.
 
-use tickdelve_rules::schema::{Class, ItemKind, Slot, Usage};
-use tickdelve_rules::{Colour, Id, Rules, grammar, prop};
-use tickdelve_worldgen::{Item, Plan, Pos};
+use tickdelve_rules::schema::{ItemKind, Slot};
+use tickdelve_rules::{Id, prop};
+use tickdelve_worldgen::{Item, Pos};
 
-use super::View;
-use crate::character::Knowledge;
-
-#[derive(Clone, Copy)]
-pub struct KnownItem<'a> {
-    rules: &'a Rules,
-    noun: &'a str,
-    /// `None` until it is identified.
-    pub kind: Option<Id<ItemKind>>,
-    pub class: Id<Class>,
-    pub count: u16,
-    pub plus: i8,
-    pub charges: Option<u16>,
-    /// Of the whole stack, in tenths of a kilogram.
-    pub weight: u32,
-}
+use super::{KnownItem, View};
+use crate::IgnoreRule;
 
 /// An item in the pack.
 #[derive(Clone, Copy)]
@@ -30,68 +16,8 @@ pub struct Held<'a> {
     pub slot: Option<Id<Slot>>,
 }
 
-impl<'a> KnownItem<'a> {
-    pub(crate) fn new(
-        rules: &'a Rules,
-        plan: &'a Plan,
-        knowledge: &Knowledge,
-        item: &Item,
-    ) -> Self {
-        let entry = &rules[item.kind];
-        let look =
-            plan.appearance(item.kind).filter(|_| !knowledge.identified.contains(&item.kind));
-        Self {
-            rules,
-            noun: look.unwrap_or(&entry.name),
-            kind: look.is_none().then_some(item.kind),
-            class: entry.class,
-            count: item.count,
-            plus: item.plus,
-            charges: entry.charges.as_ref().map(|_| item.charges),
-            weight: item.weight(rules),
-        }
-    }
-
-    pub fn entry(&self) -> Option<&'a ItemKind> {
-        self.kind.map(|kind| &self.rules[kind])
-    }
-
-    pub fn usage(&self) -> Option<&'a Usage> {
-        self.entry()?.usage.as_ref()
-    }
-
-    pub fn glyph(&self) -> char {
-        self.rules[self.class].glyph
-    }
-
-    pub fn colour(&self) -> Colour {
-        self.entry().and_then(|entry| entry.colour).unwrap_or(self.rules[self.class].colour)
-    }
-
-    /// `a +2 dagger`, `3 murky potions`, `a wand of flame (5)`.
-    pub fn name(&self) -> String {
-        let plus = if self.plus == 0 { String::new() } else { format!("{:+} ", self.plus) };
-        let name = match self.count {
-            1 if self.noun.starts_with(char::is_uppercase) => format!("the {plus}{}", self.noun),
-            1 => grammar::indefinite(&format!("{plus}{}", self.noun)),
-            0 => format!("no {plus}{}", grammar::plural(self.noun)),
-            count => format!("{count} {plus}{}", grammar::plural(self.noun)),
-        };
-        self.charges.map_or_else(|| name.clone(), |charges| format!("{name} ({charges})"))
-    }
-
-    /// Whether using it calls for a target. An unknown one does if any of its class could.
-    pub fn is_aimed(&self) -> bool {
-        let aimed =
-            |entry: &ItemKind| entry.usage.as_ref().is_some_and(|usage| usage.aim.needs_target());
-        let any_is =
-            || self.rules.items.iter().any(|(_, entry)| entry.class == self.class && aimed(entry));
-        self.entry().map_or_else(any_is, aimed)
-    }
-}
-
 impl<'a> View<'a> {
-    pub(crate) fn known(self, item: &Item) -> KnownItem<'a> {
+    pub(crate) fn known(self, item: &'a Item) -> KnownItem<'a> {
         KnownItem::new(self.rules, self.plan, &self.character.knowledge, item)
     }
 
@@ -115,7 +41,7 @@ impl<'a> View<'a> {
 
     /// The weight of the pack, in tenths of a kilogram. Beyond the `carry` property it costs speed.
     pub fn load(self) -> u32 {
-        self.character.pack.weight(self.rules)
+        self.me.derived.load
     }
 
     /// What lay on a cell when it was last seen.
@@ -137,8 +63,13 @@ impl<'a> View<'a> {
         self.plan.appearance(kind).filter(|_| self.knows(kind))
     }
 
-    pub fn ignores(self, kind: Id<ItemKind>) -> bool {
-        self.character.knowledge.ignored.contains(&kind)
+    pub fn ignore_rules(self) -> &'a [IgnoreRule] {
+        &self.character.knowledge.ignored
+    }
+
+    /// Whether an item is left off the map, and neither picked up nor stopped for.
+    pub fn ignores(self, item: &KnownItem<'_>) -> bool {
+        self.character.knowledge.ignores(item)
     }
 
     /// Whether an item is picked up unasked. None is that would slow the player down.
@@ -148,7 +79,7 @@ impl<'a> View<'a> {
                 || self.load() + item.weight(self.rules) <= self.me.get(prop::CARRY).max(0) as u32
         };
         self.rules[self.rules[item.kind].class].auto_pickup
-            && !self.ignores(item.kind)
+            && !self.ignores(&self.known(item))
             && self.character.pack.has_room_for(item, self.rules)
             && (self.prize() == Some(item.kind) || light())
     }

@@ -8,6 +8,7 @@ mod creature;
 mod danger;
 mod forecast;
 mod item;
+mod known_item;
 mod map;
 mod profile;
 mod scene;
@@ -23,7 +24,8 @@ use crate::{ActiveStatus, Command, Event, Milestone, Outcome, Refusal, Tally, Tr
 pub use aim::Trajectory;
 pub use creature::Creature;
 pub use forecast::{Answer, Forecast};
-pub use item::{Held, KnownItem};
+pub use item::Held;
+pub use known_item::KnownItem;
 pub use profile::Profile;
 pub use scene::{Layer, Scene, Tile};
 
@@ -98,9 +100,9 @@ impl<'a> View<'a> {
         self.me.get(prop::MAX_MP)
     }
 
-    /// Every property, summed over all its sources.
+    /// Every property, summed over all its known sources.
     pub fn props(self) -> &'a Props {
-        self.me.props()
+        self.me.apparent_props()
     }
 
     pub fn gold(self) -> u32 {
@@ -164,7 +166,26 @@ impl<'a> View<'a> {
             .abilities
             .iter()
             .filter(move |(_, level)| **level <= self.level());
-        gained.map(move |(id, _)| (id, self.me.cooldowns.get(id).copied().unwrap_or_default()))
+        let mut abilities: Vec<Id<Ability>> = gained.map(|(id, _)| id).collect();
+        for item in self
+            .character
+            .pack
+            .iter()
+            .filter(|carried| carried.is_in_its_slot(self.rules))
+            .map(|carried| &carried.item)
+        {
+            let affixed = item
+                .affixes
+                .iter()
+                .filter(|own| own.known && own.value > 0)
+                .flat_map(|own| &self.rules[own.id].abilities);
+            abilities.extend(self.rules[item.kind].abilities.iter().chain(affixed));
+        }
+        abilities.sort_by_key(|&id| self.rules.key(id));
+        abilities.dedup();
+        abilities
+            .into_iter()
+            .map(move |id| (id, self.me.cooldowns.get(id).copied().unwrap_or_default()))
     }
 
     /// What has to be carried out of this branch to win.

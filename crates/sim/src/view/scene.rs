@@ -85,8 +85,11 @@ impl View<'_> {
                 if creature.is_foe() { Layer::Foe } else { Layer::Friend },
             ));
         }
-        if let Some(item) =
-            self.pile(pos).last().filter(|_| self.stairs().iter().all(|stair| stair.pos != pos))
+        if let Some(item) = self
+            .pile(pos)
+            .filter(|item| !self.ignores(item))
+            .last()
+            .filter(|_| self.stairs().iter().all(|stair| stair.pos != pos))
         {
             return Some(tile(item.glyph(), item.colour(), Layer::Item));
         }

@@ -1,5 +1,5 @@
 use tickdelve_rules::{Depth, Rng};
-use tickdelve_sim::{Awareness, Build, Command, Event, Refusal, Risk, Stop, World};
+use tickdelve_sim::{Awareness, Build, Command, Event, IgnoreRule, Refusal, Risk, Stop, World};
 use tickdelve_worldgen::{Dir, Pos};
 
 use crate::{ROOM, RULES, Scenario, build, id, item, rules_with};
@@ -33,7 +33,7 @@ fn what_was_dropped_or_is_ignored_stays_where_it_lies() {
     let bread = scenario.give("bread");
     scenario.act(Command::Drop { item: bread, count: None });
     scenario.arena.add_item(scenario.at('B'), item("cave-pear"));
-    scenario.act(Command::Ignore { kind: "cave-pear".into(), on: true });
+    scenario.act(IgnoreRule::of_kind(id("cave-pear")).command(&RULES, true));
     scenario.finish(EXPLORE);
     assert_eq!(scenario.view().piles().count(), 2);
 }

@@ -52,7 +52,7 @@ fn waiting_reading_quaffing_evoking_and_abilities_take_10_even_for_a_naga() {
 #[test]
 fn jewellery_takes_5_either_way() {
     let mut scenario = Scenario::new(ROOM);
-    for key in ["ring-of-protection", "amulet-of-clarity"] {
+    for key in ["ring+protection", "amulet+clarity"] {
         let item = scenario.give(key);
         assert_eq!(scenario.finish(Command::Equip { item, replace: None }), [5]);
         assert_eq!(scenario.finish(Command::Unequip { item }), [5]);

@@ -103,7 +103,7 @@ fn sights(species: &str, dawdling: usize) -> Vec<String> {
             if command == Command::Descend {
                 let gear = view.piles().flat_map(|pos| view.pile(pos).map(move |item| (pos, item)));
                 sights.extend(gear.map(|(pos, item)| {
-                    format!("{pos:?} {:?} {} {}", item.class, item.count, item.weight)
+                    format!("{pos:?} {:?} {} {}", item.class, item.count, item.weight())
                 }));
                 sights.extend(
                     view.walkable().iter().map(|pos| format!("{pos:?} {:?}", view.terrain_at(pos))),

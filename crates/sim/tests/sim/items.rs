@@ -156,8 +156,7 @@ fn a_body_plan_decides_what_fits_and_a_two_hander_displaces_a_shield() {
     );
     assert!(promised.iter().eq(naga.view().props().iter()));
 
-    let rings =
-        ["ring-of-protection", "ring-of-evasion", "ring-of-slaying"].map(|key| naga.give(key));
+    let rings = ["ring+protection", "ring+clarity", "ring+resist-fire"].map(|key| naga.give(key));
     rings[..2].iter().for_each(|&item| drop(naga.finish(Command::Equip { item, replace: None })));
     assert_eq!(
         naga.attempt(Command::Equip { item: rings[2], replace: None }),

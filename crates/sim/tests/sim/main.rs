@@ -57,7 +57,7 @@ where
 }
 
 fn item(key: &str) -> Item {
-    Item::plain(&RULES, id(key), 1)
+    Item::from_spec(&RULES, key).unwrap()
 }
 
 fn build(species: &str) -> Build {
@@ -120,9 +120,7 @@ impl Scenario {
 
     fn give(&mut self, key: &str) -> char {
         let rules = self.arena.world.rules().clone();
-        self.arena
-            .give(self.player, Item::plain(&rules, rules.find(key).unwrap(), 1), true)
-            .unwrap()
+        self.arena.give(self.player, Item::from_spec(&rules, key).unwrap(), true).unwrap()
     }
 
     fn afflict(&mut self, status: &str, turns: i32) {

@@ -71,7 +71,7 @@ fn a_heavy_pack_subtracts_speed_before_the_cap() {
 #[test]
 fn an_action_takes_at_least_1_aut() {
     let mut scenario = with_speed(90);
-    let item = scenario.give("ring-of-protection");
+    let item = scenario.give("ring+protection");
     assert!(
         (0..100)
             .all(|seed| scenario.trial(seed).act(Command::Equip { item, replace: None }).0 == 1)

@@ -102,7 +102,15 @@ fn belongings(view: View<'_>) -> Value {
         item(rules, &held.item, json!({ "letter": held.letter, "slot": slot }))
     });
     let identified = rules.items.ids().filter_map(|id| Some((rules.key(id), view.appearance(id)?)));
-    let ignored = rules.items.ids().filter(|&id| view.ignores(id)).map(|id| rules.key(id));
+    let ignored = view.ignore_rules().iter().map(|rule| {
+        json!({
+            "kind": rule.kind.map(|id| rules.key(id)),
+            "class": rule.class.map(|id| rules.key(id)),
+            "feeling": rule.feeling,
+            "affix": rule.affix.map(|id| rules.key(id)),
+            "even_unknown": rule.even_unknown,
+        })
+    });
     json!({
         "inventory": inventory.collect::<Value>(),
         "gold": view.gold(),
@@ -118,9 +126,13 @@ fn item(rules: &Rules, item: &KnownItem<'_>, mut whereabouts: Value) -> Value {
         "kind": item.kind.map(|kind| rules.key(kind)),
         "class": rules.key(item.class),
         "count": item.count,
-        "plus": item.plus,
+        "affixes": item.affixes().map(|own| (rules.key(own.id), own.value)).collect::<Value>(),
+        "unknown": item.unknown(),
+        "feeling": item.feeling(),
+        "artifact": item.artifact().map(|id| rules.key(id)),
+        "corrosion": item.corrosion(),
         "charges": item.charges,
-        "weight": item.weight,
+        "weight": item.weight(),
     });
     merge(&mut whereabouts, facts);
     whereabouts

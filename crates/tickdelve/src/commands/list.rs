@@ -11,11 +11,17 @@ use crate::output;
 type Lister = fn(&Rules) -> Vec<[&str; 2]>;
 
 /// Each kind's word on the command line, its word in packs, and how to list it.
-const KINDS: [(&str, &str, Lister); 16] = [
+const KINDS: [(&str, &str, Lister); 22] = [
     kind::<schema::Species>("species"),
     kind::<schema::Background>("backgrounds"),
     kind::<schema::MonsterKind>("monsters"),
     kind::<schema::ItemKind>("items"),
+    kind::<schema::Affix>("affixes"),
+    kind::<schema::Theme>("themes"),
+    kind::<schema::Artifact>("artifacts"),
+    kind::<schema::Group>("groups"),
+    kind::<schema::Tag>("tags"),
+    kind::<schema::Title>("titles"),
     kind::<schema::Ability>("abilities"),
     kind::<schema::Branch>("branches"),
     kind::<schema::Class>("classes"),

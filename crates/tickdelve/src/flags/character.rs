@@ -20,15 +20,19 @@ pub(crate) struct OriginFlags {
     /// The character's background (see `list backgrounds`)
     #[arg(long, value_name = "ID")]
     background: Option<String>,
+    /// Reroll some of the magic of the artifacts that are not famous
+    #[arg(long)]
+    random_artifacts: bool,
 }
 
 impl OriginFlags {
     pub(crate) fn is_given(&self) -> bool {
-        self.species.is_some() || self.background.is_some()
+        self.species.is_some() || self.background.is_some() || self.random_artifacts
     }
 
     pub(crate) fn build(&self, rules: &Rules) -> Result<Build> {
         let mut build = Build::standard(rules);
+        build.options.random_artifacts = self.random_artifacts;
         if let Some(species) = &self.species {
             build.species = rules.find(species)?;
         }
@@ -50,7 +54,7 @@ pub(crate) struct CharacterFlags {
     /// Start with a skill at this level (repeatable)
     #[arg(long = "skill", value_name = "ID=N", value_parser = skill_level)]
     skills: Vec<(String, u32)>,
-    /// Start with this item in hand
+    /// Start with this item in hand: a base and its affixes, as in `dagger+sharp+enchanted=3`
     #[arg(long, value_name = "ITEM")]
     wield: Option<String>,
     /// Start with this item on (repeatable)
@@ -82,9 +86,9 @@ impl CharacterFlags {
     }
 }
 
-fn gear(rules: &Rules, id: &str, in_hand: bool) -> Result<Item> {
-    let kind = rules.find(id)?;
-    let item = Item::plain(rules, kind, 1);
+fn gear(rules: &Rules, spec: &str, in_hand: bool) -> Result<Item> {
+    let item = Item::from_spec(rules, spec)?;
+    let kind = item.kind;
     let is_worn = rules[kind].slot.is_some_and(|slot| !rules[slot].wields);
     let (right, wrong) = if is_worn { ("wear", "wield") } else { ("wield", "wear") };
     anyhow::ensure!(is_worn != in_hand, "`{}` goes with --{right}, not --{wrong}", rules.key(kind));

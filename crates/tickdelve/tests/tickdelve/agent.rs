@@ -187,7 +187,7 @@ fn gather_words<'a>(value: &'a Value, words: &mut Vec<&'a str>) {
         words.push(key);
         match key.as_str() {
             "type" => words.extend(inner.as_str()),
-            "props" | "meters" | "skills" | "legend" | "identified" | "move" => {
+            "props" | "affixes" | "meters" | "skills" | "legend" | "identified" | "move" => {
                 let by_id = inner.as_object().unwrap().values();
                 by_id.for_each(|entry| gather_words(entry, words));
             }

@@ -4,7 +4,7 @@ use tickdelve_rules::describe;
 use tickdelve_rules::grammar::{capitalised, counted};
 use tickdelve_rules::schema::{ItemKind, Slot};
 use tickdelve_rules::{Rules, prop};
-use tickdelve_sim::{Command, KnownItem, Profile, View};
+use tickdelve_sim::{IgnoreRule, KnownItem, Profile, View};
 
 use super::{Context, Topic};
 use crate::Key;
@@ -61,6 +61,11 @@ pub(super) fn explain(
             "With it, in place of what you use"
         });
         dialog.text(joined(changes, ", "));
+        dialog.gap();
+    }
+    let particulars = item.particulars();
+    if !particulars.is_empty() {
+        dialog.paragraphs(particulars);
         dialog.gap();
     }
     match item.kind {
@@ -145,8 +150,9 @@ pub(super) fn known(view: View<'_>, context: Context<'_>) -> Dialog {
         }
         for (id, kind) in shown {
             let look = view.appearance(id).map(|look| format!(" ({look})")).unwrap_or_default();
-            let toggle = Command::Ignore { kind: rules.key(id).to_owned(), on: !view.ignores(id) };
-            let state = match (view.ignores(id), class.auto_pickup) {
+            let ignored = view.ignore_rules().contains(&IgnoreRule::of_kind(id));
+            let toggle = IgnoreRule::of_kind(id).command(rules, !ignored);
+            let state = match (ignored, class.auto_pickup) {
                 (true, _) => tint("ignored", ink::WARNING),
                 (false, true) => faint("picked up"),
                 (false, false) => faint("stopped for"),
@@ -159,7 +165,7 @@ pub(super) fn known(view: View<'_>, context: Context<'_>) -> Dialog {
             .aside(state)
             .button(
                 Key::Enter,
-                if view.ignores(id) { "stop ignoring" } else { "ignore" },
+                if ignored { "stop ignoring" } else { "ignore" },
                 Choice::Adjust(toggle),
             )
             .button(

@@ -26,9 +26,7 @@ fn gear_is_compared_with_what_is_worn() {
 #[test]
 fn a_third_ring_asks_which_to_replace() {
     let mut table = Table::new(ROOM);
-    let finger = RULES.find("ring").ok();
-    let kinds = RULES.items.iter().filter(|(_, kind)| kind.slot == finger).take(3);
-    let rings: Vec<char> = kinds.map(|(id, _)| table.give(RULES.key(id))).collect();
+    let rings = [(); 3].map(|()| table.give("ring"));
     table.press(&format!("P{}P{}P{}", rings[0], rings[1], rings[2])).shows("Replace what?");
     table.press(&rings[1].to_string());
     let worn = rings.iter().map(|&ring| table.view().held(ring).unwrap().slot.is_some());
@@ -62,5 +60,8 @@ fn one_item_of_a_pile_can_be_picked_up() {
 fn a_known_kind_can_be_ignored() {
     let mut table = Table::new(ROOM);
     table.press("\\bread\r").shows("ignored");
-    assert!(table.view().ignores(RULES.find("bread").unwrap()));
+    assert!(
+        table.view().ignore_rules()
+            == [tickdelve_sim::IgnoreRule::of_kind(RULES.find("bread").unwrap())]
+    );
 }

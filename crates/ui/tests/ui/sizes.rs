@@ -38,7 +38,7 @@ fn random_input_never_panics_and_sends_only_commands_that_are_accepted() {
             World::solo(RULES.clone(), Seed::from(seed), &build).unwrap();
         let mut rng = Rng::new(seed);
         for _ in 0..30 {
-            let item = Item::loot(&RULES, Depth(30), &mut rng).unwrap();
+            let item = Item::loot(&RULES, Depth(30), &mut rng, |_| true).unwrap();
             table.arena.give(table.player, item, seed % 2 == 0);
         }
         let mut below = |limit: usize| rng.index(limit);

@@ -1,5 +1,7 @@
 //! What the schema alone cannot say: mistakes of sense, within an entry and between entries.
 
+mod gear;
+
 use crate::pack::{Catalogue, Report, Severity};
 use crate::schema::{
     Aim, Branch, ItemKind, Layout, Meter, MonsterKind, Shape, Species, Usage, Zone,
@@ -20,6 +22,7 @@ pub(crate) fn check(rules: &Rules, catalogue: &Catalogue<'_>, report: &Report<'_
     checker.each(branch);
     checker.each(zone);
     checker.each(layout);
+    gear::check(&checker);
     checker.each(|at, ability: &crate::schema::Ability| usage(at, &ability.usage));
     checker.each(|at, background: &crate::schema::Background| {
         let most = at.rules.tuning.character.max_skill;
@@ -280,6 +283,7 @@ fn layout(at: &At<'_>, layout: &Layout) {
 }
 
 fn tuning(at: &At<'_>) {
+    gear::tuning(at);
     let rules = at.rules;
     let (start, time, character) =
         (&rules.tuning.start, &rules.tuning.time, &rules.tuning.character);

@@ -1,0 +1,226 @@
+//! Mistakes in affixes, and in the themes, titles and artifacts made of them.
+
+use super::{At, Checker};
+use crate::schema::{Affix, Artifact, ItemKind, Role, Theme, Title};
+use crate::{Depth, Fittings, Frequency, Id, Rules, Vars};
+
+pub(super) fn check(checker: &Checker<'_>) {
+    let rules = checker.rules;
+    let found: Vec<(Frequency, Fittings)> = rules
+        .items
+        .iter()
+        .filter_map(|(_, kind)| Some((kind.found?, Fittings::new(rules, kind))))
+        .collect();
+    checker.each(|at, entry| affix(at, entry, &found));
+    checker.each(|at, entry| theme(at, entry, &found));
+    checker.each(title);
+    checker.each(artifact);
+    checker.each(base);
+}
+
+pub(super) fn tuning(at: &At<'_>) {
+    let (rules, items) = (at.rules, &at.rules.tuning.items);
+    let roles: Vec<Role> = items.plain.iter().map(|&id| rules.role(id)).collect();
+    at.forbid(
+        roles != Role::MUNDANE,
+        "items.plain",
+        "`plain` must be a material, a make and a quality, in that order",
+    );
+    at.forbid(
+        rules.role(items.enchantment) != Role::Magic,
+        "items.enchantment",
+        "`enchantment` must be a magical affix",
+    );
+}
+
+fn overlap(first: Frequency, second: Frequency) -> bool {
+    first.weight > 0
+        && second.weight > 0
+        && first.depths.0 <= second.depths.1
+        && second.depths.0 <= first.depths.1
+}
+
+fn affix(at: &At<'_>, affix: &Affix, found: &[(Frequency, Fittings)]) {
+    let rules = at.rules;
+    let Some(id) = rules.affixes.ids().nth(at.index) else { return };
+    for (tag, occurrence) in affix.on.iter() {
+        let path = format!("on.{}", rules.key(tag));
+        occurrence.frequency().fault().into_iter().for_each(|fault| at.forbid(true, &path, fault));
+        let most = |depth: Depth| {
+            occurrence.value.span(&Vars { depth: depth.0.into(), ..Vars::default() }).high
+        };
+        at.forbid(
+            most(occurrence.depths.0).max(most(occurrence.depths.1)) < 1,
+            &path,
+            "`value` can never be 1 or more",
+        );
+    }
+    at.forbid(affix.one_of.len() > 100, "one-of", "`one-of` may list at most 100");
+    at.forbid(
+        affix.binds && rules.role(id) != Role::Curse,
+        "binds",
+        "only a curse can bind, since only a curse can be broken",
+    );
+    let barred = |&other: &Id<Affix>| other == id || rules.exclude_each_other(id, other);
+    at.forbid(
+        !affix.requires.is_empty() && affix.requires.iter().all(barred),
+        "requires",
+        "it can never appear: it excludes all that it requires",
+    );
+
+    let occurs = |(base, fittings): &(Frequency, Fittings)| {
+        let met = affix.requires.is_empty()
+            || affix.requires.iter().any(|&other| {
+                fittings.plain.contains(&other) || fittings.occurrence(rules, other).is_some()
+            });
+        met && fittings
+            .occurrence(rules, id)
+            .is_some_and(|occurrence| overlap(*base, occurrence.frequency()))
+    };
+    if !found.iter().any(occurs) && !is_given_outright(rules, id) {
+        at.forbid(
+            true,
+            "on",
+            "it can never appear: no item with a tag in `on` is found at those depths",
+        );
+    }
+}
+
+fn is_given_outright(rules: &Rules, id: Id<Affix>) -> bool {
+    let items = &rules.tuning.items;
+    items.enchantment == id
+        || items.plain.contains(&id)
+        || rules.items.iter().any(|(_, kind)| kind.craft.contains(&id))
+        || rules
+            .artifacts
+            .iter()
+            .any(|(_, artifact)| artifact.affixes.get(id).or(artifact.lesser.get(id)).is_some())
+}
+
+fn theme(at: &At<'_>, theme: &Theme, found: &[(Frequency, Fittings)]) {
+    let rules = at.rules;
+    for (tag, frequency) in theme.on.iter() {
+        let path = format!("on.{}", rules.key(tag));
+        frequency.fault().into_iter().for_each(|fault| at.forbid(true, &path, fault));
+        at.forbid(
+            frequency.weight > 100,
+            &path,
+            "a theme's `weight` is a percentage, so at most 100",
+        );
+    }
+    let further = theme.affixes.iter().map(|(id, _)| id);
+    let all = theme
+        .core
+        .iter()
+        .copied()
+        .chain(further.clone())
+        .chain(theme.extras.iter().flat_map(|extra| extra.one_of.clone()));
+    for mundane in all.filter(|&id| !rules.role(id).is_magical()) {
+        at.forbid(
+            true,
+            "",
+            format_args!("`{}` is mundane, and a theme is made of magic", rules.key(mundane)),
+        );
+    }
+    at.forbid(
+        !(1..=theme.core.len()).contains(&theme.begins.into()),
+        "begins",
+        "`begins` must be from 1 to the number in `core`",
+    );
+    clashes(at, "core", &theme.core);
+
+    let possible = |(base, fittings): &(Frequency, Fittings)| {
+        let fits = |id: &Id<Affix>| fittings.occurrence(rules, *id).is_some();
+        fittings
+            .themes
+            .iter()
+            .any(|(id, frequency)| id.index() == at.index && overlap(*base, *frequency))
+            && theme.core.iter().all(fits)
+            && further.clone().filter(fits).count() >= theme.needs.into()
+    };
+    at.forbid(
+        !found.iter().any(possible),
+        "on",
+        "it can never appear: no item that it is `on` can have all that it needs",
+    );
+}
+
+fn title(at: &At<'_>, title: &Title) {
+    at.forbid(
+        !(2..=title.of.len()).contains(&title.any.into()),
+        "any",
+        "`any` must be from 2 to the number in `of`",
+    );
+}
+
+fn artifact(at: &At<'_>, artifact: &Artifact) {
+    let rules = at.rules;
+    at.frequency(Some(artifact.found));
+    at.forbid(
+        rules[artifact.base].slot.is_none(),
+        "base",
+        "its base must be something to wear or wield",
+    );
+    at.warn(
+        artifact.found.weight == 0 || rules[rules[artifact.base].class].share == 0,
+        "found",
+        "it is never found",
+    );
+    let all: Vec<Id<Affix>> =
+        artifact.affixes.iter().chain(artifact.lesser.iter()).map(|(id, _)| id).collect();
+    clashes(at, "affixes", &all);
+    let mundane = artifact.lesser.iter().any(|(id, _)| rules.role(id) != Role::Magic);
+    at.forbid(
+        mundane,
+        "lesser",
+        "only magic that is no curse can be rerolled, so the rest belongs in `affixes`",
+    );
+    at.forbid(
+        artifact.affixes.iter().chain(artifact.lesser.iter()).any(|(_, &value)| value < 1),
+        "affixes",
+        "every value must be 1 or more",
+    );
+}
+
+fn base(at: &At<'_>, kind: &ItemKind) {
+    let rules = at.rules;
+    at.forbid(
+        kind.craft.iter().any(|&id| rules.role(id).is_magical()),
+        "craft",
+        "`craft` lists only a material, a make and a quality",
+    );
+    at.forbid(
+        kind.slot.is_none() && !kind.craft.is_empty(),
+        "craft",
+        "only an item with a `slot` has affixes",
+    );
+    at.forbid(
+        kind.recharge.is_some() && kind.charges.is_none(),
+        "recharge",
+        "`recharge` needs `charges`",
+    );
+    clashes(at, "craft", &kind.craft);
+}
+
+/// Reports each pair that cannot be on one item.
+fn clashes(at: &At<'_>, path: &str, affixes: &[Id<Affix>]) {
+    let rules = at.rules;
+    for (number, &first) in affixes.iter().enumerate() {
+        for &second in &affixes[number + 1..] {
+            let (role, pair) = (rules.role(first), || {
+                format!("`{}` and `{}`", rules.key(first), rules.key(second))
+            });
+            if first == second {
+                at.forbid(true, path, format_args!("`{}` is listed twice", rules.key(first)));
+            } else if !role.is_magical() && role == rules.role(second) {
+                at.forbid(
+                    true,
+                    path,
+                    format_args!("an item has one {}, and this has {}", role.word(), pair()),
+                );
+            } else if rules.exclude_each_other(first, second) {
+                at.forbid(true, path, format_args!("{} exclude each other", pair()));
+            }
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! Learning what gear is: the obvious on putting it on, and the rest when it first matters.
+
+use tickdelve_rules::schema::Affix;
+use tickdelve_rules::{Id, Prop};
+use tickdelve_worldgen::Affixed;
+
+use crate::Event;
+use crate::stage::Stage;
+
+impl Stage<'_> {
+    /// Shows the affixes of a carried item that pass `test`.
+    pub(crate) fn learn(&mut self, index: usize, letter: char, test: impl Fn(&Affixed) -> bool) {
+        let Some(carried) = self.character_mut(index).pack.get_mut(letter) else { return };
+        let fresh = carried.item.affixes.iter_mut().filter(|own| !own.known && test(own));
+        let affixes: Vec<Id<Affix>> = fresh
+            .map(|own| {
+                own.known = true;
+                own.id
+            })
+            .collect();
+        if !affixes.is_empty() {
+            let item = carried.item.clone();
+            self.tell(index, Event::Learned { item: self.name_for(index, &item), affixes });
+            self.refresh(index);
+        }
+    }
+
+    /// One of these properties has just made a difference to an actor.
+    #[inline]
+    pub(crate) fn matters(&mut self, index: usize, props: &[Prop]) {
+        let (rules, actor) = (self.rules, &self.floor.actors[index]);
+        let Some(character) =
+            actor.character().filter(|_| actor.has_secrets() && !props.is_empty())
+        else {
+            return;
+        };
+        let grants = |own: &Affixed| {
+            own.grants(rules).any(|grants| props.iter().any(|&prop| grants.get(prop).is_some()))
+        };
+        let telling = character.pack.iter().filter(|carried| {
+            carried.slot.is_some()
+                && carried.item.affixes.iter().any(|own| !own.known && grants(own))
+        });
+        for letter in telling.map(|carried| carried.letter).collect::<Vec<_>>() {
+            self.learn(index, letter, grants);
+        }
+    }
+}

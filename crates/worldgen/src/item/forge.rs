@@ -1,0 +1,218 @@
+//! Gives a piece of gear its affixes: craftsmanship by chance, and magic from a budget.
+
+use tickdelve_rules::schema::{Affix, Role, Theme};
+use tickdelve_rules::{Depth, Fittings, Formula, Id, Rng, Rules, Vars};
+
+use super::{Affixed, Item};
+
+/// The spending ends once this many picks have proved too dear.
+const MOST_MISSES: u8 = 4;
+
+pub(super) struct Forge<'a> {
+    rules: &'a Rules,
+    fittings: &'a Fittings,
+    rng: &'a mut Rng,
+    depth: Depth,
+    pub(super) item: Item,
+    /// The theme that picks are being steered toward.
+    steering: Option<Id<Theme>>,
+    /// The themes that the item has had its one chance at.
+    passed: Vec<Id<Theme>>,
+    /// The magic that occurs on this kind at this depth, with its weight. Made when first needed.
+    pool: Vec<(Id<Affix>, u64)>,
+}
+
+impl<'a> Forge<'a> {
+    pub(super) fn new(rules: &'a Rules, item: Item, depth: Depth, rng: &'a mut Rng) -> Self {
+        Self {
+            rules,
+            fittings: rules.fittings(item.kind),
+            rng,
+            depth,
+            item,
+            steering: None,
+            passed: Vec::new(),
+            pool: Vec::new(),
+        }
+    }
+
+    pub(super) fn finish(mut self) -> Item {
+        let (tuning, kind) = (&self.rules.tuning.items, &self.rules[self.item.kind]);
+        for role in Role::MUNDANE {
+            if self.chance(&tuning.craft_chance)
+                && let Some(affix) = self.draw(role)
+            {
+                self.item.attach(self.rules, affix);
+            }
+        }
+        if kind.always_magical || self.chance(&tuning.magic_chance) {
+            let mut budget = (i64::from(self.roll(&tuning.budget)) * i64::from(kind.budget) / 100)
+                .clamp(0, 1_000_000) as i32;
+            let curse = self.chance(&tuning.curse_chance).then(|| self.draw(Role::Curse)).flatten();
+            if let Some(curse) = curse {
+                budget -= curse.power(self.rules, self.item.kind).min(0);
+                self.item.attach(self.rules, curse);
+            }
+            self.spend(budget, true);
+            self.crown();
+        }
+        self.item
+    }
+
+    /// Adds magic up to `budget`, and at least the cheapest thing that came up.
+    pub(super) fn spend(&mut self, mut budget: i32, steered: bool) {
+        let (rules, before) = (self.rules, self.item.affixes.len());
+        let mut cheapest: Option<(i32, Affixed)> = None;
+        let mut misses = 0;
+        while misses < MOST_MISSES
+            && self.item.affixes.len() - before < rules.tuning.items.most_affixes.into()
+        {
+            let Some(affix) = self.steer().or_else(|| self.draw_magic()) else { break };
+            let power = affix.power(rules, self.item.kind);
+            if power > budget {
+                misses += 1;
+                cheapest = cheapest.filter(|old| old.0 <= power).or(Some((power, affix)));
+                continue;
+            }
+            budget -= power;
+            self.item.attach(rules, affix);
+            if steered && self.steering.is_none() {
+                self.steering = self.theme_begun_by(affix.id);
+            }
+        }
+        if let Some((_, affix)) = cheapest.filter(|_| self.item.affixes.len() == before) {
+            self.item.attach(rules, affix);
+        }
+    }
+
+    fn roll(&mut self, formula: &Formula) -> i32 {
+        formula.roll(&Vars { depth: self.depth.0.into(), ..Vars::default() }, self.rng)
+    }
+
+    fn chance(&mut self, percent: &Formula) -> bool {
+        let percent = self.roll(percent);
+        self.rng.percent(percent)
+    }
+
+    /// Whether the item could take this affix, as it now is.
+    fn admits(&self, id: Id<Affix>) -> bool {
+        let (rules, affix, own) = (self.rules, &self.rules[id], &self.item.affixes);
+        let role = rules.role(id);
+        let stays = |other: &&Affixed| role.is_magical() || rules.role(other.id) != role;
+        let room = |most: u8| {
+            !role.is_magical()
+                || own.iter().filter(|other| rules[other.id].group == affix.group).count()
+                    < most.into()
+        };
+        !self.item.has(id)
+            && rules[affix.group].most.is_none_or(room)
+            && !own.iter().filter(stays).any(|other| rules.exclude_each_other(id, other.id))
+            && (affix.requires.is_empty()
+                || own.iter().filter(stays).any(|other| affix.requires.contains(&other.id)))
+    }
+
+    fn favoured(&self, id: Id<Affix>, weight: u64) -> u64 {
+        let favours = self.item.affixes.iter().filter_map(|own| self.rules[own.id].favours.get(id));
+        favours.fold(weight, |weight, &percent| {
+            (weight.saturating_mul(percent.into()) / 100).min(1 << 48)
+        })
+    }
+
+    fn draw(&mut self, role: Role) -> Option<Affixed> {
+        let weights = self
+            .fittings
+            .affixes(self.rules, role)
+            .map(|(id, occurrence)| (id, occurrence.at(self.depth).min(1 << 48)));
+        let admitted = weights.filter(|&(id, weight)| weight > 0 && self.admits(id));
+        let options: Vec<_> =
+            admitted.map(|(id, weight)| (id, self.favoured(id, weight))).collect();
+        let id = self.rng.weighted(options.into_iter())?;
+        self.rolled(id)
+    }
+
+    fn draw_magic(&mut self) -> Option<Affixed> {
+        if self.item.affixes.iter().any(|own| !self.rules[own.id].favours.is_empty()) {
+            return self.draw(Role::Magic);
+        }
+        if self.pool.is_empty() {
+            let weights = self
+                .fittings
+                .affixes(self.rules, Role::Magic)
+                .map(|(id, occurrence)| (id, occurrence.at(self.depth).min(1 << 48)));
+            self.pool = weights.filter(|option| option.1 > 0).collect();
+        }
+        // Most of the pool is admitted, so trying is quicker than sifting it.
+        let admitted = (0..8).find_map(|_| {
+            self.rng.weighted(self.pool.iter().copied()).filter(|&id| self.admits(id))
+        });
+        admitted.and_then(|id| self.rolled(id)).or_else(|| self.draw(Role::Magic))
+    }
+
+    fn rolled(&mut self, id: Id<Affix>) -> Option<Affixed> {
+        let tuning = &self.rules.tuning.items;
+        let most =
+            if id == tuning.enchantment { tuning.most_enchantment.max(1).into() } else { 1000 };
+        let value = self.roll(&self.fittings.occurrence(self.rules, id)?.value).clamp(1, most);
+        Some(Affixed {
+            pick: self.rng.index(self.rules[id].one_of.len()) as u8,
+            ..Affixed::new(id, value as i16)
+        })
+    }
+
+    fn theme_begun_by(&mut self, affix: Id<Affix>) -> Option<Id<Theme>> {
+        let could_begin = |&&(id, _): &&(Id<Theme>, _)| {
+            let theme = &self.rules[id];
+            theme.core.contains(&affix)
+                && !self.passed.contains(&id)
+                && self.held(theme.core.iter().copied()) >= theme.begins.into()
+        };
+        let mut open: Vec<_> = self.fittings.themes.iter().filter(could_begin).collect();
+        self.passed.extend(open.iter().map(|theme| theme.0));
+        self.rng.shuffle(&mut open);
+        open.into_iter()
+            .find(|(_, found)| self.rng.below(100_000) < found.at(self.depth))
+            .map(|theme| theme.0)
+    }
+
+    fn held(&self, affixes: impl Iterator<Item = Id<Affix>>) -> usize {
+        affixes.filter(|&id| self.item.has(id)).count()
+    }
+
+    fn has_earned(&self, theme: &Theme) -> bool {
+        theme.core.iter().all(|&id| self.item.has(id))
+            && self.held(theme.affixes.iter().map(|(id, _)| id)) >= theme.needs.into()
+    }
+
+    /// A theme gives its affixes at any depth, but only to gear that they occur on.
+    fn steer(&mut self) -> Option<Affixed> {
+        let theme = &self.rules[self.steering?];
+        if self.has_earned(theme) && !self.rng.percent(self.rules.tuning.items.theme_pull.into()) {
+            return None;
+        }
+        let core = self.pick(theme.core.iter().map(|&id| (id, 1)));
+        core.or_else(|| self.pick(theme.affixes.iter().map(|(id, &weight)| (id, weight.into()))))
+    }
+
+    fn pick(&mut self, options: impl Iterator<Item = (Id<Affix>, u64)>) -> Option<Affixed> {
+        let options: Vec<_> = options
+            .filter(|&(id, _)| {
+                self.admits(id) && self.fittings.occurrence(self.rules, id).is_some()
+            })
+            .collect();
+        let id = self.rng.weighted(options.into_iter())?;
+        self.rolled(id)
+    }
+
+    /// Names the item for its theme, if it has earned that, and adds the theme's extras.
+    fn crown(&mut self) {
+        let rules = self.rules;
+        self.item.theme = self.steering.filter(|&theme| self.has_earned(&rules[theme]));
+        for extra in self.item.theme.into_iter().flat_map(|theme| &rules[theme].extras) {
+            if self.rng.one_in(extra.one_in.get())
+                && let Some(affix) = self.pick(extra.one_of.iter().map(|&id| (id, 1)))
+            {
+                self.item.attach(rules, affix);
+            }
+        }
+    }
+}

@@ -1,0 +1,332 @@
+//! One item, or one stack of like items. Gear is a base and its affixes.
+
+mod artifact;
+mod forge;
+mod loot;
+mod name;
+mod rating;
+mod wear;
+
+use serde::{Deserialize, Serialize};
+use tickdelve_rules::schema::{Affix, Artifact, ItemKind, Role, Theme};
+use tickdelve_rules::{Formula, Grants, Id, Rules, Vars};
+
+pub(crate) use loot::floor_loot;
+pub use name::Naming;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Item {
+    pub kind: Id<ItemKind>,
+    pub count: u16,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub charges: u16,
+    /// For one that recharges: the most charges that it holds, and its aut or kills toward the next.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub capacity: u16,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub recovery: u32,
+    /// For gear: its material, its make and its quality, and then its magic.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub affixes: Vec<Affixed>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub theme: Option<Id<Theme>>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub artifact: Option<Id<Artifact>>,
+    /// What acid has taken from its mundane plusses.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub corrosion: u8,
+    /// It has been worn or wielded, so what is still unknown about it is subtle.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tried: bool,
+}
+
+/// One affix, as it is on one item.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Affixed {
+    pub id: Id<Affix>,
+    pub value: i16,
+    /// What disenchantment has taken from its value.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub lost: i16,
+    /// Which of its `one-of` it grants.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub pick: u8,
+    pub known: bool,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+/// The bonuses that belong to a weapon's own blows, or to a piece of armour.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Plusses {
+    pub accuracy: i32,
+    pub damage: i32,
+    pub critical: i32,
+    pub armour: i32,
+    pub encumbrance: i32,
+}
+
+/// What an item's magic feels like. Craftsmanship has no part in it, and nor has good or ill.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Feeling {
+    Average,
+    /// One magical affix.
+    Faint,
+    /// Two or three.
+    Strong,
+    Splendid,
+    /// An artifact.
+    Unique,
+}
+
+impl Feeling {
+    pub const ALL: [Self; 5] =
+        [Self::Average, Self::Faint, Self::Strong, Self::Splendid, Self::Unique];
+
+    pub fn word(self) -> &'static str {
+        ["average", "faint", "strong", "splendid", "unique"][self as usize]
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum SpecError {
+    #[error(transparent)]
+    Unknown(#[from] tickdelve_rules::UnknownId),
+    #[error("{0}")]
+    Impossible(String),
+}
+
+impl Affixed {
+    pub fn new(id: Id<Affix>, value: i16) -> Self {
+        Self { id, value, lost: 0, pick: 0, known: false }
+    }
+
+    #[inline]
+    pub fn vars(&self) -> Vars {
+        Vars { power: self.value.into(), ..Vars::default() }
+    }
+
+    /// Nothing, once disenchantment has taken its whole value.
+    pub fn grants<'r>(&self, rules: &'r Rules) -> impl Iterator<Item = &'r Grants> + use<'r> {
+        let spent = self.value < 1;
+        rules[self.id].grants(self.pick).filter(move |_| !spent)
+    }
+
+    /// Only those that count on `kind`.
+    #[inline]
+    fn add_plusses(&self, rules: &Rules, kind: &ItemKind, sum: &mut Plusses) {
+        let (affix, vars) = (&rules[self.id], self.vars());
+        let value = |formula: &Formula| formula.value(&vars).clamp(-1000, 1000);
+        if kind.weapon.is_some() {
+            sum.accuracy += value(&affix.accuracy);
+            sum.damage += value(&affix.damage);
+            sum.critical += value(&affix.critical);
+        }
+        if kind.armour.is_some() {
+            sum.armour += value(&affix.armour);
+            sum.encumbrance += value(&affix.encumbrance);
+        }
+    }
+
+    /// Whether wearing or wielding its item shows it.
+    pub fn is_obvious(&self, rules: &Rules, kind: Id<ItemKind>) -> bool {
+        let (affix, mut plusses) = (&rules[self.id], Plusses::default());
+        self.add_plusses(rules, &rules[kind], &mut plusses);
+        let mut granted = self.grants(rules).flat_map(Grants::iter);
+        affix.binds
+            || !affix.abilities.is_empty()
+            || affix.weight_percent != 100
+            || plusses != Plusses::default()
+            || granted.any(|(prop, _)| !rules[prop].subtle)
+    }
+}
+
+impl Item {
+    /// With no magic, its own craftsmanship and its average number of charges.
+    pub fn plain(rules: &Rules, kind: Id<ItemKind>, count: u16) -> Self {
+        let affixes = rules
+            .fittings(kind)
+            .plain
+            .iter()
+            .map(|&id| Affixed { known: true, ..Affixed::new(id, 1) })
+            .collect();
+        let blank = Self {
+            kind,
+            count,
+            charges: 0,
+            capacity: 0,
+            recovery: 0,
+            affixes,
+            theme: None,
+            artifact: None,
+            corrosion: 0,
+            tried: false,
+        };
+        let charges =
+            rules[kind].charges.as_ref().map_or(0, |charges| charges.value(&Vars::default()));
+        blank.charged(rules, charges)
+    }
+
+    fn charged(self, rules: &Rules, charges: i32) -> Self {
+        let charges = charges.clamp(0, 999) as u16;
+        Self {
+            charges,
+            capacity: if rules[self.kind].recharge.is_some() { charges } else { 0 },
+            ..self
+        }
+    }
+
+    /// Reads `dagger+sharp+enchanted=3`: a base or an artifact, and affixes with optional values.
+    /// All of it is known.
+    pub fn from_spec(rules: &Rules, spec: &str) -> Result<Self, SpecError> {
+        let mut parts = spec.split('+');
+        let base = parts.next().unwrap_or_default();
+        let artifact = || rules.find(base).map(|id| Self::artifact(rules, id, None));
+        let mut item = rules
+            .find(base)
+            .map(|kind| Self::plain(rules, kind, 1))
+            .or_else(|error| artifact().map_err(|_| error))?;
+        let mut given: Vec<Id<Affix>> = Vec::new();
+        for part in parts {
+            let (key, value) = part.split_once('=').unwrap_or((part, "1"));
+            let id = rules.find(key)?;
+            let refuse =
+                |why: String| Err(SpecError::Impossible(format!("`{}` {why}", rules.key(id))));
+            let (role, Ok(value @ 1..=1000)) = (rules.role(id), value.trim().parse()) else {
+                return refuse("needs a value from 1 to 1000".to_owned());
+            };
+            let clashes = |&&other: &&Id<Affix>| {
+                other == id
+                    || rules.exclude_each_other(id, other)
+                    || !role.is_magical() && rules.role(other) == role
+            };
+            if let Some(&other) = given.iter().find(clashes) {
+                return refuse(format!("cannot be on one item with `{}`", rules.key(other)));
+            }
+            if rules[item.kind].slot.is_none() {
+                return refuse("can only be on something to wear or wield".to_owned());
+            }
+            given.push(id);
+            item.attach(rules, Affixed::new(id, value));
+        }
+        item.reveal();
+        Ok(item)
+    }
+
+    /// Adds an affix. It takes the place of the same one or, if mundane, of another in its role.
+    pub fn attach(&mut self, rules: &Rules, new: Affixed) {
+        let role = rules.role(new.id);
+        let new = Affixed { known: new.known || !role.is_magical(), ..new };
+        match self
+            .affixes
+            .iter_mut()
+            .find(|old| old.id == new.id || !role.is_magical() && rules.role(old.id) == role)
+        {
+            Some(old) => *old = new,
+            None => self.affixes.push(new),
+        }
+    }
+
+    pub fn has(&self, affix: Id<Affix>) -> bool {
+        self.affixes.iter().any(|own| own.id == affix)
+    }
+
+    /// Its material, make or quality.
+    pub fn craft(&self, rules: &Rules, role: Role) -> Option<Id<Affix>> {
+        self.affixes.iter().map(|own| own.id).find(|&id| rules.role(id) == role)
+    }
+
+    pub fn magic<'a>(&'a self, rules: &'a Rules) -> impl Iterator<Item = &'a Affixed> + Clone {
+        self.affixes.iter().filter(|own| rules.role(own.id).is_magical())
+    }
+
+    /// Its magical affixes, and the mundane ones that a plain item of its kind lacks.
+    pub fn remarkable<'a>(&'a self, rules: &'a Rules) -> impl Iterator<Item = &'a Affixed> + Clone {
+        self.affixes.iter().filter(|own| !rules.fittings(self.kind).plain.contains(&own.id))
+    }
+
+    pub fn is_magical(&self, rules: &Rules) -> bool {
+        self.magic(rules).next().is_some()
+    }
+
+    pub fn feeling(&self, rules: &Rules) -> Feeling {
+        match self.magic(rules).count() {
+            _ if self.artifact.is_some() => Feeling::Unique,
+            0 => Feeling::Average,
+            1 => Feeling::Faint,
+            2 | 3 => Feeling::Strong,
+            _ => Feeling::Splendid,
+        }
+    }
+
+    pub fn unknown(&self) -> usize {
+        self.affixes.iter().filter(|own| !own.known).count()
+    }
+
+    pub fn reveal(&mut self) {
+        self.affixes.iter_mut().for_each(|own| own.known = true);
+    }
+
+    /// The item that it would be if what is unknown about it were not there.
+    pub fn as_known(&self) -> Self {
+        Self {
+            affixes: self.affixes.iter().filter(|own| own.known).copied().collect(),
+            theme: None,
+            ..self.clone()
+        }
+    }
+
+    #[inline]
+    pub fn plusses(&self, rules: &Rules) -> Plusses {
+        self.plusses_where(rules, true, |_| true)
+    }
+
+    /// What craftsmanship gives and acid has taken.
+    pub fn mundane_plusses(&self, rules: &Rules) -> Plusses {
+        self.plusses_where(rules, true, |own| !rules.role(own.id).is_magical())
+    }
+
+    pub fn magical_plusses(&self, rules: &Rules) -> Plusses {
+        self.plusses_where(rules, false, |own| rules.role(own.id).is_magical())
+    }
+
+    #[inline]
+    fn plusses_where(
+        &self,
+        rules: &Rules,
+        corroded: bool,
+        counts: impl Fn(&Affixed) -> bool,
+    ) -> Plusses {
+        let (kind, loss) =
+            (&rules[self.kind], if corroded { -i32::from(self.corrosion) } else { 0 });
+        let on = |present: bool| if present { loss } else { 0 };
+        let mut sum = Plusses {
+            accuracy: on(kind.weapon.is_some()),
+            damage: on(kind.weapon.is_some()),
+            armour: on(kind.armour.is_some()),
+            ..Plusses::default()
+        };
+        self.affixes
+            .iter()
+            .filter(|own| counts(own))
+            .for_each(|own| own.add_plusses(rules, kind, &mut sum));
+        sum
+    }
+
+    pub fn stacks_with(&self, other: &Self, rules: &Rules) -> bool {
+        self.kind == other.kind
+            && rules[rules[self.kind].class].stacks
+            && self.count.checked_add(other.count).is_some()
+    }
+
+    /// In tenths of a kilogram.
+    pub fn weight(&self, rules: &Rules) -> u32 {
+        let scaled = |weight: u32, own: &Affixed| {
+            (weight * u32::from(rules[own.id].weight_percent)).div_ceil(100).min(u16::MAX.into())
+        };
+        self.affixes.iter().fold(rules[self.kind].weight.into(), scaled) * u32::from(self.count)
+    }
+}

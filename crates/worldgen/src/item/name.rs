@@ -1,0 +1,89 @@
+//! Names, from what is known of an item: at most one prefix and one suffix.
+
+use tickdelve_rules::schema::{Affix, NameSide};
+use tickdelve_rules::{Id, Rules, grammar};
+
+use super::{Affixed, Item};
+
+/// The words that stand for some of an item's known affixes.
+#[derive(Clone, Debug, Default)]
+pub struct Naming<'r> {
+    pub prefix: Option<&'r str>,
+    pub suffix: Option<&'r str>,
+    /// How many known affixes neither the words nor the plusses speak for.
+    pub left_out: usize,
+}
+
+impl Item {
+    /// A theme comes before a title, and a title before the strongest single affix.
+    pub fn naming<'r>(&self, rules: &'r Rules) -> Naming<'r> {
+        let mut unnamed: Vec<&Affixed> = self
+            .remarkable(rules)
+            .filter(|own| own.known && own.id != rules.tuning.items.enchantment)
+            .collect();
+        let mut naming = Naming::default();
+        if self.artifact.is_some() {
+            return Naming { left_out: unnamed.len(), ..naming };
+        }
+        let known = |id: Id<Affix>| self.affixes.iter().any(|own| own.id == id && own.known);
+        if let Some(theme) = self
+            .theme
+            .map(|theme| &rules[theme])
+            .filter(|theme| theme.core.iter().all(|&id| known(id)))
+        {
+            naming.suffix = Some(&theme.word);
+            unnamed.retain(|own| !theme.core.contains(&own.id));
+        }
+        for (_, title) in rules.titles.iter() {
+            let word = if title.side == NameSide::Prefix {
+                &mut naming.prefix
+            } else {
+                &mut naming.suffix
+            };
+            if word.is_none()
+                && unnamed.iter().filter(|own| title.of.contains(&own.id)).count()
+                    >= title.any.into()
+            {
+                *word = Some(&title.name);
+                unnamed.retain(|own| !title.of.contains(&own.id));
+            }
+        }
+        for (word, magical) in [(&mut naming.prefix, false), (&mut naming.suffix, true)] {
+            let word_of = |own: &Affixed| {
+                rules[own.id].word.as_deref().or((!magical).then_some(&rules[own.id].name))
+            };
+            let rivals = unnamed.iter().filter(|own| {
+                word.is_none()
+                    && rules.role(own.id).is_magical() == magical
+                    && word_of(own).is_some()
+            });
+            if let Some(&strongest) = rivals.max_by_key(|own| own.power(rules, self.kind).abs()) {
+                *word = word_of(strongest);
+                unnamed.retain(|own| own.id != strongest.id);
+            }
+        }
+        Naming { left_out: unnamed.len(), ..naming }
+    }
+
+    /// Without an article or a number: `sharp dagger of flame`, or `dagger Nightjar`.
+    pub fn noun(&self, rules: &Rules) -> String {
+        let (base, naming) = (&rules[self.kind].name, self.naming(rules));
+        let noun =
+            naming.prefix.map_or_else(|| base.clone(), |prefix| grammar::qualified(prefix, base));
+        match (self.artifact, naming.suffix) {
+            (Some(artifact), _) => format!("{noun} {}", rules[artifact].name),
+            (None, Some(suffix)) => format!("{noun} {suffix}"),
+            (None, None) => noun,
+        }
+    }
+
+    /// The known plusses, as they follow a name: ` (+1,+2)` to accuracy and damage, ` [+3]` to armour.
+    pub fn inscription(&self, rules: &Rules) -> String {
+        let plusses = self.plusses_where(rules, true, |own| own.known);
+        match (plusses.accuracy, plusses.damage, plusses.armour) {
+            (0, 0, 0) => String::new(),
+            (0, 0, armour) => format!(" [{armour:+}]"),
+            (accuracy, damage, _) => format!(" ({accuracy:+},{damage:+})"),
+        }
+    }
+}

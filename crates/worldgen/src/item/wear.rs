@@ -1,0 +1,100 @@
+//! What happens to gear once it is found. Mundane and magical bonuses are harmed and mended apart.
+
+use tickdelve_rules::schema::{Role, Wear};
+use tickdelve_rules::{Rng, Rules};
+
+use super::{Affixed, Item};
+
+impl Item {
+    /// The affix that keeps this wear off it.
+    pub fn proof_against(&self, rules: &Rules, wear: Wear) -> Option<&Affixed> {
+        self.affixes.iter().find(|own| rules[own.id].proof.contains(&wear))
+    }
+
+    /// Whether it has anything left for this wear to take, proof or not.
+    pub fn has_to_lose(&self, rules: &Rules, wear: Wear) -> bool {
+        let kind = &rules[self.kind];
+        match wear {
+            Wear::Disenchantment => self.affixes.iter().any(|own| self.could_fade(rules, own)),
+            Wear::Corrosion => {
+                let mundane = self.mundane_plusses(rules);
+                let edge = kind
+                    .weapon
+                    .as_ref()
+                    .is_some_and(|weapon| i32::from(weapon.damage) + mundane.damage > 1);
+                let plate = kind
+                    .armour
+                    .as_ref()
+                    .is_some_and(|armour| i32::from(armour.ac) + mundane.armour > 0);
+                (edge || plate) && self.corrosion < rules.tuning.items.most_corrosion
+            }
+        }
+    }
+
+    /// Magic that comes in degrees fades by degrees. A plain yes or no does not fade at all.
+    fn could_fade(&self, rules: &Rules, own: &Affixed) -> bool {
+        let power = |value: i16| Affixed { value, ..*own }.power(rules, self.kind);
+        rules.role(own.id) == Role::Magic
+            && own.value > 0
+            && power(own.value.saturating_add(3)) > power(own.value)
+    }
+
+    /// One step of wear. False if it did nothing.
+    pub fn suffer(&mut self, rules: &Rules, wear: Wear, rng: &mut Rng) -> bool {
+        if !self.has_to_lose(rules, wear) || self.proof_against(rules, wear).is_some() {
+            return false;
+        }
+        if wear == Wear::Corrosion {
+            self.corrosion += 1;
+            return true;
+        }
+        let open: Vec<usize> = (0..self.affixes.len())
+            .filter(|&at| self.could_fade(rules, &self.affixes[at]))
+            .collect();
+        if let Some(&at) = rng.pick(&open) {
+            self.affixes[at].value -= 1;
+            self.affixes[at].lost = self.affixes[at].lost.saturating_add(1);
+        }
+        true
+    }
+
+    /// The steps of magic that it has lost.
+    pub fn faded(&self) -> i32 {
+        self.affixes.iter().map(|own| i32::from(own.lost)).sum()
+    }
+
+    /// Gives back lost magic a step at a time, and never more than was lost.
+    pub fn rekindle(&mut self, steps: i32) {
+        for _ in 0..steps.min(self.faded()) {
+            if let Some(own) = self.affixes.iter_mut().max_by_key(|own| own.lost) {
+                (own.value, own.lost) = (own.value.saturating_add(1), own.lost - 1);
+            }
+        }
+    }
+
+    pub fn enchantment(&self, rules: &Rules) -> Option<&Affixed> {
+        self.affixes.iter().find(|own| own.id == rules.tuning.items.enchantment)
+    }
+
+    /// Raises its enchantment, so far as that stays within `up_to` once all that has faded is back.
+    pub fn enchant(&mut self, rules: &Rules, amount: i32, up_to: u8) {
+        let tuning = &rules.tuning.items;
+        let own = self.enchantment(rules).copied().unwrap_or(Affixed::new(tuning.enchantment, 0));
+        let room = i32::from(up_to.min(tuning.most_enchantment))
+            - i32::from(own.value)
+            - i32::from(own.lost);
+        let gain = amount.min(room).max(0) as i16;
+        if own.value > 0 || own.lost > 0 || gain > 0 {
+            self.attach(rules, Affixed { value: own.value + gain, known: true, ..own });
+        }
+    }
+
+    pub fn binds(&self, rules: &Rules) -> bool {
+        self.affixes.iter().any(|own| rules[own.id].binds)
+    }
+
+    /// False if it had none.
+    pub fn break_curses(&mut self, rules: &Rules) -> bool {
+        self.affixes.extract_if(.., |own| rules.role(own.id) == Role::Curse).count() > 0
+    }
+}
