@@ -1,7 +1,7 @@
 //! The pack, and the items that lie about.
 
-use tickdelve_rules::schema::{ItemKind, Slot};
-use tickdelve_rules::{Id, prop};
+use tickdelve_rules::schema::{Aim, Effect, ItemKind, Slot};
+use tickdelve_rules::{Id, Vars, prop};
 use tickdelve_worldgen::{Item, Pos};
 
 use super::{KnownItem, View};
@@ -61,6 +61,23 @@ impl<'a> View<'a> {
     /// What an identified kind looks like in this game.
     pub fn appearance(self, kind: Id<ItemKind>) -> Option<&'a str> {
         self.plan.appearance(kind).filter(|_| self.knows(kind))
+    }
+
+    /// What the formulas see of an effect of this power that the player uses on themselves.
+    pub fn own_vars(self, power: i32) -> Vars {
+        let (level, depth) = (self.level().into(), self.depth().0.into());
+        Vars { level, power, depth, damage: 0, hp: self.hp(), max_hp: self.max_hp() }
+    }
+
+    /// The health that using an item is sure to restore, were there room for it.
+    pub fn least_healing(self, item: &KnownItem<'_>) -> i32 {
+        let vars = self.own_vars(self.power_of(item));
+        let own = item.usage().filter(|usage| usage.aim == Aim::User);
+        let amounts = own.into_iter().flat_map(|usage| &usage.effects).map(|effect| match effect {
+            Effect::Heal(amount) => amount.span(&vars).low.max(0),
+            _ => 0,
+        });
+        amounts.fold(0, i32::saturating_add)
     }
 
     pub fn ignore_rules(self) -> &'a [IgnoreRule] {
