@@ -55,6 +55,14 @@ pub(crate) fn of_health(hp: i32, most: i32) -> Color {
     }
 }
 
+/// The same hue, at this many percent of its brightness.
+pub(crate) fn lit(colour: Color, percent: i32) -> Color {
+    let Color::Rgb(red, green, blue) = colour else { return colour };
+    let percent = percent.min(25_500 / i32::from(red.max(green).max(blue).max(1)));
+    let scale = |channel: u8| (i32::from(channel) * percent / 100) as u8;
+    Color::Rgb(scale(red), scale(green), scale(blue))
+}
+
 /// `from`, moved this many percent of the way to `to`.
 pub(crate) fn blend(from: Color, to: Color, percent: i32) -> Color {
     let (Color::Rgb(r, g, b), Color::Rgb(red, green, blue)) = (from, to) else { return from };

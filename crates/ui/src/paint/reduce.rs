@@ -103,7 +103,7 @@ fn sixteen(fg: Rgb, bg: Rgb) -> (Color, Color) {
         (None, ..225) => 7,
         (None, _) => 15,
         // The darker blue is all but unreadable on black.
-        (Some(hue), light) if light >= 205 || hue == 4 => hue + 8,
+        (Some(hue), light) if light >= 200 || hue == 4 && light >= 160 => hue + 8,
         (Some(hue), _) => hue,
     };
     (SIXTEEN[if back > 0 && front <= 8 { 15 } else { front }], SIXTEEN[back])

@@ -31,37 +31,37 @@ const HINTS: &[Hint] = &[
     Hint {
         id: "foe",
         applies: |view| view.foes().next().is_some(),
-        text: "{} closes in and attacks. {} looks at a foe, and then v gives the odds.",
+        text: "Press {} to close in and attack, or {} and then v for the odds.",
         keys: &[Action::Fight, Action::Look],
     },
     Hint {
         id: "rest",
         applies: |view| view.hp() * 4 < view.max_hp() * 3 && view.foes().next().is_none(),
-        text: "{} rests until you are healed.",
+        text: "Press {} to rest until you are healed.",
         keys: &[Action::Rest],
     },
     Hint {
         id: "unknown-item",
         applies: |view| view.pack().any(|held| held.item.kind.is_none()),
-        text: "Using an unknown item shows what it is. {} opens your pack.",
+        text: "Using an unknown item shows what it is. Press {} for your pack.",
         keys: &[Action::Inventory],
     },
     Hint {
         id: "gear",
         applies: |view| view.events().iter().any(|event| matches!(event, Event::Found { .. })),
-        text: "{} lists the items you have seen, compares them with yours and walks you there.",
+        text: "Press {} to compare the items you have seen, and walk to one.",
         keys: &[Action::Find],
     },
     Hint {
         id: "stairs",
         applies: |view| view.events().iter().any(|event| matches!(event, Event::Landmark { .. })),
-        text: "{} walks to the nearest stairs down, and takes them.",
+        text: "Press {} to walk to the nearest stairs down, and take them.",
         keys: &[Action::Descend],
     },
     Hint {
         id: "skills",
         applies: |view| view.level() > 1,
-        text: "{} chooses which skills your experience trains. Weapon skill makes swings faster.",
+        text: "Press {} to choose what to train. Weapon skill makes swings faster.",
         keys: &[Action::Skills],
     },
 ];

@@ -96,7 +96,7 @@ fn lighting(tile: Tile, distance_squared: i64) -> Style {
     }
     let fade = distance_squared.min(100) as i32;
     let floor = ground.unwrap_or(ink::blend(ink::LAMPLIGHT, ink::NIGHT, fade * 6 / 10));
-    let glow = ink::blend(colour, ink::BRIGHT, 22 - fade / 4);
+    let glow = ink::lit(colour, 128 - fade / 5);
     match tile.layer {
         Layer::Ground => Style::new().fg(glow).bg(floor),
         Layer::Wall => Style::new().fg(glow).bg(ink::blend(floor, colour, 17 - fade / 10)),

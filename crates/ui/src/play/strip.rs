@@ -24,18 +24,19 @@ impl Outlook {
     /// `None` for a command that is refused, or free.
     pub(crate) fn of(view: View<'_>, verb: &str, command: &Command) -> Option<Self> {
         let forecast = view.forecast(command).ok()?;
-        Some(Self::new(view, verb, forecast.duration?.mean().to_string(), &forecast))
+        let duration = forecast.duration?.mean().to_string();
+        Some(Self::new(view, verb, duration, &forecast, health_after(view, command)))
     }
 
-    fn new(view: View<'_>, verb: &str, duration: String, forecast: &Forecast) -> Self {
+    fn new(view: View<'_>, verb: &str, duration: String, forecast: &Forecast, hp: i32) -> Self {
         let doubt = if forecast.uncertain { "?" } else { "" };
         let risk = match forecast.worst {
             0 if doubt.is_empty() => Text::default(),
-            worst if worst >= view.hp() => {
+            worst if worst >= hp => {
                 tint(format!("worst {worst}{doubt} FATAL"), ink::BAD).bold().into()
             }
             worst => {
-                let colour = if worst >= view.hp() / 2 { ink::WARNING } else { ink::TEXT };
+                let colour = if worst >= hp / 2 { ink::WARNING } else { ink::TEXT };
                 faint("worst ") + tint(format!("{worst}{doubt}"), colour)
             }
         };
@@ -58,6 +59,13 @@ impl Outlook {
     pub(super) fn draw(&self, canvas: &mut Canvas<'_>, area: Rect, row: u16) {
         canvas.spread(area, row, &self.without_risk(), &self.risk);
     }
+}
+
+/// The least health that the foes will find, since what an item heals comes before they answer.
+fn health_after(view: View<'_>, command: &Command) -> i32 {
+    let Command::Use { item, .. } = *command else { return view.hp() };
+    let healed = view.held(item).map_or(0, |held| view.least_healing(&held.item));
+    view.hp().saturating_add(healed).min(view.max_hp())
 }
 
 /// Attacking, stepping and waiting.
@@ -102,7 +110,7 @@ fn step(view: View<'_>) -> Option<Outlook> {
     let (least, most) = (forecasts.iter().map(mean).min()?, forecasts.iter().map(mean).max()?);
     let duration = if least == most { most.to_string() } else { format!("{least}-{most}") };
     let riskiest = forecasts.iter().max_by_key(|forecast| (forecast.worst, mean(forecast)))?;
-    Some(Outlook::new(view, "step", duration, riskiest))
+    Some(Outlook::new(view, "step", duration, riskiest, view.hp()))
 }
 
 fn answers(view: View<'_>, forecast: &Forecast) -> Text {
@@ -145,6 +153,6 @@ fn how_often(answer: &Answer) -> String {
         Span { high, .. } if answer.likely == high => format!("probably {}", times(high)),
         Span { high: 1, .. } => "maybe once".to_owned(),
         Span { high, .. } if answer.likely == 0 => format!("up to {}", times(high)),
-        Span { high, .. } => format!("{}, maybe {}", times(answer.likely), times(high)),
+        Span { high, .. } => format!("{} (maybe {})", times(answer.likely), times(high)),
     }
 }

@@ -1,7 +1,7 @@
 //! The character: the sheet, the traits and the abilities.
 
 use tickdelve_rules::grammar::capitalised;
-use tickdelve_rules::{Aut, Prop, Vars, describe, prop};
+use tickdelve_rules::{Aut, Prop, describe, prop};
 use tickdelve_sim::{Command, View};
 
 use super::item::{self, kilograms};
@@ -10,12 +10,6 @@ use crate::dialog::{Choice, Dialog, Entry};
 use crate::paint::ink;
 use crate::paint::text::{Text, faint, joined, plain, strong, tint, turns};
 use crate::play::who;
-
-/// What the formulas of this character's effects see.
-pub(super) fn vars(view: View<'_>, power: i32) -> Vars {
-    let (level, depth) = (view.level().into(), view.depth().0.into());
-    Vars { level, power, depth, hp: view.hp(), max_hp: view.max_hp(), damage: 0 }
-}
 
 /// A row of a two-column table.
 pub(super) fn fact(label: &str, value: Text) -> Text {
@@ -160,7 +154,7 @@ pub(super) fn abilities(view: View<'_>) -> Dialog {
             Entry::new(dialog.next_letter(), plain(capitalised(&rules[id].name)), choice.clone())
                 .aside(readiness)
                 .detail(pack::cost(view, "use", &choice))
-                .detail(faint(describe::usage(rules, usage, &vars(view, view.level().into()))));
+                .detail(faint(describe::usage(rules, usage, &view.own_vars(view.level().into()))));
         dialog.entry(entry);
     }
     dialog

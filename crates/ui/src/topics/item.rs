@@ -36,9 +36,7 @@ pub(super) fn slot<'a>(rules: &'a Rules, item: &KnownItem<'a>) -> Option<&'a Slo
 pub(super) fn summary(view: View<'_>, item: &KnownItem<'_>) -> String {
     let rules = view.rules();
     match (item.usage(), item.entry()) {
-        (Some(usage), _) => {
-            describe::usage(rules, usage, &super::character::vars(view, view.power_of(item)))
-        }
+        (Some(usage), _) => describe::usage(rules, usage, &view.own_vars(view.power_of(item))),
         (None, Some(entry)) => entry.description.clone(),
         (None, None) => {
             format!("You do not know this {}. Using it will tell.", rules[item.class].name)

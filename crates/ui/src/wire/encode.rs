@@ -23,7 +23,8 @@ impl Encoder {
             if cursor != Some((usize::from(x), y)) {
                 codes += &format!("\x1b[{};{}H", y + 1, x + 1);
             }
-            if pen.replace((cell.fg, cell.bg, cell.modifier)) != pen {
+            if pen != Some(cell.style()) {
+                pen = Some(cell.style());
                 codes += &style(cell);
             }
             codes += cell.symbol();

@@ -1,5 +1,6 @@
 //! Choosing, comparing and using items.
 
+use tickdelve_rules::Energy;
 use tickdelve_worldgen::Item;
 
 use crate::table::{ROOM, RULES, Table};
@@ -64,4 +65,16 @@ fn a_known_kind_can_be_ignored() {
         table.view().ignore_rules()
             == [tickdelve_sim::IgnoreRule::of_kind(RULES.find("bread").unwrap())]
     );
+}
+
+#[test]
+fn healing_comes_before_the_foes_answer() {
+    let mut table = Table::new(ROOM);
+    let (dart, me) = (table.foe("dart", '1'), table.arena.actor_of(table.player));
+    table.arena.set_energy(dart, Energy(0));
+    table.arena.set_hp(me, 1);
+    table.give("potion-of-healing");
+    let screen = table.shows("FATAL").press("q").shows("quaff 1.0").screen();
+    let cost = screen.lines().find(|line| line.contains("quaff 1.0")).unwrap();
+    assert!(cost.contains("worst") && !cost.contains("FATAL"), "{screen}");
 }

@@ -142,6 +142,6 @@ fn a_hint_is_given_once() {
     let mut table = Table::with(ROOM, "human", "", RICH);
     table.foe("dart", '3');
     let log = table.press(".....p").screen();
-    assert_eq!(log.matches("│ Hint: Tab closes in").count(), 1, "{log}");
+    assert_eq!(log.matches("│ Hint: Press Tab").count(), 1, "{log}");
     assert!(table.client.settings().written_over(None).unwrap().contains("\"foe\""));
 }
