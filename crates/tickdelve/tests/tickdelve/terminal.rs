@@ -53,7 +53,7 @@ fn floors_a_save_a_reload_and_a_death(window: (u16, u16)) {
     seat.sees("Continue").sees("depth 3").press("\r").sees("Welcome back");
     seat.sees(&format!("Actions {} ", saved_actions(&sandbox)));
     seat.plays_until(".aa", "You have died").sees("Score").sees("Morgue file");
-    seat.press("\r").sees("Play now").press("h").sees("Human fighter, killed by");
+    seat.press("\r\rm").sees("Play now").press("h").sees("Human fighter, killed by");
     assert_eq!(seat.press("\x03").leaves(), 0);
     assert_eq!(fs::read_dir(sandbox.data_dir().join("morgue")).unwrap().count(), 1);
 

@@ -133,8 +133,10 @@ fn creatures(
     let mut listed = Vec::new();
     for &creature in &creatures[..shown] {
         let spot = cut_top(&mut area, 1 + u16::from(detailed));
-        let Some(tile) = view.tile(creature.pos()) else { continue };
-        let glyph = tint(format!("{} ", tile.ascii), ink::of(tile.colour)).bold();
+        let kind = creature.kind().map(|kind| &view.rules()[kind]);
+        let (glyph, colour) =
+            kind.map_or(('@', ink::BRIGHT), |kind| (kind.glyph, ink::of(kind.colour)));
+        let glyph = tint(format!("{glyph} "), colour).bold();
         let (hp, most) = (creature.hp(), creature.max_hp());
         let health = |length| bar(hp, 0, most, length, ink::of_health(hp, most));
         if detailed {

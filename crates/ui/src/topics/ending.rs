@@ -57,7 +57,8 @@ pub(super) fn end(view: View<'_>, ending: Option<&Ending>) -> Dialog {
         dialog.section("Morgue file");
         dialog.text(plain(printable(&ending.morgue)));
     }
-    dialog.button(Key::Enter, "menu", Choice::Ask(Request::Menu));
+    // Not Enter, which may just have accepted the risk that led here.
+    dialog.button(Key::Char('m'), "menu", Choice::Ask(Request::Menu));
     dialog.button(Key::Char('i'), "pack", Choice::Open(GameTopic::Pack(Errand::Browse).into()));
     dialog.button(Key::Char('%'), "sheet", Choice::Open(GameTopic::Sheet.into()));
     dialog.button(Key::Char('p'), "log", Choice::Open(GameTopic::Log.into()));

@@ -145,3 +145,12 @@ fn a_hint_is_given_once() {
     assert_eq!(log.matches("│ Hint: Press Tab").count(), 1, "{log}");
     assert!(table.client.settings().written_over(None).unwrap().contains("\"foe\""));
 }
+
+#[test]
+fn leaving_with_the_prize_shows_the_victory() {
+    let mut table = Table::new("#### #@^# ####");
+    table.give(RULES.key(table.view().prize().unwrap()));
+    table.press(">").shows("You have won").shows("Actions       2").press("\r");
+    assert!(table.requests.is_empty());
+    assert!(matches!(table.press("m").requests[..], [Request::Menu]));
+}
