@@ -5,6 +5,7 @@
 pub mod energy;
 pub mod fight;
 mod interval;
+pub mod items;
 pub mod runs;
 pub mod sheet;
 
@@ -53,4 +54,10 @@ impl Lab {
         };
         (0..trials).into_par_iter().fold(T::default, add).reduce(T::default, merge)
     }
+}
+
+/// Merges lists of trials, for [`Lab::sum`].
+fn joined<T>(mut earlier: Vec<T>, later: Vec<T>) -> Vec<T> {
+    earlier.extend(later);
+    earlier
 }

@@ -11,7 +11,7 @@ use tickdelve_sim::{Build, BuildError, Outcome, Refusal, View, World};
 use tickdelve_store::{Recorder, StoreError};
 use tickdelve_worldgen::Seed;
 
-use crate::{Lab, Share};
+use crate::{Lab, Share, joined};
 
 const KILLERS_SHOWN: usize = 10;
 
@@ -75,10 +75,7 @@ impl Lab {
         let trial = |played: &mut Vec<Result<Run, RunError>>, number: u64| {
             played.extend(self.run(question, number).transpose())
         };
-        let played = self.sum(question.games, trial, |mut earlier, later| {
-            earlier.extend(later);
-            earlier
-        });
+        let played = self.sum(question.games, trial, joined);
         let mut runs = Runs::default();
         for run in played {
             let run = run?;

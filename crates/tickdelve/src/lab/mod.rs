@@ -2,6 +2,7 @@
 
 mod energy;
 mod fight;
+mod items;
 mod progress;
 mod runs;
 
@@ -38,6 +39,8 @@ enum Experiment {
     Fight(fight::Flags),
     /// How far does a bot get with this start, and what kills it?
     Runs(runs::Flags),
+    /// Show a sample of the weapons and armour that drop at a depth
+    Items(items::Flags),
 }
 
 pub(crate) fn run(flags: &Flags, global: &GlobalFlags) -> Result<()> {
@@ -49,6 +52,7 @@ pub(crate) fn run(flags: &Flags, global: &GlobalFlags) -> Result<()> {
         Experiment::Energy(flags) => report(&energy::run(flags, &lab)?, global),
         Experiment::Fight(flags) => report(&fight::run(flags, &lab)?, global),
         Experiment::Runs(flags) => report(&runs::run(flags, &lab)?, global),
+        Experiment::Items(flags) => items::run(flags, &lab, global),
     }
 }
 

@@ -78,6 +78,7 @@ fn results_depend_on_the_seed_and_not_on_the_threads() {
         "energy --monster cyclops --aut 14 --trials 999",
         "fight --monster ogre --level 6",
         "runs --bot reckless --games 9",
+        "items --depth 50 --count 99",
     ] {
         let with = |flags: &str| lab.json(&format!("lab {experiment} {flags}"));
         assert_eq!(with("--threads 1"), with("--threads 3"));

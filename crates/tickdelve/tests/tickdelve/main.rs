@@ -3,6 +3,7 @@
 mod agent;
 mod contract;
 mod lab;
+mod lab_items;
 mod replay;
 mod sandbox;
 #[cfg(unix)]
