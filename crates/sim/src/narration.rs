@@ -261,7 +261,7 @@ impl Narrator<'_> {
                 (Good, "You step out into the morning. You have won!".to_owned())
             }
             Event::Ended { outcome: Outcome::Died(source) } => {
-                (Bad, format!("You were killed by {}.", source.name(rules)))
+                (Bad, format!("Killed by {}.", source.name(rules)))
             }
             Event::Ended { outcome: Outcome::Abandoned } => {
                 (Plain, "You give up the descent.".to_owned())

@@ -108,7 +108,7 @@ pub enum Risk {
     Fatal { worst: i32, hp: i32 },
     #[error("You would be caught in it yourself.")]
     OwnBlast,
-    #[error("You see {0}, which has not noticed you. Fight it, or leave it be.")]
+    #[error("You see {0}, which has not noticed you. Leave it be, and explore on?")]
     UnawareFoe(String),
 }
 

@@ -85,6 +85,7 @@ impl Stage<'_> {
         if awareness != Awareness::Hunting || before == Awareness::Hunting || helpless {
             return;
         }
+        self.introduce(index, before != Awareness::Lurking);
         self.show(index, |who| Event::Noticed {
             who,
             shouts: shout > 0,

@@ -45,14 +45,11 @@ impl<'a> View<'a> {
         }
     }
 
+    /// A foe can be in sight across cells that are not, so those are given the benefit of the doubt.
     fn step_toward(self, foe: Creature<'_>) -> Option<Pos> {
-        path::route(
-            &self.walkable(),
-            self.pos(),
-            &BitGrid::from_iter([foe.pos()]),
-            LONGEST_APPROACH,
-        )?
-        .pop()
+        let mut open = &self.map().bounds() - &self.map().cells_where(|_| true);
+        open |= &self.walkable();
+        path::route(&open, self.pos(), &BitGrid::from_iter([foe.pos()]), LONGEST_APPROACH)?.pop()
     }
 
     /// The foe that keeps the player from exploring: one that autofight can do something about.

@@ -39,13 +39,18 @@ impl Stage<'_> {
         self.observe_things(index);
     }
 
-    /// Makes a creature known to those who see it appear, so that it is not announced twice.
-    pub(crate) fn introduce(&mut self, index: usize) {
+    /// Makes a creature known to those who see it, before they are told what it does.
+    /// One that is `announced` is told of as a new sight.
+    pub(crate) fn introduce(&mut self, index: usize, announced: bool) {
         let id = self.floor.actors[index].id;
         for seat in 0..self.floor.cache.players.len() {
             let player = self.floor.cache.players[seat];
-            if self.sees(player, index) {
-                self.character_mut(player).knowledge.here.met.insert(id);
+            if self.sees(player, index) && self.character_mut(player).knowledge.here.met.insert(id)
+            {
+                if announced {
+                    self.tell(player, Event::Sighted { who: self.who(player, index) });
+                }
+                self.interrupt(player);
             }
         }
     }

@@ -96,7 +96,7 @@ impl Stage<'_> {
             .room_for(&actor, near, 3)
             .filter(|_| self.floor.actors.len() < MOST_ACTORS)?;
         let index = self.floor.add(actor, pos);
-        self.introduce(index);
+        self.introduce(index, false);
         Some(index)
     }
 

@@ -93,6 +93,12 @@ impl Stage<'_> {
         ready.sort_unstable();
         while !ready.is_empty() {
             ready.retain(|&(_, index)| {
+                let players = &self.floor.cache.players;
+                if !players.is_empty()
+                    && players.iter().all(|&player| !self.floor.actors[player].present)
+                {
+                    return false;
+                }
                 if self.floor.actors[index].present {
                     let deed = self.monster_acts(index);
                     self.spend(index, deed, rounding);

@@ -123,6 +123,9 @@ fn the_preview_holds_against_what_then_happens_for_every_monster() {
             let duration = forecast.duration.unwrap().span();
             assert!((duration.low..=duration.high).contains(&aut), "{at}");
             assert!(damage_taken(&scenario) <= forecast.worst, "{at}");
+            if scenario.view().outcome().is_some() {
+                break;
+            }
             let transformed = scenario.count(|event| matches!(event, Event::Became { .. })) > 0;
             for answer in forecast
                 .answers
@@ -138,9 +141,6 @@ fn the_preview_holds_against_what_then_happens_for_every_monster() {
                     "{actions} actions; {at}"
                 );
                 checked += 1;
-            }
-            if scenario.view().outcome().is_some() {
-                break;
             }
         }
     }

@@ -97,3 +97,22 @@ fn a_hunter_loses_the_trail_of_someone_who_is_gone() {
     }
     assert_eq!(scenario.arena.vitals(hunter).unwrap().awareness, Awareness::Wandering);
 }
+
+#[test]
+fn a_foe_is_sighted_before_it_does_anything_and_none_acts_after_the_last_player_falls() {
+    let mut scenario = Scenario::new("###### #@+.A# ######");
+    scenario.spawn("hydra", 'A', Awareness::Wandering);
+    scenario.act(Command::step(Dir::E));
+    assert!(
+        matches!(scenario.view().events()[1..], [Event::Sighted { .. }, ..]),
+        "{:?}",
+        scenario.view().events()
+    );
+
+    let mut doomed = Scenario::new(ROOM);
+    let killer = doomed.hunter("hydra", 'A');
+    doomed.set_hp(1);
+    doomed.arena.set_energy(killer, tickdelve_rules::Energy(50));
+    doomed.act(Command::Wait);
+    assert_eq!(doomed.arena.vitals(killer).unwrap().pos, doomed.at('A'));
+}
