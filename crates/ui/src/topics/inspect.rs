@@ -6,7 +6,8 @@ use tickdelve_sim::{Creature, Manner, Odds, View};
 use tickdelve_worldgen::Pos;
 
 use super::character::{self, fact};
-use super::item;
+use super::{ignoring, item};
+use crate::Key;
 use crate::dialog::Dialog;
 use crate::paint::ink;
 use crate::paint::text::{Text, bar, faint, joined, plain, strong, tint};
@@ -31,6 +32,9 @@ pub(super) fn cell(view: View<'_>, pos: Pos) -> Dialog {
             dialog.section(capitalised(&item.name()));
         }
         item::explain(view, item, None, &mut dialog);
+    }
+    if let Some(choice) = pile.last().and_then(|top| ignoring::offer(view, top)) {
+        dialog.button(Key::Char('I'), "ignore", choice);
     }
     if pile.is_empty() {
         dialog.paragraphs(ground.lines);

@@ -5,6 +5,7 @@ use tickdelve_rules::grammar::{capitalised, counted};
 use tickdelve_rules::schema::{ItemKind, Slot};
 use tickdelve_rules::{Rules, prop};
 use tickdelve_sim::{IgnoreRule, KnownItem, Profile, View};
+use tickdelve_worldgen::Feeling;
 
 use super::{Context, Topic};
 use crate::Key;
@@ -13,7 +14,12 @@ use crate::paint::ink;
 use crate::paint::text::{Text, faint, joined, plain, tint};
 
 pub(super) fn label(item: &KnownItem<'_>) -> Text {
-    let colour = if item.kind.is_some() { ink::TEXT } else { ink::FAINT };
+    let colour = match item.feeling() {
+        _ if item.kind.is_none() => ink::FAINT,
+        Some(Feeling::Unique) => ink::BRASS,
+        Some(Feeling::Average) | None => ink::TEXT,
+        Some(_) => ink::TIME,
+    };
     tint(format!("{} ", item.glyph()), ink::of(item.colour())) + tint(item.name(), colour)
 }
 
@@ -58,6 +64,20 @@ pub(super) fn explain(
         } else {
             "With it, in place of what you use"
         });
+        dialog.text(
+            joined(changes, ", ")
+                + faint(if worn.is_none() && item.unknown() > 0 {
+                    ", and its unknown magic"
+                } else {
+                    ""
+                }),
+        );
+        dialog.gap();
+    }
+    let as_second =
+        view.fitting_second(item).filter(|_| worn.is_none()).map(|then| differences(view, &then));
+    if let Some(changes) = as_second.filter(|changes| !changes.is_empty()) {
+        dialog.heading("As a second weapon");
         dialog.text(joined(changes, ", "));
         dialog.gap();
     }
@@ -79,8 +99,12 @@ pub(super) fn changes(view: View<'_>, item: &KnownItem<'_>, worn: Option<char>) 
         Some(letter) => view.fitting(None, &[letter]),
         None => slot(rules, item).and_then(|_| view.fitting(Some(item), &[])),
     };
-    let Some((now, then)) = view.fitting(None, &[]).zip(changed) else { return Vec::new() };
-    let pairs = measures(rules, &now).into_iter().zip(measures(rules, &then));
+    changed.map(|then| differences(view, &then)).unwrap_or_default()
+}
+
+fn differences(view: View<'_>, then: &Profile<'_>) -> Vec<Text> {
+    let (rules, Some(now)) = (view.rules(), view.fitting(None, &[])) else { return Vec::new() };
+    let pairs = measures(rules, &now).into_iter().zip(measures(rules, then));
     let change = |(now, then): (Measure, Measure)| {
         let colour = if then.merit > now.merit { ink::GOOD } else { ink::BAD };
         (now.shown != then.shown)
@@ -102,15 +126,18 @@ fn measures(rules: &Rules, profile: &Profile<'_>) -> Vec<Measure> {
     let count = |name: &str, value: i32| measure(name, value.to_string(), value.into());
     let (damage, accuracy, blows) =
         profile.strike.map_or((0, 0, 0), |strike| (strike.damage, strike.accuracy, strike.count));
+    let critical = profile.strike.map_or(0, |strike| strike.critical);
     let (attack, step) = (profile.attack.mean(), profile.step.mean());
     let mut measures = vec![
         count("damage", damage),
         count("accuracy", accuracy),
         count("blows", blows),
+        measure("double damage", format!("{critical}%"), critical.into()),
         measure("attack time", attack.to_string(), -i64::from(attack.0)),
         measure("step time", step.to_string(), -i64::from(step.0)),
     ];
-    let counted_above = [prop::DAMAGE, prop::ACCURACY, prop::BLOWS, prop::SHOTS, prop::STEP_DELAY];
+    let counted_above =
+        [prop::DAMAGE, prop::ACCURACY, prop::CRITICAL, prop::BLOWS, prop::SHOTS, prop::STEP_DELAY];
     for (id, property) in rules.properties.iter().filter(|pair| !counted_above.contains(&pair.0)) {
         let value = profile.props.get(id);
         let shown = match property.flag {
@@ -129,6 +156,17 @@ fn measures(rules: &Rules, profile: &Profile<'_>) -> Vec<Measure> {
 pub(super) fn known(view: View<'_>, context: Context<'_>) -> Dialog {
     let rules = view.rules();
     let mut dialog = Dialog::new("Known items").with_field("Search");
+    let is_listed_below =
+        |rule: &IgnoreRule| rule.kind.is_some_and(|kind| *rule == IgnoreRule::of_kind(kind));
+    let wider: Vec<_> = view
+        .ignore_rules()
+        .iter()
+        .filter(|rule| !is_listed_below(rule) && context.finds(&rule.in_words(rules)))
+        .collect();
+    if !wider.is_empty() {
+        dialog.heading("Rules for ignoring");
+    }
+    wider.into_iter().for_each(|rule| dialog.entry(super::ignoring::toggle(view, rule, None)));
     let mut classes: Vec<_> = rules.classes.iter().collect();
     classes.sort_by_key(|(_, class)| (class.appearances.is_empty(), class.order));
     for (class_id, class) in classes {

@@ -59,7 +59,7 @@ pub(super) fn species(rules: &Rules, seed: &Option<Seed>) -> Dialog {
     for id in rules.species.ids() {
         let choice = Choice::Open(MenuTopic::Background(id, seed.clone()).into());
         let note = if id == rules.tuning.start.first_species { "a good first choice" } else { "" };
-        offer(&mut dialog, describe::species(rules, id), note, choice);
+        dialog.entry(offer(&dialog, describe::species(rules, id), note, choice));
     }
     dialog
 }
@@ -69,16 +69,23 @@ pub(super) fn backgrounds(rules: &Rules, species: Id<Species>, seed: &Option<See
     for id in rules.backgrounds.ids().filter(|&id| rules[species].allows(id)) {
         let game = NewGame { build: Build::new(species, id), seed: seed.clone() };
         let note = if rules[species].recommended.contains(&id) { "recommended" } else { "" };
-        offer(&mut dialog, describe::background(rules, id), note, Choice::Propose(game));
+        let mut rerolled = game.clone();
+        rerolled.build.options.random_artifacts = true;
+        let entry = offer(&dialog, describe::background(rules, id), note, Choice::Propose(game));
+        dialog.entry(entry.button(
+            Key::Char('*'),
+            "with random artifacts",
+            Choice::Propose(rerolled),
+        ));
     }
     dialog
 }
 
-fn offer(dialog: &mut Dialog, article: Article, note: &str, choice: Choice) {
+fn offer(dialog: &Dialog, article: Article, note: &str, choice: Choice) -> Entry {
     let entry = Entry::new(dialog.next_letter(), strong(&article.title), choice);
     let entry = article.lines.iter().fold(entry, |entry, line| entry.detail(plain(line)));
     let more = Choice::Open(Topic::Article(article));
-    dialog.entry(entry.aside(tint(note, ink::GOOD)).button(Key::Char('?'), "read all", more));
+    entry.aside(tint(note, ink::GOOD)).button(Key::Char('?'), "read all", more)
 }
 
 pub(super) fn overwrite(lobby: &Lobby, game: &NewGame) -> Dialog {

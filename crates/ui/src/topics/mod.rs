@@ -2,6 +2,7 @@
 
 mod character;
 mod ending;
+mod ignoring;
 mod inspect;
 mod item;
 mod manual;
@@ -13,7 +14,7 @@ mod skills;
 use tickdelve_rules::Id;
 use tickdelve_rules::describe::Article;
 use tickdelve_rules::schema::{Skill, Species};
-use tickdelve_sim::View;
+use tickdelve_sim::{IgnoreRule, View};
 use tickdelve_worldgen::{Pos, Seed};
 
 use crate::dialog::Dialog;
@@ -51,6 +52,7 @@ pub(crate) enum GameTopic {
     Held(char),
     Pile,
     Known,
+    Ignore(Vec<IgnoreRule>),
     Cell(Pos),
     Find,
     Floors,
@@ -124,6 +126,7 @@ impl GameTopic {
             Self::Held(letter) => pack::held(view, letter),
             Self::Pile => pack::pile(view),
             Self::Known => item::known(view, context),
+            Self::Ignore(ref rules) => ignoring::chooser(view, rules),
             Self::Cell(pos) => inspect::cell(view, pos),
             Self::Find => places::find(view, context),
             Self::Floors => places::floors(view),

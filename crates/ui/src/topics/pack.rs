@@ -5,8 +5,8 @@ use tickdelve_rules::prop;
 use tickdelve_rules::schema::Verb;
 use tickdelve_sim::{Command, Held, KnownItem, Refusal, View};
 
-use super::GameTopic;
 use super::item::{self, kilograms};
+use super::{GameTopic, ignoring};
 use crate::Key;
 use crate::dialog::{Choice, Dialog, Entry};
 use crate::paint::ink;
@@ -20,6 +20,7 @@ pub(crate) enum Errand {
     Use(Verb),
     Throw,
     Wield,
+    WieldSecond,
     Wear,
     PutOn,
     TakeOff,
@@ -31,13 +32,14 @@ pub(crate) enum Errand {
 
 impl Errand {
     /// Each that an item's own page offers, and its key there.
-    const OFFERED: [(char, Self); 11] = [
+    const OFFERED: [(char, Self); 12] = [
         ('q', Self::Use(Verb::Quaff)),
         ('r', Self::Use(Verb::Read)),
         ('V', Self::Use(Verb::Evoke)),
         ('e', Self::Use(Verb::Eat)),
         ('F', Self::Throw),
         ('w', Self::Wield),
+        ('2', Self::WieldSecond),
         ('W', Self::Wear),
         ('P', Self::PutOn),
         ('T', Self::TakeOff),
@@ -51,6 +53,7 @@ impl Errand {
             Self::Use(verb) => verb.word(),
             Self::Throw => "throw",
             Self::Wield => "wield",
+            Self::WieldSecond => "wield second",
             Self::Wear => "wear",
             Self::PutOn => "put on",
             Self::TakeOff => "take off",
@@ -79,7 +82,10 @@ impl Errand {
                 let throw = Command::Fire { item: Some(item), target: None };
                 return view.missile_strike(Some(item)).map(|_| Choice::Aim(throw));
             }
-            Self::Wield if in_use => (held.slot.is_some_and(|slot| rules[slot].wields), unequip),
+            Self::Wield if in_use => (slot.is_none_or(|slot| slot.wields), unequip),
+            Self::WieldSecond => {
+                (!in_use && view.fitting_second(&held.item).is_some(), Command::DualWield { item })
+            }
             Self::Wield => (slot.is_none_or(|slot| slot.wields), equip),
             Self::Wear | Self::PutOn => (!in_use && is_worn_as(*self == Self::Wear), equip),
             Self::TakeOff | Self::Remove => (in_use && is_worn_as(*self == Self::TakeOff), unequip),
@@ -143,7 +149,12 @@ pub(super) fn chooser(view: View<'_>, errand: &Errand) -> Dialog {
             .detail(cost(view, errand.verb_for(held), &choice))
             .detail(gist(view, &held.item, worn, compares))
             .button(Key::Char('?'), "describe", Choice::Open(GameTopic::Held(held.letter).into()));
-        dialog.entry(entry);
+        let second = Errand::WieldSecond.choice(view, held).filter(|_| *errand == Errand::Wield);
+        dialog.entry(
+            second
+                .into_iter()
+                .fold(entry, |entry, second| entry.button(Key::Char('2'), "wield second", second)),
+        );
     }
     dialog
 }
@@ -213,6 +224,9 @@ pub(super) fn held(view: View<'_>, letter: char) -> Dialog {
             }
             dialog.button(Key::Char(key), errand.verb_for(held), choice);
         }
+    }
+    if let Some(choice) = ignoring::offer(view, &held.item) {
+        dialog.button(Key::Char('I'), "ignore", choice);
     }
     if held.item.count > 1 {
         dialog.button(

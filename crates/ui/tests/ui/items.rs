@@ -78,3 +78,31 @@ fn healing_comes_before_the_foes_answer() {
     let cost = screen.lines().find(|line| line.contains("quaff 1.0")).unwrap();
     assert!(cost.contains("worst") && !cost.contains("FATAL"), "{screen}");
 }
+
+#[test]
+fn an_items_page_offers_rules_for_ignoring_and_the_known_items_list_them() {
+    let mut table = Table::new(ROOM);
+    let dagger = table.give("dagger");
+    table.press(&format!("i{dagger}")).shows("Material: steel");
+    table.press("I").shows("Weapons that feel average");
+    table.press("c");
+    assert!(table.view().ignores(&table.view().held(dagger).unwrap().item));
+    for _ in 0..3 {
+        table.press("\x1b");
+    }
+    table.press("\\").shows("Rules for ignoring");
+    table.press("\r");
+    assert!(table.view().ignore_rules().is_empty());
+}
+
+#[test]
+fn a_second_weapon_is_offered_to_whoever_can_wield_one() {
+    let mut table = Table::new(ROOM);
+    table.arena.grant(table.player, tickdelve_rules::prop::DUAL_WIELD, 1);
+    let dagger = table.give("dagger");
+    table.press(&format!("i{dagger}")).shows("As a second weapon");
+    table.press("2");
+    assert_eq!(table.view().profile().strike.unwrap().count, 2);
+    table.press(&format!("w{dagger}"));
+    assert_eq!(table.view().held(dagger).unwrap().slot, None);
+}
