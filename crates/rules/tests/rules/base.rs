@@ -1,6 +1,9 @@
 //! The base content is sound, and fills the whole descent.
 
-use tickdelve_rules::{Depth, load};
+use std::collections::BTreeSet;
+
+use tickdelve_rules::schema::{Affix, ItemKind, Slot, Species};
+use tickdelve_rules::{Depth, Grants, Id, Prop, Rules, Vars, load, prop};
 
 #[test]
 fn the_base_loads_without_error_or_warning() {
@@ -21,4 +24,82 @@ fn every_depth_has_six_kinds_of_monster_and_every_class_of_loot() {
             assert!(drawn.is_some(), "no {} at depth {depth}", class.name);
         }
     }
+}
+
+#[test]
+fn there_are_enough_items_affixes_themes_and_artifacts() {
+    let rules = load(&[]).into_result().unwrap();
+    let mundane = rules.affixes.ids().filter(|&id| !rules.role(id).is_magical());
+    assert!(rules.items.iter().filter(|(_, kind)| kind.found.is_some()).count() >= 100);
+    assert!(rules.affixes.ids().count() >= 180);
+    assert!(mundane.count() >= 60);
+    assert!(rules.themes.ids().count() >= 40);
+    assert!(rules.artifacts.ids().count() >= 40);
+    assert_eq!(rules.classes.iter().map(|(_, class)| class.share).sum::<u16>(), 100);
+}
+
+#[test]
+fn no_two_affixes_or_themes_share_a_word() {
+    let rules = load(&[]).into_result().unwrap();
+    let affixes = rules.affixes.iter().map(|(_, affix)| affix.word.as_ref().unwrap_or(&affix.name));
+    let mut seen = BTreeSet::new();
+    for word in affixes.chain(rules.themes.iter().map(|(_, theme)| &theme.word)) {
+        assert!(seen.insert(word), "{word}");
+    }
+}
+
+#[test]
+fn every_bane_has_a_monster_to_work_on() {
+    let rules = load(&[]).into_result().unwrap();
+    for victim in rules.edges().iter().filter_map(|&edge| rules[edge].bane) {
+        let born = rules.monsters.ids().any(|id| rules.monster_props(id).has(victim));
+        let made = rules.statuses.iter().any(|(_, status)| status.props.get(victim).is_some());
+        assert!(born || made, "{}", rules[victim].name);
+    }
+}
+
+fn amount(grants: &Grants, prop: Prop, power: i32) -> i32 {
+    grants.get(prop).map_or(0, |amount| amount.value(&Vars { power, ..Vars::default() }))
+}
+
+/// The most of `prop` that any one item in `slot` can have, generated or an artifact.
+fn best_in(rules: &Rules, slot: Id<Slot>, prop: Prop) -> i32 {
+    let from = |affix: Id<Affix>, value| {
+        let picked = rules[affix].one_of.iter().map(|grants| amount(grants, prop, value)).max();
+        (amount(&rules[affix].props, prop, value) + picked.unwrap_or(0)).max(0)
+    };
+    let deepest = Vars { depth: Depth::DEEPEST.0.into(), ..Vars::default() };
+    let generated = rules.items.ids().map(|kind| {
+        let affixes = rules.affixes.ids().filter_map(|affix| {
+            let occurrence = rules.fittings(kind).occurrence(rules, affix)?;
+            Some(from(affix, occurrence.value.span(&deepest).high))
+        });
+        (kind, affixes.sum())
+    });
+    let artifacts = rules.artifacts.iter().map(|(_, artifact)| {
+        let affixes = artifact.affixes.iter().chain(artifact.lesser.iter());
+        (artifact.base, affixes.map(|(affix, &value)| from(affix, value.into())).sum())
+    });
+    let total = |(kind, affixes): (Id<ItemKind>, i32)| {
+        (rules[kind].slot == Some(slot)).then(|| amount(&rules[kind].props, prop, 0) + affixes)
+    };
+    generated.chain(artifacts).filter_map(total).max().unwrap_or(0)
+}
+
+#[test]
+fn the_best_that_gear_and_training_allow_is_13_blows_and_8_shots() {
+    let rules = load(&[]).into_result().unwrap();
+    let most = |prop| {
+        let mastery = rules.tuning.character.max_skill.into();
+        let trained: i32 =
+            rules.skills.iter().map(|(_, skill)| amount(&skill.props, prop, mastery)).sum();
+        let worn = |species: &Species| -> i32 {
+            species.slots.iter().map(|&slot| best_in(&rules, slot, prop)).sum()
+        };
+        (1 + trained, rules.species.iter().map(|(_, species)| worn(species)).max().unwrap())
+    };
+    assert_eq!(most(prop::BLOWS), (4, 9));
+    assert_eq!(most(prop::SHOTS), (1, 7));
+    // A second weapon takes the place of a shield, so it always makes the 14th blow.
+    assert_eq!(best_in(&rules, rules.find("off-hand").unwrap(), prop::BLOWS), 0);
 }

@@ -1,7 +1,8 @@
 use std::collections::BTreeSet;
 
+use tickdelve_rules::Rng;
 use tickdelve_rules::prop;
-use tickdelve_rules::schema::Effect;
+use tickdelve_rules::schema::{Effect, Wear};
 use tickdelve_sim::{Build, Command, Event, Outcome, Refusal, Risk, Source};
 use tickdelve_worldgen::{Item, Plan};
 
@@ -86,6 +87,9 @@ fn every_usable_item_does_something() {
                 tickdelve_sim::Awareness::Hunting,
             );
             scenario.arena.give(scenario.player, item("wand-of-slowing"), false);
+            let mut spoilt = Item { corrosion: 1, ..item("dagger+clinging+enchanted") };
+            spoilt.suffer(&RULES, Wear::Disenchantment, &mut Rng::new(seed));
+            scenario.arena.give(scenario.player, spoilt, true);
             let (item, fed) =
                 (scenario.give(RULES.key(kind)), scenario.view().meters().next().unwrap().1);
             let on = if let Err(Refusal::NeedsItem(letters)) =
@@ -128,10 +132,8 @@ fn every_name_has_its_article_and_its_plural() {
             known.name()
         });
         let (article, noun) = names[1].split_once(' ').unwrap();
-        assert!(
-            article == "the" || (article == "an") == noun.starts_with(['a', 'e', 'i', 'o', 'u']),
-            "{names:?}"
-        );
+        let vowel = noun.starts_with(['a', 'e', 'i', 'o', 'u']) || noun.starts_with("hour");
+        assert!(article == "the" || (article == "an") == vowel, "{names:?}");
         assert_eq!(names[0].strip_prefix("no "), names[2].strip_prefix("2 "), "{names:?}");
         assert!(
             !names[2].ends_with(noun) && !names[2].contains("sss") && names[1].len() <= 40,
