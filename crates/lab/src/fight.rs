@@ -60,6 +60,18 @@ impl Lab {
         Ok(self.sum(trials, trial, merge))
     }
 
+    /// One such fight, for an experiment in which no two are alike.
+    pub(crate) fn wins_once(
+        &self,
+        champion: &Champion,
+        monster: Id<MonsterKind>,
+        seed: u64,
+    ) -> Result<bool, BuildError> {
+        let (mut arena, player) = self.ring(champion, monster, false)?;
+        arena.reseed(seed);
+        Ok(fight_it_out(&mut arena, player) == (true, false))
+    }
+
     fn ring(
         &self,
         champion: &Champion,

@@ -1,5 +1,6 @@
 //! Estimates, with their 95% intervals.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 const Z: f64 = 1.959_964;
@@ -24,6 +25,12 @@ impl Share {
         let scale = 100.0 / (1.0 + Z * Z / trials);
         (((centre - spread) * scale).max(0.0), ((centre + spread) * scale).min(100.0))
     }
+
+    /// `None` for a share of nothing.
+    pub(crate) fn estimate(self) -> Option<Estimate> {
+        let (low, high) = self.interval();
+        (self.of > 0).then_some(Estimate { value: self.percent(), low, high })
+    }
 }
 
 impl fmt::Display for Share {
@@ -31,4 +38,80 @@ impl fmt::Display for Share {
         let (low, high) = self.interval();
         f.pad(&format!("{:5.1}% ({low:.1} to {high:.1})", self.percent()))
     }
+}
+
+/// A measured figure, and the bounds of its interval.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Estimate {
+    pub(crate) value: f64,
+    pub(crate) low: f64,
+    pub(crate) high: f64,
+}
+
+impl Estimate {
+    /// The mean of `count` values, from their sum and the sum of their squares.
+    pub(crate) fn mean(count: f64, sum: f64, squares: f64) -> Option<Self> {
+        let value = sum / count;
+        let variance = (squares - sum * value).max(0.0) / (count - 1.0).max(1.0);
+        let spread = Z * (variance / count).sqrt();
+        (count > 0.0).then_some(Self { value, low: value - spread, high: value + spread })
+    }
+
+    /// Of things that turn up independently, by the same score method as a [`Share`].
+    pub(crate) fn of_count(count: u64) -> Self {
+        let value = count as f64;
+        let (centre, spread) = (value + Z * Z / 2.0, Z * (value + Z * Z / 4.0).sqrt());
+        Self { value, low: centre - spread, high: centre + spread }
+    }
+
+    /// Only for a `change` that keeps order.
+    pub(crate) fn map(self, change: impl Fn(f64) -> f64) -> Self {
+        Self { value: change(self.value), low: change(self.low), high: change(self.high) }
+    }
+}
+
+/// With one decimal, unless the format asks for another precision.
+impl fmt::Display for Estimate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (Self { value, low, high }, digits) = (self, f.precision().unwrap_or(1));
+        write!(f, "{value:.digits$} ({low:.digits$} to {high:.digits$})")
+    }
+}
+
+/// How often each number came up.
+#[derive(Debug, Default)]
+pub(crate) struct Histogram(pub(crate) BTreeMap<i32, u64>);
+
+impl Histogram {
+    pub(crate) fn share(&self, counts: impl Fn(i32) -> bool) -> Share {
+        let counted = self.0.iter().filter(|bin| counts(*bin.0));
+        Share { count: total(counted.map(|bin| *bin.1)), of: total(self.0.values().copied()) }
+    }
+
+    pub(crate) fn mean(&self) -> Option<Estimate> {
+        let moment = |power| {
+            self.0.iter().map(|(&value, &count)| f64::from(value).powi(power) * count as f64).sum()
+        };
+        Estimate::mean(moment(0), moment(1), moment(2))
+    }
+
+    /// Its interval comes from ranks, and so assumes nothing about the shape.
+    pub(crate) fn quantile(&self, fraction: f64) -> Option<Estimate> {
+        let count = total(self.0.values().copied()) as f64;
+        let at = |rank: f64| {
+            let mut seen = 0.0;
+            let reached = self.0.iter().find(|bin| {
+                seen += *bin.1 as f64;
+                seen >= rank
+            });
+            reached.or(self.0.last_key_value()).map(|bin| f64::from(*bin.0))
+        };
+        let (rank, spread) = (count * fraction, Z * (count * fraction * (1.0 - fraction)).sqrt());
+        Some(Estimate { value: at(rank)?, low: at(rank - spread)?, high: at(rank + spread + 1.0)? })
+    }
+}
+
+/// Counts may come from a file, so they may be anything.
+pub(crate) fn total(counts: impl IntoIterator<Item = u64>) -> u64 {
+    counts.into_iter().fold(0, u64::saturating_add)
 }

@@ -2,12 +2,16 @@
 //!
 //! Internal to Tickdelve: this interface may change in any release.
 
+pub mod database;
 pub mod energy;
 pub mod fight;
 mod interval;
 pub mod items;
+pub mod report;
 pub mod runs;
+mod shard;
 pub mod sheet;
+pub mod stats;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
@@ -17,6 +21,7 @@ use tickdelve_rules::{Rng, Rules};
 use tickdelve_worldgen::Seed;
 
 pub use interval::Share;
+pub use shard::Shard;
 
 /// What every experiment starts from. Each trial has a seed of its own, so the number of threads
 /// changes nothing.

@@ -6,12 +6,13 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 use tickdelve_bot::{Bot, BotKind, Ending, Watchdog};
-use tickdelve_rules::{Depth, Rules, prop};
+use tickdelve_rules::{Depth, Rng, Rules, prop};
 use tickdelve_sim::{Build, BuildError, Outcome, Refusal, View, World};
 use tickdelve_store::{Recorder, StoreError};
 use tickdelve_worldgen::Seed;
 
-use crate::{Lab, Share, joined};
+use crate::interval::total;
+use crate::{Lab, Shard, Share, joined};
 
 const KILLERS_SHOWN: usize = 10;
 
@@ -19,7 +20,9 @@ pub struct Question {
     pub bot: BotKind,
     /// Taken in turn.
     pub starts: Vec<Build>,
+    /// In all the shards together.
     pub games: u64,
+    pub shard: Shard,
     /// The folder that gets a recording of each game, named by its number.
     pub record: Option<PathBuf>,
 }
@@ -34,7 +37,7 @@ pub enum RunError {
     Refused(Seed, Refusal),
 }
 
-#[derive(Debug, Default, Serialize)]
+#[derive(Debug, Serialize)]
 pub struct Runs {
     pub games: u64,
     pub wins: u64,
@@ -46,6 +49,9 @@ pub struct Runs {
 
 #[derive(Debug, Serialize)]
 pub struct Run {
+    /// From 1.
+    #[serde(skip)]
+    pub(crate) number: u64,
     pub seed: Seed,
     pub species: String,
     pub background: String,
@@ -62,6 +68,15 @@ pub struct Run {
     pub blows: i32,
 }
 
+impl Question {
+    /// What two parts must agree on, besides the rules and the seed.
+    pub fn flags(&self) -> String {
+        let (bot, starts) = (format!("{:?}", self.bot), format!("{:?}", self.starts));
+        let characters = Rng::derive(0, starts);
+        format!("--bot {} --games {}, characters {characters:016x}", bot.to_lowercase(), self.games)
+    }
+}
+
 /// Every species, with each background that it recommends.
 pub fn recommended(rules: &Rules) -> Vec<Build> {
     let starts = rules.species.iter().flat_map(|(id, species)| {
@@ -72,21 +87,11 @@ pub fn recommended(rules: &Rules) -> Vec<Build> {
 
 impl Lab {
     pub fn runs(&self, question: &Question) -> Result<Runs, RunError> {
-        let trial = |played: &mut Vec<Result<Run, RunError>>, number: u64| {
-            played.extend(self.run(question, number).transpose())
+        let trial = |played: &mut Vec<Result<Run, RunError>>, nth: u64| {
+            played.extend(self.run(question, question.shard.trial(nth)).transpose())
         };
-        let played = self.sum(question.games, trial, joined);
-        let mut runs = Runs::default();
-        for run in played {
-            let run = run?;
-            runs.games += 1;
-            runs.wins += u64::from(run.won);
-            runs.stuck += u64::from(run.stuck);
-            runs.actions += run.actions;
-            runs.aut += run.aut;
-            runs.results.push(run);
-        }
-        Ok(runs)
+        let played = self.sum(question.shard.share_of(question.games), trial, joined);
+        Ok(Runs::new(played.into_iter().collect::<Result<_, _>>()?))
     }
 
     fn run(&self, question: &Question, number: u64) -> Result<Option<Run>, RunError> {
@@ -114,16 +119,17 @@ impl Lab {
         if let Some((folder, mut recorder)) = question.record.as_ref().zip(recorder) {
             recorder.write(&world, &folder.join(format!("{}.recording", number + 1)))?;
         }
-        Ok(Some(Run::new(world.view(player), ending)))
+        Ok(Some(Run::new(number + 1, world.view(player), ending)))
     }
 }
 
 impl Run {
-    fn new(view: View<'_>, ending: Ending) -> Self {
+    fn new(number: u64, view: View<'_>, ending: Ending) -> Self {
         let (rules, tally) = (view.rules(), view.tally());
         let killer =
             if let Ending::Over(Outcome::Died(source)) = ending { source.key(rules) } else { None };
         Self {
+            number,
             seed: view.seed().clone(),
             species: rules.key(view.species()).to_owned(),
             background: rules.key(view.background()).to_owned(),
@@ -141,6 +147,19 @@ impl Run {
 }
 
 impl Runs {
+    pub(crate) fn new(mut results: Vec<Run>) -> Self {
+        results.sort_by_key(|run| run.number);
+        let sum = |count: fn(&Run) -> u64| total(results.iter().map(count));
+        Self {
+            games: results.len() as u64,
+            wins: sum(|run| run.won.into()),
+            stuck: sum(|run| run.stuck.into()),
+            actions: sum(|run| run.actions),
+            aut: sum(|run| run.aut),
+            results,
+        }
+    }
+
     fn write_starts(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut starts: BTreeMap<String, Vec<&Run>> = BTreeMap::new();
         self.results.iter().for_each(|run| {

@@ -6,7 +6,7 @@ use divan::Bencher;
 use divan::counter::ItemsCount;
 use tickdelve_bot::BotKind;
 use tickdelve_lab::fight::Champion;
-use tickdelve_lab::{Lab, runs};
+use tickdelve_lab::{Lab, Shard, runs};
 use tickdelve_rules::{Rules, load};
 use tickdelve_worldgen::{Place, Plan, generate};
 
@@ -44,8 +44,13 @@ fn floors(bencher: Bencher) {
 #[divan::bench(args = [BotKind::Wander, BotKind::Reckless, BotKind::Careful], sample_count = 5)]
 fn actions(bencher: Bencher, bot: BotKind) {
     let lab = Lab::new(base_rules(), 1.into());
-    let question =
-        runs::Question { bot, starts: runs::recommended(&lab.rules), games: 24, record: None };
+    let question = runs::Question {
+        bot,
+        starts: runs::recommended(&lab.rules),
+        games: 24,
+        shard: Shard::WHOLE,
+        record: None,
+    };
     let play = || lab.runs(&question).expect("recommended starts can be played").actions;
     bencher.counter(ItemsCount::new(play())).bench_local(play);
 }

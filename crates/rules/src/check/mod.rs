@@ -1,6 +1,7 @@
 //! What the schema alone cannot say: mistakes of sense, within an entry and between entries.
 
 mod gear;
+mod targets;
 
 use crate::pack::{Catalogue, Report, Severity};
 use crate::schema::{
@@ -284,6 +285,7 @@ fn layout(at: &At<'_>, layout: &Layout) {
 
 fn tuning(at: &At<'_>) {
     gear::tuning(at);
+    targets::check(at);
     let rules = at.rules;
     let (start, time, character) =
         (&rules.tuning.start, &rules.tuning.time, &rules.tuning.character);

@@ -7,6 +7,7 @@ mod dungeon;
 mod effect;
 mod item;
 mod monster;
+mod targets;
 mod tuning;
 
 pub use affix::{
@@ -18,6 +19,7 @@ pub use dungeon::{Branch, Finale, Layout, Pool, Shape, Terrain, Zone};
 pub use effect::{Ability, Aim, Effect, Occasion, Trigger, Usage};
 pub use item::{Armour, Class, ItemKind, Recharge, Slot, Verb, Weapon};
 pub use monster::{Attack, BandMember, Costs, MonsterKind};
+pub use targets::{AffixCount, Targets};
 pub use tuning::Tuning;
 
 fn hundred<T: From<u8>>() -> T {

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::{Affix, Background, Branch, ItemKind, Species};
+use super::{Affix, Background, Branch, ItemKind, Species, Targets};
 use crate::{Curve, Formula, Grants, Id};
 
 #[derive(Debug, Deserialize)]
@@ -15,6 +15,7 @@ pub struct Tuning {
     pub combat: Combat,
     pub items: Items,
     pub score: Score,
+    pub targets: Targets,
 }
 
 #[derive(Debug, Deserialize)]

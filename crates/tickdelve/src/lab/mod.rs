@@ -3,8 +3,11 @@
 mod energy;
 mod fight;
 mod items;
+mod merge;
 mod progress;
+mod results;
 mod runs;
+mod stats;
 
 use std::fmt::Display;
 
@@ -41,6 +44,10 @@ enum Experiment {
     Runs(runs::Flags),
     /// Show a sample of the weapons and armour that drop at a depth
     Items(items::Flags),
+    /// What does the dungeon hold, by depth?
+    Stats(stats::Flags),
+    /// Join the shards of `stats` or of `runs`
+    Merge(merge::Flags),
 }
 
 pub(crate) fn run(flags: &Flags, global: &GlobalFlags) -> Result<()> {
@@ -51,7 +58,9 @@ pub(crate) fn run(flags: &Flags, global: &GlobalFlags) -> Result<()> {
         Experiment::Sheet(character) => report(&lab.sheet(&character.build(&lab.rules)?)?, global),
         Experiment::Energy(flags) => report(&energy::run(flags, &lab)?, global),
         Experiment::Fight(flags) => report(&fight::run(flags, &lab)?, global),
-        Experiment::Runs(flags) => report(&runs::run(flags, &lab)?, global),
+        Experiment::Runs(flags) => runs::run(flags, &lab, global),
+        Experiment::Stats(flags) => stats::run(flags, &lab, global),
+        Experiment::Merge(flags) => merge::run(flags, &lab, global),
         Experiment::Items(flags) => items::run(flags, &lab, global),
     }
 }

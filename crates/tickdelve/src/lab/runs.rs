@@ -5,23 +5,31 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
 use tickdelve_bot::BotKind;
-use tickdelve_lab::Lab;
-use tickdelve_lab::runs::{Question, Runs, recommended};
+use tickdelve_lab::database::{Database, Results};
+use tickdelve_lab::runs::{Question, recommended};
+use tickdelve_lab::{Lab, Shard};
 
+use super::results::Destination;
 use super::{at_least_one, progress};
-use crate::flags::{CHARACTER_FLAGS, CharacterFlags};
+use crate::flags::{CHARACTER_FLAGS, CharacterFlags, GlobalFlags};
 
 #[derive(Args)]
 pub(super) struct Flags {
     /// Who plays
     #[arg(long, value_enum, default_value_t = Bot::Careful)]
     bot: Bot,
-    /// How many games
+    /// How many games, in all the shards together
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = at_least_one())]
     games: u64,
     /// Write a recording of each game into this folder
     #[arg(long, value_name = "DIR")]
     record: Option<PathBuf>,
+    /// Play only this part of them, for `lab merge`
+    #[arg(long, value_name = "I/N", default_value_t = Shard::WHOLE)]
+    shard: Shard,
+    /// Write the result to this SQLite file
+    #[arg(long, value_name = "FILE")]
+    db: Option<PathBuf>,
     /// Take every recommended species and background in turn
     #[arg(long, conflicts_with_all = CHARACTER_FLAGS)]
     recommended: bool,
@@ -39,7 +47,9 @@ enum Bot {
     Careful,
 }
 
-pub(super) fn run(flags: &Flags, lab: &Lab) -> Result<Runs> {
+pub(super) fn run(flags: &Flags, lab: &Lab, global: &GlobalFlags) -> Result<()> {
+    let destination = Destination::without_report(flags.db.clone());
+    destination.check()?;
     let bot = match flags.bot {
         Bot::Wander => BotKind::Wander,
         Bot::Reckless => BotKind::Reckless,
@@ -55,6 +65,16 @@ pub(super) fn run(flags: &Flags, lab: &Lab) -> Result<Runs> {
         std::fs::create_dir_all(folder)
             .with_context(|| format!("cannot make the folder {}", folder.display()))?;
     }
-    let question = Question { bot, starts, games: flags.games, record: flags.record.clone() };
-    progress::watch(lab, flags.games, || Ok(lab.runs(&question)?), |runs| (runs.actions, "actions"))
+    let (shard, own_games) = (flags.shard, flags.shard.share_of(flags.games));
+    let question =
+        Question { bot, starts, games: flags.games, shard, record: flags.record.clone() };
+    let runs = progress::watch(
+        lab,
+        own_games,
+        || Ok(lab.runs(&question)?),
+        |runs| (runs.actions, "actions"),
+    )?;
+    let complete = runs.games == own_games;
+    let database = Database::new(lab, question.flags(), shard, complete, Results::Runs(runs));
+    destination.deliver(&database, &lab.rules, global)
 }

@@ -1,0 +1,121 @@
+//! An experiment's result as an SQLite file, which says what it is a result of.
+
+mod file;
+mod games;
+mod merge;
+mod sums;
+
+use std::path::{Path, PathBuf};
+
+use rusqlite::{Connection, params};
+use tickdelve_rules::Rules;
+
+use crate::runs::Runs;
+use crate::stats::Sums;
+use crate::{Lab, Shard};
+pub use file::is_database;
+
+pub struct Database {
+    pub(crate) origin: Origin,
+    pub(crate) shard: Shard,
+    /// False if it was stopped early.
+    pub(crate) complete: bool,
+    pub results: Results,
+}
+
+pub enum Results {
+    Stats(Sums),
+    Runs(Runs),
+}
+
+/// All that decides a result.
+pub(crate) struct Origin {
+    pub(crate) game: String,
+    pub(crate) rules: String,
+    pub(crate) seed: String,
+    pub(crate) flags: String,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum DatabaseError {
+    #[error("{}: {why}", path.display())]
+    File { path: PathBuf, why: String },
+    #[error("{0}")]
+    Parts(String),
+}
+
+impl DatabaseError {
+    fn at(path: &Path, why: impl ToString) -> Self {
+        Self::File { path: path.to_owned(), why: why.to_string() }
+    }
+}
+
+const GAME: &str = env!("CARGO_PKG_VERSION");
+
+fn fingerprint(rules: &Rules) -> String {
+    format!("{:016x}", rules.fingerprint())
+}
+
+impl Results {
+    pub(crate) fn experiment(&self) -> &'static str {
+        match self {
+            Self::Stats(_) => "stats",
+            Self::Runs(_) => "runs",
+        }
+    }
+}
+
+impl Database {
+    pub fn new(lab: &Lab, flags: String, shard: Shard, complete: bool, results: Results) -> Self {
+        let (rules, seed) = (fingerprint(&lab.rules), lab.seed.to_string());
+        Self {
+            origin: Origin { game: GAME.to_owned(), rules, seed, flags },
+            shard,
+            complete,
+            results,
+        }
+    }
+
+    pub fn was_made_under(&self, rules: &Rules) -> bool {
+        self.origin.rules == fingerprint(rules)
+    }
+
+    fn store(&self, sql: &Connection) -> rusqlite::Result<()> {
+        sql.execute_batch(
+            "CREATE TABLE run (experiment TEXT NOT NULL, game TEXT NOT NULL, rules TEXT NOT NULL, \
+             seed TEXT NOT NULL, flags TEXT NOT NULL, shard INTEGER NOT NULL, \
+             shards INTEGER NOT NULL, complete INTEGER NOT NULL)",
+        )?;
+        let (Origin { game, rules, seed, flags }, Shard { index, of }) = (&self.origin, self.shard);
+        sql.execute(
+            "INSERT INTO run VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            params![self.results.experiment(), game, rules, seed, flags, index, of, self.complete],
+        )?;
+        match &self.results {
+            Results::Stats(sums) => sums::store(sql, sums),
+            Results::Runs(runs) => games::store(sql, runs),
+        }
+    }
+
+    fn fetch(sql: &Connection) -> rusqlite::Result<Self> {
+        sql.query_row("SELECT * FROM run", [], |row| {
+            let wrong = |column: &str| rusqlite::Error::InvalidColumnName(column.to_owned());
+            Ok(Self {
+                origin: Origin {
+                    game: row.get("game")?,
+                    rules: row.get("rules")?,
+                    seed: row.get("seed")?,
+                    flags: row.get("flags")?,
+                },
+                shard: Shard::new(row.get("shard")?, row.get("shards")?)
+                    .ok_or_else(|| wrong("shard"))?,
+                complete: row.get("complete")?,
+                results: match &*row.get::<_, String>("experiment")? {
+                    "stats" => Results::Stats(sums::fetch(sql)?),
+                    "runs" => Results::Runs(games::fetch(sql)?),
+                    _ => return Err(wrong("experiment")),
+                },
+            })
+        })
+    }
+}

@@ -1,0 +1,109 @@
+//! What does the dungeon hold, by depth?
+
+pub(crate) mod judge;
+mod sample;
+pub(crate) mod sums;
+pub(crate) mod table;
+
+use std::fmt;
+use std::ops::RangeInclusive;
+use std::sync::atomic::Ordering;
+
+use serde::Serialize;
+use tickdelve_rules::Depth;
+
+use crate::{Lab, Shard};
+pub use judge::Judgement;
+use sample::{Sweeper, Tally};
+pub use sums::Sums;
+use table::Table;
+
+pub(crate) const EVERY_DEPTH: RangeInclusive<u8> = 0..=Depth::DEEPEST.0;
+
+/// The further samples cost about a third as much again as the floors that they come with.
+const FLOORS_PER_DESCENT: u64 = 200;
+const FLOORS_PER_DUEL: u64 = 10;
+
+pub struct Question {
+    pub floors: u64,
+    pub depths: RangeInclusive<u8>,
+    pub shard: Shard,
+    /// Also takes the samples that floors cannot stand in for: descents, duels and rivals.
+    pub thorough: bool,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("cannot lay out one floor at each depth:\n{0}")]
+pub struct SweepError(String);
+
+#[derive(Debug, Serialize)]
+pub struct Totals {
+    pub floors: u64,
+    pub cells: u64,
+    pub monsters: u64,
+    pub items: u64,
+}
+
+impl Question {
+    /// The floors that fall to its shard.
+    pub fn own_floors(&self) -> u64 {
+        let (whole, rest) = (self.floors / self.width(), self.floors % self.width());
+        let own = self.shard.share_of(whole);
+        own * self.width() + (self.shard.share_of(whole + 1) - own) * rest
+    }
+
+    /// What two parts must agree on, besides the rules and the seed.
+    pub fn flags(&self) -> String {
+        format!("--floors {} --depths {}-{}", self.floors, self.depths.start(), self.depths.end())
+    }
+
+    /// The floors in a sweep, which has one at each depth.
+    fn width(&self) -> u64 {
+        self.depths.len().max(1) as u64
+    }
+}
+
+impl Lab {
+    pub fn stats(&self, question: &Question) -> Result<Sums, SweepError> {
+        let sweeper = Sweeper::new(&self.rules, &question.depths).map_err(SweepError)?;
+        let width = question.width();
+        let trial = |tally: &mut Tally, nth: u64| {
+            let sweep = question.shard.trial(nth);
+            let floors = sweep * width..question.floors.min((sweep + 1) * width);
+            let count = floors.end - floors.start;
+            // The last sweep may be short, and is then spread over the depths too.
+            let offsets = (0..count).map(|at| ((2 * at + 1) * width / (2 * count)) as u8);
+            let depths = offsets.map(|offset| question.depths.start() + offset);
+            sweeper.sweep(self.trial_seed(sweep), depths, tally);
+            for floor in floors.filter(|_| question.thorough) {
+                self.sample_rivals(floor, tally);
+                if floor % FLOORS_PER_DESCENT == 0 {
+                    self.sample_descent(floor / FLOORS_PER_DESCENT, tally);
+                }
+                if floor % FLOORS_PER_DUEL == 0 {
+                    self.sample_duel(floor / FLOORS_PER_DUEL, tally);
+                }
+            }
+            // Progress is in floors, and the trial itself counts as one.
+            self.finished.fetch_add(count - 1, Ordering::Relaxed);
+        };
+        let sweeps = question.shard.share_of(question.floors.div_ceil(width));
+        Ok(self.sum(sweeps, trial, Tally::merged).named(&self.rules))
+    }
+}
+
+impl Sums {
+    pub fn totals(&self) -> Totals {
+        let [floors, cells] = self.total(Table::Floors, EVERY_DEPTH);
+        let [monsters, _] = self.total(Table::Monsters, EVERY_DEPTH);
+        let [items, _] = self.total(Table::Items, EVERY_DEPTH);
+        Totals { floors, cells, monsters, items }
+    }
+}
+
+impl fmt::Display for Totals {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { floors, cells, monsters, items } = self;
+        write!(f, "{floors} floors, {cells} cells, {monsters} monsters, {items} items")
+    }
+}

@@ -1,0 +1,87 @@
+//! What the lab holds the dungeon's loot to. Nothing in play reads these.
+
+use serde::Deserialize;
+
+use crate::Depth;
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Targets {
+    /// At least `percent` of the gear has at most so many affixes.
+    pub simple: AffixCount,
+    /// At least `percent` of the gear has at least so many.
+    pub rich: AffixCount,
+    pub growth: PowerGrowth,
+    pub duels: Duels,
+    pub rivals: Rivals,
+    pub late: LateMagic,
+    /// Under `percent` of descents find no better weapon by `depth`.
+    pub first_weapon: Milestone,
+    pub magical: MagicalShare,
+    /// At least `percent` of descents find an upgrade deeper than `depth`.
+    pub last_upgrade: Milestone,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct AffixCount {
+    pub depths: (Depth, Depth),
+    pub affixes: u8,
+    pub percent: u8,
+}
+
+/// Power rises with each band of depths.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct PowerGrowth {
+    /// Each band that lies deeper than this stays under `under_percent` of the one before.
+    pub steady_below: Depth,
+    pub under_percent: u16,
+}
+
+/// The fights that show whether a weapon of higher power wins more.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Duels {
+    /// Where the weapons come from.
+    pub depths: Vec<Depth>,
+    /// The character's level, and its level in every skill.
+    pub level: u8,
+    pub skill: u8,
+    pub foe_levels: (u8, u8),
+}
+
+/// A lesser affix that gives way to a great theme. Its ids are text, so that a pack may lack them.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Rivals {
+    pub affix: String,
+    pub theme: String,
+    /// Where the affix leads, and where the theme does.
+    pub depths: (Depth, Depth),
+    /// The bounds on how common the leader is, in percent of the other.
+    pub percent: (u16, u16),
+}
+
+/// At least `percent` of the magical affixes and themes have most of their finds deep down.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct LateMagic {
+    pub deeper_than: Depth,
+    pub finds_percent: u8,
+    pub percent: u8,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Milestone {
+    pub depth: Depth,
+    pub percent: u8,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct MagicalShare {
+    pub depths: (Depth, Depth),
+    pub percent: (u8, u8),
+}
