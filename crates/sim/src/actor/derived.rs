@@ -1,7 +1,7 @@
 //! Sums an actor's properties from all their sources, and keeps the result.
 
 use tickdelve_rules::schema::{Affix, Occasion, Trigger};
-use tickdelve_rules::{Grants, Id, Props, Rules, Vars, prop};
+use tickdelve_rules::{Grants, Id, Prop, Props, Rules, Vars, prop};
 
 use super::{Actor, Body, Source};
 use crate::character::Character;
@@ -94,6 +94,11 @@ impl Actor {
     #[inline]
     pub(crate) fn answers(&self, occasion: Occasion) -> bool {
         self.derived.occasions >> occasion as u16 & 1 == 1
+    }
+
+    /// Adds to a property until the next refresh, on a copy that is only for reckoning with.
+    pub(crate) fn suppose(&mut self, prop: Prop, amount: i32) {
+        self.derived.props.add(prop, amount);
     }
 
     #[inline]

@@ -6,9 +6,15 @@ use tickdelve_worldgen::Pos;
 
 use super::Strike;
 use super::odds::{absorb, block_chance};
+use crate::actor::Actor;
 use crate::effects::Cause;
 use crate::stage::Stage;
 use crate::{Awareness, Event};
+
+/// The extra damage of a blow on a sleeper.
+pub(crate) fn stab_percent(attacker: &Actor) -> i32 {
+    50 + 20 * attacker.get(prop::STAB).max(0)
+}
 
 impl Stage<'_> {
     /// Blows that the target does not live to take go to another enemy alongside.
@@ -60,7 +66,7 @@ impl Stage<'_> {
     /// The extra damage of a stab, in percent, and whether it cannot miss.
     fn stab(&self, index: usize, target: usize, strike: &Strike<'_>) -> (i32, bool) {
         let (attacker, victim) = (&self.floor.actors[index], &self.floor.actors[target]);
-        let bonus = 50 + 20 * attacker.get(prop::STAB).max(0);
+        let bonus = stab_percent(attacker);
         match victim.awareness() {
             _ if attacker.character().is_none() || strike.is_missile => (0, false),
             _ if victim.has(prop::HELPLESS) => (bonus, true),

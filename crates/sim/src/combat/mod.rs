@@ -6,6 +6,7 @@ mod odds;
 mod strike;
 mod wound;
 
+pub(crate) use melee::stab_percent;
 pub use odds::Odds;
 pub(crate) use odds::{hit_chance, least_absorbed};
 pub use strike::Strike;

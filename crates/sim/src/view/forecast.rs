@@ -1,6 +1,6 @@
 //! The time strip: what an action costs, and who gets to answer it.
 
-use tickdelve_rules::schema::{Costs, Effect, MonsterKind};
+use tickdelve_rules::schema::{Aim, Costs, Effect, MonsterKind, Usage};
 use tickdelve_rules::{Energy, Id, Span, prop};
 use tickdelve_worldgen::Pos;
 
@@ -26,7 +26,7 @@ pub struct Forecast {
     pub uncertain: bool,
 }
 
-/// What one foe gets to do, if it lives and the action leaves its speed as it is.
+/// What one foe gets to do, if it lives.
 #[derive(Clone, Copy, Debug)]
 pub struct Answer {
     pub id: ActorId,
@@ -68,7 +68,7 @@ impl View<'_> {
         let answers = foes
             .iter()
             .zip(&danger.by_foe)
-            .filter_map(|(foe, &worst)| opening.answer(foe, worst, danger.unsettled));
+            .filter_map(|(foe, &worst)| opening.answer(foe, worst, &danger));
         let unidentified = matches!(act, Act::Use { letter, .. } if self.held(*letter).is_some_and(|held| held.item.usage().is_none_or(|usage| usage.contains(|effect| matches!(effect, Effect::Draw(_))))));
         Forecast {
             duration: Some(duration),
@@ -89,7 +89,15 @@ impl Opening<'_> {
         match *self.act {
             Act::Melee(target) => foe.pos == target || foe.pos.distance(self.at) == 1,
             Act::Shoot { target, .. } => foe.pos.distance(self.at) <= target.distance(self.at),
-            Act::Use { .. } | Act::Ability { .. } => true,
+            Act::Use { letter, .. } => {
+                let reaches_out = |usage: &Usage| {
+                    usage.aim != Aim::User
+                        || usage
+                            .contains(|effect| matches!(effect, Effect::Use(_) | Effect::Draw(_)))
+                };
+                self.view.held(letter).and_then(|held| held.item.usage()).is_none_or(reaches_out)
+            }
+            Act::Ability { .. } => true,
             _ => false,
         }
     }
@@ -122,7 +130,7 @@ impl Opening<'_> {
         spans.reduce(cover).unwrap_or_else(|| cost_span(costs, Deed::Step(100)))
     }
 
-    fn answer(&self, foe: &Actor, worst: i32, unsettled: bool) -> Option<Answer> {
+    fn answer(&self, foe: &Actor, worst: i32, danger: &Danger) -> Option<Answer> {
         let (rules, monster) = (self.view.rules, foe.monster()?);
         let kind = &rules[monster.kind];
         let cost = |deed: Deed| cost_span(&kind.costs, deed);
@@ -139,7 +147,7 @@ impl Opening<'_> {
             && foe.awareness() == Awareness::Hunting
             && !kind.attacks.is_empty();
         let steady = engaged
-            && !unsettled
+            && !danger.unsettled
             && self.stray == 0
             && !foe.props().has_any(&wavers)
             && self.view.creatures().all(|other| other.is_foe());
@@ -153,7 +161,8 @@ impl Opening<'_> {
             costs = cover(cover(costs, cost(Deed::Wait)), step);
         }
         let winds_up = kind.abilities.iter().any(|&id| rules[id].windup.is_some());
-        let fewest = actions(energy.low, costs.high);
+        let fewest =
+            if danger.slows && self.touches(foe) { 0 } else { actions(energy.low, costs.high) };
         let range = Span {
             low: if winds_up { fewest.min(1) } else { fewest },
             high: actions(energy.high, costs.low),

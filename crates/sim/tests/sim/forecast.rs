@@ -1,6 +1,6 @@
-use tickdelve_rules::{Energy, Rng, Span};
+use tickdelve_rules::{Depth, Energy, Rng, Span};
 use tickdelve_sim::{Awareness, Build, Command, Event, Side, Trace, Who};
-use tickdelve_worldgen::{Dir, Pos};
+use tickdelve_worldgen::{Dir, Item, Pos};
 
 use crate::{ROOM, RULES, Scenario, build, id};
 
@@ -67,13 +67,23 @@ const FIELD: &str = "
 fn the_preview_holds_against_what_then_happens_for_every_monster() {
     let kinds: Vec<_> = RULES.monsters.ids().collect();
     let mut checked = 0;
-    for seed in 0..12 * kinds.len() as u64 {
+    for seed in 0..30 * kinds.len() as u64 {
         let mut rng = Rng::new(seed);
         let species = *rng.pick(&["human", "naga", "minotaur"]).unwrap();
         let background = id(rng.pick(&["fighter", "hunter", "gladiator"]).unwrap());
+        let mut gear: Vec<Item> = (0..seed % 4 * 3)
+            .filter_map(|_| {
+                Item::loot(&RULES, Depth(80), &mut rng, |kind| {
+                    kind.slot.is_some()
+                        && kind.unfit_for.is_empty()
+                        && kind.slot != Some(id("feet"))
+                })
+            })
+            .collect();
+        gear.iter_mut().for_each(Item::reveal);
         let mut scenario = Scenario::with(
             FIELD,
-            &Build { background, level: rng.range(1, 27) as u8, ..build(species) },
+            &Build { gear, background, level: rng.range(1, 27) as u8, ..build(species) },
         )
         .trial(seed);
         scenario.toughen();

@@ -3,20 +3,20 @@
 //! Foes help each other, by weakening the player, strengthening their friends or moving people
 //! about. So a first reckoning finds what could happen, and a second assumes that it all has.
 
+mod own;
+
 use tickdelve_rules::schema::{Ability, Aim, Effect, Occasion, Status, Tone, Usage};
-use tickdelve_rules::{Aut, Id, IdMap, Prop, Props, Vars, prop};
+use tickdelve_rules::{Id, IdMap, Prop, Props, Vars, prop};
 
 use super::forecast::{Opening, actions};
+use crate::Odds;
 use crate::action::Act;
 use crate::actor::Actor;
 use crate::combat::least_absorbed;
 use crate::time::{Deed, cost_span};
-use crate::{ActiveStatus, Odds, Source};
 
 /// How far effects that use abilities are followed.
 const DEEPEST_NESTING: u8 = 4;
-/// The furthest that a shove is reckoned to carry the player.
-const SHOVE: i32 = 4;
 /// The most armour that one step of wear is reckoned to take.
 const STEP_OF_WEAR: i32 = 2;
 /// What makes a monster's round hurt more.
@@ -28,6 +28,8 @@ pub(super) struct Danger {
     pub(super) total: i32,
     /// Someone may be moved, or made to act out of character.
     pub(super) unsettled: bool,
+    /// The action itself may slow the foes that it touches.
+    pub(super) slows: bool,
 }
 
 /// What could come about, besides damage.
@@ -38,6 +40,7 @@ struct Findings {
     /// How often gear could be harmed.
     wear: i32,
     displacement: bool,
+    slows: bool,
     unsettled: bool,
 }
 
@@ -62,6 +65,7 @@ impl Danger {
             nesting: 0,
         };
         let mut by_foe: Vec<i32> = foes.iter().map(|foe| reckoning.threat(foe)).collect();
+        let mut backfire = reckoning.backfire(foes);
 
         let first = &reckoning.found;
         if first.displacement
@@ -85,26 +89,29 @@ impl Danger {
             for (worst, foe) in by_foe.iter_mut().zip(foes) {
                 let mut boosted = (*foe).clone();
                 let fresh = first.boosts.iter().filter(|&&id| foe.status(id).is_none());
-                boosted.statuses.extend(fresh.map(|&id| ActiveStatus {
-                    id,
-                    left: Aut::TURN,
-                    power: 1,
-                    source: Source::Player,
-                }));
-                boosted.refresh(rules);
-                // Energy is gained before any of them acts, so haste comes too late to count.
-                boosted.derived.multiplier = foe.derived.multiplier;
+                let vars = Vars { level: foe.level(rules), power: 1, ..Vars::default() };
+                for (prop, amount) in fresh
+                    .flat_map(|&id| rules[id].props.iter())
+                    .filter(|grant| OFFENCE.contains(&grant.0))
+                {
+                    boosted.suppose(prop, amount.value(&vars).max(0));
+                }
                 *worst = reckoning.threat(&boosted);
             }
+            backfire = reckoning.backfire(foes);
         }
-        let unsettled = reckoning.found.unsettled
-            || reckoning.found.displacement
-            || matches!(opening.act, Act::Use { .. } | Act::Ability { .. });
-        let others = reckoning.own_doing().saturating_add(reckoning.over_time());
+        let uses = matches!(opening.act, Act::Use { .. } | Act::Ability { .. });
+        let (unsettled, slows) = (
+            uses || reckoning.found.unsettled || reckoning.found.displacement,
+            uses || reckoning.found.slows,
+        );
+        let others =
+            backfire.saturating_add(reckoning.own_doing()).saturating_add(reckoning.over_time());
         Self {
             total: by_foe.iter().fold(others, |sum, &worst| sum.saturating_add(worst)),
             by_foe,
             unsettled,
+            slows,
         }
     }
 }
@@ -369,68 +376,6 @@ impl Reckoning<'_> {
             }
         }
         worst
-    }
-
-    /// What a known item or ability does to its own user.
-    fn own_doing(&mut self) -> i32 {
-        let view = self.opening.view;
-        let (usage, power, target) = match *self.opening.act {
-            Act::Use { letter, target, .. } => {
-                match view.held(letter).and_then(|held| Some((held.item.usage()?, held.item))) {
-                    Some((usage, item)) => (usage, view.power_of(&item), target),
-                    None => return 0,
-                }
-            }
-            Act::Ability { id, target } => (&view.rules[id].usage, view.level().into(), target),
-            _ => return 0,
-        };
-        let caught =
-            usage.aim == Aim::User || view.trace_usage(usage, target).area.contains(&view.pos());
-        if caught {
-            self.on_player(&usage.effects, &self.vars(view.level().into(), power), 1)
-        } else {
-            0
-        }
-    }
-
-    /// Poison, hunger, lava and the like, for each turn that may end during the action.
-    fn over_time(&mut self) -> i32 {
-        let (view, rules) = (self.opening.view, self.opening.view.rules);
-        let level = i32::from(view.level());
-        let mut doses = std::mem::take(&mut self.found.doses);
-        view.statuses()
-            .iter()
-            .for_each(|status| *doses.entry(status.id) += i32::from(status.power));
-        let mut triggers = Vec::new();
-        for (id, &power) in doses.iter() {
-            triggers.extend(
-                rules[id]
-                    .triggers
-                    .iter()
-                    .map(|trigger| (trigger, power.min(rules[id].stacks.into()))),
-            );
-        }
-        view.me.each_trigger(rules, |hook| {
-            triggers.extend(
-                (!hook.of_status && hook.secret.is_none()).then_some((hook.trigger, hook.power)),
-            );
-        });
-        let each_turn = triggers.into_iter().filter(|(trigger, _)| trigger.on == Occasion::Turn);
-        let suffered = each_turn.fold(0, |sum: i32, (trigger, power)| {
-            sum.saturating_add(self.on_player(&trigger.effects, &self.vars(level, power), 0))
-        });
-
-        let radius = if self.displaced { SHOVE } else { 0 };
-        let mut terrains: Vec<_> =
-            self.opening.at.within(radius).filter_map(|pos| view.terrain_at(pos)).collect();
-        terrains.retain(|&id| rules[id].imperils(view.props()));
-        terrains.dedup();
-        let peril = terrains
-            .into_iter()
-            .map(|id| self.on_player(&rules[id].peril, &self.vars(level, level), 0))
-            .max()
-            .unwrap_or(0);
-        suffered.saturating_add(peril).saturating_mul((self.opening.duration.span().high + 9) / 10)
     }
 }
 

@@ -1,0 +1,158 @@
+//! The part of the danger that comes from the player's own items, gear, statuses and footing.
+
+use tickdelve_rules::schema::{Aim, Effect, Occasion};
+use tickdelve_rules::{Vars, prop};
+
+use super::Reckoning;
+use crate::action::Act;
+use crate::actor::Actor;
+use crate::combat::stab_percent;
+
+/// The furthest that a shove is reckoned to carry the player.
+const SHOVE: i32 = 4;
+/// How often one foe is reckoned to hurt the player during one action.
+const WOUNDS: i32 = 4;
+
+impl Reckoning<'_> {
+    /// What the player's own known triggers could do to the player, and to the order of the fight.
+    pub(super) fn backfire(&mut self, foes: &[&Actor]) -> i32 {
+        let (opening, view, rules) = (self.opening, self.opening.view, self.opening.view.rules);
+        let strike = match *opening.act {
+            Act::Melee(_) => view.me.strike(rules, 0),
+            Act::Shoot { thrown, .. } => view.missile_strike(thrown),
+            _ => None,
+        };
+        let touched = foes.iter().filter(|foe| opening.touches(foe));
+        let hits = strike.map_or(0, |strike| {
+            strike.count * if strike.cleave > 0 { touched.clone().count() as i32 } else { 1 }
+        });
+        let hardest = |foe: &&Actor| {
+            Some(
+                2 * strike?
+                    .honed(rules, view.props(), foe.props())
+                    .0
+                    .scaled(100 + stab_percent(view.me))
+                    .damage,
+            )
+        };
+        let damage = touched.filter_map(hardest).max().unwrap_or(0);
+
+        let mut sources =
+            Vec::from_iter(strike.map(|strike| (Occasion::Hit, strike.effects, strike.power)));
+        view.me.each_trigger(rules, |hook| {
+            sources.extend(hook.secret.is_none().then_some((
+                hook.trigger.on,
+                &hook.trigger.effects[..],
+                hook.power,
+            )))
+        });
+        let mut worst = 0i32;
+        for (occasion, effects, power) in sources {
+            let vars = Vars { damage, ..self.vars(view.level().into(), power) };
+            let (times, on_foe) = match occasion {
+                Occasion::Hit => (hits, true),
+                Occasion::Struck | Occasion::Dodge => (WOUNDS * foes.len() as i32, true),
+                Occasion::Hurt => (WOUNDS * foes.len() as i32, false),
+                Occasion::Kill => (foes.len() as i32, false),
+                Occasion::Death | Occasion::Turn | Occasion::Alert => continue,
+            };
+            if times > 0 {
+                let each = if on_foe {
+                    self.on_foe(effects, &vars, times, occasion == Occasion::Hit)
+                } else {
+                    self.on_player(effects, &vars, times)
+                };
+                worst = worst.saturating_add(each.saturating_mul(times));
+            }
+        }
+        worst
+    }
+
+    /// Effects that the player turns on a foe. `early` ones come before the foes gain their energy.
+    fn on_foe(&mut self, effects: &[Effect], vars: &Vars, times: i32, early: bool) -> i32 {
+        let rules = self.opening.view.rules;
+        let mut worst = 0i32;
+        for effect in effects {
+            match effect {
+                Effect::OnUser(inner) => {
+                    worst = worst.saturating_add(self.on_player(inner, vars, times))
+                }
+                Effect::If { then, .. } => {
+                    worst = worst.saturating_add(self.on_foe(then, vars, times, early))
+                }
+                Effect::Damage { .. } | Effect::Heal(_) | Effect::Noise(_) => {}
+                Effect::Pull | Effect::Leap | Effect::Swap | Effect::Blink => {
+                    self.found.displacement = true
+                }
+                _ => {
+                    self.found.unsettled = true;
+                    self.found.slows |= early
+                        && matches!(effect, Effect::Status { id, .. } if rules[*id].props.get(prop::SPEED).is_some());
+                }
+            }
+        }
+        worst
+    }
+
+    /// What a known item or ability does to its own user.
+    pub(super) fn own_doing(&mut self) -> i32 {
+        let view = self.opening.view;
+        let (usage, power, target) = match *self.opening.act {
+            Act::Use { letter, target, .. } => {
+                match view.held(letter).and_then(|held| Some((held.item.usage()?, held.item))) {
+                    Some((usage, item)) => (usage, view.power_of(&item), target),
+                    None => return 0,
+                }
+            }
+            Act::Ability { id, target } => (&view.rules[id].usage, view.level().into(), target),
+            _ => return 0,
+        };
+        let caught =
+            usage.aim == Aim::User || view.trace_usage(usage, target).area.contains(&view.pos());
+        if caught {
+            self.on_player(&usage.effects, &self.vars(view.level().into(), power), 1)
+        } else {
+            0
+        }
+    }
+
+    /// Poison, hunger, lava and the like, for each turn that may end during the action.
+    pub(super) fn over_time(&mut self) -> i32 {
+        let (view, rules) = (self.opening.view, self.opening.view.rules);
+        let level = i32::from(view.level());
+        let mut doses = std::mem::take(&mut self.found.doses);
+        view.statuses()
+            .iter()
+            .for_each(|status| *doses.entry(status.id) += i32::from(status.power));
+        let mut triggers = Vec::new();
+        for (id, &power) in doses.iter() {
+            triggers.extend(
+                rules[id]
+                    .triggers
+                    .iter()
+                    .map(|trigger| (trigger, power.min(rules[id].stacks.into()))),
+            );
+        }
+        view.me.each_trigger(rules, |hook| {
+            triggers.extend(
+                (!hook.of_status && hook.secret.is_none()).then_some((hook.trigger, hook.power)),
+            );
+        });
+        let each_turn = triggers.into_iter().filter(|(trigger, _)| trigger.on == Occasion::Turn);
+        let suffered = each_turn.fold(0, |sum: i32, (trigger, power)| {
+            sum.saturating_add(self.on_player(&trigger.effects, &self.vars(level, power), 0))
+        });
+
+        let radius = if self.displaced { SHOVE } else { 0 };
+        let mut terrains: Vec<_> =
+            self.opening.at.within(radius).filter_map(|pos| view.terrain_at(pos)).collect();
+        terrains.retain(|&id| rules[id].imperils(view.props()));
+        terrains.dedup();
+        let peril = terrains
+            .into_iter()
+            .map(|id| self.on_player(&rules[id].peril, &self.vars(level, level), 0))
+            .max()
+            .unwrap_or(0);
+        suffered.saturating_add(peril).saturating_mul((self.opening.duration.span().high + 9) / 10)
+    }
+}
