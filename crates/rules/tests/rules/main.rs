@@ -4,6 +4,7 @@ mod base;
 mod describe;
 mod edited_files;
 mod formulas;
+mod gear;
 mod limits;
 mod manual;
 mod mistakes;

@@ -1,11 +1,13 @@
 //! Each test is a small map, a few commands and an assertion, run through the real simulation.
 
+mod affixes;
 mod automatic;
 mod combat;
 mod durations;
 mod energy;
 mod floors;
 mod forecast;
+mod gear;
 mod items;
 mod senses;
 mod shared_floor;
