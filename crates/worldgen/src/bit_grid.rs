@@ -72,14 +72,19 @@ impl BitGrid {
     }
 
     pub fn pick(&self, rng: &mut Rng) -> Option<Pos> {
-        let mut left = rng.below(self.count().into()) as u32;
-        for (&row, y) in self.0.iter().zip(0..) {
-            match left.checked_sub(row.count_ones()) {
-                Some(rest) => left = rest,
-                None => return columns(row).nth(left as usize).map(|x| Pos::new(x, y)),
+        // Counting bits is most of the cost, so each row is counted once, and an empty one never.
+        let (mut ends, mut count) = ([0; ROWS], 0);
+        for (end, &row) in ends.iter_mut().zip(&self.0) {
+            if row != 0 {
+                count += row.count_ones();
             }
+            *end = count;
         }
-        None
+        let wanted = rng.below(count.into()) as u32;
+        let y = ends.partition_point(|&end| end <= wanted);
+        let before = y.checked_sub(1).map_or(0, |above| ends[above]);
+        let x = columns(*self.0.get(y)?).nth((wanted - before) as usize)?;
+        Some(Pos::new(x, y as i32))
     }
 
     /// These cells and all their neighbours.
@@ -104,6 +109,9 @@ impl BitGrid {
         let mut region = Self::EMPTY;
         region.set(start, self.has(start));
         let mut spread = |y: usize| {
+            if region.0[y] == self.0[y] {
+                return false;
+            }
             let around = (-1..=1).fold(0, |rows, dy| rows | region.row(y as i32 + dy));
             let row = runs(widened(around) & self.0[y], self.0[y]);
             std::mem::replace(&mut region.0[y], row) != row

@@ -5,8 +5,8 @@ use maud::{Markup, html};
 use super::grouped;
 use crate::Share;
 use crate::interval::Estimate;
+use crate::stats::judge::bands;
 use crate::stats::judge::finds::{Finds, Shelf, Sort};
-use crate::stats::judge::{bands, span};
 use crate::stats::table::Table;
 use crate::stats::{EVERY_DEPTH, Sums};
 
@@ -14,8 +14,9 @@ pub(super) fn section(sums: &Sums, shelves: &[Shelf]) -> Markup {
     html! {
         h2 { "Where everything is found" }
         p.note {
-            "Finds per 100 floors, from the shallowest entry to the deepest. Each row is shaded against its own peak, \
-            and pointing at a cell shows its count and interval."
+            "Finds per 100 floors in each band of depths, from the shallowest entry to the \
+            deepest. Each row is shaded against its own peak, and pointing at a cell shows its \
+            count and interval."
         }
         @for shelf in shelves.iter().filter(|shelf| !shelf.entries.is_empty()) { (table(sums, shelf)) }
     }
@@ -24,8 +25,8 @@ pub(super) fn section(sums: &Sums, shelves: &[Shelf]) -> Markup {
 fn table(sums: &Sums, shelf: &Shelf) -> Markup {
     let floors: Vec<u64> = bands().map(|band| sums.floors(band)).collect();
     let [descents, _] = sums.total(Table::Descents, EVERY_DEPTH);
-    let met =
-        (shelf.sort == Sort::Artifacts).then(|| sums.by_id(Table::DescentArtifacts, EVERY_DEPTH));
+    let met = (shelf.sort == Sort::Artifacts && descents > 0)
+        .then(|| sums.by_id(Table::DescentArtifacts, EVERY_DEPTH));
     let mut entries: Vec<&Finds> = shelf.entries.iter().collect();
     entries.sort_by(|a, b| mean_band(a).total_cmp(&mean_band(b)));
     html! {
@@ -35,7 +36,7 @@ fn table(sums: &Sums, shelf: &Shelf) -> Markup {
                 tr {
                     th {}
                     th { "Finds" }
-                    @for band in bands() { th { (span(&band)) } }
+                    @for band in bands() { th { (band.start()) "–" (band.end()) } }
                     @if met.is_some() { th { "Descents with it" } }
                 }
                 @for entry in entries {
@@ -44,7 +45,8 @@ fn table(sums: &Sums, shelf: &Shelf) -> Markup {
                         td { (grouped(entry.count)) }
                         (rates(entry, &floors))
                         @if let Some(met) = &met {
-                            td { (Share { count: met.get(&*entry.id).map_or(0, |counts| counts[0]), of: descents }) }
+                            @let count = met.get(&*entry.id).map_or(0, |counts| counts[0]);
+                            td { (Share { count, of: descents }) }
                         }
                     }
                 }

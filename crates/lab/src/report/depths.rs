@@ -49,7 +49,7 @@ fn charts(sums: &Sums) -> Vec<Chart> {
             vec![by_depth("median", power(0.5)), by_depth("90th percentile", power(0.9))],
         ),
         chart(
-            "Gear by its number of affixes, in percent",
+            "Gear by affixes, in percent",
             vec![
                 by_depth("none", affixes(0..=0)),
                 by_depth("1 or 2", affixes(1..=2)),

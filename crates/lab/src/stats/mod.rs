@@ -20,7 +20,7 @@ use table::Table;
 
 pub(crate) const EVERY_DEPTH: RangeInclusive<u8> = 0..=Depth::DEEPEST.0;
 
-/// The further samples cost about a third as much again as the floors that they come with.
+/// The further samples cost under half as much as the floors that they come with.
 const FLOORS_PER_DESCENT: u64 = 200;
 const FLOORS_PER_DUEL: u64 = 10;
 

@@ -4,6 +4,9 @@ mod agent;
 mod contract;
 mod lab;
 mod lab_items;
+mod lab_merge;
+mod lab_stats;
+mod lab_targets;
 mod replay;
 mod sandbox;
 #[cfg(unix)]

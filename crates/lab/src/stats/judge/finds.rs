@@ -29,7 +29,7 @@ pub(crate) struct Finds {
     pub(crate) by_band: Vec<u64>,
     pub(crate) count: u64,
     /// Also true of an affix that only artifacts had, and of an artifact that only descents met.
-    pub(crate) appears: bool,
+    appears: bool,
 }
 
 impl Sort {
@@ -57,8 +57,11 @@ impl Sort {
 }
 
 impl Shelf {
-    pub(crate) fn absent(&self) -> impl Iterator<Item = &Finds> {
-        self.entries.iter().filter(|entry| !entry.appears)
+    /// Names the entries that never appear, if there are any.
+    pub(crate) fn absences(&self) -> Option<String> {
+        let absent = self.entries.iter().filter(|entry| !entry.appears);
+        let ids: Vec<&str> = absent.map(|entry| &*entry.id).collect();
+        (!ids.is_empty()).then(|| format!("{}: {}", self.sort.heading(), ids.join(", ")))
     }
 }
 

@@ -16,6 +16,14 @@ const DOMINANT: f64 = 100.0 / 3.0;
 /// An entry with fewer finds than this.
 const SCARCE: u64 = 5;
 
+pub(crate) fn criteria() -> String {
+    format!(
+        "A mean that changes {JUMP} times from one depth to the next, an item with {FREAK} times the \
+         90th percentile of its band's power, an entry with over {DOMINANT:.0}% of its sort's finds \
+         in a band, or one found fewer than {SCARCE} times."
+    )
+}
+
 pub(super) fn find(sums: &Sums, shelves: &[Shelf]) -> Vec<String> {
     let mean = |table| move |depth| sums.histogram(table, depth..=depth).mean();
     let mut found = jumps("Monsters", mean(Table::MonsterCounts));

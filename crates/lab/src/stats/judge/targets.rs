@@ -208,7 +208,7 @@ impl Judge<'_> {
                 target.affix, target.theme
             ),
             format!(
-                "the affix is {} to {} times as common at depth {shallow}, and the theme is at depth {deep}",
+                "the affix leads at depth {shallow} and the theme at depth {deep}, each by a ratio of {} to {}",
                 ratios.start(),
                 ratios.end()
             ),
@@ -262,14 +262,9 @@ impl Judge<'_> {
         let counts = |shelf: &&Shelf| {
             matches!(shelf.sort, Sort::Craft | Sort::Magic | Sort::Themes | Sort::Artifacts)
         };
-        let list = |shelf: &Shelf| {
-            let ids: Vec<&str> = shelf.absent().map(|entry| &*entry.id).collect();
-            (!ids.is_empty())
-                .then(|| format!("{}: {}", shelf.sort.heading().to_lowercase(), ids.join(", ")))
-        };
         let shelves = self.shelves.iter().filter(counts);
         let entries: usize = shelves.clone().map(|shelf| shelf.entries.len()).sum();
-        let lists: Vec<String> = shelves.filter_map(list).collect();
+        let lists: Vec<String> = shelves.filter_map(Shelf::absences).collect();
         let reading = match lists.is_empty() {
             true => (vec![format!("none of {entries}")], Verdict::Met),
             false => (lists, Verdict::Missed),
