@@ -26,6 +26,7 @@ fn ordinary_weight() -> u32 {
 
 impl Frequency {
     /// In thousandths of `weight`, so that thinning never rounds a rare thing away.
+    #[inline]
     pub fn at(&self, depth: Depth) -> u64 {
         let (first, last) = self.depths;
         if depth < first || depth > last {
@@ -33,9 +34,9 @@ impl Frequency {
         }
         let thinning = self.peak.filter(|&peak| peak != depth).map_or(0, |peak| {
             let end = if depth < peak { first } else { last };
-            750 * u64::from(depth.0.abs_diff(peak.0)) / u64::from(end.0.abs_diff(peak.0))
+            750 * u32::from(depth.0.abs_diff(peak.0)) / u32::from(end.0.abs_diff(peak.0))
         });
-        u64::from(self.weight) * (1000 - thinning)
+        u64::from(self.weight) * u64::from(1000 - thinning)
     }
 
     pub(crate) fn fault(&self) -> Option<String> {

@@ -1,7 +1,9 @@
 //! The tables that gear is drawn from, worked out once at load.
 
+use std::num::NonZeroU32;
+
 use crate::schema::{Affix, Artifact, ItemKind, Occurrence, Role, Tag, Theme};
-use crate::{Frequency, Id, IdMap, Rules};
+use crate::{Depth, Frequency, Id, IdMap, Rules};
 
 /// One entry of a class's loot table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,12 +17,24 @@ pub enum Loot {
 pub struct Fittings {
     /// Its own material, make and quality.
     pub plain: Vec<Id<Affix>>,
-    /// By role, in id order, with the tag that says how each occurs.
-    affixes: [Vec<(Id<Affix>, Id<Tag>)>; 5],
+    /// By role, in id order.
+    affixes: [Vec<Fitting>; 5],
     pub themes: Vec<(Id<Theme>, Frequency)>,
 }
 
+/// One affix on one kind of gear. Its commonness is copied here, since every draw reads all of them.
+#[derive(Debug)]
+struct Fitting {
+    affix: Id<Affix>,
+    tag: Id<Tag>,
+    frequency: Frequency,
+    one_in: NonZeroU32,
+}
+
 impl Fittings {
+    /// No weight is above this, so that their sum cannot overflow.
+    pub const HEAVIEST: u64 = 1 << 48;
+
     pub(crate) fn new(rules: &Rules, kind: &ItemKind) -> Self {
         let mut fittings = Self::default();
         if kind.slot.is_none() {
@@ -36,7 +50,12 @@ impl Fittings {
         fittings.plain = Role::MUNDANE.into_iter().filter_map(of_role).collect();
         for (id, affix) in rules.affixes.iter() {
             let tag = deciding_tag(kind, &affix.on).filter(|(_, occurrence)| occurrence.weight > 0);
-            fittings.affixes[rules.role(id) as usize].extend(tag.map(|(tag, _)| (id, tag)));
+            fittings.affixes[rules.role(id) as usize].extend(tag.map(|(tag, on)| Fitting {
+                affix: id,
+                tag,
+                frequency: on.frequency(),
+                one_in: on.one_in,
+            }));
         }
         let themes = rules
             .themes
@@ -46,20 +65,27 @@ impl Fittings {
         fittings
     }
 
-    pub fn affixes<'r>(
-        &self,
-        rules: &'r Rules,
-        role: Role,
-    ) -> impl Iterator<Item = (Id<Affix>, &'r Occurrence)> {
-        self.affixes[role as usize]
-            .iter()
-            .filter_map(|&(id, tag)| Some((id, rules[id].on.get(tag)?)))
+    /// The affixes of a role that occur at `depth`, in id order, with their weights in millionths.
+    pub fn weights(&self, role: Role, depth: Depth) -> Vec<(Id<Affix>, u64)> {
+        let fittings = &self.affixes[role as usize];
+        let mut weights = Vec::with_capacity(fittings.len());
+        for fitting in fittings {
+            let weight = match fitting.frequency.at(depth) * 1000 {
+                0 => continue,
+                common if fitting.one_in == NonZeroU32::MIN => common,
+                rare => (rare / u64::from(fitting.one_in.get())).max(1),
+            };
+            weights.push((fitting.affix, weight.min(Self::HEAVIEST)));
+        }
+        weights
     }
 
     /// `None` if the affix does not occur on this kind at any depth.
     pub fn occurrence<'r>(&self, rules: &'r Rules, affix: Id<Affix>) -> Option<&'r Occurrence> {
         let of_role = &self.affixes[rules.role(affix) as usize];
-        rules[affix].on.get(of_role[of_role.binary_search_by_key(&affix, |entry| entry.0).ok()?].1)
+        rules[affix]
+            .on
+            .get(of_role[of_role.binary_search_by_key(&affix, |fitting| fitting.affix).ok()?].tag)
     }
 }
 

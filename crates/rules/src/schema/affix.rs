@@ -148,16 +148,6 @@ impl Occurrence {
     pub fn frequency(&self) -> Frequency {
         Frequency { depths: self.depths, peak: self.peak, weight: self.weight }
     }
-
-    /// In millionths of `weight`.
-    #[inline]
-    pub fn at(&self, depth: Depth) -> u64 {
-        match self.frequency().at(depth) * 1000 {
-            0 => 0,
-            common if self.one_in == NonZeroU32::MIN => common,
-            rare => (rare / u64::from(self.one_in.get())).max(1),
-        }
-    }
 }
 
 /// A set of magical affixes that the generator steers toward, once an item holds part of it.

@@ -193,7 +193,8 @@ fn one_affix_has_its_own_frequency_depths_and_values_on_each_kind_of_item() {
     assert!(values("chain-mail", 49).is_empty() && !values("boots", 49).is_empty());
 
     let weight = |base: &str| {
-        rules.fittings(rules.find(base).unwrap()).occurrence(&rules, tidal).unwrap().at(Depth(70))
+        let weights = rules.fittings(rules.find(base).unwrap()).weights(Role::Magic, Depth(70));
+        weights.into_iter().find(|option| option.0 == tidal).unwrap().1
     };
     assert_eq!(weight("chain-mail"), 1_000_000 * weight("dagger"));
 }

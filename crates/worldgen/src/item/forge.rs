@@ -18,8 +18,6 @@ pub(super) struct Forge<'a> {
     steering: Option<Id<Theme>>,
     /// The themes that the item has had its one chance at.
     passed: Vec<Id<Theme>>,
-    /// The magic that occurs on this kind at this depth, with its weight. Made when first needed.
-    pool: Vec<(Id<Affix>, u64)>,
 }
 
 impl<'a> Forge<'a> {
@@ -32,7 +30,6 @@ impl<'a> Forge<'a> {
             item,
             steering: None,
             passed: Vec::new(),
-            pool: Vec::new(),
         }
     }
 
@@ -63,11 +60,11 @@ impl<'a> Forge<'a> {
     pub(super) fn spend(&mut self, mut budget: i32, steered: bool) {
         let (rules, before) = (self.rules, self.item.affixes.len());
         let mut cheapest: Option<(i32, Affixed)> = None;
-        let mut misses = 0;
+        let (mut weights, mut misses) = (self.weights(Role::Magic), 0);
         while misses < MOST_MISSES
             && self.item.affixes.len() - before < rules.tuning.items.most_affixes.into()
         {
-            let Some(affix) = self.steer().or_else(|| self.draw_magic()) else { break };
+            let Some(affix) = self.steer().or_else(|| self.draw_from(&weights)) else { break };
             let power = affix.power(rules, self.item.kind);
             if power > budget {
                 misses += 1;
@@ -75,6 +72,7 @@ impl<'a> Forge<'a> {
                 continue;
             }
             budget -= power;
+            favour(&mut weights, &rules[affix.id]);
             self.item.attach(rules, affix);
             if steered && self.steering.is_none() {
                 self.steering = self.theme_begun_by(affix.id);
@@ -111,41 +109,25 @@ impl<'a> Forge<'a> {
                 || own.iter().filter(stays).any(|other| affix.requires.contains(&other.id)))
     }
 
-    fn favoured(&self, id: Id<Affix>, weight: u64) -> u64 {
-        let favours = self.item.affixes.iter().filter_map(|own| self.rules[own.id].favours.get(id));
-        favours.fold(weight, |weight, &percent| {
-            (weight.saturating_mul(percent.into()) / 100).min(1 << 48)
-        })
+    /// What occurs on this kind at this depth, in id order, with its weight as the item now favours it.
+    fn weights(&self, role: Role) -> Vec<(Id<Affix>, u64)> {
+        let mut weights = self.fittings.weights(role, self.depth);
+        self.item.affixes.iter().for_each(|own| favour(&mut weights, &self.rules[own.id]));
+        weights
     }
 
     fn draw(&mut self, role: Role) -> Option<Affixed> {
-        let weights = self
-            .fittings
-            .affixes(self.rules, role)
-            .map(|(id, occurrence)| (id, occurrence.at(self.depth).min(1 << 48)));
-        let admitted = weights.filter(|&(id, weight)| weight > 0 && self.admits(id));
-        let options: Vec<_> =
-            admitted.map(|(id, weight)| (id, self.favoured(id, weight))).collect();
-        let id = self.rng.weighted(options.into_iter())?;
-        self.rolled(id)
+        self.draw_from(&self.weights(role))
     }
 
-    fn draw_magic(&mut self) -> Option<Affixed> {
-        if self.item.affixes.iter().any(|own| !self.rules[own.id].favours.is_empty()) {
-            return self.draw(Role::Magic);
+    fn draw_from(&mut self, weights: &[(Id<Affix>, u64)]) -> Option<Affixed> {
+        // Most affixes are admitted, so trying a few is quicker than sifting them all.
+        let tried = (0..8)
+            .find_map(|_| self.rng.weighted(weights.iter().copied()).filter(|&id| self.admits(id)));
+        match tried {
+            Some(id) => self.rolled(id),
+            None => self.pick(weights.iter().copied()),
         }
-        if self.pool.is_empty() {
-            let weights = self
-                .fittings
-                .affixes(self.rules, Role::Magic)
-                .map(|(id, occurrence)| (id, occurrence.at(self.depth).min(1 << 48)));
-            self.pool = weights.filter(|option| option.1 > 0).collect();
-        }
-        // Most of the pool is admitted, so trying is quicker than sifting it.
-        let admitted = (0..8).find_map(|_| {
-            self.rng.weighted(self.pool.iter().copied()).filter(|&id| self.admits(id))
-        });
-        admitted.and_then(|id| self.rolled(id)).or_else(|| self.draw(Role::Magic))
     }
 
     fn rolled(&mut self, id: Id<Affix>) -> Option<Affixed> {
@@ -213,6 +195,15 @@ impl<'a> Forge<'a> {
             {
                 self.item.attach(rules, affix);
             }
+        }
+    }
+}
+
+fn favour(weights: &mut [(Id<Affix>, u64)], by: &Affix) {
+    for (id, &percent) in by.favours.iter() {
+        if let Ok(at) = weights.binary_search_by_key(&id, |option| option.0) {
+            weights[at].1 =
+                (weights[at].1.saturating_mul(percent.into()) / 100).min(Fittings::HEAVIEST);
         }
     }
 }
