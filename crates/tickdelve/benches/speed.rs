@@ -1,9 +1,11 @@
 //! The speeds that matter, each on one thread and through the code that the game itself runs.
 
+use std::io::{BufRead, BufReader};
 use std::sync::Arc;
 
 use divan::Bencher;
 use divan::counter::ItemsCount;
+use portable_pty::{CommandBuilder, PtySize, native_pty_system};
 use tickdelve_bot::BotKind;
 use tickdelve_lab::fight::Champion;
 use tickdelve_lab::{Lab, Shard, runs};
@@ -25,6 +27,30 @@ fn base_rules() -> Arc<Rules> {
 #[divan::bench]
 fn load_the_rules() -> Arc<Rules> {
     base_rules()
+}
+
+/// From starting the real binary in a pseudo-terminal until the last line of its menu has arrived.
+#[divan::bench(sample_count = 40, sample_size = 1)]
+fn launch_to_menu(bencher: Bencher) {
+    let data = tempfile::tempdir().expect("there is a folder for temporary files");
+    let mut launched = Vec::new();
+    let terminal =
+        || native_pty_system().openpty(PtySize::default()).expect("there is a pseudo-terminal");
+    bencher.with_inputs(terminal).bench_local_values(|terminal| {
+        let mut command = CommandBuilder::new(env!("CARGO_BIN_EXE_tickdelve"));
+        command.env("TICKDELVE_DATA_DIR", data.path());
+        launched.push(terminal.slave.spawn_command(command).expect("the binary starts"));
+        drop(terminal.slave);
+        let output =
+            BufReader::new(terminal.master.try_clone_reader().expect("the terminal can be read"));
+        assert!(
+            output.split(b't').map_while(Result::ok).any(|text| text.ends_with(b"Qui")),
+            "there is no menu"
+        );
+        // Dropped once the timing is over, which hangs up on the game.
+        terminal.master
+    });
+    launched.iter_mut().for_each(|game| drop(game.wait()));
 }
 
 #[divan::bench(sample_count = 20)]

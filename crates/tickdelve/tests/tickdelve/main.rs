@@ -1,7 +1,9 @@
 //! Tests of the real binary.
 
 mod agent;
+mod bot;
 mod contract;
+mod engine;
 mod lab;
 mod lab_items;
 mod lab_merge;
