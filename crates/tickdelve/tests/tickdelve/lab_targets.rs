@@ -108,6 +108,7 @@ fn rivals_must_each_lead_at_their_own_depth() {
             on.armour = {{ depths = [10, 90], peak = 90, weight = 80 }}
             [tuning.items]
             magic-chance = 100
+            most-affixes = 1
             [tuning.targets.rivals]
             affix = "tidal"
             theme = "lighthouse"
