@@ -41,9 +41,9 @@ impl<'a> View<'a> {
         self.creatures().find(|creature| creature.pos() == pos)
     }
 
-    /// Where something unseen attacked from, during the last action.
+    /// Where something unseen attacked from during the last action, if that is still alongside.
     pub fn unseen_attacker(self) -> Option<Pos> {
-        self.character.knowledge.unseen_attacker
+        self.character.knowledge.unseen_attacker.filter(|from| from.distance(self.pos()) == 1)
     }
 }
 

@@ -222,3 +222,19 @@ fn stepping_into_lava_asks_first_and_nothing_automatic_goes_on_in_it() {
     assert!(scenario.view().hp() < scenario.view().max_hp());
     assert_eq!(scenario.attempt(Command::Rest), Err(Refusal::Imperilled("lava".into())));
 }
+
+#[test]
+fn autofight_strikes_back_at_the_unseen_unless_the_blow_has_thrown_the_player_clear() {
+    for (effects, expected) in [("[]", Ok(())), ("[{ push = 2 }]", Err(Refusal::NoFoe))] {
+        let attack = format!("{{ verb = \"tap\", damage = 1, effects = {effects} }}");
+        let rules = rules_with(&format!(
+            "[monster.follower]\nprops = {{ invisible = true, accuracy = 500 }}\nattacks = [{attack}]"
+        ));
+        let mut scenario = Scenario::under(rules, ROOM, &build("human"));
+        scenario.hunter("follower", 'A');
+        while scenario.count(|event| matches!(event, Event::Hit { .. })) == 0 {
+            scenario.act(Command::Wait);
+        }
+        assert_eq!(scenario.attempt(FIGHT), expected);
+    }
+}
