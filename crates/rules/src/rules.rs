@@ -5,7 +5,7 @@ use std::ops::Index;
 use crate::pack::Decoder;
 use crate::schema::{
     Ability, Affix, Artifact, Background, Branch, Class, Group, Harm, ItemKind, Layout, Meter,
-    MonsterKind, Skill, Slot, Species, Status, Tag, Terrain, Theme, Title, Tuning, Zone,
+    MonsterKind, Skill, Slot, Species, Spell, Status, Tag, Terrain, Theme, Title, Tuning, Zone,
 };
 use crate::{
     DepthTable, Entry, Fittings, Id, Loot, Prop, Property, Props, Table, UnknownId, Vars, prop,
@@ -90,6 +90,7 @@ kinds! {
     skills: Skill = "skill",
     slots: Slot = "slot",
     species: Species = "species",
+    spells: Spell = "spell",
     statuses: Status = "status",
     tags: Tag = "tag",
     terrains: Terrain = "terrain",

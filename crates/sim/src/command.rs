@@ -99,6 +99,21 @@ pub enum Command {
         #[serde(default, skip_serializing_if = "is_off")]
         force: bool,
     },
+    /// Aimed at `target`, or else the nearest foe.
+    Cast {
+        spell: String,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        target: Option<Pos>,
+        #[serde(default, skip_serializing_if = "is_off")]
+        force: bool,
+    },
+    /// From a book in the pack.
+    Memorise {
+        spell: String,
+    },
+    Forget {
+        spell: String,
+    },
     /// Takes no time.
     Train {
         skill: String,
@@ -145,6 +160,7 @@ impl Command {
         | Self::Explore { force }
         | Self::Fight { force }
         | Self::Use { force, .. }
+        | Self::Cast { force, .. }
         | Self::Ability { force, .. } = &mut self
         {
             *force = true;

@@ -2,7 +2,8 @@
 
 use serde::Serialize;
 use tickdelve_rules::schema::{
-    Ability, Affix, Harm, ItemKind, Meter, MonsterKind, Skill, Status, Terrain, Verb, Wear, Zone,
+    Ability, Affix, Harm, ItemKind, Meter, MonsterKind, Skill, Spell, Status, Terrain, Verb, Wear,
+    Zone,
 };
 use tickdelve_rules::{Colour, Depth, Id, Prop};
 use tickdelve_worldgen::{Dir, Pos};
@@ -122,6 +123,16 @@ pub enum Event {
     Ability {
         who: Who,
         ability: Id<Ability>,
+    },
+    Cast {
+        who: Who,
+        spell: Id<Spell>,
+        failed: bool,
+    },
+    /// It was learned or, if no longer `known`, forgotten.
+    Memorised {
+        spell: Id<Spell>,
+        known: bool,
     },
     /// A trigger's own words.
     Does {

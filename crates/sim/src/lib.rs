@@ -13,6 +13,7 @@ mod command;
 mod effects;
 mod event;
 mod floor;
+mod magic;
 mod narration;
 mod refusal;
 mod soundness;
@@ -28,6 +29,7 @@ pub use character::{Build, BuildError, Feat, IgnoreRule, Milestone, Outcome, Tal
 pub use combat::{Odds, Strike};
 pub use command::Command;
 pub use event::{Event, Manner, Stop, Who};
+pub use magic::Mastery;
 pub use narration::{Message, Mood, narrate};
 pub use refusal::{Refusal, Risk};
 pub use space::SIGHT_RADIUS;

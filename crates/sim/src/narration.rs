@@ -143,6 +143,18 @@ impl Narrator<'_> {
             Event::Ability { who, ability } => {
                 (Plain, format!("{}.", does(who, &rules[*ability].verb)))
             }
+            Event::Cast { who, spell, failed: false } => {
+                (Plain, format!("{} {}.", does(who, "cast"), rules[*spell].name))
+            }
+            Event::Cast { who, spell, .. } => {
+                (Warning, format!("{} {}!", does(who, "miscast"), rules[*spell].name))
+            }
+            Event::Memorised { spell, known: true } => {
+                (Good, format!("You memorise {}.", rules[*spell].name))
+            }
+            Event::Memorised { spell, .. } => {
+                (Plain, format!("You forget {}.", rules[*spell].name))
+            }
             Event::Does { who, verb } => (Plain, format!("{}!", does(who, verb))),
             Event::Flash { .. } => return None,
             Event::Status { who, status } => {

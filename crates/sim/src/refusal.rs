@@ -55,6 +55,22 @@ pub enum Refusal {
     NoMissile,
     #[error("That needs {0} more turns before it is ready.")]
     NotReady(tickdelve_rules::Aut),
+    #[error("You have not memorised that spell.")]
+    NotMemorised,
+    #[error("That takes {0} mana.")]
+    NeedsMana(u8),
+    #[error("You already know that spell.")]
+    AlreadyMemorised,
+    #[error("You carry no book with that spell in it.")]
+    NoBook,
+    #[error("Your kind cannot learn the magic that it needs.")]
+    BeyondSpecies,
+    #[error("You must be level {0} to learn that.")]
+    NeedsLevel(u8),
+    #[error(
+        "It takes {needed} levels of memory, and you have {free}. Forget another spell, or train."
+    )]
+    MemoryFull { needed: u8, free: i32 },
     #[error("You do not have that ability.")]
     NoAbility,
 

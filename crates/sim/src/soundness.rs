@@ -52,6 +52,7 @@ impl Character {
         let tally = self.tally;
         tally.actions.max(tally.aut) < u64::MAX / 2
             && self.pack.iter().all(|carried| item_is_sound(&carried.item))
+            && modest(self.mana.points)
             && modest(tally.kills)
             && modest(tally.cells_seen)
             && self.gained.iter().all(|(_, amount)| amount.unsigned_abs() < 30_000)

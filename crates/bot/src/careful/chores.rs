@@ -4,6 +4,7 @@ use tickdelve_rules::schema::{Aim, Role, Skill, Verb};
 use tickdelve_rules::{Id, prop};
 use tickdelve_sim::{Command, Held, IgnoreRule, Manner, View};
 
+use super::study;
 use super::supplies::apply_to_item;
 use crate::allowed;
 use crate::purpose::Purpose;
@@ -15,6 +16,7 @@ const IDLE_POINTS: u32 = 200;
 
 pub(super) fn attend(view: View<'_>) -> Option<Command> {
     train(view)
+        .or_else(|| study::memorise(view))
         .or_else(|| {
             view.pack().filter(|held| held.slot.is_none()).find_map(|held| deal_with(view, held))
         })
@@ -30,6 +32,7 @@ fn train(view: View<'_>) -> Option<Command> {
     let wanted = |id: Id<Skill>| {
         let grants = |prop| rules[id].props.get(prop).is_some();
         Some(id) == weapon_skill
+            || study::trains(view, id)
             || grants(prop::MAX_HP)
             || grants(prop::DODGE_TRAINING)
                 && (props.get(prop::ENCUMBRANCE) < 12 || view.level() > 16)

@@ -7,6 +7,7 @@ use tickdelve_rules::{Depth, Prop, Props, prop};
 use tickdelve_sim::{Command, Held, KnownItem, Odds, Profile, Strike, View};
 use tickdelve_worldgen::Pos;
 
+use super::study;
 use crate::allowed;
 use crate::purpose::Purpose;
 
@@ -93,7 +94,9 @@ fn is_gear(item: &KnownItem<'_>) -> bool {
 fn fetch(view: View<'_>, pos: Pos) -> Option<Command> {
     let guarded = view.foes().any(|foe| foe.pos().distance(pos) <= 3);
     let index = view.pile(pos).position(|item| {
-        !guarded && is_gear(&item) && Yardstick::new(view).upgrade(view, &item).is_some()
+        !guarded
+            && (study::wants_book(view, &item)
+                || is_gear(&item) && Yardstick::new(view).upgrade(view, &item).is_some())
     })?;
     allowed(
         view,
@@ -193,6 +196,8 @@ impl Yardstick {
             rest.map(|(prop, amount)| amount.clamp(-300, 300) * i32::from(rules[prop].worth)).sum();
         let mystery = 1.0 + HOPE_IN_SUBTLE * profile.unknown as f32;
         let adjustment = (1.0 + (worth + profile.unmeasured) as f32 / 1500.0).max(0.2) * mystery;
-        dealt * profile.props.get(prop::MAX_HP) as f32 / taken * adjustment
+        dealt * profile.props.get(prop::MAX_HP) as f32 / taken
+            * adjustment
+            * study::fluency(view, profile.props.get(prop::ENCUMBRANCE))
     }
 }

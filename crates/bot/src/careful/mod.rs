@@ -3,6 +3,7 @@
 mod chores;
 mod gear;
 mod odds;
+mod study;
 mod supplies;
 mod tactics;
 
@@ -62,5 +63,6 @@ impl Careful {
 
 fn rest(view: View<'_>) -> Option<Command> {
     let ailing = view.statuses().iter().any(|status| view.rules()[status.id].tone != Tone::Good);
-    (view.hp() * 100 < view.max_hp() * 85 || ailing).then(|| allowed(view, Command::Rest))?
+    (view.hp() * 100 < view.max_hp() * 85 || ailing || view.mana() * 100 < view.max_mana() * 70)
+        .then(|| allowed(view, Command::Rest))?
 }

@@ -1,9 +1,11 @@
 //! Which potion, scroll, wand, missile or ability suits the moment.
 
-use tickdelve_rules::schema::{Aim, Recharge, Usage, Verb};
-use tickdelve_rules::{Aut, prop};
+use tickdelve_rules::schema::{Aim, Recharge, Spell, Usage, Verb};
+use tickdelve_rules::{Aut, Id, prop};
 use tickdelve_sim::{Command, Creature, Held, Odds, View};
+use tickdelve_worldgen::Pos;
 
+use super::study;
 use crate::allowed;
 use crate::purpose::Purpose;
 
@@ -11,11 +13,24 @@ use crate::purpose::Purpose;
 pub(super) fn best_for_self(view: View<'_>, merit: impl Fn(&Purpose) -> i32) -> Option<Command> {
     let own =
         view.pack().filter(|held| held.item.usage().is_some_and(|usage| usage.aim == Aim::User));
-    let rated =
-        own.filter_map(|held| Some((merit(&Purpose::of_item(view, &held.item)?), held.letter)));
-    let usable = rated
-        .filter(|&(merit, letter)| merit > 0 && view.check(&Command::use_item(letter)).is_ok());
-    usable.max().map(|(_, letter)| Command::use_item(letter))
+    let items = own.filter_map(|held| {
+        Some((merit(&Purpose::of_item(view, &held.item)?), Command::use_item(held.letter)))
+    });
+    let spells = study::reliable(view).filter(|&(id, _)| view.rules()[id].usage.aim == Aim::User);
+    let spells = spells.map(|(id, power)| {
+        (
+            merit(&Purpose::of_usage(view, &view.rules()[id].usage, power, view.props())),
+            cast(view, id, None),
+        )
+    });
+    // Of equals the last is taken, and mana comes back where potions do not.
+    let usable =
+        items.chain(spells).filter(|(merit, command)| *merit > 0 && view.check(command).is_ok());
+    usable.max_by_key(|option| option.0).map(|option| option.1)
+}
+
+fn cast(view: View<'_>, id: Id<Spell>, target: Option<Pos>) -> Command {
+    Command::Cast { spell: view.rules().key(id).to_owned(), target, force: false }
 }
 
 /// Staves off a death by poison or fire, with no foe about.
@@ -50,6 +65,21 @@ pub(super) fn best_against(
         let command = Command::Ability { id: rules.key(id).to_owned(), target, force: false };
         options
             .push((harm_done(view, &rules[id].usage, view.level().into(), foe, &command), command));
+    }
+    for (id, power) in study::reliable(view) {
+        let (usage, command) = (&rules[id].usage, cast(view, id, target));
+        let calls_help = || {
+            view.creatures().filter(|other| !other.is_foe()).count() < 3
+                && Purpose::of_usage(view, usage, power, foe.props()).summons
+        };
+        let merit = if usage.aim != Aim::User {
+            harm_done(view, usage, power, foe, &command)
+        } else if calls_help() {
+            to_beat + i32::from(rules[id].level)
+        } else {
+            0
+        };
+        options.push((merit, command));
     }
     for held in view.pack().filter(|held| held.slot.is_none()) {
         let (item, command) =

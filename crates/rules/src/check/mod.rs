@@ -5,7 +5,7 @@ mod targets;
 
 use crate::pack::{Catalogue, Report, Severity};
 use crate::schema::{
-    Aim, Branch, ItemKind, Layout, Meter, MonsterKind, Shape, Species, Usage, Zone,
+    Aim, Branch, Effect, ItemKind, Layout, Meter, MonsterKind, Shape, Species, Spell, Usage, Zone,
 };
 use crate::{Depth, Entry, Frequency, Holds, Id, Rules};
 
@@ -23,6 +23,7 @@ pub(crate) fn check(rules: &Rules, catalogue: &Catalogue<'_>, report: &Report<'_
     checker.each(branch);
     checker.each(zone);
     checker.each(layout);
+    checker.each(spell);
     gear::check(&checker);
     checker.each(|at, ability: &crate::schema::Ability| usage(at, &ability.usage));
     checker.each(|at, background: &crate::schema::Background| {
@@ -191,6 +192,22 @@ fn usage(at: &At<'_>, usage: &Usage) {
         "`around` needs a `radius`",
     );
     at.forbid(usage.effects.is_empty(), "use.effects", "it has no effect");
+}
+
+fn spell(at: &At<'_>, spell: &Spell) {
+    let most = Spell::HIGHEST_LEVEL;
+    at.forbid(
+        !(1..=most).contains(&spell.level),
+        "level",
+        format_args!("`level` must be from 1 to {most}"),
+    );
+    at.forbid(spell.schools.is_empty(), "schools", "a spell needs a school");
+    at.forbid(
+        spell.usage.contains(Effect::works_on_item),
+        "use.effects",
+        "a spell cannot work on a chosen item",
+    );
+    usage(at, &spell.usage);
 }
 
 fn species(at: &At<'_>, species: &Species) {

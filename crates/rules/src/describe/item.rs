@@ -18,6 +18,14 @@ pub fn item(rules: &Rules, id: Id<ItemKind>) -> Article {
     article.section(worn.traits(&kind.props, |_| true));
     article.section(kind.triggers.iter().map(|trigger| worn.trigger(trigger, "the wearer")));
     article.section(worn.granted_abilities(&kind.abilities));
+    article.section(kind.spells.iter().map(|&id| {
+        format!(
+            "{}: level {}, in {}.",
+            rules[id].name,
+            rules[id].level,
+            names(rules, &rules[id].schools, "and")
+        )
+    }));
     if let (Some(usage), Some(verb)) = (&kind.usage, class.verb) {
         let power = if verb == Verb::Evoke { "device power" } else { "level" };
         let teller = Teller::in_general(rules, power);

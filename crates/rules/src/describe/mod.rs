@@ -6,6 +6,7 @@ mod effect;
 mod item;
 mod monster;
 mod property;
+mod spell;
 mod terrain;
 
 pub use affix::{affix, affix_on, artifact, theme};
@@ -14,6 +15,7 @@ pub use effect::{ability, effects, status, usage};
 pub use item::item;
 pub use monster::monster;
 pub use property::property;
+pub use spell::spell;
 pub use terrain::terrain;
 
 use crate::grammar::{capitalised, list};
@@ -94,6 +96,7 @@ fn select(rules: &Rules, wanted: &mut dyn FnMut(&str) -> bool) -> Vec<Article> {
         of_kind(rules, wanted, |entry| &entry.aka, affix),
         of_kind(rules, wanted, |entry| &entry.aka, theme),
         of_kind(rules, wanted, |entry| &entry.aka, artifact),
+        of_kind(rules, wanted, |entry| &entry.aka, spell),
         of_kind(rules, wanted, |_| &[], ability),
         of_kind(rules, wanted, |_| &[], status),
         of_kind(rules, wanted, |_| &[], terrain),

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Deserializer, de};
 
-use super::{Ability, ItemKind, Meter, Slot, Trigger, hundred, one};
+use super::{Ability, Effect, ItemKind, Meter, Slot, Spell, Trigger, hundred, one};
 use crate::{Grants, Id, IdMap, Prop};
 
 #[derive(Debug, Deserialize)]
@@ -109,6 +109,9 @@ pub struct Background {
     pub props: Grants,
     /// Starting levels at an aptitude of 0. These skills start in training.
     pub skills: IdMap<Skill, u8>,
+    /// Memorised from the start.
+    #[serde(default)]
+    pub spells: Vec<Id<Spell>>,
     /// Gear is equipped in this order, where the body allows.
     pub kit: Vec<KitItem>,
 }
@@ -135,4 +138,7 @@ pub struct Skill {
     /// In these formulas, `power` is the skill's level.
     #[serde(default)]
     pub props: Grants,
+    /// For a school: what befalls one who miscasts a spell of it. `power` is the severity.
+    #[serde(default)]
+    pub miscast: Vec<Effect>,
 }

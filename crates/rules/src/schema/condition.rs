@@ -69,6 +69,9 @@ pub struct Meter {
     /// Points lost each turn.
     #[serde(default)]
     pub drain: Formula,
+    /// Points lost to a spell: `level` is the spell's, and `power` the caster's spellcraft.
+    #[serde(default)]
+    pub spell_cost: Formula,
     /// A property that adds to the drain, in percent.
     pub drain_percent: Option<Prop>,
     /// From the lowest to the highest.

@@ -4,7 +4,7 @@ use std::num::NonZeroU16;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Ability, Affix, Effect, Skill, Tag, Trigger, Usage, hundred, one};
+use super::{Ability, Affix, Effect, Skill, Spell, Tag, Trigger, Usage, hundred, one};
 use crate::{Aut, Colour, FineAut, Formula, Frequency, Grants, Id, Prop};
 
 #[derive(Debug, Deserialize)]
@@ -59,6 +59,9 @@ pub struct ItemKind {
     pub triggers: Vec<Trigger>,
     #[serde(default)]
     pub abilities: Vec<Id<Ability>>,
+    /// What can be memorised while it is carried.
+    #[serde(default)]
+    pub spells: Vec<Id<Spell>>,
     #[serde(rename = "use")]
     pub usage: Option<Usage>,
 }

@@ -7,6 +7,7 @@ mod dungeon;
 mod effect;
 mod item;
 mod monster;
+mod spell;
 mod targets;
 mod tuning;
 
@@ -19,6 +20,7 @@ pub use dungeon::{Branch, Finale, Layout, Pool, Shape, Terrain, Zone};
 pub use effect::{Ability, Aim, Effect, Occasion, Trigger, Usage};
 pub use item::{Armour, Class, ItemKind, Recharge, Slot, Verb, Weapon};
 pub use monster::{Attack, BandMember, Costs, MonsterKind};
+pub use spell::Spell;
 pub use targets::{AffixCount, Targets};
 pub use tuning::Tuning;
 

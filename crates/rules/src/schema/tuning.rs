@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::{Affix, Background, Branch, ItemKind, Species, Targets};
-use crate::{Curve, Formula, Grants, Id};
+use crate::{Curve, Formula, Grants, Id, Prop};
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
@@ -14,6 +14,7 @@ pub struct Tuning {
     pub monster: Monster,
     pub combat: Combat,
     pub items: Items,
+    pub magic: Magic,
     pub score: Score,
     pub targets: Targets,
 }
@@ -140,4 +141,18 @@ pub struct Score {
     pub win: u32,
     /// A win also earns this, divided by the actions it took.
     pub haste: u64,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Magic {
+    /// Properties that prevent casting, and those that prevent memorising.
+    pub blocked_by: Vec<Prop>,
+    pub study_blocked_by: Vec<Prop>,
+    /// From a spell's level to the ability that it calls for, in levels of its schools.
+    pub difficulty: Curve,
+    /// From ability beyond that to the chance of failure, in percent.
+    pub failure: Curve,
+    /// From a spell's level to the most power that it can have.
+    pub most_power: Curve,
 }

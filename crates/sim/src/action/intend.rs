@@ -53,6 +53,9 @@ impl View<'_> {
                 self.use_item(item, target, on, force)?.once()
             }
             Command::Equip { item, replace } => self.start_equipping(item, replace)?,
+            Command::Cast { ref spell, target, force } => self.cast(spell, target, force)?.once(),
+            Command::Memorise { ref spell } => self.memorise(spell)?.once(),
+            Command::Forget { ref spell } => self.forget(spell)?.once(),
             Command::DualWield { item } => self.start_dual_wielding(item)?,
             Command::Unequip { item } => self.start_unequipping(item)?,
             Command::Ability { ref id, target, force } => self.ability(id, target, force)?.once(),
@@ -120,7 +123,7 @@ impl View<'_> {
         }
     }
 
-    pub(super) fn aim_usage(
+    pub(crate) fn aim_usage(
         self,
         usage: &Usage,
         target: Option<Pos>,

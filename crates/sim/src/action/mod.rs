@@ -5,7 +5,7 @@ mod intend;
 mod items;
 mod perform;
 
-use tickdelve_rules::schema::{Ability, Skill, Slot};
+use tickdelve_rules::schema::{Ability, Skill, Slot, Spell};
 use tickdelve_rules::{Aut, Id};
 use tickdelve_worldgen::{Pos, Stair};
 
@@ -40,6 +40,12 @@ pub(crate) enum Act {
         id: Id<Ability>,
         target: Pos,
     },
+    Cast {
+        id: Id<Spell>,
+        target: Pos,
+    },
+    Memorise(Id<Spell>),
+    Forget(Id<Spell>),
     /// An action of a change of gear that is not its last.
     Fiddle(Id<Slot>),
     Equip {
@@ -109,7 +115,10 @@ impl View<'_> {
             Act::Shoot { thrown, .. } => round(self.missile_strike(thrown)),
             Act::Stairs(_) => aut(time.stairs),
             Act::Open(_) | Act::Close(_) | Act::PickUp(_) | Act::Drop { .. } => aut(time.handle),
-            Act::Use { .. } | Act::Ability { .. } => aut(time.usage),
+            Act::Use { .. } | Act::Ability { .. } | Act::Cast { .. } => aut(time.usage),
+            Act::Memorise(spell) | Act::Forget(spell) => {
+                aut(time.usage).percent(100 * u32::from(rules[spell].level))
+            }
             Act::Fiddle(slot) | Act::Equip { slot, .. } | Act::Unequip { slot, .. } => {
                 aut(rules[slot].aut)
             }

@@ -75,6 +75,9 @@ impl Stage<'_> {
                 self.start_cooldown(index, id);
                 self.use_ability(index, id, target);
             }
+            Act::Cast { id, target } => self.cast(index, id, target),
+            Act::Memorise(spell) => self.set_memorised(index, spell, true),
+            Act::Forget(spell) => self.set_memorised(index, spell, false),
             Act::Equip { letter, slot } => self.set_slot(index, letter, Some(slot)),
             Act::Unequip { letter, .. } => self.set_slot(index, letter, None),
             Act::Train { skill, on, target } => {

@@ -138,6 +138,7 @@ impl Build {
             gained: IdMap::default(),
             skills: IdMap::default(),
             unspent: 0,
+            spells: rules[self.background].spells.clone(),
             mana: Gauge::default(),
             meters: rules[self.species].meters.iter().map(gauge).collect(),
             pack: Pack::default(),

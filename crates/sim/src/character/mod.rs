@@ -11,7 +11,7 @@ mod pack;
 mod skills;
 
 use serde::{Deserialize, Serialize};
-use tickdelve_rules::schema::{Background, ItemKind, Meter, MonsterKind, Skill, Species};
+use tickdelve_rules::schema::{Background, ItemKind, Meter, MonsterKind, Skill, Species, Spell};
 use tickdelve_rules::{Depth, Id, IdMap, Property, Props, Rules, Vars, prop};
 
 use crate::auto::Activity;
@@ -35,6 +35,8 @@ pub(crate) struct Character {
     pub(crate) skills: IdMap<Skill, Training>,
     /// Skill points that wait for a skill to be trained.
     pub(crate) unspent: u32,
+    #[serde(default)]
+    pub(crate) spells: Vec<Id<Spell>>,
     pub(crate) mana: Gauge,
     pub(crate) meters: IdMap<Meter, Gauge>,
     pub(crate) pack: Pack,
@@ -142,6 +144,7 @@ impl Character {
         Self {
             gained: self.gained.clone(),
             skills: self.skills.clone(),
+            spells: Vec::new(),
             meters: self.meters.clone(),
             pack: self.pack.clone(),
             knowledge: Knowledge::default(),

@@ -85,7 +85,7 @@ impl Stage<'_> {
         let thousandths =
             i64::from(mana.carry) + aut * i64::from(7 + max_mp / 2) * i64::from(mana_percent) / 100;
         mana.points = (i64::from(mana.points) + thousandths / 1000).min(max_mp.into()) as i32;
-        mana.carry = (thousandths % 1000) as i32;
+        mana.carry = if mana.points < max_mp { (thousandths % 1000) as i32 } else { 0 };
 
         for &id in &rules[self.character(index).species].meters {
             let meter = &rules[id];

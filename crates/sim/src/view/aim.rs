@@ -59,6 +59,7 @@ impl<'a> View<'a> {
                 }
             }
             Act::Ability { id, target } => self.trace_usage(&self.rules[id].usage, target),
+            Act::Cast { id, target } => self.trace_usage(&self.rules[id].usage, target),
             Act::Melee(target) => Trajectory { path: Vec::new(), area: vec![target] },
             _ => Trajectory::default(),
         })

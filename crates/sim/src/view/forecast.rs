@@ -98,6 +98,7 @@ impl Opening<'_> {
                 self.view.held(letter).and_then(|held| held.item.usage()).is_none_or(reaches_out)
             }
             Act::Ability { .. } => true,
+            Act::Cast { id, .. } => self.view.rules[id].usage.aim != Aim::User,
             _ => false,
         }
     }

@@ -9,6 +9,7 @@ mod floors;
 mod forecast;
 mod gear;
 mod items;
+mod magic;
 mod senses;
 mod shared_floor;
 mod speed;

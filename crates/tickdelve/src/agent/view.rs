@@ -1,6 +1,8 @@
 //! All that a player can see, as JSON. Every key here is a promise to other programs.
 
 use serde_json::{Value, json};
+use tickdelve_rules::Id;
+use tickdelve_rules::schema::Spell;
 use tickdelve_rules::{Props, Rules};
 use tickdelve_sim::{ActiveStatus, Creature, KnownItem, Odds, SIGHT_RADIUS, View};
 use tickdelve_store::Fate;
@@ -59,8 +61,16 @@ fn character(view: View<'_>) -> Value {
         "statuses": statuses(rules, view.statuses()),
         "meters": meters.collect::<Value>(),
         "skills": skills.collect::<Value>(),
+        "spells": view.spells().iter().map(|&id| spell(view, id)).collect::<Value>(),
+        "unlearned_spells": view.unlearned_spells().into_iter().map(|id| spell(view, id)).collect::<Value>(),
+        "free_spell_levels": view.free_spell_levels(),
         "abilities": abilities.collect::<Value>(),
     })
+}
+
+fn spell(view: View<'_>, id: Id<Spell>) -> Value {
+    let (rules, mastery) = (view.rules(), view.mastery(id));
+    json!({ "id": rules.key(id), "level": rules[id].level, "power": mastery.power, "failure": mastery.failure })
 }
 
 fn surroundings(view: View<'_>) -> Value {

@@ -11,10 +11,11 @@ use crate::output;
 type Lister = fn(&Rules) -> Vec<[&str; 2]>;
 
 /// Each kind's word on the command line, its word in packs, and how to list it.
-const KINDS: [(&str, &str, Lister); 22] = [
+const KINDS: [(&str, &str, Lister); 23] = [
     kind::<schema::Species>("species"),
     kind::<schema::Background>("backgrounds"),
     kind::<schema::MonsterKind>("monsters"),
+    kind::<schema::Spell>("spells"),
     kind::<schema::ItemKind>("items"),
     kind::<schema::Affix>("affixes"),
     kind::<schema::Theme>("themes"),

@@ -122,6 +122,8 @@ impl Play {
             Action::PutOn => pack(Errand::PutOn),
             Action::Remove => pack(Errand::Remove),
             Action::Ability => open(GameTopic::Abilities),
+            Action::Cast => open(GameTopic::Cast),
+            Action::Memorise => open(GameTopic::Memorise),
             Action::GoTo => open(GameTopic::Floors),
             Action::Find => open(GameTopic::Find),
             Action::Skills => open(GameTopic::Skills),

@@ -35,6 +35,7 @@ pub(super) fn target_of(command: &mut Command) -> Option<&mut Option<Pos>> {
     match command {
         Command::Fire { target, .. }
         | Command::Use { target, .. }
+        | Command::Cast { target, .. }
         | Command::Ability { target, .. } => Some(target),
         _ => None,
     }
@@ -152,6 +153,7 @@ impl Cursor {
         let verb = match command {
             Command::Fire { item: None, .. } if view.missile_strike(None).is_some() => "shoot",
             Command::Fire { .. } => "throw",
+            Command::Cast { .. } => "cast",
             _ => "use",
         };
         if let Err(refusal) = view.trajectory(&command) {

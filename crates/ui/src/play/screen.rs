@@ -123,6 +123,7 @@ fn suggestions(view: View<'_>, keys: &Keymap) -> Text {
         (view.check(&Command::Explore { force: false }).is_ok(), Action::Explore, "explore"),
         (!calm, Action::Fight, "fight"),
         (!calm && can_fire, Action::Fire, "fire"),
+        (!calm && !view.spells().is_empty(), Action::Cast, "cast"),
         (!calm && view.abilities().next().is_some(), Action::Ability, "ability"),
         (view.pile(view.pos()).next().is_some(), Action::PickUp, "pick up"),
         (view.check(&Command::Rest).is_ok(), Action::Rest, "rest"),

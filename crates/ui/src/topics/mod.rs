@@ -10,6 +10,7 @@ mod menu;
 mod pack;
 mod places;
 mod skills;
+mod spells;
 
 use tickdelve_rules::Id;
 use tickdelve_rules::describe::Article;
@@ -58,6 +59,8 @@ pub(crate) enum GameTopic {
     Floors,
     Doors,
     Abilities,
+    Cast,
+    Memorise,
     Skills,
     SkillTarget(Id<Skill>),
     Sheet,
@@ -132,6 +135,8 @@ impl GameTopic {
             Self::Floors => places::floors(view),
             Self::Doors => places::which_door(view),
             Self::Abilities => character::abilities(view),
+            Self::Cast => spells::to_cast(view),
+            Self::Memorise => spells::to_memorise(view),
             Self::Skills => skills::list(view),
             Self::SkillTarget(skill) => skills::target(view, skill, context.typed),
             Self::Sheet => character::sheet(view),

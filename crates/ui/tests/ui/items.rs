@@ -106,3 +106,15 @@ fn a_second_weapon_is_offered_to_whoever_can_wield_one() {
     table.press(&format!("w{dagger}"));
     assert_eq!(table.view().held(dagger).unwrap().slot, None);
 }
+
+#[test]
+fn a_spell_is_memorised_from_a_book_and_then_aimed_at_the_nearest_foe() {
+    let mut table = Table::new(ROOM);
+    table.press("z").shows("You know no spells.");
+    table.give("primer");
+    table.press("M").shows("Stinging Mote");
+    table.press("b");
+    table.foe("rat", '2');
+    table.press("z").shows("fails");
+    table.press("a\r").shows("cast Stinging Mote");
+}

@@ -65,7 +65,7 @@ impl Danger {
             nesting: 0,
         };
         let mut by_foe: Vec<i32> = foes.iter().map(|foe| reckoning.threat(foe)).collect();
-        let mut backfire = reckoning.backfire(foes);
+        let mut backfire = reckoning.backfire(foes).saturating_add(reckoning.own_doing());
 
         let first = &reckoning.found;
         if first.displacement
@@ -98,15 +98,14 @@ impl Danger {
                 }
                 *worst = reckoning.threat(&boosted);
             }
-            backfire = reckoning.backfire(foes);
+            backfire = reckoning.backfire(foes).saturating_add(reckoning.own_doing());
         }
-        let uses = matches!(opening.act, Act::Use { .. } | Act::Ability { .. });
+        let uses = matches!(opening.act, Act::Use { .. } | Act::Ability { .. } | Act::Cast { .. });
         let (unsettled, slows) = (
             uses || reckoning.found.unsettled || reckoning.found.displacement,
             uses || reckoning.found.slows,
         );
-        let others =
-            backfire.saturating_add(reckoning.own_doing()).saturating_add(reckoning.over_time());
+        let others = backfire.saturating_add(reckoning.over_time());
         Self {
             total: by_foe.iter().fold(others, |sum, &worst| sum.saturating_add(worst)),
             by_foe,

@@ -94,7 +94,7 @@ impl Reckoning<'_> {
         worst
     }
 
-    /// What a known item or ability does to its own user.
+    /// What a known item, an ability or a spell does to its own user.
     pub(super) fn own_doing(&mut self) -> i32 {
         let view = self.opening.view;
         let (usage, power, target) = match *self.opening.act {
@@ -105,15 +105,34 @@ impl Reckoning<'_> {
                 }
             }
             Act::Ability { id, target } => (&view.rules[id].usage, view.level().into(), target),
+            Act::Cast { id, target } => (&view.rules[id].usage, view.mastery(id).power, target),
             _ => return 0,
         };
         let caught =
             usage.aim == Aim::User || view.trace_usage(usage, target).area.contains(&view.pos());
-        if caught {
-            self.on_player(&usage.effects, &self.vars(view.level().into(), power), 1)
+        let vars = self.vars(view.level().into(), power);
+        let own = if caught {
+            self.on_player(&usage.effects, &vars, 1)
         } else {
-            0
-        }
+            self.on_foe(&usage.effects, &vars, 1, true)
+        };
+        own.max(self.miscast())
+    }
+
+    fn miscast(&mut self) -> i32 {
+        let (view, &Act::Cast { id, .. }) = (self.opening.view, self.opening.act) else { return 0 };
+        let severity = view.mastery(id).severity;
+        let schools = view.rules[id].schools.iter().filter(|_| severity > 0);
+        schools
+            .map(|&school| {
+                self.on_player(
+                    &view.rules[school].miscast,
+                    &self.vars(view.level().into(), severity),
+                    1,
+                )
+            })
+            .max()
+            .unwrap_or(0)
     }
 
     /// Poison, hunger, lava and the like, for each turn that may end during the action.

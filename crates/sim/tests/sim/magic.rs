@@ -1,0 +1,159 @@
+use tickdelve_rules::schema::Spell;
+use tickdelve_rules::{Aut, prop};
+use tickdelve_sim::{Build, Command, Event, Refusal, Who};
+
+use crate::{ROOM, RULES, Scenario, assert_near, id, item, mean};
+
+fn wizard(level: u8, skills: &[(&str, u8)]) -> Scenario {
+    let skills = skills.iter().map(|&(skill, level)| (id(skill), level)).collect();
+    Scenario::with(ROOM, &Build { level, skills, ..Build::new(id("human"), id("wizard")) })
+}
+
+fn cast(spell: &str) -> Command {
+    Command::Cast { spell: spell.into(), target: None, force: true }
+}
+
+fn memorise(spell: &str) -> Command {
+    Command::Memorise { spell: spell.into() }
+}
+
+fn failed(scenario: &Scenario) -> bool {
+    scenario.count(|event| matches!(event, Event::Cast { failed: true, .. })) > 0
+}
+
+#[test]
+fn casting_takes_10_aut_and_the_spells_level_in_mana() {
+    let mut scenario = wizard(1, &[]);
+    scenario.arena.grant(scenario.player, prop::MANA_REGEN, -100);
+    scenario.hunter("post", 'B');
+    for left in (0..scenario.view().max_mana()).rev() {
+        assert_eq!((scenario.act(cast("mote")), scenario.view().mana()), (Aut(10), left));
+    }
+    assert_eq!(scenario.attempt(cast("mote")), Err(Refusal::NeedsMana(1)));
+    assert_eq!(scenario.attempt(cast("sidestep")), Err(Refusal::NotMemorised));
+    scenario.afflict("berserk", 5);
+    assert_eq!(scenario.attempt(cast("mote")), Err(Refusal::Prevented("berserk".into())));
+}
+
+#[test]
+fn memorising_needs_the_book_the_level_and_the_room_and_forgetting_makes_room() {
+    assert_eq!(wizard(1, &[]).attempt(memorise("sidestep")), Err(Refusal::NeedsLevel(2)));
+    let mut scenario = wizard(4, &[("spellcasting", 0)]);
+    assert_eq!(scenario.attempt(memorise("ember")), Err(Refusal::NoBook));
+    assert_eq!(scenario.attempt(memorise("mote")), Err(Refusal::AlreadyMemorised));
+    assert_eq!(
+        scenario.attempt(memorise("needle-ray")),
+        Err(Refusal::MemoryFull { needed: 4, free: 3 })
+    );
+    scenario.act(Command::Forget { spell: "mote".into() });
+    assert_eq!(scenario.act(memorise("needle-ray")), Aut(40));
+    assert_eq!(
+        (scenario.view().spells(), scenario.view().free_spell_levels()),
+        (&[id("needle-ray")][..], 0)
+    );
+}
+
+#[test]
+fn a_spell_fails_as_often_as_shown_and_a_miscast_stays_within_the_forecast() {
+    let mut scenario = wizard(9, &[("conjurations", 6)]);
+    scenario.act(memorise("needle-ray"));
+    scenario.hunter("post", 'B');
+    let (shown, worst) = (
+        scenario.view().mastery(id("needle-ray")),
+        scenario.view().forecast(&cast("needle-ray")).unwrap().worst,
+    );
+    assert!((20..80).contains(&shown.failure) && worst > 0, "{shown:?}");
+    let failures = mean(|seed| {
+        let mut trial = scenario.trial(seed);
+        trial.act(cast("needle-ray"));
+        let hurt = trial.view().events().iter().find_map(|event| {
+            if let Event::Hurt { who: Who::You, damage, .. } = event { Some(*damage) } else { None }
+        });
+        assert!(hurt.is_some() == failed(&trial) && hurt <= Some(worst));
+        failed(&trial).into()
+    });
+    assert_near(failures, f64::from(shown.failure) / 100.0, 0.03);
+}
+
+#[test]
+fn skill_makes_a_spell_surer_and_stronger_and_armour_hinders_it() {
+    let mastery = |scenario: Scenario| scenario.view().mastery(id("needle-ray"));
+    let (novice, adept) =
+        (mastery(wizard(9, &[("conjurations", 6)])), mastery(wizard(9, &[("conjurations", 12)])));
+    assert!(adept.failure < novice.failure && adept.power > novice.power);
+    let armoured = Build {
+        level: 9,
+        skills: vec![(id("conjurations"), 12)],
+        gear: vec![item("plate-armour")],
+        ..Build::new(id("human"), id("wizard"))
+    };
+    assert!(mastery(Scenario::with(ROOM, &armoured)).failure > adept.failure + 30);
+}
+
+#[test]
+fn spells_cost_hunger_and_less_with_skill() {
+    let cost = |spellcasting: u8| {
+        let mut scenario = wizard(9, &[("spellcasting", spellcasting), ("conjurations", 20)]);
+        scenario.act(memorise("needle-ray"));
+        scenario.hunter("post", 'B');
+        let mut waiting = scenario.clone();
+        waiting.act(Command::Wait);
+        scenario.act(cast("needle-ray"));
+        waiting.view().meters().next().unwrap().1 - scenario.view().meters().next().unwrap().1
+    };
+    assert_eq!([0, 5, 20].map(cost), [32, 17, 0]);
+}
+
+#[test]
+fn every_spell_is_in_a_book_that_is_found_and_does_something_when_cast() {
+    for (spell, entry) in RULES.spells.iter() {
+        let (book, _) = RULES
+            .items
+            .iter()
+            .find(|(_, book)| book.found.is_some() && book.spells.contains(&spell))
+            .expect(&entry.name);
+        let schools: Vec<(&str, u8)> = entry
+            .schools
+            .iter()
+            .map(|&school| (RULES.key(school), 27))
+            .chain([("spellcasting", 27)])
+            .collect();
+        let works = |foe: &str, seed: u64| {
+            let mut scenario = wizard(27, &schools).trial(seed);
+            scenario.give(RULES.key(book));
+            let _ = scenario.attempt(memorise(RULES.key(spell)));
+            let foe = scenario.hunter(foe, 'A');
+            scenario.arena.set_energy(foe, tickdelve_rules::Energy(-100));
+            scenario.act(cast(RULES.key(spell)));
+            let idle = |event: &Event| {
+                matches!(
+                    event,
+                    Event::Cast { .. }
+                        | Event::Flash { .. }
+                        | Event::Evaded { .. }
+                        | Event::Resisted { .. }
+                        | Event::Unaffected { .. }
+                )
+            };
+            !failed(&scenario) && scenario.count(|event| !idle(event)) > 0
+        };
+        assert!(
+            (0..10).any(|seed| works("post", seed) || works("skeleton", seed)),
+            "{}",
+            entry.name
+        );
+    }
+    let levels: Vec<u8> = RULES.spells.iter().map(|(_, spell)| spell.level).collect();
+    assert!((1..=Spell::HIGHEST_LEVEL).all(|level| levels.contains(&level)));
+}
+
+#[test]
+fn time_spent_at_full_mana_is_not_saved_up() {
+    for waits in 0..12 {
+        let mut scenario = wizard(1, &[]);
+        scenario.hunter("post", 'B');
+        scenario.arena.pass(Aut::turns(waits));
+        scenario.act(cast("mote"));
+        assert_eq!(scenario.view().mana(), scenario.view().max_mana() - 1);
+    }
+}
