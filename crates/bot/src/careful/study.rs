@@ -11,7 +11,7 @@ use crate::purpose::Purpose;
 const RELIABLE: i32 = 25;
 
 fn is_caster(view: View<'_>) -> bool {
-    view.props().has(prop::SPELLCRAFT)
+    !view.spells().is_empty()
 }
 
 fn has_a_use(view: View<'_>, id: Id<Spell>) -> bool {
