@@ -8,8 +8,8 @@ use tickdelve_sim::Build;
 use tickdelve_worldgen::Item;
 
 /// The names by which clap knows them, for flags that rule them out.
-pub(crate) const CHARACTER_FLAGS: [&str; 7] =
-    ["species", "background", "level", "skills", "wield", "wear", "meters"];
+pub(crate) const CHARACTER_FLAGS: [&str; 8] =
+    ["species", "background", "random_artifacts", "level", "skills", "wield", "wear", "meters"];
 
 /// What a player chooses for a real game.
 #[derive(Args, Clone)]

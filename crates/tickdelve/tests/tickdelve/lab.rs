@@ -69,6 +69,7 @@ fn fights_go_to_the_stronger_and_equals_share_them() {
     assert_eq!(wins("--monster kobold --against cyclops"), 2000);
     assert!((900..1100).contains(&wins("--monster goblin --against goblin")));
     lab.refuses("lab fight --monster goblin --against kobold --level 3", 2, "--level");
+    lab.refuses("lab runs --recommended --random-artifacts", 2, "--random-artifacts");
 }
 
 #[test]
