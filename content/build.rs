@@ -8,7 +8,20 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let root = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
     let mut code = String::new();
     writeln!(code, "/// The game itself.\npub static BASE: Pack = {};", pack(&root.join("base"))?)?;
+    let mut folders = fs::read_dir(root.join("variants"))?
+        .map(|entry| Ok(entry?.path()))
+        .collect::<io::Result<Vec<PathBuf>>>()?;
+    folders.retain(|folder| folder.is_dir());
+    folders.sort();
+    let variants =
+        folders.iter().map(|folder| pack(folder)).collect::<io::Result<Vec<String>>>()?;
+    writeln!(
+        code,
+        "/// Small packs that overlay it.\npub static VARIANTS: &[Pack] = &[{}];",
+        variants.join(", ")
+    )?;
     println!("cargo::rerun-if-changed=base");
+    println!("cargo::rerun-if-changed=variants");
     fs::write(PathBuf::from(env::var("OUT_DIR")?).join("packs.rs"), code)?;
     Ok(())
 }

@@ -52,7 +52,7 @@ impl Delver {
             allowed(view, Command::Explore { force: false })
                 .or_else(|| allowed(view, Command::Explore { force: true }))
         };
-        let leads_on = view.place().below(view.rules()).is_some();
+        let leads_on = view.place().below(view.rules()).is_some() || view.is_exiled();
         if holds_prize || leads_on && self.idle > FED_UP {
             return descend(view).or_else(explore).or_else(|| fetch_prize(view));
         }
@@ -69,6 +69,7 @@ pub(crate) fn scramble(view: View<'_>) -> Option<Command> {
     }
     let mut shore = view.map().cells_where(|id| view.rules()[id].walkable());
     view.foes().for_each(|foe| shore.set(foe.pos(), false));
+    view.fumes().for_each(|pos| shore.set(pos, false));
     allowed(view, Command::step(view.pos().toward(*view.route(&shore, 20)?.last()?)?))
 }
 

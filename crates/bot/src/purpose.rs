@@ -59,8 +59,7 @@ impl Purpose {
         power: i32,
         target: &Props,
     ) -> Self {
-        let (level, depth) = (view.level().into(), view.depth().0.into());
-        let vars = Vars { level, power, depth, damage: 0, hp: view.hp(), max_hp: view.max_hp() };
+        let vars = view.own_vars(power);
         let mut judge = Judge { view, target, vars, purpose: Self::default() };
         judge.weigh(effects, 100, 0);
         judge.purpose
@@ -109,8 +108,7 @@ impl Judge<'_> {
                     );
                 }
                 Effect::Cure(cured) => {
-                    let ended =
-                        self.view.statuses().iter().filter(|status| cured.contains(&status.id));
+                    let ended = self.view.statuses().filter(|status| cured.contains(&status.id));
                     self.purpose.cures += ended
                         .map(|status| {
                             -worth(
@@ -136,12 +134,10 @@ impl Judge<'_> {
                 Effect::Use(ability) => {
                     self.weigh(&rules[*ability].usage.effects, percent, nesting + 1)
                 }
-                Effect::If { chance, has, lacks, then }
-                    if (has.is_empty() || self.target.has_any(has))
-                        && !self.target.has_any(lacks) =>
-                {
-                    self.weigh(then, percent * i32::from(*chance) / 100, nesting);
+                Effect::If(choice) if choice.fits(self.target) => {
+                    self.weigh(&choice.then, percent * i32::from(choice.chance) / 100, nesting)
                 }
+                Effect::If(choice) => self.weigh(&choice.otherwise, percent, nesting),
                 other => self.purpose.works_on_item |= other.works_on_item(),
             }
         }
@@ -164,8 +160,8 @@ impl Judge<'_> {
         let trickle = std::mem::replace(&mut self.purpose.heals, healed_before) - healed_before;
         self.vars = outer;
         match status.tone {
-            _ if status.tone != Tone::Bad
-                && self.view.statuses().iter().any(|active| active.id == id) => {}
+            _ if status.tone != Tone::Bad && self.view.statuses().any(|active| active.id == id) => {
+            }
             Tone::Good => self.purpose.boosts += value + 1000 * trickle / self.view.max_hp(),
             Tone::Bad => self.purpose.hinders -= value.min(0),
             Tone::Neutral => self.weigh(&status.then, percent, nesting + 1),

@@ -47,7 +47,7 @@ impl Lab {
             move_aut: aut(profile.step),
             attack_aut: aut(profile.attack),
             blows: profile.strike.map_or(0, |strike| strike.count),
-            silence_radius: 0,
+            silence_radius: world.view(player).silence_radius(),
             aptitudes: rules.skills.ids().map(aptitude).collect(),
         })
     }
@@ -63,6 +63,9 @@ impl fmt::Display for Sheet {
             "Step {} aut  Attack {} aut  Blows {}",
             self.move_aut, self.attack_aut, self.blows
         )?;
+        if self.silence_radius > 0 {
+            writeln!(f, "Silence to {} cells", self.silence_radius)?;
+        }
         write!(f, "\nAptitudes")?;
         self.aptitudes.iter().try_for_each(|(skill, aptitude)| {
             write!(

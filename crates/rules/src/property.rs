@@ -4,7 +4,7 @@ use std::ops::Index;
 
 use serde::Deserialize;
 
-use crate::schema::{Harm, Slot};
+use crate::schema::{Aura, Harm, Slot};
 use crate::{Formula, Id, IdMap, Rules, Vars};
 
 /// The engine gives meaning to those in [`prop`]. Packs declare more, which other content tests.
@@ -33,6 +33,13 @@ pub struct Property {
     pub bane: Option<Prop>,
     /// Each point adds a percent to blows and shots, less the target's resistance to this harm.
     pub brand: Option<Id<Harm>>,
+    /// Granted to whoever has it above 0. `power` is its amount, times that of `per` if given.
+    #[serde(default)]
+    pub implies: Grants,
+    pub per: Option<Prop>,
+    pub aura: Option<Aura>,
+    /// Monsters with this other property take its owner's side on sight.
+    pub befriends: Option<Prop>,
 }
 
 pub type Prop = Id<Property>;
@@ -66,6 +73,8 @@ built_in! {
     STEALTH STEALTH_TRAINING PERCEPTION SHOUT INVISIBLE SEE_INVISIBLE
     HELPLESS CONFUSED ROOTED AFRAID NO_TELEPORT IMMOVABLE OPENS_DOORS
     ERRATIC COWARDLY KEEPS_DISTANCE AMBUSHER FLANKER SLEEPLESS
+    MP_PERCENT MISCAST_WARD REFLECT SKILL_BONUS ATTACK_TIME SILENT VIGILANCE SENSE
+    UNBOUND BOUND_GEAR SEALED_PACK MELD_SLOTS
 }
 
 /// The sum of every property of one creature.
@@ -93,6 +102,20 @@ impl Props {
 
     pub fn has_any(&self, props: &[Prop]) -> bool {
         props.iter().any(|&prop| self.has(prop))
+    }
+
+    /// It has one of `has`, if any is given, and none of `lacks`.
+    pub fn passes(&self, has: &[Prop], lacks: &[Prop]) -> bool {
+        (has.is_empty() || self.has_any(has)) && !self.has_any(lacks)
+    }
+
+    /// Adds what its properties imply. What is implied implies nothing further.
+    pub fn imply(&mut self, rules: &Rules, level: i32) {
+        let held = rules.implying().iter().filter(|&&prop| self.has(prop));
+        let amount = |prop: Prop| self.get(prop) * rules[prop].per.map_or(1, |per| self.get(per));
+        for (prop, power) in held.map(|&prop| (prop, amount(prop))).collect::<Vec<_>>() {
+            self.grant(&rules[prop].implies, &Vars { level, power, ..Vars::default() });
+        }
     }
 
     pub fn set(&mut self, prop: Prop, value: i32) {

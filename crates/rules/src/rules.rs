@@ -4,8 +4,9 @@ use std::ops::Index;
 
 use crate::pack::Decoder;
 use crate::schema::{
-    Ability, Affix, Artifact, Background, Branch, Class, Group, Harm, ItemKind, Layout, Meter,
-    MonsterKind, Skill, Slot, Species, Spell, Status, Tag, Terrain, Theme, Title, Tuning, Zone,
+    Ability, Affix, Artifact, Background, Blueprint, Branch, Class, Cloud, God, Group, Harm,
+    ItemKind, Layout, Meter, MonsterKind, NamedEffect, Skill, Slot, Species, Spell, Status, Tag,
+    Terrain, Theme, Title, Tuning, Zone,
 };
 use crate::{
     DepthTable, Entry, Fittings, Id, Loot, Prop, Property, Props, Table, UnknownId, Vars, prop,
@@ -78,8 +79,12 @@ kinds! {
     affixes: Affix = "affix",
     artifacts: Artifact = "artifact",
     backgrounds: Background = "background",
+    blueprints: Blueprint = "blueprint",
     branches: Branch = "branch",
     classes: Class = "class",
+    clouds: Cloud = "cloud",
+    effects: NamedEffect = "effect",
+    gods: God = "god",
     groups: Group = "group",
     harms: Harm = "harm",
     items: ItemKind = "item",
@@ -103,10 +108,15 @@ kinds! {
 #[derive(Debug, Default)]
 struct Derived {
     monster_props: Vec<Props>,
+    implied_monster_props: Vec<Props>,
     monster_table: Option<DepthTable<Id<MonsterKind>>>,
+    native_tables: Vec<DepthTable<Id<MonsterKind>>>,
     loot_tables: Vec<DepthTable<Loot>>,
     fittings: Vec<Fittings>,
     edges: Vec<Prop>,
+    implying: Vec<Prop>,
+    auras: Vec<Prop>,
+    befriending: Vec<Prop>,
 }
 
 impl Rules {
@@ -121,23 +131,47 @@ impl Rules {
                 items.chain(artifacts.map(|(id, artifact)| (Loot::Artifact(id), artifact.found))),
             )
         };
-        self.derived = Derived {
-            monster_props: monsters.clone().map(|(_, kind)| self.sum_monster_props(kind)).collect(),
-            monster_table: Some(DepthTable::new(
-                monsters.filter_map(|(id, kind)| Some((id, kind.found?))),
-            )),
-            fittings: self.items.iter().map(|(_, kind)| Fittings::new(self, kind)).collect(),
-            edges: self
-                .properties
-                .ids()
-                .filter(|&id| self[id].bane.is_some() || self[id].brand.is_some())
-                .collect(),
-            loot_tables: self.classes.ids().map(loot).collect(),
+        let found_where = |test: &dyn Fn(&MonsterKind) -> bool| {
+            DepthTable::new(
+                monsters
+                    .clone()
+                    .filter(|(_, kind)| test(kind))
+                    .filter_map(|(id, kind)| Some((id, kind.found?))),
+            )
         };
+        let props_where = |test: fn(&Property) -> bool| {
+            self.properties.ids().filter(|&id| test(&self[id])).collect()
+        };
+        self.derived = Derived {
+            monster_props: monsters
+                .clone()
+                .map(|(_, kind)| self.sum_monster_props(kind, kind.level.into(), kind.level.into()))
+                .collect(),
+            monster_table: Some(found_where(&|kind| kind.native_to.is_empty())),
+            native_tables: self
+                .zones
+                .ids()
+                .map(|zone| found_where(&|kind| kind.native_to.contains(&zone)))
+                .collect(),
+            fittings: self.items.iter().map(|(_, kind)| Fittings::new(self, kind)).collect(),
+            edges: props_where(|prop| prop.bane.is_some() || prop.brand.is_some()),
+            implying: props_where(|prop| !prop.implies.is_empty()),
+            auras: props_where(|prop| prop.aura.is_some()),
+            befriending: props_where(|prop| prop.befriends.is_some()),
+            loot_tables: self.classes.ids().map(loot).collect(),
+            ..Derived::default()
+        };
+        let implied = |(id, kind): (Id<MonsterKind>, &MonsterKind)| {
+            let mut props = self.monster_grants(id).clone();
+            props.imply(self, kind.level.into());
+            props
+        };
+        self.derived.implied_monster_props = self.monsters.iter().map(implied).collect();
     }
 
-    fn sum_monster_props(&self, kind: &MonsterKind) -> Props {
-        let vars = Vars { level: kind.level.into(), power: kind.level.into(), ..Vars::default() };
+    /// What is granted to a monster of another level than its kind's.
+    pub fn sum_monster_props(&self, kind: &MonsterKind, level: i32, power: i32) -> Props {
+        let vars = Vars { level, power, ..Vars::default() };
         let mut props = Props::new(self);
         props.grant(&self.tuning.monster.props, &vars);
         props.grant(&kind.props, &vars);
@@ -148,7 +182,17 @@ impl Rules {
     /// The properties of a monster under no status.
     #[inline]
     pub fn monster_props(&self, kind: Id<MonsterKind>) -> &Props {
+        &self.derived.implied_monster_props[kind.index()]
+    }
+
+    /// The same, before what they imply.
+    #[inline]
+    pub fn monster_grants(&self, kind: Id<MonsterKind>) -> &Props {
         &self.derived.monster_props[kind.index()]
+    }
+
+    pub fn native_table(&self, zone: Id<Zone>) -> &DepthTable<Id<MonsterKind>> {
+        &self.derived.native_tables[zone.index()]
     }
 
     pub fn draw_monster(
@@ -172,6 +216,22 @@ impl Rules {
     #[inline]
     pub fn edges(&self) -> &[Prop] {
         &self.derived.edges
+    }
+
+    #[inline]
+    pub(crate) fn implying(&self) -> &[Prop] {
+        &self.derived.implying
+    }
+
+    /// The properties that are the radius of an aura.
+    #[inline]
+    pub fn auras(&self) -> &[Prop] {
+        &self.derived.auras
+    }
+
+    #[inline]
+    pub fn befriending(&self) -> &[Prop] {
+        &self.derived.befriending
     }
 
     /// The entry with this id, in any letter case.

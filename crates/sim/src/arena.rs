@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tickdelve_rules::schema::{MonsterKind, Status};
+use tickdelve_rules::schema::{Effect, Meter, MonsterKind, Status, Terrain};
 use tickdelve_rules::{Aut, Energy, Id, Prop, Rng, Rules};
 use tickdelve_worldgen::{Item, NewFloor, Place, Pos, Seed, Stair, TerrainMap, Way};
 
@@ -68,14 +68,18 @@ impl Arena {
             }
         }
         let mut world = World::new(rules, seed);
-        world.add_floor(NewFloor {
-            place,
-            map,
-            entry: Pos::new(1, 1),
-            stairs,
-            monsters: Vec::new(),
-            items: Vec::new(),
-        });
+        world.add_floor(
+            NewFloor {
+                place,
+                map,
+                entry: Pos::new(1, 1),
+                stairs,
+                landmarks: Vec::new(),
+                monsters: Vec::new(),
+                items: Vec::new(),
+            },
+            0,
+        );
         Self { world, place, marks }
     }
 
@@ -113,6 +117,21 @@ impl Arena {
             let index = stage.floor.add(Actor::from_monster(stage.rules, monster, side), pos);
             stage.floor.actors[index].id
         })
+    }
+
+    pub fn set_terrain(&mut self, pos: Pos, terrain: Id<Terrain>) {
+        self.change(|stage| stage.set_terrain(pos, terrain));
+    }
+
+    /// Lets effects befall an actor, as if it had brought them on itself.
+    pub fn apply(&mut self, who: ActorId, effects: &[Effect]) {
+        self.change_actor(who, |stage, index| stage.apply(effects, &stage.cause(index), index));
+    }
+
+    pub fn set_meter(&mut self, player: PlayerId, meter: Id<Meter>, points: i32) {
+        let (mut stage, index) = self.world.stage_of(player);
+        let now = stage.character(index).meters.get(meter).map_or(0, |gauge| gauge.points);
+        stage.shift_meter(index, meter, points - now);
     }
 
     pub fn add_item(&mut self, pos: Pos, item: Item) {

@@ -33,6 +33,8 @@ pub enum Command {
     /// A round of melee at a cell within reach, whether or not anything is seen there.
     Attack {
         target: Pos,
+        #[serde(default, skip_serializing_if = "is_off")]
+        force: bool,
     },
     /// Throws `item`. Without one, shoots the wielded launcher or throws the best missile.
     Fire {
@@ -96,6 +98,8 @@ pub enum Command {
         id: String,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         target: Option<Pos>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        on: Option<char>,
         #[serde(default, skip_serializing_if = "is_off")]
         force: bool,
     },
@@ -113,6 +117,40 @@ pub enum Command {
     },
     Forget {
         spell: String,
+    },
+    /// Joins the god whose altar is underfoot.
+    Pray {
+        #[serde(default, skip_serializing_if = "is_off")]
+        force: bool,
+    },
+    Renounce {
+        #[serde(default, skip_serializing_if = "is_off")]
+        force: bool,
+    },
+    /// One item for each letter in `items`, and for each place in the pile underfoot in `floor`.
+    Absorb {
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        items: Vec<char>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        floor: Vec<usize>,
+        #[serde(default, skip_serializing_if = "is_off")]
+        force: bool,
+    },
+    Apply {
+        blueprint: String,
+        #[serde(default, skip_serializing_if = "is_off")]
+        force: bool,
+    },
+    Meld {
+        item: char,
+        #[serde(default, skip_serializing_if = "is_off")]
+        force: bool,
+    },
+    /// Destroys a melded item, counted from 0.
+    Unmeld {
+        index: usize,
+        #[serde(default, skip_serializing_if = "is_off")]
+        force: bool,
     },
     /// Takes no time.
     Train {
@@ -161,10 +199,17 @@ impl Command {
         | Self::Fight { force }
         | Self::Use { force, .. }
         | Self::Cast { force, .. }
-        | Self::Ability { force, .. } = &mut self
+        | Self::Ability { force, .. }
+        | Self::Attack { force, .. }
+        | Self::Pray { force }
+        | Self::Renounce { force }
+        | Self::Absorb { force, .. }
+        | Self::Apply { force, .. }
+        | Self::Meld { force, .. }
+        | Self::Unmeld { force, .. } = &mut self
         {
             *force = true;
         }
-        self
+        if let Self::Run { dir } = self { Self::Move { dir, force: true } } else { self }
     }
 }

@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 use tickdelve_rules::schema::{
-    Ability, Affix, Harm, ItemKind, Meter, MonsterKind, Skill, Spell, Status, Terrain, Verb, Wear,
-    Zone,
+    Ability, Affix, Blueprint, Cloud, God, Harm, ItemKind, Meter, MonsterKind, Skill, Spell,
+    Status, Terrain, Verb, Wear, Zone,
 };
 use tickdelve_rules::{Colour, Depth, Id, Prop};
 use tickdelve_worldgen::{Dir, Pos};
@@ -86,6 +86,7 @@ pub enum Event {
         damage: i32,
         critical: bool,
         stab: bool,
+        brand: Option<Id<Harm>>,
     },
     Missed {
         who: Who,
@@ -151,6 +152,15 @@ pub enum Event {
     },
     StatusEnded {
         who: Who,
+        status: Id<Status>,
+    },
+    /// A lasting status took another dose.
+    Deepened {
+        who: Who,
+        status: Id<Status>,
+    },
+    /// It lost some, but not all.
+    Eased {
         status: Id<Status>,
     },
     Resisted {
@@ -249,6 +259,75 @@ pub enum Event {
     Skill {
         skill: Id<Skill>,
         level: u8,
+    },
+    SkillDrained {
+        skill: Id<Skill>,
+        level: u8,
+    },
+    Billowed {
+        cloud: Id<Cloud>,
+    },
+    Banished {
+        who: Who,
+    },
+    Reflected {
+        who: Who,
+    },
+    TurnedCoat {
+        who: Who,
+        side: Side,
+    },
+    Joined {
+        god: Id<God>,
+    },
+    Forsaken {
+        god: Id<God>,
+    },
+    Rank {
+        god: Id<God>,
+        rank: u8,
+        rose: bool,
+    },
+    Sinned {
+        god: Id<God>,
+        deed: String,
+    },
+    Gift {
+        item: String,
+    },
+    Revealed {
+        spell: Id<Spell>,
+    },
+    Dealt {
+        cards: Vec<Id<Ability>>,
+    },
+    Fed {
+        item: String,
+    },
+    Absorbed {
+        item: String,
+        meter: Id<Meter>,
+        points: i32,
+    },
+    /// A meter took charges from what was being used, which did nothing.
+    Siphoned {
+        meter: Id<Meter>,
+        charges: u16,
+        points: i32,
+    },
+    /// It was read, or came by itself.
+    Studied {
+        blueprint: Id<Blueprint>,
+    },
+    Built {
+        blueprint: Id<Blueprint>,
+    },
+    Melded {
+        item: String,
+    },
+    Destroyed {
+        item: String,
+        harm: Option<Id<Harm>>,
     },
     Stopped {
         why: Stop,

@@ -7,7 +7,7 @@ use tickdelve_rules::{Rng, Rules};
 use tickdelve_worldgen::{BitGrid, Item, NewFloor, Place, Pos, Stair, TerrainMap};
 
 use crate::actor::{Actor, Monster};
-use crate::space::has_line;
+use crate::space::{Puff, has_line};
 use crate::{ActorId, Awareness, Side, Trace};
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -16,10 +16,12 @@ pub(crate) struct Floor {
     pub(crate) map: TerrainMap,
     pub(crate) entry: Pos,
     pub(crate) stairs: Vec<Stair>,
+    pub(crate) landmarks: Vec<Pos>,
     /// In the order of their ids. Indexes hold until the next [`Floor::sweep`].
     pub(crate) actors: Vec<Actor>,
     pub(crate) next_id: u32,
     pub(crate) piles: BTreeMap<Pos, Vec<Item>>,
+    pub(crate) clouds: BTreeMap<Pos, Puff>,
     pub(crate) rng: Rng,
     /// Aut since the last whole turn.
     pub(crate) into_turn: u32,
@@ -44,6 +46,8 @@ pub(crate) struct Cache {
     pub(crate) players: Vec<usize>,
     /// The indexes of the monsters on their side.
     pub(crate) allies: Vec<usize>,
+    /// The indexes of those who have an aura.
+    pub(crate) emitters: Vec<usize>,
     pub(crate) needs_sweep: bool,
     /// Kept only where an experiment asks for it.
     pub(crate) trace: Option<Vec<Trace>>,
@@ -56,6 +60,8 @@ impl Floor {
             map: made.map,
             entry: made.entry,
             stairs: made.stairs,
+            landmarks: made.landmarks,
+            clouds: BTreeMap::new(),
             actors: Vec::with_capacity(made.monsters.len() + 2),
             next_id: 0,
             piles: BTreeMap::new(),
@@ -85,6 +91,10 @@ impl Floor {
         self.cache.walls =
             outside(&self.map.cells_where(|id| !rules[id].solid || rules[id].opens_to.is_some()));
         self.cache.opaque = outside(&self.map.cells_where(|id| !rules[id].opaque));
+        self.clouds
+            .iter()
+            .filter(|(_, puff)| rules[puff.id].opaque)
+            .for_each(|(&pos, _)| self.cache.opaque.set(pos, true));
         self.cache.hazards = self.map.cells_where(|id| !rules[id].needs.is_empty());
     }
 
@@ -97,6 +107,7 @@ impl Floor {
             present.filter(|(_, actor)| actor.side == Side::Players).map(|(index, _)| index);
         (self.cache.players, self.cache.allies) =
             friends.partition(|&index| self.actors[index].character().is_some());
+        self.count_emitters();
         self.cache.needs_sweep = false;
     }
 

@@ -83,7 +83,7 @@ impl Narrator<'_> {
                 (Quiet, format!("{} the door.", does(who, if *open { "open" } else { "close" })))
             }
 
-            Event::Hit { who, whom, with, damage, critical, stab } => {
+            Event::Hit { who, whom, with, damage, critical, stab, brand } => {
                 let verb = match *with {
                     _ if *who == Who::Unseen => "hit",
                     Manner::Weapon(kind) => {
@@ -104,7 +104,12 @@ impl Narrator<'_> {
                 let end = if *stab || *critical { '!' } else { '.' };
                 (
                     harm_to(whom),
-                    format!("{} {}{how} ({damage}){end}", does(who, verb), self.name(*whom)),
+                    format!(
+                        "{} {}{how} ({damage}{}){end}",
+                        does(who, verb),
+                        self.name(*whom),
+                        brand.map(|harm| format!(", {}", rules[harm].name)).unwrap_or_default()
+                    ),
                 )
             }
             Event::Missed { who, whom, blocked: true } => {
@@ -261,6 +266,89 @@ impl Narrator<'_> {
             Event::Skill { skill, level } => {
                 (Good, format!("Your {} skill rises to {level}.", rules[*skill].name))
             }
+            Event::Deepened { who, status } => (
+                if *who == Who::You { mood_of(rules[*status].tone) } else { Plain },
+                format!("{} further {}.", does(who, "are"), rules[*status].name),
+            ),
+            Event::Eased { status } => (Plain, format!("You are less {}.", rules[*status].name)),
+            Event::SkillDrained { skill, level } => {
+                (Bad, format!("Your {} skill falls to {level}.", rules[*skill].name))
+            }
+            Event::Billowed { cloud } => {
+                (Plain, format!("The air fills with {}.", rules[*cloud].name))
+            }
+            Event::Banished { who } => {
+                (harm_to(who), format!("{} cast out of the world!", does(who, "are")))
+            }
+            Event::Reflected { who } => (Plain, format!("{} the spell back!", does(who, "turn"))),
+            Event::TurnedCoat { who, side: Side::Players } => {
+                (Good, format!("{} your side.", does(who, "take")))
+            }
+            Event::TurnedCoat { who, .. } => (Warning, format!("{} on you!", does(who, "turn"))),
+            Event::Joined { god } => {
+                (Good, format!("{} takes you in: \"{}\"", rules[*god].name, rules[*god].welcome))
+            }
+            Event::Forsaken { god } => {
+                (Bad, format!("{} casts you out, and will not forget.", rules[*god].name))
+            }
+            Event::Rank { god, rank, rose: true } => {
+                let boons = rules[*god].boons.iter().filter(|boon| boon.rank == *rank);
+                let abilities = list(
+                    boons.flat_map(|boon| &boon.abilities).map(|&id| rules[id].name.clone()),
+                    "and",
+                );
+                let gained = if abilities.is_empty() {
+                    abilities
+                } else {
+                    format!(" You can now use {abilities}.")
+                };
+                (Good, format!("You rise to rank {rank} with {}.{gained}", rules[*god].name))
+            }
+            Event::Rank { god, rank, .. } => {
+                (Warning, format!("You fall to rank {rank} with {}.", rules[*god].name))
+            }
+            Event::Sinned { god, deed } => (Bad, format!("{} frowns on {deed}.", rules[*god].name)),
+            Event::Gift { item } => (Good, format!("A gift lies at your feet: {item}!")),
+            Event::Revealed { spell } => (
+                Good,
+                format!(
+                    "{} is revealed to you. You can memorise it without a book.",
+                    rules[*spell].name
+                ),
+            ),
+            Event::Dealt { cards } => (
+                Good,
+                format!(
+                    "You turn up {}. Play one as an ability.",
+                    list(cards.iter().map(|&id| rules[id].name.clone()), "and")
+                ),
+            ),
+            Event::Fed { item } => (Plain, format!("Your companion takes in {item}.")),
+            Event::Absorbed { item, points: 0, .. } => {
+                (Plain, format!("You draw nothing from {item}."))
+            }
+            Event::Absorbed { item, meter, points } => {
+                (Good, format!("You draw {points} {} from {item}.", rules[*meter].name))
+            }
+            Event::Siphoned { meter, charges, points } => (
+                Warning,
+                format!(
+                    "Your body takes {} for itself ({points} {})!",
+                    counted(*charges, "charge"),
+                    rules[*meter].name
+                ),
+            ),
+            Event::Studied { blueprint } => {
+                (Good, format!("You see how to make the {}.", rules[*blueprint].name))
+            }
+            Event::Built { blueprint } => {
+                (Good, format!("You build the {} into yourself!", rules[*blueprint].name))
+            }
+            Event::Melded { item } => (Good, format!("You take {item} into your body.")),
+            Event::Destroyed { item, harm: Some(harm) } => {
+                (Bad, format!("The {} destroys {item}!", rules[*harm].name))
+            }
+            Event::Destroyed { item, .. } => (Plain, format!("You are rid of {item}, in pieces.")),
             Event::Stopped { why: Stop::Explored } => {
                 (Plain, "There is nothing more to explore here. Take the stairs.".to_owned())
             }

@@ -71,6 +71,36 @@ pub enum Refusal {
         "It takes {needed} levels of memory, and you have {free}. Forget another spell, or train."
     )]
     MemoryFull { needed: u8, free: i32 },
+    #[error("That takes {0} {1}, which you cannot spare.")]
+    Costs(i64, &'static str),
+    #[error("There is no altar here.")]
+    NoAltar,
+    #[error("{0}")]
+    TurnedAway(String),
+    #[error("You already worship {0}.")]
+    AlreadyFaithful(String),
+    #[error("You have no god.")]
+    NoGod,
+    #[error("Your kind cannot absorb magic.")]
+    CannotAbsorb,
+    #[error("There is nothing to be drawn from {0}.")]
+    NothingToAbsorb(String),
+    #[error("Choose something to absorb.")]
+    NothingChosen,
+    #[error("That was drawn for another sort of body.")]
+    NotForThisBody,
+    #[error("You have no such blueprint that you have read and not yet applied.")]
+    NoBlueprint,
+    #[error("You still lack {0}.")]
+    Lacks(String),
+    #[error("Your body has no meld slot.")]
+    CannotMeld,
+    #[error("Only gear with magic has anything to lend.")]
+    NothingToLend,
+    #[error("It takes {needed} of your meld slots, and you have {free} free.")]
+    MeldFull { needed: i32, free: i32 },
+    #[error("Nothing is melded there.")]
+    NotMelded,
     #[error("You do not have that ability.")]
     NoAbility,
 
@@ -126,6 +156,20 @@ pub enum Risk {
     OwnBlast,
     #[error("You see {0}, which has not noticed you. Leave it be, and explore on?")]
     UnawareFoe(String),
+    #[error("Your bare hands can do no harm.")]
+    Harmless,
+    #[error("{god} forbids {deed}.")]
+    Sin { god: String, deed: String },
+    #[error("{0} will be angry with you for a long time.")]
+    Wrath(String),
+    #[error("That would take the magic of {0} for good.")]
+    Absorb(String),
+    #[error("This uses up {0}, and cannot be undone.")]
+    Apply(String),
+    #[error("Once melded, {0} can come out only in pieces.")]
+    Meld(String),
+    #[error("That would destroy {0}.")]
+    Destroy(String),
 }
 
 fn letters(letters: &[char]) -> String {

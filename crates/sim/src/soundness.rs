@@ -18,7 +18,9 @@ impl Floor {
         let bounds = self.map.bounds();
         let places = self.actors.iter().map(|actor| actor.pos).chain([self.entry]);
         let places = places.chain(self.stairs.iter().map(|stair| stair.pos));
-        places.chain(self.piles.keys().copied()).all(|pos| bounds.has(pos))
+        places
+            .chain(self.piles.keys().chain(self.clouds.keys()).chain(&self.landmarks).copied())
+            .all(|pos| bounds.has(pos))
             && self.piles.values().flatten().all(item_is_sound)
             && self.into_turn < Aut::TURN.0
             && modest(self.frame_carry)
@@ -53,15 +55,26 @@ impl Character {
         tally.actions.max(tally.aut) < u64::MAX / 2
             && self.pack.iter().all(|carried| item_is_sound(&carried.item))
             && modest(self.mana.points)
+            && self.melded.iter().chain(&self.ledger).all(item_is_sound)
+            && self
+                .built
+                .iter()
+                .flat_map(|(_, kept)| kept)
+                .all(|own| (0..=10_000).contains(&own.value))
+            && self.meters.iter().all(|(_, gauge)| modest(gauge.points))
+            && self
+                .exiled_from
+                .is_none_or(|(_, pos)| (0..128).contains(&pos.x) && (0..128).contains(&pos.y))
             && modest(tally.kills)
             && modest(tally.cells_seen)
             && self.gained.iter().all(|(_, amount)| amount.unsigned_abs() < 30_000)
     }
 }
 
-fn item_is_sound(item: &Item) -> bool {
+pub(crate) fn item_is_sound(item: &Item) -> bool {
     let in_range = |value: i16| (0..=10_000).contains(&value);
-    item.affixes.len() <= 1000
+    item.count > 0
+        && item.affixes.len() <= 1000
         && item.affixes.iter().all(|own| in_range(own.value) && in_range(own.lost))
 }
 

@@ -146,6 +146,7 @@ impl<'a> Stage<'a> {
         if self.floor.cache.needs_sweep {
             self.floor.sweep();
         }
+        self.spread_auras();
         for seat in 0..self.floor.cache.players.len() {
             self.observe(self.floor.cache.players[seat]);
         }

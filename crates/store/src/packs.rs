@@ -24,7 +24,7 @@ pub(crate) fn rules_with(needed: &[String], given: Arc<Rules>) -> Result<Arc<Rul
         let same = spare.iter().position(|&other| other == pack);
         match same.or_else(|| spare.iter().position(namesake)) {
             Some(index) => origins.push(spare.remove(index)),
-            None if Path::new(pack).is_dir() => origins.push(pack),
+            None if Path::new(pack).is_dir() || Pack::variant(pack).is_some() => origins.push(pack),
             None => return Err(Flaw::MissingPack(printable(pack))),
         }
     }

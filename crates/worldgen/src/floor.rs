@@ -14,6 +14,8 @@ pub struct NewFloor {
     /// Where someone arrives who did not come by stairs.
     pub entry: Pos,
     pub stairs: Vec<Stair>,
+    /// Other cells that are worth telling of, such as altars.
+    pub landmarks: Vec<Pos>,
     pub monsters: Vec<NewMonster>,
     pub items: Vec<(Pos, Item)>,
 }
@@ -41,6 +43,8 @@ pub enum Way {
     Up,
     /// Out of the dungeon, for whoever holds the branch's prize.
     Out,
+    /// From a place of exile, to wherever the visitor came from.
+    Back,
 }
 
 /// `generation` counts how often this place has been made anew.
@@ -56,15 +60,20 @@ pub fn generate(rules: &Rules, plan: &Plan, place: Place, generation: u16) -> Ne
         map,
         entry: Pos::default(),
         stairs: Vec::new(),
+        landmarks: Vec::new(),
         monsters: Vec::new(),
         items: Vec::new(),
     };
     let sanctum = add_stairs(rules, &mut floor, &mut rng);
+    add_altars(rules, plan, &mut floor, &mut stream("altars"));
     let mut populator = Populator::new(rules, &mut floor);
     populator.finale(sanctum, &mut stream("finale"));
     populator.lair(&mut stream("lair"));
     populator.monsters(&mut stream("monsters"));
     populator.loot(plan, generation, &mut stream("loot"));
+    if generation == 0 {
+        populator.plantings(plan, &mut stream("plantings"));
+    }
     floor
 }
 
@@ -88,9 +97,10 @@ fn add_stairs(rules: &Rules, floor: &mut NewFloor, rng: &mut Rng) -> Pos {
     floor.entry = site(1);
     let exit = branch.finale.as_ref().filter(|_| place.below(rules).is_none());
     let ways = [
-        place.above().map(|_| (Way::Up, branch.stairs_up, branch.stairs)),
+        place.above(rules).map(|_| (Way::Up, branch.stairs_up, branch.stairs)),
         place.below(rules).map(|_| (Way::Down, branch.stairs_down, branch.stairs)),
         exit.map(|finale| (Way::Out, finale.exit, 1)),
+        branch.exile.then_some((Way::Back, branch.stairs_down, branch.stairs)),
     ];
     for (way, terrain, count) in ways.into_iter().flatten() {
         for number in 0..count {
@@ -100,6 +110,18 @@ fn add_stairs(rules: &Rules, floor: &mut NewFloor, rng: &mut Rng) -> Pos {
         }
     }
     site(12)
+}
+
+fn add_altars(rules: &Rules, plan: &Plan, floor: &mut NewFloor, rng: &mut Rng) {
+    for &(_, god) in plan.altars.iter().filter(|altar| altar.0 == floor.place) {
+        let mut ground =
+            floor.map.cells_where(|terrain| terrain == rules[floor.place.zone(rules)].ground);
+        ground.set(floor.entry, false);
+        if let Some(pos) = ground.interior().pick(rng).or_else(|| ground.pick(rng)) {
+            floor.map.set(pos, rules[god].altar);
+            floor.landmarks.push(pos);
+        }
+    }
 }
 
 /// Of a few random `sites`, the one furthest from all of `others`.

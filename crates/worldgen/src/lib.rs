@@ -8,6 +8,7 @@ mod geometry;
 mod item;
 mod layout;
 mod plan;
+mod planting;
 mod pools;
 mod populate;
 mod terrain_map;

@@ -3,11 +3,12 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
-use tickdelve_rules::schema::{Artifact, Branch, ItemKind, Zone};
+use tickdelve_rules::schema::{Artifact, Blueprint, Branch, God, ItemKind, Zone};
 use tickdelve_rules::{Depth, Id, IdMap, Loot, Rng, Rules, grammar};
 
 use crate::Item;
 use crate::item::floor_loot;
+use crate::planting::Planting;
 
 /// A whole number, or any text.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -55,17 +56,30 @@ impl Place {
         depths.get(usize::from(self.level)).or(depths.last()).copied().unwrap_or_default()
     }
 
+    /// Its pace on the frame clock.
+    pub fn frames_per_turn(self, rules: &Rules) -> u32 {
+        let by_depth = || rules.tuning.time.frames_per_turn.at(self.depth(rules).0.into()) as u32;
+        rules[self.branch].frames_per_turn.map_or_else(by_depth, |frames| frames.get().into())
+    }
+
     pub fn zone(self, rules: &Rules) -> Id<Zone> {
         rules[self.branch].zone_at(self.depth(rules)).expect("a checked branch has a zone")
     }
 
-    pub fn above(self) -> Option<Self> {
+    pub fn above(self, rules: &Rules) -> Option<Self> {
         Some(Self { level: self.level.checked_sub(1)?, ..self })
+            .filter(|_| !rules[self.branch].exile)
+    }
+
+    /// Every floor of a branch, from the top.
+    pub fn all(rules: &Rules, branch: Id<Branch>) -> impl Iterator<Item = Self> + use<> {
+        (0..rules[branch].depths.len()).map(move |level| Self { branch, level: level as u8 })
     }
 
     pub fn below(self, rules: &Rules) -> Option<Self> {
         let level = self.level.checked_add(1)?;
-        (usize::from(level) < rules[self.branch].depths.len()).then_some(Self { level, ..self })
+        (usize::from(level) < rules[self.branch].depths.len() && !rules[self.branch].exile)
+            .then_some(Self { level, ..self })
     }
 }
 
@@ -83,7 +97,11 @@ pub struct Plan {
     pub options: Options,
     appearances: IdMap<ItemKind, String>,
     /// The floor that holds each artifact of this game.
-    artifacts: IdMap<Artifact, Option<Place>>,
+    pub(crate) artifacts: IdMap<Artifact, Option<Place>>,
+    pub(crate) altars: Vec<(Place, Id<God>)>,
+    /// The blueprints of this game, each with the level at which it dawns if it is not written down.
+    pub(crate) blueprints: Vec<(Id<Blueprint>, Option<u8>)>,
+    pub(crate) plantings: Vec<Planting>,
 }
 
 impl Plan {
@@ -92,19 +110,26 @@ impl Plan {
     }
 
     pub fn with_options(rules: &Rules, seed: Seed, options: Options) -> Self {
-        let mut plan =
-            Self { seed, options, appearances: IdMap::default(), artifacts: IdMap::default() };
+        let mut plan = Self {
+            seed,
+            options,
+            appearances: IdMap::default(),
+            artifacts: IdMap::default(),
+            altars: Vec::new(),
+            blueprints: Vec::new(),
+            plantings: Vec::new(),
+        };
         plan.deal_appearances(rules);
         plan.place_artifacts(rules);
+        plan.place_altars(rules);
+        plan.place_blueprints(rules);
         plan
     }
 
     /// Each goes to the shallowest floor whose loot draws it.
     fn place_artifacts(&mut self, rules: &Rules) {
-        let floors = |branch| {
-            std::iter::successors(Some(Place { branch, level: 0 }), |place| place.below(rules))
-        };
-        let mut places: Vec<Place> = rules.branches.ids().flat_map(floors).collect();
+        let lasting = rules.branches.ids().filter(|&branch| !rules[branch].exile);
+        let mut places: Vec<Place> = lasting.flat_map(|branch| Place::all(rules, branch)).collect();
         places.sort_by_key(|place| place.depth(rules));
         for place in places {
             for loot in floor_loot(rules, self, place, 0) {
@@ -113,6 +138,27 @@ impl Plan {
                 }
             }
         }
+    }
+
+    /// Dealt round the floors in turn, so that the first of them never lack one.
+    fn place_altars(&mut self, rules: &Rules) {
+        let mut gods: Vec<Id<God>> = rules.gods.ids().collect();
+        Rng::stream(self.seed.number(), "altars").shuffle(&mut gods);
+        self.altars = crate::planting::floors_within(rules, rules.tuning.religion.altars)
+            .into_iter()
+            .cycle()
+            .zip(gods)
+            .collect();
+    }
+
+    /// The blueprints of this game, each with the level at which it dawns if it is not written down.
+    pub fn blueprints(&self) -> &[(Id<Blueprint>, Option<u8>)] {
+        &self.blueprints
+    }
+
+    /// What is planted on the floors, for checking a stored plan.
+    pub fn planted(&self) -> impl Iterator<Item = &Item> {
+        self.plantings.iter().map(|planting| &planting.item)
     }
 
     /// The artifact as it is in this game, if `place` is the floor that holds it.

@@ -30,13 +30,14 @@ impl<'a> Populator<'a> {
         let mut keep_clear = |pos: Pos, radius: i32| {
             barred.fill(pos.offset(-radius, -radius), pos.offset(radius, radius))
         };
-        if floor.place.above().is_none() {
+        if floor.place.above(rules).is_none() {
             keep_clear(floor.entry, 8);
         }
         for stair in &floor.stairs {
             keep_clear(stair.pos, if stair.way == Way::Up { 3 } else { 0 });
             ground.set(stair.pos, false);
         }
+        floor.landmarks.iter().for_each(|&pos| ground.set(pos, false));
         let (zone, depth) = (&rules[floor.place.zone(rules)], floor.place.depth(rules));
         Self { rules, floor, zone, depth, ground, barred }
     }
@@ -62,21 +63,47 @@ impl<'a> Populator<'a> {
             return;
         }
         let extra = self.zone.lair_depth.roll(&self.vars(), rng).clamp(0, 100) as u8;
-        let deeper =
-            |times: u8| Depth(self.depth.0.saturating_add(extra * times)).min(Depth::DEEPEST);
-        let kind = self
-            .rules
-            .draw_monster(deeper(1), rng)
-            .filter(|&kind| self.rules[kind].habitat.is_empty());
-        let prize = Item::loot(self.rules, deeper(2), rng, |item| item.slot.is_some());
+        if let Some(prize) =
+            Item::loot(self.rules, self.deeper(2 * extra), rng, |item| item.slot.is_some())
+        {
+            self.guard(prize, extra, rng);
+        }
+    }
+
+    fn deeper(&self, extra: u8) -> Depth {
+        Depth(self.depth.0.saturating_add(extra)).min(Depth::DEEPEST)
+    }
+
+    /// Lays an item far from the stairs, beside a sleeper from `extra` depths further down.
+    fn guard(&mut self, prize: Item, extra: u8, rng: &mut Rng) {
+        let kind = (0..5).find_map(|_| {
+            self.rules
+                .draw_monster(self.deeper(extra), rng)
+                .filter(|&kind| self.rules[kind].habitat.is_empty())
+        });
         let sites = &self.ground - &self.barred;
         let stairs: Vec<Pos> =
             self.floor.stairs.iter().map(|stair| stair.pos).chain([self.floor.entry]).collect();
-        if let (Some(kind), Some(prize), false) = (kind, prize, sites.is_empty()) {
-            let site = far_from(&sites, &stairs, 8, rng);
+        let site = far_from(&sites, &stairs, 8, rng);
+        if let Some(kind) = kind.filter(|_| !sites.is_empty()) {
             self.one(kind, site, true, rng);
-            let beside = site.neighbours().find(|&pos| self.ground.has(pos)).unwrap_or(site);
-            self.floor.items.push((beside, prize));
+        }
+        let beside = site.neighbours().find(|&pos| self.ground.has(pos)).unwrap_or(site);
+        self.floor.items.push((beside, prize));
+    }
+
+    pub(crate) fn plantings(&mut self, plan: &Plan, rng: &mut Rng) {
+        let place = self.floor.place;
+        for planting in plan.plantings.iter().filter(|planting| planting.place == place) {
+            if planting.guarded {
+                let extra = self.zone.lair_depth.roll(&self.vars(), rng).clamp(0, 100) as u8;
+                self.guard(planting.item.clone(), extra / 2, rng);
+            } else {
+                self.floor.items.push((
+                    self.ground.pick(rng).unwrap_or(self.floor.entry),
+                    planting.item.clone(),
+                ));
+            }
         }
     }
 
@@ -87,7 +114,14 @@ impl<'a> Populator<'a> {
             if self.floor.monsters.len() >= wanted {
                 break;
             }
-            let Some(kind) = self.rules.draw_monster(self.depth, rng) else { return };
+            let natives = self.rules.native_table(self.floor.place.zone(self.rules));
+            let native = rng
+                .percent(self.zone.natives.into())
+                .then(|| natives.draw(self.depth, rng))
+                .flatten();
+            let Some(kind) = native.or_else(|| self.rules.draw_monster(self.depth, rng)) else {
+                return;
+            };
             if let Some(site) = self.sites_for(kind).pick(rng) {
                 let asleep = rng.percent(self.zone.asleep.into());
                 self.band(kind, site, asleep, rng);

@@ -74,7 +74,7 @@ fn deal_with(view: View<'_>, held: Held<'_>) -> Option<Command> {
         view.pack().any(|worn| worn.slot.is_some() && cursed(&worn)).then(use_it)?
     } else if item.charges == Some(0) && item.entry()?.recharge.is_none() {
         Some(Command::Drop { item: held.letter, count: None })
-    } else if purpose.is_useful(on_self) || !view.statuses().is_empty() {
+    } else if purpose.is_useful(on_self) || view.statuses().next().is_some() {
         None
     } else if view.ignores(&item) {
         Some(Command::Drop { item: held.letter, count: None })

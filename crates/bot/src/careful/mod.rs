@@ -62,7 +62,7 @@ impl Careful {
 }
 
 fn rest(view: View<'_>) -> Option<Command> {
-    let ailing = view.statuses().iter().any(|status| view.rules()[status.id].tone != Tone::Good);
+    let ailing = view.statuses().any(|status| view.rules()[status.id].tone != Tone::Good);
     (view.hp() * 100 < view.max_hp() * 85 || ailing || view.mana() * 100 < view.max_mana() * 70)
         .then(|| allowed(view, Command::Rest))?
 }

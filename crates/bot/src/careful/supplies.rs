@@ -35,8 +35,8 @@ fn cast(view: View<'_>, id: Id<Spell>, target: Option<Pos>) -> Command {
 
 /// Staves off a death by poison or fire, with no foe about.
 pub(super) fn survive_alone(view: View<'_>) -> Option<Command> {
-    let dying =
-        !view.statuses().is_empty() && view.forecast(&Command::Wait).ok()?.worst * 2 >= view.hp();
+    let dying = view.statuses().next().is_some()
+        && view.forecast(&Command::Wait).ok()?.worst * 2 >= view.hp();
     dying.then(|| best_for_self(view, |purpose| purpose.cures * 1000 + purpose.heals))?
 }
 
@@ -62,7 +62,8 @@ pub(super) fn best_against(
     let (rules, target) = (view.rules(), Some(foe.pos()));
     let mut options: Vec<(i32, Command)> = Vec::new();
     for (id, _) in view.abilities().filter(|ability| ability.1 == Aut::ZERO) {
-        let command = Command::Ability { id: rules.key(id).to_owned(), target, force: false };
+        let command =
+            Command::Ability { id: rules.key(id).to_owned(), target, on: None, force: false };
         options
             .push((harm_done(view, &rules[id].usage, view.level().into(), foe, &command), command));
     }

@@ -92,7 +92,7 @@ impl Tactics {
             return Some(command);
         }
         target
-            .and_then(|foe| allowed(view, Command::Attack { target: foe.pos() }))
+            .and_then(|foe| allowed(view, Command::Attack { target: foe.pos(), force: false }))
             .or_else(|| self.let_it_come(view, nearest))
             .or_else(|| delver.attack(view))
     }

@@ -1,11 +1,12 @@
 //! What the schema alone cannot say: mistakes of sense, within an entry and between entries.
 
+mod character;
 mod gear;
 mod targets;
 
 use crate::pack::{Catalogue, Report, Severity};
 use crate::schema::{
-    Aim, Branch, Effect, ItemKind, Layout, Meter, MonsterKind, Shape, Species, Spell, Usage, Zone,
+    Aim, Branch, Effect, ItemKind, Layout, MonsterKind, Shape, Spell, Usage, Zone,
 };
 use crate::{Depth, Entry, Frequency, Holds, Id, Rules};
 
@@ -18,19 +19,14 @@ pub(crate) fn check(rules: &Rules, catalogue: &Catalogue<'_>, report: &Report<'_
     let checker = Checker { rules, catalogue, report };
     checker.each(monster);
     checker.each(item);
-    checker.each(species);
-    checker.each(meter);
+    character::check(&checker);
     checker.each(branch);
     checker.each(zone);
     checker.each(layout);
     checker.each(spell);
     gear::check(&checker);
     checker.each(|at, ability: &crate::schema::Ability| usage(at, &ability.usage));
-    checker.each(|at, background: &crate::schema::Background| {
-        let most = at.rules.tuning.character.max_skill;
-        let too_high = background.skills.iter().any(|(_, &level)| level > most);
-        at.forbid(too_high, "skills", format_args!("skills go no higher than {most}"));
-    });
+
     checker.each(|at, terrain: &crate::schema::Terrain| {
         at.forbid(
             at.index >= MOST_TERRAINS,
@@ -153,9 +149,9 @@ fn item(at: &At<'_>, item: &ItemKind) {
         "its class has no share of the loot, so it is never found",
     );
     at.forbid(
-        item.usage.is_some() != class.verb.is_some(),
+        (item.usage.is_some() || item.blueprint.is_some()) != class.verb.is_some(),
         "use",
-        "an item has a `use` exactly when its class has a `verb`",
+        "an item has a `use` or a `blueprint` exactly when its class has a `verb`",
     );
     at.forbid(item.armour.is_some() && item.slot.is_none(), "armour", "armour needs a `slot`");
     at.forbid(item.slot.is_some() && class.stacks, "slot", "items that stack cannot have a `slot`");
@@ -210,30 +206,6 @@ fn spell(at: &At<'_>, spell: &Spell) {
     usage(at, &spell.usage);
 }
 
-fn species(at: &At<'_>, species: &Species) {
-    at.forbid(species.experience == 0, "experience", "`experience` must be above 0");
-    at.forbid(
-        at.rules[species.unarmed].weapon.is_none(),
-        "unarmed",
-        "`unarmed` must name an item with a `weapon`",
-    );
-    at.forbid(species.slots.len() > 32, "slots", "a body has at most 32 slots");
-    at.forbid(
-        species.growth.iter().any(|growth| growth.props.is_empty()),
-        "growth",
-        "a growth lists no `props`",
-    );
-    let open = at.rules.backgrounds.ids().any(|background| species.allows(background));
-    at.forbid(!open, "allowed", "no background is open to it");
-}
-
-fn meter(at: &At<'_>, meter: &Meter) {
-    let ordered = meter.tiers.first().is_some_and(|first| first.from == 0)
-        && meter.tiers.is_sorted_by(|low, high| low.from < high.from);
-    at.forbid(!ordered, "tiers", "tiers must start `from` 0 and rise");
-    at.forbid(meter.start > meter.max, "start", "`start` is above `max`");
-}
-
 fn branch(at: &At<'_>, branch: &Branch) {
     let sound = (1..=200).contains(&branch.depths.len())
         && branch.depths.iter().all(|&depth| depth <= Depth::DEEPEST);
@@ -244,6 +216,7 @@ fn branch(at: &At<'_>, branch: &Branch) {
     );
     at.forbid(branch.zones.is_empty(), "zones", "a branch needs a zone");
     at.forbid(!(1..=4).contains(&branch.stairs), "stairs", "`stairs` must be from 1 to 4");
+    at.forbid(branch.exile && branch.finale.is_some(), "finale", "a place of exile has no finale");
     standable(at, "stairs-down", branch.stairs_down);
     standable(at, "stairs-up", branch.stairs_up);
     if let Some(finale) = &branch.finale {
@@ -303,6 +276,7 @@ fn layout(at: &At<'_>, layout: &Layout) {
 fn tuning(at: &At<'_>) {
     gear::tuning(at);
     targets::check(at);
+    character::tuning(at);
     let rules = at.rules;
     let (start, time, character) =
         (&rules.tuning.start, &rules.tuning.time, &rules.tuning.character);
@@ -323,7 +297,7 @@ fn tuning(at: &At<'_>) {
         [(start.species, start.background), (start.first_species, start.first_background)]
     {
         at.forbid(
-            !rules[species].allows(background),
+            !rules.allows(species, background),
             "start",
             "this species does not allow this background",
         );

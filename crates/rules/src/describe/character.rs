@@ -35,6 +35,10 @@ pub fn species(rules: &Rules, id: Id<Species>) -> Article {
         format!("{}, from level {level}. {}", capitalised(&ability.name), teller.ability(ability))
     }));
     article.section(species.triggers.iter().map(|trigger| teller.trigger(trigger, "itself")));
+    article.section(species.substitutions.iter().map(|(named, effects)| match &effects[..] {
+        [] => format!("Immune to {}.", rules[named].name),
+        _ => labelled(&format!("In place of {}", rules[named].name), teller.effects(effects, "it")),
+    }));
 
     let lacking: Vec<_> = rules.slots.ids().filter(|slot| !species.slots.contains(slot)).collect();
     let unarmed = &rules[species.unarmed];
@@ -53,6 +57,18 @@ pub fn species(rules: &Rules, id: Id<Species>) -> Article {
         aptitudes(rules, species),
         labelled("Recommended backgrounds", names(rules, &species.recommended, "and")),
         allowed.unwrap_or_default(),
+        labelled(
+            "Refused by",
+            names(
+                rules,
+                &rules
+                    .gods
+                    .ids()
+                    .filter(|&god| rules.objection(god, id).is_some())
+                    .collect::<Vec<_>>(),
+                "and",
+            ),
+        ),
     ]);
     article
 }
@@ -86,13 +102,16 @@ pub fn background(rules: &Rules, id: Id<Background>) -> Article {
     let mut skills: Vec<_> = background.skills.iter().collect();
     skills.sort_by_key(|&(skill, _)| rules[skill].order);
     let skills = skills.into_iter().map(|(skill, level)| format!("{} {level}", rules[skill].name));
-    let suited = rules.species.iter().filter(|(_, species)| species.recommended.contains(&id));
+    let suited = background.recommended.iter().map(|&species| rules[species].name.clone());
     let mut article = Article::new(rules, id, &background.description);
     article.section([
         labelled("Adds", teller.grants(&background.props)),
         labelled("Skills", list(skills, "and")),
         labelled("Starts with", kit(teller, &background.kit)),
-        labelled("Recommended for", list(suited.map(|(_, species)| species.name.clone()), "and")),
+        when(!background.draws.is_empty(), "More skills and gear are drawn at random."),
+        labelled("Knows", names(rules, &background.spells, "and")),
+        labelled("Worships", names(rules, background.god.as_slice(), "")),
+        labelled("Recommended for", list(suited, "and")),
     ]);
     article
 }

@@ -1,12 +1,12 @@
-//! Effects in words, with the usages, triggers, abilities and statuses that carry them.
+//! Effects in words, and the articles on the abilities, statuses and clouds that carry them.
 
 use super::{Article, Teller, labelled, names, when};
-use crate::grammar::{capitalised, counted, indefinite, list, plural, third_person};
-use crate::schema::{Ability, Aim, Effect, Occasion, Status, Trigger, Usage, Wear};
+use crate::grammar::{counted, indefinite, list, plural};
+use crate::schema::{Ability, Cloud, Conditional, Effect, Status, Usage, Wear};
 use crate::{Formula, Id, Prop, Rules, Vars};
 
 pub(super) const TARGET: &str = "the target";
-const USER: &str = "the user";
+pub(super) const USER: &str = "the user";
 
 /// A clause without its subject: `deals 2-12 fire damage and leaves the target slowed for 3 turns`.
 /// A variable that is 0 in `vars` is taken as unknown, and is named instead.
@@ -35,11 +35,30 @@ pub fn status(rules: &Rules, id: Id<Status>) -> Article {
     let mut article = Article::new(rules, id, &status.description);
     article.section(teller.traits(&status.props, |_| true));
     article.section(status.triggers.iter().map(|trigger| teller.trigger(trigger, "the bearer")));
+    article.section(teller.granted_abilities(&status.abilities));
+    let extra = status.extra_attack.as_ref().map(|extra| {
+        format!("{} with {}", teller.counted(&extra.strikes, "strike"), rules[extra.weapon].name)
+    });
     article.section([
+        labelled("After each round of melee", extra.unwrap_or_default()),
+        labelled("Unarmed, fights with", names(rules, status.unarmed.as_slice(), "")),
+        when(status.lasting, "Time does not end it."),
         when(status.stacks > 1, format!("Doses add up, to at most {}.", status.stacks)),
         when(status.ends_when_hurt, "Any damage ends it."),
         labelled("When it runs out", teller.effects(&status.then, "the bearer")),
         labelled("Kept off by", quoted(rules, &status.blocked_by)),
+    ]);
+    article
+}
+
+pub fn cloud(rules: &Rules, id: Id<Cloud>) -> Article {
+    let cloud = &rules[id];
+    let mut article = Article::new(rules, id, &cloud.description);
+    article.section([
+        labelled("Each turn", Teller::in_general(rules, "power").effects(&cloud.effects, TARGET)),
+        labelled("Harmless with", quoted(rules, &cloud.harmless_to)),
+        when(cloud.opaque, "It blocks sight."),
+        when(cloud.spreads > 0, "It spreads."),
     ]);
     article
 }
@@ -64,12 +83,76 @@ impl Teller<'_> {
                 format!("deals {}{harm} damage{victim}", self.amount(amount))
             }
             Effect::Heal(amount) => format!("heals {whom} by {}", self.amount(amount)),
+            Effect::Mana(amount) => {
+                format!("changes the mana of {whom} by {}", self.signed(amount))
+            }
+            Effect::AnyStatus { tag, .. } => {
+                format!("gives {whom} {}", indefinite(&rules[*tag].name))
+            }
+            Effect::Ease { tag, doses } => {
+                format!("takes {} of {} off {whom}", self.counted(doses, "dose"), rules[*tag].name)
+            }
+            Effect::Tiers { id, by } => format!(
+                "{} {} by {}",
+                if *by < 0 { "lowers" } else { "raises" },
+                rules[*id].name,
+                counted(by.unsigned_abs(), "tier")
+            ),
+            Effect::Piety(amount) => format!("changes piety by {}", self.signed(amount)),
+            Effect::Aptitudes(changes) => format!(
+                "changes the aptitudes for {}",
+                list(
+                    changes.iter().map(|(skill, by)| format!("{} by {by:+}", rules[skill].name)),
+                    "and"
+                )
+            ),
+            Effect::DrainSkill => format!("takes a level of one skill from {whom}"),
+            Effect::Miscast { schools, .. } => {
+                format!("looses a miscast of {} on {whom}", names(rules, schools, "or"))
+            }
+            Effect::Cloud { id, turns, friendly, .. } => format!(
+                "leaves {} for {}{}",
+                rules[*id].name,
+                self.counted(turns, "turn"),
+                when(*friendly, " (harmless to friends)")
+            ),
+            Effect::Banish(branch) => format!("banishes {whom} to {}", rules[*branch].name),
+            Effect::Return => format!("brings {whom} back from exile"),
+            Effect::Companion(kind) => {
+                format!("calls your {}, made anew if it has fallen", rules[*kind].name)
+            }
+            Effect::Feed => "feeds a chosen item to your companion".to_owned(),
+            Effect::TurnCoat => format!("makes {whom} change sides"),
+            Effect::Polymorph => "turns a monster into another of about its level".to_owned(),
+            Effect::Imbue(affix) => {
+                format!("lays {} on a chosen piece of gear in use", rules[*affix].name)
+            }
+            Effect::Deal(cards) => format!(
+                "spends one card of a chosen deck to turn up {cards}, of which you may play one as an ability"
+            ),
+            Effect::Gift(gift) if gift.items.is_empty() => {
+                format!("gives {}", indefinite(&names(rules, &gift.classes, "or")))
+            }
+            Effect::Gift(gift) => format!("gives {}", indefinite(&names(rules, &gift.items, "or"))),
+            Effect::Reveal(schools) => {
+                format!("reveals a harmful spell of {}", names(rules, schools, "or"))
+            }
+            Effect::OneOf(lists) => format!(
+                "either {}",
+                list(lists.iter().map(|effects| self.effects(effects, whom)), "or")
+            ),
+            Effect::Named(id) if self.nested => format!("causes {}", rules[*id].name),
+            Effect::Named(id) => format!(
+                "causes {} ({})",
+                rules[*id].name,
+                Self { nested: true, ..self }.effects(&rules[*id].effects, whom)
+            ),
             Effect::Status { id, turns, power, contested } => {
                 let doses = rules[*id].stacks > 1 && *power != Formula::one();
                 format!(
-                    "leaves {whom} {} for {}{}{}",
+                    "leaves {whom} {}{}{}{}",
                     rules[*id].name,
-                    self.counted(turns, "turn"),
+                    when(!rules[*id].lasting, format!(" for {}", self.counted(turns, "turn"))),
                     when(doses, format!(" with {}", self.counted(power, "dose"))),
                     when(*contested, " (will resists)"),
                 )
@@ -87,10 +170,15 @@ impl Teller<'_> {
             Effect::Pull => format!("drags {whom} next to the user"),
             Effect::Leap => format!("carries the user next to {whom}"),
             Effect::Swap => format!("makes {whom} change places with the user"),
-            Effect::Summon { monster, count, turns } => format!(
-                "summons {} for {}",
+            Effect::Summon { monster, count, turns, level, hostile } => format!(
+                "summons {}{}{} for {}",
                 self.counted(count, &rules[*monster].name),
-                self.counted(turns, "turn"),
+                level
+                    .as_ref()
+                    .map(|level| format!(" of level {}", self.amount(level)))
+                    .unwrap_or_default(),
+                when(*hostile, " against the user"),
+                self.counted(turns, "turn")
             ),
             Effect::Split => format!("splits {whom} in two, each with half the health"),
             Effect::Become(monster) => {
@@ -140,103 +228,34 @@ impl Teller<'_> {
                 format!("uses {} ({inner})", rules[*id].name)
             }
             Effect::OnUser(inner) => self.effects(inner, USER),
-            Effect::If { chance, has, lacks, then } => {
-                let terms = [
-                    when(then.len() > 1, "all together"),
-                    when(*chance < 100, format!("{chance}% of the time")),
-                    when(!has.is_empty(), format!("only with {}", quoted(rules, has))),
-                    when(!lacks.is_empty(), format!("not with {}", quoted(rules, lacks))),
-                ];
-                self.effects(then, whom) + &aside(terms)
-            }
+            Effect::If(choice) => self.conditional(choice, whom),
         }
+    }
+
+    fn conditional(self, choice: &Conditional, whom: &str) -> String {
+        let (rules, Conditional { chance, has, lacks, terrain, then, otherwise, .. }) =
+            (self.rules, choice);
+        let terms = [
+            when(then.len() > 1, "all together"),
+            when(*chance < 100, format!("{chance}% of the time")),
+            when(!has.is_empty(), format!("only with {}", quoted(rules, has))),
+            when(!lacks.is_empty(), format!("not with {}", quoted(rules, lacks))),
+            when(!terrain.is_empty(), format!("only in {}", names(rules, terrain, "or"))),
+            choice
+                .when
+                .as_ref()
+                .map(|test| format!("if {} is above 0", self.amount(test)))
+                .unwrap_or_default(),
+            when(choice.contested, "will resists"),
+        ];
+        let rest =
+            when(!otherwise.is_empty(), format!(", or else {}", self.effects(otherwise, whom)));
+        self.effects(then, whom) + &aside(terms) + &rest
     }
 
     pub(super) fn signed(self, formula: &Formula) -> String {
         let amount = self.amount(formula);
         if amount.starts_with('-') { amount } else { format!("+{amount}") }
-    }
-
-    pub(super) fn usage(self, usage: &Usage) -> String {
-        capitalised(&self.usage_clause(usage)) + "."
-    }
-
-    fn usage_clause(self, usage: &Usage) -> String {
-        let (range, radius) = (counted(usage.range, "cell"), counted(usage.radius, "cell"));
-        let reach = match usage.aim {
-            Aim::User => return self.effects(&usage.effects, USER),
-            Aim::Bolt => format!("at the first creature in a line of {range}"),
-            Aim::Beam => format!("through every creature in a line of {range}"),
-            Aim::Smite => format!("at any spot in sight within {range}"),
-            Aim::Around => format!("at everything within {radius}"),
-            Aim::Foes => "at every enemy in sight".to_owned(),
-            Aim::Friends => "for every other friend in sight".to_owned(),
-        };
-        let bursts = usage.radius > 0 && usage.aim.needs_target();
-        let terms = [
-            when(bursts, format!("bursts {radius} around")),
-            when(usage.dodgeable, "can be evaded or blocked"),
-        ];
-        format!("{reach}{}: {}", aside(terms), self.effects(&usage.effects, TARGET))
-    }
-
-    pub(super) fn ability(self, ability: &Ability) -> String {
-        let windup = ability.windup.as_deref().map(|verb| {
-            format!(
-                "A monster first {} for one action, then strikes where it aimed.",
-                third_person(verb)
-            )
-        });
-        let cooldown = self.counted(&ability.cooldown, "turn");
-        let sentences = [
-            self.usage(&ability.usage),
-            windup.unwrap_or_default(),
-            when(ability.cooldown != Formula::default(), format!("Ready again in {cooldown}.")),
-            when(
-                ability.min_range > 1,
-                format!("Not used from nearer than {}.", counted(ability.min_range, "cell")),
-            ),
-            when(
-                ability.below_health < 100,
-                format!("Used only at {}% health or less.", ability.below_health),
-            ),
-            labelled("Prevented by", quoted(self.rules, &ability.blocked_by)),
-        ];
-        sentences.into_iter().filter(|text| !text.is_empty()).collect::<Vec<_>>().join(" ")
-    }
-
-    pub(super) fn granted_abilities(self, ids: &[Id<Ability>]) -> Vec<String> {
-        let teller = Self::in_general(self.rules, "level");
-        ids.iter()
-            .map(|&id| {
-                format!(
-                    "Grants the ability {}. {}",
-                    self.rules[id].name,
-                    teller.ability(&self.rules[id])
-                )
-            })
-            .collect()
-    }
-
-    pub(super) fn trigger(self, trigger: &Trigger, owner: &str) -> String {
-        let (occasion, whom) = match trigger.on {
-            Occasion::Hit => ("On landing a blow", TARGET),
-            Occasion::Struck => ("When struck in melee", "the attacker"),
-            Occasion::Dodge => ("On evading a blow", "the attacker"),
-            Occasion::Kill => ("On a kill", owner),
-            Occasion::Hurt => ("When hurt", owner),
-            Occasion::Death => ("On death", owner),
-            Occasion::Turn => ("Each turn", owner),
-            Occasion::Alert => ("On noticing an enemy", owner),
-        };
-        let terms = [
-            when(trigger.chance < 100, format!("{}% of the time", trigger.chance)),
-            when(
-                !trigger.except.is_empty(),
-                format!("not by {}", names(self.rules, &trigger.except, "or")),
-            ),
-        ];
-        labelled(&format!("{occasion}{}", aside(terms)), self.effects(&trigger.effects, whom))
     }
 
     /// `2-4 rats`, `a rat`.
@@ -249,7 +268,7 @@ impl Teller<'_> {
 }
 
 /// ` (a, b)`, or nothing if no term says anything.
-fn aside(terms: impl IntoIterator<Item = String>) -> String {
+pub(super) fn aside(terms: impl IntoIterator<Item = String>) -> String {
     let terms: Vec<String> = terms.into_iter().filter(|term| !term.is_empty()).collect();
     when(!terms.is_empty(), format!(" ({})", terms.join(", ")))
 }

@@ -18,6 +18,7 @@ pub fn item(rules: &Rules, id: Id<ItemKind>) -> Article {
     article.section(worn.traits(&kind.props, |_| true));
     article.section(kind.triggers.iter().map(|trigger| worn.trigger(trigger, "the wearer")));
     article.section(worn.granted_abilities(&kind.abilities));
+    article.section(kind.blueprint.into_iter().flat_map(|id| super::blueprint(rules, id).lines));
     article.section(kind.spells.iter().map(|&id| {
         format!(
             "{}: level {}, in {}.",

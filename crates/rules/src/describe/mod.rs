@@ -1,22 +1,30 @@
 //! Descriptions derived from content, as plain text, so that they cannot drift from the rules.
 
 mod affix;
+mod blueprint;
 mod character;
 mod effect;
+mod god;
 mod item;
+mod meter;
 mod monster;
 mod property;
 mod spell;
 mod terrain;
+mod usage;
 
 pub use affix::{affix, affix_on, artifact, theme};
+pub use blueprint::{blueprint, material, workplace};
 pub use character::{background, skill, species};
-pub use effect::{ability, effects, status, usage};
+pub use effect::{ability, cloud, effects, status, usage};
+pub use god::{boon, god};
 pub use item::item;
+pub use meter::meter;
 pub use monster::monster;
 pub use property::property;
 pub use spell::spell;
 pub use terrain::terrain;
+pub use usage::cost;
 
 use crate::grammar::{capitalised, list};
 use crate::{Entry, Formula, Frequency, Holds, Id, Rules, UnknownId, Vars};
@@ -90,6 +98,8 @@ fn select(rules: &Rules, wanted: &mut dyn FnMut(&str) -> bool) -> Vec<Article> {
     let kinds = [
         of_kind(rules, wanted, |entry| &entry.aka, species),
         of_kind(rules, wanted, |entry| &entry.aka, background),
+        of_kind(rules, wanted, |entry| &entry.aka, god),
+        of_kind(rules, wanted, |entry| &entry.aka, blueprint),
         of_kind(rules, wanted, |_| &[], skill),
         of_kind(rules, wanted, |entry| &entry.aka, monster),
         of_kind(rules, wanted, |entry| &entry.aka, item),
@@ -99,6 +109,8 @@ fn select(rules: &Rules, wanted: &mut dyn FnMut(&str) -> bool) -> Vec<Article> {
         of_kind(rules, wanted, |entry| &entry.aka, spell),
         of_kind(rules, wanted, |_| &[], ability),
         of_kind(rules, wanted, |_| &[], status),
+        of_kind(rules, wanted, |_| &[], meter),
+        of_kind(rules, wanted, |_| &[], cloud),
         of_kind(rules, wanted, |_| &[], terrain),
     ];
     kinds.into_iter().flatten().collect()

@@ -26,6 +26,8 @@ pub struct Vars {
     /// The health of whoever an effect lands on.
     pub hp: i32,
     pub max_hp: i32,
+    /// How much faster than its user, in percent, moves whoever an effect lands on.
+    pub lead: i32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,15 +38,17 @@ enum Var {
     Damage,
     Hp,
     MaxHp,
+    Lead,
 }
 
-const VARS: [(&str, Var); 6] = [
+const VARS: [(&str, Var); 7] = [
     ("level", Var::Level),
     ("power", Var::Power),
     ("depth", Var::Depth),
     ("damage", Var::Damage),
     ("hp", Var::Hp),
     ("max_hp", Var::MaxHp),
+    ("lead", Var::Lead),
 ];
 
 impl Vars {
@@ -56,6 +60,7 @@ impl Vars {
             Var::Damage => self.damage,
             Var::Hp => self.hp,
             Var::MaxHp => self.max_hp,
+            Var::Lead => self.lead,
         })
     }
 }

@@ -65,6 +65,7 @@ impl Var {
             Self::Damage => "damage",
             Self::Hp => "health",
             Self::MaxHp => "full health",
+            Self::Lead => "lead in speed",
         }
     }
 }

@@ -25,7 +25,23 @@ pub struct Pack {
 
 impl Pack {
     pub(crate) fn base() -> Self {
-        let base = &tickdelve_content::BASE;
+        Self::embedded(&tickdelve_content::BASE)
+    }
+
+    /// The names of the packs that are built in.
+    pub fn variants() -> impl Iterator<Item = &'static str> {
+        tickdelve_content::VARIANTS.iter().map(|pack| pack.name)
+    }
+
+    /// The built-in pack of this name, in any letter case.
+    pub fn variant(name: &str) -> Option<Self> {
+        tickdelve_content::VARIANTS
+            .iter()
+            .find(|pack| pack.name.eq_ignore_ascii_case(name))
+            .map(Self::embedded)
+    }
+
+    fn embedded(base: &tickdelve_content::Pack) -> Self {
         let file = |&(path, text): &(&str, &'static str)| File {
             path: format!("{}/{path}", base.name),
             text: text.into(),
@@ -40,8 +56,12 @@ impl Pack {
         Self { origin: name.to_owned(), files: vec![file] }
     }
 
-    /// Reads every `.toml` file under `folder`. What goes wrong is reported when the pack is loaded.
+    /// Reads every `.toml` file under `folder`, unless that is the bare name of a built-in pack.
+    /// What goes wrong is reported when the pack is loaded.
     pub fn open(folder: &Path) -> Self {
+        if let Some(variant) = folder.to_str().and_then(Self::variant) {
+            return variant;
+        }
         let root = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
         let mut reader = Reader { root: &root, files: Vec::new(), entries: 0, bytes: 0 };
         let mut outcome = reader.walk(folder, 0);
@@ -50,7 +70,13 @@ impl Pack {
         }
         let mut files = reader.files;
         if let Err(cause) = outcome {
-            files = vec![unreadable(folder, format!("cannot read this pack folder: {cause}"))];
+            let near = crate::nearest(&folder.to_string_lossy(), Self::variants());
+            let hint = near
+                .first()
+                .map(|name| format!("; did you mean the built-in `{name}`?"))
+                .unwrap_or_default();
+            files =
+                vec![unreadable(folder, format!("cannot read this pack folder: {cause}{hint}"))];
         }
         Self { origin: root.display().to_string(), files }
     }

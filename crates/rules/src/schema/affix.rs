@@ -7,11 +7,14 @@ use serde::{Deserialize, Serialize};
 use super::{Ability, ItemKind, Trigger, hundred, one};
 use crate::{Colour, Depth, Formula, Frequency, Grants, Id, IdMap};
 
-/// A sort of gear, such as boots or blades, by which affixes and themes say where they occur.
+/// A sort of gear, by which affixes and themes say where they occur, or a sort of status.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Tag {
     pub name: String,
+    /// A status of this sort ends any other.
+    #[serde(default)]
+    pub exclusive: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]

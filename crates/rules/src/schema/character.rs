@@ -4,7 +4,9 @@ use std::fmt;
 
 use serde::{Deserialize, Deserializer, de};
 
-use super::{Ability, Effect, ItemKind, Meter, Slot, Spell, Trigger, hundred, one};
+use super::{
+    Ability, Effect, God, ItemKind, Meter, NamedEffect, Slot, Spell, Trigger, hundred, one,
+};
 use crate::{Grants, Id, IdMap, Prop};
 
 #[derive(Debug, Deserialize)]
@@ -42,6 +44,12 @@ pub struct Species {
     pub recommended: Vec<Id<Background>>,
     /// If given, the only backgrounds open to it besides the recommended ones.
     pub allowed: Option<Vec<Id<Background>>>,
+    /// Why the others are not.
+    #[serde(default)]
+    pub forbidden_because: String,
+    /// What happens to it in place of each of these named effects.
+    #[serde(default)]
+    pub substitutions: IdMap<NamedEffect, Vec<Effect>>,
 }
 
 impl Species {
@@ -50,7 +58,7 @@ impl Species {
         self.aptitudes.get(skill).map_or(Some(0), |aptitude| aptitude.0)
     }
 
-    pub fn allows(&self, background: Id<Background>) -> bool {
+    pub(crate) fn lists(&self, background: Id<Background>) -> bool {
         self.recommended.contains(&background)
             || self.allowed.as_ref().is_none_or(|allowed| allowed.contains(&background))
     }
@@ -114,6 +122,25 @@ pub struct Background {
     pub spells: Vec<Id<Spell>>,
     /// Gear is equipped in this order, where the body allows.
     pub kit: Vec<KitItem>,
+    /// From each of these lists, one bundle that the species can use is added at random.
+    #[serde(default)]
+    pub draws: Vec<Vec<Bundle>>,
+    pub god: Option<Id<God>>,
+    pub piety: Option<u8>,
+    /// The species that it suits.
+    #[serde(default)]
+    pub recommended: Vec<Id<Species>>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Bundle {
+    #[serde(default)]
+    pub skills: IdMap<Skill, u8>,
+    #[serde(default)]
+    pub spells: Vec<Id<Spell>>,
+    #[serde(default)]
+    pub kit: Vec<KitItem>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -125,6 +152,9 @@ pub struct KitItem {
     /// Its enchantment.
     #[serde(default)]
     pub plus: u8,
+    /// For a species that has no use for `item`, the first of these that it can use.
+    #[serde(default)]
+    pub or: Vec<Id<ItemKind>>,
 }
 
 #[derive(Debug, Deserialize)]

@@ -1,9 +1,9 @@
-//! What can befall a creature: kinds of harm, statuses and meters.
+//! What can befall a creature: kinds of harm, statuses, auras and clouds.
 
 use serde::Deserialize;
 
-use super::{Effect, Trigger, one};
-use crate::{Colour, Formula, Grants, Prop};
+use super::{Ability, Blueprint, Class, Effect, ItemKind, Tag, Trigger, one};
+use crate::{Colour, Formula, Grants, Id, Prop};
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
@@ -19,6 +19,9 @@ pub struct Harm {
     /// It leaves at least one point of health.
     #[serde(default)]
     pub never_fatal: bool,
+    /// A hard hit of it may destroy a carried item of these classes.
+    #[serde(default)]
+    pub spoils: Vec<Id<Class>>,
 }
 
 /// Whether something is welcome.
@@ -31,7 +34,7 @@ pub enum Tone {
     Bad,
 }
 
-/// A condition that wears off.
+/// A condition that wears off or, if it is `lasting`, a change that stays.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Status {
@@ -55,53 +58,70 @@ pub struct Status {
     /// What happens when it runs out.
     #[serde(default)]
     pub then: Vec<Effect>,
-}
-
-/// A quantity whose named tiers grant properties.
-#[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields, rename_all = "kebab-case")]
-pub struct Meter {
-    pub name: String,
+    /// Time does not end it.
     #[serde(default)]
-    pub description: String,
-    pub max: u16,
-    pub start: u16,
-    /// Points lost each turn.
-    #[serde(default)]
-    pub drain: Formula,
-    /// Points lost to a spell: `level` is the spell's, and `power` the caster's spellcraft.
-    #[serde(default)]
-    pub spell_cost: Formula,
-    /// A property that adds to the drain, in percent.
-    pub drain_percent: Option<Prop>,
-    /// From the lowest to the highest.
-    pub tiers: Vec<Tier>,
-}
-
-impl Meter {
-    pub fn tier_index(&self, points: i32) -> usize {
-        self.tiers.iter().rposition(|tier| points >= i32::from(tier.from)).unwrap_or(0)
-    }
-
-    pub fn tier(&self, points: i32) -> &Tier {
-        &self.tiers[self.tier_index(points)]
-    }
-}
-
-#[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields, rename_all = "kebab-case")]
-pub struct Tier {
-    pub id: String,
-    /// As it follows "you are": `hungry`.
-    pub name: String,
-    pub from: u16,
-    #[serde(default)]
-    pub tone: Tone,
+    pub lasting: bool,
     /// It shows no status light.
     #[serde(default)]
     pub quiet: bool,
+    /// What sort of status it is, for effects that pick one or ease one.
     #[serde(default)]
-    pub props: Grants,
+    pub tags: Vec<Id<Tag>>,
     #[serde(default)]
-    pub triggers: Vec<Trigger>,
+    pub abilities: Vec<Id<Ability>>,
+    /// What a character then fights with when wielding nothing.
+    pub unarmed: Option<Id<ItemKind>>,
+    pub extra_attack: Option<ExtraAttack>,
+}
+
+/// Strikes that follow each of a character's rounds of melee.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct ExtraAttack {
+    pub weapon: Id<ItemKind>,
+    #[serde(default = "Formula::one")]
+    pub strikes: Formula,
+    /// Each strike has an affix that was kept from one of this blueprint's materials.
+    pub affixes_from: Option<Id<Blueprint>>,
+}
+
+/// Makes a property the radius of an area around its owner. Walls do not stop it.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Aura {
+    /// What those within it have, for as long as they are.
+    pub status: Id<Status>,
+    #[serde(default)]
+    pub affects: Affects,
+    pub colour: Colour,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Affects {
+    #[default]
+    Everyone,
+    Foes,
+    /// Its owner too.
+    Friends,
+}
+
+/// Something that hangs in the air over a cell for a while.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Cloud {
+    pub name: String,
+    #[serde(default)]
+    pub description: String,
+    pub colour: Colour,
+    #[serde(default)]
+    pub opaque: bool,
+    /// The chance each turn, in percent, that it reaches into a cell alongside.
+    #[serde(default)]
+    pub spreads: u8,
+    /// What happens each turn to whoever is in it. `power` is that of whatever made it.
+    #[serde(default)]
+    pub effects: Vec<Effect>,
+    #[serde(default)]
+    pub harmless_to: Vec<Prop>,
 }

@@ -75,6 +75,12 @@ pub struct Branch {
     pub stairs_down: Id<Terrain>,
     pub stairs_up: Id<Terrain>,
     pub finale: Option<Finale>,
+    /// Makes it a place of exile. Its floors are not joined, each is made anew for each visit, and
+    /// `stairs-down` lead back to where the visitor came from.
+    #[serde(default)]
+    pub exile: bool,
+    /// The frames in one turn of the frame clock, whatever the depth.
+    pub frames_per_turn: Option<std::num::NonZeroU8>,
 }
 
 impl Branch {
@@ -111,6 +117,9 @@ pub struct Zone {
     #[serde(default)]
     pub pools: Vec<Pool>,
     pub monsters: Formula,
+    /// How many of them are drawn from its own natives, in percent.
+    #[serde(default)]
+    pub natives: u8,
     pub items: Formula,
     /// How many of its monsters start asleep, in percent.
     pub asleep: u8,

@@ -1,9 +1,12 @@
-//! Effects, and the ways they are delivered: by use, by ability and by trigger.
+//! Effects: what spells, potions, wands, abilities, gods and monsters do.
 
 use serde::Deserialize;
 
-use super::{Class, Harm, Meter, MonsterKind, Status, Terrain, Wear, hundred};
-use crate::{Colour, Formula, Grants, Id, Prop};
+use super::{
+    Ability, Affix, Branch, Class, Cloud, Harm, ItemKind, Meter, MonsterKind, Skill, Status, Tag,
+    Terrain, Wear, hundred,
+};
+use crate::{Formula, Grants, Id, IdMap, Prop, Props};
 
 /// One thing that happens to a creature, a cell or an item.
 #[derive(Clone, Debug, Deserialize)]
@@ -15,8 +18,10 @@ pub enum Effect {
         harm: Option<Id<Harm>>,
     },
     Heal(Formula),
+    Mana(Formula),
     Status {
         id: Id<Status>,
+        #[serde(default = "Formula::one")]
         turns: Formula,
         #[serde(default = "Formula::one")]
         power: Formula,
@@ -24,11 +29,52 @@ pub enum Effect {
         #[serde(default)]
         contested: bool,
     },
+    /// One of the statuses with this tag that could take hold, picked at random.
+    AnyStatus {
+        tag: Id<Tag>,
+        #[serde(default = "Formula::one")]
+        turns: Formula,
+    },
     Cure(Vec<Id<Status>>),
+    /// Takes doses off statuses with this tag, one at a time and at random.
+    Ease {
+        tag: Id<Tag>,
+        #[serde(default = "Formula::one")]
+        doses: Formula,
+    },
     Meter {
         id: Id<Meter>,
         amount: Formula,
     },
+    /// Moves a meter by whole tiers.
+    Tiers {
+        id: Id<Meter>,
+        by: i8,
+    },
+    Piety(Formula),
+    /// Changes a character's aptitudes for good.
+    Aptitudes(IdMap<Skill, i8>),
+    /// One trained skill loses a level.
+    DrainSkill,
+    /// What a miscast of one of these schools would do.
+    Miscast {
+        schools: Vec<Id<Skill>>,
+        severity: Formula,
+    },
+    /// Fills each cell that is reached, or `chance` percent of them.
+    Cloud {
+        id: Id<Cloud>,
+        turns: Formula,
+        #[serde(default = "hundred")]
+        chance: u8,
+        /// It spares the side of whoever made it.
+        #[serde(default)]
+        friendly: bool,
+    },
+    /// Sends a character to a branch of exile. A monster is gone for good.
+    Banish(Id<Branch>),
+    /// Brings a character back from exile.
+    Return,
     /// Grants a character properties for good.
     Gain(Grants),
     /// To anywhere on the floor.
@@ -46,7 +92,20 @@ pub enum Effect {
         #[serde(default = "Formula::one")]
         count: Formula,
         turns: Formula,
+        /// In place of its own.
+        level: Option<Formula>,
+        /// It comes as an enemy of the user.
+        #[serde(default)]
+        hostile: bool,
     },
+    /// Calls a character's one companion to their side, making it anew if need be.
+    Companion(Id<MonsterKind>),
+    /// The companion eats a chosen item, and gains from it.
+    Feed,
+    /// A monster changes sides.
+    TurnCoat,
+    /// A monster turns into any other of about its level.
+    Polymorph,
     /// A monster shares its health with a copy of itself.
     Split,
     /// A monster turns into another, at full health. On death, it lives on as that one.
@@ -69,6 +128,13 @@ pub enum Effect {
         amount: Formula,
         up_to: Option<u8>,
     },
+    /// Adds an affix to a chosen piece of gear that is in use.
+    Imbue(Id<Affix>),
+    /// Spends a card of a chosen deck to turn up this many, of which the user may later play one.
+    Deal(u8),
+    Gift(Gift),
+    /// Lets a character memorise a harmful spell of these schools without a book: each time, one of a higher level.
+    Reveal(Vec<Id<Skill>>),
     /// Adds charges to a chosen item.
     Recharge,
     /// Harms one piece of the target's gear.
@@ -88,25 +154,96 @@ pub enum Effect {
     /// Turns these effects on the user instead of the target.
     #[serde(rename = "self")]
     OnUser(Vec<Effect>),
-    If {
-        #[serde(default = "hundred")]
-        chance: u8,
-        /// The target has one of these.
-        #[serde(default)]
-        has: Vec<Prop>,
-        /// The target has none of these.
-        #[serde(default)]
-        lacks: Vec<Prop>,
-        then: Vec<Effect>,
-    },
+    /// One of these lists, picked at random.
+    OneOf(Vec<Vec<Effect>>),
+    /// A named effect, or what the target's species has in its place.
+    #[serde(rename = "effect")]
+    Named(Id<NamedEffect>),
+    If(Box<Conditional>),
+}
+
+/// Effects under a name, for which a species can substitute others.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct NamedEffect {
+    /// As it follows "causes": `rot`.
+    pub name: String,
+    pub effects: Vec<Effect>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Conditional {
+    #[serde(default = "hundred")]
+    pub chance: u8,
+    /// The target has one of these.
+    #[serde(default)]
+    pub has: Vec<Prop>,
+    /// The target has none of these.
+    #[serde(default)]
+    pub lacks: Vec<Prop>,
+    /// This comes to more than 0.
+    pub when: Option<Formula>,
+    /// The target stands in one of these.
+    #[serde(default, rename = "in")]
+    pub terrain: Vec<Id<Terrain>>,
+    /// The target's will fails against it.
+    #[serde(default)]
+    pub contested: bool,
+    #[serde(default)]
+    pub then: Vec<Effect>,
+    #[serde(default, rename = "else")]
+    pub otherwise: Vec<Effect>,
+}
+
+impl Conditional {
+    pub fn fits(&self, target: &Props) -> bool {
+        target.passes(&self.has, &self.lacks)
+    }
+
+    /// Whether the target's properties alone decide it.
+    pub fn is_certain(&self) -> bool {
+        self.chance >= 100 && self.when.is_none() && self.terrain.is_empty() && !self.contested
+    }
+
+    /// Each list of effects that could come of it for this target.
+    pub fn outcomes(&self, target: &Props) -> impl Iterator<Item = &[Effect]> {
+        let fits = self.fits(target);
+        [(fits, &self.then[..]), (!fits || !self.is_certain(), &self.otherwise[..])]
+            .into_iter()
+            .filter_map(|(possible, effects)| possible.then_some(effects))
+    }
+}
+
+/// An item that the target could use, laid at its feet.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Gift {
+    /// It is one of these, or of one of these classes.
+    #[serde(default)]
+    pub items: Vec<Id<ItemKind>>,
+    #[serde(default)]
+    pub classes: Vec<Id<Class>>,
+    /// It is as good as what is found this much deeper.
+    #[serde(default)]
+    pub deeper: Formula,
 }
 
 impl Effect {
     /// Whether this or any effect written inside it passes `test`.
     pub fn contains(&self, test: &impl Fn(&Self) -> bool) -> bool {
-        test(self)
-            || matches!(self, Self::OnUser(inner) | Self::If { then: inner, .. }
-                if inner.iter().any(|effect| effect.contains(test)))
+        test(self) || self.parts().flatten().any(|effect| effect.contains(test))
+    }
+
+    /// The lists of effects that are written inside it.
+    pub fn parts(&self) -> impl Iterator<Item = &Vec<Self>> {
+        let (lists, last) = match self {
+            Self::OnUser(inner) => (std::slice::from_ref(inner), None),
+            Self::OneOf(lists) => (&lists[..], None),
+            Self::If(choice) => (std::slice::from_ref(&choice.then), Some(&choice.otherwise)),
+            _ => (&[][..], None),
+        };
+        lists.iter().chain(last)
     }
 
     pub fn works_on_item(&self) -> bool {
@@ -117,121 +254,9 @@ impl Effect {
                 | Self::Recharge
                 | Self::Restore
                 | Self::Rekindle(_)
+                | Self::Feed
+                | Self::Imbue(_)
+                | Self::Deal(_)
         )
     }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Aim {
-    #[default]
-    #[serde(rename = "self")]
-    User,
-    /// Stops at the first creature in its path.
-    Bolt,
-    /// Passes through every creature in its path.
-    Beam,
-    /// Lands on any cell in sight, whatever stands between.
-    Smite,
-    /// Every cell within `radius` of the user.
-    Around,
-    /// Every enemy in sight.
-    Foes,
-    /// Every other friend in sight.
-    Friends,
-}
-
-impl Aim {
-    pub fn needs_target(self) -> bool {
-        matches!(self, Self::Bolt | Self::Beam | Self::Smite)
-    }
-}
-
-/// Effects, and how they reach their targets.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields, rename_all = "kebab-case")]
-pub struct Usage {
-    #[serde(default)]
-    pub aim: Aim,
-    #[serde(default = "sight")]
-    pub range: u8,
-    /// How far it bursts from where it lands.
-    #[serde(default)]
-    pub radius: u8,
-    /// Evasion and shields can stop it.
-    #[serde(default)]
-    pub dodgeable: bool,
-    #[serde(default)]
-    pub colour: Colour,
-    pub effects: Vec<Effect>,
-}
-
-fn sight() -> u8 {
-    8
-}
-
-impl Usage {
-    pub fn contains(&self, test: impl Fn(&Effect) -> bool) -> bool {
-        self.effects.iter().any(|effect| effect.contains(&test))
-    }
-}
-
-/// Something a monster or a character can do without an item.
-#[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields, rename_all = "kebab-case")]
-pub struct Ability {
-    pub name: String,
-    /// What the user does, as it follows "you": `spit venom`.
-    pub verb: String,
-    /// If given, a monster first spends an action on this, and then strikes where it aimed.
-    pub windup: Option<String>,
-    /// Turns before it can be used again.
-    #[serde(default)]
-    pub cooldown: Formula,
-    /// How often a monster that could use it to some purpose does, in percent.
-    #[serde(default = "hundred")]
-    pub chance: u8,
-    /// A monster uses it only at this distance from its enemy, or further.
-    #[serde(default)]
-    pub min_range: u8,
-    /// A monster uses it only at or below this share of its health, in percent.
-    #[serde(default = "hundred")]
-    pub below_health: u8,
-    /// Properties that prevent it.
-    #[serde(default)]
-    pub blocked_by: Vec<Prop>,
-    #[serde(rename = "use")]
-    pub usage: Usage,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Occasion {
-    /// The owner lands a blow. Effects go to the victim.
-    Hit,
-    /// The owner takes a blow from an adjacent attacker, who gets the effects.
-    Struck,
-    /// The owner evades a blow from an adjacent attacker, who gets the effects.
-    Dodge,
-    /// The owner kills. Here and below, effects go to the owner.
-    Kill,
-    Hurt,
-    Death,
-    Turn,
-    /// A monster notices an enemy.
-    Alert,
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields, rename_all = "kebab-case")]
-pub struct Trigger {
-    pub on: Occasion,
-    #[serde(default = "hundred")]
-    pub chance: u8,
-    /// What the owner does, as it follows "you": `gore`.
-    pub verb: Option<String>,
-    /// It does not answer damage of these kinds.
-    #[serde(default)]
-    pub except: Vec<Id<Harm>>,
-    pub effects: Vec<Effect>,
 }

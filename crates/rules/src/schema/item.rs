@@ -4,7 +4,7 @@ use std::num::NonZeroU16;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Ability, Affix, Effect, Skill, Spell, Tag, Trigger, Usage, hundred, one};
+use super::{Ability, Affix, Blueprint, Effect, Skill, Spell, Tag, Trigger, Usage, hundred, one};
 use crate::{Aut, Colour, FineAut, Formula, Frequency, Grants, Id, Prop};
 
 #[derive(Debug, Deserialize)]
@@ -62,6 +62,14 @@ pub struct ItemKind {
     /// What can be memorised while it is carried.
     #[serde(default)]
     pub spells: Vec<Id<Spell>>,
+    /// What reading it shows, and what it is used up in making.
+    pub blueprint: Option<Id<Blueprint>>,
+    /// It holds nothing worth absorbing.
+    #[serde(default)]
+    pub inert: bool,
+    /// What absorbing it does besides.
+    #[serde(default)]
+    pub absorbed: Vec<Effect>,
     #[serde(rename = "use")]
     pub usage: Option<Usage>,
 }
@@ -200,4 +208,10 @@ pub struct Slot {
     #[serde(default = "one")]
     pub actions: u8,
     pub aut: u8,
+    /// Properties of a body that has no such place. What is already there does nothing.
+    #[serde(default)]
+    pub closed_by: Vec<Prop>,
+    /// How many meld slots its items take, and one more for each other slot that they block.
+    #[serde(default = "one")]
+    pub bulk: u8,
 }

@@ -1,28 +1,36 @@
 //! What a pack may say. `docs/modding.md` is the manual for these types.
 
 mod affix;
+mod blueprint;
 mod character;
 mod condition;
 mod dungeon;
 mod effect;
+mod god;
 mod item;
+mod meter;
 mod monster;
 mod spell;
 mod targets;
 mod tuning;
+mod usage;
 
 pub use affix::{
     Affix, Artifact, Extra, Group, NameSide, Occurrence, Role, Tag, Theme, Title, Wear,
 };
-pub use character::{Aptitude, Background, Growth, KitItem, Skill, Species};
-pub use condition::{Harm, Meter, Status, Tier, Tone};
+pub use blueprint::{Blueprint, Material};
+pub use character::{Aptitude, Background, Bundle, Growth, KitItem, Skill, Species};
+pub use condition::{Affects, Aura, Cloud, ExtraAttack, Harm, Status, Tone};
 pub use dungeon::{Branch, Finale, Layout, Pool, Shape, Terrain, Zone};
-pub use effect::{Ability, Aim, Effect, Occasion, Trigger, Usage};
+pub use effect::{Conditional, Effect, Gift, NamedEffect};
+pub use god::{Boon, Conduct, Deed, God, Objection};
 pub use item::{Armour, Class, ItemKind, Recharge, Slot, Verb, Weapon};
+pub use meter::{Absorption, Draught, Meter, Siphon, Tier};
 pub use monster::{Attack, BandMember, Costs, MonsterKind};
 pub use spell::Spell;
 pub use targets::{AffixCount, Targets};
 pub use tuning::Tuning;
+pub use usage::{Ability, Aim, Cost, Occasion, Trigger, Usage};
 
 fn hundred<T: From<u8>>() -> T {
     T::from(100)

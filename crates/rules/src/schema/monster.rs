@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::{Ability, Effect, Harm, ItemKind, Terrain, Trigger, hundred};
+use super::{Ability, Effect, Harm, ItemKind, Terrain, Trigger, Zone, hundred};
 use crate::{Colour, Formula, Frequency, Grants, Id, IdMap};
 
 #[derive(Debug, Deserialize)]
@@ -42,6 +42,9 @@ pub struct MonsterKind {
     pub habitat: Vec<Id<Terrain>>,
     /// Without this it appears only through other content.
     pub found: Option<Frequency>,
+    /// If given, it is found only in these zones.
+    #[serde(default)]
+    pub native_to: Vec<Id<Zone>>,
     #[serde(default)]
     pub band: Vec<BandMember>,
     /// How many items it carries.

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::{Affix, Background, Branch, ItemKind, Species, Targets};
-use crate::{Curve, Formula, Grants, Id, Prop};
+use crate::{Curve, Depth, Formula, Grants, Id, Prop};
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
@@ -15,6 +15,8 @@ pub struct Tuning {
     pub combat: Combat,
     pub items: Items,
     pub magic: Magic,
+    pub religion: Religion,
+    pub blueprints: Blueprints,
     pub score: Score,
     pub targets: Targets,
 }
@@ -80,6 +82,8 @@ pub struct Character {
     pub device_power: Formula,
     /// How something that is no weapon is swung.
     pub improvised: Id<ItemKind>,
+    /// The properties that melded gear does not lend.
+    pub never_melded: Vec<Prop>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -107,6 +111,8 @@ pub struct Combat {
     pub point_blank: u8,
     pub melee_noise: u8,
     pub missile_noise: u8,
+    /// The chance, in percent, that `damage` of a harm that spoils items destroys one.
+    pub spoil_chance: Formula,
 }
 
 /// Chances are in percent.
@@ -155,4 +161,41 @@ pub struct Magic {
     pub failure: Curve,
     /// From a spell's level to the most power that it can have.
     pub most_power: Curve,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Religion {
+    pub most_piety: u8,
+    /// What a new worshipper has.
+    pub first_piety: u8,
+    /// The piety at which each rank begins.
+    pub ranks: Vec<u8>,
+    /// The power of a god's abilities, before its `power-from`. In this, `power` is piety.
+    pub power: Formula,
+    /// Properties that prevent prayer and a god's abilities.
+    pub blocked_by: Vec<Prop>,
+    /// Whom every god refuses.
+    pub refuses: Vec<super::Objection>,
+    /// Each god has one altar within these depths of the first branch.
+    pub altars: (Depth, Depth),
+}
+
+impl Religion {
+    pub fn rank(&self, piety: u8) -> u8 {
+        self.ranks.iter().filter(|&&from| piety >= from).count() as u8
+    }
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Blueprints {
+    /// How many a game holds.
+    pub count: Formula,
+    /// If given, none lies about: each comes by itself, at this level, to those who could apply it.
+    pub dawns_at: Option<Formula>,
+    /// How often a game that holds one is given its materials too, in percent.
+    pub planted: u8,
+    /// How often one of those lies beside a guard, in percent.
+    pub guarded: u8,
 }

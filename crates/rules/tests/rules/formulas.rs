@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use tickdelve_rules::{Formula, Rng, Span, Vars};
 
-const VARS: Vars = Vars { level: 7, power: 12, depth: 30, damage: 5, hp: 20, max_hp: 50 };
+const VARS: Vars = Vars { level: 7, power: 12, depth: 30, damage: 5, hp: 20, max_hp: 50, lead: 0 };
 
 fn formula(text: &str) -> Formula {
     text.parse().unwrap()

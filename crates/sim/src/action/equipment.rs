@@ -1,8 +1,8 @@
 //! Changing gear, which may take several actions and be interrupted between them.
 
 use serde::{Deserialize, Serialize};
-use tickdelve_rules::Id;
 use tickdelve_rules::schema::Slot;
+use tickdelve_rules::{Id, prop};
 
 use super::{Act, Intent};
 use crate::auto::Activity;
@@ -66,9 +66,11 @@ impl View<'_> {
     }
 
     /// Refuses if a curse holds this item where it is.
-    pub(super) fn unless_bound(self, letter: char) -> Result<(), Refusal> {
+    pub(crate) fn unless_bound(self, letter: char) -> Result<(), Refusal> {
         match self.held(letter).filter(|held| {
-            held.slot.is_some() && held.item.affixes().any(|own| self.rules[own.id].binds)
+            !self.me.has(prop::UNBOUND)
+                && held.slot.is_some()
+                && held.item.affixes().any(|own| self.rules[own.id].binds)
         }) {
             Some(held) => Err(Refusal::Bound(held.item.title())),
             None => Ok(()),
@@ -126,7 +128,7 @@ impl View<'_> {
 }
 
 impl Stage<'_> {
-    pub(super) fn set_slot(&mut self, index: usize, letter: char, slot: Option<Id<Slot>>) {
+    pub(crate) fn set_slot(&mut self, index: usize, letter: char, slot: Option<Id<Slot>>) {
         let rules = self.rules;
         let wielded = slot.is_some_and(|slot| rules[slot].wields)
             || slot.is_some()

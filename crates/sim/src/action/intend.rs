@@ -1,7 +1,7 @@
 //! Decides what a command comes to, or why it cannot be done.
 
-use tickdelve_rules::schema::{Ability, Aim, Effect, Skill, Usage};
-use tickdelve_rules::{Aut, Entry, Holds, Id, Rules, prop};
+use tickdelve_rules::schema::{Aim, Effect, Skill, Usage};
+use tickdelve_rules::{Entry, Holds, Id, Rules, prop};
 use tickdelve_worldgen::{Dir, Pos, Stair, Way};
 
 use super::{Act, Intent};
@@ -11,7 +11,26 @@ use crate::{Command, IgnoreRule, Refusal, Risk, SIGHT_RADIUS, View};
 const MOST_IGNORE_RULES: usize = 1000;
 
 impl View<'_> {
+    #[inline]
     pub(crate) fn intend(self, command: &Command) -> Result<Intent, Refusal> {
+        let intent = self.interpret(command)?;
+        match self.misgiving(&intent.act) {
+            Some(risk) if command.clone().forced() != *command => Err(Refusal::Confirm(risk)),
+            _ => Ok(intent),
+        }
+    }
+
+    /// What makes an action worth asking about, whichever command led to it.
+    #[inline]
+    fn misgiving(self, act: &Act) -> Option<Risk> {
+        match act {
+            Act::Melee(_) => self.me.is_harmless_unarmed(self.rules).then_some(Risk::Harmless),
+            Act::Cast { .. } | Act::Use { .. } | Act::Ability { .. } => self.sin(act),
+            _ => None,
+        }
+    }
+
+    fn interpret(self, command: &Command) -> Result<Intent, Refusal> {
         if self.outcome().is_some() {
             return Err(Refusal::GameOver);
         }
@@ -40,7 +59,7 @@ impl View<'_> {
             Command::Rest => self.rest(0)?,
             Command::Explore { force } => self.start_exploring(force)?,
             Command::Fight { force } => self.autofight(force)?.once(),
-            Command::Attack { target } => self.attack(target)?.once(),
+            Command::Attack { target, .. } => self.attack(target)?.once(),
             Command::Fire { item, target } => self.fire(item, target)?.once(),
             Command::Descend => self.travel(Goal::Down, &[])?,
             Command::Ascend => self.travel(Goal::Up, &[])?,
@@ -58,7 +77,19 @@ impl View<'_> {
             Command::Forget { ref spell } => self.forget(spell)?.once(),
             Command::DualWield { item } => self.start_dual_wielding(item)?,
             Command::Unequip { item } => self.start_unequipping(item)?,
-            Command::Ability { ref id, target, force } => self.ability(id, target, force)?.once(),
+            Command::Ability { ref id, target, on, force } => {
+                self.invoke(id, target, on, force)?.once()
+            }
+            Command::Pray { force } => self.pray(force)?.once(),
+            Command::Renounce { force } => self.renounce(force)?.once(),
+            Command::Absorb { ref items, ref floor, force } => {
+                self.start_absorbing(items, floor, force)?
+            }
+            Command::Apply { ref blueprint, force } => {
+                self.apply_blueprint(blueprint, force)?.once()
+            }
+            Command::Meld { item, force } => self.meld(item, force)?.once(),
+            Command::Unmeld { index, force } => self.unmeld(index, force)?.once(),
         })
     }
 
@@ -74,8 +105,11 @@ impl View<'_> {
             return if self.me.can_enter(id) { Ok(Act::Open(to)) } else { Err(Refusal::Blocked) };
         }
         self.unless(&[prop::ROOTED])?;
-        if !force && !self.me.can_enter(id) && !self.is_imperilled() {
+        if !force && !self.me.can_enter(id) && self.peril_underfoot().is_none() {
             return Err(Refusal::Confirm(Risk::Terrain(terrain.name.clone())));
+        }
+        if let Some(cloud) = self.fumes_at(to).filter(|_| !force && !self.is_imperilled()) {
+            return Err(Refusal::Confirm(Risk::Terrain(self.rules[cloud].name.clone())));
         }
         Ok(Act::Step(to))
     }
@@ -134,8 +168,14 @@ impl View<'_> {
         }
         let target = self.aim(target, usage.range.into())?;
         let harmful = usage.aim != Aim::User
-            && usage
-                .contains(|effect| matches!(effect, Effect::Damage { .. } | Effect::Status { .. }));
+            && usage.contains(|effect| {
+                matches!(
+                    effect,
+                    Effect::Damage { .. }
+                        | Effect::Status { .. }
+                        | Effect::Cloud { friendly: false, .. }
+                )
+            });
         if !force
             && harmful
             && usage.radius > 0
@@ -144,17 +184,6 @@ impl View<'_> {
             return Err(Refusal::Confirm(Risk::OwnBlast));
         }
         Ok(target)
-    }
-
-    fn ability(self, key: &str, target: Option<Pos>, force: bool) -> Result<Act, Refusal> {
-        let id = self.rules.find::<Ability>(key)?;
-        let (_, wait) =
-            self.abilities().find(|ability| ability.0 == id).ok_or(Refusal::NoAbility)?;
-        self.unless(&self.rules[id].blocked_by).and(self.unless(&[prop::CONFUSED]))?;
-        if wait > Aut::ZERO {
-            return Err(Refusal::NotReady(wait));
-        }
-        Ok(Act::Ability { id, target: self.aim_usage(&self.rules[id].usage, target, force)? })
     }
 
     pub(crate) fn take_stair(self, stair: Stair) -> Result<Act, Refusal> {
@@ -199,9 +228,7 @@ impl View<'_> {
     fn train(self, key: &str, on: bool, target: Option<u8>) -> Result<Act, Refusal> {
         let skill = self.rules.find::<Skill>(key)?;
         let goal = target.unwrap_or(u8::MAX).min(self.rules.tuning.character.max_skill);
-        if self.rules[self.species()].aptitude(skill).is_none()
-            || on && self.training(skill).level >= goal
-        {
+        if self.aptitude(skill).is_none() || on && self.training(skill).level >= goal {
             return Err(Refusal::Untrainable);
         }
         Ok(Act::Train { skill, on, target: target.map(|_| goal).filter(|_| on) })

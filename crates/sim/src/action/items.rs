@@ -1,7 +1,7 @@
 //! Picking up, dropping and using items.
 
 use tickdelve_rules::prop;
-use tickdelve_rules::schema::Effect;
+use tickdelve_rules::schema::{Effect, Usage};
 use tickdelve_worldgen::{Item, Pos};
 
 use super::{Act, Pick};
@@ -44,7 +44,9 @@ impl View<'_> {
     ) -> Result<Act, Refusal> {
         let item = self.held(letter).ok_or(Refusal::NoItem(letter))?.item;
         let class = &self.rules[item.class];
-        if class.verb.is_none() || item.kind.is_some() && item.usage().is_none() {
+        if class.verb.is_none()
+            || item.entry().is_some_and(|entry| entry.usage.is_none() && entry.blueprint.is_none())
+        {
             return Err(Refusal::Unusable);
         }
         self.unless(&class.blocked_by)?;
@@ -55,20 +57,30 @@ impl View<'_> {
             let target = if item.is_aimed() { self.aim(target, SIGHT_RADIUS)? } else { self.pos() };
             return Ok(Act::Use { letter, target, on: None });
         };
-        if usage.contains(Effect::works_on_item) {
-            let fitting = self.pack().filter(|other| {
-                other.letter != letter
-                    && usage.contains(|effect| can_work_on(self.rules, effect, &other.item))
-            });
-            let letters: Vec<char> = fitting.map(|other| other.letter).collect();
-            if letters.is_empty() {
-                return Err(Refusal::NothingToWorkOn);
-            }
-            if on.is_none_or(|on| !letters.contains(&on)) {
-                return Err(Refusal::NeedsItem(letters));
-            }
-        }
+        let on = self.chosen_item(usage, Some(letter), on)?;
         Ok(Act::Use { letter, target: self.aim_usage(usage, target, force)?, on })
+    }
+
+    /// The item that a usage is to work on, if it needs one. That is never the `tool` itself.
+    pub(crate) fn chosen_item(
+        self,
+        usage: &Usage,
+        tool: Option<char>,
+        on: Option<char>,
+    ) -> Result<Option<char>, Refusal> {
+        if !usage.contains(Effect::works_on_item) {
+            return Ok(None);
+        }
+        let fitting = self.pack().filter(|other| {
+            Some(other.letter) != tool
+                && usage.contains(|effect| can_work_on(self.rules, effect, other))
+        });
+        let letters: Vec<char> = fitting.map(|other| other.letter).collect();
+        match on {
+            _ if letters.is_empty() => Err(Refusal::NothingToWorkOn),
+            Some(on) if letters.contains(&on) => Ok(Some(on)),
+            _ => Err(Refusal::NeedsItem(letters)),
+        }
     }
 }
 
@@ -120,6 +132,9 @@ impl Stage<'_> {
         if !self.floor.piles.contains_key(&pos) {
             return;
         }
+        if !self.view(index).memory().discards.contains(&pos) {
+            self.graze(index);
+        }
         let view = self.view(index);
         if !view.memory().discards.contains(&pos) && !view.foes().any(|foe| foe.is_hunting()) {
             self.pick_up(index, Pick::Wanted);
@@ -158,18 +173,17 @@ impl Stage<'_> {
             self.tell(index, Event::Used { item: self.name_for(index, &one), verb });
         }
         self.identify(index, &one);
+        if let Some(blueprint) = entry.blueprint {
+            return self.tell(index, Event::Studied { blueprint });
+        }
         let Some(usage) = &entry.usage else { return self.tell(index, Event::Fizzled) };
         if !known && usage.contains(Effect::works_on_item) {
             return self.tell(index, Event::Kept);
         }
-        let pack = &mut self.character_mut(index).pack;
-        match pack.get_mut(letter).filter(|device| {
-            entry.charges.is_some() && (device.item.charges > 1 || !entry.crumbles)
-        }) {
-            Some(device) => device.item.charges = device.item.charges.saturating_sub(1),
-            None => drop(pack.take(letter, 1)),
+        if entry.charges.is_some() && self.siphon(index, entry.class, Some(letter)) {
+            return;
         }
-        self.refresh(index);
+        self.spend_charges(index, letter, 1);
         let cause = Cause {
             source: Source::Item(one.kind),
             power,

@@ -5,11 +5,12 @@ mod intend;
 mod items;
 mod perform;
 
-use tickdelve_rules::schema::{Ability, Skill, Slot, Spell};
+use tickdelve_rules::schema::{Ability, Blueprint, God, Skill, Slot, Spell};
 use tickdelve_rules::{Aut, Id};
 use tickdelve_worldgen::{Pos, Stair};
 
 use crate::auto::Activity;
+use crate::body::Spot;
 use crate::{Duration, IgnoreRule, Stop, View};
 pub(crate) use equipment::Change;
 
@@ -39,6 +40,7 @@ pub(crate) enum Act {
     Ability {
         id: Id<Ability>,
         target: Pos,
+        on: Option<char>,
     },
     Cast {
         id: Id<Spell>,
@@ -46,6 +48,12 @@ pub(crate) enum Act {
     },
     Memorise(Id<Spell>),
     Forget(Id<Spell>),
+    /// Joins a god or, without one, leaves.
+    Worship(Option<Id<God>>),
+    Absorb(Spot),
+    Apply(Id<Blueprint>),
+    Meld(char),
+    Unmeld(usize),
     /// An action of a change of gear that is not its last.
     Fiddle(Id<Slot>),
     Equip {
@@ -115,7 +123,14 @@ impl View<'_> {
             Act::Shoot { thrown, .. } => round(self.missile_strike(thrown)),
             Act::Stairs(_) => aut(time.stairs),
             Act::Open(_) | Act::Close(_) | Act::PickUp(_) | Act::Drop { .. } => aut(time.handle),
-            Act::Use { .. } | Act::Ability { .. } | Act::Cast { .. } => aut(time.usage),
+            Act::Use { .. }
+            | Act::Ability { .. }
+            | Act::Cast { .. }
+            | Act::Worship(_)
+            | Act::Absorb(_)
+            | Act::Apply(_)
+            | Act::Meld(_)
+            | Act::Unmeld(_) => aut(time.usage),
             Act::Memorise(spell) | Act::Forget(spell) => {
                 aut(time.usage).percent(100 * u32::from(rules[spell].level))
             }

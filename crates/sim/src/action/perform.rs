@@ -39,7 +39,9 @@ impl Stage<'_> {
         } else {
             None
         };
+        let doings = self.doings(index, &act);
         self.carry_out(index, act);
+        doings.iter().for_each(|doing| self.judge(index, doing));
         Done { duration, stair }
     }
 
@@ -71,10 +73,12 @@ impl Stage<'_> {
             Act::PickUp(pick) => self.pick_up(index, pick),
             Act::Drop { letter, count } => self.drop(index, letter, count),
             Act::Use { letter, target, on } => self.use_item(index, letter, target, on),
-            Act::Ability { id, target } => {
-                self.start_cooldown(index, id);
-                self.use_ability(index, id, target);
-            }
+            Act::Ability { id, target, on } => self.invoke(index, id, target, on),
+            Act::Worship(god) => self.worship(index, god),
+            Act::Absorb(spot) => self.absorb(index, spot),
+            Act::Apply(blueprint) => self.apply_blueprint(index, blueprint),
+            Act::Meld(letter) => self.meld(index, letter),
+            Act::Unmeld(number) => self.unmeld(index, number),
             Act::Cast { id, target } => self.cast(index, id, target),
             Act::Memorise(spell) => self.set_memorised(index, spell, true),
             Act::Forget(spell) => self.set_memorised(index, spell, false),

@@ -1,9 +1,9 @@
 //! Sums an actor's properties from all their sources, and keeps the result.
 
-use tickdelve_rules::schema::{Affix, Occasion, Trigger};
-use tickdelve_rules::{Grants, Id, Prop, Props, Rules, Vars, prop};
+use tickdelve_rules::schema::Occasion;
+use tickdelve_rules::{Grants, Prop, Props, Rules, Vars, prop};
 
-use super::{Actor, Body, Source};
+use super::{Actor, Body};
 use crate::character::Character;
 
 const MOST_BLOCK: i32 = 60;
@@ -15,6 +15,9 @@ pub(crate) struct Derived {
     apparent: Option<Props>,
     /// It has a bane or a brand.
     pub(crate) has_edge: bool,
+    /// It has an aura.
+    pub(crate) emits: bool,
+    nature: Props,
     /// The weight of its pack.
     pub(crate) load: u32,
     /// A bit for each kind of terrain.
@@ -29,18 +32,6 @@ pub(crate) struct Derived {
     pub(crate) burden: i32,
 }
 
-/// A trigger, as one actor has it.
-#[derive(Clone, Copy)]
-pub(crate) struct Hook<'r> {
-    pub(crate) trigger: &'r Trigger,
-    pub(crate) power: i32,
-    /// What is to blame for it, if not its owner.
-    pub(crate) source: Option<Source>,
-    /// The item and the affix that it comes from, while the owner does not know of it.
-    pub(crate) secret: Option<(char, Id<Affix>)>,
-    pub(crate) of_status: bool,
-}
-
 impl Actor {
     /// To be called after any change to something that grants properties.
     pub(crate) fn refresh(&mut self, rules: &Rules) {
@@ -48,10 +39,10 @@ impl Actor {
         let vars = |power: i32| Vars { level, power, ..Vars::default() };
         let (mut props, habitat, regen) = match &self.body {
             Body::Player(character) => {
-                (character.granted(rules), &[][..], &rules.tuning.character.regen)
+                (character.bodily(rules), &[][..], &rules.tuning.character.regen)
             }
             Body::Monster(monster) => (
-                rules.monster_props(monster.kind).clone(),
+                monster.granted(rules),
                 &rules[monster.kind].habitat[..],
                 &rules.tuning.monster.regen,
             ),
@@ -59,6 +50,17 @@ impl Actor {
         for status in &self.statuses {
             props.grant(&rules[status.id].props, &vars(status.power.into()));
         }
+        self.auras.iter().for_each(|&id| props.grant(&rules[id].props, &vars(1)));
+        match self.character_mut() {
+            Some(character) => character.outfit(rules, &mut props),
+            None => props.imply(rules, level),
+        }
+        let max_mp =
+            props.get(prop::MAX_MP) * (100 + props.get(prop::MP_PERCENT)).clamp(0, 1000) / 100;
+        props.set(prop::MAX_MP, max_mp.max(0));
+        self.character_mut()
+            .into_iter()
+            .for_each(|character| character.mana.points = character.mana.points.min(max_mp).max(0));
         let burden =
             self.character().map_or(0, |character| fold_in_gear(rules, character, &mut props));
         let max_hp = (props.get(prop::MAX_HP) * (100 + props.get(prop::HP_PERCENT)) / 100).max(1);
@@ -83,6 +85,11 @@ impl Actor {
                 .character()
                 .and_then(|character| without_secrets(rules, character, &props)),
             has_edge: rules.edges().iter().any(|&edge| props.has(edge)),
+            emits: rules.auras().iter().any(|&aura| props.has(aura)),
+            nature: self
+                .character()
+                .map(|character| crate::body::nature(rules, character, &self.statuses))
+                .unwrap_or_default(),
             load: self.character().map_or(0, |character| character.pack.weight(rules)),
             multiplier: rules.tuning.time.multiplier(props.get(prop::SPEED)),
             regen: regen.clamp(0, 1_000_000) as u32,
@@ -112,45 +119,9 @@ impl Actor {
         self.derived.apparent.as_ref().unwrap_or(&self.derived.props)
     }
 
-    pub(crate) fn each_trigger<'r>(&self, rules: &'r Rules, mut visit: impl FnMut(Hook<'r>)) {
-        let mut all = |triggers: &'r [Trigger], power: i32, source, secret| {
-            triggers.iter().for_each(|trigger| {
-                visit(Hook { trigger, power, source, secret, of_status: false })
-            });
-        };
-        let level = self.level(rules);
-        match &self.body {
-            Body::Monster(monster) => all(&rules[monster.kind].triggers, level, None, None),
-            Body::Player(character) => {
-                all(&rules[character.species].triggers, level, None, None);
-                for carried in character.pack.iter().filter(|carried| carried.slot.is_some()) {
-                    let source = Some(Source::Item(carried.item.kind));
-                    all(&rules[carried.item.kind].triggers, level, source, None);
-                    for affix in carried.item.affixes.iter().filter(|affix| affix.value > 0) {
-                        all(
-                            &rules[affix.id].triggers,
-                            affix.value.into(),
-                            source,
-                            (!affix.known).then_some((carried.letter, affix.id)),
-                        );
-                    }
-                }
-                for (id, gauge) in character.meters.iter() {
-                    all(
-                        &rules[id].tier(gauge.points).triggers,
-                        level,
-                        Some(Source::Meter(id)),
-                        None,
-                    );
-                }
-            }
-        }
-        for status in &self.statuses {
-            let (power, source) = (status.power.into(), Some(status.source));
-            rules[status.id].triggers.iter().for_each(|trigger| {
-                visit(Hook { trigger, power, source, secret: None, of_status: true })
-            });
-        }
+    /// What its body is for good, whatever it wears and whatever is passing. Only for a character.
+    pub(crate) fn nature(&self) -> &Props {
+        &self.derived.nature
     }
 }
 

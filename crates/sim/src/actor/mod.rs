@@ -1,18 +1,21 @@
 //! Players and monsters are one kind of actor, under the same combat, statuses and terrain.
 
 mod derived;
+mod hooks;
 mod monster;
 
 use serde::{Deserialize, Serialize};
-use tickdelve_rules::schema::{Ability, ItemKind, Meter, MonsterKind, Status, Terrain};
+use tickdelve_rules::schema::{
+    Ability, Effect, God, ItemKind, Meter, MonsterKind, NamedEffect, Status, Terrain,
+};
 use tickdelve_rules::{Aut, Id, IdMap, Prop, Props, Rules, grammar, prop};
 use tickdelve_worldgen::Pos;
 
 use crate::character::Character;
 use derived::Derived;
-pub(crate) use derived::Hook;
+pub(crate) use hooks::Hook;
 pub use monster::Awareness;
-pub(crate) use monster::Monster;
+pub(crate) use monster::{Art, Monster, Nurture};
 
 /// Names an actor on one floor. Ids only count up, so none is ever used twice.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -26,6 +29,12 @@ pub enum Side {
     Dungeon,
 }
 
+impl Side {
+    pub(crate) fn other(self) -> Self {
+        if self == Self::Players { Self::Dungeon } else { Self::Players }
+    }
+}
+
 /// What is to blame for some harm.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -35,6 +44,7 @@ pub enum Source {
     Item(Id<ItemKind>),
     Terrain(Id<Terrain>),
     Meter(Id<Meter>),
+    God(Id<God>),
 }
 
 impl Source {
@@ -46,6 +56,7 @@ impl Source {
             Self::Item(id) => Some(rules.key(id)),
             Self::Terrain(id) => Some(rules.key(id)),
             Self::Meter(id) => Some(rules.key(id)),
+            Self::God(id) => Some(rules.key(id)),
         }
     }
 
@@ -58,6 +69,7 @@ impl Source {
             Self::Item(id) => grammar::indefinite(&rules[id].name),
             Self::Terrain(id) => rules[id].name.clone(),
             Self::Meter(id) => rules[id].name.to_lowercase(),
+            Self::God(id) => format!("an act of {}", rules[id].name),
         }
     }
 }
@@ -88,6 +100,9 @@ pub(crate) struct Actor {
     /// Progress toward the next point of health, in thousandths.
     pub(crate) healing: u32,
     pub(crate) statuses: Vec<ActiveStatus>,
+    /// The statuses of the auras that it stands in.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) auras: Vec<Id<Status>>,
     pub(crate) cooldowns: IdMap<Ability, Aut>,
     pub(crate) body: Body,
     #[serde(skip)]
@@ -104,6 +119,7 @@ impl Actor {
             hp: i32::MAX,
             healing: 0,
             statuses: Vec::new(),
+            auras: Vec::new(),
             cooldowns: IdMap::default(),
             body,
             derived: Derived::default(),
@@ -159,7 +175,7 @@ impl Actor {
     pub(crate) fn level(&self, rules: &Rules) -> i32 {
         i32::from(match &self.body {
             Body::Player(character) => character.level,
-            Body::Monster(monster) => rules[monster.kind].level,
+            Body::Monster(monster) => monster.level.unwrap_or(rules[monster.kind].level),
         })
     }
 
@@ -186,8 +202,33 @@ impl Actor {
     #[inline]
     pub(crate) fn perceives(&self, other: &Self) -> bool {
         self.side == other.side
-            || other.awareness() != Awareness::Lurking
+            || (other.awareness() != Awareness::Lurking
+                || self.pos.distance(other.pos) <= self.get(prop::VIGILANCE))
                 && (!other.has(prop::INVISIBLE) || self.has(prop::SEE_INVISIBLE))
+    }
+
+    /// What a named effect comes to for this creature.
+    pub(crate) fn resolve<'r>(&self, rules: &'r Rules, id: Id<NamedEffect>) -> &'r [Effect] {
+        self.character()
+            .and_then(|character| rules[character.species].substitutions.get(id))
+            .unwrap_or(&rules[id].effects)
+    }
+
+    /// How much faster than `other` it crosses plain ground, in percent.
+    pub(crate) fn lead_over(&self, rules: &Rules, other: &Self) -> i32 {
+        let pace = |actor: &Self| {
+            let (speed, cost) = actor.monster().map_or((10, 100), |monster| {
+                (rules[monster.kind].speed, rules[monster.kind].costs.step)
+            });
+            1000 * i64::from(speed) * i64::from(actor.derived.multiplier)
+                / (i64::from(cost) * i64::from(10 + actor.get(prop::STEP_DELAY))).max(1)
+        };
+        (100 * pace(self) / pace(other).max(1) - 100).min(10_000) as i32
+    }
+
+    /// One with a name of its own is never banished, polymorphed or won over.
+    pub(crate) fn is_unique(&self, rules: &Rules) -> bool {
+        self.monster().is_some_and(|monster| rules[monster.kind].unique)
     }
 
     pub(crate) fn reach(&self) -> i32 {

@@ -1,8 +1,8 @@
 //! What an actor holds besides when it is a monster.
 
 use serde::{Deserialize, Serialize};
-use tickdelve_rules::schema::{Ability, MonsterKind};
-use tickdelve_rules::{Aut, Energy, Id, Rules, prop};
+use tickdelve_rules::schema::{Ability, ItemKind, MonsterKind, Spell, Usage};
+use tickdelve_rules::{Aut, Energy, Id, IdMap, Property, Props, Rules, prop};
 use tickdelve_worldgen::{Dir, Item, Pos};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -36,6 +36,44 @@ pub(crate) struct Monster {
     pub(crate) lifespan: Option<Aut>,
     /// It was made during play, and so gives no experience.
     pub(crate) conjured: bool,
+    /// In place of its kind's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) level: Option<u8>,
+    /// For a companion: its keeper's number, and what it has been fed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) kept: Option<Box<(u32, Nurture)>>,
+}
+
+/// What a companion has gained from what it ate.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Nurture {
+    /// The `power` of its kind's formulas.
+    pub(crate) strength: u16,
+    pub(crate) gained: IdMap<Property, i16>,
+    pub(crate) arts: Vec<Art>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Art {
+    Spell(Id<Spell>),
+    Device(Id<ItemKind>),
+}
+
+impl Art {
+    pub(crate) fn usage(self, rules: &Rules) -> Option<&Usage> {
+        match self {
+            Self::Spell(id) => Some(&rules[id].usage),
+            Self::Device(id) => rules[id].usage.as_ref(),
+        }
+    }
+
+    pub(crate) fn name(self, rules: &Rules) -> &str {
+        match self {
+            Self::Spell(id) => &rules[id].name,
+            Self::Device(id) => &rules[id].name,
+        }
+    }
 }
 
 impl Monster {
@@ -56,7 +94,31 @@ impl Monster {
             carried: Vec::new(),
             lifespan: None,
             conjured: false,
+            level: None,
+            kept: None,
         }
+    }
+
+    /// Its properties under no status, before what they imply.
+    pub(crate) fn granted(&self, rules: &Rules) -> Props {
+        let Some(level) = self.level.map(i32::from) else {
+            return rules.monster_grants(self.kind).clone();
+        };
+        let nurture = self.kept.as_ref().map(|kept| &kept.1);
+        let mut props = rules.sum_monster_props(
+            &rules[self.kind],
+            level,
+            nurture.map_or(level, |nurture| nurture.strength.into()),
+        );
+        nurture
+            .into_iter()
+            .flat_map(|nurture| nurture.gained.iter())
+            .for_each(|(prop, &amount)| props.add(prop, amount.into()));
+        props
+    }
+
+    pub(crate) fn keeper(&self) -> Option<u32> {
+        self.kept.as_ref().map(|kept| kept.0)
     }
 
     pub(crate) fn heeds_noise(&self) -> bool {

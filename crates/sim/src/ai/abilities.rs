@@ -1,12 +1,16 @@
 //! When a monster's ability is worth using.
 
-use tickdelve_rules::schema::{Ability, Aim, Effect};
+use tickdelve_rules::schema::{Ability, Aim, Effect, Usage};
 use tickdelve_rules::{Id, Rules};
 
-use crate::Event;
-use crate::actor::Actor;
+use crate::actor::{Actor, Art};
+use crate::effects::Cause;
 use crate::space::Shot;
 use crate::stage::Stage;
+use crate::{Event, Side};
+
+/// How often a companion tries one of the spells or devices that it has eaten, in percent.
+const ART_CHANCE: i32 = 35;
 
 impl Stage<'_> {
     /// True if it used one, or began to.
@@ -15,7 +19,7 @@ impl Stage<'_> {
         for &id in &rules[self.monster(index).kind].abilities {
             if !self.could_use(index, id, foe)
                 || !self.floor.rng.percent(rules[id].chance.into())
-                || !self.would_land(index, id, foe)
+                || !self.would_land(index, &rules[id].usage, foe)
             {
                 continue;
             }
@@ -33,6 +37,34 @@ impl Stage<'_> {
         false
     }
 
+    /// True if a companion used something that it has eaten.
+    pub(super) fn try_art(&mut self, index: usize, foe: usize) -> bool {
+        let (rules, floor) = (self.rules, &mut *self.floor);
+        let Some(kept) = floor.actors[index].monster().and_then(|monster| monster.kept.as_ref())
+        else {
+            return false;
+        };
+        let Some(&art) = floor.rng.pick(&kept.1.arts).filter(|_| floor.rng.percent(ART_CHANCE))
+        else {
+            return false;
+        };
+        let is_spell = matches!(art, Art::Spell(_));
+        let muted = is_spell && floor.actors[index].props().has_any(&rules.tuning.magic.blocked_by);
+        let Some(usage) =
+            art.usage(rules).filter(|usage| !muted && self.would_land(index, usage, foe))
+        else {
+            return false;
+        };
+        self.show(index, |who| Event::Does { who, verb: format!("use {}", art.name(rules)) });
+        self.deliver(
+            usage,
+            &Cause { announced: true, is_spell, ..self.cause(index) },
+            index,
+            self.floor.actors[foe].pos,
+        );
+        true
+    }
+
     fn could_use(&self, index: usize, id: Id<Ability>, foe: usize) -> bool {
         let (actor, ability) = (&self.floor.actors[index], &self.rules[id]);
         actor.cooldowns.get(id).is_none()
@@ -42,15 +74,16 @@ impl Stage<'_> {
     }
 
     /// It would change something for whoever it is meant for, and a line would cross no friend.
-    fn would_land(&self, index: usize, id: Id<Ability>, foe: usize) -> bool {
-        let (actor, usage) = (&self.floor.actors[index], &self.rules[id].usage);
+    /// An ally of the players spares its friends with bursts too.
+    fn would_land(&self, index: usize, usage: &Usage, foe: usize) -> bool {
+        let actor = &self.floor.actors[index];
         let shot = Shot::of(usage, actor.pos, self.floor.actors[foe].pos);
         let area = shot.area(&shot.path(&*self.floor), &*self.floor);
         let victims = self.victims(usage, index, &area);
         let mut victims = victims.iter().map(|&victim| &self.floor.actors[victim]);
-        let friendly = matches!(usage.aim, Aim::User | Aim::Friends);
-        let crosses_friend =
-            usage.aim == Aim::Beam && victims.clone().any(|victim| victim.side == actor.side);
+        let friendly = usage.aim.is_friendly();
+        let careful = usage.aim == Aim::Beam || actor.side == Side::Players && !friendly;
+        let crosses_friend = careful && victims.clone().any(|victim| victim.side == actor.side);
         !crosses_friend
             && victims.any(|victim| {
                 (victim.side == actor.side) == friendly
@@ -66,7 +99,9 @@ fn matters(rules: &Rules, effects: &[Effect], target: &Actor) -> bool {
             target.status(*id).is_none() && !target.props().has_any(&rules[*id].blocked_by)
         }
         Effect::Cure(cured) => cured.iter().any(|&id| target.status(id).is_some()),
-        Effect::If { then, .. } => matters(rules, then, target),
+        Effect::If(choice) => {
+            choice.outcomes(target.props()).any(|effects| matters(rules, effects, target))
+        }
         _ => true,
     })
 }

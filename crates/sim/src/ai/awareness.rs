@@ -72,7 +72,8 @@ impl Stage<'_> {
         let actor = &self.floor.actors[index];
         let (pos, shout, level) =
             (actor.pos, actor.get(prop::SHOUT).clamp(0, 40) as u8, actor.level(self.rules));
-        let helpless = actor.has(prop::HELPLESS);
+        let (helpless, shout) =
+            (actor.has(prop::HELPLESS), if actor.has(prop::SILENT) { 0 } else { shout });
         let turns = self
             .rules
             .tuning

@@ -26,6 +26,10 @@ impl Stage<'_> {
             return Deed::Ability;
         }
         let foe = self.nearest_foe(index);
+        if foe.is_some_and(|foe| self.is_won_over(index, foe)) {
+            self.turn_coat(index);
+            return Deed::Wait;
+        }
         match (self.monster(index).awareness, foe) {
             (Awareness::Hunting, Some(foe)) => self.fight(index, foe),
             (Awareness::Hunting, None) if self.floor.actors[index].side == Side::Players => {
@@ -39,6 +43,16 @@ impl Stage<'_> {
             (Awareness::Wandering, _) => self.wander(index),
             (Awareness::Hunting | Awareness::Searching, _) => self.track(index),
         }
+    }
+
+    fn is_won_over(&self, index: usize, foe: usize) -> bool {
+        let (rules, actor, foe) = (self.rules, &self.floor.actors[index], &self.floor.actors[foe]);
+        let kin = |&prop: &tickdelve_rules::Prop| {
+            foe.has(prop) && rules[prop].befriends.is_some_and(|kin| actor.has(kin))
+        };
+        rules.befriending().iter().any(kin)
+            && !actor.is_unique(rules)
+            && self.monster(index).lifespan.is_none()
     }
 
     fn fight(&mut self, index: usize, foe: usize) -> Deed {
@@ -60,7 +74,7 @@ impl Stage<'_> {
         {
             return deed;
         }
-        if !confused && self.try_ability(index, foe) {
+        if !confused && (self.try_ability(index, foe) || self.try_art(index, foe)) {
             return Deed::Ability;
         }
         if armed && in_reach {

@@ -11,6 +11,8 @@ use crate::time::Deed;
 /// The longest way that a monster works out, and how far it goes round others that are in its way.
 const LONGEST_WAY: usize = 40;
 const LONGEST_DETOUR: usize = 5;
+/// How often a monster balks at the edge of a cloud that would harm it, in percent.
+const CLOUD_SHYNESS: i32 = 60;
 
 impl Stage<'_> {
     /// Steps to a neighbouring cell, or opens it.
@@ -27,6 +29,10 @@ impl Stage<'_> {
             return Some(Deed::Wait);
         }
         let deed = Deed::step_into(terrain, actor.props());
+        let fumes = |pos: Pos| self.floor.fumes(self.rules, pos, actor).is_some();
+        if fumes(to) && !fumes(actor.pos) && self.floor.rng.percent(CLOUD_SHYNESS) {
+            return None;
+        }
         self.place(index, to);
         Some(deed)
     }

@@ -12,6 +12,7 @@ use tickdelve_rules::{grammar, prop};
 use tickdelve_worldgen::{Dir, Pos};
 
 use crate::action::{Act, Change, Intent};
+use crate::body::Absorbing;
 use crate::{Refusal, Stop, View};
 pub(crate) use travel::Goal;
 
@@ -27,6 +28,7 @@ pub(crate) enum Activity {
     Run { dir: Dir, steps: u8 },
     Rest { waits: u16 },
     Change(Change),
+    Absorb(Absorbing),
 }
 
 impl Activity {
@@ -36,7 +38,11 @@ impl Activity {
 
     /// What needs saying when it is cut short, beyond the event that did so.
     pub(crate) fn when_interrupted(&self) -> Option<Stop> {
-        matches!(self, Self::Change(_)).then_some(Stop::ChangeInterrupted)
+        match self {
+            Self::Change(_) => Some(Stop::ChangeInterrupted),
+            Self::Absorb(_) => Some(Stop::Because("You stop absorbing.".to_owned())),
+            _ => None,
+        }
     }
 }
 
@@ -45,6 +51,7 @@ impl View<'_> {
     pub(crate) fn go_on(self) -> Result<Intent, Refusal> {
         let next = match self.character.activity.as_ref().ok_or(Refusal::NotBusy)? {
             Activity::Change(change) => self.change(*change),
+            Activity::Absorb(work) => self.absorb(work),
             Activity::Rest { waits } => self.rest(*waits),
             Activity::Explore { route } => self.keep_exploring(route),
             _ if let Some(foe) = self.pursuer() => Err(Refusal::FoeInView(foe.name())),
@@ -73,7 +80,10 @@ impl View<'_> {
         route.last().is_some_and(|&next| {
             let walkable =
                 self.terrain_at(next).is_some_and(|terrain| self.rules[terrain].walkable());
-            walkable && next.distance(self.pos()) == 1 && self.foes().all(|foe| foe.pos() != next)
+            walkable
+                && next.distance(self.pos()) == 1
+                && self.foes().all(|foe| foe.pos() != next)
+                && self.fumes_at(next).is_none()
         })
     }
 }

@@ -21,8 +21,9 @@ impl View<'_> {
         let hurt = self.hp() < self.max_hp();
         let recovering = hurt && self.me.derived.regen > 0
             || self.mana() < self.max_mana() && self.me.get(prop::MANA_REGEN) > -100
-            || self.statuses().iter().any(|status| self.rules[status.id].tone != Tone::Good)
-            || !self.me.cooldowns.is_empty();
+            || self.statuses().any(|status| self.rules[status.id].tone != Tone::Good)
+            || !self.me.cooldowns.is_empty()
+            || self.creatures().any(|ally| ally.is_companion() && ally.is_mending());
         match (recovering, hurt) {
             (true, _) if waits < LONGEST_REST => {
                 Ok(Act::Wait.and_then(Activity::Rest { waits: waits + 1 }))

@@ -1,23 +1,28 @@
 //! The recipe for a new character.
 
 use serde::{Deserialize, Serialize};
-use tickdelve_rules::schema::{Background, ItemKind, Meter, Skill, Species};
-use tickdelve_rules::{Id, IdMap, Rng, Rules, grammar, prop};
+use tickdelve_rules::schema::{Background, God, Meter, Skill, Species};
+use tickdelve_rules::{Id, IdMap, Rng, Rules, Standing, grammar, prop};
 use tickdelve_worldgen::{Item, Options};
 
-use super::{Character, Gauge, Knowledge, Pack, skills};
-use crate::Side;
+use super::{Character, Gauge, Knowledge, Pack};
 use crate::actor::{Actor, Body};
+use crate::{Faith, Side};
 
 /// Everything after the options is for experiments.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Build {
     pub species: Id<Species>,
     pub background: Id<Background>,
+    /// In place of any that the background has.
+    #[serde(default)]
+    pub god: Option<Id<God>>,
     /// Those of the dungeon, when it is made for this one character.
     #[serde(default)]
     pub options: Options,
     pub level: u8,
+    #[serde(default)]
+    pub piety: Option<u8>,
     pub skills: Vec<(Id<Skill>, u8)>,
     /// Worn or wielded, in place of whatever is in the way.
     pub gear: Vec<Item>,
@@ -27,8 +32,10 @@ pub struct Build {
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum BuildError {
-    #[error("{species} cannot be {background}")]
-    Background { species: String, background: String },
+    #[error("{species} cannot be {background}. {reason}")]
+    Background { species: String, background: String, reason: String },
+    #[error("{0}")]
+    God(String),
     #[error("{what} must be from {least} to {most}")]
     Range { what: String, least: u8, most: u8 },
     #[error("{species} cannot {what}")]
@@ -40,6 +47,8 @@ impl Build {
         Self {
             species,
             background,
+            god: None,
+            piety: None,
             options: Options::default(),
             level: 1,
             skills: Vec::new(),
@@ -53,15 +62,21 @@ impl Build {
         Self::new(rules.tuning.start.species, rules.tuning.start.background)
     }
 
-    pub(crate) fn actor(&self, rules: &Rules, rng: &mut Rng) -> Result<Actor, BuildError> {
+    pub(crate) fn actor(
+        &self,
+        rules: &Rules,
+        number: u32,
+        rng: &mut Rng,
+    ) -> Result<Actor, BuildError> {
         let (species, background) = (&rules[self.species], &rules[self.background]);
         let who = || grammar::indefinite(&species.name);
         let cannot = |what: String| BuildError::Body { species: who(), what };
         let limits = &rules.tuning.character;
-        if !species.allows(self.background) {
+        if let Standing::Forbidden(reason) = rules.standing(self.species, self.background) {
             return Err(BuildError::Background {
                 species: who(),
                 background: grammar::indefinite(&background.name),
+                reason,
             });
         }
         if !(1..=limits.max_level).contains(&self.level) {
@@ -72,16 +87,11 @@ impl Build {
             });
         }
 
-        let mut character = self.blank(rules);
+        let mut character = Character { number, faith: self.faith(rules)?, ..self.blank(rules) };
         while character.level < self.level {
             character.gain_level(rules, rng);
         }
-        for (skill, &level) in
-            background.skills.iter().filter(|(skill, _)| species.aptitude(*skill).is_some())
-        {
-            character.skills.entry(skill).on = true;
-            character.practise(rules, skill, skills::points_for(rules, 0, level));
-        }
+        character.take_up(rules, rng);
         for &(skill, level) in &self.skills {
             let name = &rules[skill].name;
             if level > limits.max_skill {
@@ -91,27 +101,16 @@ impl Build {
                     most: limits.max_skill,
                 });
             }
-            let points = character
-                .skill_cost(rules, skill, level)
+            character
+                .set_skill(rules, skill, level)
                 .ok_or_else(|| cannot(format!("train {name}")))?;
-            let training = character.skills.entry(skill);
-            (training.level, training.points) = (level, points);
         }
         for &(meter, tier) in &self.tiers {
-            let tiers = &rules[meter].tiers;
-            let gauge = character.meters.get_mut(meter).zip(tiers.get(tier));
-            let (gauge, own) =
-                gauge.ok_or_else(|| cannot(format!("have {}", rules[meter].name)))?;
-            let top = tiers.get(tier + 1).map_or(rules[meter].max, |next| next.from - 1);
-            gauge.points = own.from.midpoint(top.max(own.from)).into();
-        }
-
-        for kit in background.kit.iter().chain(&species.kit) {
-            let mut item = Item::plain(rules, kit.item, kit.count.max(1));
-            if rules[kit.item].slot.is_some() {
-                item.enchant(rules, kit.plus.into(), u8::MAX);
-            }
-            character.start_with(rules, item, false);
+            let gauge = character.meters.get_mut(meter).filter(|_| tier < rules[meter].tiers.len());
+            let (from, to) =
+                rules[meter].bounds(tier.min(rules[meter].tiers.len() - 1), self.level);
+            gauge.ok_or_else(|| cannot(format!("have {}", rules[meter].name)))?.points =
+                from.midpoint(to);
         }
         for item in &self.gear {
             if !character.start_with(rules, item.clone(), true) {
@@ -127,10 +126,33 @@ impl Build {
         Ok(actor)
     }
 
+    fn faith(&self, rules: &Rules) -> Result<Option<Faith>, BuildError> {
+        let (background, religion) = (&rules[self.background], &rules.tuning.religion);
+        let Some(god) = self.god.or(background.god) else {
+            return self
+                .piety
+                .map_or(Ok(None), |_| Err(BuildError::God("piety needs a god".to_owned())));
+        };
+        if let Some(reason) = rules.objection(god, self.species) {
+            return Err(BuildError::God(reason));
+        }
+        let piety = self.piety.or(background.piety).unwrap_or(religion.first_piety);
+        if piety > religion.most_piety {
+            return Err(BuildError::Range {
+                what: "piety".to_owned(),
+                least: 0,
+                most: religion.most_piety,
+            });
+        }
+        Ok(Some(Faith::new(god, piety, 0)))
+    }
+
     fn blank(&self, rules: &Rules) -> Character {
-        let gauge =
-            |&meter: &Id<Meter>| (meter, Gauge { points: rules[meter].start.into(), carry: 0 });
+        let gauge = |&meter: &Id<Meter>| {
+            (meter, Gauge { points: rules[meter].scaled(rules[meter].start, self.level), carry: 0 })
+        };
         Character {
+            number: 0,
             species: self.species,
             background: self.background,
             level: 1,
@@ -138,6 +160,17 @@ impl Build {
             gained: IdMap::default(),
             skills: IdMap::default(),
             unspent: 0,
+            talents: IdMap::default(),
+            revealed: Vec::new(),
+            hand: Vec::new(),
+            faith: None,
+            honours: IdMap::default(),
+            nurture: Default::default(),
+            melded: Vec::new(),
+            built: IdMap::default(),
+            ledger: Vec::new(),
+            passage: None,
+            exiled_from: None,
             spells: rules[self.background].spells.clone(),
             mana: Gauge::default(),
             meters: rules[self.species].meters.iter().map(gauge).collect(),
@@ -151,41 +184,5 @@ impl Build {
             outcome: None,
             events: Vec::new(),
         }
-    }
-}
-
-impl Character {
-    /// Adds an item, and equips it if there is a place or if told to make one. True if equipped.
-    fn start_with(&mut self, rules: &Rules, item: Item, insist: bool) -> bool {
-        let kind: Id<ItemKind> = item.kind;
-        let species = &rules[self.species];
-        let slot = Pack::slot_for(rules, species, &self.granted(rules), kind);
-        if rules[rules[kind].class].money {
-            self.gold += u32::from(item.count);
-            return false;
-        }
-        if slot.is_none() && rules[kind].slot.is_some() {
-            return false;
-        }
-        self.knowledge.identified.insert(kind);
-        let (Ok(letter), Some(slot)) =
-            (self.pack.add(Item { tried: rules[kind].slot.is_some(), ..item }, rules), slot)
-        else {
-            return false;
-        };
-        if !insist && rules[kind].slot.is_none() {
-            return false;
-        }
-        while let Some(other) = self.pack.in_the_way(rules, species, kind, slot) {
-            if !insist {
-                return false;
-            }
-            if other == letter {
-                break;
-            }
-            self.pack.take(other, u16::MAX);
-        }
-        self.pack.set_slot(letter, Some(slot));
-        true
     }
 }

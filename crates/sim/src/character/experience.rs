@@ -35,7 +35,7 @@ impl Stage<'_> {
         let actor = &mut self.floor.actors[index];
         let old_max_hp = actor.max_hp();
         let Some(character) = actor.character_mut() else { return };
-        let mut changed = false;
+        let (mut changed, old_level) = (false, character.level);
         // The bound matters only at the highest level, where a pack could make one award go round for ever.
         for _ in 0..u8::MAX {
             let needed = character.experience_needed(rules);
@@ -62,6 +62,17 @@ impl Stage<'_> {
         for skill in character.spend_points(rules) {
             character.events.push(Event::Skill { skill, level: character.skill(skill) });
             changed = true;
+        }
+        let dawned = self.plan.blueprints().iter().filter(|(_, level)| {
+            level.is_some_and(|level| level > old_level && level <= character.level)
+        });
+        for &(blueprint, _) in dawned.collect::<Vec<_>>() {
+            if actor.has(rules[blueprint].needs) {
+                actor
+                    .character_mut()
+                    .into_iter()
+                    .for_each(|character| character.events.push(Event::Studied { blueprint }));
+            }
         }
         if changed {
             actor.refresh(rules);

@@ -32,6 +32,7 @@ pub(crate) struct Memory {
     /// Piles that the player made by dropping things, which are not picked up again unasked.
     pub(crate) discards: BTreeSet<Pos>,
     pub(crate) stairs: Vec<Stair>,
+    pub(crate) landmarks: Vec<Pos>,
     pub(crate) met: BTreeSet<ActorId>,
     /// Foes that the player chose to leave be, and where they were.
     pub(crate) shunned: BTreeMap<ActorId, Pos>,

@@ -4,27 +4,37 @@ mod build;
 mod charges;
 mod discovery;
 mod experience;
+mod grants;
 mod ignoring;
+mod kit;
 mod knowledge;
+mod meters;
 mod observe;
 mod pack;
 mod skills;
 
 use serde::{Deserialize, Serialize};
-use tickdelve_rules::schema::{Background, ItemKind, Meter, MonsterKind, Skill, Species, Spell};
-use tickdelve_rules::{Depth, Id, IdMap, Property, Props, Rules, Vars, prop};
+use tickdelve_rules::schema::{
+    Ability, Background, Blueprint, Branch, God, ItemKind, Meter, MonsterKind, Skill, Species,
+    Spell,
+};
+use tickdelve_rules::{Depth, Id, IdMap, Property};
+use tickdelve_worldgen::{Affixed, Item, Place, Pos};
 
+use crate::actor::Nurture;
 use crate::auto::Activity;
 use crate::time::Pace;
-use crate::{Event, Source};
+use crate::{Event, Faith, Source};
 pub use build::{Build, BuildError};
 pub use ignoring::IgnoreRule;
 pub(crate) use knowledge::{Knowledge, Memory};
-pub(crate) use pack::Pack;
+pub(crate) use pack::{Pack, fits};
 pub use skills::Training;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Character {
+    /// It tells this character from the others in its world.
+    pub(crate) number: u32,
     pub(crate) species: Id<Species>,
     pub(crate) background: Id<Background>,
     pub(crate) level: u8,
@@ -33,10 +43,27 @@ pub(crate) struct Character {
     /// Properties gained for good.
     pub(crate) gained: IdMap<Property, i16>,
     pub(crate) skills: IdMap<Skill, Training>,
+    /// Added to the aptitudes of its species.
+    pub(crate) talents: IdMap<Skill, i8>,
     /// Skill points that wait for a skill to be trained.
     pub(crate) unspent: u32,
-    #[serde(default)]
     pub(crate) spells: Vec<Id<Spell>>,
+    /// Spells that it can memorise without a book.
+    pub(crate) revealed: Vec<Id<Spell>>,
+    /// Cards that lie face up, of which one can be played.
+    pub(crate) hand: Vec<Id<Ability>>,
+    pub(crate) faith: Option<Faith>,
+    /// For each god, how many ranks have had what comes on first reaching them.
+    pub(crate) honours: IdMap<God, u8>,
+    pub(crate) nurture: Nurture,
+    pub(crate) melded: Vec<Item>,
+    /// The blueprints that it has applied, with the affixes kept from their materials.
+    pub(crate) built: IdMap<Blueprint, Vec<Affixed>>,
+    /// Absorbed items that still count as materials.
+    pub(crate) ledger: Vec<Item>,
+    /// Where the world is to carry it, once the floor has settled.
+    pub(crate) passage: Option<Passage>,
+    pub(crate) exiled_from: Option<(Place, Pos)>,
     pub(crate) mana: Gauge,
     pub(crate) meters: IdMap<Meter, Gauge>,
     pub(crate) pack: Pack,
@@ -49,6 +76,13 @@ pub(crate) struct Character {
     pub(crate) outcome: Option<Outcome>,
     #[serde(skip)]
     pub(crate) events: Vec<Event>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Passage {
+    Exile(Id<Branch>),
+    Return,
 }
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
@@ -99,52 +133,28 @@ pub enum Feat {
     Slew(Id<MonsterKind>),
     /// The prize of a branch.
     Took(Id<ItemKind>),
+    Joined(Id<God>),
+    Left(Id<God>),
+    Built(Id<Blueprint>),
+    Banished,
     Ended(Outcome),
 }
 
 impl Character {
-    /// The properties from everything but statuses, before gear and stats are folded in.
-    pub(crate) fn granted(&self, rules: &Rules) -> Props {
-        let level = i32::from(self.level);
-        let vars = |power: i32| Vars { level, power, ..Vars::default() };
-        let mut props = Props::new(rules);
-        for grants in [
-            &rules.tuning.character.props,
-            &rules[self.species].props,
-            &rules[self.background].props,
-        ] {
-            props.grant(grants, &vars(level));
-        }
-        self.gained.iter().for_each(|(prop, &amount)| props.add(prop, amount.into()));
-        for (skill, training) in self.skills.iter().filter(|(_, training)| training.level > 0) {
-            props.grant(&rules[skill].props, &vars(training.level.into()));
-        }
-        for carried in self.pack.iter().filter(|carried| carried.is_in_its_slot(rules)) {
-            let blows = props.get(prop::BLOWS);
-            props.grant(&rules[carried.item.kind].props, &vars(0));
-            for affix in &carried.item.affixes {
-                affix.grants(rules).for_each(|grants| props.grant(grants, &affix.vars()));
-            }
-            // A second weapon is worth one blow, however quick it would be by itself.
-            if carried.is_second_weapon(rules) {
-                props.set(prop::BLOWS, blows);
-            }
-        }
-        if self.pack.wielded(rules).is_none() {
-            props.grant(&rules[rules[self.species].unarmed].props, &vars(0));
-        }
-        for (meter, gauge) in self.meters.iter() {
-            props.grant(&rules[meter].tier(gauge.points).props, &vars(level));
-        }
-        props
-    }
-
     /// A copy with the same body and gear, but none of the past, for trying things on.
     pub(crate) fn double(&self) -> Self {
         Self {
             gained: self.gained.clone(),
             skills: self.skills.clone(),
             spells: Vec::new(),
+            talents: IdMap::default(),
+            revealed: Vec::new(),
+            hand: Vec::new(),
+            honours: IdMap::default(),
+            nurture: Nurture::default(),
+            melded: self.melded.clone(),
+            built: IdMap::default(),
+            ledger: Vec::new(),
             meters: self.meters.clone(),
             pack: self.pack.clone(),
             knowledge: Knowledge::default(),

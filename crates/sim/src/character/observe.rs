@@ -110,7 +110,9 @@ impl Stage<'_> {
             for item in pile.iter().skip(before).filter(|_| pos != here) {
                 let class = &self.rules[self.rules[item.kind].class];
                 let known = KnownItem::new(self.rules, self.plan, knowledge, item);
-                let notable = !class.auto_pickup && !class.money || item.artifact.is_some();
+                let notable = !class.auto_pickup && !class.money
+                    || item.artifact.is_some()
+                    || self.rules[item.kind].blueprint.is_some();
                 if notable && !knowledge.ignores(&known) {
                     character.events.push(Event::Found { item: known.name() });
                     remarkable = true;
@@ -130,6 +132,15 @@ impl Stage<'_> {
                 {
                     character.events.push(Event::Landmark { terrain });
                 }
+            }
+        }
+        for &pos in floor.landmarks.iter().filter(|&&pos| sight.has(pos)) {
+            if !memory.landmarks.contains(&pos) {
+                memory.landmarks.push(pos);
+                character
+                    .events
+                    .extend(floor.map.at(pos).map(|terrain| Event::Landmark { terrain }));
+                remarkable = true;
             }
         }
         character.activity.take_if(|activity| remarkable && activity.stops_for_finds());

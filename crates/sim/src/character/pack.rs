@@ -10,16 +10,20 @@ pub(crate) struct Carried {
     pub(crate) letter: char,
     pub(crate) item: Item,
     pub(crate) slot: Option<Id<Slot>>,
+    /// It is on a body that it does not fit for now, and does nothing.
+    #[serde(skip)]
+    pub(crate) dormant: bool,
 }
 
 impl Carried {
     /// Bread held in the hand is no gear.
     pub(crate) fn is_in_its_slot(&self, rules: &Rules) -> bool {
-        self.slot.is_some() && rules[self.item.kind].slot.is_some()
+        self.slot.is_some() && !self.dormant && rules[self.item.kind].slot.is_some()
     }
 
     pub(crate) fn is_second_weapon(&self, rules: &Rules) -> bool {
         self.slot.is_some_and(|slot| rules[slot].second_weapon)
+            && !self.dormant
             && rules[self.item.kind].is_one_handed()
     }
 }
@@ -50,12 +54,27 @@ impl Pack {
         self.0.retain(|carried| carried.slot.is_some());
     }
 
+    pub(crate) fn drop_empty_stacks(&mut self) {
+        self.0.retain(|carried| carried.item.count > 0);
+    }
+
     pub(crate) fn equipped(&self) -> impl Iterator<Item = &Item> + Clone {
-        self.0.iter().filter(|carried| carried.slot.is_some()).map(|carried| &carried.item)
+        self.in_use().map(|carried| &carried.item)
+    }
+
+    pub(crate) fn in_use(&self) -> impl Iterator<Item = &Carried> + Clone {
+        self.0.iter().filter(|carried| carried.slot.is_some() && !carried.dormant)
+    }
+
+    pub(crate) fn fit_to(&mut self, rules: &Rules, body: &Props) {
+        for carried in &mut self.0 {
+            carried.dormant =
+                carried.slot.is_some_and(|slot| !fits(rules, body, carried.item.kind, slot));
+        }
     }
 
     pub(crate) fn wielded(&self, rules: &Rules) -> Option<&Carried> {
-        self.0.iter().find(|carried| carried.slot.is_some_and(|slot| rules[slot].wields))
+        self.in_use().find(|carried| carried.slot.is_some_and(|slot| rules[slot].wields))
     }
 
     pub(crate) fn weight(&self, rules: &Rules) -> u32 {
@@ -83,7 +102,7 @@ impl Pack {
             return Ok(stack.letter);
         }
         let Some(letter) = self.free_letter() else { return Err(item) };
-        self.0.push(Carried { letter, item, slot: None });
+        self.0.push(Carried { letter, item, slot: None, dormant: false });
         Ok(letter)
     }
 
@@ -110,9 +129,9 @@ impl Pack {
         props: &Props,
         kind: Id<ItemKind>,
     ) -> Option<Id<Slot>> {
-        let fits =
+        let takes =
             |slot: &Id<Slot>| rules[kind].slot.map_or(rules[*slot].wields, |own| own == *slot);
-        species.slots.iter().copied().find(fits).filter(|_| !props.has_any(&rules[kind].unfit_for))
+        species.slots.iter().copied().find(takes).filter(|&slot| fits(rules, props, kind, slot))
     }
 
     /// Where a body would hold this as its second weapon, if it can.
@@ -122,10 +141,12 @@ impl Pack {
         props: &Props,
         kind: Id<ItemKind>,
     ) -> Option<Id<Slot>> {
-        let able = props.has(prop::DUAL_WIELD)
-            && rules[kind].is_one_handed()
-            && !props.has_any(&rules[kind].unfit_for);
-        species.slots.iter().copied().find(|&slot| able && rules[slot].second_weapon)
+        let able = props.has(prop::DUAL_WIELD) && rules[kind].is_one_handed();
+        species
+            .slots
+            .iter()
+            .copied()
+            .find(|&slot| able && rules[slot].second_weapon && fits(rules, props, kind, slot))
     }
 
     /// What fills every place in `slot`, if it is full.
@@ -165,4 +186,12 @@ impl Pack {
         };
         self.0.iter().find(clashes).map(|carried| carried.letter)
     }
+}
+
+pub(crate) fn fits(rules: &Rules, body: &Props, kind: Id<ItemKind>, slot: Id<Slot>) -> bool {
+    !body.has_any(&rules[kind].unfit_for)
+        && [slot]
+            .iter()
+            .chain(&rules[kind].blocks)
+            .all(|&slot| !body.has_any(&rules[slot].closed_by))
 }

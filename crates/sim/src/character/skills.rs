@@ -2,9 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 use tickdelve_rules::schema::Skill;
-use tickdelve_rules::{Id, Rules, Vars};
+use tickdelve_rules::{Id, Props, Rules, Vars, prop};
 
 use super::Character;
+use crate::Event;
+use crate::stage::Stage;
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Training {
@@ -37,12 +39,39 @@ impl Character {
 
     /// `None` for a skill that the species cannot train.
     pub(crate) fn skill_cost(&self, rules: &Rules, skill: Id<Skill>, level: u8) -> Option<u32> {
-        Some(points_for(rules, rules[self.species].aptitude(skill)?, level))
+        Some(points_for(rules, self.aptitude(rules, skill)?, level))
+    }
+
+    pub(crate) fn aptitude(&self, rules: &Rules, skill: Id<Skill>) -> Option<i8> {
+        Some(
+            rules[self.species]
+                .aptitude(skill)?
+                .saturating_add(self.talents.get(skill).copied().unwrap_or(0))
+                .clamp(-20, 20),
+        )
+    }
+
+    /// The level that counts. A bonus helps only a skill that has been begun.
+    #[inline]
+    pub(crate) fn skill_with(&self, rules: &Rules, props: &Props, skill: Id<Skill>) -> u8 {
+        match self.skill(skill) {
+            0 => 0,
+            level => (i32::from(level) + props.get(prop::SKILL_BONUS))
+                .clamp(0, rules.tuning.character.max_skill.into()) as u8,
+        }
+    }
+
+    /// Sets a skill to the very start of a level.
+    pub(crate) fn set_skill(&mut self, rules: &Rules, skill: Id<Skill>, level: u8) -> Option<()> {
+        let points = self.skill_cost(rules, skill, level)?;
+        let training = self.skills.entry(skill);
+        (training.level, training.points) = (level, points);
+        Some(())
     }
 
     /// True if the skill rose.
     pub(crate) fn practise(&mut self, rules: &Rules, skill: Id<Skill>, points: u32) -> bool {
-        let Some(aptitude) = rules[self.species].aptitude(skill) else { return false };
+        let Some(aptitude) = self.aptitude(rules, skill) else { return false };
         let most = rules.tuning.character.max_skill;
         let training = self.skills.entry(skill);
         let (before, goal) = (training.level, training.target.unwrap_or(most).min(most));
@@ -69,5 +98,31 @@ impl Character {
         self.unspent -= share * skills.len() as u32;
         skills.retain(|&skill| self.practise(rules, skill, share));
         skills
+    }
+}
+
+impl Stage<'_> {
+    pub(crate) fn drain_skill(&mut self, index: usize) {
+        let (rules, floor) = (self.rules, &mut *self.floor);
+        let Some(character) = floor.actors[index].character_mut() else { return };
+        let trained: Vec<_> = character
+            .skills
+            .iter()
+            .filter(|(_, training)| training.level > 0)
+            .map(|(skill, training)| (skill, training.level - 1))
+            .collect();
+        let Some(&(skill, level)) = floor.rng.pick(&trained) else { return };
+        character.set_skill(rules, skill, level);
+        character.events.push(Event::SkillDrained { skill, level });
+        self.refresh(index);
+    }
+
+    /// The skill keeps its level, and the way to the next is begun again.
+    pub(crate) fn shift_aptitude(&mut self, index: usize, skill: Id<Skill>, by: i8) {
+        let rules = self.rules;
+        let Some(character) = self.floor.actors[index].character_mut() else { return };
+        let talent = character.talents.entry(skill);
+        *talent = talent.saturating_add(by);
+        character.set_skill(rules, skill, character.skill(skill));
     }
 }

@@ -1,12 +1,12 @@
 //! A round of blows, and what decides each strike.
 
-use tickdelve_rules::prop;
 use tickdelve_rules::schema::Occasion;
+use tickdelve_rules::{Props, Vars, prop};
 use tickdelve_worldgen::Pos;
 
 use super::Strike;
 use super::odds::{absorb, block_chance};
-use crate::actor::Actor;
+use crate::actor::{Actor, Hook};
 use crate::effects::Cause;
 use crate::stage::Stage;
 use crate::{Awareness, Event};
@@ -44,8 +44,45 @@ impl Stage<'_> {
                     .for_each(|other| self.land(index, other, strike.scaled(strike.cleave)));
             }
         }
+        if !self.floor.actors[index].statuses.is_empty() {
+            self.follow_up(index, target);
+        }
         if !slept || self.floor.actors[target].present {
             self.noise(at, self.rules.tuning.combat.melee_noise);
+        }
+    }
+
+    /// The extra attacks that follow a round.
+    fn follow_up(&mut self, index: usize, target: usize) {
+        for (extra, strike) in self.floor.actors[index].extra_attacks(self.rules) {
+            let character = self.character(index);
+            let mut affixes = extra
+                .affixes_from
+                .and_then(|id| character.built.get(id))
+                .cloned()
+                .unwrap_or_default();
+            let vars = Vars { level: character.level.into(), ..Vars::default() };
+            self.floor.rng.shuffle(&mut affixes);
+            for number in 0..extra
+                .strikes
+                .roll(&vars, &mut self.floor.rng)
+                .clamp(0, self.rules.tuning.time.most_blows.into())
+            {
+                let beside = |&other: &usize| {
+                    self.floor.actors[other].present
+                        && self.floor.actors[other].pos.distance(self.floor.actors[index].pos) == 1
+                };
+                let Some(victim) =
+                    Some(target).filter(beside).or_else(|| self.foes_beside(index).next())
+                else {
+                    return;
+                };
+                self.land(
+                    index,
+                    victim,
+                    Strike { apart: Some(affixes.get(number as usize).copied()), ..strike },
+                );
+            }
         }
     }
 
@@ -91,7 +128,13 @@ impl Stage<'_> {
         }
         let close = !strike.is_missile && attacker.pos.distance(victim.pos) == 1;
         let chance = strike.chance_against(victim.props());
-        let (strike, edge) = if attacker.derived.has_edge {
+        let (strike, edge) = if let Some(own) = strike.apart {
+            let mut edges = Props::new(self.rules);
+            own.iter().for_each(|own| {
+                own.grants(self.rules).for_each(|grants| edges.grant(grants, &own.vars()))
+            });
+            strike.honed(self.rules, &edges, victim.props())
+        } else if attacker.derived.has_edge {
             strike.honed(self.rules, attacker.props(), victim.props())
         } else {
             (strike, None)
@@ -112,7 +155,8 @@ impl Stage<'_> {
         let roll = floor.rng.range(strike.least(), strike.damage) << u8::from(critical);
         let damage =
             absorb(self.rules, strike.harm, floor.actors[target].props(), roll, &mut floor.rng);
-        let (with, stab) = (strike.with, stab > 0);
+        let (with, stab, brand) =
+            (strike.with, stab > 0, edge.and_then(|edge| self.rules[edge].brand));
         self.show_pair(index, target, |who, whom| Event::Hit {
             who,
             whom,
@@ -120,17 +164,34 @@ impl Stage<'_> {
             damage,
             critical,
             stab,
+            brand,
         });
         self.matters(index, edge.as_slice());
         self.resists(target, strike.harm);
-        self.wound(
-            target,
-            damage,
-            strike.harm.or(edge.and_then(|edge| self.rules[edge].brand)),
-            &cause,
-        );
+        self.wound(target, damage, strike.harm.or(brand), &cause);
         self.apply(strike.effects, &Cause { damage, ..cause }, target);
-        self.trigger(index, Occasion::Hit, target, damage, strike.harm);
+        match strike.apart {
+            None => self.trigger(index, Occasion::Hit, target, damage, strike.harm),
+            Some(own) => {
+                let on_hit = own.iter().flat_map(|own| {
+                    self.rules[own.id]
+                        .triggers
+                        .iter()
+                        .filter(|trigger| trigger.on == Occasion::Hit)
+                        .map(|trigger| (trigger, own.value.into()))
+                });
+                let due = on_hit
+                    .map(|(trigger, power)| Hook {
+                        trigger,
+                        power,
+                        source: None,
+                        secret: None,
+                        of_status: false,
+                    })
+                    .collect();
+                self.fire_hooks(index, due, target, damage);
+            }
+        }
         if close {
             self.trigger(target, Occasion::Struck, index, damage, strike.harm);
         }

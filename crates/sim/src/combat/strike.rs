@@ -1,8 +1,8 @@
 //! What an attacker brings to one blow or shot.
 
-use tickdelve_rules::schema::{Effect, Harm, ItemKind, Weapon};
+use tickdelve_rules::schema::{Effect, ExtraAttack, Harm, ItemKind, Weapon};
 use tickdelve_rules::{FineAut, Id, Prop, Props, Rules, prop};
-use tickdelve_worldgen::{Item, Plusses};
+use tickdelve_worldgen::{Affixed, Item, Plusses};
 
 use crate::Manner;
 use crate::actor::Actor;
@@ -29,6 +29,8 @@ pub struct Strike<'r> {
     pub(crate) power: i32,
     pub(crate) unseen: bool,
     pub(crate) sees_invisible: bool,
+    /// For one of an extra attack, which has nothing of the attacker's gear but this affix, if any.
+    pub(crate) apart: Option<Option<Affixed>>,
 }
 
 impl Actor {
@@ -91,16 +93,45 @@ impl Actor {
                 });
             }
             Some(_) => (rules.tuning.character.improvised, 0),
-            None => (rules[character.species].unarmed, self.get(prop::UNARMED_DAMAGE)),
+            None => (character.bare_hands(rules, &self.statuses), self.get(prop::UNARMED_DAMAGE)),
         };
-        Some(self.weapon_strike(
+        let strike = self.weapon_strike(
             rules,
             character,
             kind,
             rules[kind].weapon.as_ref()?,
             Plusses::default(),
             extra,
-        ))
+        );
+        Some(if self.is_harmless_unarmed(rules) { strike.scaled(0) } else { strike })
+    }
+
+    /// It wields nothing, and has nothing of its own to strike with.
+    pub(crate) fn is_harmless_unarmed(&self, rules: &Rules) -> bool {
+        self.character().is_some_and(|character| {
+            let hands = rules[character.bare_hands(rules, &self.statuses)].weapon.as_ref();
+            hands.is_some_and(|weapon| weapon.damage == 0)
+                && character.pack.wielded(rules).is_none()
+        })
+    }
+
+    /// Each attack that follows a character's round of melee, with one of its strikes.
+    pub(crate) fn extra_attacks<'r>(&self, rules: &'r Rules) -> Vec<(&'r ExtraAttack, Strike<'r>)> {
+        let with = |extra: &'r ExtraAttack| {
+            let strike = self.weapon_strike(
+                rules,
+                self.character()?,
+                extra.weapon,
+                rules[extra.weapon].weapon.as_ref()?,
+                Plusses::default(),
+                0,
+            );
+            Some((extra, Strike { count: 1, range: 1, apart: Some(None), ..strike }))
+        };
+        self.statuses
+            .iter()
+            .filter_map(|status| with(rules[status.id].extra_attack.as_ref()?))
+            .collect()
     }
 
     fn weapon_strike<'r>(
@@ -113,7 +144,8 @@ impl Actor {
         extra_damage: i32,
     ) -> Strike<'r> {
         let tuning = &rules.tuning.combat;
-        let skill = weapon.skill.map_or(0, |skill| character.skill(skill));
+        let skill =
+            weapon.skill.map_or(0, |skill| character.skill_with(rules, self.props(), skill));
         let is_missile = weapon.range > 0;
         let percent = 100
             + i32::from(skill) * i32::from(tuning.skill_percent)
@@ -131,7 +163,9 @@ impl Actor {
                 + self.get(prop::DAMAGE))
             .max(0),
             count: capped(rules, 1 + self.get(if is_missile { prop::SHOTS } else { prop::BLOWS })),
-            delay: weapon.delay_at(skill),
+            delay: weapon
+                .delay_at(skill)
+                .percent((100 + self.get(prop::ATTACK_TIME)).clamp(10, 1000) as u32),
             range: if is_missile { weapon.range.into() } else { bare.range },
             is_missile,
             cleave: weapon.cleave.into(),
@@ -158,6 +192,7 @@ impl Actor {
             power: 0,
             unseen: self.has(prop::INVISIBLE),
             sees_invisible: self.has(prop::SEE_INVISIBLE),
+            apart: None,
         }
     }
 }

@@ -5,6 +5,7 @@ use tickdelve_rules::{Aut, Id, Vars};
 
 use super::odds::absorb;
 use crate::effects::Cause;
+use crate::religion::Doing;
 use crate::stage::Stage;
 use crate::{Awareness, Event, Feat, Outcome, Side, Who};
 
@@ -43,7 +44,7 @@ impl Stage<'_> {
     ) {
         let actor = &mut self.floor.actors[target];
         // One whose own death is still playing out cannot die again.
-        if actor.hp <= 0 {
+        if actor.hp <= 0 || !actor.present {
             return;
         }
         let spared = harm.is_some_and(|harm| self.rules[harm].never_fatal);
@@ -56,6 +57,7 @@ impl Stage<'_> {
                 self.interrupt(target);
             }
             self.end_statuses(target, |_, status| status.ends_when_hurt);
+            harm.into_iter().for_each(|harm| self.spoil(target, harm, damage));
         }
         self.provoke(target, cause);
         if damage > 0 {
@@ -100,7 +102,8 @@ impl Stage<'_> {
         if self.floor.actors[index].side == Side::Dungeon {
             self.credit(index);
             if let Some(killer) = cause.user.filter(|_| !self.monster(index).conjured) {
-                self.trigger(killer, Occasion::Kill, killer, 0, None);
+                let level = self.floor.actors[index].level(self.rules);
+                self.trigger(killer, Occasion::Kill, index, level, None);
             }
         }
     }
@@ -130,6 +133,15 @@ impl Stage<'_> {
             }
             self.award(player, experience);
             self.recharge_devices(player, Aut::ZERO, 1);
+            if self.character(player).faith.is_some() {
+                let (victim, worshipper) = (&self.floor.actors[slain], &self.floor.actors[player]);
+                let doing = Doing::Kill {
+                    props: victim.props().clone(),
+                    level: victim.level(self.rules),
+                    lead: victim.lead_over(self.rules, worshipper),
+                };
+                self.judge(player, &doing);
+            }
         }
     }
 

@@ -21,9 +21,15 @@ impl Stage<'_> {
         }
     }
 
+    /// As a monster does, for nothing.
     pub(crate) fn use_ability(&mut self, index: usize, ability: Id<Ability>, target: Pos) {
         self.show(index, |who| Event::Ability { who, ability });
-        let cause = Cause { announced: true, ..self.cause(index) };
+        // Whatever needs a voice is a spell.
+        let is_spell = self.rules[ability]
+            .blocked_by
+            .iter()
+            .any(|prop| self.rules.tuning.magic.blocked_by.contains(prop));
+        let cause = Cause { announced: true, is_spell, ..self.cause(index) };
         self.deliver(&self.rules[ability].usage, &cause, index, target);
     }
 
@@ -33,7 +39,10 @@ impl Stage<'_> {
             let shot = Shot::of(usage, from, target);
             let path = shot.path(&*stage.floor);
             let area = shot.area(&path, &*stage.floor);
-            let victims = stage.victims(usage, user, &area);
+            let mut victims = stage.victims(usage, user, &area);
+            if usage.aim == Aim::AnyFoe {
+                victims = stage.floor.rng.pick(&victims).copied().into_iter().collect();
+            }
             stage.flash(usage, &path, &area);
             for &victim in &victims {
                 stage.reach(usage, cause, user, victim);
@@ -46,6 +55,12 @@ impl Stage<'_> {
                     Effect::Reshape { from, to } => {
                         path.iter().chain(&area).for_each(|&pos| stage.reshape(pos, from, *to))
                     }
+                    Effect::Cloud { .. } if area.is_empty() => {
+                        let cells: Vec<Pos> =
+                            victims.iter().map(|&victim| stage.floor.actors[victim].pos).collect();
+                        stage.billow(effect, cause, &cells);
+                    }
+                    Effect::Cloud { .. } => stage.billow(effect, cause, &area),
                     // A charge that meets nobody runs its length.
                     Effect::Leap if victims.is_empty() => stage.leap(user, end),
                     _ => {}
@@ -56,7 +71,7 @@ impl Stage<'_> {
 
     pub(crate) fn victims(&self, usage: &Usage, user: usize, area: &[Pos]) -> Vec<usize> {
         let actor = &self.floor.actors[user];
-        let in_sight = |friendly: bool| {
+        let in_sight = |friendly: bool| -> Vec<usize> {
             let chosen = self.floor.actors.iter().enumerate().filter(|&(index, other)| {
                 index != user
                     && other.present
@@ -68,7 +83,8 @@ impl Stage<'_> {
         };
         match usage.aim {
             Aim::User => vec![user],
-            Aim::Foes => in_sight(false),
+            Aim::Foes | Aim::AnyFoe => in_sight(false),
+            Aim::Party => [vec![user], in_sight(true)].concat(),
             Aim::Friends => in_sight(true),
             _ => area.iter().filter_map(|&pos| self.floor.actor_at(pos)).collect(),
         }
@@ -93,8 +109,25 @@ impl Stage<'_> {
         if let Some(blocked) = if dodges { self.defend(victim, chance) } else { None } {
             self.show(victim, |who| Event::Evaded { who, blocked });
         } else {
+            let (turner, caster) = (&self.floor.actors[victim], &self.floor.actors[user]);
+            let turned = cause.is_spell
+                && turner.side != caster.side
+                && self.floor.rng.percent(turner.get(prop::REFLECT));
+            let back = Cause { user: Some(victim), ..*cause };
+            let (cause, victim) = if turned {
+                self.show(victim, |who| Event::Reflected { who });
+                (&back, user)
+            } else {
+                (cause, victim)
+            };
             let once = |effect: &&Effect| {
-                matches!(effect, Effect::OnUser(_) | Effect::Noise(_) | Effect::Reshape { .. })
+                matches!(
+                    effect,
+                    Effect::OnUser(_)
+                        | Effect::Noise(_)
+                        | Effect::Reshape { .. }
+                        | Effect::Cloud { .. }
+                )
             };
             usage
                 .effects
@@ -108,7 +141,9 @@ impl Stage<'_> {
     /// Stairs and the outer wall never change, and nothing is walled in where it stands.
     pub(super) fn reshape(&mut self, pos: Pos, from: &[Id<Terrain>], to: Id<Terrain>) {
         let floor = &*self.floor;
-        let fixed = !floor.map.is_inner(pos) || floor.stairs.iter().any(|stair| stair.pos == pos);
+        let fixed = !floor.map.is_inner(pos)
+            || floor.stairs.iter().any(|stair| stair.pos == pos)
+            || floor.landmarks.contains(&pos);
         let buries = !self.rules[to].walkable()
             && (floor.cache.occupied.has(pos) || floor.piles.contains_key(&pos));
         if !fixed && !buries && floor.map.at(pos).is_some_and(|terrain| from.contains(&terrain)) {

@@ -1,17 +1,18 @@
 //! Effects on what a character carries.
 
-use tickdelve_rules::schema::Effect;
-use tickdelve_rules::{Rules, Vars};
-use tickdelve_worldgen::Item;
+use tickdelve_rules::schema::{Ability, Effect, Usage};
+use tickdelve_rules::{Id, Rules, Vars};
+use tickdelve_worldgen::{Affixed, Item};
 
 use crate::stage::Stage;
-use crate::{Event, KnownItem};
+use crate::{Event, Held, KnownItem};
 
 /// What a thief can palm, in tenths of a kilogram.
 const POCKET_WEIGHT: u16 = 10;
 
 /// Judged on what is known of the item, so that the answer gives nothing away.
-pub(crate) fn can_work_on(rules: &Rules, effect: &Effect, item: &KnownItem<'_>) -> bool {
+pub(crate) fn can_work_on(rules: &Rules, effect: &Effect, held: &Held<'_>) -> bool {
+    let item = &held.item;
     match effect {
         Effect::Identify => item.kind.is_none() || item.unknown() > 0,
         Effect::Enchant { classes, up_to, .. } => {
@@ -26,9 +27,23 @@ pub(crate) fn can_work_on(rules: &Rules, effect: &Effect, item: &KnownItem<'_>) 
                 && item.entry().is_none_or(|entry| !entry.crumbles && entry.recharge.is_none())
         }
         Effect::Restore => item.corrosion() > 0,
+        Effect::Feed => held.slot.is_none() && super::companion::is_fodder(rules, item),
+        Effect::Imbue(affix) => {
+            held.slot.is_some()
+                && item.feeling().is_some()
+                && item.affixes().all(|own| own.id != *affix)
+        }
+        Effect::Deal(_) => item.charges > Some(0) && item.usage().and_then(cards_of).is_some(),
         Effect::Rekindle(_) => item.affixes().any(|own| own.lost > 0),
         _ => false,
     }
+}
+
+fn cards_of(usage: &Usage) -> Option<&[Id<Ability>]> {
+    usage
+        .effects
+        .iter()
+        .find_map(|effect| if let Effect::Draw(cards) = effect { Some(&cards[..]) } else { None })
 }
 
 impl Stage<'_> {
@@ -47,9 +62,13 @@ impl Stage<'_> {
         let Some(letter) = on.filter(|_| self.floor.actors[index].character().is_some()) else {
             return;
         };
-        if self.view(index).held(letter).is_none_or(|held| !can_work_on(rules, effect, &held.item))
-        {
+        if self.view(index).held(letter).is_none_or(|held| !can_work_on(rules, effect, &held)) {
             return self.tell(index, Event::Fizzled);
+        }
+        match *effect {
+            Effect::Feed => return self.feed(index, letter),
+            Effect::Deal(count) => return self.deal(index, letter, count),
+            _ => {}
         }
         let floor = &mut *self.floor;
         let Some(character) = floor.actors[index].character_mut() else { return };
@@ -61,6 +80,9 @@ impl Stage<'_> {
                 item.enchant(rules, amount.roll(vars, &mut floor.rng), up_to.unwrap_or(u8::MAX))
             }
             (Effect::Restore, _) => item.corrosion = 0,
+            (Effect::Imbue(affix), _) => {
+                item.attach(rules, Affixed { known: true, ..Affixed::new(*affix, 1) })
+            }
             (Effect::Rekindle(steps), _) => item.rekindle(steps.roll(vars, &mut floor.rng)),
             (Effect::Recharge, Some(charges)) => {
                 item.charges = (i32::from(item.charges) + charges.roll(vars, &mut floor.rng))
@@ -75,6 +97,20 @@ impl Stage<'_> {
         let item = item.clone();
         self.tell(index, Event::Improved { item: self.name_for(index, &item) });
         self.refresh(index);
+    }
+
+    fn deal(&mut self, index: usize, deck: char, count: u8) {
+        let mut cards = self
+            .view(index)
+            .held(deck)
+            .and_then(|held| cards_of(held.item.usage()?))
+            .unwrap_or_default()
+            .to_vec();
+        self.floor.rng.shuffle(&mut cards);
+        cards.truncate(count.into());
+        self.spend_charges(index, deck, 1);
+        self.tell(index, Event::Dealt { cards: cards.clone() });
+        self.character_mut(index).hand = cards;
     }
 
     pub(crate) fn identify(&mut self, index: usize, item: &Item) {

@@ -1,6 +1,6 @@
-//! Statuses, meters, healing and lasting gains.
+//! Statuses, healing and lasting gains.
 
-use tickdelve_rules::schema::{Meter, Status, Tone};
+use tickdelve_rules::schema::{Status, Tag, Tone};
 use tickdelve_rules::{Aut, Id, Prop, prop};
 
 use super::Cause;
@@ -33,8 +33,8 @@ impl Stage<'_> {
         power: i32,
         cause: &Cause,
     ) {
-        let (status, actor) = (&self.rules[id], &mut self.floor.actors[target]);
-        if actor.props().has_any(&status.blocked_by) {
+        let status = &self.rules[id];
+        if self.floor.actors[target].props().has_any(&status.blocked_by) {
             if cause.announced {
                 self.show(target, |who| Event::Unaffected { who });
             }
@@ -43,14 +43,26 @@ impl Stage<'_> {
         if turns <= 0 || power <= 0 {
             return;
         }
+        let rules = self.rules;
+        let rivals = |tag: &Id<Tag>| rules[*tag].exclusive && status.tags.contains(tag);
+        self.end_statuses(target, |other, entry| other != id && entry.tags.iter().any(rivals));
         let (left, power) = (Aut::turns(turns), power.min(status.stacks.into()) as u16);
-        match actor.statuses.iter_mut().find(|active| active.id == id) {
+        match self.floor.actors[target].statuses.iter_mut().find(|active| active.id == id) {
             Some(active) => {
                 active.left = active.left.max(left);
+                let grows = status.lasting && active.power < status.stacks;
                 active.power = active.power.saturating_add(power).min(status.stacks);
+                if grows {
+                    self.show(target, |who| Event::Deepened { who, status: id });
+                }
             }
             None => {
-                actor.statuses.push(ActiveStatus { id, left, power, source: cause.source });
+                self.floor.actors[target].statuses.push(ActiveStatus {
+                    id,
+                    left,
+                    power,
+                    source: cause.source,
+                });
                 self.show(target, |who| Event::Status { who, status: id });
                 if status.tone == Tone::Bad {
                     self.interrupt(target);
@@ -58,6 +70,9 @@ impl Stage<'_> {
             }
         }
         self.refresh(target);
+        if status.lasting {
+            self.shed_gear(target);
+        }
     }
 
     /// Ends statuses early, without what would follow their running out.
@@ -71,7 +86,11 @@ impl Stage<'_> {
     }
 
     pub(crate) fn age_statuses(&mut self, index: usize, aut: Aut) {
-        self.floor.actors[index].statuses.iter_mut().for_each(|active| active.left -= aut);
+        let passing = self.floor.actors[index]
+            .statuses
+            .iter_mut()
+            .filter(|active| !self.rules[active.id].lasting);
+        passing.for_each(|active| active.left -= aut);
         for ended in self.remove_statuses(index, |active| active.left == Aut::ZERO) {
             let cause =
                 Cause { power: ended.power.into(), source: ended.source, ..self.cause(index) };
@@ -95,23 +114,43 @@ impl Stage<'_> {
         ended
     }
 
-    /// Does nothing to a creature that has no such meter.
-    #[inline]
-    pub(crate) fn shift_meter(&mut self, index: usize, id: Id<Meter>, amount: i32) {
-        let meter = &self.rules[id];
-        let character = self.floor.actors[index].character_mut();
-        let Some(gauge) = character.and_then(|character| character.meters.get_mut(id)) else {
-            return;
+    pub(super) fn inflict_any(&mut self, target: usize, tag: Id<Tag>, turns: i32, cause: &Cause) {
+        let actor = &self.floor.actors[target];
+        let could_take = |&(id, status): &(Id<Status>, &Status)| {
+            status.tags.contains(&tag)
+                && !actor.props().has_any(&status.blocked_by)
+                && actor.status(id).is_none_or(|active| active.power < status.stacks)
         };
-        let before = meter.tier_index(gauge.points);
-        gauge.points = gauge.points.saturating_add(amount).clamp(0, meter.max.into());
-        let tier = meter.tier_index(gauge.points);
-        if tier != before {
-            self.refresh(index);
-            self.tell(index, Event::Tier { meter: id, tier });
-            if !meter.tiers[tier].quiet {
-                self.interrupt(index);
-            }
+        let open: Vec<Id<Status>> =
+            self.rules.statuses.iter().filter(could_take).map(|(id, _)| id).collect();
+        match self.floor.rng.pick(&open) {
+            Some(&id) => self.inflict(target, id, turns, 1, cause),
+            None if cause.announced => self.show(target, |who| Event::Unaffected { who }),
+            None => {}
+        }
+    }
+
+    pub(super) fn ease(&mut self, index: usize, tag: Id<Tag>, doses: i32) {
+        let (rules, floor, mut eased) = (self.rules, &mut *self.floor, Vec::new());
+        let statuses = &mut floor.actors[index].statuses;
+        for _ in 0..doses.min(1000) {
+            let open: Vec<usize> = (0..statuses.len())
+                .filter(|&at| statuses[at].power > 0 && rules[statuses[at].id].tags.contains(&tag))
+                .collect();
+            let Some(&at) = floor.rng.pick(&open) else { break };
+            statuses[at].power -= 1;
+            eased.extend(Some(statuses[at].id).filter(|id| !eased.contains(id)));
+        }
+        self.remove_statuses(index, |active| active.power == 0);
+        self.refresh(index);
+        eased.retain(|&id| self.floor.actors[index].status(id).is_some());
+        eased.into_iter().for_each(|status| self.tell(index, Event::Eased { status }));
+    }
+
+    pub(crate) fn shift_mana(&mut self, index: usize, amount: i32) {
+        let most = self.floor.actors[index].get(prop::MAX_MP);
+        if let Some(character) = self.floor.actors[index].character_mut() {
+            character.mana.points = character.mana.points.saturating_add(amount).min(most).max(0);
         }
     }
 

@@ -1,6 +1,6 @@
 //! Casting, which costs its mana and its toll on the meters whether or not it works.
 
-use tickdelve_rules::schema::Spell;
+use tickdelve_rules::schema::{Skill, Spell};
 use tickdelve_rules::{Id, Vars, prop};
 use tickdelve_worldgen::Pos;
 
@@ -22,28 +22,30 @@ impl View<'_> {
 
 impl Stage<'_> {
     pub(crate) fn cast(&mut self, index: usize, id: Id<Spell>, target: Pos) {
-        let (rules, spell, mastery) = (self.rules, &self.rules[id], self.view(index).mastery(id));
+        let (spell, mastery) = (&self.rules[id], self.view(index).mastery(id));
         self.character_mut(index).mana.points -= i32::from(spell.level);
         let vars = Vars {
             level: spell.level.into(),
             power: self.floor.actors[index].get(prop::SPELLCRAFT),
             ..Vars::default()
         };
-        for &meter in &rules[self.character(index).species].meters {
-            self.shift_meter(index, meter, -rules[meter].spell_cost.value(&vars).max(0));
-        }
-
+        self.tax_meters(index, |meter| meter.spell_cost.value(&vars));
         let failed = self.floor.rng.percent(mastery.failure);
         self.show(index, |who| Event::Cast { who, spell: id, failed });
         let with_power =
             |power: i32| Cause { power, potency: power, announced: true, ..self.cause(index) };
         let (cast, miscast) = (with_power(mastery.power), with_power(mastery.severity));
         if !failed {
-            self.deliver(&spell.usage, &cast, index, target);
-        } else if let Some(&school) =
-            self.floor.rng.pick(&spell.schools).filter(|_| mastery.severity > 0)
-        {
-            self.apply(&rules[school].miscast, &miscast, index);
+            self.deliver(&spell.usage, &Cause { is_spell: true, ..cast }, index, target);
+        } else {
+            self.miscast(index, &spell.schools, &miscast);
+        }
+    }
+
+    /// The `power` of the cause is its severity.
+    pub(crate) fn miscast(&mut self, index: usize, schools: &[Id<Skill>], cause: &Cause) {
+        if let Some(&school) = self.floor.rng.pick(schools).filter(|_| cause.power > 0) {
+            self.apply(&self.rules[school].miscast, cause, index);
         }
     }
 }

@@ -1,11 +1,15 @@
 //! Memorising spells from books, and forgetting them.
 
-use tickdelve_rules::schema::Spell;
-use tickdelve_rules::{Id, prop};
+use tickdelve_rules::schema::{Effect, Skill, Species, Spell};
+use tickdelve_rules::{Id, Rules, prop};
 
 use crate::action::Act;
 use crate::stage::Stage;
 use crate::{Event, Refusal, View};
+
+pub(crate) fn can_learn(rules: &Rules, species: &Species, spell: Id<Spell>) -> bool {
+    rules[spell].schools.iter().all(|&school| species.aptitude(school).is_some())
+}
 
 impl<'a> View<'a> {
     /// In the order that they were learned.
@@ -13,12 +17,15 @@ impl<'a> View<'a> {
         &self.character.spells
     }
 
-    /// The spells in the books in the pack that are not yet memorised, the lowest first.
+    /// The spells, revealed or in the books in the pack, that are not yet memorised, the lowest first.
     pub fn unlearned_spells(self) -> Vec<Id<Spell>> {
         let written =
             self.pack().filter_map(|held| held.item.entry()).flat_map(|book| &book.spells);
-        let mut spells: Vec<Id<Spell>> =
-            written.copied().filter(|spell| !self.spells().contains(spell)).collect();
+        let mut spells: Vec<Id<Spell>> = written
+            .chain(&self.character.revealed)
+            .copied()
+            .filter(|spell| !self.spells().contains(spell))
+            .collect();
         spells.sort_by_key(|&spell| (self.rules[spell].level, self.rules.key(spell)));
         spells.dedup();
         spells
@@ -38,7 +45,7 @@ impl<'a> View<'a> {
             Err(Refusal::AlreadyMemorised)
         } else if !self.unlearned_spells().contains(&id) {
             Err(Refusal::NoBook)
-        } else if spell.schools.iter().any(|&school| species.aptitude(school).is_none()) {
+        } else if !can_learn(self.rules, species, id) {
             Err(Refusal::BeyondSpecies)
         } else if self.level() < spell.level {
             Err(Refusal::NeedsLevel(spell.level))
@@ -61,6 +68,38 @@ impl<'a> View<'a> {
 }
 
 impl Stage<'_> {
+    pub(crate) fn reveal_spell(&mut self, index: usize, schools: &[Id<Skill>]) {
+        if self.floor.actors[index].character().is_none() {
+            return;
+        }
+        let (rules, view) = (self.rules, self.view(index));
+        let (at_hand, highest) = (
+            view.unlearned_spells(),
+            view.character.revealed.iter().map(|&id| rules[id].level).max(),
+        );
+        let fresh = rules.spells.iter().filter(|&(id, spell)| {
+            let harmful = !spell.usage.aim.is_friendly()
+                && spell.usage.contains(|effect| matches!(effect, Effect::Damage { .. }));
+            harmful
+                && Some(spell.level) > highest
+                && spell.schools.iter().any(|school| schools.contains(school))
+                && can_learn(rules, &rules[view.species()], id)
+                && !view.spells().contains(&id)
+                && !at_hand.contains(&id)
+        });
+        let trained = |spell: &Spell| {
+            spell.schools.iter().map(|&school| u32::from(view.skill(school))).sum::<u32>()
+                / spell.schools.len().max(1) as u32
+        };
+        let Some((spell, _)) =
+            fresh.max_by_key(|(_, spell)| (std::cmp::Reverse(spell.level), trained(spell)))
+        else {
+            return;
+        };
+        self.character_mut(index).revealed.push(spell);
+        self.tell(index, Event::Revealed { spell });
+    }
+
     pub(crate) fn set_memorised(&mut self, index: usize, spell: Id<Spell>, known: bool) {
         let character = self.character_mut(index);
         character.spells.retain(|&other| other != spell);

@@ -1,5 +1,6 @@
-//! Spells: how well a character would cast one, learning them, and casting.
+//! Spells and abilities: how well a character would cast one, learning them, and using them.
 
+mod abilities;
 mod casting;
 mod learning;
 
@@ -7,6 +8,7 @@ use tickdelve_rules::schema::Spell;
 use tickdelve_rules::{Id, prop};
 
 use crate::View;
+pub(crate) use learning::can_learn;
 
 /// How well one character would cast one spell now.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,8 +25,7 @@ impl View<'_> {
         let (spell, tuning, props) = (&self.rules[id], &self.rules.tuning.magic, self.props());
         let level = i32::from(spell.level);
         // In twelfths of a skill level, so that every level of every school counts.
-        let schools =
-            spell.schools.iter().map(|&school| 12 * i32::from(self.training(school).level));
+        let schools = spell.schools.iter().map(|&school| 12 * i32::from(self.skill(school)));
         let school = schools.sum::<i32>() / spell.schools.len().max(1) as i32;
         let (craft, int) = (props.get(prop::SPELLCRAFT), props.get(prop::INT));
 
@@ -40,7 +41,7 @@ impl View<'_> {
         Mastery {
             power: power.min(tuning.most_power.at(level)).max(1),
             failure,
-            severity: level * failure / 15,
+            severity: level * failure * (100 - props.get(prop::MISCAST_WARD)).clamp(0, 1000) / 1500,
         }
     }
 }

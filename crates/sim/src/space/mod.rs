@@ -1,11 +1,15 @@
 //! Who can see, hear and reach what.
 
+mod aura;
+mod cloud;
 mod movement;
 mod noise;
 pub(crate) mod path;
 mod shot;
 mod sight;
 
+pub(crate) use aura::hushes;
+pub(crate) use cloud::Puff;
 pub(crate) use shot::{Obstacles, Shot};
 pub use sight::SIGHT_RADIUS;
 pub(crate) use sight::{Sight, has_line, rays};

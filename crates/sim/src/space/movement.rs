@@ -14,6 +14,7 @@ impl Stage<'_> {
         self.floor.cache.occupied.set(from, false);
         self.floor.cache.occupied.set(to, true);
         self.update_sight(index);
+        self.carry_auras(index);
     }
 
     pub(crate) fn swap(&mut self, first: usize, second: usize) {
@@ -25,6 +26,11 @@ impl Stage<'_> {
 
     pub(crate) fn set_terrain(&mut self, pos: Pos, terrain: Id<Terrain>) {
         self.floor.map.set(pos, terrain);
+        self.resurvey();
+    }
+
+    /// After a change to what blocks the way or the view.
+    pub(crate) fn resurvey(&mut self) {
         self.floor.survey(self.rules);
         for seat in 0..self.floor.cache.players.len() {
             self.update_sight(self.floor.cache.players[seat]);

@@ -1,5 +1,6 @@
 //! Noise spreads round corners, is damped by doors, and draws whatever hears it.
 
+use tickdelve_rules::prop;
 use tickdelve_worldgen::{BitGrid, Pos};
 
 use crate::actor::{Actor, Monster};
@@ -11,9 +12,11 @@ impl Stage<'_> {
         let loudness = i32::from(loudness.min(40));
         let could_hear = |actor: &Actor| {
             let heeds = actor.monster().map_or(loudness > SIGHT_RADIUS, Monster::heeds_noise);
-            actor.pos.distance(at) <= loudness && actor.present && heeds
+            actor.pos.distance(at) <= loudness && actor.present && heeds && !actor.has(prop::SILENT)
         };
-        if !self.floor.actors.iter().any(could_hear) {
+        let hushed =
+            self.floor.auras_over(self.rules, at).any(|(_, aura)| super::hushes(self.rules, aura));
+        if hushed || !self.floor.actors.iter().any(could_hear) {
             return;
         }
         let heard = self.spread(at, loudness);

@@ -1,7 +1,7 @@
 //! The one way in which time passes on a floor.
 
 use tickdelve_rules::schema::Occasion;
-use tickdelve_rules::{Aut, Vars, prop};
+use tickdelve_rules::{Aut, prop};
 
 use super::Rounding;
 use crate::effects::Cause;
@@ -13,6 +13,7 @@ impl Stage<'_> {
         for seat in 0..self.floor.cache.players.len() {
             self.character_mut(self.floor.cache.players[seat]).tally.aut += u64::from(aut.0);
         }
+        self.spread_auras();
         // Monsters answer before anything wears off, so that the time strip holds.
         self.run_monsters(aut, rounding);
         let elapsed = self.floor.into_turn + aut.0;
@@ -24,6 +25,9 @@ impl Stage<'_> {
             if self.floor.actors[index].present {
                 self.age(index, aut);
             }
+        }
+        if !self.floor.clouds.is_empty() {
+            self.age_clouds(aut, elapsed / Aut::TURN.0);
         }
     }
 
@@ -41,6 +45,9 @@ impl Stage<'_> {
                 self.apply(&self.rules[terrain].peril, &cause, index);
             }
         }
+        if !self.floor.clouds.is_empty() {
+            self.breathe(index);
+        }
         self.trigger(index, Occasion::Turn, index, 0, None);
     }
 
@@ -48,11 +55,13 @@ impl Stage<'_> {
     #[inline]
     pub(crate) fn age(&mut self, index: usize, aut: Aut) {
         let actor = &mut self.floor.actors[index];
+        let before = actor.hp;
         if actor.hp < actor.max_hp() {
             let healing = actor.healing.saturating_add(actor.derived.regen.saturating_mul(aut.0));
             actor.hp = (actor.hp + (healing / 1000) as i32).min(actor.max_hp());
             actor.healing = healing % 1000;
         }
+        let healed = actor.hp - before;
         if !actor.cooldowns.is_empty() {
             actor.cooldowns.retain(|_, left| {
                 *left -= aut;
@@ -63,7 +72,7 @@ impl Stage<'_> {
             self.age_statuses(index, aut);
         }
         let Some(monster) = self.floor.actors[index].monster_mut() else {
-            return self.age_character(index, aut);
+            return self.age_character(index, aut, healed);
         };
         monster.patience -= aut;
         if let Some(left) = &mut monster.lifespan {
@@ -74,36 +83,25 @@ impl Stage<'_> {
         }
     }
 
-    fn age_character(&mut self, index: usize, aut: Aut) {
+    fn age_character(&mut self, index: usize, aut: Aut, healed: i32) {
         self.recharge_devices(index, aut, 0);
-        let (rules, aut) = (self.rules, i64::from(aut.0));
         let actor = &self.floor.actors[index];
         let (max_mp, mana_percent) =
             (actor.get(prop::MAX_MP), 100 + actor.get(prop::MANA_REGEN).max(-100));
-        let vars = Vars { level: actor.level(rules), ..Vars::default() };
         let mana = &mut self.character_mut(index).mana;
-        let thousandths =
-            i64::from(mana.carry) + aut * i64::from(7 + max_mp / 2) * i64::from(mana_percent) / 100;
-        mana.points = (i64::from(mana.points) + thousandths / 1000).min(max_mp.into()) as i32;
+        let thousandths = i64::from(mana.carry)
+            + i64::from(aut.0) * i64::from(7 + max_mp / 2) * i64::from(mana_percent) / 100;
+        let regained = (thousandths / 1000).min((max_mp - mana.points).into()) as i32;
+        mana.points += regained;
         mana.carry = if mana.points < max_mp { (thousandths % 1000) as i32 } else { 0 };
-
-        for &id in &rules[self.character(index).species].meters {
-            let meter = &rules[id];
-            let percent = 100
-                + meter
-                    .drain_percent
-                    .map_or(0, |prop| self.floor.actors[index].get(prop))
-                    .max(-100);
-            let gauge = self.character_mut(index).meters.entry(id);
-            let thousandths = i64::from(gauge.carry)
-                + aut * i64::from(meter.drain.value(&vars)) * i64::from(percent);
-            gauge.carry = (thousandths % 1000) as i32;
-            self.shift_meter(index, id, -(thousandths / 1000).clamp(-100_000, 100_000) as i32);
-        }
+        self.drain_meters(index, aut, healed + regained.max(0));
+        self.age_faith(index, aut);
+        self.tend_companion(index);
     }
 
     /// Lets the monsters of a floor that stood still recover for the time that it did.
     pub(crate) fn catch_up(&mut self, aut: Aut) {
+        self.age_clouds(aut, 0);
         for index in 0..self.floor.actors.len() {
             let Some(monster) = self.floor.actors[index].monster_mut() else { continue };
             monster.windup = None;

@@ -51,8 +51,7 @@ impl World {
         places.dedup();
         for place in places {
             let mut stage = self.stage(place);
-            let frames_per_turn =
-                stage.rules.tuning.time.frames_per_turn.at(stage.depth().0.into()) as u32;
+            let frames_per_turn = stage.floor.place.frames_per_turn(stage.rules);
             let tenths = stage.floor.frame_carry + Aut::TURN.0;
             stage.floor.frame_carry = tenths % frames_per_turn;
             if tenths >= frames_per_turn {
@@ -60,14 +59,14 @@ impl World {
             }
             stage.settle();
         }
+        players.into_iter().for_each(|player| self.carry_passenger(player));
         refusals
     }
 
     fn tick_player(&mut self, player: PlayerId) -> Result<(), Refusal> {
         let goes_on = self.view(player).is_busy().then_some(Command::Continue);
         let (mut stage, index) = self.stage_of(player);
-        let frames_per_turn =
-            stage.rules.tuning.time.frames_per_turn.at(stage.depth().0.into()) as u32;
+        let frames_per_turn = stage.floor.place.frames_per_turn(stage.rules);
         let pace = &mut stage.character_mut(index).pace;
         pace.busy -= Frames(1);
         if pace.busy > Frames(0) {

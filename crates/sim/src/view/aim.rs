@@ -58,7 +58,7 @@ impl<'a> View<'a> {
                     None => self.trace(Shot::missile(self.pos(), target, SIGHT_RADIUS)),
                 }
             }
-            Act::Ability { id, target } => self.trace_usage(&self.rules[id].usage, target),
+            Act::Ability { id, target, .. } => self.trace_usage(&self.rules[id].usage, target),
             Act::Cast { id, target } => self.trace_usage(&self.rules[id].usage, target),
             Act::Melee(target) => Trajectory { path: Vec::new(), area: vec![target] },
             _ => Trajectory::default(),

@@ -1,6 +1,6 @@
 //! The creatures in view. All that a monster's kind and visible state imply is known.
 
-use tickdelve_rules::schema::{Ability, MonsterKind};
+use tickdelve_rules::schema::{Ability, MonsterKind, Status};
 use tickdelve_rules::{Energy, Id, Props, grammar, prop};
 use tickdelve_worldgen::Pos;
 
@@ -100,6 +100,31 @@ impl<'a> Creature<'a> {
 
     pub fn statuses(self) -> &'a [ActiveStatus] {
         &self.actor.statuses
+    }
+
+    /// The statuses of the auras that it stands in.
+    pub fn auras(self) -> &'a [Id<Status>] {
+        &self.actor.auras
+    }
+
+    pub fn level(self) -> i32 {
+        self.actor.level(self.view.rules)
+    }
+
+    /// How much faster than the player it moves, in percent.
+    pub fn lead(self) -> i32 {
+        self.actor.lead_over(self.view.rules, self.view.me)
+    }
+
+    /// It is the player's own lasting companion.
+    pub fn is_companion(self) -> bool {
+        self.actor.monster().and_then(|monster| monster.keeper())
+            == Some(self.view.character.number)
+    }
+
+    /// It is hurt, and time heals it.
+    pub fn is_mending(self) -> bool {
+        self.hp() < self.max_hp() && self.actor.derived.regen > 0
     }
 
     pub fn awareness(self) -> Awareness {

@@ -69,7 +69,7 @@ impl View<'_> {
             .iter()
             .zip(&danger.by_foe)
             .filter_map(|(foe, &worst)| opening.answer(foe, worst, &danger));
-        let unidentified = matches!(act, Act::Use { letter, .. } if self.held(*letter).is_some_and(|held| held.item.usage().is_none_or(|usage| usage.contains(|effect| matches!(effect, Effect::Draw(_))))));
+        let unidentified = self.is_a_gamble(act);
         Forecast {
             duration: Some(duration),
             answers: answers.collect(),
@@ -80,6 +80,39 @@ impl View<'_> {
                 || matches!(act, Act::Stairs(_))
                 || self.unseen_attacker().is_some(),
         }
+    }
+
+    /// Whether the action uses something unknown, or something that leaves to chance what it does.
+    fn is_a_gamble(self, act: &Act) -> bool {
+        let (usage, class) = match *act {
+            Act::Use { letter, .. } => {
+                let Some(item) = self.held(letter).map(|held| held.item) else { return false };
+                if item.kind.is_none() {
+                    return true;
+                }
+                (item.usage(), Some(item.class))
+            }
+            Act::Ability { id, .. } => (Some(&self.rules[id].usage), self.rules[id].counts_as),
+            Act::Cast { id, .. } => (Some(&self.rules[id].usage), None),
+            Act::Absorb(_) | Act::Apply(_) | Act::Worship(_) | Act::Meld(_) | Act::Unmeld(_) => {
+                return true;
+            }
+            _ => return false,
+        };
+        let chancy = |effect: &Effect| {
+            matches!(
+                effect,
+                Effect::Draw(_)
+                    | Effect::Polymorph
+                    | Effect::Named(_)
+                    | Effect::AnyStatus { .. }
+                    | Effect::Banish(_)
+                    | Effect::Return
+                    | Effect::Summon { hostile: true, .. }
+            )
+        };
+        usage.is_some_and(|usage| usage.contains(chancy))
+            || class.is_some_and(|class| self.siphon(class).is_some())
     }
 }
 

@@ -1,6 +1,6 @@
 //! The pack, and the items that lie about.
 
-use tickdelve_rules::schema::{Aim, Effect, ItemKind, Slot};
+use tickdelve_rules::schema::{Effect, ItemKind, Slot};
 use tickdelve_rules::{Id, Vars, prop};
 use tickdelve_worldgen::{Item, Pos};
 
@@ -14,6 +14,8 @@ pub struct Held<'a> {
     pub item: KnownItem<'a>,
     /// Where it is worn or wielded.
     pub slot: Option<Id<Slot>>,
+    /// It does not fit the body as that is for now, and does nothing.
+    pub dormant: bool,
 }
 
 impl<'a> View<'a> {
@@ -27,12 +29,18 @@ impl<'a> View<'a> {
             letter: carried.letter,
             item: self.known(&carried.item),
             slot: carried.slot,
+            dormant: carried.dormant,
         })
     }
 
     pub fn held(self, letter: char) -> Option<Held<'a>> {
         let carried = self.character.pack.get(letter)?;
-        Some(Held { letter, item: self.known(&carried.item), slot: carried.slot })
+        Some(Held {
+            letter,
+            item: self.known(&carried.item),
+            slot: carried.slot,
+            dormant: carried.dormant,
+        })
     }
 
     pub fn wielded(self) -> Option<Held<'a>> {
@@ -66,13 +74,13 @@ impl<'a> View<'a> {
     /// What the formulas see of an effect of this power that the player uses on themselves.
     pub fn own_vars(self, power: i32) -> Vars {
         let (level, depth) = (self.level().into(), self.depth().0.into());
-        Vars { level, power, depth, damage: 0, hp: self.hp(), max_hp: self.max_hp() }
+        Vars { level, power, depth, damage: 0, hp: self.hp(), max_hp: self.max_hp(), lead: 0 }
     }
 
     /// The health that using an item is sure to restore, were there room for it.
     pub fn least_healing(self, item: &KnownItem<'_>) -> i32 {
         let vars = self.own_vars(self.power_of(item));
-        let own = item.usage().filter(|usage| usage.aim == Aim::User);
+        let own = item.usage().filter(|usage| usage.aim.includes_user());
         let amounts = own.into_iter().flat_map(|usage| &usage.effects).map(|effect| match effect {
             Effect::Heal(amount) => amount.span(&vars).low.max(0),
             _ => 0,
@@ -97,6 +105,7 @@ impl<'a> View<'a> {
         };
         self.rules[self.rules[item.kind].class].auto_pickup
             && !self.ignores(&self.known(item))
+            && !self.is_useless(&self.known(item))
             && self.character.pack.has_room_for(item, self.rules)
             && (self.prize() == Some(item.kind) || light())
     }

@@ -9,7 +9,7 @@ use crate::character::Knowledge;
 #[derive(Clone, Copy)]
 pub struct KnownItem<'a> {
     rules: &'a Rules,
-    pub(super) item: &'a Item,
+    pub(crate) item: &'a Item,
     /// What its kind is called until it is identified.
     look: Option<&'a str>,
     /// `None` until it is identified.

@@ -50,16 +50,26 @@ impl<'a> View<'a> {
             .map(move |place| place.depth(self.rules))
     }
 
-    /// Whether the terrain underfoot does the player harm.
-    pub fn is_imperilled(self) -> bool {
-        self.terrain_at(self.pos())
-            .is_some_and(|terrain| self.rules[terrain].imperils(self.props()))
+    /// The cells of the altars and other landmarks that have been seen.
+    pub fn landmarks(self) -> &'a [Pos] {
+        &self.memory().landmarks
     }
 
-    /// Nothing automatic goes on while the terrain does harm. Getting out is for the player to do.
+    /// Whether the terrain underfoot, or a cloud, does the player harm.
+    pub fn is_imperilled(self) -> bool {
+        self.on_safe_ground().is_err()
+    }
+
+    pub(crate) fn peril_underfoot(self) -> Option<Id<Terrain>> {
+        self.terrain_at(self.pos()).filter(|&terrain| self.rules[terrain].imperils(self.props()))
+    }
+
+    /// Nothing automatic goes on in harm's way. Getting out is for the player to do.
+    #[inline]
     pub(crate) fn on_safe_ground(self) -> Result<(), Refusal> {
-        match self.terrain_at(self.pos()).filter(|_| self.is_imperilled()) {
-            Some(terrain) => Err(Refusal::Imperilled(self.rules[terrain].name.clone())),
+        let terrain = self.peril_underfoot().map(|terrain| &self.rules[terrain].name);
+        match terrain.or_else(|| self.fumes_at(self.pos()).map(|cloud| &self.rules[cloud].name)) {
+            Some(name) => Err(Refusal::Imperilled(name.clone())),
             None => Ok(()),
         }
     }
@@ -84,8 +94,8 @@ impl<'a> View<'a> {
     pub fn route(self, goals: &BitGrid, limit: usize) -> Option<Vec<Pos>> {
         let mut open = self.walkable();
         self.foes().for_each(|foe| open.set(foe.pos(), false));
-        if !self.memory().shunned.is_empty() {
-            let mut near = BitGrid::EMPTY;
+        if !self.memory().shunned.is_empty() || self.fumes().next().is_some() {
+            let mut near: BitGrid = self.fumes().collect();
             self.memory()
                 .shunned
                 .values()

@@ -4,6 +4,7 @@
 //! in sight.
 
 mod aim;
+mod air;
 mod creature;
 mod danger;
 mod forecast;
@@ -13,8 +14,10 @@ mod map;
 mod profile;
 mod scene;
 
-use tickdelve_rules::schema::{Ability, Background, ItemKind, Meter, Skill, Species, Tier};
-use tickdelve_rules::{Aut, Depth, Id, Prop, Props, Rules, Vars, prop};
+use tickdelve_rules::schema::{
+    Background, Effect, ItemKind, Meter, NamedEffect, Skill, Species, Status, Tier,
+};
+use tickdelve_rules::{Depth, Id, Prop, Props, Rules, Vars, prop};
 use tickdelve_worldgen::{Place, Plan, Pos, Seed};
 
 use crate::actor::Actor;
@@ -32,7 +35,7 @@ pub use scene::{Layer, Scene, Tile};
 #[derive(Clone, Copy)]
 pub struct View<'a> {
     pub(crate) rules: &'a Rules,
-    plan: &'a Plan,
+    pub(crate) plan: &'a Plan,
     floor: &'a Floor,
     pub(crate) me: &'a Actor,
     pub(crate) character: &'a Character,
@@ -127,16 +130,45 @@ impl<'a> View<'a> {
         &self.character.events
     }
 
-    pub fn statuses(self) -> &'a [ActiveStatus] {
-        &self.me.statuses
+    /// Those that time will end.
+    pub fn statuses(self) -> impl Iterator<Item = &'a ActiveStatus> + Clone {
+        self.me.statuses.iter().filter(move |status| !self.rules[status.id].lasting)
+    }
+
+    /// Mutations, afflictions and other statuses that stay.
+    pub fn lasting(self) -> impl Iterator<Item = &'a ActiveStatus> + Clone {
+        self.me.statuses.iter().filter(move |status| self.rules[status.id].lasting)
+    }
+
+    /// The statuses of the auras that the player stands in.
+    pub fn auras(self) -> &'a [Id<Status>] {
+        &self.me.auras
+    }
+
+    /// What a named effect comes to for this character.
+    pub fn resolve(self, id: Id<NamedEffect>) -> &'a [Effect] {
+        self.me.resolve(self.rules, id)
+    }
+
+    /// The level that counts, with any bonus or drain.
+    pub fn skill(self, skill: Id<Skill>) -> u8 {
+        self.character.skill_with(self.rules, self.props(), skill)
+    }
+
+    /// `None` for a skill that cannot be trained.
+    pub fn aptitude(self, skill: Id<Skill>) -> Option<i8> {
+        self.character.aptitude(self.rules, skill)
+    }
+
+    pub fn is_exiled(self) -> bool {
+        self.rules[self.place().branch].exile
     }
 
     /// Each meter, with its points and its tier.
     pub fn meters(self) -> impl Iterator<Item = (Id<Meter>, i32, &'a Tier)> {
-        self.character
-            .meters
-            .iter()
-            .map(move |(id, gauge)| (id, gauge.points, self.rules[id].tier(gauge.points)))
+        self.character.meters.iter().map(move |(id, gauge)| {
+            (id, gauge.points, self.rules[id].tier(gauge.points, self.level()))
+        })
     }
 
     pub fn training(self, skill: Id<Skill>) -> Training {
@@ -160,37 +192,9 @@ impl<'a> View<'a> {
         self.character.unspent
     }
 
-    /// Each ability, and the time until it is ready.
-    pub fn abilities(self) -> impl Iterator<Item = (Id<Ability>, Aut)> {
-        let gained = self.rules[self.species()]
-            .abilities
-            .iter()
-            .filter(move |(_, level)| **level <= self.level());
-        let mut abilities: Vec<Id<Ability>> = gained.map(|(id, _)| id).collect();
-        for item in self
-            .character
-            .pack
-            .iter()
-            .filter(|carried| carried.is_in_its_slot(self.rules))
-            .map(|carried| &carried.item)
-        {
-            let affixed = item
-                .affixes
-                .iter()
-                .filter(|own| own.known && own.value > 0)
-                .flat_map(|own| &self.rules[own.id].abilities);
-            abilities.extend(self.rules[item.kind].abilities.iter().chain(affixed));
-        }
-        abilities.sort_by_key(|&id| self.rules.key(id));
-        abilities.dedup();
-        abilities
-            .into_iter()
-            .map(move |id| (id, self.me.cooldowns.get(id).copied().unwrap_or_default()))
-    }
-
-    /// What has to be carried out of this branch to win.
+    /// What has to be carried out of the dungeon to win.
     pub fn prize(self) -> Option<Id<ItemKind>> {
-        self.rules[self.place().branch].finale.as_ref().map(|finale| finale.prize)
+        self.rules[self.rules.tuning.start.branch].finale.as_ref().map(|finale| finale.prize)
     }
 
     /// Whether [`Command::Continue`] has something to go on with.
@@ -217,9 +221,12 @@ impl<'a> View<'a> {
     /// What pushes `prop` the way of `sign`, as it follows "while".
     pub(crate) fn blame(self, prop: Prop, sign: i32) -> String {
         let statuses = self
-            .statuses()
+            .me
+            .statuses
             .iter()
-            .map(|status| &self.rules[status.id])
+            .map(|status| &status.id)
+            .chain(self.auras())
+            .map(|&id| &self.rules[id])
             .map(|status| (&status.name, &status.props));
         let tiers = self.meters().map(|(_, _, tier)| (&tier.name, &tier.props));
         let vars = Vars { level: self.level().into(), power: 1, ..Vars::default() };

@@ -1,7 +1,7 @@
 //! A character's fighting numbers, as they are or as they would be with other gear.
 
 use tickdelve_rules::schema::{ItemKind, Slot, Species, Trigger};
-use tickdelve_rules::{Aut, FineAut, Id, Props, Rules, prop};
+use tickdelve_rules::{Aut, FineAut, Id, Props, Rules, Span, Vars, prop};
 use tickdelve_worldgen::Item;
 
 use super::{KnownItem, View};
@@ -17,6 +17,8 @@ pub struct Profile<'a> {
     pub strike: Option<Strike<'a>>,
     /// The last blow of a round, where a second weapon makes it.
     pub second: Option<Strike<'a>>,
+    /// One strike of each extra attack that follows a round of melee, and how many of them there can be.
+    pub extra: Vec<(Strike<'a>, Span)>,
     /// How many affixes of the gear are unknown, and so left out of all these numbers.
     pub unknown: usize,
     /// The rated `worth` of what known affixes do besides giving plusses and properties.
@@ -52,6 +54,16 @@ impl Actor {
         });
         Profile {
             triggers,
+            extra: self
+                .extra_attacks(rules)
+                .into_iter()
+                .map(|(extra, strike)| {
+                    (
+                        strike,
+                        extra.strikes.span(&Vars { level: self.level(rules), ..Vars::default() }),
+                    )
+                })
+                .collect(),
             unmeasured: gear
                 .clone()
                 .flat_map(|item| &item.affixes)
@@ -81,7 +93,7 @@ impl<'a> View<'a> {
     }
 
     /// The profile without the items of `off`, and with what is known of `on` in place of whatever is in its way.
-    /// It leaves statuses out, and the weight of the pack. `None` if `on` is unknown or cannot be equipped.
+    /// It leaves passing statuses out, and the weight of the pack. `None` if `on` is unknown or cannot be equipped.
     pub fn fitting(self, on: Option<&KnownItem<'_>>, off: &[char]) -> Option<Profile<'a>> {
         self.try_on(on, off, Pack::slot_for)
     }
@@ -112,9 +124,11 @@ impl<'a> View<'a> {
         }
         let unknown = double.pack.equipped().map(Item::unknown).sum();
         double.pack.items_mut().for_each(|item| *item = item.as_known());
-        Some(Profile {
-            unknown,
-            ..Actor::new(rules, Body::Player(Box::new(double)), self.me.side).profile(rules)
-        })
+        let mut actor = Actor::new(rules, Body::Player(Box::new(double)), self.me.side);
+        actor.statuses.extend(self.lasting().cloned());
+        if !actor.statuses.is_empty() {
+            actor.refresh(rules);
+        }
+        Some(Profile { unknown, ..actor.profile(rules) })
     }
 }

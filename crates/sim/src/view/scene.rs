@@ -9,6 +9,8 @@ use super::View;
 use crate::Message;
 
 const PLAYER_COLOUR: Colour = Colour(0xff, 0xff, 0xff);
+const SENSED_COLOUR: Colour = Colour(0xf0, 0x70, 0x90);
+const USELESS_COLOUR: Colour = Colour(0x68, 0x68, 0x68);
 
 /// The topmost thing on one cell, in its colours as they are when lit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -67,10 +69,28 @@ impl View<'_> {
     /// `None` where nothing is known.
     pub fn tile(self, pos: Pos) -> Option<Tile> {
         let (rules, lit) = (self.rules, self.in_sight(pos));
+        if self.sensed().any(|foe| foe == pos) {
+            return Some(Tile {
+                glyph: '?',
+                ascii: '?',
+                colour: SENSED_COLOUR,
+                background: None,
+                layer: Layer::Foe,
+                lit: true,
+            });
+        }
         let terrain = &rules[self.terrain_at(pos)?];
+        let (cloud, aura) = (
+            self.cloud_at(pos).map(|cloud| &rules[cloud]),
+            self.aura_at(pos).filter(|_| !terrain.solid),
+        );
+        let tint = cloud.map(|cloud| cloud.colour).or(aura.map(|aura| aura.colour));
+        let background = tint
+            .map(|Colour(red, green, blue)| Colour(red / 5, green / 5, blue / 5))
+            .or(terrain.background);
         let tile = |glyph: char, colour: Colour, layer: Layer| {
             let ascii = if glyph.is_ascii() { glyph } else { '*' };
-            Tile { glyph, ascii, colour, background: terrain.background, layer, lit }
+            Tile { glyph, ascii, colour, background, layer, lit }
         };
         if pos == self.pos() {
             return Some(tile('@', PLAYER_COLOUR, Layer::You));
@@ -85,15 +105,25 @@ impl View<'_> {
                 if creature.is_foe() { Layer::Foe } else { Layer::Friend },
             ));
         }
+        if let Some(cloud) = cloud {
+            return Some(Tile { ascii: '&', ..tile('▒', cloud.colour, Layer::Ground) });
+        }
         if let Some(item) = self
             .pile(pos)
             .filter(|item| !self.ignores(item))
             .last()
             .filter(|_| self.stairs().iter().all(|stair| stair.pos != pos))
         {
-            return Some(tile(item.glyph(), item.colour(), Layer::Item));
+            return Some(tile(
+                item.glyph(),
+                if self.is_useless(&item) { USELESS_COLOUR } else { item.colour() },
+                Layer::Item,
+            ));
         }
         let zone = &rules[self.place().zone(rules)];
+        if let Some(aura) = aura.filter(|_| self.terrain_at(pos) == Some(zone.ground)) {
+            return Some(Tile { ascii: ',', ..tile('∘', aura.colour, Layer::Ground) });
+        }
         let (colour, layer) = if terrain.solid {
             (zone.wall_colour, Layer::Wall)
         } else {

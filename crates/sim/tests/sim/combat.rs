@@ -70,10 +70,10 @@ fn a_missile_stops_at_the_first_creature_and_a_spear_reaches_past_it() {
     assert_eq!(hurt(&thrower), [true, false]);
 
     assert_eq!(
-        scenario.attempt(Command::Attack { target: scenario.at('C') }),
+        scenario.attempt(Command::Attack { target: scenario.at('C'), force: false }),
         Err(Refusal::OutOfRange)
     );
-    scenario.act(Command::Attack { target: scenario.at('B') });
+    scenario.act(Command::Attack { target: scenario.at('B'), force: false });
     assert_eq!(hurt(&scenario), [false, true]);
 }
 

@@ -44,7 +44,12 @@ fn waiting_reading_quaffing_evoking_and_abilities_take_10_even_for_a_naga() {
         assert_eq!(scenario.act(Command::use_item(letter)), Aut(10), "{key}");
     }
     assert_eq!(
-        scenario.act(Command::Ability { id: "spit-poison".into(), target: None, force: false }),
+        scenario.act(Command::Ability {
+            id: "spit-poison".into(),
+            target: None,
+            on: None,
+            force: false
+        }),
         Aut(10)
     );
 }
@@ -195,6 +200,7 @@ fn slow_actions_heal_more_per_action_but_changing_armour_does_not() {
     assert_near(
         ratio(wielding("foundry-maul", "fighting", 3), |scenario| Command::Attack {
             target: scenario.at('A'),
+            force: false,
         }),
         2.2,
         0.01,
@@ -221,7 +227,7 @@ fn statuses_meters_and_mana_advance_by_aut() {
             scenario.act(command.clone());
         }
         let view = scenario.view();
-        (view.statuses()[0].left, view.meters().next().unwrap().1, view.mana())
+        (view.statuses().next().unwrap().left, view.meters().next().unwrap().1, view.mana())
     };
     let swung = after(wielding("bread", "unarmed", 0), swing(), 20);
     assert_eq!(swung, after(Scenario::new(ROOM), Command::Wait, 30));

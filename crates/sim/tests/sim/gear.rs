@@ -407,7 +407,7 @@ fn a_rod_refills_with_time_an_evocable_with_kills_and_a_deck_is_gone_with_its_la
     let drawn = |seed| {
         let mut trial = scenario.trial(seed);
         trial.act(Command::use_item(deck));
-        trial.view().statuses()[0].id
+        trial.view().statuses().next().unwrap().id
     };
     assert_eq!((0..20).map(drawn).collect::<BTreeSet<_>>().len(), 2);
     scenario.act(Command::use_item(deck));

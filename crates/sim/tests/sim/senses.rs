@@ -57,7 +57,7 @@ fn woken(drawing: &str) -> f64 {
     let sleeper = scenario.spawn("kobold", 'B', Awareness::Asleep);
     mean(|seed| {
         let mut trial = scenario.trial(seed);
-        trial.act(Command::Attack { target: trial.at('A') });
+        trial.act(Command::Attack { target: trial.at('A'), force: false });
         (trial.arena.vitals(sleeper).unwrap().awareness != Awareness::Asleep).into()
     })
 }

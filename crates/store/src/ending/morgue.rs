@@ -81,7 +81,7 @@ fn stats(view: View<'_>) -> Vec<String> {
         summed => row(&summed.name, format!("{amount}{}", summed.unit)),
     }));
     lines.extend(view.meters().map(|(meter, _, tier)| row(&rules[meter].name, &tier.name)));
-    lines.extend(view.statuses().iter().map(|status| row("status", &rules[status.id].name)));
+    lines.extend(view.statuses().map(|status| row("status", &rules[status.id].name)));
     lines
 }
 
@@ -106,6 +106,10 @@ fn timeline(view: View<'_>) -> Vec<String> {
             Feat::Level(level) => format!("reached level {level}"),
             Feat::Slew(kind) => format!("slew {}", Source::Monster(kind).name(rules)),
             Feat::Took(kind) => format!("took the {}", rules[kind].name),
+            Feat::Joined(god) => format!("began to worship {}", rules[god].name),
+            Feat::Left(god) => format!("was cast out by {}", rules[god].name),
+            Feat::Built(blueprint) => format!("built the {}", rules[blueprint].name),
+            Feat::Banished => "was banished".to_owned(),
             Feat::Ended(outcome) => fate(rules, outcome),
         };
         let (actions, turn, depth) = (milestone.actions, turns(milestone.aut), milestone.depth);

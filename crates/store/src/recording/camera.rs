@@ -23,7 +23,7 @@ impl Camera {
             let tiles = vec![None; usize::from(map.width) * usize::from(map.height)];
             *self = Self { place: Some(view.place()), tiles, ..Self::default() };
         }
-        let statuses = view.statuses().iter().map(|status| &rules[status.id].name);
+        let statuses = view.statuses().map(|status| &rules[status.id].name);
         let tiers = view.meters().filter(|(_, _, tier)| !tier.quiet).map(|(_, _, tier)| &tier.name);
         Frame {
             blank,

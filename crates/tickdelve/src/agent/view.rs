@@ -58,7 +58,7 @@ fn character(view: View<'_>) -> Value {
         "move_aut": mean_aut(profile.step),
         "attack_aut": mean_aut(profile.attack),
         "props": props(rules, view.props()),
-        "statuses": statuses(rules, view.statuses()),
+        "statuses": statuses(rules, &view.statuses().cloned().collect::<Vec<_>>()),
         "meters": meters.collect::<Value>(),
         "skills": skills.collect::<Value>(),
         "spells": view.spells().iter().map(|&id| spell(view, id)).collect::<Value>(),

@@ -11,21 +11,25 @@ use crate::output;
 type Lister = fn(&Rules) -> Vec<[&str; 2]>;
 
 /// Each kind's word on the command line, its word in packs, and how to list it.
-const KINDS: [(&str, &str, Lister); 23] = [
+const KINDS: [(&str, &str, Lister); 27] = [
     kind::<schema::Species>("species"),
     kind::<schema::Background>("backgrounds"),
+    kind::<schema::God>("gods"),
     kind::<schema::MonsterKind>("monsters"),
     kind::<schema::Spell>("spells"),
     kind::<schema::ItemKind>("items"),
     kind::<schema::Affix>("affixes"),
     kind::<schema::Theme>("themes"),
     kind::<schema::Artifact>("artifacts"),
+    kind::<schema::Blueprint>("blueprints"),
     kind::<schema::Group>("groups"),
     kind::<schema::Tag>("tags"),
     kind::<schema::Title>("titles"),
     kind::<schema::Ability>("abilities"),
     kind::<schema::Branch>("branches"),
     kind::<schema::Class>("classes"),
+    kind::<schema::Cloud>("clouds"),
+    kind::<schema::NamedEffect>("effects"),
     kind::<schema::Harm>("harms"),
     kind::<schema::Layout>("layouts"),
     kind::<schema::Meter>("meters"),

@@ -8,8 +8,18 @@ use tickdelve_sim::Build;
 use tickdelve_worldgen::Item;
 
 /// The names by which clap knows them, for flags that rule them out.
-pub(crate) const CHARACTER_FLAGS: [&str; 8] =
-    ["species", "background", "random_artifacts", "level", "skills", "wield", "wear", "meters"];
+pub(crate) const CHARACTER_FLAGS: [&str; 10] = [
+    "species",
+    "background",
+    "god",
+    "piety",
+    "random_artifacts",
+    "level",
+    "skills",
+    "wield",
+    "wear",
+    "meters",
+];
 
 /// What a player chooses for a real game.
 #[derive(Args, Clone)]
@@ -20,6 +30,9 @@ pub(crate) struct OriginFlags {
     /// The character's background (see `list backgrounds`)
     #[arg(long, value_name = "ID")]
     background: Option<String>,
+    /// Start as a worshipper of this god (see `list gods`)
+    #[arg(long, value_name = "ID")]
+    god: Option<String>,
     /// Reroll some of the magic of the artifacts that are not famous
     #[arg(long)]
     random_artifacts: bool,
@@ -27,7 +40,10 @@ pub(crate) struct OriginFlags {
 
 impl OriginFlags {
     pub(crate) fn is_given(&self) -> bool {
-        self.species.is_some() || self.background.is_some() || self.random_artifacts
+        self.species.is_some()
+            || self.background.is_some()
+            || self.god.is_some()
+            || self.random_artifacts
     }
 
     pub(crate) fn build(&self, rules: &Rules) -> Result<Build> {
@@ -39,6 +55,7 @@ impl OriginFlags {
         if let Some(background) = &self.background {
             build.background = rules.find(background)?;
         }
+        build.god = self.god.as_deref().map(|god| rules.find(god)).transpose()?;
         Ok(build)
     }
 }
@@ -51,6 +68,9 @@ pub(crate) struct CharacterFlags {
     /// Start at this level, which trains no skills
     #[arg(long, value_name = "N")]
     level: Option<u32>,
+    /// Start with this much piety
+    #[arg(long, value_name = "N")]
+    piety: Option<u32>,
     /// Start with a skill at this level (repeatable)
     #[arg(long = "skill", value_name = "ID=N", value_parser = skill_level)]
     skills: Vec<(String, u32)>,
@@ -71,6 +91,7 @@ impl CharacterFlags {
         let narrow = |number: u32| u8::try_from(number).unwrap_or(u8::MAX);
         let mut build = self.origin.build(rules)?;
         build.level = self.level.map_or(build.level, narrow);
+        build.piety = self.piety.map(narrow);
         for (skill, level) in &self.skills {
             build.skills.push((rules.find(skill)?, narrow(*level)));
         }

@@ -15,7 +15,7 @@ const DATA_DIR_VARIABLE: &str = "TICKDELVE_DATA_DIR";
 #[derive(Args)]
 #[command(next_help_heading = "Everywhere")]
 pub(crate) struct GlobalFlags {
-    /// Lay a folder of content over the game (repeatable)
+    /// Lay a folder of content, or a built-in variant by its name, over the game (repeatable)
     #[arg(long = "pack", value_name = "DIR", global = true)]
     pub(crate) packs: Vec<PathBuf>,
     /// Keep saves, scores and settings here [env: TICKDELVE_DATA_DIR]

@@ -29,7 +29,18 @@ fn literals(tokens: TokenStream) -> Vec<String> {
 #[test]
 fn no_string_outside_the_tests_is_the_id_of_a_piece_of_content() {
     let rules = load(&[]).into_result().unwrap();
-    let kinds = ["species", "background", "monster", "spell", "item", "affix", "theme", "artifact"];
+    let kinds = [
+        "species",
+        "background",
+        "god",
+        "blueprint",
+        "monster",
+        "spell",
+        "item",
+        "affix",
+        "theme",
+        "artifact",
+    ];
     let ids: BTreeSet<&String> =
         kinds.into_iter().flat_map(|kind| rules.keys_of(kind).unwrap()).collect();
     let crates = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("..")).unwrap();

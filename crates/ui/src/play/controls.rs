@@ -79,7 +79,7 @@ impl Play {
                 Some(_) => Command::Descend,
                 None => Command::Wait,
             },
-            (_, Some(foe)) if view.can_attack(foe) => Command::Attack { target: pos },
+            (_, Some(foe)) if view.can_attack(foe) => Command::Attack { target: pos, force: false },
             (Some(dir), _) if view.pos().distance(pos) == 1 => Command::step(dir),
             (_, Some(_)) => {
                 let route = view.route(&pos.neighbours().collect(), usize::from(u8::MAX));

@@ -106,7 +106,7 @@ fn character(view: View<'_>, at_risk: i32, width: u16, roomy: bool) -> Vec<(Text
 }
 
 fn conditions(view: View<'_>) -> Text {
-    let statuses = view.statuses().iter().map(|active| {
+    let statuses = view.statuses().map(|active| {
         let status = &view.rules()[active.id];
         tint(format!("{} {}", status.name, active.left.0.div_ceil(10)), ink::of_tone(status.tone))
     });

@@ -92,7 +92,9 @@ fn attack(view: View<'_>) -> Option<Outlook> {
     if view.foes().any(|foe| view.can_attack(foe)) {
         return Outlook::of(view, verb, &Command::Fight { force: true });
     }
-    view.pos().neighbours().find_map(|target| Outlook::of(view, verb, &Command::Attack { target }))
+    view.pos()
+        .neighbours()
+        .find_map(|target| Outlook::of(view, verb, &Command::Attack { target, force: false }))
 }
 
 /// The direction is not yet known, so this is the riskiest of the steps that are open.

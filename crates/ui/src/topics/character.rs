@@ -116,7 +116,12 @@ pub(super) fn traits(view: View<'_>) -> Dialog {
         ));
     }
     for (meter, points, tier) in view.meters() {
-        let name = format!("{} ({} {points}/{})", tier.name, rules[meter].name, rules[meter].max);
+        let name = format!(
+            "{} ({} {points}/{})",
+            tier.name,
+            rules[meter].name,
+            rules[meter].capacity(view.level())
+        );
         dialog.text(told(
             name,
             if tier.quiet { ink::BRIGHT } else { ink::of_tone(tier.tone) },
@@ -142,7 +147,8 @@ pub(super) fn abilities(view: View<'_>) -> Dialog {
     let mut dialog = Dialog::new("Use which ability?").unless_empty("You have no abilities.");
     for (id, wait) in view.abilities() {
         let usage = &rules[id].usage;
-        let command = Command::Ability { id: rules.key(id).to_owned(), target: None, force: false };
+        let command =
+            Command::Ability { id: rules.key(id).to_owned(), target: None, on: None, force: false };
         let choice =
             if usage.aim.needs_target() { Choice::Aim(command) } else { Choice::Send(command) };
         let readiness = if wait == Aut::ZERO {

@@ -66,7 +66,7 @@ pub(super) fn species(rules: &Rules, seed: &Option<Seed>) -> Dialog {
 
 pub(super) fn backgrounds(rules: &Rules, species: Id<Species>, seed: &Option<Seed>) -> Dialog {
     let mut dialog = Dialog::new(format!("Choose a background for your {}", rules[species].name));
-    for id in rules.backgrounds.ids().filter(|&id| rules[species].allows(id)) {
+    for id in rules.backgrounds.ids().filter(|&id| rules.allows(species, id)) {
         let game = NewGame { build: Build::new(species, id), seed: seed.clone() };
         let note = if rules[species].recommended.contains(&id) { "recommended" } else { "" };
         let mut rerolled = game.clone();

@@ -89,6 +89,15 @@ impl Item {
         }
     }
 
+    /// Leaves only what is mundane. Of an artifact, that is a plain item of its base.
+    pub fn disenchant_utterly(&mut self, rules: &Rules) {
+        if self.artifact.is_some() {
+            *self = Self { tried: self.tried, ..Self::plain(rules, self.kind, self.count) };
+        }
+        self.affixes.retain(|own| !rules.role(own.id).is_magical());
+        self.theme = None;
+    }
+
     pub fn binds(&self, rules: &Rules) -> bool {
         self.affixes.iter().any(|own| rules[own.id].binds)
     }

@@ -3,6 +3,7 @@
 //! Foes help each other, by weakening the player, strengthening their friends or moving people
 //! about. So a first reckoning finds what could happen, and a second assumes that it all has.
 
+mod effects;
 mod own;
 
 use tickdelve_rules::schema::{Ability, Aim, Effect, Occasion, Status, Tone, Usage};
@@ -12,11 +13,9 @@ use super::forecast::{Opening, actions};
 use crate::Odds;
 use crate::action::Act;
 use crate::actor::Actor;
-use crate::combat::least_absorbed;
+
 use crate::time::{Deed, cost_span};
 
-/// How far effects that use abilities are followed.
-const DEEPEST_NESTING: u8 = 4;
 /// The most armour that one step of wear is reckoned to take.
 const STEP_OF_WEAR: i32 = 2;
 /// What makes a monster's round hurt more.
@@ -125,6 +124,7 @@ impl Reckoning<'_> {
             damage: 0,
             hp: view.hp(),
             max_hp: view.max_hp(),
+            lead: 0,
         }
     }
 
@@ -136,10 +136,59 @@ impl Reckoning<'_> {
         }
     }
 
+    /// The most steps that a foe could take.
+    fn steps(&self, foe: &Actor) -> i32 {
+        let costs = foe
+            .monster()
+            .filter(|_| !foe.has(prop::ROOTED))
+            .map(|monster| &self.opening.view.rules[monster.kind].costs);
+        costs.map_or(0, |costs| {
+            actions(self.opening.energy(foe).high, self.opening.step_cost(foe, costs).low)
+        })
+    }
+
+    /// A foe as it would be outside the auras that it stands in, unless the player's own are sure to hold it.
+    fn out_of_auras(&self, foe: &Actor) -> Option<Actor> {
+        if foe.auras.is_empty() {
+            return None;
+        }
+        let (rules, me) = (self.opening.view.rules, self.opening.view.me);
+        let furthest =
+            foe.pos.distance(self.opening.at) + self.opening.stray + (self.steps(foe) - 1).max(0);
+        let steady = !self.displaced
+            && !matches!(
+                self.opening.act,
+                Act::Use { .. } | Act::Ability { .. } | Act::Cast { .. }
+            );
+        let helps = |&id: &Id<Status>| rules[id].tone == Tone::Good;
+        let holds = |id: &Id<Status>| {
+            helps(id)
+                || steady
+                    && me
+                        .emitted(rules)
+                        .any(|(aura, radius)| aura.status == *id && furthest <= radius)
+        };
+        (!foe.auras.iter().all(holds)).then(|| {
+            let mut free = foe.clone();
+            free.auras.retain(holds);
+            free.refresh(rules);
+            free
+        })
+    }
+
     fn threat(&mut self, foe: &Actor) -> i32 {
         let (rules, me) = (self.opening.view.rules, self.opening.view.me);
+        let unbound = self.out_of_auras(foe);
+        let foe = unbound.as_ref().unwrap_or(foe);
         let level = foe.level(rules);
-        let vars = self.vars(level, level);
+        let vars = Vars { lead: me.lead_over(rules, foe), ..self.vars(level, level) };
+        for (aura, radius) in
+            foe.emitted(rules).filter(|(aura, _)| me.is_subject_to(rules, aura, foe))
+        {
+            if self.distance(foe) - self.steps(foe) <= radius {
+                *self.found.doses.entry(aura.status) = 1;
+            }
+        }
         let (mut worst, mut reactions, mut copies) = (self.actions_of(foe, &vars), 0i32, 1);
         let touched = self.opening.touches(foe);
         let blows = if touched { me.strike(rules, 0).map_or(1, |strike| strike.count) } else { 0 };
@@ -279,103 +328,6 @@ impl Reckoning<'_> {
         }
         worst
     }
-
-    fn usage(&mut self, user: &Actor, usage: &Usage, vars: &Vars, times: i32) -> i32 {
-        match usage.aim {
-            Aim::User | Aim::Friends => self.on_itself(user, &usage.effects, vars),
-            _ => self.on_player(&usage.effects, vars, times),
-        }
-    }
-
-    /// Effects that a foe turns on itself or its friends, of which only a burst harms the player.
-    fn on_itself(&mut self, foe: &Actor, effects: &[Effect], vars: &Vars) -> i32 {
-        let rules = self.opening.view.rules;
-        let worst = effects.iter().map(|effect| match effect {
-            Effect::Use(ability) if self.nesting < DEEPEST_NESTING => {
-                let usage = &rules[*ability].usage;
-                let approach = if foe.has(prop::ROOTED) {
-                    0
-                } else {
-                    actions(self.opening.energy(foe).high, 9)
-                };
-                self.nesting += 1;
-                let worst = if self.distance(foe) - approach <= reach_of(usage) {
-                    self.usage(foe, usage, vars, 1)
-                } else {
-                    0
-                };
-                self.nesting -= 1;
-                worst
-            }
-            Effect::If { then: inner, .. } | Effect::OnUser(inner) => {
-                self.on_itself(foe, inner, vars)
-            }
-            Effect::Status { id, .. } if rules[*id].tone == Tone::Good => {
-                let sharpens = OFFENCE.iter().any(|&prop| rules[*id].props.get(prop).is_some());
-                if sharpens && !self.found.boosts.contains(id) {
-                    self.found.boosts.push(*id);
-                }
-                0
-            }
-            Effect::Heal(_) | Effect::Noise(_) | Effect::Summon { .. } => 0,
-            _ => {
-                self.found.unsettled = true;
-                0
-            }
-        });
-        worst.fold(0, i32::saturating_add)
-    }
-
-    /// The most that effects deal each time they land on the player, which may be `times` times.
-    fn on_player(&mut self, effects: &[Effect], vars: &Vars, times: i32) -> i32 {
-        let rules = self.opening.view.rules;
-        let mut worst = 0i32;
-        for effect in effects {
-            match effect {
-                Effect::Damage { amount, harm } => {
-                    worst = worst.saturating_add(least_absorbed(
-                        rules,
-                        *harm,
-                        &self.defender,
-                        amount.span(vars).high,
-                    ));
-                }
-                Effect::Status { id, power, .. }
-                    if !self.defender.has_any(&rules[*id].blocked_by) =>
-                {
-                    let doses = self.found.doses.entry(*id);
-                    *doses = doses.saturating_add(power.span(vars).high.saturating_mul(times));
-                }
-                Effect::If { has, lacks, then, .. }
-                    if (has.is_empty() || self.defender.has_any(has))
-                        && !self.defender.has_any(lacks) =>
-                {
-                    worst = worst.saturating_add(self.on_player(then, vars, times));
-                }
-                Effect::Use(ability) if self.nesting < DEEPEST_NESTING => {
-                    self.nesting += 1;
-                    worst = worst.saturating_add(self.on_player(
-                        &rules[*ability].usage.effects,
-                        vars,
-                        times,
-                    ));
-                    self.nesting -= 1;
-                }
-                Effect::Push(_)
-                | Effect::Pull
-                | Effect::Leap
-                | Effect::Swap
-                | Effect::Blink
-                | Effect::Teleport => {
-                    self.found.displacement = true;
-                }
-                Effect::Wear(_) => self.found.wear += times,
-                Effect::OnUser(_) => self.found.unsettled = true,
-                _ => {}
-            }
-        }
-        worst
-    }
 }
 
 /// One that winds up cannot land before the player has acted again. Cooldowns cannot be seen.
@@ -387,7 +339,7 @@ fn could_use(foe: &Actor, ability: &Ability) -> bool {
 fn reach_of(usage: &Usage) -> i32 {
     match usage.aim {
         Aim::Around => usage.radius.into(),
-        Aim::User | Aim::Friends => i32::from(u8::MAX),
+        aim if aim.is_friendly() => i32::from(u8::MAX),
         _ => i32::from(usage.range) + i32::from(usage.radius),
     }
 }

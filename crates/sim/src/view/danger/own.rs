@@ -53,19 +53,45 @@ impl Reckoning<'_> {
                 Occasion::Hit => (hits, true),
                 Occasion::Struck | Occasion::Dodge => (WOUNDS * foes.len() as i32, true),
                 Occasion::Hurt => (WOUNDS * foes.len() as i32, false),
-                Occasion::Kill => (foes.len() as i32, false),
-                Occasion::Death | Occasion::Turn | Occasion::Alert => continue,
+                Occasion::Kill | Occasion::Favour => (foes.len() as i32, false),
+                Occasion::Death | Occasion::Turn | Occasion::Alert | Occasion::Tier => continue,
             };
             if times > 0 {
                 let each = if on_foe {
                     self.on_foe(effects, &vars, times, occasion == Occasion::Hit)
                 } else {
-                    self.on_player(effects, &vars, times)
+                    self.on_self(effects, &vars, times)
                 };
                 worst = worst.saturating_add(each.saturating_mul(times));
             }
         }
         worst
+    }
+
+    /// Effects that the player brings on themselves. What they aim outward, or lay for foes, spares them.
+    fn on_self(&mut self, effects: &[Effect], vars: &Vars, times: i32) -> i32 {
+        let rules = self.opening.view.rules;
+        let worst = effects.iter().map(|effect| match effect {
+            Effect::Use(id)
+                if matches!(rules[*id].usage.aim, Aim::Around | Aim::Foes | Aim::AnyFoe) =>
+            {
+                self.on_foe(&rules[*id].usage.effects, vars, times, true)
+            }
+            Effect::Cloud { friendly: true, .. } => 0,
+            Effect::OnUser(_) | Effect::OneOf(_) => {
+                effect.parts().map(|inner| self.on_self(inner, vars, times)).max().unwrap_or(0)
+            }
+            Effect::If(choice) => {
+                let outcomes: Vec<&[Effect]> = choice.outcomes(&self.defender).collect();
+                outcomes
+                    .into_iter()
+                    .map(|inner| self.on_self(inner, vars, times))
+                    .max()
+                    .unwrap_or(0)
+            }
+            _ => self.on_player(std::slice::from_ref(effect), vars, times),
+        });
+        worst.fold(0, i32::saturating_add)
     }
 
     /// Effects that the player turns on a foe. `early` ones come before the foes gain their energy.
@@ -77,8 +103,10 @@ impl Reckoning<'_> {
                 Effect::OnUser(inner) => {
                     worst = worst.saturating_add(self.on_player(inner, vars, times))
                 }
-                Effect::If { then, .. } => {
-                    worst = worst.saturating_add(self.on_foe(then, vars, times, early))
+                Effect::If(_) | Effect::OneOf(_) => {
+                    let each =
+                        effect.parts().map(|inner| self.on_foe(inner, vars, times, early)).max();
+                    worst = worst.saturating_add(each.unwrap_or(0));
                 }
                 Effect::Damage { .. } | Effect::Heal(_) | Effect::Noise(_) => {}
                 Effect::Pull | Effect::Leap | Effect::Swap | Effect::Blink => {
@@ -104,35 +132,29 @@ impl Reckoning<'_> {
                     None => return 0,
                 }
             }
-            Act::Ability { id, target } => (&view.rules[id].usage, view.level().into(), target),
+            Act::Ability { id, target, .. } => {
+                (&view.rules[id].usage, view.ability_power(id), target)
+            }
             Act::Cast { id, target } => (&view.rules[id].usage, view.mastery(id).power, target),
             _ => return 0,
         };
         let caught =
-            usage.aim == Aim::User || view.trace_usage(usage, target).area.contains(&view.pos());
+            usage.aim.includes_user() || view.trace_usage(usage, target).area.contains(&view.pos());
         let vars = self.vars(view.level().into(), power);
         let own = if caught {
-            self.on_player(&usage.effects, &vars, 1)
+            self.on_self(&usage.effects, &vars, 1)
         } else {
             self.on_foe(&usage.effects, &vars, 1, true)
         };
-        own.max(self.miscast())
-    }
-
-    fn miscast(&mut self) -> i32 {
-        let (view, &Act::Cast { id, .. }) = (self.opening.view, self.opening.act) else { return 0 };
-        let severity = view.mastery(id).severity;
-        let schools = view.rules[id].schools.iter().filter(|_| severity > 0);
-        schools
-            .map(|&school| {
-                self.on_player(
-                    &view.rules[school].miscast,
-                    &self.vars(view.level().into(), severity),
-                    1,
-                )
-            })
-            .max()
-            .unwrap_or(0)
+        match *self.opening.act {
+            Act::Cast { id, .. } => own.max(self.miscast(
+                &view.rules[id].schools,
+                &Vars { power: view.mastery(id).severity, ..vars },
+                1,
+            )),
+            Act::Ability { id, .. } => own.saturating_add(view.health_cost(view.rules[id].cost)),
+            _ => own,
+        }
     }
 
     /// Poison, hunger, lava and the like, for each turn that may end during the action.
@@ -140,9 +162,11 @@ impl Reckoning<'_> {
         let (view, rules) = (self.opening.view, self.opening.view.rules);
         let level = i32::from(view.level());
         let mut doses = std::mem::take(&mut self.found.doses);
-        view.statuses()
+        view.me
+            .statuses
             .iter()
             .for_each(|status| *doses.entry(status.id) += i32::from(status.power));
+        view.auras().iter().for_each(|&id| *doses.entry(id) = 1);
         let mut triggers = Vec::new();
         for (id, &power) in doses.iter() {
             triggers.extend(
@@ -159,7 +183,7 @@ impl Reckoning<'_> {
         });
         let each_turn = triggers.into_iter().filter(|(trigger, _)| trigger.on == Occasion::Turn);
         let suffered = each_turn.fold(0, |sum: i32, (trigger, power)| {
-            sum.saturating_add(self.on_player(&trigger.effects, &self.vars(level, power), 0))
+            sum.saturating_add(self.on_self(&trigger.effects, &self.vars(level, power), 0))
         });
 
         let radius = if self.displaced { SHOVE } else { 0 };
@@ -172,6 +196,20 @@ impl Reckoning<'_> {
             .map(|id| self.on_player(&rules[id].peril, &self.vars(level, level), 0))
             .max()
             .unwrap_or(0);
-        suffered.saturating_add(peril).saturating_mul((self.opening.duration.span().high + 9) / 10)
+        let puffs =
+            self.opening.at.within(radius + self.opening.stray).filter_map(|pos| view.puff_at(pos));
+        let fumes = puffs
+            .map(|puff| {
+                self.on_player(
+                    &rules[puff.id].effects,
+                    &self.vars(puff.power.into(), puff.power.into()),
+                    0,
+                )
+            })
+            .max();
+        suffered
+            .saturating_add(peril)
+            .saturating_add(fumes.unwrap_or(0))
+            .saturating_mul(self.turns())
     }
 }

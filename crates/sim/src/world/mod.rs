@@ -1,19 +1,19 @@
-//! The floors, the players on them, and the passage from one floor to another.
+//! The floors and the players on them.
+
+mod passage;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use tickdelve_rules::{Aut, Rng, Rules, prop};
-use tickdelve_worldgen::{NewFloor, Place, Plan, Pos, Seed, Stair, TerrainMap, Way, generate};
+use tickdelve_rules::{Rng, Rules};
+use tickdelve_worldgen::{NewFloor, Place, Plan, Pos, Seed};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::actor::Actor;
-use crate::character::Memory;
 use crate::floor::Floor;
 use crate::stage::Stage;
 use crate::time::Rounding;
-use crate::{ActorId, Awareness, Build, BuildError, Command, Duration, Event, Feat, Refusal, View};
+use crate::{ActorId, Build, BuildError, Command, Duration, Refusal, View};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct PlayerId(usize);
@@ -30,6 +30,8 @@ pub struct State {
     plan: Plan,
     floors: BTreeMap<Place, Floor>,
     seats: Vec<Seat>,
+    /// How many floors of exile have come and gone.
+    exiles: u16,
 }
 
 #[derive(Clone)]
@@ -45,7 +47,7 @@ impl World {
     }
 
     pub(crate) fn with_plan(rules: Arc<Rules>, plan: Plan) -> Self {
-        Self { rules, state: State { plan, floors: BTreeMap::new(), seats: Vec::new() } }
+        Self { rules, state: State { plan, floors: BTreeMap::new(), seats: Vec::new(), exiles: 0 } }
     }
 
     /// A world with one player in it.
@@ -63,6 +65,9 @@ impl World {
     /// Goes on from a stored state, or says what is wrong with it.
     pub fn restore(rules: Arc<Rules>, mut state: State) -> Result<Self, &'static str> {
         state.plan.deal_appearances(&rules);
+        if !state.plan.planted().all(crate::soundness::item_is_sound) {
+            return Err("the plan does not hold together");
+        }
         for (place, floor) in &mut state.floors {
             if *place != floor.place || !floor.is_sound() {
                 return Err("a floor does not hold together");
@@ -127,11 +132,16 @@ impl World {
         let number = self.state.seats.len() as u64;
         let actor = build.actor(
             &self.rules,
+            number as u32,
             &mut Rng::stream(self.state.plan.seed.number() ^ number, "growth"),
         )?;
         let seat = self.arrive(place, actor, Vec::new(), |floor| pos.unwrap_or(floor.entry));
         self.state.seats.push(seat);
-        Ok(PlayerId(number as usize))
+        let player = PlayerId(number as usize);
+        let (mut stage, index) = self.stage_of(player);
+        stage.honour(index);
+        stage.settle();
+        Ok(player)
     }
 
     /// The turn clock: one command, and then as much time as it took.
@@ -146,6 +156,7 @@ impl World {
             stage.advance(aut, Rounding::Random);
         }
         stage.settle();
+        self.carry_passenger(player);
         Ok(())
     }
 
@@ -167,6 +178,7 @@ impl World {
         if let Some(stair) = done.stair {
             self.take_stair(player, stair);
         }
+        self.carry_passenger(player);
         done.duration
     }
 
@@ -175,8 +187,8 @@ impl World {
         stage.character_mut(index).events.clear();
     }
 
-    pub(crate) fn add_floor(&mut self, made: NewFloor) {
-        let rng = self.state.plan.stream(&self.rules, made.place, 0, "play");
+    pub(crate) fn add_floor(&mut self, made: NewFloor, generation: u16) {
+        let rng = self.state.plan.stream(&self.rules, made.place, generation, "play");
         self.state.floors.insert(made.place, Floor::new(&self.rules, made, rng));
     }
 
@@ -194,95 +206,5 @@ impl World {
         let stage = self.stage(seat.place);
         let index = stage.floor.index_of(seat.actor).expect("a seat names an actor");
         (stage, index)
-    }
-
-    fn take_stair(&mut self, player: PlayerId, stair: Stair) {
-        let (stage, index) = self.stage_of(player);
-        let (rules, floor) = (stage.rules, stage.floor);
-        let (to, back) = match stair.way {
-            Way::Down => (floor.place.below(rules), Way::Up),
-            Way::Up | Way::Out => (floor.place.above(), Way::Down),
-        };
-        let Some(to) = to else { return };
-        let mut traveller = floor.actors.remove(index);
-        let follows = |actor: &mut Actor| {
-            let free =
-                actor.monster().is_some_and(|monster| rules[monster.kind].habitat.is_empty());
-            let able = !actor.props().has_any(&[prop::HELPLESS, prop::ROOTED, prop::CONFUSED])
-                && !actor.is_fleeing();
-            free && able
-                && actor.present
-                && actor.pos.distance(stair.pos) == 1
-                && actor.awareness() == Awareness::Hunting
-        };
-        let followers: Vec<Actor> = floor.actors.extract_if(.., follows).collect();
-        floor.sweep();
-        if let Some(character) = traveller.character_mut() {
-            let mut memory = std::mem::take(&mut character.knowledge.here);
-            (memory.left_at, memory.lead) = (character.tally.aut, None);
-            character.knowledge.elsewhere.insert(floor.place, memory);
-        }
-        Stage::new(rules, stage.plan, floor).settle();
-
-        self.state.seats[player.0] = self.arrive(to, traveller, followers, |floor| {
-            let twin =
-                floor.stairs.iter().find(|other| other.way == back && other.number == stair.number);
-            twin.map_or(floor.entry, |twin| twin.pos)
-        });
-    }
-
-    fn arrive(
-        &mut self,
-        place: Place,
-        mut traveller: Actor,
-        followers: Vec<Actor>,
-        site: impl Fn(&Floor) -> Pos,
-    ) -> Seat {
-        if !self.state.floors.contains_key(&place) {
-            self.add_floor(generate(&self.rules, &self.state.plan, place, 0));
-        }
-        let mut stage = self.stage(place);
-        let (rules, depth, site) = (stage.rules, stage.depth(), site(stage.floor));
-        if let Some(character) = traveller.character_mut() {
-            let knowledge = &mut character.knowledge;
-            let zone = place.zone(rules);
-            let new_zone = knowledge
-                .elsewhere
-                .keys()
-                .all(|visited| visited.zone(rules) != zone)
-                .then_some(zone);
-            let remembered = knowledge.elsewhere.remove(&place);
-            if let Some(memory) =
-                remembered.as_ref().filter(|_| stage.floor.cache.players.is_empty())
-            {
-                stage.catch_up(Aut(
-                    character.tally.aut.saturating_sub(memory.left_at).min(100_000) as u32,
-                ));
-            }
-            let map = TerrainMap::blank(stage.floor.map.width, stage.floor.map.height);
-            knowledge.here = remembered.unwrap_or(Memory { map, ..Memory::default() });
-            character.events.push(Event::Arrived { depth, new_zone });
-            if depth > character.tally.deepest {
-                character.tally.deepest = depth;
-                character.note(depth, Feat::Delved);
-            }
-        }
-        let pos = stage.floor.room_for(&traveller, site, 200).unwrap_or(site);
-        let index = stage.floor.add(traveller, pos);
-        stage.update_sight(index);
-        for mut follower in followers {
-            follower
-                .monster_mut()
-                .into_iter()
-                .for_each(|monster| (monster.trail, monster.windup) = (pos, None));
-            let room = stage.floor.room_for(&follower, pos, 200).unwrap_or(pos);
-            let follower = stage.floor.add(follower, room);
-            let id = stage.floor.actors[follower].id;
-            stage.character_mut(index).knowledge.here.met.insert(id);
-            stage.show(follower, |who| Event::Followed { who });
-        }
-        let actor = stage.floor.actors[index].id;
-        stage.settle();
-        Seat { place, actor }
     }
 }

@@ -1,0 +1,64 @@
+//! The article on a blueprint.
+
+use super::{Article, Teller, labelled, names, status, when};
+use crate::grammar::{indefinite, list, plural};
+use crate::schema::{Blueprint, Effect, Material};
+use crate::{Id, Rules, Vars};
+
+/// `7 daggers with a brand`, `an artifact weapon of Long Blades`.
+pub fn material(rules: &Rules, material: &Material, count: u8) -> String {
+    let base = match (material.item, material.skill) {
+        (Some(item), _) => rules[item].name.clone(),
+        (None, skill) => format!("weapon of {}", names(rules, skill.as_slice(), "")),
+    };
+    let noun = when(material.artifact, "artifact ") + &base;
+    let things = if count == 1 { indefinite(&noun) } else { format!("{count} {}", plural(&noun)) };
+    let group = material.group.map(|group| format!(" with {}", indefinite(&rules[group].name)));
+    things
+        + &group.unwrap_or_default()
+        + &when(material.plus > 0, format!(" enchanted to +{} or more", material.plus))
+}
+
+/// `beside lava`, or nothing for one that can be made anywhere.
+pub fn workplace(rules: &Rules, blueprint: &Blueprint) -> String {
+    let places = [("beside", &blueprint.beside), ("in", &blueprint.within)];
+    list(
+        places
+            .into_iter()
+            .filter(|place| !place.1.is_empty())
+            .map(|(word, terrains)| format!("{word} {}", names(rules, terrains, "or"))),
+        "and",
+    )
+}
+
+pub fn blueprint(rules: &Rules, id: Id<Blueprint>) -> Article {
+    let blueprint = &rules[id];
+    let mut article = Article::new(rules, id, &blueprint.description);
+    let materials = blueprint.materials.iter().map(|own| material(rules, own, own.count));
+    let gold = (blueprint.gold > 0).then(|| format!("{} gold", blueprint.gold));
+    let vars = Vars { level: 1, ..Vars::default() };
+    let able = rules.species.iter().filter(|(_, species)| {
+        species.props.get(blueprint.needs).is_some_and(|amount| amount.value(&vars) > 0)
+    });
+    article.section([
+        labelled("Materials", list(materials.chain(gold), "and")),
+        labelled("Made only", workplace(rules, blueprint)),
+        labelled("For", list(able.map(|(_, species)| species.name.clone()), "or")),
+        "Applying it uses up the blueprint and the materials, and cannot be undone.".to_owned(),
+    ]);
+    for effect in &blueprint.effects {
+        match effect {
+            Effect::Status { id, .. } => article.section(
+                status(rules, *id)
+                    .lines
+                    .into_iter()
+                    .filter(|line| !line.starts_with("Time does not")),
+            ),
+            _ => article.section([labelled(
+                "It also",
+                Teller::in_general(rules, "level").effects(std::slice::from_ref(effect), "you"),
+            )]),
+        }
+    }
+    article
+}

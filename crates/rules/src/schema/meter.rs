@@ -1,0 +1,159 @@
+//! Meters, and the ways in which items can be turned into their points.
+
+use serde::Deserialize;
+
+use super::{Ability, Class, Effect, ItemKind, Tone, Trigger, hundred, one};
+use crate::{Formula, Grants, Id, IdMap, Prop, Vars};
+
+/// A quantity whose named tiers grant properties.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Meter {
+    pub name: String,
+    #[serde(default)]
+    pub description: String,
+    /// Without this it has no ceiling.
+    pub max: Option<u16>,
+    pub start: u16,
+    /// What `max`, `start` and each tier's `from` come to at a `level`, in percent.
+    pub scale: Option<Formula>,
+    /// It is always shown, with its points.
+    #[serde(default)]
+    pub gauge: bool,
+    /// Points lost each turn.
+    #[serde(default)]
+    pub drain: Formula,
+    /// Points lost to a spell: `level` is the spell's, and `power` the caster's spellcraft.
+    #[serde(default)]
+    pub spell_cost: Formula,
+    /// Points lost for each point of health or mana that comes back by itself.
+    #[serde(default)]
+    pub recovery_cost: Formula,
+    /// It pays the `effort` of abilities.
+    #[serde(default)]
+    pub exerted: bool,
+    /// A property that adds to the drain, in percent.
+    pub drain_percent: Option<Prop>,
+    pub absorbs: Option<Absorption>,
+    /// From the lowest to the highest.
+    pub tiers: Vec<Tier>,
+}
+
+impl Meter {
+    /// Even a meter with no ceiling stops here, so that no sum overflows.
+    pub const MOST_POINTS: i32 = 10_000_000;
+
+    /// What a number of points in its entry comes to at `level`.
+    #[inline]
+    pub fn scaled(&self, points: u16, level: u8) -> i32 {
+        let Some(scale) = &self.scale else { return points.into() };
+        i32::from(points)
+            * scale.value(&Vars { level: level.into(), ..Vars::default() }).clamp(1, 10_000)
+            / 100
+    }
+
+    pub fn capacity(&self, level: u8) -> i32 {
+        self.max.map_or(Self::MOST_POINTS, |max| self.scaled(max, level))
+    }
+
+    /// The fewest and the most points of a tier. Without a ceiling, the last is as wide as all the others.
+    pub fn bounds(&self, tier: usize, level: u8) -> (i32, i32) {
+        let from = self.scaled(self.tiers[tier].from, level);
+        let top = self.max.map_or(2 * from, |max| self.scaled(max, level));
+        (
+            from,
+            self.tiers
+                .get(tier + 1)
+                .map_or(top, |next| self.scaled(next.from, level) - 1)
+                .max(from),
+        )
+    }
+
+    #[inline]
+    pub fn tier_index(&self, points: i32, level: u8) -> usize {
+        self.tiers.iter().rposition(|tier| points >= self.scaled(tier.from, level)).unwrap_or(0)
+    }
+
+    pub fn tier(&self, points: i32, level: u8) -> &Tier {
+        &self.tiers[self.tier_index(points, level)]
+    }
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Tier {
+    pub id: String,
+    /// As it follows "you are": `hungry`.
+    pub name: String,
+    pub from: u16,
+    #[serde(default)]
+    pub tone: Tone,
+    /// It shows no status light.
+    #[serde(default)]
+    pub quiet: bool,
+    #[serde(default)]
+    pub props: Grants,
+    #[serde(default)]
+    pub triggers: Vec<Trigger>,
+    #[serde(default)]
+    pub abilities: Vec<Id<Ability>>,
+    #[serde(default)]
+    pub siphons: Vec<Siphon>,
+}
+
+/// A meter's taking charges from an item as it is used, which then has no effect.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Siphon {
+    pub classes: Vec<Id<Class>>,
+    #[serde(default = "hundred")]
+    pub chance: u8,
+    #[serde(default = "Formula::one")]
+    pub charges: Formula,
+    /// The points that each charge gives.
+    pub worth: u16,
+}
+
+/// The points that can be drawn out of items.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Absorption {
+    /// For each magical plus on gear.
+    pub plus: u16,
+    /// Once for gear with any magic but enchantment and curses, and for each such affix of an artifact.
+    pub magic: u16,
+    /// How many actions an item takes, and how many an artifact does.
+    #[serde(default = "one")]
+    pub actions: u8,
+    #[serde(default = "one")]
+    pub artifact_actions: u8,
+    /// What items other than gear give.
+    #[serde(default)]
+    pub classes: IdMap<Class, Draught>,
+    /// What befalls one who absorbs a cursed item.
+    #[serde(default)]
+    pub curse: Vec<Effect>,
+    #[serde(default)]
+    pub blocked_by: Vec<Prop>,
+    /// What is of no other use is absorbed by walking over it.
+    #[serde(default)]
+    pub underfoot: bool,
+    /// What has been absorbed counts toward the materials of blueprints.
+    #[serde(default)]
+    pub ledger: bool,
+}
+
+/// What one item of a class gives.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Draught {
+    #[serde(default)]
+    pub each: u16,
+    #[serde(default)]
+    pub per_charge: u16,
+    /// For each charge that it can hold.
+    #[serde(default)]
+    pub per_capacity: u16,
+    pub leaves: Option<Id<ItemKind>>,
+    pub actions: Option<u8>,
+}

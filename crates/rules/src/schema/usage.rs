@@ -1,0 +1,164 @@
+//! The ways in which effects are delivered: by use, by ability and by trigger.
+
+use serde::Deserialize;
+
+use super::{Class, Effect, Harm, hundred};
+use crate::{Colour, Formula, Id, Prop};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Aim {
+    #[default]
+    #[serde(rename = "self")]
+    User,
+    /// Stops at the first creature in its path.
+    Bolt,
+    /// Passes through every creature in its path.
+    Beam,
+    /// Lands on any cell in sight, whatever stands between.
+    Smite,
+    /// Every cell within `radius` of the user.
+    Around,
+    /// Every enemy in sight.
+    Foes,
+    /// Every other friend in sight.
+    Friends,
+    /// The user, and every friend in sight.
+    Party,
+    /// One enemy in sight, picked at random.
+    AnyFoe,
+}
+
+impl Aim {
+    pub fn needs_target(self) -> bool {
+        matches!(self, Self::Bolt | Self::Beam | Self::Smite)
+    }
+
+    /// It reaches only the user's own side.
+    pub fn is_friendly(self) -> bool {
+        matches!(self, Self::User | Self::Friends | Self::Party)
+    }
+
+    /// It lands on the user, whoever else it reaches.
+    pub fn includes_user(self) -> bool {
+        matches!(self, Self::User | Self::Party)
+    }
+}
+
+/// Effects, and how they reach their targets.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Usage {
+    #[serde(default)]
+    pub aim: Aim,
+    #[serde(default = "sight")]
+    pub range: u8,
+    /// How far it bursts from where it lands.
+    #[serde(default)]
+    pub radius: u8,
+    /// Evasion and shields can stop it.
+    #[serde(default)]
+    pub dodgeable: bool,
+    #[serde(default)]
+    pub colour: Colour,
+    pub effects: Vec<Effect>,
+}
+
+fn sight() -> u8 {
+    8
+}
+
+impl Usage {
+    pub fn contains(&self, test: impl Fn(&Effect) -> bool) -> bool {
+        self.effects.iter().any(|effect| effect.contains(&test))
+    }
+}
+
+/// Something a monster or a character can do without an item.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Ability {
+    pub name: String,
+    /// What the user does, as it follows "you": `spit venom`.
+    pub verb: String,
+    /// If given, a monster first spends an action on this, and then strikes where it aimed.
+    pub windup: Option<String>,
+    /// Turns before it can be used again.
+    #[serde(default)]
+    pub cooldown: Formula,
+    /// How often a monster that could use it to some purpose does, in percent.
+    #[serde(default = "hundred")]
+    pub chance: u8,
+    /// A monster uses it only at this distance from its enemy, or further.
+    #[serde(default)]
+    pub min_range: u8,
+    /// A monster uses it only at or below this share of its health, in percent.
+    #[serde(default = "hundred")]
+    pub below_health: u8,
+    /// Properties that prevent it.
+    #[serde(default)]
+    pub blocked_by: Vec<Prop>,
+    /// What it costs a character.
+    #[serde(default)]
+    pub cost: Cost,
+    /// Using it is using an item of this class, to a god and to a meter.
+    pub counts_as: Option<Id<Class>>,
+    #[serde(rename = "use")]
+    pub usage: Usage,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Cost {
+    pub mana: u8,
+    /// In percent of maximum health. It is never paid with the last point.
+    pub health: u8,
+    pub piety: u8,
+    pub gold: u16,
+    /// Taken from each meter that is `exerted`.
+    pub effort: u16,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Occasion {
+    /// The owner lands a blow. Effects go to the victim.
+    Hit,
+    /// The owner takes a blow from an adjacent attacker, who gets the effects.
+    Struck,
+    /// The owner evades a blow from an adjacent attacker, who gets the effects.
+    Dodge,
+    /// The owner kills. Here and below, effects go to the owner.
+    Kill,
+    Hurt,
+    Death,
+    Turn,
+    /// A monster notices an enemy.
+    Alert,
+    /// One of the owner's meters comes into another tier.
+    Tier,
+    /// The owner pleases their god.
+    Favour,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Trigger {
+    pub on: Occasion,
+    #[serde(default = "hundred")]
+    pub chance: u8,
+    /// What the owner does, as it follows "you": `gore`.
+    pub verb: Option<String>,
+    /// It does not answer damage of these kinds.
+    #[serde(default)]
+    pub except: Vec<Id<Harm>>,
+    /// If given, it answers only damage of these kinds.
+    #[serde(default)]
+    pub only: Vec<Id<Harm>>,
+    /// The other party, such as the one slain, has one of `has` and none of `lacks`.
+    #[serde(default)]
+    pub has: Vec<Prop>,
+    #[serde(default)]
+    pub lacks: Vec<Prop>,
+    pub effects: Vec<Effect>,
+}

@@ -1,0 +1,84 @@
+//! Which items are of no use to a body. It follows from the rules, and no species has a list.
+
+use tickdelve_rules::schema::{Affects, Aim, Effect, ItemKind, Species};
+use tickdelve_rules::{Id, Props, Rules, Vars};
+
+use crate::character::{Character, Pack};
+use crate::{ActiveStatus, KnownItem, View};
+
+/// The properties that a character has for good: without gear, and without whatever passes.
+pub(crate) fn nature(rules: &Rules, character: &Character, statuses: &[ActiveStatus]) -> Props {
+    let vars = |power: i32| Vars { level: character.level.into(), power, ..Vars::default() };
+    let mut props = character.inborn(rules);
+    for status in statuses.iter().filter(|status| rules[status.id].lasting) {
+        props.grant(&rules[status.id].props, &vars(status.power.into()));
+    }
+    for &radius in rules.auras() {
+        if let Some(aura) = rules[radius]
+            .aura
+            .as_ref()
+            .filter(|aura| aura.affects != Affects::Foes && props.has(radius))
+        {
+            props.grant(&rules[aura.status].props, &vars(1));
+        }
+    }
+    props.imply(rules, character.level.into());
+    props
+}
+
+/// Whether a plain item of this kind could do anything for a body of this nature.
+pub(crate) fn has_use_for(
+    rules: &Rules,
+    species: &Species,
+    nature: &Props,
+    id: Id<ItemKind>,
+) -> bool {
+    let kind = &rules[id];
+    let void = |effect: &Effect| match effect {
+        Effect::Status { id, .. } => nature.has_any(&rules[*id].blocked_by),
+        Effect::Meter { id, .. } => !species.meters.contains(id),
+        _ => false,
+    };
+    let cancelled = |(prop, amount): (_, &tickdelve_rules::Formula)| {
+        let amount = amount.value(&Vars::default());
+        amount > 0 && nature.get(prop) + amount <= 0
+    };
+    let learnable = |&spell: &Id<_>| crate::magic::can_learn(rules, species, spell);
+    if nature.has_any(&rules[kind.class].blocked_by) {
+        false
+    } else if kind.slot.is_some() {
+        let trinket = kind.weapon.is_none() && kind.armour.is_none() && !kind.props.is_empty();
+        Pack::slot_for(rules, species, nature, id).is_some()
+            && !(trinket && kind.props.iter().all(cancelled))
+    } else if let Some(blueprint) = kind.blueprint {
+        nature.has(rules[blueprint].needs)
+    } else if let Some(usage) = &kind.usage {
+        usage.aim != Aim::User || !usage.effects.iter().all(void)
+    } else if !kind.spells.is_empty() {
+        !nature.has_any(&rules.tuning.magic.study_blocked_by) && kind.spells.iter().any(learnable)
+    } else {
+        !kind.inert
+    }
+}
+
+impl View<'_> {
+    /// Whether what is known of an item shows that it can do nothing for this character, ever.
+    pub fn is_useless(self, item: &KnownItem<'_>) -> bool {
+        !self.has_own_use(item) && self.absorption(item).is_none() && !self.could_meld(item)
+    }
+
+    /// Leaving aside that it might be absorbed or melded.
+    pub fn has_own_use(self, item: &KnownItem<'_>) -> bool {
+        let (rules, nature) = (self.rules, self.me.nature());
+        let Some(kind) = item.kind else {
+            let unknown = rules.items.iter().filter(|(_, kind)| kind.class == item.class);
+            return !nature.has_any(&rules[item.class].blocked_by)
+                && unknown
+                    .into_iter()
+                    .any(|(id, _)| has_use_for(rules, &rules[self.species()], nature, id));
+        };
+        let wearable = || Pack::slot_for(rules, &rules[self.species()], nature, kind).is_some();
+        has_use_for(rules, &rules[self.species()], nature, kind)
+            || item.item.is_magical(rules) && wearable()
+    }
+}

@@ -1,0 +1,86 @@
+//! Gifts, chosen to suit whoever gets them.
+
+use tickdelve_rules::schema::{Gift, ItemKind, Role};
+use tickdelve_rules::{Depth, Id, Loot, prop};
+use tickdelve_worldgen::Item;
+
+use crate::Event;
+use crate::body::has_use_for;
+use crate::stage::Stage;
+
+/// A gift is the best of this many that would suit.
+const CANDIDATES: usize = 3;
+const MOST_DRAWS: usize = 200;
+/// How much more than what is worn a gift of armour may encumber.
+const HEAVIER: i32 = 4;
+
+impl Stage<'_> {
+    pub(super) fn give(&mut self, index: usize, gift: &Gift, deeper: i32) {
+        if self.floor.actors[index].character().is_none() {
+            return;
+        }
+        let rules = self.rules;
+        let depth =
+            Depth((i32::from(self.depth().0) + deeper).clamp(1, Depth::DEEPEST.0.into()) as u8);
+        let mut candidates = Vec::new();
+        for _ in 0..MOST_DRAWS {
+            let rng = &mut self.floor.rng;
+            let kind = match rng.pick(&gift.items) {
+                Some(&kind) => kind,
+                None => match rng
+                    .pick(&gift.classes)
+                    .and_then(|&class| rules.loot_table(class).draw(depth, rng))
+                {
+                    Some(Loot::Item(kind)) => kind,
+                    _ => continue,
+                },
+            };
+            if self.would_suit(index, kind) {
+                candidates.push(Item::roll(rules, kind, depth, &mut self.floor.rng));
+            }
+            if candidates.len() == CANDIDATES {
+                break;
+            }
+        }
+        candidates
+            .iter_mut()
+            .for_each(|item| item.affixes.retain(|own| rules.role(own.id) != Role::Curse));
+        let Some(mut item) = candidates.into_iter().max_by_key(|item| item.power(rules)) else {
+            return;
+        };
+        item.reveal();
+        self.character_mut(index).knowledge.identified.insert(item.kind);
+        self.tell(index, Event::Gift { item: self.name_for(index, &item) });
+        self.lay(self.floor.actors[index].pos, item);
+        self.interrupt(index);
+    }
+
+    fn would_suit(&self, index: usize, id: Id<ItemKind>) -> bool {
+        let (rules, actor, character, kind) =
+            (self.rules, &self.floor.actors[index], self.character(index), &self.rules[id]);
+        let skill_in = |kind: &ItemKind| {
+            kind.weapon
+                .as_ref()
+                .and_then(|weapon| weapon.skill)
+                .map_or(0, |skill| character.skill(skill))
+        };
+        let best_skill = || {
+            rules
+                .items
+                .iter()
+                .filter(|(_, other)| other.slot.is_some())
+                .map(|(_, other)| skill_in(other))
+                .max()
+        };
+        let owned =
+            !kind.spells.is_empty() && character.pack.iter().any(|carried| carried.item.kind == id);
+        has_use_for(rules, &rules[character.species], actor.nature(), id)
+            && !owned
+            && (kind.weapon.is_none()
+                || kind.slot.is_none()
+                || Some(skill_in(kind)) == best_skill())
+            && kind.armour.as_ref().is_none_or(|armour| {
+                i32::from(armour.encumbrance) <= actor.get(prop::ENCUMBRANCE) + HEAVIER
+            })
+    }
+}

@@ -1,0 +1,64 @@
+//! Clouds, auras, and foes that are sensed without being seen.
+
+use tickdelve_rules::schema::{Aura, Cloud};
+use tickdelve_rules::{Id, prop};
+use tickdelve_worldgen::Pos;
+
+use super::View;
+use crate::space::{Puff, hushes};
+
+impl<'a> View<'a> {
+    /// Clouds do not stay long enough to be worth remembering, so only those in sight are known.
+    pub fn cloud_at(self, pos: Pos) -> Option<Id<Cloud>> {
+        self.floor.clouds.get(&pos).filter(|_| self.in_sight(pos)).map(|puff| puff.id)
+    }
+
+    /// A cloud in sight that would do something to the player.
+    #[inline]
+    pub fn fumes_at(self, pos: Pos) -> Option<Id<Cloud>> {
+        self.puff_at(pos).map(|puff| puff.id)
+    }
+
+    #[inline]
+    pub(super) fn puff_at(self, pos: Pos) -> Option<&'a Puff> {
+        self.floor.fumes(self.rules, pos, self.me).filter(|_| self.in_sight(pos))
+    }
+
+    /// The cells of all such clouds.
+    pub fn fumes(self) -> impl Iterator<Item = Pos> {
+        self.floor.clouds.keys().copied().filter(move |&pos| self.fumes_at(pos).is_some())
+    }
+
+    /// An aura that covers a cell, of the player or of a creature in view.
+    pub fn aura_at(self, pos: Pos) -> Option<&'a Aura> {
+        let known = |id| id == self.me.id || self.character.knowledge.in_view.contains(&id);
+        self.floor
+            .auras_over(self.rules, pos)
+            .find(|(owner, _)| known(owner.id))
+            .map(|(_, aura)| aura)
+    }
+
+    /// The player's own auras, each with its radius.
+    pub fn own_auras(self) -> impl Iterator<Item = (&'a Aura, i32)> {
+        self.me.emitted(self.rules)
+    }
+
+    /// How far around the player nothing makes a noise. 0 without such an aura.
+    pub fn silence_radius(self) -> i32 {
+        self.own_auras()
+            .filter(|(aura, _)| hushes(self.rules, aura))
+            .map(|(_, radius)| radius)
+            .max()
+            .unwrap_or(0)
+    }
+
+    /// Where the foes are that the player senses and does not see.
+    pub fn sensed(self) -> impl Iterator<Item = Pos> {
+        let radius = self.props().get(prop::SENSE);
+        let near = self.floor.actors.iter().take_while(move |_| radius > 0).filter(move |actor| {
+            actor.present && actor.side != self.me.side && actor.pos.distance(self.pos()) <= radius
+        });
+        near.filter(move |actor| !self.character.knowledge.in_view.contains(&actor.id))
+            .map(|actor| actor.pos)
+    }
+}

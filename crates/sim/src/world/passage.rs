@@ -1,0 +1,160 @@
+//! The passage of a player from one floor to another: by stairs, into exile and back.
+
+use tickdelve_rules::{Aut, prop};
+use tickdelve_worldgen::{Place, Pos, Stair, TerrainMap, Way, generate};
+
+use super::{PlayerId, Seat, World};
+use crate::actor::{Actor, Monster};
+use crate::character::{Memory, Passage};
+use crate::floor::Floor;
+use crate::stage::Stage;
+use crate::{Awareness, Event, Feat};
+
+impl World {
+    pub(super) fn take_stair(&mut self, player: PlayerId, stair: Stair) {
+        let (rules, place) = (&*self.rules, self.view(player).place());
+        let (to, back) = match stair.way {
+            Way::Down => (place.below(rules), Way::Up),
+            Way::Up | Way::Out => (place.above(rules), Way::Down),
+            Way::Back => return self.pass(player, Passage::Return),
+        };
+        let Some(to) = to else { return };
+        self.cross(player, to, true, |floor| {
+            let twin =
+                floor.stairs.iter().find(|other| other.way == back && other.number == stair.number);
+            twin.map_or(floor.entry, |twin| twin.pos)
+        });
+    }
+
+    /// Carries a player to wherever an effect has sent them.
+    #[inline]
+    pub(crate) fn carry_passenger(&mut self, player: PlayerId) {
+        let (mut stage, index) = self.stage_of(player);
+        if let Some(passage) =
+            stage.character_mut(index).passage.take().filter(|_| stage.floor.actors[index].present)
+        {
+            self.pass(player, passage);
+        }
+    }
+
+    fn pass(&mut self, player: PlayerId, passage: Passage) {
+        let (mut stage, index) = self.stage_of(player);
+        let (rules, depth, here) =
+            (stage.rules, stage.depth(), (stage.floor.place, stage.floor.actors[index].pos));
+        let character = stage.character_mut(index);
+        character.activity = None;
+        match passage {
+            Passage::Exile(branch) => {
+                let no_deeper = Place::all(rules, branch)
+                    .filter(|place| place.depth(rules) <= depth)
+                    .max_by_key(|place| place.depth(rules));
+                character.exiled_from = Some(here);
+                character.note(depth, Feat::Banished);
+                self.cross(
+                    player,
+                    no_deeper.unwrap_or(Place { branch, level: 0 }),
+                    false,
+                    |floor| floor.entry,
+                );
+            }
+            Passage::Return => {
+                let Some((place, pos)) = character.exiled_from.take() else { return };
+                self.cross(player, place, false, |_| pos);
+            }
+        }
+    }
+
+    /// A companion always comes along. Others do if they stand alongside and the way is `open`.
+    fn cross(&mut self, player: PlayerId, to: Place, open: bool, site: impl Fn(&Floor) -> Pos) {
+        let (stage, index) = self.stage_of(player);
+        let (rules, floor) = (stage.rules, stage.floor);
+        let mut traveller = floor.actors.remove(index);
+        let (from, pos, number) =
+            (floor.place, traveller.pos, traveller.character().map(|character| character.number));
+        let follows = |actor: &mut Actor| {
+            let free =
+                actor.monster().is_some_and(|monster| rules[monster.kind].habitat.is_empty());
+            let able = !actor.props().has_any(&[prop::HELPLESS, prop::ROOTED, prop::CONFUSED])
+                && !actor.is_fleeing();
+            let pursues = open
+                && free
+                && able
+                && actor.pos.distance(pos) == 1
+                && actor.awareness() == Awareness::Hunting;
+            actor.present && (pursues || actor.monster().and_then(Monster::keeper) == number)
+        };
+        let followers: Vec<Actor> = floor.actors.extract_if(.., follows).collect();
+        floor.sweep();
+        let fleeting = rules[from.branch].exile;
+        if let Some(character) = traveller.character_mut() {
+            let mut memory = std::mem::take(&mut character.knowledge.here);
+            (memory.left_at, memory.lead) = (character.tally.aut, None);
+            character.knowledge.elsewhere.extend((!fleeting).then_some((from, memory)));
+        }
+        let deserted = floor.actors.iter().all(|actor| actor.character().is_none());
+        Stage::new(rules, stage.plan, floor).settle();
+        if fleeting && deserted {
+            self.state.floors.remove(&from);
+            self.state.exiles = self.state.exiles.wrapping_add(1);
+        }
+        self.state.seats[player.0] = self.arrive(to, traveller, followers, site);
+    }
+
+    pub(super) fn arrive(
+        &mut self,
+        place: Place,
+        mut traveller: Actor,
+        followers: Vec<Actor>,
+        site: impl Fn(&Floor) -> Pos,
+    ) -> Seat {
+        if !self.state.floors.contains_key(&place) {
+            let generation = if self.rules[place.branch].exile { self.state.exiles } else { 0 };
+            self.add_floor(generate(&self.rules, &self.state.plan, place, generation), generation);
+        }
+        let mut stage = self.stage(place);
+        let (rules, depth, site) = (stage.rules, stage.depth(), site(stage.floor));
+        if let Some(character) = traveller.character_mut() {
+            let knowledge = &mut character.knowledge;
+            let zone = place.zone(rules);
+            let new_zone = knowledge
+                .elsewhere
+                .keys()
+                .all(|visited| visited.zone(rules) != zone)
+                .then_some(zone);
+            let remembered = knowledge.elsewhere.remove(&place);
+            if let Some(memory) =
+                remembered.as_ref().filter(|_| stage.floor.cache.players.is_empty())
+            {
+                stage.catch_up(Aut(
+                    character.tally.aut.saturating_sub(memory.left_at).min(100_000) as u32,
+                ));
+            }
+            let map = TerrainMap::blank(stage.floor.map.width, stage.floor.map.height);
+            knowledge.here = remembered.unwrap_or(Memory { map, ..Memory::default() });
+            character.events.push(Event::Arrived { depth, new_zone });
+            if depth > character.tally.deepest {
+                character.tally.deepest = depth;
+                character.note(depth, Feat::Delved);
+            }
+        }
+        let pos = stage.floor.room_for(&traveller, site, 200).unwrap_or(site);
+        let index = stage.floor.add(traveller, pos);
+        stage.update_sight(index);
+        for mut follower in followers {
+            follower
+                .monster_mut()
+                .into_iter()
+                .for_each(|monster| (monster.trail, monster.windup) = (pos, None));
+            let room = stage.floor.room_for(&follower, pos, 200).unwrap_or(pos);
+            let follower = stage.floor.add(follower, room);
+            let id = stage.floor.actors[follower].id;
+            stage.character_mut(index).knowledge.here.met.insert(id);
+            if stage.monster(follower).keeper().is_none() {
+                stage.show(follower, |who| Event::Followed { who });
+            }
+        }
+        let actor = stage.floor.actors[index].id;
+        stage.settle();
+        Seat { place, actor }
+    }
+}
