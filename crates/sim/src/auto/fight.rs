@@ -49,7 +49,13 @@ impl<'a> View<'a> {
     fn step_toward(self, foe: Creature<'_>) -> Option<Pos> {
         let mut open = &self.map().bounds() - &self.map().cells_where(|_| true);
         open |= &self.walkable();
-        path::route(&open, self.pos(), &BitGrid::from_iter([foe.pos()]), LONGEST_APPROACH)?.pop()
+        let goal = BitGrid::from_iter([foe.pos()]);
+        let step = |open: &BitGrid| path::route(open, self.pos(), &goal, LONGEST_APPROACH)?.pop();
+        let direct = step(&open)?;
+        if self.fumes().next().is_none() {
+            return Some(direct);
+        }
+        step(&(&open - &self.fumes().collect::<BitGrid>())).or(Some(direct))
     }
 
     /// The foe that keeps the player from exploring: one that autofight can do something about.

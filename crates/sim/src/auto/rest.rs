@@ -1,7 +1,7 @@
 //! Waits until everything that time restores is back.
 
-use tickdelve_rules::prop;
-use tickdelve_rules::schema::Tone;
+use tickdelve_rules::schema::{Effect, Occasion, Terrain, Tone};
+use tickdelve_rules::{Id, prop};
 
 use super::Activity;
 use crate::action::{Act, Intent};
@@ -11,6 +11,21 @@ use crate::{Refusal, View};
 const LONGEST_REST: u16 = 3000;
 
 impl View<'_> {
+    /// Whether staying in a terrain keeps laying an unwelcome status on this sort of body.
+    pub fn chafes(self, terrain: Id<Terrain>) -> bool {
+        let unwelcome = |effect: &Effect| {
+            matches!(effect, Effect::Status { id, .. } if self.rules[*id].tone != Tone::Good
+                && !self.props().has_any(&self.rules[*id].blocked_by))
+        };
+        let triggers = self.rules[self.species()].triggers.iter();
+        let each_turn = triggers.filter(|trigger| trigger.on == Occasion::Turn);
+        each_turn.flat_map(|trigger| &trigger.effects).any(|effect| {
+            matches!(effect, Effect::If(choice) if choice.terrain.contains(&terrain)
+                && choice.fits(self.props())
+                && choice.then.iter().any(|effect| effect.contains(&unwelcome)))
+        })
+    }
+
     pub(crate) fn rest(self, waits: u16) -> Result<Intent, Refusal> {
         if let Some(foe) =
             self.foes().filter(|foe| foe.is_hunting()).min_by_key(|foe| foe.distance())
@@ -18,6 +33,9 @@ impl View<'_> {
             return Err(Refusal::FoeInView(foe.name()));
         }
         self.on_safe_ground()?;
+        if let Some(ground) = self.terrain_at(self.pos()).filter(|&ground| self.chafes(ground)) {
+            return Err(Refusal::Imperilled(self.rules[ground].name.clone()));
+        }
         let hurt = self.hp() < self.max_hp();
         let recovering = hurt && self.me.derived.regen > 0
             || self.mana() < self.max_mana() && self.me.get(prop::MANA_REGEN) > -100

@@ -238,3 +238,37 @@ fn autofight_strikes_back_at_the_unseen_unless_the_blow_has_thrown_the_player_cl
         assert_eq!(scenario.attempt(FIGHT), expected);
     }
 }
+
+#[test]
+fn a_body_that_water_harms_does_not_rest_in_it() {
+    for (species, rests) in [("construct", false), ("human", true)] {
+        let mut scenario = Scenario::with(ROOM, &build(species));
+        scenario.arena.set_terrain(scenario.at('A'), id("shallow-water"));
+        scenario.act(Command::step(Dir::E));
+        scenario.set_hp(5);
+        let refusal = Err(Refusal::Imperilled("shallow water".into()));
+        assert_eq!(scenario.attempt(Command::Rest), if rests { Ok(()) } else { refusal });
+    }
+}
+
+#[test]
+fn autofight_goes_round_a_cloud() {
+    let fumes = r#"
+        [item.smudge]
+        extends = "wand"
+        name = "smudge"
+        description = "It smokes."
+        use = { aim = "smite", radius = 1, effects = [{ cloud = { id = "flames", turns = 99 } }] }"#;
+    let hall =
+        "########### #.........# #.........# #@..A...B.# #.........# #.........# ###########";
+    let mut scenario = Scenario::under(rules_with(fumes), hall, &build("human"));
+    let (item, target) = (scenario.give("smudge"), Some(scenario.at('A')));
+    scenario.act(Command::Use { item, target, on: None, force: false });
+    scenario.hunter("post", 'B');
+    assert_eq!(scenario.view().fumes().count(), 9);
+    for _ in 0..7 {
+        scenario.act(FIGHT);
+        assert!(!scenario.view().is_imperilled());
+    }
+    assert_eq!(scenario.view().pos().distance(scenario.at('B')), 1);
+}
