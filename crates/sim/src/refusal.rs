@@ -75,6 +75,8 @@ pub enum Refusal {
     Costs(i64, &'static str),
     #[error("There is no altar here.")]
     NoAltar,
+    #[error("You are not in exile.")]
+    NotInExile,
     #[error("{0}")]
     TurnedAway(String),
     #[error("You already worship {0}.")]

@@ -1,7 +1,7 @@
 //! Mistakes in affixes, and in the themes, titles and artifacts made of them.
 
 use super::{At, Checker};
-use crate::schema::{Affix, Artifact, ItemKind, Role, Theme, Title};
+use crate::schema::{Affix, Artifact, Effect, ItemKind, Role, Theme, Title};
 use crate::{Depth, Fittings, Frequency, Id, Rules, Vars};
 
 pub(super) fn check(checker: &Checker<'_>) {
@@ -88,7 +88,11 @@ fn affix(at: &At<'_>, affix: &Affix, found: &[(Frequency, Fittings)]) {
 
 fn is_given_outright(rules: &Rules, id: Id<Affix>) -> bool {
     let items = &rules.tuning.items;
+    let imbues = |effect: &Effect| matches!(effect, Effect::Imbue(affix) if *affix == id);
+    let of_items = rules.items.iter().filter_map(|(_, kind)| kind.usage.as_ref());
+    let mut usages = rules.abilities.iter().map(|(_, ability)| &ability.usage).chain(of_items);
     items.enchantment == id
+        || usages.any(|usage| usage.contains(imbues))
         || items.plain.contains(&id)
         || rules.items.iter().any(|(_, kind)| kind.craft.contains(&id))
         || rules

@@ -1,6 +1,6 @@
 //! A character's abilities: where they come from, what they cost, and using one.
 
-use tickdelve_rules::schema::{Ability, Cost};
+use tickdelve_rules::schema::{Ability, Cost, Effect};
 use tickdelve_rules::{Aut, Id, prop};
 use tickdelve_worldgen::Pos;
 
@@ -80,6 +80,11 @@ impl View<'_> {
         self.unless(&self.rules[id].blocked_by).and(self.unless(&[prop::CONFUSED]))?;
         if self.is_divine(id) {
             self.unless(&self.rules.tuning.religion.blocked_by)?;
+        }
+        if matches!(self.rules[id].usage.effects[..], [Effect::Return])
+            && self.character.exiled_from.is_none()
+        {
+            return Err(Refusal::NotInExile);
         }
         let cost = self.rules[id].cost;
         let short = |needed: i64, what: &'static str| Err(Refusal::Costs(needed, what));

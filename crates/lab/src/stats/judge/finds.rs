@@ -65,15 +65,15 @@ impl Shelf {
     }
 }
 
-/// Monsters and items that only other content brings about are listed only if a floor held them.
+/// Monsters, items and affixes that only other content brings about are listed only if a floor held them.
 pub(super) fn shelves(rules: &Rules, sums: &Sums) -> Vec<Shelf> {
     let items = |gear| {
         let of_sort = rules.items.iter().filter(move |(_, kind)| kind.slot.is_some() == gear);
         of_sort.map(|(id, kind)| (id, kind.found.is_some()))
     };
-    let affixes = |magical| {
+    let affixes = |magical: bool| {
         let of_sort = rules.affixes.ids().filter(move |&id| rules.role(id).is_magical() == magical);
-        of_sort.map(|id| (id, true))
+        of_sort.map(|id| (id, !magical || !rules[id].on.is_empty()))
     };
     let monsters = rules.monsters.iter().map(|(id, kind)| (id, kind.found.is_some()));
     vec![
