@@ -73,7 +73,7 @@ pub(super) fn shelves(rules: &Rules, sums: &Sums) -> Vec<Shelf> {
     };
     let affixes = |magical: bool| {
         let of_sort = rules.affixes.ids().filter(move |&id| rules.role(id).is_magical() == magical);
-        of_sort.map(|id| (id, !magical || !rules[id].on.is_empty()))
+        of_sort.map(move |id| (id, !magical || !rules[id].on.is_empty()))
     };
     let monsters = rules.monsters.iter().map(|(id, kind)| (id, kind.found.is_some()));
     vec![
