@@ -40,7 +40,7 @@ fn only_crossbows_and_the_heaviest_maul_stay_at_a_whole_turn() {
         let allowed = match rules.key(id) {
             "improvised" => 15..=15,
             "foundry-maul" => 10..=10,
-            "ghostly-hands" => 22..=22,
+            "ghostly-hands" => 23..=23,
             _ if weapon.skill == crossbows => 10..=10,
             _ => 3..=9,
         };

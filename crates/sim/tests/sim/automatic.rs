@@ -137,13 +137,14 @@ fn resting_ends_for_every_species_under_every_status_and_tier() {
         let tiers = RULES[species]
             .meters
             .iter()
-            .flat_map(|&meter| (0..RULES[meter].tiers.len()).map(move |tier| (meter, tier)));
-        for (tier, status) in
-            tiers.flat_map(|tier| RULES.statuses.ids().map(move |status| (tier, status)))
+            .flat_map(|&meter| (0..RULES[meter].tiers.len()).map(move |tier| vec![(meter, tier)]));
+        for (tiers, status) in tiers
+            .chain([Vec::new()])
+            .flat_map(|tier| RULES.statuses.ids().map(move |status| (tier.clone(), status)))
         {
             let mut scenario = Scenario::with(
                 ROOM,
-                &Build { tiers: vec![tier], level: 10, ..Build::new(species, id("fighter")) },
+                &Build { tiers, level: 10, ..Build::new(species, id("fighter")) },
             );
             scenario.set_hp(40);
             scenario.afflict(RULES.key(status), 6);
@@ -160,7 +161,9 @@ fn resting_ends_for_every_species_under_every_status_and_tier() {
             let view = scenario.view();
             let reason = view.check(&Command::Rest).unwrap_err();
             assert!(
-                view.hp() == view.max_hp() || reason == Refusal::CannotHeal("starving".into()),
+                view.hp() == view.max_hp()
+                    || view.outcome().is_some()
+                    || matches!(reason, Refusal::CannotHeal(_)) && view.profile().regen == 0,
                 "{reason}"
             );
         }

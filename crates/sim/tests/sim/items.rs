@@ -76,10 +76,12 @@ fn a_wand_spends_charges_and_asks_before_catching_its_user() {
 fn every_usable_item_does_something() {
     for (kind, entry) in RULES.items.iter() {
         let Some(usage) = &entry.usage else { continue };
+        let species = if RULES.key(kind) == "potion-of-blood" { "vampire" } else { "human" };
         let works = |seed| {
             let mut scenario =
-                Scenario::with(ROOM, &Build { level: 20, ..build("human") }).trial(seed);
+                Scenario::with(ROOM, &Build { level: 20, ..build(species) }).trial(seed);
             scenario.set_hp(50);
+            ["sapped", "burning"].into_iter().filter(|&status| usage.contains(|effect| matches!(effect, Effect::Cure(cured) if cured.contains(&id(status))))).for_each(|status| scenario.afflict(status, 50));
             scenario.arena.add_monster(
                 id("post"),
                 scenario.at('A').offset(1, 0),

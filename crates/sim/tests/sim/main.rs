@@ -2,7 +2,10 @@
 
 mod affixes;
 mod automatic;
+mod blueprints;
+mod charge;
 mod combat;
+mod construct;
 mod durations;
 mod energy;
 mod floors;
@@ -10,13 +13,17 @@ mod forecast;
 mod gear;
 mod items;
 mod magic;
+mod peoples;
 mod senses;
 mod shared_floor;
+mod spectre;
 mod speed;
+mod variants;
 
 use std::sync::{Arc, LazyLock};
 
-use tickdelve_rules::{Aut, Entry, Holds, Id, Pack, Rules, load, prop};
+use tickdelve_rules::schema::Effect;
+use tickdelve_rules::{Aut, Entry, Formula, Holds, Id, Pack, Rules, load, prop};
 use tickdelve_sim::{
     ActorId, Arena, Awareness, Build, Command, Event, PlayerId, Refusal, Side, Trace, View,
 };
@@ -46,6 +53,14 @@ speed = 8
 "##;
 
 static RULES: LazyLock<Arc<Rules>> = LazyLock::new(|| rules_with(""));
+
+fn variant(name: &str) -> Arc<Rules> {
+    Arc::new(
+        load(&[Pack::from_text("props", PROPS), Pack::variant(name).unwrap()])
+            .into_result()
+            .unwrap(),
+    )
+}
 
 fn rules_with(overlay: &str) -> Arc<Rules> {
     let packs = [Pack::from_text("props", PROPS), Pack::from_text("overlay", overlay)];
@@ -137,6 +152,53 @@ impl Scenario {
         self.arena.set_hp(me, hp);
     }
 
+    /// Lets effects, as a pack would list them, befall the player.
+    fn suffer(&mut self, effects: &[Effect]) {
+        let me = self.arena.actor_of(self.player);
+        self.arena.apply(me, effects);
+    }
+
+    fn suffer_named(&mut self, name: &str) {
+        self.suffer(&[Effect::Named(self.arena.world.rules().find(name).unwrap())]);
+    }
+
+    /// The doses of a status that the player has.
+    fn doses(&self, status: &str) -> u16 {
+        let (view, status) = (self.view(), self.arena.world.rules().find(status).unwrap());
+        view.statuses()
+            .chain(view.lasting())
+            .find(|active| active.id == status)
+            .map_or(0, |active| active.power)
+    }
+
+    /// The points of the player's first meter, and the id of its tier.
+    fn meter(&self) -> (i32, &str) {
+        let (_, points, tier) = self.view().meters().next().unwrap();
+        (points, &tier.id)
+    }
+
+    fn set_meter(&mut self, points: i32) {
+        let meter = self.view().meters().next().unwrap().0;
+        self.arena.set_meter(self.player, meter, points);
+    }
+
+    fn prop(&self, key: &str) -> i32 {
+        self.view().props().get(self.arena.world.rules().find(key).unwrap())
+    }
+
+    /// The share of a harm that gets through to the player, in percent, leaving armour aside.
+    fn takes(&self, harm: &str) -> i32 {
+        let mut trial = self.clone();
+        trial.toughen();
+        trial.arena.grant(trial.player, prop::AC, -1000);
+        let before = trial.view().hp();
+        trial.suffer(&[Effect::Damage {
+            amount: Formula::number(100),
+            harm: Some(trial.arena.world.rules().find(harm).unwrap()),
+        }]);
+        before - trial.view().hp()
+    }
+
     fn toughen(&mut self) {
         self.arena.grant(self.player, prop::MAX_HP, 10_000);
         self.set_hp(i32::MAX);
@@ -196,4 +258,22 @@ fn assert_near(measured: f64, expected: f64, tolerance: f64) {
         (measured - expected).abs() <= tolerance,
         "{measured} is not within {tolerance} of {expected}"
     );
+}
+
+fn absorb(item: char) -> Command {
+    Command::Absorb { items: vec![item], floor: Vec::new(), force: false }
+}
+
+fn ability(id: &str) -> Command {
+    Command::Ability { id: id.into(), target: None, on: None, force: true }
+}
+
+/// Each skill's aptitude, as `fighting 1 unarmed -`.
+#[track_caller]
+fn assert_aptitudes(view: View<'_>, table: &str) {
+    let words: Vec<&str> = table.split_whitespace().collect();
+    assert_eq!((RULES.skills.count(), words.len()), (33, 66));
+    for pair in words.chunks(2) {
+        assert_eq!(view.aptitude(id(pair[0])), pair[1].parse().ok(), "{}", pair[0]);
+    }
 }

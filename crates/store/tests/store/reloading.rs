@@ -11,7 +11,10 @@ use crate::playing::*;
 fn games_that_reload_every_few_actions_end_on_the_same_hash_as_unbroken_ones() {
     let (home, rules) = (Home::new(), sturdy());
     let path = home.path("a.save");
-    let characters = rules.species.ids().zip(rules.backgrounds.ids().cycle());
+    let mut backgrounds = rules.backgrounds.ids().cycle();
+    let characters = rules.species.ids().map(|species| {
+        (species, backgrounds.find(|&background| rules.allows(species, background)).unwrap())
+    });
     for ((species, background), seed) in characters.zip(1..) {
         let build = Build::new(species, background);
         let (mut unbroken, player) = World::solo(rules.clone(), seed.into(), &build).unwrap();
