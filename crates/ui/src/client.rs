@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use ratatui::buffer::Buffer;
-use tickdelve_sim::{Command, Message, View};
+use tickdelve_sim::{Command, Event, Message, View};
 
 use crate::dialog::{Choice, Dialog, Focus};
 use crate::paint::{Canvas, ink, reduce};
@@ -47,6 +47,11 @@ impl Client {
     /// For after each command that has been carried out.
     pub fn observe(&mut self, view: View<'_>) {
         self.play.observe(view, &mut self.settings);
+        for event in view.events() {
+            if let Event::Studied { blueprint } = *event {
+                self.push(GameTopic::Blueprint(blueprint).into());
+            }
+        }
     }
 
     /// Shows the end screen.
@@ -123,6 +128,11 @@ impl Client {
             }
             (Choice::Back, _) => {
                 self.dialogs.pop();
+                None
+            }
+            (Choice::Stay, _) => None,
+            (Choice::Swap(topic), _) => {
+                self.dialogs.last_mut()?.0 = topic;
                 None
             }
             (Choice::Open(topic), _) => {

@@ -46,19 +46,18 @@ pub fn blueprint(rules: &Rules, id: Id<Blueprint>) -> Article {
         labelled("For", list(able.map(|(_, species)| species.name.clone()), "or")),
         "Applying it uses up the blueprint and the materials, and cannot be undone.".to_owned(),
     ]);
-    for effect in &blueprint.effects {
-        match effect {
-            Effect::Status { id, .. } => article.section(
-                status(rules, *id)
-                    .lines
-                    .into_iter()
-                    .filter(|line| !line.starts_with("Time does not")),
-            ),
-            _ => article.section([labelled(
-                "It also",
-                Teller::in_general(rules, "level").effects(std::slice::from_ref(effect), "you"),
-            )]),
-        }
-    }
+    article.section(rebuilding(rules, id));
     article
+}
+
+/// What applying it does, in paragraphs.
+pub fn rebuilding(rules: &Rules, id: Id<Blueprint>) -> Vec<String> {
+    let told = rules[id].effects.iter().flat_map(|effect| match effect {
+        Effect::Status { id, .. } => status(rules, *id).lines,
+        _ => vec![labelled(
+            "It also",
+            Teller::in_general(rules, "level").effects(std::slice::from_ref(effect), "you"),
+        )],
+    });
+    told.filter(|line| !line.is_empty() && !line.starts_with("Time does not")).collect()
 }

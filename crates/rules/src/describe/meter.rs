@@ -43,7 +43,7 @@ pub fn meter(rules: &Rules, id: Id<Meter>) -> Article {
     article
 }
 
-fn siphon(teller: Teller<'_>, siphon: &Siphon) -> String {
+pub(super) fn siphon(teller: Teller<'_>, siphon: &Siphon) -> String {
     format!(
         "Using any {}: {}% of the time, {} of it goes into the meter instead, for {} each.",
         names(teller.rules, &siphon.classes, "or"),

@@ -3,6 +3,7 @@
 mod affix;
 mod blueprint;
 mod character;
+mod condition;
 mod effect;
 mod god;
 mod item;
@@ -14,8 +15,9 @@ mod terrain;
 mod usage;
 
 pub use affix::{affix, affix_on, artifact, theme};
-pub use blueprint::{blueprint, material, workplace};
+pub use blueprint::{blueprint, material, rebuilding, workplace};
 pub use character::{background, skill, species};
+pub use condition::{condition, tier};
 pub use effect::{ability, cloud, effects, status, usage};
 pub use god::{boon, god};
 pub use item::item;

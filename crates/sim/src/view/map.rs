@@ -55,6 +55,17 @@ impl<'a> View<'a> {
         &self.memory().landmarks
     }
 
+    /// The landmarks that have been seen on the other floors of this branch.
+    pub fn landmarks_elsewhere(self) -> impl Iterator<Item = (Depth, Id<Terrain>)> {
+        let floors = self.character.knowledge.elsewhere.iter();
+        floors.filter(move |(place, _)| place.branch == self.place().branch).flat_map(
+            move |(place, memory)| {
+                let terrains = memory.landmarks.iter().filter_map(|&pos| memory.map.at(pos));
+                terrains.map(move |terrain| (place.depth(self.rules), terrain))
+            },
+        )
+    }
+
     /// Whether the terrain underfoot, or a cloud, does the player harm.
     pub fn is_imperilled(self) -> bool {
         self.on_safe_ground().is_err()

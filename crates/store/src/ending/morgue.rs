@@ -1,6 +1,6 @@
 //! The morgue file: the story of one game, in plain text.
 
-use tickdelve_rules::grammar::{capitalised, printable};
+use tickdelve_rules::grammar::{capitalised, counted, printable};
 use tickdelve_rules::{Rules, prop};
 use tickdelve_sim::{Feat, Message, Outcome, Source, View};
 
@@ -25,6 +25,9 @@ pub(super) fn text<'a>(
         ("Game", facts(score)),
         ("Stats", stats(view)),
         ("Skills", skills(view)),
+        ("Lasting changes", lasting(view)),
+        ("Built", view.built().map(|id| capitalised(&view.rules()[id].name)).collect()),
+        ("Melded", view.melded().map(|item| item.name()).collect()),
         ("Pack", pack(view)),
         ("Timeline", timeline(view)),
         ("Last messages", messages.map(|message| message.text.clone()).collect()),
@@ -75,6 +78,12 @@ fn stats(view: View<'_>) -> Vec<String> {
         row("step", format!("{} turns", profile.step.mean())),
         row("attack", format!("{} turns", profile.attack.mean())),
     ];
+    lines.extend(view.faith().map(|faith| {
+        row(
+            "god",
+            format!("{}, rank {}, piety {}", rules[faith.god].name, faith.rank(rules), faith.piety),
+        )
+    }));
     let props = view.props().iter().filter(|&(prop, _)| prop != prop::MAX_HP);
     lines.extend(props.map(|(prop, amount)| match &rules[prop] {
         flag if flag.flag => row(&flag.name, if amount > 0 { "yes" } else { "no" }),
@@ -83,6 +92,14 @@ fn stats(view: View<'_>) -> Vec<String> {
     lines.extend(view.meters().map(|(meter, _, tier)| row(&rules[meter].name, &tier.name)));
     lines.extend(view.statuses().map(|status| row("status", &rules[status.id].name)));
     lines
+}
+
+fn lasting(view: View<'_>) -> Vec<String> {
+    let lines = view.lasting().map(|active| match &view.rules()[active.id] {
+        status if status.stacks > 1 => row(&status.name, counted(active.power, "dose")),
+        status => capitalised(&status.name),
+    });
+    lines.collect()
 }
 
 fn skills(view: View<'_>) -> Vec<String> {
@@ -107,7 +124,7 @@ fn timeline(view: View<'_>) -> Vec<String> {
             Feat::Slew(kind) => format!("slew {}", Source::Monster(kind).name(rules)),
             Feat::Took(kind) => format!("took the {}", rules[kind].name),
             Feat::Joined(god) => format!("began to worship {}", rules[god].name),
-            Feat::Left(god) => format!("was cast out by {}", rules[god].name),
+            Feat::Left(god) => format!("parted from {}", rules[god].name),
             Feat::Built(blueprint) => format!("built the {}", rules[blueprint].name),
             Feat::Banished => "was banished".to_owned(),
             Feat::Ended(outcome) => fate(rules, outcome),

@@ -11,7 +11,8 @@ pub(super) struct Camera {
     place: Option<Place>,
     tiles: Vec<Option<Tile>>,
     map: TerrainMap,
-    /// The cells that can change while their terrain does not: those in sight, and those with items.
+    /// The cells that can change while their terrain does not: those in sight, and those with items
+    /// or sensed foes.
     lively: BitGrid,
 }
 
@@ -23,7 +24,9 @@ impl Camera {
             let tiles = vec![None; usize::from(map.width) * usize::from(map.height)];
             *self = Self { place: Some(view.place()), tiles, ..Self::default() };
         }
-        let statuses = view.statuses().map(|status| &rules[status.id].name);
+        let statuses = view.statuses().chain(view.lasting()).map(|status| status.id);
+        let statuses = statuses.chain(view.auras().iter().copied()).map(|id| &rules[id]);
+        let statuses = statuses.filter(|status| !status.quiet).map(|status| &status.name);
         let tiers = view.meters().filter(|(_, _, tier)| !tier.quiet).map(|(_, _, tier)| &tier.name);
         Frame {
             blank,
@@ -56,7 +59,7 @@ impl Camera {
 
     fn suspects(&mut self, view: View<'_>) -> BitGrid {
         let in_sight = view.pos().within(SIGHT_RADIUS).filter(|&pos| view.in_sight(pos));
-        let lively: BitGrid = in_sight.chain(view.piles()).collect();
+        let lively: BitGrid = in_sight.chain(view.piles()).chain(view.sensed()).collect();
         let mut suspects = &lively | &self.lively;
         self.lively = lively;
         if !self.map.layers().eq(view.map().layers()) {

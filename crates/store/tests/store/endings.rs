@@ -4,8 +4,9 @@ use std::fs;
 use std::sync::Arc;
 
 use tickdelve_rules::Rules;
-use tickdelve_sim::{Command, Outcome};
+use tickdelve_sim::{Build, Command, Outcome};
 use tickdelve_store::{Ending, Fate, Game, Ranking, Recording, StoreError, Verdict};
+use tickdelve_worldgen::Seed;
 
 use crate::playing::*;
 
@@ -131,4 +132,18 @@ fn a_damaged_or_newer_score_is_left_out_and_named() {
     let [newer, torn] = &scores.unreadable[..] else { panic!("{:?}", scores.unreadable) };
     assert!(newer.to_string().contains("newer Tickdelve") && torn.to_string().contains("damaged"));
     assert_eq!(scores.ranked(Ranking::Points).len(), 1);
+}
+
+#[test]
+fn the_morgue_file_names_the_god_and_the_lasting_changes() {
+    let rotting = "[[species.human.triggers]]\non = 'turn'\neffects = [{ status = { id = 'rot', power = 2 } }]";
+    let (home, rules) = (Home::new(), overlaid(rotting));
+    let (god, name) = rules.gods.iter().map(|(id, god)| (Some(id), &god.name)).next().unwrap();
+    let build = Build { god, ..Build::standard(&rules) };
+    let mut game = Game::start(&home.dir, rules.clone(), Seed::from(1), &build).unwrap();
+    game.act(&Command::Wait).unwrap();
+    game.act(&Command::Abandon).unwrap();
+    let words = game.finish().unwrap().morgue.split_whitespace().collect::<Vec<_>>().join(" ");
+    assert!(words.contains(&format!("God {name}, rank 0, piety ")), "{words}");
+    assert!(words.contains("Lasting changes Rotting 2 doses"), "{words}");
 }

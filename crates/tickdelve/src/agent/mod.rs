@@ -2,6 +2,7 @@
 
 mod events;
 mod forecast;
+mod powers;
 mod request;
 mod session;
 mod view;

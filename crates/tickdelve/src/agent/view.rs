@@ -2,17 +2,18 @@
 
 use serde_json::{Value, json};
 use tickdelve_rules::Id;
-use tickdelve_rules::schema::Spell;
+use tickdelve_rules::schema::{Spell, Status};
 use tickdelve_rules::{Props, Rules};
 use tickdelve_sim::{ActiveStatus, Creature, KnownItem, Odds, SIGHT_RADIUS, View};
 use tickdelve_store::Fate;
 use tickdelve_worldgen::Pos;
 
 use super::forecast::{self, mean_aut, range};
+use super::powers;
 
 pub(super) fn json(view: View<'_>) -> Value {
     let mut all = character(view);
-    for part in [surroundings(view), belongings(view)] {
+    for part in [powers::json(view), surroundings(view), belongings(view)] {
         merge(&mut all, part);
     }
     all["forecast"] = forecast::of_usual_commands(view);
@@ -28,20 +29,23 @@ fn merge(object: &mut Value, more: Value) {
 fn character(view: View<'_>) -> Value {
     let (rules, profile) = (view.rules(), view.profile());
     let meters = view.meters().map(|(id, points, tier)| {
-        (rules.key(id), json!({ "points": points, "max": rules[id].max, "tier": tier.id }))
+        let max = rules[id].max.map(|_| rules[id].capacity(view.level()));
+        (rules.key(id), json!({ "points": points, "max": max, "tier": tier.id }))
     });
     let skills = rules.skills.ids().map(|id| {
         let training = view.training(id);
         let skill = json!({
             "level": training.level,
+            "effective": view.skill(id),
             "progress": view.skill_progress(id),
             "training": training.on,
             "target": training.target,
-            "aptitude": rules[view.species()].aptitude(id),
+            "aptitude": view.aptitude(id),
         });
         (rules.key(id), skill)
     });
-    let abilities = view.abilities().map(|(id, wait)| json!({ "id": rules.key(id), "aut": wait }));
+    let lasting =
+        view.lasting().map(|status| json!({ "id": rules.key(status.id), "power": status.power }));
     json!({
         "seed": view.seed(),
         "species": rules.key(view.species()),
@@ -64,7 +68,8 @@ fn character(view: View<'_>) -> Value {
         "spells": view.spells().iter().map(|&id| spell(view, id)).collect::<Value>(),
         "unlearned_spells": view.unlearned_spells().into_iter().map(|id| spell(view, id)).collect::<Value>(),
         "free_spell_levels": view.free_spell_levels(),
-        "abilities": abilities.collect::<Value>(),
+        "lasting": lasting.collect::<Value>(),
+        "auras": auras(rules, view.auras()),
     })
 }
 
@@ -79,12 +84,20 @@ fn surroundings(view: View<'_>) -> Value {
     let in_sight = view.pos().within(SIGHT_RADIUS).filter(|&pos| view.in_sight(pos));
     let stairs = view.stairs().iter().map(|stair| json!({ "pos": stair.pos, "way": stair.way }));
     let items = view.piles().flat_map(|pos| {
-        let place =
-            move |(index, found)| item(rules, &found, json!({ "pos": pos, "index": index }));
+        let place = move |(index, found)| item(view, &found, json!({ "pos": pos, "index": index }));
         view.pile(pos).enumerate().map(place)
+    });
+    let altars = view
+        .landmarks()
+        .iter()
+        .filter_map(|&pos| Some(json!({ "pos": pos, "god": rules.key(view.altar_at(pos)?) })));
+    let clouds = view.pos().within(SIGHT_RADIUS).filter_map(|pos| {
+        let (id, harmful) = (rules.key(view.cloud_at(pos)?), view.fumes_at(pos).is_some());
+        Some(json!({ "pos": pos, "id": id, "harmful": harmful }))
     });
     json!({
         "depth": view.depth(),
+        "exiled": view.is_exiled(),
         "zone": rules.key(view.place().zone(rules)),
         "visited": view.visited().collect::<Vec<_>>(),
         "pos": view.pos(),
@@ -93,6 +106,9 @@ fn surroundings(view: View<'_>) -> Value {
         "legend": legend.collect::<Value>(),
         "in_sight": in_sight.collect::<Vec<_>>(),
         "stairs": stairs.collect::<Value>(),
+        "altars": altars.collect::<Value>(),
+        "clouds": clouds.collect::<Value>(),
+        "sensed": view.sensed().collect::<Vec<_>>(),
         "items": items.collect::<Value>(),
         "monsters": view.creatures().map(|seen| creature(rules, seen)).collect::<Value>(),
         "unseen_attacker": view.unseen_attacker(),
@@ -109,8 +125,14 @@ fn belongings(view: View<'_>) -> Value {
     let rules = view.rules();
     let inventory = view.pack().map(|held| {
         let slot = held.slot.map(|slot| rules.key(slot));
-        item(rules, &held.item, json!({ "letter": held.letter, "slot": slot }))
+        item(
+            view,
+            &held.item,
+            json!({ "letter": held.letter, "slot": slot, "dormant": held.dormant }),
+        )
     });
+    let melded =
+        view.melded().enumerate().map(|(index, own)| item(view, &own, json!({ "index": index })));
     let identified = rules.items.ids().filter_map(|id| Some((rules.key(id), view.appearance(id)?)));
     let ignored = view.ignore_rules().iter().map(|rule| {
         json!({
@@ -123,6 +145,8 @@ fn belongings(view: View<'_>) -> Value {
     });
     json!({
         "inventory": inventory.collect::<Value>(),
+        "melded": melded.collect::<Value>(),
+        "free_meld_slots": view.free_meld_slots(),
         "gold": view.gold(),
         "load": view.load(),
         "identified": identified.collect::<Value>(),
@@ -130,7 +154,16 @@ fn belongings(view: View<'_>) -> Value {
     })
 }
 
-fn item(rules: &Rules, item: &KnownItem<'_>, mut whereabouts: Value) -> Value {
+fn item(view: View<'_>, item: &KnownItem<'_>, mut whereabouts: Value) -> Value {
+    let rules = view.rules();
+    let absorb = view.absorption(item).map(|gain| {
+        json!({
+            "meter": rules.key(gain.meter),
+            "points": gain.points,
+            "uncertain": gain.uncertain,
+            "actions": gain.actions,
+        })
+    });
     let facts = json!({
         "name": item.name(),
         "kind": item.kind.map(|kind| rules.key(kind)),
@@ -143,6 +176,8 @@ fn item(rules: &Rules, item: &KnownItem<'_>, mut whereabouts: Value) -> Value {
         "corrosion": item.corrosion(),
         "charges": item.charges,
         "weight": item.weight(),
+        "useless": view.is_useless(item),
+        "absorb": absorb,
     });
     merge(&mut whereabouts, facts);
     whereabouts
@@ -158,6 +193,9 @@ fn creature(rules: &Rules, seen: Creature<'_>) -> Value {
         "hp": seen.hp(),
         "max_hp": seen.max_hp(),
         "foe": seen.is_foe(),
+        "companion": seen.is_companion(),
+        "level": seen.level(),
+        "auras": auras(rules, seen.auras()),
         "awareness": seen.awareness(),
         "fleeing": seen.is_fleeing(),
         "notice_chance": seen.notice_chance(),
@@ -182,4 +220,8 @@ fn props(rules: &Rules, props: &Props) -> Value {
 fn statuses(rules: &Rules, statuses: &[ActiveStatus]) -> Value {
     let entry = |status: &ActiveStatus| json!({ "id": rules.key(status.id), "aut": status.left, "power": status.power });
     statuses.iter().map(entry).collect()
+}
+
+fn auras(rules: &Rules, statuses: &[Id<Status>]) -> Value {
+    statuses.iter().map(|&id| rules.key(id)).collect()
 }

@@ -33,6 +33,10 @@ struct Host {
 /// Opens on the menu or, given a `new_game`, in that.
 pub(crate) fn play(dir: DataDir, rules: Arc<Rules>, new_game: Option<NewGame>) -> Result<()> {
     let stored = settings_file::load(&dir.settings_file())?;
+    if let Some(game) = &new_game {
+        // A character that cannot be made is bad input, and is told as such.
+        World::solo(rules.clone(), Seed::from(0), &game.build)?;
+    }
     let mut console = Console::open()?;
     let client = Client::new(stored.clone(), capabilities::detect());
     let mut host = Host { lobby: lobby(&dir), dir, rules, client, stored, game: None };

@@ -195,3 +195,34 @@ fn gather_words<'a>(value: &'a Value, words: &mut Vec<&'a str>) {
         }
     }
 }
+
+#[test]
+fn the_view_tells_of_gods_auras_absorbing_and_blueprints_in_documented_keys() {
+    let sandbox = Sandbox::new();
+    let kit = "[{ item = 'sawblade-blueprint' }, { item = 'scroll-of-identify' }]";
+    sandbox.pack("kit", &format!("[species.construct]\nkit = {kit}"));
+    let god = sandbox.json("list gods")[0]["id"].as_str().unwrap().to_owned();
+    let views = [
+        format!("--god {god} --piety 160"),
+        "--species construct --pack kit".to_owned(),
+        "--species silent-spectre".to_owned(),
+    ]
+    .map(|flags| talk(&sandbox, &format!("--seed 1 {flags}"), "")[0]["view"].take());
+    let [priest, construct, spectre] = &views;
+
+    assert_eq!(json!([priest["god"], priest["piety"], priest["rank"]]), json!([god, 160, 6]));
+    let abilities = priest["abilities"].as_array().unwrap();
+    assert!(abilities.iter().any(|own| own["divine"] == true && own["cost"]["piety"] != 0));
+    assert_eq!(construct["blueprints"][0]["id"], "sawblade");
+    assert_eq!(construct["blueprints"][0]["missing"].as_array().unwrap().len(), 2);
+    let pack = construct["inventory"].as_array().unwrap();
+    let scroll = pack.iter().find(|item| item["class"] == "scroll").unwrap();
+    assert_eq!(json!([scroll["absorb"]["meter"], scroll["useless"]]), json!(["charge", false]));
+    assert_eq!(spectre["auras"], json!(["silenced"]));
+    assert_eq!(spectre["own_auras"], json!([{"status": "silenced", "radius": 1}]));
+
+    let mut words = Vec::new();
+    views.iter().for_each(|view| gather_words(view, &mut words));
+    words.retain(|word| !MANUAL.contains(&format!("`{word}`")));
+    assert_eq!(words, [""; 0]);
+}

@@ -14,10 +14,12 @@ const WIDEST: u16 = 80;
 /// The border, and a space inside it.
 const MARGIN: Margin = Margin::new(2, 1);
 const BUTTON_GAP: u16 = 2;
+const COLUMN_GAP: u16 = 3;
 
 enum Shown<'a> {
     Text(Text),
-    Entry(usize, &'a Entry),
+    /// One from each column, with its number.
+    Entries(Vec<(usize, &'a Entry)>),
 }
 
 impl Dialog {
@@ -70,7 +72,11 @@ impl Dialog {
             canvas.line(spot, 0, &label);
             focus.spots.push((spot, Spot::Key(key)));
         }
-        let detail = self.entries().nth(focus.selected).map(detail_of).unwrap_or_default();
+        let mut detail = self.entries().nth(focus.selected).map(detail_of).unwrap_or_default();
+        if detail.len() > detail_height.into() {
+            detail.truncate(detail_height.into());
+            detail.last_mut().into_iter().for_each(|last| last.push_span(faint(" …")));
+        }
         canvas.lines(cut_bottom(&mut body, detail_height), &detail);
         let rule = tint("─".repeat(inner.into()), ink::RULE);
         canvas.line(cut_bottom(&mut body, rule_height), 0, &rule.into());
@@ -85,7 +91,7 @@ impl Dialog {
         let widest = widths.chain([self.title.len()]).max().unwrap_or(0);
         let has_prose =
             self.entries().flat_map(|entry| &entry.detail).any(|line| line.width() > 170);
-        if self.field.is_some() || has_prose {
+        if self.field.is_some() || has_prose || self.is_paired {
             WIDEST
         } else {
             widest.min(WIDEST.into()) as u16 + 2 * MARGIN.horizontal
@@ -93,12 +99,17 @@ impl Dialog {
     }
 
     fn shown_rows(&self, width: u16) -> Vec<Shown<'_>> {
+        if self.is_paired {
+            let length = self.column_length();
+            let row = |first| self.entries().enumerate().skip(first).step_by(length).collect();
+            return (0..length).map(|first| Shown::Entries(row(first))).collect();
+        }
         let (mut shown, mut entries) = (Vec::new(), 0);
         for row in &self.rows {
             match row {
                 Row::Text(line) => shown.extend(wrapped(line, width).into_iter().map(Shown::Text)),
                 Row::Entry(entry) => {
-                    shown.push(Shown::Entry(entries, entry));
+                    shown.push(Shown::Entries(vec![(entries, entry)]));
                     entries += 1;
                 }
             }
@@ -127,6 +138,19 @@ impl Dialog {
         buttons.into_iter().map(place).collect()
     }
 
+    fn draw_entry(&self, entry: &Entry, is_selected: bool, canvas: &mut Canvas<'_>, spot: Rect) {
+        if is_selected {
+            canvas.fill(spot, ink::SELECTED);
+        }
+        let mut label = Text::from(tint(if is_selected { "▸ " } else { "  " }, ink::BRASS));
+        if self.entries().any(|entry| entry.key.is_some()) {
+            label += tint(entry.key.unwrap_or(' '), ink::BRASS).bold();
+            label += plain(" ");
+        }
+        label.spans.extend(entry.label.spans.iter().cloned());
+        canvas.spread(spot, 0, &label, &entry.aside);
+    }
+
     fn draw_rows(
         &self,
         rows: &[Shown<'_>],
@@ -137,32 +161,25 @@ impl Dialog {
         focus.page = body.height.into();
         let last_scroll = rows.len().saturating_sub(focus.page);
         let mut scroll = focus.scroll.unwrap_or(if self.starts_at_end { last_scroll } else { 0 });
-        let is_selected =
-            |row: &Shown<'_>| matches!(row, Shown::Entry(index, _) if *index == focus.selected);
+        let is_selected = |row: &Shown<'_>| matches!(row, Shown::Entries(row) if row.iter().any(|own| own.0 == focus.selected));
         if let Some(row) = rows.iter().position(is_selected) {
-            let above = if focus.selected == 0 { 0 } else { row - 1 };
+            let above = if focus.selected == 0 { 0 } else { row.saturating_sub(1) };
             scroll = scroll.min(above).max((row + 2).saturating_sub(focus.page.max(2)));
         }
         scroll = scroll.min(last_scroll);
         focus.scroll = Some(scroll);
 
-        let has_letters = self.entries().any(|entry| entry.key.is_some());
+        let width =
+            if self.is_paired { body.width.saturating_sub(COLUMN_GAP) / 2 } else { body.width };
         for (row, spot) in rows[scroll..].iter().zip(body.rows()) {
             match row {
                 Shown::Text(line) => canvas.line(spot, 0, line),
-                Shown::Entry(index, entry) => {
-                    if *index == focus.selected {
-                        canvas.fill(spot, ink::SELECTED);
+                Shown::Entries(entries) => {
+                    for (&(index, entry), x) in entries.iter().zip([spot.x, spot.right() - width]) {
+                        let spot = Rect { x, width, ..spot };
+                        self.draw_entry(entry, index == focus.selected, canvas, spot);
+                        focus.spots.push((spot, Spot::Entry(index)));
                     }
-                    let pointer = if *index == focus.selected { "▸ " } else { "  " };
-                    let mut label = Text::from(tint(pointer, ink::BRASS));
-                    if has_letters {
-                        label += tint(entry.key.unwrap_or(' '), ink::BRASS).bold();
-                        label += plain(" ");
-                    }
-                    label.spans.extend(entry.label.spans.iter().cloned());
-                    canvas.spread(spot, 0, &label, &entry.aside);
-                    focus.spots.push((spot, Spot::Entry(*index)));
                 }
             }
         }

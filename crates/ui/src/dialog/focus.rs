@@ -57,6 +57,7 @@ impl Focus {
             return self.choose(dialog, index);
         }
         let page = self.page.max(2) as isize - 1;
+        let column = dialog.column_length() as isize;
         let has_letters = dialog.entries().any(|entry| entry.key.is_some());
         match key {
             Key::Esc => (!dialog.is_root).then_some(Choice::Back),
@@ -72,6 +73,8 @@ impl Focus {
             }
             Key::Pad(Dir::N) | Key::Char('8') => self.shift(dialog, -1),
             Key::Pad(Dir::S) | Key::Char('2') => self.shift(dialog, 1),
+            Key::Pad(Dir::W) | Key::Char('4') if dialog.is_paired => self.shift(dialog, -column),
+            Key::Pad(Dir::E) | Key::Char('6') if dialog.is_paired => self.shift(dialog, column),
             Key::Char('k') if !has_letters => self.shift(dialog, -1),
             Key::Char('j') if !has_letters => self.shift(dialog, 1),
             Key::Pad(Dir::NE) | Key::Char('9' | '<' | '-') => self.shift(dialog, -page),

@@ -22,6 +22,10 @@ pub(crate) use focus::Focus;
 #[derive(Clone)]
 pub(crate) enum Choice {
     Open(Topic),
+    /// Puts another topic in this dialog's place, and keeps the selection.
+    Swap(Topic),
+    /// Only selects the entry, whose detail says why.
+    Stay,
     Back,
     Do(Action),
     Send(Command),
@@ -47,6 +51,8 @@ pub(crate) struct Dialog {
     /// Said in place of opening it, if it has no entries.
     excuse: Option<String>,
     starts_at_end: bool,
+    /// Its entries, which are all that it holds, run down two columns.
+    is_paired: bool,
     /// It has nothing to go back to.
     is_root: bool,
 }
@@ -111,6 +117,10 @@ impl Dialog {
         Self { starts_at_end: true, ..self }
     }
 
+    pub(crate) fn in_two_columns(self) -> Self {
+        Self { is_paired: true, ..self }
+    }
+
     pub(crate) fn root(self) -> Self {
         Self { is_root: true, ..self }
     }
@@ -163,6 +173,11 @@ impl Dialog {
             Row::Entry(entry) => Some(&**entry),
             Row::Text(_) => None,
         })
+    }
+
+    /// How many entries the first column holds.
+    fn column_length(&self) -> usize {
+        self.entries().count().div_ceil(1 + usize::from(self.is_paired))
     }
 
     fn buttons_at(&self, selected: usize) -> impl Iterator<Item = &Button> {

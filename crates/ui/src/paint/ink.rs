@@ -10,6 +10,8 @@ pub(crate) const PANEL: Color = Color::Rgb(24, 24, 33);
 pub(crate) const SELECTED: Color = Color::Rgb(48, 48, 68);
 pub(crate) const RULE: Color = Color::Rgb(78, 76, 90);
 pub(crate) const FAINT: Color = Color::Rgb(142, 140, 150);
+/// What is of no use, or not on offer.
+pub(crate) const SPENT: Color = Color::Rgb(108, 106, 116);
 pub(crate) const TEXT: Color = Color::Rgb(206, 202, 194);
 pub(crate) const BRIGHT: Color = Color::Rgb(250, 246, 236);
 pub(crate) const BRASS: Color = Color::Rgb(228, 182, 88);

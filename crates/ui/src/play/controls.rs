@@ -74,6 +74,7 @@ impl Play {
             (None, _) if view.pile(pos).next().is_some() => {
                 return Some(Choice::Do(Action::PickUp));
             }
+            (None, _) if view.altar_at(pos).is_some() => return Some(Choice::Do(Action::Pray)),
             (None, _) => match view.stairs().iter().find(|stair| stair.pos == pos) {
                 Some(stair) if stair.way == Way::Up => Command::Ascend,
                 Some(_) => Command::Descend,
@@ -92,6 +93,8 @@ impl Play {
     fn act(&mut self, view: View<'_>, action: Action) -> Option<Choice> {
         let open = |topic: GameTopic| Choice::Open(topic.into());
         let pack = |errand| open(GameTopic::Pack(errand));
+        let altar = view.altar_at(view.pos());
+        let strange_altar = altar.filter(|&god| view.faith().is_none_or(|faith| faith.god != god));
         Some(match action {
             Action::Move(dir) => Choice::Send(Command::step(dir)),
             Action::Run(dir) => Choice::Send(Command::Run { dir }),
@@ -101,7 +104,13 @@ impl Play {
             Action::Rest => Choice::Send(Command::Rest),
             Action::Wait => Choice::Send(Command::Wait),
             Action::Repeat => return self.repeat(view),
-            Action::Descend => Choice::Send(Command::Descend),
+            Action::Descend => strange_altar
+                .map_or(Choice::Send(Command::Descend), |god| open(GameTopic::Altar(god))),
+            Action::Pray => open(match strange_altar {
+                Some(god) => GameTopic::Altar(god),
+                None if altar.is_some() => GameTopic::Faith,
+                None => GameTopic::Gods,
+            }),
             Action::Ascend => Choice::Send(Command::Ascend),
             Action::Close if doors(view).count() > 1 => open(GameTopic::Doors),
             Action::Close => Choice::Send(Command::Close { dir: None }),
@@ -115,6 +124,8 @@ impl Play {
             Action::Quaff => pack(Errand::Use(Verb::Quaff)),
             Action::Read => pack(Errand::Use(Verb::Read)),
             Action::Evoke => pack(Errand::Use(Verb::Evoke)),
+            Action::Eat if view.absorbs() => open(GameTopic::Absorb(Vec::new())),
+            Action::Meld => open(GameTopic::Meld),
             Action::Eat => pack(Errand::Use(Verb::Eat)),
             Action::Wield => pack(Errand::Wield),
             Action::Wear => pack(Errand::Wear),
@@ -129,6 +140,7 @@ impl Play {
             Action::Skills => open(GameTopic::Skills),
             Action::Sheet => open(GameTopic::Sheet),
             Action::Traits => open(GameTopic::Traits),
+            Action::Faith => open(GameTopic::Faith),
             Action::Known => open(GameTopic::Known),
             Action::Log => open(GameTopic::Log),
             Action::Abandon => open(GameTopic::Abandon),

@@ -1,19 +1,19 @@
 //! The cursor on the map: for looking, for the map of the floor, and for aiming.
 
 use ratatui::layout::Rect;
-use tickdelve_rules::grammar::{capitalised, list};
+use tickdelve_rules::grammar::capitalised;
 use tickdelve_sim::{Command, Creature, View};
 use tickdelve_worldgen::{Pos, Way};
 
-use super::demeanour;
 use super::strip::Outlook;
+use super::{afflictions, demeanour};
 use crate::Key;
 use crate::dialog::Choice;
 use crate::paint::text::{Text, faint, joined, key_hint, plain, strong, tint};
 use crate::paint::{Canvas, ink};
 use crate::settings::Keymap;
 use crate::settings::action::Action;
-use crate::topics::GameTopic;
+use crate::topics::{GameTopic, notes};
 
 /// How far a running key moves it.
 const LEAP: i32 = 6;
@@ -103,7 +103,10 @@ impl Cursor {
         let mut sights: Vec<Pos> = match self.purpose {
             Purpose::Aim(_) => view.foes().map(Creature::pos).collect(),
             _ => {
-                let things = view.piles().chain(view.stairs().iter().map(|stair| stair.pos));
+                let things = view
+                    .piles()
+                    .chain(view.stairs().iter().map(|stair| stair.pos))
+                    .chain(view.landmarks().iter().copied());
                 let things =
                     things.filter(|&pos| self.purpose == Purpose::Map || view.in_sight(pos));
                 view.creatures().map(Creature::pos).chain(things).collect()
@@ -165,6 +168,10 @@ impl Cursor {
     }
 
     fn caption(&self, view: View<'_>) -> Text {
+        let rules = view.rules();
+        if view.sensed().any(|pos| pos == self.pos) {
+            return tint("You sense a foe here.", ink::WARNING).into();
+        }
         let Some(terrain) = view.terrain_at(self.pos) else {
             return faint("You have not seen this place.").into();
         };
@@ -175,12 +182,31 @@ impl Cursor {
                     .is_ok_and(|shot| !shot.area.contains(&self.pos));
             let health = format!(" {}/{}, ", creature.hp(), creature.max_hp());
             let state = if missed { tint("no clear shot", ink::BAD) } else { demeanour(creature) };
-            strong(capitalised(creature.noun())) + plain(health) + state
+            let head = strong(capitalised(creature.noun())) + plain(health) + state;
+            joined([head].into_iter().chain(afflictions(rules, creature)), ", ")
         });
         let you = (self.pos == view.pos()).then(|| strong("You").into());
-        let items = plain(list(view.pile(self.pos).map(|item| item.name()), "and"));
+        let items = view.pile(self.pos).map(|item| match notes(view, &item) {
+            notes if notes.width() > 0 => plain(item.name()) + faint(format!(" ({notes})")),
+            _ => plain(item.name()).into(),
+        });
+        let cloud = view.cloud_at(self.pos).map(|id| {
+            tint(format!("a cloud of {}", rules[id].name), ink::of(rules[id].colour)).into()
+        });
+        let aura = view.aura_at(self.pos).filter(|_| creature.is_none());
+        let aura = aura.map(|aura| {
+            tint(format!("aura: {}", rules[aura.status].name), ink::of(aura.colour)).into()
+        });
         let memory = if view.in_sight(self.pos) { "" } else { " (remembered)" };
         let ground = faint(format!("{}{memory}", view.rules()[terrain].name));
-        joined(creature.into_iter().chain(you).chain([items.into(), ground.into()]), " · ")
+        joined(
+            creature
+                .into_iter()
+                .chain(you)
+                .chain(cloud)
+                .chain([joined(items, ", "), ground.into()])
+                .chain(aura),
+            " · ",
+        )
     }
 }

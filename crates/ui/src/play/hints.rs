@@ -1,6 +1,7 @@
 //! Hints for someone new. Each is given once, when it first applies.
 
 use tickdelve_sim::{Event, View};
+use tickdelve_worldgen::Way;
 
 use crate::Settings;
 use crate::settings::action::Action;
@@ -35,6 +36,66 @@ const HINTS: &[Hint] = &[
         keys: &[Action::Fight, Action::Look],
     },
     Hint {
+        id: "exile",
+        applies: |view| view.is_exiled(),
+        text: "Keep moving until you see a way back. Then {} walks there and takes it.",
+        keys: &[Action::Descend],
+    },
+    Hint {
+        id: "cards",
+        applies: |view| view.abilities().any(|(id, _)| view.is_card(id)),
+        text: "Cards lie face up. Press {} to play one of them.",
+        keys: &[Action::Ability],
+    },
+    Hint {
+        id: "cloud",
+        applies: |view| view.fumes().next().is_some(),
+        text: "That cloud harms whoever stands in it. Press {} to see how.",
+        keys: &[Action::Look],
+    },
+    Hint {
+        id: "aura",
+        applies: |view| view.own_auras().next().is_some(),
+        text: "The marked ground around you is your aura. Press {} to see what it does.",
+        keys: &[Action::Traits],
+    },
+    Hint {
+        id: "absorb",
+        applies: |view| view.absorbs(),
+        text: "You live on the magic in items. Press {} to absorb some when you run low.",
+        keys: &[Action::Eat],
+    },
+    Hint {
+        id: "altar",
+        applies: |view| view.landmarks().iter().any(|&pos| view.altar_at(pos).is_some()),
+        text: "Stand on an altar and press {} to read of its god. Elsewhere it lists the gods.",
+        keys: &[Action::Pray],
+    },
+    Hint {
+        id: "god",
+        applies: |view| view.faith().is_some(),
+        text: "Press {} for what your god likes and gives, and {} to use its abilities.",
+        keys: &[Action::Faith, Action::Ability],
+    },
+    Hint {
+        id: "blueprint",
+        applies: |view| !view.blueprints().is_empty(),
+        text: "Press {} to see what a blueprint still lacks, and to apply it.",
+        keys: &[Action::Ability],
+    },
+    Hint {
+        id: "meld",
+        applies: |view| view.pack().any(|held| view.could_meld(&held.item)),
+        text: "Press {} to meld an item, and keep its magic without wearing it.",
+        keys: &[Action::Meld],
+    },
+    Hint {
+        id: "lasting",
+        applies: |view| view.lasting().next().is_some(),
+        text: "Time will not undo that change. Press {} to see what it does.",
+        keys: &[Action::Traits],
+    },
+    Hint {
         id: "rest",
         applies: |view| view.hp() * 4 < view.max_hp() * 3 && view.foes().next().is_none(),
         text: "Press {} to rest until you are healed.",
@@ -54,7 +115,9 @@ const HINTS: &[Hint] = &[
     },
     Hint {
         id: "stairs",
-        applies: |view| view.events().iter().any(|event| matches!(event, Event::Landmark { .. })),
+        applies: |view| {
+            !view.is_exiled() && view.stairs().iter().any(|stair| stair.way == Way::Down)
+        },
         text: "Press {} to walk to the nearest stairs down, and take them.",
         keys: &[Action::Descend],
     },

@@ -22,7 +22,7 @@ use cursor::Cursor;
 use flash::Flashes;
 use log::Log;
 use map::Camera;
-pub(crate) use panel::{demeanour, who};
+pub(crate) use panel::{afflictions, demeanour, stars, who};
 
 #[derive(Default)]
 pub(crate) struct Play {

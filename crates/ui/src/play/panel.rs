@@ -4,8 +4,8 @@ use ratatui::layout::Rect;
 use ratatui::style::{Color, Stylize};
 use ratatui::text::Span;
 use tickdelve_rules::grammar::capitalised;
-use tickdelve_rules::{Prop, prop};
-use tickdelve_sim::{Awareness, Creature, View};
+use tickdelve_rules::{Prop, Rules, prop};
+use tickdelve_sim::{Awareness, Creature, Faith, Manner, View};
 use tickdelve_worldgen::Pos;
 
 use crate::paint::text::{Text, bar, faint, joined, plain, strong, tint, turns, wrapped};
@@ -22,7 +22,8 @@ pub(crate) fn who(view: View<'_>) -> String {
 /// What a creature is up to, in a word or two.
 pub(crate) fn demeanour(creature: Creature<'_>) -> Span<'static> {
     match creature.awareness() {
-        _ if !creature.is_foe() => tint("friend", ink::GOOD),
+        _ if creature.is_companion() => tint("companion", ink::GOOD),
+        _ if !creature.is_foe() => tint("ally", ink::GOOD),
         _ if creature.windup().is_some() => tint("winds up!", ink::BAD).bold(),
         _ if creature.is_fleeing() => tint("fleeing", ink::GOOD),
         Awareness::Asleep => tint("asleep", ink::MANA),
@@ -31,6 +32,21 @@ pub(crate) fn demeanour(creature: Creature<'_>) -> Span<'static> {
         Awareness::Searching => tint("searching", ink::WARNING),
         Awareness::Hunting => tint("hunting", ink::BAD),
     }
+}
+
+/// The auras that a creature stands in, and then its statuses.
+pub(crate) fn afflictions(rules: &Rules, creature: Creature<'_>) -> Vec<Text> {
+    let own = creature.statuses().iter().map(|status| status.id);
+    let own = own.filter(|id| !creature.auras().contains(id));
+    let shown = creature.auras().iter().copied().chain(own).filter(|&id| !rules[id].quiet);
+    shown.map(|id| tint(&rules[id].name, ink::TIME).into()).collect()
+}
+
+/// A star for each rank that has been reached, and a dot for each still to come.
+pub(crate) fn stars(rules: &Rules, faith: Faith) -> Text {
+    let rank = usize::from(faith.rank(rules));
+    tint("*".repeat(rank), ink::BRASS).bold()
+        + faint(".".repeat(rules.tuning.religion.ranks.len() - rank))
 }
 
 /// Returns where each creature is listed.
@@ -63,17 +79,21 @@ fn character(view: View<'_>, at_risk: i32, width: u16, roomy: bool) -> Vec<(Text
     let facts = |props: &[(&str, Prop)]| {
         joined(props.iter().map(|&(label, id)| fact(label, view.props().get(id).to_string())), "  ")
     };
-    let weapon = view
-        .wielded()
-        .map_or_else(|| rules[rules[view.species()].unarmed].name.clone(), |held| held.item.name());
-    let blows = view.profile().strike.map(|strike| strike.count).filter(|&count| count > 1);
+    let strike = view.profile().strike;
+    let bare = match strike.map(|strike| strike.with) {
+        Some(Manner::Weapon(kind)) => kind,
+        _ => rules[view.species()].unarmed,
+    };
+    let weapon = view.wielded().map_or_else(|| rules[bare].name.clone(), |held| held.item.name());
+    let blows = strike.map(|strike| strike.count).filter(|&count| count > 1);
+    let (name, mut level) = (capitalised(&who(view)), fact("Lv", view.level().to_string()));
+    let progress = faint(format!(" {:>2}%", view.level_progress()));
+    level
+        .extend((name.len() + level.width() + progress.width() < width.into()).then_some(progress));
     let zone = &rules[view.place().zone(rules)];
     let gap = || roomy.then(Default::default);
-    let rows = [
-        Some((
-            tint(capitalised(&who(view)), ink::BRASS).bold().into(),
-            fact("Lv", view.level().to_string()) + faint(format!(" {:>2}%", view.level_progress())),
-        )),
+    let vitals = [
+        Some((tint(name, ink::BRASS).bold().into(), level)),
         Some((
             tint(capitalised(&zone.name), ink::of(zone.wall_colour)).into(),
             faint("Depth ") + strong(view.depth().to_string()),
@@ -87,6 +107,13 @@ fn character(view: View<'_>, at_risk: i32, width: u16, roomy: bool) -> Vec<(Text
             ink::of_health(view.hp(), view.max_hp()),
         )),
         Some(gauge("MP ", view.mana(), 0, view.max_mana(), ink::MANA)),
+    ];
+    let rest = [
+        view.faith().map(|faith| {
+            let god = &rules[faith.god];
+            let name = tint(&god.name, ink::of(god.colour)).into();
+            (joined([name, stars(rules, faith)], " "), fact("Piety", faith.piety.to_string()))
+        }),
         gap(),
         Some((
             facts(&[("AC", prop::AC), ("EV", prop::EV)]),
@@ -102,15 +129,62 @@ fn character(view: View<'_>, at_risk: i32, width: u16, roomy: bool) -> Vec<(Text
         )),
         Some((fact("Actions", tally.actions.to_string()), fact("Turns", turns(tally.aut)))),
     ];
-    rows.into_iter().flatten().collect()
+    vitals
+        .into_iter()
+        .flatten()
+        .chain(gauges(view, width, roomy))
+        .chain(rest.into_iter().flatten())
+        .collect()
+}
+
+/// The meters that are always shown. Where there is room, the bar has a row of its own.
+fn gauges(view: View<'_>, width: u16, roomy: bool) -> Vec<(Text, Text)> {
+    let mut rows = Vec::new();
+    for (id, points, tier) in view.meters().filter(|own| view.rules()[own.0].gauge) {
+        let meter = &view.rules()[id];
+        let most = meter.bounds(meter.tiers.len() - 1, view.level()).1;
+        let colour = if tier.quiet { ink::TIME } else { ink::of_tone(tier.tone) };
+        let amount = if roomy && meter.max.is_some() {
+            format!("{points}/{most}")
+        } else {
+            points.to_string()
+        };
+        let label = faint(format!("{} ", capitalised(&meter.name))) + tint(amount, colour).bold();
+        let state = if tier.quiet { faint(&tier.name) } else { tint(&tier.name, colour).bold() };
+        if roomy {
+            rows.extend([
+                (label, state.into()),
+                (bar(points, 0, most, width, colour), Text::default()),
+            ]);
+        } else {
+            let label = joined([label, state.into()], " ");
+            let length = width.saturating_sub(label.width() as u16 + 1).min(9);
+            rows.push((label, bar(points, 0, most, length, colour)));
+        }
+    }
+    rows
 }
 
 fn conditions(view: View<'_>) -> Text {
-    let statuses = view.statuses().map(|active| {
-        let status = &view.rules()[active.id];
-        tint(format!("{} {}", status.name, active.left.0.div_ceil(10)), ink::of_tone(status.tone))
+    let rules = view.rules();
+    let timed =
+        view.statuses().map(|active| (active.id, format!(" {}", active.left.0.div_ceil(10))));
+    let lasting = view.lasting().map(|active| {
+        (
+            active.id,
+            if rules[active.id].stacks > 1 {
+                format!(" ×{}", active.power)
+            } else {
+                String::new()
+            },
+        )
     });
-    let tiers = view.meters().filter(|(.., tier)| !tier.quiet);
+    let auras = view.auras().iter().map(|&id| (id, String::new()));
+    let statuses = timed.chain(auras).chain(lasting).filter(|own| !rules[own.0].quiet);
+    let statuses = statuses.map(|(id, count)| {
+        tint(format!("{}{count}", rules[id].name), ink::of_tone(rules[id].tone))
+    });
+    let tiers = view.meters().filter(|&(id, _, tier)| !tier.quiet && !rules[id].gauge);
     let tiers = tiers.map(|(.., tier)| tint(&tier.name, ink::of_tone(tier.tone)));
     let burden = (view.profile().burden > 0).then(|| tint("burdened", ink::WARNING));
     let idle = (view.unspent_points() > 0
@@ -126,7 +200,9 @@ fn creatures(
     roomy: bool,
 ) -> Vec<(Rect, Pos)> {
     let mut creatures: Vec<_> = view.creatures().collect();
-    creatures.sort_by_key(|creature| (!creature.is_foe(), creature.distance()));
+    creatures.sort_by_key(|creature| {
+        (!creature.is_foe(), !creature.is_companion(), creature.distance())
+    });
     let rows = usize::from(area.height);
     let detailed = creatures.len() * 2 <= rows;
     let shown = if creatures.len() > rows { rows.saturating_sub(1) } else { creatures.len() };
@@ -140,15 +216,22 @@ fn creatures(
         let (hp, most) = (creature.hp(), creature.max_hp());
         let health = |length| bar(hp, 0, most, length, ink::of_health(hp, most));
         if detailed {
-            let statuses = creature.statuses().iter().map(|status| &view.rules()[status.id].name);
             let amount = faint(format!("{hp}/{most}")).into();
-            let notes = statuses.map(|name| tint(name, ink::TIME).into());
+            let notes = afflictions(view.rules(), creature);
             let notes =
                 joined([health(if roomy { 10 } else { 6 }), amount].into_iter().chain(notes), " ");
             canvas.spread(spot, 0, &(glyph + plain(creature.noun())), &demeanour(creature).into());
             canvas.line(spot, 1, &joined([plain(" ").into(), notes], " "));
         } else {
-            let state = joined([demeanour(creature).into(), health(4)], " ");
+            // With one row, a hunting foe's first affliction says more than that it hunts.
+            let is_plain = creature.is_foe()
+                && creature.is_hunting()
+                && creature.windup().is_none()
+                && !creature.is_fleeing();
+            let affliction =
+                afflictions(view.rules(), creature).into_iter().next().filter(|_| is_plain);
+            let state =
+                joined([affliction.unwrap_or_else(|| demeanour(creature).into()), health(4)], " ");
             canvas.spread(spot, 0, &(glyph + plain(creature.noun())), &state);
         }
         listed.push((spot, creature.pos()));

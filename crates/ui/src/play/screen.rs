@@ -7,7 +7,7 @@ use tickdelve_sim::{Command, View};
 use super::cursor::{Cursor, Purpose};
 use super::map::Mark;
 use super::strip::Outlook;
-use super::{Play, panel, strip};
+use super::{Play, Question, panel, strip};
 use crate::Key;
 use crate::paint::text::{Text, faint, joined, key_hint, tint, wrapped};
 use crate::paint::{Canvas, cut_bottom, cut_right, cut_top, ink};
@@ -38,7 +38,12 @@ impl Play {
         let outlooks = strip::likely_actions(view);
         // A crowded strip takes a row from the log, so that the map stays where it is.
         let crowded = self.cursor.is_none() && outlooks.len() > 2;
-        let strip_rows = 2 + u16::from(crowded || height >= TALL);
+        // So does a long question, which must be read to its end.
+        let asked = self
+            .question
+            .as_ref()
+            .map_or(0, |question| question.lines(width.saturating_sub(2)).len());
+        let strip_rows = (2 + u16::from(crowded || height >= TALL)).max(1 + asked.min(20) as u16);
         let at_risk =
             self.draw_strip(view, keys, &outlooks, canvas, cut_top(&mut below, strip_rows));
         self.log.draw(canvas, below);
@@ -96,9 +101,8 @@ impl Play {
             return cursor.draw(view, canvas, area).unwrap_or_else(|| strip::worst_ahead(view));
         }
         if let Some(question) = &self.question {
-            let warning = tint(question.risk.to_string(), ink::WARNING).bold().into();
             let answers = key_hint(question.yes, "go ahead") + faint("  or choose something else");
-            let mut lines = wrapped(&warning, area.width);
+            let mut lines = question.lines(area.width);
             lines.truncate(last_row.max(1).into());
             lines.push(answers);
             canvas.lines(area, &lines);
@@ -112,6 +116,12 @@ impl Play {
     }
 }
 
+impl Question {
+    fn lines(&self, width: u16) -> Vec<Text> {
+        wrapped(&tint(self.risk.to_string(), ink::WARNING).bold().into(), width)
+    }
+}
+
 /// The few keys that matter most just now.
 fn suggestions(view: View<'_>, keys: &Keymap) -> Text {
     if view.outcome().is_some() {
@@ -119,15 +129,24 @@ fn suggestions(view: View<'_>, keys: &Keymap) -> Text {
     }
     let calm = view.threat().is_none();
     let can_fire = view.missile_strike(view.best_missile()).is_some();
+    let has_cards = view.abilities().any(|(id, _)| view.is_card(id));
+    let has_morsel = view.pile(view.pos()).any(|item| view.absorption(&item).is_some());
     let offers = [
+        (view.altar_at(view.pos()).is_some(), Action::Pray, "pray"),
+        (has_cards, Action::Ability, "play a card"),
         (view.check(&Command::Explore { force: false }).is_ok(), Action::Explore, "explore"),
         (!calm, Action::Fight, "fight"),
         (!calm && can_fire, Action::Fire, "fire"),
         (!calm && !view.spells().is_empty(), Action::Cast, "cast"),
-        (!calm && view.abilities().next().is_some(), Action::Ability, "ability"),
+        (!calm && !has_cards && view.abilities().next().is_some(), Action::Ability, "ability"),
         (view.pile(view.pos()).next().is_some(), Action::PickUp, "pick up"),
+        (has_morsel, Action::Eat, "absorb"),
         (view.check(&Command::Rest).is_ok(), Action::Rest, "rest"),
-        (calm && view.check(&Command::Descend).is_ok(), Action::Descend, "descend"),
+        (
+            calm && view.check(&Command::Descend).is_ok(),
+            Action::Descend,
+            if view.is_exiled() { "way back" } else { "descend" },
+        ),
         (true, Action::Look, "look"),
         (true, Action::Inventory, "pack"),
         (true, Action::Help, "help"),

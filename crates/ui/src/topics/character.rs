@@ -1,12 +1,11 @@
-//! The character: the sheet, the traits and the abilities.
+//! The character sheet.
 
 use tickdelve_rules::grammar::capitalised;
-use tickdelve_rules::{Aut, Prop, describe, prop};
-use tickdelve_sim::{Command, View};
+use tickdelve_rules::{Prop, prop};
+use tickdelve_sim::{Manner, View};
 
 use super::item::{self, kilograms};
-use super::pack;
-use crate::dialog::{Choice, Dialog, Entry};
+use crate::dialog::Dialog;
 use crate::paint::ink;
 use crate::paint::text::{Text, faint, joined, plain, strong, tint, turns};
 use crate::play::who;
@@ -48,6 +47,18 @@ pub(super) fn sheet(view: View<'_>) -> Dialog {
             ],
         );
     }
+    for (strike, count) in &profile.extra {
+        let Manner::Weapon(weapon) = strike.with else { continue };
+        row(
+            "Then",
+            vec![
+                plain(&rules[weapon].name).into(),
+                value("damage up to", strike.damage.to_string()),
+                value("accuracy", strike.accuracy.to_string()),
+                value("strikes", count.to_string()),
+            ],
+        );
+    }
     row(
         "Time",
         vec![
@@ -78,6 +89,17 @@ pub(super) fn sheet(view: View<'_>) -> Dialog {
         "Pack",
         [load].into_iter().chain(burden).chain([value("gold", view.gold().to_string())]).collect(),
     );
+    if let Some(faith) = view.faith() {
+        let name = strong(&rules[faith.god].name).into();
+        row(
+            "God",
+            vec![
+                name,
+                value("rank", faith.rank(rules).to_string()),
+                value("piety", faith.piety.to_string()),
+            ],
+        );
+    }
     row(
         "So far",
         vec![
@@ -93,75 +115,12 @@ pub(super) fn sheet(view: View<'_>) -> Dialog {
     let mut worn: Vec<_> = view.pack().filter(|held| held.slot.is_some()).collect();
     for &slot in &rules[view.species()].slots {
         let held = worn.iter().position(|held| held.slot == Some(slot)).map(|at| worn.remove(at));
-        let label = held.map_or(faint("-").into(), |held| item::label(&held.item));
+        let label = held.map_or(faint("-").into(), |held| {
+            let dormant = tint(if held.dormant { "(dormant)" } else { "" }, ink::WARNING);
+            joined([item::label(view, &held.item), dormant.into()], " ")
+        });
         dialog.text(fact(&capitalised(&rules[slot].name), label));
     }
-    dialog
-}
-
-pub(super) fn traits(view: View<'_>) -> Dialog {
-    let rules = view.rules();
-    let mut dialog = Dialog::new("Traits");
-    let told = |name: String, colour, meaning: &str| {
-        tint(capitalised(&name) + ". ", colour) + plain(meaning)
-    };
-    dialog.heading("As you are now");
-    for status in view.statuses() {
-        let entry = &rules[status.id];
-        let name = format!("{} for {} turns", entry.name, status.left);
-        dialog.text(told(
-            name,
-            ink::of_tone(entry.tone),
-            &describe::status(rules, status.id).lines.join(" "),
-        ));
-    }
-    for (meter, points, tier) in view.meters() {
-        let name = format!(
-            "{} ({} {points}/{})",
-            tier.name,
-            rules[meter].name,
-            rules[meter].capacity(view.level())
-        );
-        dialog.text(told(
-            name,
-            if tier.quiet { ink::BRIGHT } else { ink::of_tone(tier.tone) },
-            &rules[meter].description,
-        ));
-    }
-    let is_resistance = |id: Prop| rules.harms.iter().any(|(_, harm)| harm.resistance == Some(id));
-    for (id, amount) in view.props().iter().filter(|&(id, _)| rules[id].flag || is_resistance(id)) {
-        dialog.text(told(
-            describe::property(rules, id, amount),
-            ink::BRIGHT,
-            &rules[id].description,
-        ));
-    }
-    let species = describe::species(rules, view.species());
-    dialog.section(species.title);
-    dialog.paragraphs(species.lines);
-    dialog
-}
-
-pub(super) fn abilities(view: View<'_>) -> Dialog {
-    let rules = view.rules();
-    let mut dialog = Dialog::new("Use which ability?").unless_empty("You have no abilities.");
-    for (id, wait) in view.abilities() {
-        let usage = &rules[id].usage;
-        let command =
-            Command::Ability { id: rules.key(id).to_owned(), target: None, on: None, force: false };
-        let choice =
-            if usage.aim.needs_target() { Choice::Aim(command) } else { Choice::Send(command) };
-        let readiness = if wait == Aut::ZERO {
-            tint("ready", ink::GOOD)
-        } else {
-            faint(format!("in {wait} turns"))
-        };
-        let entry =
-            Entry::new(dialog.next_letter(), plain(capitalised(&rules[id].name)), choice.clone())
-                .aside(readiness)
-                .detail(pack::cost(view, "use", &choice))
-                .detail(faint(describe::usage(rules, usage, &view.own_vars(view.level().into()))));
-        dialog.entry(entry);
-    }
+    view.melded().for_each(|item| dialog.text(fact("Melded", item::label(view, &item))));
     dialog
 }

@@ -61,7 +61,7 @@ pub(super) fn end(view: View<'_>, ending: Option<&Ending>) -> Dialog {
     dialog.button(Key::Char('m'), "menu", Choice::Ask(Request::Menu));
     dialog.button(Key::Char('i'), "pack", Choice::Open(GameTopic::Pack(Errand::Browse).into()));
     dialog.button(Key::Char('%'), "sheet", Choice::Open(GameTopic::Sheet.into()));
-    dialog.button(Key::Char('p'), "log", Choice::Open(GameTopic::Log.into()));
+    dialog.button(Key::Char('v'), "log", Choice::Open(GameTopic::Log.into()));
     dialog.button(Key::Char('Q'), "quit", Choice::Ask(Request::Quit));
     dialog.button(Key::Esc, "map", Choice::Back);
     dialog

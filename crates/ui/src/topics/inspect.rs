@@ -1,23 +1,28 @@
 //! All that is known of one cell: the creature, the items and the ground.
 
 use tickdelve_rules::grammar::{capitalised, counted, third_person};
+use tickdelve_rules::schema::Affects;
 use tickdelve_rules::{Energy, describe};
 use tickdelve_sim::{Creature, Manner, Odds, View};
 use tickdelve_worldgen::Pos;
 
 use super::character::{self, fact};
-use super::{ignoring, item};
+use super::{GameTopic, gods, ignoring, item};
 use crate::Key;
-use crate::dialog::Dialog;
+use crate::dialog::{Choice, Dialog};
 use crate::paint::ink;
 use crate::paint::text::{Text, bar, faint, joined, plain, strong, tint};
-use crate::play::demeanour;
+use crate::play::{afflictions, demeanour};
 
 pub(super) fn cell(view: View<'_>, pos: Pos) -> Dialog {
     if let Some(creature) = view.creature_at(pos) {
         return encounter(view, creature);
     }
-    if pos == view.pos() && view.pile(pos).next().is_none() {
+    let is_bare = view.pile(pos).next().is_none() && view.cloud_at(pos).is_none();
+    if let Some(god) = view.altar_at(pos).filter(|_| is_bare) {
+        return gods::altar(view, god);
+    }
+    if pos == view.pos() && is_bare {
         return character::sheet(view);
     }
     let Some(terrain) = view.terrain_at(pos) else {
@@ -39,15 +44,44 @@ pub(super) fn cell(view: View<'_>, pos: Pos) -> Dialog {
     if pile.is_empty() {
         dialog.paragraphs(ground.lines);
     }
+    air(view, pos, &mut dialog);
+    if let Some(god) = view.altar_at(pos) {
+        dialog.button(
+            Key::Char('^'),
+            "the altar's god",
+            Choice::Open(GameTopic::Altar(god).into()),
+        );
+    }
     dialog
+}
+
+/// The cloud and the aura over a cell.
+fn air(view: View<'_>, pos: Pos, dialog: &mut Dialog) {
+    let rules = view.rules();
+    if let Some(cloud) = view.cloud_at(pos) {
+        let harm = if view.fumes_at(pos).is_some() { "" } else { ", harmless to you" };
+        dialog.section(format!("A cloud of {}{harm}", rules[cloud].name));
+        dialog.paragraphs(
+            describe::cloud(rules, cloud).lines.into_iter().filter(|line| !line.is_empty()),
+        );
+    }
+    if let Some(aura) = view.aura_at(pos) {
+        let whom = match aura.affects {
+            Affects::Everyone => "everyone",
+            Affects::Foes => "every foe of its owner",
+            Affects::Friends => "every friend of its owner",
+        };
+        dialog.section(format!("In an aura: {whom} is {}", rules[aura.status].name));
+        dialog.text(plain(describe::condition(rules, aura.status, &view.own_vars(1))));
+    }
 }
 
 fn encounter(view: View<'_>, creature: Creature<'_>) -> Dialog {
     let rules = view.rules();
-    let mut dialog = Dialog::new(capitalised(creature.noun()));
+    let mut dialog =
+        Dialog::new(format!("{}, level {}", capitalised(creature.noun()), creature.level()));
     let (hp, most) = (creature.hp(), creature.max_hp());
-    let statuses =
-        creature.statuses().iter().map(|status| tint(&rules[status.id].name, ink::TIME).into());
+    let statuses = afflictions(rules, creature);
     let health = [
         strong(format!("{hp}/{most}")).into(),
         bar(hp, 0, most, 20, ink::of_health(hp, most)),
@@ -84,6 +118,7 @@ fn encounter(view: View<'_>, creature: Creature<'_>) -> Dialog {
     if creature.is_foe() {
         odds(view, creature, &mut dialog);
     }
+    air(view, creature.pos(), &mut dialog);
     dialog.gap();
     dialog.paragraphs(describe::monster(rules, kind).lines);
     dialog

@@ -1,19 +1,22 @@
 //! Items in words: their names, what they are, and what equipping one would change.
 
 use tickdelve_rules::describe;
-use tickdelve_rules::grammar::{capitalised, counted};
+use tickdelve_rules::grammar::{capitalised, counted, list};
 use tickdelve_rules::schema::{ItemKind, Slot};
 use tickdelve_rules::{Rules, prop};
 use tickdelve_sim::{IgnoreRule, KnownItem, Profile, View};
 use tickdelve_worldgen::Feeling;
 
-use super::{Context, Topic};
+use super::{Context, Topic, absorbing};
 use crate::Key;
 use crate::dialog::{Choice, Dialog, Entry};
 use crate::paint::ink;
 use crate::paint::text::{Text, faint, joined, plain, tint};
 
-pub(super) fn label(item: &KnownItem<'_>) -> Text {
+pub(super) fn label(view: View<'_>, item: &KnownItem<'_>) -> Text {
+    if is_useless(view, item) {
+        return tint(format!("{} {}", item.glyph(), item.name()), ink::SPENT).into();
+    }
     let colour = match item.feeling() {
         _ if item.kind.is_none() => ink::FAINT,
         Some(Feeling::Unique) => ink::BRASS,
@@ -21,6 +24,50 @@ pub(super) fn label(item: &KnownItem<'_>) -> Text {
         Some(_) => ink::TIME,
     };
     tint(format!("{} ", item.glyph()), ink::of(item.colour())) + tint(item.name(), colour)
+}
+
+/// The names of the known blueprints that it is a material for.
+fn wanted_for(view: View<'_>, item: &KnownItem<'_>) -> Vec<String> {
+    let (rules, known) = (view.rules(), view.blueprints().into_iter());
+    let wanting =
+        known.filter(|&id| view.props().has(rules[id].needs) && view.is_material(item, id));
+    wanting.map(|id| rules[id].name.clone()).collect()
+}
+
+fn is_useless(view: View<'_>, item: &KnownItem<'_>) -> bool {
+    view.is_useless(item) && wanted_for(view, item).is_empty()
+}
+
+/// What a list should say of it besides its name.
+pub(crate) fn notes(view: View<'_>, item: &KnownItem<'_>) -> Text {
+    if !wanted_for(view, item).is_empty() {
+        tint("material", ink::BRASS).into()
+    } else if view.is_useless(item) {
+        tint("useless", ink::SPENT).into()
+    } else if !view.has_own_use(item) {
+        faint(if view.could_meld(item) { "only to meld" } else { "only to absorb" }).into()
+    } else {
+        Text::default()
+    }
+}
+
+/// What this body in particular can make of it.
+fn fitness(view: View<'_>, item: &KnownItem<'_>, worn: Option<char>) -> Vec<Text> {
+    let wanted = wanted_for(view, item);
+    let is_dormant = worn.and_then(|letter| view.held(letter)).is_some_and(|held| held.dormant);
+    let bulk = view.bulk(item).filter(|_| view.could_meld(item));
+    let lines = [
+        is_useless(view, item)
+            .then(|| tint("Useless: it can do nothing for your kind.", ink::WARNING)),
+        is_dormant.then(|| {
+            tint("Dormant: it does not fit your body as it is now, and does nothing.", ink::WARNING)
+        }),
+        (!wanted.is_empty())
+            .then(|| tint(format!("A material for the {}.", list(wanted, "and"),), ink::BRASS)),
+        view.absorption(item).map(|gain| tint(absorbing::worth(view, gain), ink::TIME)),
+        bulk.map(|bulk| tint(format!("Melding it takes {}.", counted(bulk, "slot")), ink::TIME)),
+    ];
+    lines.into_iter().flatten().map(Text::from).collect()
 }
 
 /// Tenths of a kilogram, in kilograms.
@@ -45,7 +92,11 @@ pub(super) fn summary(view: View<'_>, item: &KnownItem<'_>) -> String {
         (Some(usage), _) => describe::usage(rules, usage, &view.own_vars(view.power_of(item))),
         (None, Some(entry)) => entry.description.clone(),
         (None, None) => {
-            format!("You do not know this {}. Using it will tell.", rules[item.class].name)
+            format!(
+                "You do not know this {}. {} it will tell.",
+                rules[item.class].name,
+                if view.absorbs() && !view.has_own_use(item) { "Absorbing" } else { "Using" }
+            )
         }
     }
 }
@@ -57,6 +108,8 @@ pub(super) fn explain(
     worn: Option<char>,
     dialog: &mut Dialog,
 ) {
+    fitness(view, item, worn).into_iter().for_each(|line| dialog.text(line));
+    dialog.gap();
     let changes = changes(view, item, worn);
     if !changes.is_empty() {
         dialog.heading(if worn.is_some() {

@@ -23,6 +23,13 @@ const ON_TIME: [&str; 3] = [
     "Cells marked × are about to be struck by a foe that is winding up.",
 ];
 
+const ON_THE_MAP: [&str; 2] = [
+    "Ground marked with rings or commas lies in an aura, shaded cells or & are clouds, and ? is a \
+     foe that you sense but do not see. Look at any of them to learn what it does.",
+    "Stand on an altar and pray to read of its god, and to join. Grey items are useless to your \
+     kind, and are not picked up.",
+];
+
 pub(super) fn help(keys: &Keymap) -> Dialog {
     let mut dialog = Dialog::new("Help");
     dialog.heading("Move");
@@ -53,6 +60,8 @@ pub(super) fn help(keys: &Keymap) -> Dialog {
     }
     dialog.section("Time and danger");
     dialog.paragraphs(ON_TIME.map(str::to_owned));
+    dialog.section("On the map");
+    dialog.paragraphs(ON_THE_MAP.map(str::to_owned));
     dialog.button(Key::Char('/'), "encyclopedia", Choice::Open(Topic::Encyclopedia));
     dialog.button(Key::Char(':'), "search the commands", Choice::Open(Topic::Commands));
     dialog

@@ -1,9 +1,7 @@
 //! The menu, and the dialogs that lead from it to a game.
 
-use tickdelve_rules::describe::{self, Article};
+use tickdelve_rules::Rules;
 use tickdelve_rules::grammar::{capitalised, indefinite, printable};
-use tickdelve_rules::schema::Species;
-use tickdelve_rules::{Id, Rules};
 use tickdelve_sim::Build;
 use tickdelve_worldgen::Seed;
 
@@ -51,41 +49,6 @@ pub(super) fn seed(typed: &str) -> Dialog {
         dialog.button(Key::Enter, "choose a character", Choice::Open(next.into()));
     }
     dialog
-}
-
-pub(super) fn species(rules: &Rules, seed: &Option<Seed>) -> Dialog {
-    let suffix = seed.as_ref().map(|seed| format!(" for seed {seed}")).unwrap_or_default();
-    let mut dialog = Dialog::new(format!("Choose a species{suffix}"));
-    for id in rules.species.ids() {
-        let choice = Choice::Open(MenuTopic::Background(id, seed.clone()).into());
-        let note = if id == rules.tuning.start.first_species { "a good first choice" } else { "" };
-        dialog.entry(offer(&dialog, describe::species(rules, id), note, choice));
-    }
-    dialog
-}
-
-pub(super) fn backgrounds(rules: &Rules, species: Id<Species>, seed: &Option<Seed>) -> Dialog {
-    let mut dialog = Dialog::new(format!("Choose a background for your {}", rules[species].name));
-    for id in rules.backgrounds.ids().filter(|&id| rules.allows(species, id)) {
-        let game = NewGame { build: Build::new(species, id), seed: seed.clone() };
-        let note = if rules[species].recommended.contains(&id) { "recommended" } else { "" };
-        let mut rerolled = game.clone();
-        rerolled.build.options.random_artifacts = true;
-        let entry = offer(&dialog, describe::background(rules, id), note, Choice::Propose(game));
-        dialog.entry(entry.button(
-            Key::Char('*'),
-            "with random artifacts",
-            Choice::Propose(rerolled),
-        ));
-    }
-    dialog
-}
-
-fn offer(dialog: &Dialog, article: Article, note: &str, choice: Choice) -> Entry {
-    let entry = Entry::new(dialog.next_letter(), strong(&article.title), choice);
-    let entry = article.lines.iter().fold(entry, |entry, line| entry.detail(plain(line)));
-    let more = Choice::Open(Topic::Article(article));
-    entry.aside(tint(note, ink::GOOD)).button(Key::Char('?'), "read all", more)
 }
 
 pub(super) fn overwrite(lobby: &Lobby, game: &NewGame) -> Dialog {

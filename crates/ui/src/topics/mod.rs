@@ -1,26 +1,34 @@
 //! What each dialog holds.
 
+mod abilities;
+mod absorbing;
+mod blueprints;
 mod character;
+mod creation;
 mod ending;
+mod gods;
 mod ignoring;
 mod inspect;
 mod item;
 mod manual;
+mod melding;
 mod menu;
 mod pack;
 mod places;
 mod skills;
 mod spells;
+mod traits;
 
 use tickdelve_rules::Id;
 use tickdelve_rules::describe::Article;
-use tickdelve_rules::schema::{Skill, Species};
+use tickdelve_rules::schema::{Blueprint, God, Skill, Species};
 use tickdelve_sim::{IgnoreRule, View};
 use tickdelve_worldgen::{Pos, Seed};
 
 use crate::dialog::Dialog;
 use crate::play::Play;
 use crate::{NewGame, Settings, Subject};
+pub(crate) use item::notes;
 pub(crate) use pack::Errand;
 pub(crate) use places::doors;
 
@@ -59,6 +67,14 @@ pub(crate) enum GameTopic {
     Floors,
     Doors,
     Abilities,
+    /// With what has been marked so far, once for each item of a stack.
+    Absorb(Vec<absorbing::Spot>),
+    Meld,
+    Blueprints,
+    Blueprint(Id<Blueprint>),
+    Faith,
+    Gods,
+    Altar(Id<God>),
     Cast,
     Memorise,
     Skills,
@@ -110,8 +126,10 @@ impl Topic {
             (Self::Menu(topic), Subject::Menu(rules, lobby)) => match topic {
                 MenuTopic::Main => menu::main(rules, lobby),
                 MenuTopic::Seed => menu::seed(context.typed),
-                MenuTopic::Species(seed) => menu::species(rules, seed),
-                MenuTopic::Background(species, seed) => menu::backgrounds(rules, *species, seed),
+                MenuTopic::Species(seed) => creation::species(rules, seed),
+                MenuTopic::Background(species, seed) => {
+                    creation::backgrounds(rules, *species, seed)
+                }
                 MenuTopic::Overwrite(game) => menu::overwrite(lobby, game),
                 MenuTopic::Backup(trouble) => menu::backup(trouble),
                 MenuTopic::Scores => menu::scores(lobby),
@@ -134,13 +152,20 @@ impl GameTopic {
             Self::Find => places::find(view, context),
             Self::Floors => places::floors(view),
             Self::Doors => places::which_door(view),
-            Self::Abilities => character::abilities(view),
+            Self::Abilities => abilities::chooser(view),
+            Self::Absorb(ref marked) => absorbing::chooser(view, marked),
+            Self::Meld => melding::chooser(view),
+            Self::Blueprints => blueprints::list(view),
+            Self::Blueprint(id) => blueprints::page(view, id),
+            Self::Faith => gods::faith(view),
+            Self::Gods => gods::list(view),
+            Self::Altar(god) => gods::altar(view, god),
             Self::Cast => spells::to_cast(view),
             Self::Memorise => spells::to_memorise(view),
             Self::Skills => skills::list(view),
             Self::SkillTarget(skill) => skills::target(view, skill, context.typed),
             Self::Sheet => character::sheet(view),
-            Self::Traits => character::traits(view),
+            Self::Traits => traits::page(view),
             Self::Log => {
                 let mut dialog = Dialog::new("Messages").starting_at_end();
                 context.play.log.paragraphs().for_each(|paragraph| dialog.text(paragraph));

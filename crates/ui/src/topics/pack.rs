@@ -5,6 +5,7 @@ use tickdelve_rules::prop;
 use tickdelve_rules::schema::Verb;
 use tickdelve_sim::{Command, Held, KnownItem, Refusal, View};
 
+use super::absorbing::{self, Spot};
 use super::item::{self, kilograms};
 use super::{GameTopic, ignoring};
 use crate::Key;
@@ -26,17 +27,21 @@ pub(crate) enum Errand {
     TakeOff,
     Remove,
     Drop,
+    Absorb,
+    Meld,
     /// A command that needs a second item, and the letters that would do.
     Complete(Command, Vec<char>),
 }
 
 impl Errand {
     /// Each that an item's own page offers, and its key there.
-    const OFFERED: [(char, Self); 12] = [
+    const OFFERED: [(char, Self); 14] = [
         ('q', Self::Use(Verb::Quaff)),
         ('r', Self::Use(Verb::Read)),
         ('V', Self::Use(Verb::Evoke)),
         ('e', Self::Use(Verb::Eat)),
+        ('e', Self::Absorb),
+        ('&', Self::Meld),
         ('F', Self::Throw),
         ('w', Self::Wield),
         ('2', Self::WieldSecond),
@@ -59,6 +64,8 @@ impl Errand {
             Self::TakeOff => "take off",
             Self::Remove => "remove",
             Self::Drop => "drop",
+            Self::Absorb => "absorb",
+            Self::Meld => "meld",
             Self::Complete(Command::Equip { .. }, _) => "replace",
             Self::Complete(..) => "use it on",
         }
@@ -90,10 +97,15 @@ impl Errand {
             Self::Wear | Self::PutOn => (!in_use && is_worn_as(*self == Self::Wear), equip),
             Self::TakeOff | Self::Remove => (in_use && is_worn_as(*self == Self::TakeOff), unequip),
             Self::Drop => (true, Command::Drop { item, count: None }),
+            Self::Absorb => {
+                (view.absorption(&held.item).is_some(), absorbing::command(&[Spot::Pack(item)]))
+            }
+            Self::Meld => (view.could_meld(&held.item), Command::Meld { item, force: false }),
             Self::Complete(command, letters) => {
                 let mut command = command.clone();
-                if let Command::Use { on: second, .. } | Command::Equip { replace: second, .. } =
-                    &mut command
+                if let Command::Use { on: second, .. }
+                | Command::Ability { on: second, .. }
+                | Command::Equip { replace: second, .. } = &mut command
                 {
                     *second = Some(item);
                 }
@@ -107,7 +119,7 @@ impl Errand {
     fn verb_for(&self, held: Held<'_>) -> &'static str {
         match self {
             Self::Wield if held.slot.is_some() => "put away",
-            Self::Complete(Command::Use { .. }, _) => "use",
+            Self::Complete(Command::Use { .. } | Command::Ability { .. }, _) => "use",
             _ => self.verb(),
         }
     }
@@ -141,11 +153,14 @@ pub(super) fn chooser(view: View<'_>, errand: &Errand) -> Dialog {
         if last_class.replace(held.item.class) != last_class {
             dialog.heading(&rules[held.item.class].heading);
         }
-        let place = held.slot.map(|slot| tint(format!("({})", rules[slot].name), ink::GOOD));
+        let place = held.slot.map(|slot| match held.dormant {
+            true => tint(format!("({}, dormant)", rules[slot].name), ink::WARNING),
+            false => tint(format!("({})", rules[slot].name), ink::GOOD),
+        });
         let worn = held.slot.map(|_| held.letter);
         let compares = worn.is_none() || !matches!(errand, Errand::Browse | Errand::Complete(..));
-        let entry = Entry::new(Some(held.letter), item::label(&held.item), choice.clone())
-            .aside(place.into_iter().collect::<Text>())
+        let entry = Entry::new(Some(held.letter), item::label(view, &held.item), choice.clone())
+            .aside(joined([item::notes(view, &held.item), place.into_iter().collect()], " "))
             .detail(cost(view, errand.verb_for(held), &choice))
             .detail(gist(view, &held.item, worn, compares))
             .button(Key::Char('?'), "describe", Choice::Open(GameTopic::Held(held.letter).into()));
@@ -217,13 +232,20 @@ pub(super) fn held(view: View<'_>, letter: char) -> Dialog {
         if let Some(choice) = errand.choice(view, held) {
             let cost = cost(view, errand.verb_for(held), &choice);
             if cost.width() > 0
-                && errand != Errand::Drop
+                && ![Errand::Drop, Errand::Absorb, Errand::Meld].contains(&errand)
                 && (errand != Errand::Wield || item::slot(view.rules(), &held.item).is_some())
             {
                 dialog.text(cost);
             }
             dialog.button(Key::Char(key), errand.verb_for(held), choice);
         }
+    }
+    if let Some(id) = held.item.entry().and_then(|kind| kind.blueprint) {
+        dialog.button(
+            Key::Char('b'),
+            "what is missing",
+            Choice::Open(GameTopic::Blueprint(id).into()),
+        );
     }
     if let Some(choice) = ignoring::offer(view, &held.item) {
         dialog.button(Key::Char('I'), "ignore", choice);
@@ -242,7 +264,8 @@ pub(super) fn pile(view: View<'_>) -> Dialog {
     let mut dialog = Dialog::new("Pick up what?");
     for (index, item) in view.pile(view.pos()).enumerate() {
         let choice = Choice::Send(Command::PickUp { index: Some(index) });
-        let entry = Entry::new(dialog.next_letter(), item::label(&item), choice.clone());
+        let entry = Entry::new(dialog.next_letter(), item::label(view, &item), choice.clone())
+            .aside(item::notes(view, &item));
         dialog.entry(
             entry.detail(cost(view, "pick up", &choice)).detail(gist(view, &item, None, true)),
         );

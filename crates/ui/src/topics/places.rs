@@ -4,11 +4,11 @@ use tickdelve_rules::grammar::{capitalised, counted};
 use tickdelve_sim::{Command, View};
 use tickdelve_worldgen::{Dir, Pos};
 
-use super::{Context, GameTopic, item, pack};
+use super::{Context, GameTopic, gods, item, pack};
 use crate::Key;
 use crate::dialog::{Choice, Dialog, Entry};
 use crate::paint::ink;
-use crate::paint::text::{Text, faint, plain, tint};
+use crate::paint::text::{Text, faint, joined, plain, tint};
 
 pub(super) fn find(view: View<'_>, context: Context<'_>) -> Dialog {
     let rules = view.rules();
@@ -18,7 +18,7 @@ pub(super) fn find(view: View<'_>, context: Context<'_>) -> Dialog {
         finds.extend(view.pile(pos).map(|item| {
             (
                 pos,
-                item::label(&item),
+                joined([item::label(view, &item), item::notes(view, &item)], " · "),
                 rules[item.class].heading.as_str(),
                 pack::gist(view, &item, None, true),
             )
@@ -31,8 +31,8 @@ pub(super) fn find(view: View<'_>, context: Context<'_>) -> Dialog {
         let mut places: Vec<Pos> = cells.iter().collect();
         places.sort_by_key(|pos| pos.distance(view.pos()));
         let is_stair = |pos: &Pos| view.stairs().iter().any(|stair| stair.pos == *pos);
-        // Each staircase is listed. Of other terrain the nearest is, once it is asked for.
-        let count = if places.iter().any(is_stair) {
+        // Each staircase and landmark is listed. Of other terrain the nearest is, once it is asked for.
+        let count = if places.iter().any(|pos| is_stair(pos) || view.landmarks().contains(pos)) {
             places.len()
         } else {
             (!context.typed.is_empty()).into()
@@ -44,7 +44,8 @@ pub(super) fn find(view: View<'_>, context: Context<'_>) -> Dialog {
                 pos,
                 glyph + plain(&terrain.name),
                 if is_stair(&pos) { "stairs" } else { "" },
-                faint(&terrain.description).into(),
+                faint(view.altar_at(pos).map_or(&terrain.description, |god| &rules[god].summary))
+                    .into(),
             )
         }));
     }
@@ -52,7 +53,9 @@ pub(super) fn find(view: View<'_>, context: Context<'_>) -> Dialog {
     finds.sort_by_key(|find| find.0.distance(view.pos()));
 
     let mut dialog = Dialog::new("Find on this floor").with_field("Search");
-    if finds.is_empty() {
+    let distant: Vec<_> =
+        view.landmarks_elsewhere().filter(|&(_, id)| context.finds(&rules[id].name)).collect();
+    if finds.is_empty() && distant.is_empty() {
         dialog.text(faint("You have seen nothing of the kind."));
     }
     for (pos, label, _, gist) in finds {
@@ -65,10 +68,22 @@ pub(super) fn find(view: View<'_>, context: Context<'_>) -> Dialog {
             .button(Key::Char('?'), "describe", Choice::Open(GameTopic::Cell(pos).into()));
         dialog.entry(entry);
     }
+    if !distant.is_empty() {
+        dialog.heading("On other floors");
+    }
+    for (depth, id) in distant {
+        let travel = Choice::Send(Command::GoTo { depth });
+        let entry = Entry::new(None, plain(&rules[id].name), travel.clone());
+        dialog.entry(entry.aside(faint(format!("depth {depth}"))).button(
+            Key::Enter,
+            "go to that floor",
+            travel,
+        ));
+    }
     dialog
 }
 
-fn bearing(from: Pos, to: Pos) -> String {
+pub(super) fn bearing(from: Pos, to: Pos) -> String {
     from.toward(to)
         .map_or("here".to_owned(), |dir| format!("{} {dir:?}", counted(from.distance(to), "cell")))
 }
@@ -78,7 +93,7 @@ pub(super) fn floors(view: View<'_>) -> Dialog {
     let mut dialog = Dialog::new("Go to");
     dialog.entry(Entry::new(
         Some('>'),
-        plain("The next floor down"),
+        plain(if view.is_exiled() { "The way back" } else { "The next floor down" }),
         Choice::Send(Command::Descend),
     ));
     dialog.entry(Entry::new(Some('<'), plain("The next floor up"), Choice::Send(Command::Ascend)));
@@ -91,6 +106,16 @@ pub(super) fn floors(view: View<'_>) -> Dialog {
             Choice::Send(Command::GoTo { depth }),
         );
         dialog.entry(entry.aside(faint(zone.unwrap_or_default())));
+    }
+    for (id, god) in rules.gods.iter() {
+        if let Some((way, place)) = gods::pilgrimage(view, id) {
+            let entry = Entry::new(
+                dialog.next_letter(),
+                plain(capitalised(&rules[god.altar].name)),
+                Choice::Send(way),
+            );
+            dialog.entry(entry.aside(faint(place)));
+        }
     }
     dialog
 }

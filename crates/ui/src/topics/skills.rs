@@ -17,7 +17,7 @@ pub(super) fn list(view: View<'_>) -> Dialog {
     let mut skills: Vec<_> = rules.skills.iter().collect();
     skills.sort_by_key(|(_, skill)| skill.order);
     for (id, skill) in skills {
-        let Some(aptitude) = rules[view.species()].aptitude(id) else { continue };
+        let Some(aptitude) = view.aptitude(id) else { continue };
         let training = view.training(id);
         let name = format!("{:<16}", capitalised(&skill.name));
         let name = if training.on {
@@ -25,7 +25,14 @@ pub(super) fn list(view: View<'_>) -> Dialog {
         } else {
             faint("- ") + plain(name)
         };
-        let level = strong(format!("{:>2}", training.level)).into();
+        let shift = match i32::from(view.skill(id)) - i32::from(training.level) {
+            0 => plain("     "),
+            shift => tint(
+                format!("{:<5}", format!("({shift:+})")),
+                if shift > 0 { ink::GOOD } else { ink::BAD },
+            ),
+        };
+        let level = strong(format!("{:>2}", view.skill(id))) + shift;
         let progress = bar(view.skill_progress(id) as i32, 0, 100, 10, ink::TIME);
         let target = training.target.map(|target| format!("until {target}")).unwrap_or_default();
         let label = joined([name, level, progress, plain(format!("{target:<9}")).into()], " ");

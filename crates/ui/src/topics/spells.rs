@@ -53,7 +53,13 @@ fn entry(view: View<'_>, id: Id<Spell>, key: Option<char>, verb: &str, choice: C
         1..=4 => (ink::WARNING, "A failure is a mild miscast."),
         _ => (ink::BAD, "A failure is a dangerous miscast."),
     };
-    let schools = list(spell.schools.iter().map(|&school| rules[school].name.clone()), "and");
+    let schools = spell.schools.iter().map(|&school| match view.aptitude(school) {
+        Some(aptitude) => {
+            format!("{} {} (aptitude {aptitude:+})", rules[school].name, view.skill(school))
+        }
+        None => format!("{} (beyond you)", rules[school].name),
+    });
+    let schools = list(schools, "and");
     let figures = faint(format!("level {}  power {:>2}  ", spell.level, mastery.power))
         + tint(format!("fails {:>3}%", mastery.failure), colour);
     Entry::new(key, plain(&spell.name), choice.clone())

@@ -1,6 +1,9 @@
 //! Tests of the screens, driven by the bytes that a terminal would send.
 
+mod air;
+mod body;
 mod display;
+mod gods;
 mod items;
 mod menu;
 mod play;

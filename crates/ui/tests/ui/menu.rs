@@ -1,9 +1,11 @@
 //! From the menu to a game.
 
+use tickdelve_rules::Standing;
+use tickdelve_rules::grammar::capitalised;
 use tickdelve_ui::Request;
 use tickdelve_worldgen::Seed;
 
-use crate::table::{ROOM, RULES, Table};
+use crate::table::{ESC, ROOM, RULES, Table};
 
 fn requests(unfinished: Option<&str>, keys: &str) -> Vec<Request> {
     let mut table = Table::new(ROOM).at_menu(unfinished);
@@ -42,4 +44,32 @@ fn the_encyclopedia_finds_an_entry_by_its_other_name() {
     let mut table = Table::new(ROOM).at_menu(None);
     let screen = table.press(&format!("e{}", item.aka[0])).screen();
     assert!(screen.to_lowercase().contains(&item.name.to_lowercase()), "{screen}");
+}
+
+#[test]
+fn every_species_and_background_is_on_one_screen_with_its_standing() {
+    let mut table = Table::new(ROOM).at_menu(None);
+    table.press("n");
+    for (id, species) in RULES.species.iter() {
+        let screen = table.click(&capitalised(&species.name)).lacks("▼").screen();
+        for (background, entry) in RULES.backgrounds.iter() {
+            let (_, after) =
+                screen.split_once(&format!(" {}  ", capitalised(&entry.name))).unwrap();
+            let note = after.split_whitespace().next().unwrap();
+            match RULES.standing(id, background) {
+                Standing::Recommended => assert_eq!(note, "recommended"),
+                Standing::Allowed if entry.recommended.contains(&id) => assert_eq!(note, "a"),
+                Standing::Allowed => assert_eq!(note, "allowed"),
+                Standing::Forbidden(_) => assert_eq!(note, "forbidden"),
+            }
+        }
+        table.press(ESC).press("7");
+    }
+}
+
+#[test]
+fn a_forbidden_background_says_why_and_starts_nothing() {
+    let mut table = Table::new(ROOM).at_menu(None);
+    table.press("n").click("Silent Spectre").click("Wizard").shows("can neither read nor cast");
+    assert!(table.press("\r*").requests.is_empty());
 }

@@ -141,7 +141,7 @@ fn abandoning_takes_a_typed_yes() {
 fn a_hint_is_given_once() {
     let mut table = Table::with(ROOM, "human", "", RICH);
     table.foe("dart", '3');
-    let log = table.press(".....p").screen();
+    let log = table.press(".....v").screen();
     assert_eq!(log.matches("│ Hint: Press Tab").count(), 1, "{log}");
     assert!(table.client.settings().written_over(None).unwrap().contains("\"foe\""));
 }

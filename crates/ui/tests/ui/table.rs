@@ -21,7 +21,7 @@ pub(crate) const ROOM: &str = "
     #........>#
     ###########";
 
-/// Monsters whose numbers do not move when the game is tuned.
+/// Content whose numbers do not move when the game is tuned.
 const SPECIMENS: &str = r##"
 [monster.dart]
 name = "dart"
@@ -52,6 +52,72 @@ name = "slow beam"
 verb = "loose a beam"
 windup = "take aim"
 use = { aim = "beam", effects = [{ damage.amount = 1 }] }
+
+[terrain.hearth]
+name = "altar of Ember"
+description = "Warm."
+glyph = "_"
+ascii = "_"
+
+[god.ember]
+name = "Ember"
+title = "the Banked"
+summary = "Keeps you warm."
+description = "A small fire."
+colour = "#ff8040"
+altar = "hearth"
+welcome = "Sit."
+power-from = "invocation"
+likes = [{ text = "any slaying", deed.kill = {} }]
+dislikes = [{ text = "drinking", deed.use = ["potion"], piety = 1 }]
+boons = [{ abilities = ["kindle", "scry"] }, { rank = 2, props.ac = 7 }]
+wrath = [{ damage.amount = 1 }]
+
+[ability.kindle]
+name = "kindle"
+verb = "kindle"
+cost.piety = 90
+use.effects = [{ heal = 1 }]
+
+[ability.scry]
+name = "scry"
+verb = "scry"
+cost.piety = 2
+use.effects = ["identify"]
+
+[blueprint.shell]
+name = "shell"
+description = "Two clubs, bent."
+needs = "clockwork"
+found = { depths = [5, 56] }
+materials = [{ count = 2, item = "club" }]
+effects = [{ status.id = "shell" }]
+
+[item.shell-plan]
+name = "plan of the shell"
+description = "Folded."
+class = "blueprint"
+blueprint = "shell"
+
+[status.shell]
+name = "shelled"
+tone = "good"
+lasting = true
+quiet = true
+props.ac = 9
+extra-attack = { weapon = "club", strikes = "1d3" }
+
+[cloud.reek]
+name = "reek"
+description = "Old eggs."
+colour = "#80c040"
+effects = [{ damage.amount = 1 }]
+
+[item.stink-bomb]
+name = "stink bomb"
+description = "Thin glass."
+class = "evocable"
+use = { aim = "smite", effects = [{ cloud = { id = "reek", turns = 50 } }] }
 "##;
 
 pub(crate) static RULES: LazyLock<Arc<Rules>> = LazyLock::new(|| {
@@ -75,9 +141,25 @@ impl Table {
     }
 
     pub(crate) fn with(drawing: &str, species: &str, settings: &str, shown: Capabilities) -> Self {
-        let mut arena = Arena::new(RULES.clone(), Seed::from(1), drawing);
         let build = Build { species: RULES.find(species).unwrap(), ..Build::standard(&RULES) };
-        let player = arena.add_player(&build, arena.mark('@')).unwrap();
+        Self::built(drawing, &build, settings, shown)
+    }
+
+    /// At level 9, in the room.
+    pub(crate) fn of(species: &str, god: Option<&str>, shown: Capabilities) -> Self {
+        let (species, god) =
+            (RULES.find(species).unwrap(), god.map(|god| RULES.find(god).unwrap()));
+        Self::built(
+            ROOM,
+            &Build { species, god, level: 9, ..Build::standard(&RULES) },
+            "hints = false",
+            shown,
+        )
+    }
+
+    fn built(drawing: &str, build: &Build, settings: &str, shown: Capabilities) -> Self {
+        let mut arena = Arena::new(RULES.clone(), Seed::from(1), drawing);
+        let player = arena.add_player(build, arena.mark('@')).unwrap();
         let mut client = Client::new(Settings::parse(settings.into()).unwrap(), shown);
         client.enter(arena.world.view(player), &[]);
         Self { client, arena, player, lobby: None, requests: Vec::new() }
@@ -105,6 +187,25 @@ impl Table {
     pub(crate) fn give(&mut self, kind: &str) -> char {
         let item = Item::plain(&RULES, RULES.find(kind).unwrap(), 1);
         self.arena.give(self.player, item, true).unwrap()
+    }
+
+    /// With all of its magic known.
+    pub(crate) fn give_gear(&mut self, spec: &str) -> char {
+        let mut item = Item::from_spec(&RULES, spec).unwrap();
+        item.reveal();
+        self.arena.give(self.player, item, true).unwrap()
+    }
+
+    pub(crate) fn raise_altar(&mut self) -> &mut Self {
+        self.arena.set_terrain(self.view().pos(), RULES.find("hearth").unwrap());
+        self
+    }
+
+    #[track_caller]
+    pub(crate) fn lacks(&mut self, words: &str) -> &mut Self {
+        let screen = self.screen();
+        assert!(!screen.contains(words), "{words:?} in\n{screen}");
+        self
     }
 
     pub(crate) fn press(&mut self, keys: &str) -> &mut Self {
@@ -199,7 +300,7 @@ const GAME_SCREENS: [(&str, &str); 25] = [
     ("%", "Defence"),
     ("A", "Traits"),
     ("\\", "Known items"),
-    ("p", "Messages"),
+    ("v", "Messages"),
     ("?", "Help"),
     (":", "Commands"),
     ("?/dart", "Quick."),
@@ -216,15 +317,43 @@ const MENU_SCREENS: [(&str, &str); 6] = [
     ("p", "is unfinished"),
 ];
 
+/// Those that take a certain species or god.
+const RARE_SCREENS: [(&str, Option<&str>, &str, &str); 12] = [
+    ("construct", None, "", "Charge"),
+    ("construct", None, "e ", "Absorb what?"),
+    ("construct", None, "Ab", "Blueprints"),
+    ("construct", None, "Aba", "What it takes"),
+    ("construct", None, "Aba\r", "go ahead"),
+    ("golem", None, "&", "Meld what?"),
+    ("silent-spectre", None, "xhhhhv", "In an aura"),
+    ("human", None, "^", "You have no god"),
+    ("human", None, "p", "worship Ember"),
+    ("human", Some("ember"), "^", "Earned"),
+    ("human", Some("ember"), "a", "too dear"),
+    ("human", Some("ember"), "V\r\r", "reek"),
+];
+
 pub(crate) fn every_screen(shown: Capabilities) -> impl Iterator<Item = Table> {
     let screens = GAME_SCREENS.map(|screen| (false, screen)).into_iter();
-    screens.chain(MENU_SCREENS.map(|screen| (true, screen))).map(move |(at_menu, (keys, words))| {
-        let mut table = Table::with(ROOM, "naga", "", shown);
-        table.foe("brute", '1');
+    let common = screens.chain(MENU_SCREENS.map(|screen| (true, screen))).map(
+        move |(at_menu, (keys, words))| {
+            let mut table = Table::with(ROOM, "naga", "", shown);
+            table.foe("brute", '1');
+            table.foe("dart", '3');
+            table.give("potion-of-healing");
+            let mut table = if at_menu { table.at_menu(Some("a game")) } else { table };
+            table.press(keys).shows(words);
+            table
+        },
+    );
+    common.chain(RARE_SCREENS.into_iter().map(move |(species, god, keys, words)| {
+        let mut table = Table::of(species, god, shown);
         table.foe("dart", '3');
-        table.give("potion-of-healing");
-        let mut table = if at_menu { table.at_menu(Some("a game")) } else { table };
-        table.press(keys).shows(words);
+        table.give_gear("dagger+enchanted=2");
+        for kind in ["shell-plan", "club", "club", "stink-bomb"] {
+            table.give(kind);
+        }
+        table.raise_altar().press(keys).shows(words);
         table
-    })
+    }))
 }

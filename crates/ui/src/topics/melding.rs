@@ -1,0 +1,81 @@
+//! Taking gear into the body, and breaking it out again.
+
+use tickdelve_rules::grammar::{capitalised, counted};
+use tickdelve_rules::schema::Role;
+use tickdelve_rules::{describe, prop};
+use tickdelve_sim::{Command, KnownItem, View};
+
+use super::{GameTopic, item, pack};
+use crate::Key;
+use crate::dialog::{Choice, Dialog, Entry};
+use crate::paint::text::{faint, plain};
+
+/// `1 of 3 slots free`.
+pub(super) fn room(view: View<'_>) -> String {
+    format!(
+        "{} of {} free",
+        view.free_meld_slots().max(0),
+        counted(view.props().get(prop::MELD_SLOTS), "slot")
+    )
+}
+
+pub(super) fn chooser(view: View<'_>) -> Dialog {
+    let excuse = if view.props().has(prop::MELD_SLOTS) {
+        "You carry no gear with magic to meld."
+    } else {
+        "Your body has no meld slot."
+    };
+    let mut dialog = Dialog::new(format!("Meld what? {}", room(view))).unless_empty(excuse);
+    let entry = |key, item: &KnownItem<'_>, verb: &str, command| {
+        let choice = Choice::Send(command);
+        Entry::new(key, item::label(view, item), choice.clone())
+            .aside(faint(counted(view.bulk(item).unwrap_or(1), "slot")))
+            .detail(pack::cost(view, verb, &choice))
+            .detail(faint(lent(view, item)))
+            .button(Key::Enter, verb, choice)
+    };
+    for held in view.pack().filter(|held| view.could_meld(&held.item)) {
+        let entry = entry(
+            Some(held.letter),
+            &held.item,
+            "meld",
+            Command::Meld { item: held.letter, force: false },
+        );
+        dialog.entry(entry.button(
+            Key::Char('?'),
+            "describe",
+            Choice::Open(GameTopic::Held(held.letter).into()),
+        ));
+    }
+    if view.melded().next().is_some() {
+        dialog.section("Melded: unmelding destroys");
+    }
+    for (index, item) in view.melded().enumerate() {
+        dialog.entry(entry(
+            dialog.next_letter(),
+            &item,
+            "unmeld",
+            Command::Unmeld { index, force: false },
+        ));
+    }
+    dialog.gap();
+    dialog.text(plain("A melded item lends its magic, and no longer has to be worn."));
+    dialog
+}
+
+/// What is known of its magic. A weapon's enchantment belongs to its own attack, and is left out.
+pub(super) fn lent(view: View<'_>, item: &KnownItem<'_>) -> String {
+    let (rules, Some(kind)) = (view.rules(), item.kind) else { return String::new() };
+    let is_weapon = rules[kind].weapon.is_some();
+    let vars = view.own_vars(0);
+    let own = rules[kind].props.iter().filter(|_| !is_weapon);
+    let own = own
+        .map(|(id, amount)| capitalised(&describe::property(rules, id, amount.value(&vars))) + ".");
+    let magic = item.affixes().filter(|own| {
+        matches!(rules.role(own.id), Role::Magic | Role::Curse)
+            && !(is_weapon && own.id == rules.tuning.items.enchantment)
+    });
+    let magic = magic.map(|own| describe::affix_on(rules, own.id, kind, own.value, own.pick));
+    let unknown = (item.unknown() > 0).then(|| "Some of its magic is unknown.".to_owned());
+    own.chain(magic).chain(unknown).collect::<Vec<_>>().join(" ")
+}
