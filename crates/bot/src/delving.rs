@@ -2,7 +2,8 @@
 
 use tickdelve_rules::schema::Meter;
 use tickdelve_rules::{Id, Rng};
-use tickdelve_sim::{Command, Refusal, View};
+use tickdelve_sim::{Command, Refusal, Risk, View};
+use tickdelve_worldgen::BitGrid;
 
 use crate::allowed;
 use crate::purpose::Purpose;
@@ -41,7 +42,7 @@ impl Delver {
         } else {
             at_hand || view.threat().is_some()
         };
-        worth_it.then(|| allowed(view, Command::Fight { force: true }).or(Some(Command::Wait)))?
+        (worth_it && !is_harmless(view)).then(|| fight(view).unwrap_or(Command::Wait))
     }
 
     /// Explores, and then takes the prize if it lies here, and the way on.
@@ -50,10 +51,10 @@ impl Delver {
             view.pack().any(|held| held.item.kind.is_some() && held.item.kind == view.prize());
         let explore = || {
             allowed(view, Command::Explore { force: false })
-                .or_else(|| allowed(view, Command::Explore { force: true }))
+                .or_else(|| walk(view, Command::Explore { force: true }))
         };
-        let leads_on = view.place().below(view.rules()).is_some() || view.is_exiled();
-        if holds_prize || leads_on && self.idle > FED_UP {
+        let leads_on = view.place().below(view.rules()).is_some();
+        if holds_prize || view.is_exiled() || leads_on && self.idle > FED_UP {
             return descend(view).or_else(explore).or_else(|| fetch_prize(view));
         }
         explore()
@@ -70,18 +71,37 @@ pub(crate) fn scramble(view: View<'_>) -> Option<Command> {
     let mut shore = view.map().cells_where(|id| view.rules()[id].walkable());
     view.foes().for_each(|foe| shore.set(foe.pos(), false));
     view.fumes().for_each(|pos| shore.set(pos, false));
-    allowed(view, Command::step(view.pos().toward(*view.route(&shore, 20)?.last()?)?))
+    step_toward(view, &shore, 20)
+}
+
+/// A step toward the nearest of `goals`, if that is at most `limit` away.
+pub(crate) fn step_toward(view: View<'_>, goals: &BitGrid, limit: usize) -> Option<Command> {
+    let next = *view.route(goals, limit)?.last()?;
+    let foe_there = view.foes().any(|foe| foe.pos() == next);
+    allowed(view, Command::step(view.pos().toward(next)?)).filter(|_| !foe_there)
+}
+
+/// Autofight, unless its blows could do no harm.
+pub(crate) fn fight(view: View<'_>) -> Option<Command> {
+    allowed(view, Command::Fight { force: true }).filter(|_| !is_harmless(view))
+}
+
+pub(crate) fn is_harmless(view: View<'_>) -> bool {
+    view.wielded().is_none() && view.profile().strike.is_none_or(|strike| strike.damage == 0)
 }
 
 fn descend(view: View<'_>) -> Option<Command> {
     walk(view, Command::Descend)
 }
 
-/// A travelling command, or a fight with whatever stands in its way.
+/// A travelling command, a fight with whatever stands in its way, or a wait for the air to clear.
 pub(crate) fn walk(view: View<'_>, command: Command) -> Option<Command> {
     match view.check(&command) {
         Ok(()) => Some(command),
-        Err(Refusal::InTheWay(_)) => allowed(view, Command::Fight { force: true }),
+        Err(Refusal::InTheWay(_)) => fight(view),
+        Err(Refusal::Confirm(Risk::Terrain(_))) if view.fumes().next().is_some() => {
+            Some(Command::Wait)
+        }
         Err(Refusal::Prevented(_)) => Some(Command::Wait),
         Err(_) => None,
     }
@@ -95,7 +115,7 @@ fn search(view: View<'_>) -> Option<Command> {
             Command::Travel { to: view.walkable().pick(&mut Rng::new(view.tally().actions))? },
         )
     };
-    allowed(view, Command::Fight { force: true }).or_else(roam)
+    fight(view).or_else(roam)
 }
 
 fn fetch_prize(view: View<'_>) -> Option<Command> {
@@ -104,8 +124,7 @@ fn fetch_prize(view: View<'_>) -> Option<Command> {
         .piles()
         .find_map(|pos| Some((pos, view.pile(pos).position(|item| item.kind == prize)?)))?;
     if pos != view.pos() {
-        return walk(view, Command::Travel { to: pos })
-            .or_else(|| allowed(view, Command::Fight { force: true }));
+        return walk(view, Command::Travel { to: pos }).or_else(|| fight(view));
     }
     allowed(view, Command::PickUp { index: Some(index) }).or_else(|| {
         view.pack()
@@ -114,15 +133,22 @@ fn fetch_prize(view: View<'_>) -> Option<Command> {
     })
 }
 
-/// Refills a meter that has sunk below its quiet tier, with the smallest helping at hand.
-pub(crate) fn eat(view: View<'_>) -> Option<Command> {
-    let quiet_from = |id: Id<Meter>| {
-        view.rules()[id].tiers.iter().find(|tier| tier.quiet).map_or(0, |tier| tier.from)
+/// A meter that has sunk below its quiet tier.
+pub(crate) fn low_meter(view: View<'_>) -> Option<Id<Meter>> {
+    let is_low = |id: Id<Meter>, points: i32| {
+        let meter = &view.rules()[id];
+        meter.tiers.iter().position(|tier| tier.quiet)
+            > Some(meter.tier_index(points, view.level()))
     };
-    let (meter, ..) = view.meters().find(|&(id, points, _)| points < quiet_from(id).into())?;
+    view.meters().find(|&(id, points, _)| is_low(id, points)).map(|meter| meter.0)
+}
+
+/// Refills such a meter, with the smallest helping at hand.
+pub(crate) fn eat(view: View<'_>) -> Option<Command> {
+    let meter = low_meter(view)?;
     let helpings = view.pack().filter_map(|held| {
-        let (fed, amount) = Purpose::of_item(view, &held.item)?.feeds?;
-        (fed == meter && amount > 0).then_some((amount, held.letter))
+        let (_, amount) = Purpose::of_item(view, &held.item)?.feeds.filter(|fed| fed.0 == meter)?;
+        Some((amount, allowed(view, Command::use_item(held.letter))?))
     });
-    allowed(view, Command::use_item(helpings.min()?.1))
+    helpings.min_by_key(|helping| helping.0).map(|helping| helping.1)
 }

@@ -6,6 +6,7 @@ mod careful;
 mod delving;
 mod purpose;
 mod watchdog;
+mod worth;
 
 use tickdelve_rules::Rng;
 use tickdelve_sim::{Command, View};
@@ -21,7 +22,7 @@ pub enum BotKind {
     Wander,
     /// Explores and attacks.
     Reckless,
-    /// Also retreats, uses corridors, consumables and abilities, and looks after its gear.
+    /// Also retreats, uses corridors, consumables, spells and gods, and looks after its body and gear.
     Careful,
 }
 

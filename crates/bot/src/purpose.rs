@@ -1,189 +1,416 @@
-//! What an item or an ability is good for, judged by its effects and never by its id.
+//! What an item, a spell or an ability is good for, judged by its effects and never by its id.
 
-use tickdelve_rules::schema::{Aim, Effect, Harm, Meter, Status, Tone, Usage};
-use tickdelve_rules::{Id, Props, Rules, Vars, prop};
-use tickdelve_sim::{KnownItem, View};
+use tickdelve_rules::schema::{
+    Aim, Conditional, Effect, Harm, Meter, MonsterKind, Occasion, Status, Tag, Tone, Usage,
+};
+use tickdelve_rules::{Formula, Id, Props, Vars, prop};
+use tickdelve_sim::{ActiveStatus, Creature, KnownItem, View};
+
+use crate::worth;
 
 /// How far effects that use abilities, or that follow statuses, are followed.
 const DEEPEST_NESTING: u8 = 3;
+/// What lingers counts for this many turns: a status, and a cloud, which a foe can walk out of.
+const STATUS_TURNS: i32 = 6;
+const CLOUD_TURNS: i32 = 2;
+/// What a gift is taken to be worth.
+const GIFT: i32 = 100;
 
+/// Every number is what is to be expected, with chance allowed for.
 #[derive(Clone, Default)]
 pub(crate) struct Purpose {
     pub(crate) heals: i32,
-    /// The worth of the user's statuses that it ends.
+    /// The health that it costs its user.
+    pub(crate) hurts: i32,
+    pub(crate) mana: i32,
+    /// The healing that it gives to friends.
+    pub(crate) mends: i32,
+    /// The worth of the user's passing ailments that it ends, and of the lasting ones.
     pub(crate) cures: i32,
+    pub(crate) restores: i32,
+    /// It ends some lasting ailment, whether or not the user has that.
+    pub(crate) is_remedy: bool,
     /// The worth of the statuses that it gives, and that the user lacks.
     pub(crate) boosts: i32,
+    /// The worth of what it gives for good.
+    pub(crate) gains: i32,
     pub(crate) damage: i32,
     /// The worth that it takes from its target.
     pub(crate) hinders: i32,
-    pub(crate) contested: bool,
+    /// The chance, in percent, that it takes its target out of the fight.
+    pub(crate) removes: i32,
+    /// What the allies that it brings are worth, in damage.
+    pub(crate) summons: i32,
+    pub(crate) calls_companion: bool,
     pub(crate) blinks: bool,
     pub(crate) teleports: bool,
-    pub(crate) summons: bool,
-    /// It is best used at once.
-    pub(crate) lasting: bool,
+    /// It ends an exile.
+    pub(crate) returns: bool,
     pub(crate) works_on_item: bool,
     pub(crate) breaks_curses: bool,
-    /// What it does is left to chance.
-    pub(crate) draws: bool,
     pub(crate) feeds: Option<(Id<Meter>, i32)>,
+}
+
+/// Who effects land on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Subject {
+    User,
+    Friend,
+    Foe,
+}
+
+#[derive(Clone, Copy)]
+struct Case {
+    on: Subject,
+    power: i32,
+    /// How many times the effects happen, in percent.
+    percent: i32,
+    nesting: u8,
 }
 
 struct Judge<'a> {
     view: View<'a>,
-    target: &'a Props,
-    vars: Vars,
+    /// Whoever else it is aimed at, which for a friendly effect is the companion.
+    other: Option<Creature<'a>>,
+    other_props: &'a Props,
     purpose: Purpose,
 }
 
 impl Purpose {
     /// `None` for an item that is unknown, or has no use.
     pub(crate) fn of_item(view: View<'_>, item: &KnownItem<'_>) -> Option<Self> {
-        Some(Self::of_usage(view, item.usage()?, view.power_of(item), &Props::new(view.rules())))
+        Some(Self::of_usage(view, item.usage()?, view.power_of(item), None))
     }
 
-    /// `foe` stands for whoever it is aimed at.
-    pub(crate) fn of_usage(view: View<'_>, usage: &Usage, power: i32, foe: &Props) -> Self {
-        Self::of_effects(
-            view,
-            &usage.effects,
-            power,
-            if usage.aim == Aim::User { view.props() } else { foe },
-        )
-    }
-
-    pub(crate) fn of_effects(
+    /// Without a `foe`, it is judged against one with no defences.
+    pub(crate) fn of_usage(
         view: View<'_>,
-        effects: &[Effect],
+        usage: &Usage,
         power: i32,
-        target: &Props,
+        foe: Option<Creature<'_>>,
     ) -> Self {
-        let vars = view.own_vars(power);
-        let mut judge = Judge { view, target, vars, purpose: Self::default() };
-        judge.weigh(effects, 100, 0);
+        Self::judged(view, &usage.effects, Case::new(Subject::of(usage.aim), power), foe)
+    }
+
+    pub(crate) fn on_self(view: View<'_>, effects: &[Effect], power: i32) -> Self {
+        Self::judged(view, effects, Case::new(Subject::User, power), None)
+    }
+
+    /// For effects that befall whoever has these properties.
+    pub(crate) fn on_victim(view: View<'_>, effects: &[Effect], power: i32, props: &Props) -> Self {
+        let mut judge = Judge { view, other: None, other_props: props, purpose: Self::default() };
+        judge.weigh(effects, Case::new(Subject::Foe, power));
         judge.purpose
     }
 
-    /// Whether there is any occasion for it, given that it is used on oneself or not.
-    pub(crate) fn is_useful(&self, on_self: bool) -> bool {
-        let helps = self.heals > 0
-            || self.boosts > 0
-            || self.blinks
-            || self.teleports
-            || self.summons
-            || self.lasting;
-        helps
+    fn judged(view: View<'_>, effects: &[Effect], case: Case, foe: Option<Creature<'_>>) -> Self {
+        let companion = || view.creatures().find(|ally| ally.is_companion());
+        let other = if case.on == Subject::Friend { companion() } else { foe };
+        let blank = Props::new(view.rules());
+        let other_props = other.map_or(&blank, |other| other.props());
+        let mut judge = Judge { view, other, other_props, purpose: Self::default() };
+        judge.weigh(effects, case);
+        judge.purpose
+    }
+
+    /// Whether it is of any help in a fight.
+    pub(crate) fn is_tactical(&self) -> bool {
+        let amounts =
+            [self.heals, self.boosts, self.damage, self.hinders, self.removes, self.summons];
+        amounts.iter().any(|&amount| amount > 0) || self.blinks || self.teleports
+    }
+
+    /// Whether there is any occasion for it.
+    pub(crate) fn is_useful(&self) -> bool {
+        self.is_tactical()
+            || self.gains > 0
+            || self.mana > 0
+            || self.mends > 0
+            || self.is_remedy
+            || self.calls_companion
+            || self.returns
             || self.breaks_curses
-            || self.draws
             || self.works_on_item
             || self.feeds.is_some()
-            || !on_self && (self.damage > 0 || self.hinders > 0)
+    }
+}
+
+impl Subject {
+    fn of(aim: Aim) -> Self {
+        match aim {
+            Aim::User | Aim::Party => Self::User,
+            Aim::Friends => Self::Friend,
+            _ => Self::Foe,
+        }
+    }
+}
+
+impl Case {
+    fn new(on: Subject, power: i32) -> Self {
+        Self { on, power, percent: 100, nesting: 0 }
+    }
+
+    fn times(self, percent: i32) -> Self {
+        Self { percent: (self.percent * percent / 100).min(1000), ..self }
+    }
+
+    fn one_in(self, count: usize) -> Self {
+        Self { percent: self.percent / count.max(1) as i32, ..self }
+    }
+
+    fn nested(self) -> Self {
+        Self { nesting: self.nesting + 1, ..self }
+    }
+
+    fn share(self, amount: i32) -> i32 {
+        amount.clamp(-100_000, 100_000) * self.percent / 100
     }
 }
 
 impl Judge<'_> {
-    /// `percent` is the chance that these effects happen at all.
-    fn weigh(&mut self, effects: &[Effect], percent: i32, nesting: u8) {
-        let rules = self.view.rules();
-        for effect in effects.iter().filter(|_| nesting <= DEEPEST_NESTING) {
-            match effect {
-                Effect::Damage { amount, harm } => {
-                    self.purpose.damage +=
-                        self.through(amount.value(&self.vars), *harm) * percent / 100
-                }
-                Effect::Heal(amount) => {
-                    self.purpose.heals += amount.value(&self.vars).min(100_000) * percent / 100
-                }
-                Effect::Status { id, turns, power, contested }
-                    if !self.target.has_any(&rules[*id].blocked_by) =>
-                {
-                    self.purpose.contested |= contested;
-                    self.status(
-                        *id,
-                        turns.value(&self.vars),
-                        power.value(&self.vars),
-                        percent,
-                        nesting,
-                    );
-                }
-                Effect::Cure(cured) => {
-                    let ended = self.view.statuses().filter(|status| cured.contains(&status.id));
-                    self.purpose.cures += ended
-                        .map(|status| {
-                            -worth(
-                                rules,
-                                status.id,
-                                &Vars { power: status.power.into(), ..self.vars },
-                            )
-                            .min(-20)
-                        })
-                        .sum::<i32>();
-                }
-                Effect::Meter { id, amount } => {
-                    self.purpose.feeds = Some((*id, amount.value(&self.vars)))
-                }
-                Effect::Uncurse => self.purpose.breaks_curses = true,
-                Effect::Draw(_) => self.purpose.draws = true,
-                Effect::Gain(_) | Effect::MapFloor | Effect::DetectMagic => {
-                    self.purpose.lasting = true
-                }
-                Effect::Blink => self.purpose.blinks = true,
-                Effect::Teleport => self.purpose.teleports = true,
-                Effect::Summon { .. } => self.purpose.summons = true,
-                Effect::Use(ability) => {
-                    self.weigh(&rules[*ability].usage.effects, percent, nesting + 1)
-                }
-                Effect::If(choice) if choice.fits(self.target) => {
-                    self.weigh(&choice.then, percent * i32::from(choice.chance) / 100, nesting)
-                }
-                Effect::If(choice) => self.weigh(&choice.otherwise, percent, nesting),
-                other => self.purpose.works_on_item |= other.works_on_item(),
-            }
+    fn weigh(&mut self, effects: &[Effect], case: Case) {
+        if case.nesting <= DEEPEST_NESTING && case.percent > 0 {
+            effects.iter().for_each(|effect| self.weigh_one(effect, case));
         }
     }
 
-    fn status(&mut self, id: Id<Status>, turns: i32, power: i32, percent: i32, nesting: u8) {
-        let (rules, outer) = (self.view.rules(), self.vars);
-        let status = &rules[id];
-        self.vars.power = power;
-        let value = worth(rules, id, &self.vars) * percent / 100;
-        let healed_before = self.purpose.heals;
+    /// The effects that hold others, and those that do the same whoever they land on.
+    fn weigh_one(&mut self, effect: &Effect, case: Case) {
+        let rules = self.view.rules();
+        match effect {
+            Effect::OnUser(effects) => self.weigh(effects, Case { on: Subject::User, ..case }),
+            Effect::OneOf(lists) => {
+                lists.iter().for_each(|effects| self.weigh(effects, case.one_in(lists.len())))
+            }
+            Effect::Named(id) if case.on == Subject::User => {
+                self.weigh(self.view.resolve(*id), case.nested())
+            }
+            Effect::Named(id) => self.weigh(&rules[*id].effects, case.nested()),
+            Effect::Use(ability) => self.follow(&rules[*ability].usage, case),
+            Effect::Draw(cards) => cards
+                .iter()
+                .for_each(|&card| self.follow(&rules[card].usage, case.one_in(cards.len()))),
+            Effect::If(choice) => {
+                let chance = self.chance_of(choice, case);
+                self.weigh(&choice.then, case.times(chance));
+                self.weigh(&choice.otherwise, case.times(100 - chance));
+            }
+            Effect::Status { id, turns, power, contested } => {
+                let chance = if *contested { self.contest(case) } else { 100 };
+                let (turns, power) = (self.value(turns, case), self.value(power, case));
+                self.status(*id, turns, Case { power, ..case.times(chance) });
+            }
+            Effect::AnyStatus { tag, turns } => {
+                let tagged = || rules.statuses.ids().filter(|&id| rules[id].tags.contains(tag));
+                let each = Case { power: 1, ..case.one_in(tagged().count()) };
+                tagged().for_each(|id| self.status(id, self.value(turns, case), each));
+            }
+            Effect::Cloud { id, turns, chance, friendly } => {
+                let on = if *friendly { Subject::Foe } else { case.on };
+                let turns = self.value(turns, case).clamp(0, CLOUD_TURNS);
+                let case = Case { on, ..case.times(turns * i32::from(*chance)).nested() };
+                if !self.props(case).has_any(&rules[*id].harmless_to) {
+                    self.weigh(&rules[*id].effects, case);
+                }
+            }
+            Effect::Summon { monster, count, level, hostile, .. } => {
+                let level = level.as_ref().map(|level| self.value(level, case).clamp(1, 99));
+                let count = self.value(count, case).clamp(0, 8) * if *hostile { -1 } else { 1 };
+                self.purpose.summons += case.share(count * self.might(*monster, level));
+            }
+            _ => match case.on {
+                Subject::User => self.on_user(effect, case),
+                Subject::Foe => self.on_foe(effect, case),
+                Subject::Friend => {
+                    if let Effect::Heal(amount) = effect {
+                        self.purpose.mends += case.share(self.value(amount, case));
+                    }
+                }
+            },
+        }
+    }
+
+    fn on_user(&mut self, effect: &Effect, case: Case) {
+        let (view, likely) = (self.view, case.percent >= 25);
+        match effect {
+            Effect::Damage { amount, harm } => {
+                self.purpose.hurts +=
+                    case.share(self.through(self.value(amount, case), *harm, case))
+            }
+            Effect::Heal(amount) => self.purpose.heals += case.share(self.value(amount, case)),
+            Effect::Mana(amount) if worth::is_caster(view) => {
+                self.purpose.mana += case.share(self.value(amount, case))
+            }
+            Effect::Cure(cured) => {
+                self.purpose.is_remedy |= cured.iter().any(|&id| view.rules()[id].lasting);
+                let ended = view.statuses().chain(view.lasting());
+                ended
+                    .filter(|active| cured.contains(&active.id))
+                    .for_each(|active| self.cure(active, active.power.into(), case));
+            }
+            Effect::Ease { tag, doses } => self.ease(*tag, self.value(doses, case), case),
+            Effect::Meter { id, amount } if view.meters().any(|meter| meter.0 == *id) => {
+                self.purpose.feeds =
+                    Some((*id, case.share(self.value(amount, case)))).filter(|feeds| feeds.1 > 0)
+            }
+            Effect::Tiers { by, .. } => {
+                self.purpose.hurts -= case.share(i32::from(*by).min(0) * view.max_hp() / 12)
+            }
+            Effect::Gain(grants) => {
+                self.purpose.gains +=
+                    case.share(worth::of_grants(view, grants, &view.own_vars(case.power)))
+            }
+            Effect::Gift(gift) if worth::is_welcome(view, gift) => {
+                self.purpose.gains += case.share(GIFT)
+            }
+            Effect::Reveal(_) if worth::is_caster(view) => self.purpose.gains += case.share(GIFT),
+            Effect::DrainSkill | Effect::Wear(_) => self.purpose.gains -= case.share(GIFT),
+            Effect::MapFloor | Effect::DetectMagic => self.purpose.gains += 1,
+            Effect::Blink => self.purpose.blinks |= likely,
+            Effect::Teleport => self.purpose.teleports |= likely,
+            Effect::Banish(_) => self.purpose.teleports |= likely && !view.is_exiled(),
+            Effect::Return => self.purpose.returns = true,
+            Effect::Companion(_) => self.purpose.calls_companion = true,
+            Effect::Uncurse => self.purpose.breaks_curses = true,
+            other => self.purpose.works_on_item |= other.works_on_item(),
+        }
+    }
+
+    fn on_foe(&mut self, effect: &Effect, case: Case) {
+        match effect {
+            Effect::Damage { amount, harm } => {
+                self.purpose.damage +=
+                    case.share(self.through(self.value(amount, case), *harm, case))
+            }
+            Effect::Banish(_) | Effect::TurnCoat | Effect::Perish => {
+                self.purpose.removes += case.share(100)
+            }
+            // It may come back, or turn into something worse.
+            Effect::Teleport if !self.other_props.has(prop::NO_TELEPORT) => {
+                self.purpose.removes += case.share(50)
+            }
+            Effect::Polymorph => self.purpose.removes += case.share(10),
+            _ => {}
+        }
+    }
+
+    fn follow(&mut self, usage: &Usage, case: Case) {
+        self.weigh(&usage.effects, Case { on: Subject::of(usage.aim), ..case.nested() });
+    }
+
+    fn status(&mut self, id: Id<Status>, turns: i32, case: Case) {
+        let (view, status) = (self.view, &self.view.rules()[id]);
+        let rivals = |active: &ActiveStatus| {
+            let shared = |tag: &Id<Tag>| view.rules()[*tag].exclusive && status.tags.contains(tag);
+            active.id == id && active.power >= status.stacks
+                || view.rules()[active.id].tags.iter().any(shared)
+        };
+        let redundant = match case.on {
+            Subject::User if status.lasting => view.lasting().any(rivals),
+            Subject::User => view.statuses().any(|active| active.id == id || rivals(active)),
+            _ => self
+                .other
+                .map_or(case.on == Subject::Friend, |foe| foe.statuses().iter().any(rivals)),
+        };
+        if redundant || self.props(case).has_any(&status.blocked_by) {
+            return;
+        }
+        let case = Case { power: case.power.min(status.stacks.into()), ..case };
+        let (healed, turns) = (self.purpose.heals, turns.clamp(0, STATUS_TURNS));
         for trigger in &status.triggers {
-            self.weigh(
-                &trigger.effects,
-                percent * i32::from(trigger.chance) / 100 * turns.clamp(0, 6),
-                nesting + 1,
-            );
+            // A blessing's triggers strike at foes, unless they go off by the turn.
+            let strikes = status.tone == Tone::Good && trigger.on != Occasion::Turn;
+            if !strikes {
+                self.weigh(
+                    &trigger.effects,
+                    case.times(i32::from(trigger.chance) * turns).nested(),
+                );
+            } else if case.on == Subject::User && !status.lasting {
+                self.purpose.boosts += case.share(2 * i32::from(trigger.chance));
+            }
         }
         // Healing that trickles in is a boost, and no rescue.
-        let trickle = std::mem::replace(&mut self.purpose.heals, healed_before) - healed_before;
-        self.vars = outer;
-        match status.tone {
-            _ if status.tone != Tone::Bad && self.view.statuses().any(|active| active.id == id) => {
-            }
-            Tone::Good => self.purpose.boosts += value + 1000 * trickle / self.view.max_hp(),
-            Tone::Bad => self.purpose.hinders -= value.min(0),
-            Tone::Neutral => self.weigh(&status.then, percent, nesting + 1),
+        let trickle = std::mem::replace(&mut self.purpose.heals, healed) - healed;
+        let value = case.share(worth::of_status(view, id, case.power));
+        match case.on {
+            Subject::User if status.lasting => self.purpose.gains += value,
+            Subject::User => self.purpose.boosts += value + 10 * (100 * trickle / view.max_hp()),
+            Subject::Friend => self.purpose.boosts += value / 2,
+            Subject::Foe => self.purpose.hinders -= value,
+        }
+        if status.tone == Tone::Neutral {
+            self.weigh(&status.then, case.nested());
         }
     }
 
-    fn through(&self, amount: i32, harm: Option<Id<Harm>>) -> i32 {
-        let rules = self.view.rules();
+    fn ease(&mut self, tag: Id<Tag>, mut doses: i32, case: Case) {
+        self.purpose.is_remedy = true;
+        let (view, rules) = (self.view, self.view.rules());
+        let active = view.statuses().chain(view.lasting());
+        for active in active.filter(|active| rules[active.id].tags.contains(&tag)) {
+            let taken = doses.clamp(0, active.power.into());
+            doses -= taken;
+            self.cure(active, taken, case);
+        }
+    }
+
+    fn cure(&mut self, active: &ActiveStatus, doses: i32, case: Case) {
+        let status = &self.view.rules()[active.id];
+        let whole = -worth::of_status(self.view, active.id, active.power.into());
+        let relief = case.share(whole) * doses / i32::from(active.power).max(1);
+        if status.lasting {
+            self.purpose.restores += relief;
+        } else if status.tone == Tone::Bad {
+            self.purpose.cures += relief.max(20);
+        }
+    }
+
+    /// What one ally deals and absorbs in a short fight.
+    fn might(&self, monster: Id<MonsterKind>, level: Option<i32>) -> i32 {
+        let (rules, kind) = (self.view.rules(), &self.view.rules()[monster]);
+        let raised = level.map(|level| rules.sum_monster_props(kind, level, level));
+        let props = raised.as_ref().unwrap_or(rules.monster_props(monster));
+        let blows = kind.attacks.iter().map(|attack| {
+            let damage = i32::from(attack.damage) + props.get(prop::DAMAGE);
+            self.through(damage / 2, attack.harm, Case::new(Subject::Foe, 0))
+        });
+        3 * blows.sum::<i32>() + props.get(prop::MAX_HP) / 3
+    }
+
+    fn chance_of(&self, choice: &Conditional, case: Case) -> i32 {
+        let holds = choice.fits(self.props(case))
+            && choice.terrain.is_empty()
+            && choice.when.as_ref().is_none_or(|test| self.value(test, case) > 0);
+        let unresisted = if choice.contested { self.contest(case) } else { 100 };
+        i32::from(holds) * i32::from(choice.chance.min(100)) * unresisted / 100
+    }
+
+    fn contest(&self, case: Case) -> i32 {
+        self.other.map_or(50, |foe| foe.contest_chance(case.power))
+    }
+
+    fn props(&self, case: Case) -> &Props {
+        if case.on == Subject::User { self.view.props() } else { self.other_props }
+    }
+
+    fn value(&self, formula: &Formula, case: Case) -> i32 {
+        let own = self.view.own_vars(case.power);
+        formula.value(&match self.other {
+            _ if case.on == Subject::User => own,
+            Some(foe) => Vars { hp: foe.hp(), max_hp: foe.max_hp(), lead: foe.lead(), ..own },
+            None => Vars { lead: 30, ..own },
+        })
+    }
+
+    fn through(&self, amount: i32, harm: Option<Id<Harm>>, case: Case) -> i32 {
+        let (rules, target) = (self.view.rules(), self.props(case));
+        let amount = amount.clamp(0, 10_000);
         let armour =
-            self.target.get(prop::AC) * harm.map_or(100, |harm| rules[harm].armour.into()) / 160;
+            target.get(prop::AC) * harm.map_or(100, |harm| rules[harm].armour.into()) / 160;
         let resistance =
-            harm.and_then(|harm| rules[harm].resistance).map_or(0, |prop| self.target.get(prop));
+            harm.and_then(|harm| rules[harm].resistance).map_or(0, |prop| target.get(prop));
         (amount - armour).max(amount / 4).clamp(0, 10_000)
             * rules.tuning.combat.resistance.at(resistance).clamp(0, 400)
             / 100
     }
-}
-
-fn worth(rules: &Rules, status: Id<Status>, vars: &Vars) -> i32 {
-    let points = rules[status]
-        .props
-        .iter()
-        .map(|(prop, amount)| amount.value(vars).clamp(-200, 200) * i32::from(rules[prop].worth));
-    points.fold(0, i32::saturating_add).clamp(-100_000, 100_000)
 }

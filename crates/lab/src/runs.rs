@@ -62,10 +62,47 @@ pub struct Run {
     pub actions: u64,
     pub aut: u64,
     pub killer: Option<String>,
-    /// These three are as they were at the end.
+    /// These four are as they were at the end.
     pub level: u8,
     pub speed: i32,
     pub blows: i32,
+    pub god: Option<String>,
+    /// Those that were applied.
+    pub blueprints: Vec<String>,
+    pub tiers: TierTimes,
+}
+
+/// By meter, for each third of the descent, the aut spent in each tier.
+pub type TierTimes = BTreeMap<String, [BTreeMap<String, u64>; 3]>;
+
+/// Times a game's meters, without making a string for each action.
+#[derive(Default)]
+struct TierClock {
+    /// By meter, third and tier.
+    aut: BTreeMap<(usize, usize, usize), u64>,
+    counted: u64,
+}
+
+impl TierClock {
+    /// The time since the last call goes to the tiers and the third that the player is now in.
+    fn tick(&mut self, view: View<'_>) {
+        let passed = view.tally().aut - std::mem::replace(&mut self.counted, view.tally().aut);
+        let third = usize::from(view.depth().0.saturating_sub(1) / 33).min(2);
+        for (nth, (id, points, _)) in view.meters().enumerate().filter(|_| passed > 0) {
+            let tier = view.rules()[id].tier_index(points, view.level());
+            *self.aut.entry((nth, third, tier)).or_default() += passed;
+        }
+    }
+
+    fn times(self, view: View<'_>) -> TierTimes {
+        let (rules, mut times) = (view.rules(), TierTimes::new());
+        for ((nth, third, tier), aut) in self.aut {
+            let Some((meter, ..)) = view.meters().nth(nth) else { continue };
+            times.entry(rules.key(meter).to_owned()).or_default()[third]
+                .insert(rules[meter].tiers[tier].id.clone(), aut);
+        }
+        times
+    }
 }
 
 impl Question {
@@ -83,6 +120,23 @@ pub fn recommended(rules: &Rules) -> Vec<Build> {
         species.recommended.iter().map(move |&background| Build::new(id, background))
     });
     starts.collect()
+}
+
+/// Every species, with each background that is open to it.
+pub fn all_starts(rules: &Rules) -> Vec<Build> {
+    let pairs = rules.backgrounds.ids().flat_map(|background| {
+        rules.species.ids().map(move |species| Build::new(species, background))
+    });
+    pairs.filter(|start| rules.allows(start.species, start.background)).collect()
+}
+
+/// Each start, with each god that would have it.
+pub fn with_every_god(rules: &Rules, starts: &[Build]) -> Vec<Build> {
+    let faithful = starts.iter().flat_map(|start| {
+        let willing = rules.gods.ids().filter(|&god| rules.objection(god, start.species).is_none());
+        willing.map(|god| Build { god: Some(god), ..start.clone() })
+    });
+    faithful.collect()
 }
 
 impl Lab {
@@ -104,6 +158,7 @@ impl Lab {
         let (mut bot, mut watchdog) =
             (Bot::new(question.bot, seed.number()), Watchdog::new(question.bot));
         let mut recorder = question.record.as_ref().map(|_| Recorder::new(&world, player, build));
+        let mut clock = TierClock::default();
         let ending = loop {
             if let Some(ending) = watchdog.ending(world.view(player)) {
                 break ending;
@@ -112,6 +167,7 @@ impl Lab {
             world
                 .act(player, &command)
                 .map_err(|refusal| RunError::Refused(seed.clone(), refusal))?;
+            clock.tick(world.view(player));
             if let Some(recorder) = &mut recorder {
                 recorder.record(&world, &command);
             }
@@ -119,12 +175,12 @@ impl Lab {
         if let Some((folder, mut recorder)) = question.record.as_ref().zip(recorder) {
             recorder.write(&world, &folder.join(format!("{}.recording", number + 1)))?;
         }
-        Ok(Some(Run::new(number + 1, world.view(player), ending)))
+        Ok(Some(Run::new(number + 1, world.view(player), ending, clock)))
     }
 }
 
 impl Run {
-    fn new(number: u64, view: View<'_>, ending: Ending) -> Self {
+    fn new(number: u64, view: View<'_>, ending: Ending, clock: TierClock) -> Self {
         let (rules, tally) = (view.rules(), view.tally());
         let killer =
             if let Ending::Over(Outcome::Died(source)) = ending { source.key(rules) } else { None };
@@ -142,6 +198,9 @@ impl Run {
             level: view.level(),
             speed: view.props().get(prop::SPEED),
             blows: view.profile().strike.map_or(0, |strike| strike.count),
+            god: view.faith().map(|faith| rules.key(faith.god).to_owned()),
+            blueprints: view.built().map(|id| rules.key(id).to_owned()).collect(),
+            tiers: clock.times(view),
         }
     }
 }
@@ -160,24 +219,55 @@ impl Runs {
         }
     }
 
-    fn write_starts(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut starts: BTreeMap<String, Vec<&Run>> = BTreeMap::new();
-        self.results.iter().for_each(|run| {
-            starts.entry(format!("{} {}", run.species, run.background)).or_default().push(run)
-        });
-        write!(f, "\n\n{:<26}{:>6}  {:<24}median depth", "Start", "games", "  wins")?;
-        starts.into_iter().try_for_each(|(start, runs)| {
+    fn write_wins(
+        &self,
+        f: &mut fmt::Formatter<'_>,
+        heading: &str,
+        key: fn(&Run) -> String,
+    ) -> fmt::Result {
+        let mut groups: BTreeMap<String, Vec<&Run>> = BTreeMap::new();
+        self.results.iter().for_each(|run| groups.entry(key(run)).or_default().push(run));
+        write!(f, "\n\n{heading:<32}{:>6}  {:<24}median depth", "games", "  wins")?;
+        groups.into_iter().try_for_each(|(group, runs)| {
             let wins = Share {
                 count: runs.iter().filter(|run| run.won).count() as u64,
                 of: runs.len() as u64,
             };
             write!(
                 f,
-                "\n{start:<26}{:>6}  {wins:<24}{}",
+                "\n{group:<32}{:>6}  {wins:<24}{}",
                 runs.len(),
                 median(runs.iter().map(|run| run.depth.0.into()))
             )
         })
+    }
+
+    /// Only for one species, since the tiers of several would add up to nothing that anyone lives.
+    fn write_tiers(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.results.windows(2).any(|pair| pair[0].species != pair[1].species) {
+            return Ok(());
+        }
+        let mut meters: BTreeMap<&str, BTreeMap<&str, [u64; 3]>> = BTreeMap::new();
+        for (meter, thirds) in self.results.iter().flat_map(|run| &run.tiers) {
+            for (third, tiers) in thirds.iter().enumerate() {
+                for (tier, &aut) in tiers {
+                    let sum = &mut meters.entry(meter).or_default().entry(tier).or_default()[third];
+                    *sum = sum.saturating_add(aut);
+                }
+            }
+        }
+        for (meter, tiers) in meters {
+            let heading = format!("Time by {meter}, at depth");
+            write!(f, "\n\n{heading:<32}{:>10}{:>10}{:>10}", "1 to 33", "34 to 66", "67 to 100")?;
+            for (tier, thirds) in &tiers {
+                write!(f, "\n  {tier:<30}")?;
+                for (third, &aut) in thirds.iter().enumerate() {
+                    let whole = total(tiers.values().map(|thirds| thirds[third])).max(1);
+                    write!(f, "{:>9.0}%", aut as f64 * 100.0 / whole as f64)?;
+                }
+            }
+        }
+        Ok(())
     }
 
     fn write_deaths(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -236,7 +326,15 @@ impl fmt::Display for Runs {
                 "\nThe median winner: {actions} actions, level {level}, speed {speed:+}, {blows} blows"
             )?;
         }
-        self.write_starts(f)?;
+        self.write_wins(f, "Start", |run| format!("{} {}", run.species, run.background))?;
+        if self.results.iter().any(|run| run.god.is_some()) {
+            self.write_wins(f, "God at the end", |run| run.god.clone().unwrap_or("none".into()))?;
+        }
+        match self.results.iter().filter(|run| !run.blueprints.is_empty()).count() {
+            0 => {}
+            count => write!(f, "\n\nGames with a blueprint applied: {count}")?,
+        }
+        self.write_tiers(f)?;
         self.write_deaths(f)
     }
 }

@@ -1,104 +1,160 @@
-//! What is best done with no foe about: training, trying things out and travelling light.
+//! What is best done with no foe about: trying things out, mending, and travelling light.
 
-use tickdelve_rules::schema::{Aim, Role, Skill, Verb};
-use tickdelve_rules::{Id, prop};
-use tickdelve_sim::{Command, Held, IgnoreRule, Manner, View};
+use tickdelve_rules::prop;
+use tickdelve_rules::schema::{Effect, Role, Verb};
+use tickdelve_sim::{Command, Held, IgnoreRule, KnownItem, Refusal, View};
 
-use super::study;
-use super::supplies::apply_to_item;
+use super::means::{self, ANY_PRICE, DEAR, Means, Origin, PLENTIFUL};
+use super::salvage::{self, Reservoir};
+use super::{blueprints, faith, gear};
 use crate::allowed;
 use crate::purpose::Purpose;
 
-/// Room is made for finds once the pack holds this many things.
+/// Room is made for finds once the pack holds this many things, or is this near to slowing the character.
 const CROWDED: usize = 48;
-/// Points that have waited this long for a skill go to whichever is left.
-const IDLE_POINTS: u32 = 200;
+const SPARE_WEIGHT: i32 = 30;
 
 pub(super) fn attend(view: View<'_>) -> Option<Command> {
-    train(view)
-        .or_else(|| study::memorise(view))
-        .or_else(|| {
-            view.pack().filter(|held| held.slot.is_none()).find_map(|held| deal_with(view, held))
-        })
+    let mut spare = view.pack().filter(|held| held.slot.is_none() && !gear::is_gear(&held.item));
+    means::within(view, ANY_PRICE)
+        .find_map(|means| use_at_leisure(view, means))
+        .or_else(|| spare.find_map(|held| sort_out(view, held)))
         .or_else(|| lighten(view))
 }
 
-fn train(view: View<'_>) -> Option<Command> {
-    let (rules, props) = (view.rules(), view.props());
-    let weapon_skill = view.profile().strike.and_then(|strike| match strike.with {
-        Manner::Weapon(kind) => rules[kind].weapon.as_ref()?.skill,
-        Manner::Attack(..) => None,
-    });
-    let wanted = |id: Id<Skill>| {
-        let grants = |prop| rules[id].props.get(prop).is_some();
-        Some(id) == weapon_skill
-            || study::trains(view, id)
-            || grants(prop::MAX_HP)
-            || grants(prop::DODGE_TRAINING)
-                && (props.get(prop::ENCUMBRANCE) < 12 || view.level() > 16)
-            || grants(prop::ARMOUR_TRAINING) && props.get(prop::ENCUMBRANCE) > 4
-            || grants(prop::SHIELD_TRAINING) && props.has(prop::BLOCK)
-            || grants(prop::DEVICE_POWER)
-                && (view.unspent_points() > IDLE_POINTS || view.training(id).on)
-            || (grants(prop::STEALTH_TRAINING) || grants(prop::STAB))
-                && view.training(id).on
-                && view.level() < 6
+/// Whether there is no occasion to use it. Gear counts, since what is any good is put on.
+pub(super) fn is_junk(view: View<'_>, item: &KnownItem<'_>) -> bool {
+    // While a status lasts, what gives it would seem to do nothing.
+    let pointless = || {
+        view.statuses().next().is_none()
+            && Purpose::of_item(view, item).is_some_and(|purpose| !purpose.is_useful())
     };
-    let amiss = rules.skills.ids().filter(|&id| wanted(id) != view.training(id).on);
-    amiss.into_iter().find_map(|id| {
-        allowed(
-            view,
-            Command::Train { skill: rules.key(id).to_owned(), on: wanted(id), target: None },
-        )
-    })
+    let spent = item.charges == Some(0) && item.entry().is_some_and(|kind| kind.recharge.is_none());
+    let idle =
+        !view.rules()[item.class].money && item.kind != view.prize() && !view.has_own_use(item);
+    gear::is_gear(item) || spent || idle || pointless()
 }
 
-/// Uses what is best used now, and drops what never will be.
-fn deal_with(view: View<'_>, held: Held<'_>) -> Option<Command> {
-    let (item, use_it) = (held.item, || allowed(view, Command::use_item(held.letter)));
-    let Some(kind) = item.kind else {
-        let verb = view.rules()[item.class].verb;
-        let spare =
-            item.count > 1 || verb == Some(Verb::Read) && view.level() > 3 || view.level() > 9;
-        return (spare && !item.is_aimed() && view.hp() * 10 > view.max_hp() * 8).then(use_it)?;
+/// Whether it can be carried with room left for what matters more.
+pub(super) fn has_room(view: View<'_>, item: &KnownItem<'_>) -> bool {
+    let load = (view.load() + item.weight()) as i32;
+    view.pack().count() + 6 < CROWDED && load + 2 * SPARE_WEIGHT < view.props().get(prop::CARRY)
+}
+
+/// Uses what does lasting good, if this is the time for it.
+fn use_at_leisure(view: View<'_>, means: Means<'_>) -> Option<Command> {
+    if !means.usage.aim.includes_user() {
+        return None;
+    }
+    let (rules, purpose) = (view.rules(), means.purpose(view, None));
+    // What costs nothing could be used for ever.
+    let surplus = match means.origin {
+        Origin::Item(_) => true,
+        _ => (1..PLENTIFUL).contains(&means.price) && means.mana == 0,
     };
-    let (purpose, on_self) = (Purpose::of_item(view, &item)?, item.usage()?.aim == Aim::User);
-    if purpose.lasting {
-        use_it()
-    } else if purpose.works_on_item {
-        apply_to_item(view, held.letter)
-    } else if purpose.breaks_curses {
-        let cursed = |worn: &Held<'_>| {
-            worn.item.affixes().any(|own| view.rules().role(own.id) == Role::Curse)
-        };
-        view.pack().any(|worn| worn.slot.is_some() && cursed(&worn)).then(use_it)?
-    } else if item.charges == Some(0) && item.entry()?.recharge.is_none() {
-        Some(Command::Drop { item: held.letter, count: None })
-    } else if purpose.is_useful(on_self) || view.statuses().next().is_some() {
-        None
-    } else if view.ignores(&item) {
-        Some(Command::Drop { item: held.letter, count: None })
+    let cursed = |worn: Held<'_>| {
+        let mut curses = worn.item.affixes().filter(|own| rules.role(own.id) == Role::Curse);
+        worn.slot.is_some() && curses.any(|own| !faith::imposes(view, own.id))
+    };
+    let due = purpose.gains > 0 && surplus && !purpose.is_tactical()
+        || purpose.restores * 250 > (means.price + 10) * view.max_hp()
+        || purpose.breaks_curses && view.pack().any(cursed);
+    if purpose.works_on_item {
+        work_on_item(view, means)
     } else {
-        Some(IgnoreRule::of_kind(kind).command(view.rules(), true))
+        due.then(|| means.allowed(view, None, None))?
     }
 }
 
-/// Drops the bulkiest spare thing, while the pack is crowded or close to slowing the character.
-fn lighten(view: View<'_>) -> Option<Command> {
-    let laden = view.load() as i32 + 30 > view.props().get(prop::CARRY);
-    let spare = view.pack().filter(|held| {
-        held.slot.is_none() && (held.item.kind.is_none() || held.item.kind != view.prize())
-    });
-    if view.pack().count() >= CROWDED {
-        let expendable =
-            |held: &Held<'_>| (held.item.charges.is_none(), held.item.charges, held.item.count);
-        return spare
-            .min_by_key(expendable)
-            .map(|held| Command::Drop { item: held.letter, count: None });
-    }
-    let bulk = |held: &Held<'_>| {
-        held.item.weight() * if view.missile_strike(Some(held.letter)).is_some() { 4 } else { 1 }
+/// Gives something that works on an item the best one to work on.
+fn work_on_item(view: View<'_>, means: Means<'_>) -> Option<Command> {
+    let (feeds, deals, binds) = (
+        means.usage.contains(|effect| matches!(effect, Effect::Feed)),
+        means.usage.contains(|effect| matches!(effect, Effect::Deal(_))),
+        means.usage.contains(|effect| matches!(effect, Effect::Imbue(_))),
+    );
+    let affordable = match means.origin {
+        _ if deals => means.price < DEAR && view.abilities().all(|(id, _)| !view.is_card(id)),
+        Origin::Item(_) => true,
+        _ => binds || means.price < PLENTIFUL,
     };
-    let bulkiest = spare.filter(|held| laden && held.item.weight() > 0).max_by_key(bulk)?;
-    Some(Command::Drop { item: bulkiest.letter, count: Some(bulkiest.item.count.div_ceil(2)) })
+    let asked = affordable.then(|| view.check(&means.command(view, None, None)));
+    let Some(Err(Refusal::NeedsItem(letters))) = asked else { return None };
+    let merit = |held: &Held<'_>| match held.item.charges {
+        // Besides spare gear, a companion gets the wands that are nearly spent.
+        Some(charges) if feeds => {
+            (charges == 1 && held.item.entry()?.recharge.is_none()).then_some(1)
+        }
+        None if feeds => None,
+        _ if held.item.kind.is_none() => Some(i32::from(held.item.count)),
+        Some(_) => Purpose::of_item(view, &held.item)
+            .map(|purpose| purpose.damage + purpose.summons + purpose.boosts / 10)
+            .filter(|&merit| merit > 0),
+        // Gear in use is worth identifying, enchanting and mending, and the heaviest most of all.
+        None => held.slot.map(|_| {
+            (10 * held.item.unknown() as i32)
+                .max(held.item.weight() as i32 / 8 - held.item.plusses().armour)
+        }),
+    };
+    let rated =
+        letters.into_iter().filter_map(|letter| Some((merit(&view.held(letter)?)?, letter)));
+    means.allowed(view, None, Some(rated.max()?.1))
+}
+
+/// Tries what is unknown, and is rid of what will never be used.
+fn sort_out(view: View<'_>, Held { letter, item, .. }: Held<'_>) -> Option<Command> {
+    let rules = view.rules();
+    let Some(kind) = item.kind else {
+        let reads = rules[item.class].verb == Some(Verb::Read);
+        let spare = item.count > 1 || view.level() > if reads { 3 } else { 5 };
+        let lasts = rules
+            .items
+            .iter()
+            .any(|(_, kind)| kind.class == item.class && kind.blueprint.is_some());
+        let safe = !item.is_aimed() && view.hp() * 10 > view.max_hp() * 8;
+        return (lasts || spare && safe).then(|| allowed(view, Command::use_item(letter)))?;
+    };
+    if !is_junk(view, &item)
+        || salvage::likely_yield(view, &item).is_some()
+        || blueprints::reserved(view).contains(&letter)
+    {
+        None
+    } else if item.charges.is_some() || view.ignores(&item) {
+        Some(Command::Drop { item: letter, count: None })
+    } else {
+        allowed(view, IgnoreRule::of_kind(kind).command(rules, true))
+    }
+}
+
+/// Parts with something spare, while the pack is crowded or close to slowing the character.
+fn lighten(view: View<'_>) -> Option<Command> {
+    let crowded = view.pack().count() >= CROWDED;
+    if !crowded && view.load() as i32 + SPARE_WEIGHT <= view.props().get(prop::CARRY) {
+        return None;
+    }
+    let reserved = blueprints::reserved(view);
+    let spare = view.pack().filter(|held| {
+        let is_prize = held.item.kind.is_some() && held.item.kind == view.prize();
+        held.slot.is_none() && !is_prize && !reserved.contains(&held.letter)
+    });
+    let bulk = |held: &Held<'_>| {
+        let handy = view.missile_strike(Some(held.letter)).is_none() && !is_junk(view, &held.item);
+        held.item.weight() * if handy { 1 } else { 4 }
+    };
+    let expendable = |held: &Held<'_>| {
+        (
+            !is_junk(view, &held.item),
+            held.item.charges.is_none(),
+            held.item.charges,
+            held.item.count,
+        )
+    };
+    let Held { letter, item, .. } = if crowded {
+        spare.min_by_key(expendable)?
+    } else {
+        spare.filter(|held| held.item.weight() > 0).max_by_key(bulk)?
+    };
+    let absorbable = Reservoir::of(view).is_some_and(|reservoir| reservoir.takes(view, &item));
+    let drop = Command::Drop { item: letter, count: (!crowded).then(|| item.count.div_ceil(2)) };
+    absorbable.then(|| salvage::absorb(view, letter)).flatten().or(Some(drop))
 }

@@ -1,28 +1,27 @@
 //! Judges weapons and armour by how they would fare against the monsters of the day.
 
-use std::collections::BTreeSet;
+use tickdelve_rules::schema::{Effect, Occasion};
+use tickdelve_rules::{Prop, Props, prop};
+use tickdelve_sim::{Command, Held, KnownItem, Odds, Profile, Refusal, Strike, View};
 
-use tickdelve_rules::schema::Occasion;
-use tickdelve_rules::{Depth, Prop, Props, prop};
-use tickdelve_sim::{Command, Held, KnownItem, Odds, Profile, Strike, View};
-use tickdelve_worldgen::Pos;
-
+use super::means::{self, ANY_PRICE};
 use super::study;
-use crate::allowed;
 use crate::purpose::Purpose;
+use crate::worth;
 
 /// A change has to be this much better to be worth its time.
 const MARGIN: f32 = 1.01;
+/// The same, where it takes breaking a curse or training another skill.
+const WIDE_MARGIN: f32 = 1.2;
 
 /// What each unknown affix is taken to be worth: as a factor before the item is tried on, and as a share after.
 const HOPE_IN_UNTRIED: f32 = 1.15;
 const HOPE_IN_SUBTLE: f32 = 0.03;
 
 /// What the fight against the yardstick already accounts for.
-const MEASURED: [Prop; 19] = [
+const MEASURED: [Prop; 18] = [
     prop::STR,
     prop::DEX,
-    prop::INT,
     prop::MAX_HP,
     prop::HP_PERCENT,
     prop::AC,
@@ -41,13 +40,6 @@ const MEASURED: [Prop; 19] = [
     prop::UNARMED_DAMAGE,
 ];
 
-#[derive(Clone, Default)]
-pub(super) struct Outfitter {
-    /// The piles of this floor that hold no improvement, and how many items each had.
-    passed_over: BTreeSet<(Pos, usize)>,
-    depth: Depth,
-}
-
 /// The average monster of about the character's level.
 struct Yardstick {
     props: Props,
@@ -60,52 +52,31 @@ enum Place {
     SecondHand,
 }
 
-impl Outfitter {
-    /// The next step toward better gear: putting on, dropping, picking up or walking over.
-    pub(super) fn improve(&mut self, view: View<'_>) -> Option<Command> {
-        if std::mem::replace(&mut self.depth, view.depth()) != self.depth {
-            self.passed_over.clear();
-        }
-        if let Some(spare) = view.pack().find(|held| held.slot.is_none() && is_gear(&held.item)) {
-            let change = Yardstick::new(view).upgrade(view, &spare.item).map(|place| match place {
-                Place::Own { replace } => Command::Equip { item: spare.letter, replace },
-                Place::SecondHand => Command::DualWield { item: spare.letter },
-            });
-            return change
-                .and_then(|change| allowed(view, change))
-                .or(Some(Command::Drop { item: spare.letter, count: None }));
-        }
-        let mut piles: Vec<(Pos, usize)> =
-            view.piles().map(|pos| (pos, view.pile(pos).count())).collect();
-        piles.retain(|pile| !self.passed_over.contains(pile));
-        piles.sort_by_key(|pile| pile.0.distance(view.pos()));
-        piles.into_iter().find_map(|pile| {
-            let command = fetch(view, pile.0);
-            self.passed_over.extend(command.is_none().then_some(pile));
-            command
-        })
-    }
-}
-
-fn is_gear(item: &KnownItem<'_>) -> bool {
+pub(super) fn is_gear(item: &KnownItem<'_>) -> bool {
     item.entry().is_some_and(|entry| entry.slot.is_some())
 }
 
-fn fetch(view: View<'_>, pos: Pos) -> Option<Command> {
-    let guarded = view.foes().any(|foe| foe.pos().distance(pos) <= 3);
-    let index = view.pile(pos).position(|item| {
-        !guarded
-            && (study::wants_book(view, &item)
-                || is_gear(&item) && Yardstick::new(view).upgrade(view, &item).is_some())
-    })?;
-    allowed(
-        view,
-        if pos == view.pos() {
-            Command::PickUp { index: Some(index) }
-        } else {
-            Command::Travel { to: pos }
-        },
-    )
+pub(super) fn is_upgrade(view: View<'_>, item: &KnownItem<'_>) -> bool {
+    Yardstick::new(view).upgrade(view, item).is_some()
+}
+
+/// For a piece that is an improvement: putting it on, or first breaking the curse that is in its way.
+pub(super) fn put_on(view: View<'_>, spare: Held<'_>) -> Option<Command> {
+    let change = match Yardstick::new(view).upgrade(view, &spare.item)? {
+        Place::Own { replace } => Command::Equip { item: spare.letter, replace },
+        Place::SecondHand => Command::DualWield { item: spare.letter },
+    };
+    match view.check(&change) {
+        Ok(()) => Some(change),
+        Err(Refusal::Bound(_)) => break_curses(view),
+        Err(_) => None,
+    }
+}
+
+fn break_curses(view: View<'_>) -> Option<Command> {
+    let breakers = means::having(view, ANY_PRICE, |effect| matches!(effect, Effect::Uncurse));
+    let usable = breakers.filter_map(|means| Some((means.price, means.allowed(view, None, None)?)));
+    usable.min_by_key(|option| option.0).map(|option| option.1)
 }
 
 impl Yardstick {
@@ -145,7 +116,9 @@ impl Yardstick {
         let bound = |held: &Held<'_>| {
             held.slot.is_some() && held.item.affixes().any(|own| view.rules()[own.id].binds)
         };
-        if view.pack().any(|held| bound(&held) && in_the_way(&held)) {
+        let stuck = !view.props().has(prop::UNBOUND)
+            && view.pack().any(|held| bound(&held) && in_the_way(&held));
+        if stuck && break_curses(view).is_none() {
             return None;
         }
         let rivals: Vec<char> =
@@ -160,7 +133,11 @@ impl Yardstick {
             .filter(|profile| profile.second.is_some())
             .map(|profile| (profile, Place::SecondHand));
         let hope = if item.is_tried() { 1.0 } else { HOPE_IN_UNTRIED.powi(item.unknown() as i32) };
-        let to_beat = self.rate(view, &view.fitting(None, &[])?) * MARGIN;
+        let skill = |item: &KnownItem<'_>| item.entry()?.weapon.as_ref()?.skill;
+        let retrains = skill(item).is_some()
+            && view.wielded().is_some_and(|held| skill(&held.item) != skill(item));
+        let margin = if stuck || retrains { WIDE_MARGIN } else { MARGIN };
+        let to_beat = self.rate(view, &view.fitting(None, &[])?) * margin;
         let rated =
             own.chain(second).map(|(profile, place)| (self.rate(view, &profile) * hope, place));
         rated.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|best| best.0 > to_beat).map(|best| best.1)
@@ -176,7 +153,7 @@ impl Yardstick {
         let extra = extra.chain([(strike.effects, 100, view.level().into())]);
         let extra: i32 = extra
             .map(|(effects, chance, power)| {
-                Purpose::of_effects(view, effects, power, &self.props).damage * chance
+                Purpose::on_victim(view, effects, power, &self.props).damage * chance
             })
             .sum();
         let last =
@@ -192,8 +169,7 @@ impl Yardstick {
         // Bolts and blasts get past armour, so no defence makes a character untouchable.
         let taken = Odds::new(rules, &blow, &profile.props).mean as f32 + 8.0 * self.damage as f32;
         let rest = profile.props.iter().filter(|(prop, _)| !MEASURED.contains(prop));
-        let worth: i32 =
-            rest.map(|(prop, amount)| amount.clamp(-300, 300) * i32::from(rules[prop].worth)).sum();
+        let worth: i32 = rest.map(|(prop, amount)| worth::of_prop(view, prop, amount)).sum();
         let mystery = 1.0 + HOPE_IN_SUBTLE * profile.unknown as f32;
         let adjustment = (1.0 + (worth + profile.unmeasured) as f32 / 1500.0).max(0.2) * mystery;
         dealt * profile.props.get(prop::MAX_HP) as f32 / taken

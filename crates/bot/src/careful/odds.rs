@@ -1,9 +1,10 @@
 //! How a fight is likely to go, from what looking at the foes tells.
 
 use tickdelve_rules::prop;
-use tickdelve_rules::schema::Aim;
+
 use tickdelve_sim::{Creature, View};
 
+use super::study;
 use crate::purpose::Purpose;
 
 /// A foe that cannot be hurt is reckoned to take this many turns to kill.
@@ -21,12 +22,17 @@ impl Prospect {
         let profile = view.profile();
         let strikes_per_turn = profile.strike.map_or(0, |strike| strike.count) as f32 * 1000.0
             / profile.attack.mean().0 as f32;
-        let mut incoming = 0.0;
+        let (mut incoming, mut mana) = (0.0, view.mana() as f32);
         let mut bouts: Vec<(f32, f32)> = Vec::new();
         for foe in foes {
             let (melee, ranged) = damage_per_turn(view, foe);
             let dealt = foe.odds_against().mean as f32 / 100.0 * strikes_per_turn;
-            bouts.push((melee.max(ranged), (foe.hp() as f32 / dealt.max(0.01)).min(LONGEST_FIGHT)));
+            let (blast, cost) =
+                best_spell(view, foe).filter(|spell| spell.0 > dealt).unwrap_or((0.0, f32::MAX));
+            let casts = (foe.hp() as f32 / blast).min(mana / cost);
+            mana -= casts * cost;
+            let to_kill = casts + (foe.hp() as f32 - casts * blast) / dealt.max(0.01);
+            bouts.push((melee.max(ranged), to_kill.min(LONGEST_FIGHT)));
             incoming += if foe.distance() <= foe.reach() + 1 { melee.max(ranged) } else { ranged };
         }
         // Those that hurt most for the time they take to kill go first.
@@ -41,6 +47,29 @@ impl Prospect {
     }
 }
 
+/// The damage and the cost of the spell that would hurt it most.
+fn best_spell(view: View<'_>, foe: Creature<'_>) -> Option<(f32, f32)> {
+    let spells = study::reliable(view).map(|(id, mastery)| {
+        let spell = &view.rules()[id];
+        let damage = Purpose::of_usage(view, &spell.usage, mastery.power, Some(foe)).damage;
+        let lands = (100 - mastery.failure) * if spell.usage.dodgeable { 3 } else { 4 } / 4;
+        (damage * lands / 100, spell.level.max(1))
+    });
+    spells.max().map(|(damage, cost)| (damage as f32, cost.into()))
+}
+
+/// Whether one of the player's auras would keep a foe from an ability that it now has.
+pub(super) fn can_hush(view: View<'_>, foe: Creature<'_>) -> bool {
+    let rules = view.rules();
+    let abilities = foe.kind().into_iter().flat_map(|kind| &rules[kind].abilities);
+    let mut open = abilities.map(|&id| &rules[id].blocked_by).filter(|by| !foe.props().has_any(by));
+    open.any(|blocked_by| {
+        view.own_auras().any(|(aura, _)| {
+            blocked_by.iter().any(|&prop| rules[aura.status].props.get(prop).is_some())
+        })
+    })
+}
+
 /// In melee, and from afar.
 pub(super) fn damage_per_turn(view: View<'_>, foe: Creature<'_>) -> (f32, f32) {
     let Some(kind) = foe.kind().map(|kind| &view.rules()[kind]) else { return (0.0, 0.0) };
@@ -51,7 +80,7 @@ pub(super) fn damage_per_turn(view: View<'_>, foe: Creature<'_>) -> (f32, f32) {
             1.0
         };
     let side_effects =
-        |effects| Purpose::of_effects(view, effects, kind.level.into(), view.props()).damage as f32;
+        |effects| Purpose::on_victim(view, effects, kind.level.into(), view.props()).damage as f32;
     let round: f32 = foe
         .strikes()
         .map(|(strike, odds)| {
@@ -64,7 +93,9 @@ pub(super) fn damage_per_turn(view: View<'_>, foe: Creature<'_>) -> (f32, f32) {
     let abilities = kind.abilities.iter().map(|&id| &view.rules()[id]);
     let ranged = abilities
         .filter(|ability| {
-            ability.windup.is_none() && !matches!(ability.usage.aim, Aim::User | Aim::Friends)
+            ability.windup.is_none()
+                && !ability.usage.aim.is_friendly()
+                && !foe.props().has_any(&ability.blocked_by)
         })
         .map(|ability| {
             let per_use = side_effects(&ability.usage.effects)

@@ -1,63 +1,94 @@
-//! Which books to fetch, and which spells to learn, train for and rely on.
+//! Which books to fetch, and which spells to learn, forget, train for and rely on.
 
 use tickdelve_rules::schema::{Aim, Skill, Spell};
-use tickdelve_rules::{Id, Props, prop};
-use tickdelve_sim::{Command, KnownItem, View};
+use tickdelve_rules::{Id, prop};
+use tickdelve_sim::{Command, KnownItem, Mastery, Refusal, View};
 
 use crate::allowed;
 use crate::purpose::Purpose;
+use crate::worth::is_caster;
 
 /// The highest chance of failure, in percent, at which a spell is learned or cast.
-const RELIABLE: i32 = 25;
+const RELIABLE: i32 = 30;
+/// It trains toward a spell this many levels above the highest that it can cast.
+const REACH: u8 = 3;
 
-fn is_caster(view: View<'_>) -> bool {
-    !view.spells().is_empty()
-}
-
-fn has_a_use(view: View<'_>, id: Id<Spell>) -> bool {
-    let usage = &view.rules()[id].usage;
-    let purpose = Purpose::of_usage(view, usage, view.mastery(id).power, &Props::new(view.rules()));
-    if usage.aim == Aim::User {
-        purpose.boosts > 0 || purpose.heals > 0 || purpose.blinks || purpose.summons
-    } else {
-        purpose.damage > 0 || purpose.hinders > 0
-    }
-}
-
-/// Each memorised spell that can be counted on, with its power.
-pub(super) fn reliable(view: View<'_>) -> impl Iterator<Item = (Id<Spell>, i32)> {
+/// Each memorised spell that can be counted on.
+pub(super) fn reliable(view: View<'_>) -> impl Iterator<Item = (Id<Spell>, Mastery)> {
     let known = view.spells().iter().map(move |&id| (id, view.mastery(id)));
-    known
-        .filter(|(_, mastery)| mastery.failure <= RELIABLE)
-        .map(|(id, mastery)| (id, mastery.power))
+    known.filter(|(_, mastery)| mastery.failure <= RELIABLE)
 }
 
+/// What a cast does toward winning a fight, in damage, and what else it is good for.
+fn merits(view: View<'_>, id: Id<Spell>, power: i32) -> (i32, i32) {
+    let usage = &view.rules()[id].usage;
+    let purpose = Purpose::of_usage(view, usage, power, None);
+    let sweeps = usage.radius > 0 || matches!(usage.aim, Aim::Beam | Aim::Foes);
+    let force = purpose.damage * if sweeps { 5 } else { 4 } / 4 + purpose.summons - purpose.hurts;
+    let support = purpose.heals
+        + (purpose.boosts + purpose.hinders).max(0) / 10
+        + purpose.removes / 2
+        + 60 * i32::from(purpose.blinks || purpose.teleports);
+    (force, support)
+}
+
+fn rating(view: View<'_>, id: Id<Spell>) -> i32 {
+    let (force, support) = merits(view, id, view.mastery(id).power);
+    force + support
+}
+
+/// Learns the best spell that it could cast, forgetting far poorer ones if that makes room.
 pub(super) fn memorise(view: View<'_>) -> Option<Command> {
-    let unlearned = if is_caster(view) { view.unlearned_spells() } else { Vec::new() };
-    let mut ready = unlearned
-        .into_iter()
-        .rev()
-        .filter(|&id| view.mastery(id).failure <= RELIABLE && has_a_use(view, id));
-    ready.find_map(|id| allowed(view, Command::Memorise { spell: view.rules().key(id).to_owned() }))
+    // A boost that is in force would rate as nothing.
+    if view.spells().is_empty() && !is_caster(view) || view.statuses().next().is_some() {
+        return None;
+    }
+    let rules = view.rules();
+    let rated = |spells: &[Id<Spell>]| {
+        let mut rated: Vec<_> = spells.iter().map(|&id| (rating(view, id), id)).collect();
+        rated.sort_by_key(|spell| spell.0);
+        rated
+    };
+    let mut ready = view.unlearned_spells();
+    ready.retain(|&id| view.mastery(id).failure <= RELIABLE);
+    rated(&ready).into_iter().rev().filter(|new| new.0 > 0).find_map(|(merit, id)| {
+        let learn = Command::Memorise { spell: rules.key(id).to_owned() };
+        let Err(Refusal::MemoryFull { needed, .. }) = view.check(&learn) else {
+            return allowed(view, learn);
+        };
+        let mut poor = rated(view.spells());
+        poor.retain(|old| old.0 * 3 < merit * 2);
+        let room: i32 = poor.iter().map(|old| i32::from(rules[old.1].level)).sum();
+        let poorest = poor.first().filter(|_| room + view.free_spell_levels() >= needed.into())?;
+        allowed(view, Command::Forget { spell: rules.key(poorest.1).to_owned() })
+    })
 }
 
 pub(super) fn wants_book(view: View<'_>, item: &KnownItem<'_>) -> bool {
-    let is_book = item.entry().is_some_and(|entry| !entry.spells.is_empty());
-    is_book && is_caster(view) && view.pack().all(|held| held.item.kind != item.kind)
+    let teaches = |id: &Id<Spell>| !view.spells().contains(id);
+    is_caster(view)
+        && item.entry().is_some_and(|entry| entry.spells.iter().any(teaches))
+        && view.pack().all(|held| held.item.kind != item.kind)
 }
 
-/// Casting itself, and the schools of the highest spell that it knows.
-pub(super) fn trains(view: View<'_>, skill: Id<Skill>) -> bool {
+/// The schools of the strongest spell that it has in reach.
+pub(super) fn schools<'a>(view: View<'a>) -> &'a [Id<Skill>] {
     let rules = view.rules();
-    let Some(&highest) =
-        view.spells().iter().max_by_key(|&&id| (rules[id].usage.aim != Aim::User, rules[id].level))
-    else {
-        return false;
+    let highest = reliable(view).map(|(id, _)| rules[id].level).max().unwrap_or(1);
+    let at_hand = view.spells().iter().copied().chain(view.unlearned_spells());
+    let in_reach = at_hand.filter(|&id| {
+        rules[id].level <= highest + REACH
+            && rules[id].schools.iter().all(|&school| view.aptitude(school).is_some())
+    });
+    let promise = |&id: &Id<Spell>| {
+        let Mastery { power, failure, .. } = view.mastery(id);
+        merits(view, id, power).0 * (130 - failure)
     };
-    rules[skill].props.get(prop::SPELLCRAFT).is_some() || rules[highest].schools.contains(&skill)
+    in_reach.max_by_key(promise).map_or(&[], |id| &rules[id].schools)
 }
 
-/// The share of its spells' attempts that would still work with this much encumbrance.
+/// What is left of a character's strength once this much encumbrance has spoiled its spells.
 pub(super) fn fluency(view: View<'_>, encumbrance: i32) -> f32 {
-    if view.spells().is_empty() { 1.0 } else { 1.0 / (1.0 + encumbrance.max(0) as f32 / 6.0) }
+    let hindrance = encumbrance - view.props().get(prop::ARMOUR_TRAINING) / 3;
+    if is_caster(view) { 1.0 / (1.0 + hindrance.max(0) as f32 / 14.0) } else { 1.0 }
 }

@@ -4,15 +4,19 @@ use tickdelve_rules::prop;
 use tickdelve_sim::{Command, Creature, View};
 use tickdelve_worldgen::{BitGrid, Dir, Pos, Way};
 
-use super::odds::{Prospect, damage_per_turn};
-use super::supplies::{best_against, best_for_self, gamble};
+use super::faith::mend_companion;
+use super::means::{ANY_PRICE, CHEAP, best_for_self};
+use super::odds::{Prospect, can_hush, damage_per_turn};
+use super::supplies::{best_against, gamble};
 use crate::allowed;
-use crate::delving::Delver;
+use crate::delving::{self, Delver};
 
 /// The most actions of one fight that go on waiting for foes and on seeking a corridor.
 const MOST_MANOEUVRES: u8 = 14;
 /// How far away stairs are still worth running for.
-const LONGEST_FLIGHT: usize = 30;
+const LONGEST_FLIGHT: usize = 45;
+/// A boost has to be worth this much to be worth its action.
+const LEAST_BOOST: i32 = 120;
 
 #[derive(Clone, Default)]
 pub(super) struct Tactics {
@@ -45,8 +49,9 @@ impl Tactics {
         } else {
             0
         });
-        let desperate = hp * 3 < view.max_hp() * 2 && hp <= (incoming * 3).max(worst * 2 / 3);
-        let (tough, hopeless) = (prospect.loss * 10 > hp * 7, prospect.loss * 10 > hp * 16);
+        let desperate = hp * 3 < view.max_hp() * 2 && hp <= (incoming * 3).max(worst * 80 / 100);
+        let stakes = prospect.loss * 100 / hp.max(1);
+        let hopeless = stakes > 160;
 
         if let Some(command) = sidestep(view).filter(|_| !delver.is_restless() || worst * 2 > hp) {
             return Some(command);
@@ -54,35 +59,37 @@ impl Tactics {
         if desperate && let Some(command) = rescue(view, incoming, hopeless) {
             return Some(command);
         }
-        if hopeless && let Some(command) = self.flee(view) {
+        if (hopeless || view.is_exiled())
+            && let Some(command) = self.flee(view)
+        {
             return Some(command);
         }
         let Some(nearest) = nearest.filter(|_| !delver.is_restless()) else {
             return delver.attack(view);
         };
-        if tough && nearest.distance() <= 3 {
-            let boost = || {
-                best_for_self(view, |purpose| {
-                    purpose.boosts - 120 + if purpose.summons || purpose.draws { 300 } else { 0 }
-                })
-            };
-            let leave = || best_for_self(view, |purpose| purpose.teleports.into());
-            let doomed = prospect.loss > hp * 3
-                && view.prize().is_some_and(|prize| {
-                    view.piles().all(|pos| view.pile(pos).all(|item| item.kind != Some(prize)))
-                });
-            if let Some(command) = doomed.then(leave).flatten().or_else(boost) {
-                return Some(command);
-            }
+        if let Some(command) = rearm(view).or_else(|| mend_companion(view)) {
+            return Some(command);
+        }
+        if stakes >= CHEAP
+            && nearest.distance() <= 3
+            && let Some(command) = prepare(view, stakes)
+        {
+            return Some(command);
         }
         let target = hunters
             .clone()
             .filter(|&foe| view.can_attack(foe))
             .max_by_key(|&foe| urgency(view, foe));
-        let round = target.map_or(0, |foe| {
-            foe.odds_against().mean * view.profile().strike.map_or(1, |strike| strike.count) / 70
-        });
-        if let Some(command) = best_against(view, target.unwrap_or(nearest), round, tough) {
+        let to_beat = match target {
+            Some(foe) => round_against(view, foe),
+            // Pelting a foe that shoots back only puts off the real fight.
+            None if damage_per_turn(view, nearest).1 > 0.0 => round_against(view, nearest) / 2,
+            None => 0,
+        };
+        if let Some(command) = hush(view).filter(|_| self.manoeuvre()) {
+            return Some(command);
+        }
+        if let Some(command) = best_against(view, target.unwrap_or(nearest), to_beat, stakes) {
             return Some(command);
         }
         if hunters.clone().nth(1).is_some()
@@ -128,11 +135,14 @@ impl Tactics {
 
     /// Takes the stairs, or runs for them from foes that cannot catch up.
     fn flee(&mut self, view: View<'_>) -> Option<Command> {
-        let stairs = view.stairs().iter().filter(|stair| stair.way != Way::Out && self.flights < 3);
+        let stairs = view
+            .stairs()
+            .iter()
+            .filter(|stair| stair.way == Way::Back || stair.way != Way::Out && self.flights < 3);
         let hunters = view.foes().filter(|foe| foe.is_hunting());
         if let Some(stair) = stairs.clone().find(|stair| stair.pos == view.pos()) {
-            let followed = hunters.clone().all(|foe| foe.distance() == 1);
-            self.flights += u8::from(!followed);
+            let followed = stair.way != Way::Back && hunters.clone().all(|foe| foe.distance() == 1);
+            self.flights = self.flights.saturating_add(u8::from(!followed));
             return allowed(
                 view,
                 if stair.way == Way::Up { Command::Ascend } else { Command::Descend },
@@ -143,10 +153,11 @@ impl Tactics {
             view.route(&stairs.map(|stair| stair.pos).collect::<BitGrid>(), LONGEST_FLIGHT)?;
         let (step, pace) = (*route.last()?, view.profile().step.mean().0 as i32);
         let safe = |foe: Creature<'_>| {
-            // In hundredths of a step, over the whole way.
-            let gained =
-                (foe.speed() as i32 * pace / 10_000 - 100).max(0) * (route.len() as i32 + 1);
-            (foe.distance() - foe.reach()) * 100 > gained
+            // In hundredths of a step.
+            let speed = if foe.props().has(prop::ROOTED) { 0 } else { foe.speed() as i32 };
+            let gain = speed * pace / 10_000 - 100;
+            let lead = (foe.distance() - foe.reach()) * 100;
+            (gain < -20 || lead > gain.max(0) * (route.len() as i32 + 1))
                 && foe.pos().distance(step) >= foe.distance()
         };
         hunters.clone().all(safe).then(|| step_to(view, step))?
@@ -156,6 +167,53 @@ impl Tactics {
         self.manoeuvres = self.manoeuvres.saturating_add(1);
         self.manoeuvres <= MOST_MANOEUVRES
     }
+}
+
+/// Leaves a fight that is lost before it begins, or gets ready for one that is not.
+fn prepare(view: View<'_>, stakes: i32) -> Option<Command> {
+    let prize_in_sight = || {
+        view.piles()
+            .any(|pos| view.pile(pos).any(|item| item.kind.is_some() && item.kind == view.prize()))
+    };
+    let leave = || best_for_self(view, stakes, |purpose, _| purpose.teleports.into());
+    let drained = view.mana() * 4 < view.max_mana();
+    let boost = || {
+        best_for_self(view, stakes, |purpose, means| {
+            let mana = if drained { 40 * (purpose.mana - means.mana) } else { 0 };
+            // A spell is worth its mana only in a fight that will last.
+            let upkeep = 300 * means.mana / view.mana().max(1) * 50 / stakes;
+            purpose.boosts + mana - LEAST_BOOST - upkeep - 1000 * purpose.hurts / view.hp().max(1)
+        })
+    };
+    (stakes > 300 && !prize_in_sight()).then(leave).flatten().or_else(boost)
+}
+
+/// What the wielded weapon would do in a turn, and a little more, since it uses nothing up.
+fn round_against(view: View<'_>, foe: Creature<'_>) -> i32 {
+    let profile = view.profile();
+    let hundredths = foe.odds_against().mean * profile.strike.map_or(1, |strike| strike.count);
+    let in_a_turn = hundredths.saturating_mul(12) / profile.attack.base.0.max(1) as i32;
+    in_a_turn.min(foe.hp() * 9 / 10 + hundredths / 200)
+}
+
+/// Takes up any weapon, for one whose hands can do no harm.
+fn rearm(view: View<'_>) -> Option<Command> {
+    let weapons =
+        view.pack().filter(|held| held.item.entry().is_some_and(|kind| kind.weapon.is_some()));
+    let mut changes = weapons.map(|held| Command::Equip { item: held.letter, replace: None });
+    delving::is_harmless(view).then(|| changes.find_map(|change| allowed(view, change)))?
+}
+
+/// Closes in on a caster that is just outside the player's aura, unless that gives anyone a free blow.
+fn hush(view: View<'_>) -> Option<Command> {
+    let radius = Some(view.silence_radius()).filter(|&radius| radius > 0)?;
+    let hunters = view.foes().filter(|foe| foe.is_hunting());
+    let casters = hunters.clone().filter(|&foe| foe.distance() > radius && can_hush(view, foe));
+    let caster = casters.min_by_key(|foe| foe.distance())?;
+    let free = hunters.clone().all(|foe| foe.distance() > foe.reach());
+    let mut near_enough: BitGrid = caster.pos().within(radius).collect();
+    near_enough &= &view.walkable();
+    free.then(|| delving::step_toward(view, &near_enough, 4))?
 }
 
 /// The damage that killing a foe puts an end to, for the time that this takes.
@@ -193,21 +251,26 @@ fn sidestep(view: View<'_>) -> Option<Command> {
 /// Heals if that outpaces the damage, and otherwise gets away.
 fn rescue(view: View<'_>, incoming: i32, hopeless: bool) -> Option<Command> {
     let missing = view.max_hp() - view.hp();
-    let heal = || {
-        best_for_self(view, |purpose| {
-            purpose.heals.min(missing) + purpose.cures / 20 - incoming * 5 / 4 - 1
+    let heal = |to_outpace: i32| {
+        best_for_self(view, ANY_PRICE, |purpose, _| {
+            purpose.heals.min(missing) + purpose.cures / 20 - to_outpace - 1
         })
     };
     let cornered = view.foes().any(|foe| foe.is_hunting() && foe.distance() <= foe.reach());
-    let blink = || best_for_self(view, |purpose| (purpose.blinks && cornered).into());
-    let teleport = || best_for_self(view, |purpose| (purpose.teleports && hopeless).into());
+    let blink = || best_for_self(view, ANY_PRICE, |purpose, _| (purpose.blinks && cornered).into());
+    let teleport = || {
+        best_for_self(view, ANY_PRICE, |purpose, _| {
+            (purpose.teleports && hopeless || purpose.returns && view.is_exiled()).into()
+        })
+    };
     let repel = || {
-        best_against(view, view.foes().min_by_key(|foe| foe.distance())?, incoming, true)
+        best_against(view, view.foes().min_by_key(|foe| foe.distance())?, incoming, ANY_PRICE)
             .filter(|_| hopeless)
     };
-    heal()
+    heal(incoming * 5 / 4)
         .or_else(teleport)
         .or_else(blink)
         .or_else(repel)
+        .or_else(|| heal(incoming * 3 / 4))
         .or_else(|| gamble(view).filter(|_| hopeless))
 }

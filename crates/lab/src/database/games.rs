@@ -1,11 +1,11 @@
-//! The table of `runs`.
+//! The tables of `runs`.
 
-use rusqlite::{Connection, Result, Row, params};
+use rusqlite::{Connection, Error, Result, Row, params};
 use tickdelve_rules::Depth;
 use tickdelve_rules::grammar::printable;
 use tickdelve_worldgen::Seed;
 
-use crate::runs::{Run, Runs};
+use crate::runs::{Run, Runs, TierTimes};
 
 pub(super) fn store(sql: &Connection, runs: &Runs) -> Result<()> {
     sql.execute_batch(
@@ -13,7 +13,11 @@ pub(super) fn store(sql: &Connection, runs: &Runs) -> Result<()> {
          species TEXT NOT NULL, background TEXT NOT NULL, won INTEGER NOT NULL, \
          stuck INTEGER NOT NULL, depth INTEGER NOT NULL, actions INTEGER NOT NULL, \
          aut INTEGER NOT NULL, killer TEXT, level INTEGER NOT NULL, speed INTEGER NOT NULL, \
-         blows INTEGER NOT NULL)",
+         blows INTEGER NOT NULL); \
+         CREATE TABLE game_gods (number INTEGER PRIMARY KEY, god TEXT NOT NULL); \
+         CREATE TABLE game_blueprints (number INTEGER NOT NULL, blueprint TEXT NOT NULL); \
+         CREATE TABLE game_tiers (number INTEGER NOT NULL, meter TEXT NOT NULL, \
+         third INTEGER NOT NULL, tier TEXT NOT NULL, aut INTEGER NOT NULL)",
     )?;
     let mut insert =
         sql.prepare("INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
@@ -33,13 +37,55 @@ pub(super) fn store(sql: &Connection, runs: &Runs) -> Result<()> {
             run.speed,
             run.blows
         ])?;
+        store_details(sql, run)?;
+    }
+    Ok(())
+}
+
+fn store_details(sql: &Connection, run: &Run) -> Result<()> {
+    if let Some(god) = &run.god {
+        sql.execute("INSERT INTO game_gods VALUES (?, ?)", params![run.number, god])?;
+    }
+    for blueprint in &run.blueprints {
+        sql.execute("INSERT INTO game_blueprints VALUES (?, ?)", params![run.number, blueprint])?;
+    }
+    let mut insert = sql.prepare("INSERT INTO game_tiers VALUES (?, ?, ?, ?, ?)")?;
+    for (meter, thirds) in &run.tiers {
+        for (third, tiers) in (1..).zip(thirds) {
+            for (tier, aut) in tiers {
+                insert.execute(params![run.number, meter, third, tier, aut])?;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn id(row: &Row<'_>, column: &str) -> Result<String> {
+    row.get::<_, String>(column).map(|id| printable(&id))
+}
+
+/// Hands each row of a table to the game that it is about. Older databases lack these tables.
+fn fetch_details(
+    sql: &Connection,
+    table: &str,
+    runs: &mut Runs,
+    add: impl Fn(&mut Run, &Row<'_>) -> Result<()>,
+) -> Result<()> {
+    if !sql.table_exists(None, table)? {
+        return Ok(());
+    }
+    let mut select = sql.prepare(&format!("SELECT * FROM {table}"))?;
+    let mut rows = select.query([])?;
+    while let Some(row) = rows.next()? {
+        let game = runs.results.binary_search_by_key(&row.get("number")?, |run| run.number);
+        add(&mut runs.results[game.map_err(|_| Error::QueryReturnedNoRows)?], row)?;
     }
     Ok(())
 }
 
 pub(super) fn fetch(sql: &Connection) -> Result<Runs> {
     let run = |row: &Row<'_>| {
-        let id = |column| row.get::<_, String>(column).map(|id| printable(&id));
+        let id = |column| id(row, column);
         Ok(Run {
             number: row.get("number")?,
             seed: Seed::new(&id("seed")?),
@@ -54,7 +100,27 @@ pub(super) fn fetch(sql: &Connection) -> Result<Runs> {
             level: row.get("level")?,
             speed: row.get("speed")?,
             blows: row.get("blows")?,
+            god: None,
+            blueprints: Vec::new(),
+            tiers: TierTimes::new(),
         })
     };
-    Ok(Runs::new(sql.prepare("SELECT * FROM games")?.query_map([], run)?.collect::<Result<_>>()?))
+    let mut runs =
+        Runs::new(sql.prepare("SELECT * FROM games")?.query_map([], run)?.collect::<Result<_>>()?);
+    fetch_details(sql, "game_gods", &mut runs, |run, row| {
+        id(row, "god").map(|god| run.god = Some(god))
+    })?;
+    fetch_details(sql, "game_blueprints", &mut runs, |run, row| {
+        id(row, "blueprint").map(|blueprint| run.blueprints.push(blueprint))
+    })?;
+    fetch_details(sql, "game_tiers", &mut runs, |run, row| {
+        let (thirds, third) =
+            (run.tiers.entry(id(row, "meter")?).or_default(), row.get::<_, u8>("third")?);
+        let tiers = thirds.get_mut(usize::from(third.wrapping_sub(1)));
+        tiers
+            .ok_or(Error::IntegralValueOutOfRange(2, third.into()))?
+            .insert(id(row, "tier")?, row.get("aut")?);
+        Ok(())
+    })?;
+    Ok(runs)
 }

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
 use tickdelve_bot::BotKind;
 use tickdelve_lab::database::{Database, Results};
-use tickdelve_lab::runs::{Question, recommended};
+use tickdelve_lab::runs::{Question, all_starts, recommended, with_every_god};
 use tickdelve_lab::{Lab, Shard};
 
 use super::results::Destination;
@@ -33,6 +33,12 @@ pub(super) struct Flags {
     /// Take every recommended species and background in turn
     #[arg(long, conflicts_with_all = CHARACTER_FLAGS)]
     recommended: bool,
+    /// Take every species with every background that is open to it, in turn
+    #[arg(long, conflicts_with_all = CHARACTER_FLAGS, conflicts_with = "recommended")]
+    all_starts: bool,
+    /// Take each start with every god that would have it, in turn
+    #[arg(long, conflicts_with = "god")]
+    all_gods: bool,
     #[command(flatten)]
     character: CharacterFlags,
 }
@@ -43,7 +49,7 @@ enum Bot {
     Wander,
     /// Explores and attacks
     Reckless,
-    /// Also retreats, and uses corridors, consumables, abilities and better gear
+    /// Also retreats, and uses corridors, consumables, spells, gods and better gear
     Careful,
 }
 
@@ -55,12 +61,18 @@ pub(super) fn run(flags: &Flags, lab: &Lab, global: &GlobalFlags) -> Result<()> 
         Bot::Reckless => BotKind::Reckless,
         Bot::Careful => BotKind::Careful,
     };
-    let starts = if flags.recommended {
+    let mut starts = if flags.recommended {
         recommended(&lab.rules)
+    } else if flags.all_starts {
+        all_starts(&lab.rules)
     } else {
         vec![flags.character.build(&lab.rules)?]
     };
     anyhow::ensure!(!starts.is_empty(), "no species recommends a background");
+    if flags.all_gods {
+        starts = with_every_god(&lab.rules, &starts);
+        anyhow::ensure!(!starts.is_empty(), "no god would have this character");
+    }
     if let Some(folder) = &flags.record {
         std::fs::create_dir_all(folder)
             .with_context(|| format!("cannot make the folder {}", folder.display()))?;

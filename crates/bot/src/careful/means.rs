@@ -1,0 +1,143 @@
+//! Items, spells and abilities alike: what each does, and how readily it is spent.
+
+use tickdelve_rules::schema::{Ability, Effect, Recharge, Spell, Usage};
+use tickdelve_rules::{Aut, Id};
+use tickdelve_sim::{Command, Creature, Held, View};
+use tickdelve_worldgen::Pos;
+
+use super::study;
+use crate::delving::low_meter;
+use crate::purpose::Purpose;
+
+/// Prices, and the stakes that they are held against: the share of its health, in percent, that the
+/// bot must stand to lose before it pays.
+pub(super) const FREE: i32 = 0;
+pub(super) const CHEAP: i32 = 15;
+pub(super) const RENEWABLE: i32 = 35;
+pub(super) const PLENTIFUL: i32 = 50;
+pub(super) const DEAR: i32 = 70;
+pub(super) const ANY_PRICE: i32 = i32::MAX;
+
+/// A cooldown of this many turns outlasts a fight.
+const LONG_COOLDOWN: i32 = 30;
+
+#[derive(Clone, Copy)]
+pub(super) enum Origin {
+    Item(char),
+    Spell(Id<Spell>),
+    Ability(Id<Ability>),
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Means<'a> {
+    pub(super) origin: Origin,
+    pub(super) usage: &'a Usage,
+    pub(super) price: i32,
+    /// The health and the mana that it costs.
+    pub(super) toll: i32,
+    pub(super) mana: i32,
+    /// How often it works, in percent.
+    pub(super) sureness: i32,
+    power: i32,
+}
+
+/// All that is known, ready, and within the stakes.
+pub(super) fn within(view: View<'_>, stakes: i32) -> impl Iterator<Item = Means<'_>> {
+    let items = view.pack().filter_map(move |held| Means::of_item(view, held));
+    let spells = study::reliable(view).map(move |(id, mastery)| {
+        let spell = &view.rules()[id];
+        let means = Means::new(Origin::Spell(id), &spell.usage, mastery.power, FREE);
+        Means { mana: spell.level.into(), sureness: 100 - mastery.failure, ..means }
+    });
+    let ready = view.abilities().filter(|ability| ability.1 == Aut::ZERO);
+    let abilities = ready.map(move |(id, _)| Means::of_ability(view, id));
+    items.chain(spells).chain(abilities).filter(move |means| {
+        let bearable = means.toll == 0 || (view.hp() - means.toll) * 5 > view.max_hp() * 2;
+        means.price <= stakes && means.mana <= view.mana() && bearable
+    })
+}
+
+/// Those with an effect that passes `test`.
+pub(super) fn having(
+    view: View<'_>,
+    stakes: i32,
+    test: fn(&Effect) -> bool,
+) -> impl Iterator<Item = Means<'_>> {
+    within(view, stakes).filter(move |means| means.usage.contains(test))
+}
+
+/// The usable thing for one's own side that `merit` rates highest above 0, and of equals the cheapest.
+pub(super) fn best_for_self(
+    view: View<'_>,
+    stakes: i32,
+    merit: impl Fn(&Purpose, &Means<'_>) -> i32,
+) -> Option<Command> {
+    let own = within(view, stakes).filter(|means| means.usage.aim.is_friendly());
+    let rated = own.map(|means| (merit(&means.purpose(view, None), &means), means));
+    let usable = rated.filter(|option| option.0 > 0).filter_map(|(merit, means)| {
+        Some(((merit, -means.price, means.sureness), means.allowed(view, None, None)?))
+    });
+    usable.max_by_key(|option| option.0).map(|option| option.1)
+}
+
+impl<'a> Means<'a> {
+    fn new(origin: Origin, usage: &'a Usage, power: i32, price: i32) -> Self {
+        Self { origin, usage, price, toll: 0, mana: 0, sureness: 100, power }
+    }
+
+    fn of_item(view: View<'a>, Held { letter, item, .. }: Held<'a>) -> Option<Self> {
+        let usage = item.usage().filter(|_| item.charges != Some(0))?;
+        let price = match item.entry()?.recharge {
+            Some(Recharge::Turns(_)) if !usage.aim.is_friendly() => FREE,
+            Some(_) => RENEWABLE,
+            None if item.count.max(item.charges.unwrap_or(0)) > 3 => PLENTIFUL,
+            None => DEAR,
+        };
+        Some(Self::new(Origin::Item(letter), usage, view.power_of(&item), price))
+    }
+
+    fn of_ability(view: View<'a>, id: Id<Ability>) -> Self {
+        let (ability, power) = (&view.rules()[id], view.ability_power(id));
+        let cost = ability.cost;
+        let piety_left =
+            view.faith().map_or(0, |faith| i32::from(faith.piety)) - i32::from(cost.piety);
+        // Piety is spent the more freely the more there is, since a god's gifts grow with it.
+        let fullness = piety_left * 100 / i32::from(view.rules().tuning.religion.most_piety.max(1));
+        let prices = [
+            (cost.piety > 0, DEAR + 3 * i32::from(cost.piety) - fullness * 2 / 3),
+            (cost.gold > 0, RENEWABLE),
+            (cost.effort > 0, if low_meter(view).is_some() { RENEWABLE } else { CHEAP / 2 }),
+            (ability.cooldown.value(&view.own_vars(power)) > LONG_COOLDOWN, RENEWABLE),
+            (view.is_card(id), RENEWABLE),
+        ];
+        let price = prices.iter().filter(|price| price.0).map(|price| price.1).max();
+        let means = Self::new(Origin::Ability(id), &ability.usage, power, price.unwrap_or(FREE));
+        Self { toll: view.health_cost(cost), mana: cost.mana.into(), ..means }
+    }
+
+    pub(super) fn purpose(&self, view: View<'_>, foe: Option<Creature<'_>>) -> Purpose {
+        let purpose = Purpose::of_usage(view, self.usage, self.power, foe);
+        Purpose { hurts: purpose.hurts + self.toll, ..purpose }
+    }
+
+    /// It is never forced, so that the game refuses it if it is a sin or would catch its user.
+    pub(super) fn command(&self, view: View<'_>, target: Option<Pos>, on: Option<char>) -> Command {
+        let (rules, force) = (view.rules(), false);
+        match self.origin {
+            Origin::Item(item) => Command::Use { item, target, on, force },
+            Origin::Spell(id) => Command::Cast { spell: rules.key(id).to_owned(), target, force },
+            Origin::Ability(id) => {
+                Command::Ability { id: rules.key(id).to_owned(), target, on, force }
+            }
+        }
+    }
+
+    pub(super) fn allowed(
+        &self,
+        view: View<'_>,
+        target: Option<Pos>,
+        on: Option<char>,
+    ) -> Option<Command> {
+        crate::allowed(view, self.command(view, target, on))
+    }
+}
