@@ -4,7 +4,7 @@ use tickdelve_rules::schema::{Effect, Occasion};
 use tickdelve_rules::{Prop, Props, prop};
 use tickdelve_sim::{Command, Held, KnownItem, Odds, Profile, Refusal, Strike, View};
 
-use super::means::{self, ANY_PRICE};
+use super::means::{self, DEAR};
 use super::study;
 use crate::purpose::Purpose;
 use crate::worth;
@@ -74,7 +74,7 @@ pub(super) fn put_on(view: View<'_>, spare: Held<'_>) -> Option<Command> {
 }
 
 fn break_curses(view: View<'_>) -> Option<Command> {
-    let breakers = means::having(view, ANY_PRICE, |effect| matches!(effect, Effect::Uncurse));
+    let breakers = means::having(view, DEAR, |effect| matches!(effect, Effect::Uncurse));
     let usable = breakers.filter_map(|means| Some((means.price, means.allowed(view, None, None)?)));
     usable.min_by_key(|option| option.0).map(|option| option.1)
 }
@@ -132,7 +132,11 @@ impl Yardstick {
             .fitting_second(item)
             .filter(|profile| profile.second.is_some())
             .map(|profile| (profile, Place::SecondHand));
-        let hope = if item.is_tried() { 1.0 } else { HOPE_IN_UNTRIED.powi(item.unknown() as i32) };
+        let hope = if item.is_tried() || stuck {
+            1.0
+        } else {
+            HOPE_IN_UNTRIED.powi(item.unknown() as i32)
+        };
         let skill = |item: &KnownItem<'_>| item.entry()?.weapon.as_ref()?.skill;
         let retrains = skill(item).is_some()
             && view.wielded().is_some_and(|held| skill(&held.item) != skill(item));

@@ -90,6 +90,11 @@ impl<'a> Means<'a> {
         let price = match item.entry()?.recharge {
             Some(Recharge::Turns(_)) if !usage.aim.is_friendly() => FREE,
             Some(_) => RENEWABLE,
+            // Charges turn up faster than hard fights use them.
+            None if item.charges.is_some() && !usage.aim.is_friendly() => {
+                let charges = view.pack().filter_map(|held| held.item.charges);
+                (DEAR - charges.map(i32::from).sum::<i32>()).clamp(CHEAP + 5, PLENTIFUL)
+            }
             None if item.count.max(item.charges.unwrap_or(0)) > 3 => PLENTIFUL,
             None => DEAR,
         };

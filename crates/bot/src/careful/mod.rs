@@ -41,7 +41,9 @@ pub(crate) struct Careful {
 
 impl Careful {
     pub(crate) fn decide(&mut self, view: View<'_>, delver: &Delver) -> Option<Command> {
-        let hunted = view.unseen_attacker().is_some() || view.foes().any(|foe| foe.is_hunting());
+        let hunted = self.tactics.feel_wounds(view)
+            || view.unseen_attacker().is_some()
+            || view.foes().any(|foe| foe.is_hunting());
         if view.creatures().any(Creature::is_companion) {
             self.accompanied_at = view.tally().actions;
         }

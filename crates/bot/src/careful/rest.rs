@@ -25,7 +25,8 @@ pub(super) fn would_help(view: View<'_>, percent: i32) -> bool {
 
 /// Rests, or first makes for ground where it can.
 pub(super) fn begin(view: View<'_>) -> Option<Command> {
-    match would_help(view, 85).then(|| view.check(&Command::Rest))? {
+    let disturbed = view.foes().any(|foe| foe.distance() <= 2 && !foe.is_shunned());
+    match (!disturbed && would_help(view, 85)).then(|| view.check(&Command::Rest))? {
         Ok(()) => Some(Command::Rest),
         Err(Refusal::Imperilled(_)) => {
             let dry = view.map().cells_where(|id| view.rules()[id].walkable() && !view.chafes(id));

@@ -1,7 +1,7 @@
 //! What to do while hunted.
 
 use tickdelve_rules::prop;
-use tickdelve_sim::{Command, Creature, View};
+use tickdelve_sim::{Command, Creature, KnownItem, View};
 use tickdelve_worldgen::{BitGrid, Dir, Pos, Way};
 
 use super::faith::mend_companion;
@@ -17,6 +17,10 @@ const MOST_MANOEUVRES: u8 = 14;
 const LONGEST_FLIGHT: usize = 45;
 /// A boost has to be worth this much to be worth its action.
 const LEAST_BOOST: i32 = 120;
+/// The stakes at which a wounded bot leaves a fight, at which any runs, and at which any leaves.
+const LOSING: i32 = 110;
+const HOPELESS: i32 = 160;
+const DOOMED: i32 = 300;
 
 #[derive(Clone, Default)]
 pub(super) struct Tactics {
@@ -24,9 +28,23 @@ pub(super) struct Tactics {
     kills: u32,
     /// Flights since the last kill. Some foes have to be faced in the end.
     flights: u8,
+    /// Its health at the last action, and what recent actions have cost it on average. That tells of
+    /// foes that it cannot see, and of those that it underrates.
+    felt_at: (u64, i32),
+    wounds: i32,
 }
 
 impl Tactics {
+    /// Whether it is losing health fast enough to be in a fight, whatever it sees.
+    pub(super) fn feel_wounds(&mut self, view: View<'_>) -> bool {
+        let now = (view.tally().actions, view.hp());
+        let (then, hp) = std::mem::replace(&mut self.felt_at, now);
+        if now.0 != then {
+            self.wounds = (2 * self.wounds + (hp.min(view.max_hp()) - now.1).max(0)) / 3;
+        }
+        self.wounds * 5 > view.hp()
+    }
+
     /// Only a kill renews patience, so that peeking round a corner cannot go on for ever.
     pub(super) fn calm_down(&mut self, view: View<'_>) {
         if std::mem::replace(&mut self.kills, view.tally().kills) != self.kills {
@@ -44,23 +62,28 @@ impl Tactics {
             .forecast(&Command::Fight { force: true })
             .or_else(|_| view.forecast(&Command::Wait))
             .map_or(0, |forecast| forecast.worst);
-        let incoming = prospect.incoming.max(if view.unseen_attacker().is_some() {
-            view.max_hp() / 12
-        } else {
-            0
-        });
-        let desperate = hp * 3 < view.max_hp() * 2 && hp <= (incoming * 3).max(worst * 80 / 100);
-        let stakes = prospect.loss * 100 / hp.max(1);
-        let hopeless = stakes > 160;
+        let unseen = if view.unseen_attacker().is_some() { view.max_hp() / 12 } else { 0 };
+        let incoming = prospect.incoming.max(unseen).max(self.wounds);
+        let desperate = hp * 3 < view.max_hp() * 2 && hp <= (incoming * 3).max(worst * 4 / 5);
+        let stakes = prospect.loss.max(4 * unseen.max(self.wounds)) * 100 / hp.max(1);
+        let hopeless = stakes > HOPELESS;
+        // Getting away takes time, and so has to be begun before the last moment.
+        let losing = stakes > LOSING && hp * 3 < view.max_hp() * 2 && hp < incoming * 6;
 
         if let Some(command) = sidestep(view).filter(|_| !delver.is_restless() || worst * 2 > hp) {
             return Some(command);
         }
-        if desperate && let Some(command) = rescue(view, incoming, hopeless) {
+        if desperate && let Some(command) = rescue(view, incoming, stakes > LOSING) {
             return Some(command);
         }
         if (hopeless || view.is_exiled())
-            && let Some(command) = self.flee(view)
+            && let Some(command) = self.flee(view, stakes)
+        {
+            return Some(command);
+        }
+        let doomed = stakes > DOOMED && nearest.is_some_and(|foe| foe.distance() <= 3);
+        if (losing || doomed)
+            && let Some(command) = leave(view)
         {
             return Some(command);
         }
@@ -134,11 +157,14 @@ impl Tactics {
     }
 
     /// Takes the stairs, or runs for them from foes that cannot catch up.
-    fn flee(&mut self, view: View<'_>) -> Option<Command> {
-        let stairs = view
-            .stairs()
-            .iter()
-            .filter(|stair| stair.way == Way::Back || stair.way != Way::Out && self.flights < 3);
+    fn flee(&mut self, view: View<'_>, stakes: i32) -> Option<Command> {
+        let stairs = view.stairs().iter().filter(|stair| match stair.way {
+            Way::Back => true,
+            Way::Up => self.flights < 3,
+            // A floor that is skipped leaves it the weaker for the next.
+            Way::Down => self.flights < 3 && (stakes > DOOMED || view.hp() * 2 < view.max_hp()),
+            Way::Out => false,
+        });
         let hunters = view.foes().filter(|foe| foe.is_hunting());
         if let Some(stair) = stairs.clone().find(|stair| stair.pos == view.pos()) {
             let followed = stair.way != Way::Back && hunters.clone().all(|foe| foe.distance() == 1);
@@ -169,23 +195,22 @@ impl Tactics {
     }
 }
 
-/// Leaves a fight that is lost before it begins, or gets ready for one that is not.
+/// Teleports, unless that would leave the prize behind.
+fn leave(view: View<'_>) -> Option<Command> {
+    let is_prize = |item: KnownItem<'_>| item.kind.is_some() && item.kind == view.prize();
+    let stays = view.piles().any(|pos| view.pile(pos).any(is_prize));
+    (!stays).then(|| best_for_self(view, ANY_PRICE, |purpose, _| purpose.teleports.into()))?
+}
+
+/// Takes on a boost, or gets mana back.
 fn prepare(view: View<'_>, stakes: i32) -> Option<Command> {
-    let prize_in_sight = || {
-        view.piles()
-            .any(|pos| view.pile(pos).any(|item| item.kind.is_some() && item.kind == view.prize()))
-    };
-    let leave = || best_for_self(view, stakes, |purpose, _| purpose.teleports.into());
     let drained = view.mana() * 4 < view.max_mana();
-    let boost = || {
-        best_for_self(view, stakes, |purpose, means| {
-            let mana = if drained { 40 * (purpose.mana - means.mana) } else { 0 };
-            // A spell is worth its mana only in a fight that will last.
-            let upkeep = 300 * means.mana / view.mana().max(1) * 50 / stakes;
-            purpose.boosts + mana - LEAST_BOOST - upkeep - 1000 * purpose.hurts / view.hp().max(1)
-        })
-    };
-    (stakes > 300 && !prize_in_sight()).then(leave).flatten().or_else(boost)
+    best_for_self(view, stakes, |purpose, means| {
+        let mana = if drained { 40 * (purpose.mana - means.mana) } else { 0 };
+        // A spell is worth its mana only in a fight that will last.
+        let upkeep = 300 * means.mana / view.mana().max(1) * 50 / stakes;
+        purpose.boosts + mana - LEAST_BOOST - upkeep - 1000 * purpose.hurts / view.hp().max(1)
+    })
 }
 
 /// What the wielded weapon would do in a turn, and a little more, since it uses nothing up.
@@ -249,7 +274,7 @@ fn sidestep(view: View<'_>) -> Option<Command> {
 }
 
 /// Heals if that outpaces the damage, and otherwise gets away.
-fn rescue(view: View<'_>, incoming: i32, hopeless: bool) -> Option<Command> {
+fn rescue(view: View<'_>, incoming: i32, losing: bool) -> Option<Command> {
     let missing = view.max_hp() - view.hp();
     let heal = |to_outpace: i32| {
         best_for_self(view, ANY_PRICE, |purpose, _| {
@@ -260,17 +285,17 @@ fn rescue(view: View<'_>, incoming: i32, hopeless: bool) -> Option<Command> {
     let blink = || best_for_self(view, ANY_PRICE, |purpose, _| (purpose.blinks && cornered).into());
     let teleport = || {
         best_for_self(view, ANY_PRICE, |purpose, _| {
-            (purpose.teleports && hopeless || purpose.returns && view.is_exiled()).into()
+            (purpose.teleports && losing || purpose.returns && view.is_exiled()).into()
         })
     };
     let repel = || {
         best_against(view, view.foes().min_by_key(|foe| foe.distance())?, incoming, ANY_PRICE)
-            .filter(|_| hopeless)
+            .filter(|_| losing)
     };
     heal(incoming * 5 / 4)
         .or_else(teleport)
         .or_else(blink)
         .or_else(repel)
         .or_else(|| heal(incoming * 3 / 4))
-        .or_else(|| gamble(view).filter(|_| hopeless))
+        .or_else(|| gamble(view).filter(|_| losing))
 }
