@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::{Ability, Blueprint, Class, Effect, ItemKind, Tag, Trigger, one};
-use crate::{Colour, Formula, Grants, Id, Prop};
+use crate::{Colour, Formula, Grants, Id, Prop, Rules};
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
@@ -72,6 +72,13 @@ pub struct Status {
     /// What a character then fights with when wielding nothing.
     pub unarmed: Option<Id<ItemKind>>,
     pub extra_attack: Option<ExtraAttack>,
+}
+
+impl Status {
+    /// Whether the two share a tag of which a creature has only one status.
+    pub fn displaces(&self, rules: &Rules, other: &Self) -> bool {
+        self.tags.iter().any(|tag| rules[*tag].exclusive && other.tags.contains(tag))
+    }
 }
 
 /// Strikes that follow each of a character's rounds of melee.

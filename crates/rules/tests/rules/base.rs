@@ -103,3 +103,16 @@ fn the_best_that_gear_and_training_allow_is_13_blows_and_8_shots() {
     // A second weapon takes the place of a shield, so it always makes the 14th blow.
     assert_eq!(best_in(&rules, rules.find("off-hand").unwrap(), prop::BLOWS), 0);
 }
+
+#[test]
+fn all_statuses_together_add_4_blows_to_make_18_and_no_shots() {
+    let rules = load(&[]).into_result().unwrap();
+    let most = |prop| -> i32 {
+        let each = rules
+            .statuses
+            .iter()
+            .map(|(_, status)| amount(&status.props, prop, status.stacks.into()));
+        each.map(|amount| amount.max(0)).sum()
+    };
+    assert_eq!((most(prop::BLOWS), most(prop::SHOTS)), (4, 0));
+}

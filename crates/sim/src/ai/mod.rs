@@ -22,6 +22,9 @@ impl Stage<'_> {
             return Deed::Wait;
         }
         if let Some((ability, target)) = windup {
+            if self.floor.actors[index].props().has_any(&self.rules[ability].blocked_by) {
+                return Deed::Wait;
+            }
             self.use_ability(index, ability, target);
             return Deed::Ability;
         }

@@ -44,8 +44,7 @@ impl Stage<'_> {
             return;
         }
         let rules = self.rules;
-        let rivals = |tag: &Id<Tag>| rules[*tag].exclusive && status.tags.contains(tag);
-        self.end_statuses(target, |other, entry| other != id && entry.tags.iter().any(rivals));
+        self.end_statuses(target, |other, entry| other != id && status.displaces(rules, entry));
         let (left, power) = (Aut::turns(turns), power.min(status.stacks.into()) as u16);
         match self.floor.actors[target].statuses.iter_mut().find(|active| active.id == id) {
             Some(active) => {

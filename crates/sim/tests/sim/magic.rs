@@ -1,6 +1,7 @@
 use tickdelve_rules::schema::Spell;
 use tickdelve_rules::{Aut, prop};
-use tickdelve_sim::{Build, Command, Event, Refusal, Who};
+use tickdelve_sim::{Build, Command, Event, Refusal, Side, Who};
+use tickdelve_worldgen::Pos;
 
 use crate::{ROOM, RULES, Scenario, assert_near, id, item, mean};
 
@@ -9,8 +10,61 @@ fn wizard(level: u8, skills: &[(&str, u8)]) -> Scenario {
     Scenario::with(ROOM, &Build { level, skills, ..Build::new(id("human"), id("wizard")) })
 }
 
-fn cast(spell: &str) -> Command {
+pub(crate) fn cast(spell: &str) -> Command {
     Command::Cast { spell: spell.into(), target: None, force: true }
+}
+
+pub(crate) fn cast_at(spell: &str, target: Pos) -> Command {
+    Command::Cast { spell: spell.into(), target: Some(target), force: true }
+}
+
+/// A master of every school who knows these spells, never fails, and is hard to kill.
+pub(crate) fn sage(drawing: &str, spells: &[&str], gear: &[&str]) -> Scenario {
+    let schools = RULES.skills.iter().filter(|(_, skill)| !skill.miscast.is_empty());
+    let skills = schools.map(|(id, _)| id).chain([id("spellcasting")]).map(|id| (id, 27)).collect();
+    let gear = gear.iter().map(|spec| item(spec)).collect();
+    let build = Build { level: 27, skills, gear, ..Build::new(id("human"), id("wizard")) };
+    let mut scenario = Scenario::with(drawing, &build);
+    scenario.arena.grant(scenario.player, prop::SPELL_SUCCESS, 100);
+    scenario.toughen();
+    for spell in spells.iter().filter(|&&spell| spell != "mote") {
+        let mut books = RULES.items.iter().filter(|(_, book)| book.found.is_some());
+        let (book, _) = books.find(|(_, book)| book.spells.contains(&id(spell))).expect(spell);
+        scenario.give(RULES.key(book));
+        scenario.act(memorise(spell));
+    }
+    scenario
+}
+
+impl Scenario {
+    pub(crate) fn is(&self, status: &str) -> bool {
+        let view = self.view();
+        view.statuses().chain(view.lasting()).any(|active| active.id == id(status))
+    }
+
+    /// Waits for at most this many turns, until `done`. Says whether it came to that.
+    pub(crate) fn wait_for(&mut self, turns: u32, done: impl Fn(&Self) -> bool) -> bool {
+        (0..turns).any(|_| {
+            self.act(Command::Wait);
+            done(self)
+        })
+    }
+
+    /// What the last command did to monsters, other than by blows.
+    pub(crate) fn dealt(&self) -> i32 {
+        let damage = |event: &Event| match *event {
+            Event::Hurt { who: Who::Monster { side: Side::Dungeon, .. }, damage, .. } => damage,
+            _ => 0,
+        };
+        self.view().events().iter().map(damage).sum()
+    }
+
+    pub(crate) fn suffered(&self, kind: &str) -> bool {
+        let kind = Some(id(kind));
+        self.count(|event| {
+            matches!(*event, Event::Hurt { who: Who::You, damage: 1.., harm } if harm == kind)
+        }) > 0
+    }
 }
 
 fn memorise(spell: &str) -> Command {
@@ -55,7 +109,7 @@ fn memorising_needs_the_book_the_level_and_the_room_and_forgetting_makes_room() 
 
 #[test]
 fn a_spell_fails_as_often_as_shown_and_a_miscast_stays_within_the_forecast() {
-    let mut scenario = wizard(9, &[("conjurations", 6)]);
+    let mut scenario = wizard(9, &[("conjurations", 5)]);
     scenario.act(memorise("needle-ray"));
     scenario.hunter("post", 'B');
     let (shown, worst) = (
@@ -107,22 +161,13 @@ fn spells_cost_hunger_and_less_with_skill() {
 #[test]
 fn every_spell_is_in_a_book_that_is_found_and_does_something_when_cast() {
     for (spell, entry) in RULES.spells.iter() {
-        let (book, _) = RULES
-            .items
-            .iter()
-            .find(|(_, book)| book.found.is_some() && book.spells.contains(&spell))
-            .expect(&entry.name);
-        let schools: Vec<(&str, u8)> = entry
-            .schools
-            .iter()
-            .map(|&school| (RULES.key(school), 27))
-            .chain([("spellcasting", 27)])
-            .collect();
+        let caster = sage(ROOM, &[RULES.key(spell)], &[]);
         let works = |foe: &str, seed: u64| {
-            let mut scenario = wizard(27, &schools).trial(seed);
-            scenario.give(RULES.key(book));
-            let _ = scenario.attempt(memorise(RULES.key(spell)));
+            let mut scenario = caster.trial(seed);
+            scenario.set_hp(5000);
+            scenario.afflict("weakness", 10);
             let foe = scenario.hunter(foe, 'A');
+            scenario.arena.set_hp(foe, 10);
             scenario.arena.set_energy(foe, tickdelve_rules::Energy(-100));
             scenario.act(cast(RULES.key(spell)));
             let idle = |event: &Event| {
@@ -155,5 +200,36 @@ fn time_spent_at_full_mana_is_not_saved_up() {
         scenario.arena.pass(Aut::turns(waits));
         scenario.act(cast("mote"));
         assert_eq!(scenario.view().mana(), scenario.view().max_mana() - 1);
+    }
+}
+
+#[test]
+fn every_school_leads_from_its_first_spells_to_great_ones() {
+    assert!(RULES.spells.ids().count() >= 72);
+    let schools: Vec<_> =
+        RULES.skills.iter().filter(|(_, skill)| !skill.miscast.is_empty()).collect();
+    assert_eq!(schools.len(), 12);
+    for (school, skill) in schools {
+        let spells = RULES.spells.iter().filter(|(_, spell)| spell.schools.contains(&school));
+        let levels: Vec<u8> = spells.map(|(_, spell)| spell.level).collect();
+        for stage in [1..=2, 3..=4, 5..=6, 7..=9] {
+            assert!(levels.iter().any(|level| stage.contains(level)), "{} {stage:?}", skill.name);
+        }
+    }
+}
+
+#[test]
+fn every_book_start_can_cast_at_once_and_has_something_for_an_emergency() {
+    for (background, entry) in
+        RULES.backgrounds.iter().filter(|(_, entry)| !entry.spells.is_empty())
+    {
+        for species in RULES.species.ids().filter(|&species| RULES.allows(species, background)) {
+            let scenario = Scenario::with(ROOM, &Build::new(species, background));
+            let (view, who) = (scenario.view(), format!("{} {}", RULES.key(species), entry.name));
+            assert!(view.max_mana() >= 3 && view.mastery(entry.spells[0]).failure <= 25, "{who}");
+            let classes = [id("potion"), id("scroll")];
+            let mut supplies = view.pack().filter(|held| classes.contains(&held.item.class));
+            assert!(supplies.any(|held| view.has_own_use(&held.item)), "{who}");
+        }
     }
 }

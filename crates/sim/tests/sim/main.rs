@@ -4,13 +4,17 @@ mod affixes;
 mod automatic;
 mod blueprints;
 mod charge;
+mod clouds;
 mod combat;
 mod construct;
 mod durations;
 mod energy;
+mod exile;
 mod floors;
 mod forecast;
+mod forms;
 mod gear;
+mod harms;
 mod items;
 mod magic;
 mod peoples;
@@ -19,6 +23,7 @@ mod shared_floor;
 mod spectre;
 mod speed;
 mod variants;
+mod spells;
 
 use std::sync::{Arc, LazyLock};
 

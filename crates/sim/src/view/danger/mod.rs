@@ -7,12 +7,12 @@ mod effects;
 mod own;
 
 use tickdelve_rules::schema::{Ability, Aim, Effect, Occasion, Status, Tone, Usage};
-use tickdelve_rules::{Id, IdMap, Prop, Props, Vars, prop};
+use tickdelve_rules::{Aut, Id, IdMap, Prop, Props, Rules, Vars, prop};
 
 use super::forecast::{Opening, actions};
-use crate::Odds;
 use crate::action::Act;
 use crate::actor::Actor;
+use crate::{ActiveStatus, Odds, Source};
 
 use crate::time::{Deed, cost_span};
 
@@ -81,6 +81,10 @@ impl Danger {
                     power: doses.min(rules[id].stacks.into()),
                     ..Vars::default()
                 };
+                if reshapes(rules, id) {
+                    reckoning.reshape(id);
+                    continue;
+                }
                 rules[id].props.iter().for_each(|(prop, amount)| {
                     reckoning.defender.add(prop, amount.value(&vars).min(0))
                 });
@@ -125,6 +129,24 @@ impl Reckoning<'_> {
             hp: view.hp(),
             max_hp: view.max_hp(),
             lead: 0,
+        }
+    }
+
+    /// Takes from the defender all that a change of body could: its gear, and the form that it had.
+    fn reshape(&mut self, id: Id<Status>) {
+        let (view, rules) = (self.opening.view, self.opening.view.rules);
+        let mut changed = view.me.clone();
+        changed.statuses.retain(|active| !rules[id].displaces(rules, &rules[active.id]));
+        changed.statuses.push(ActiveStatus {
+            id,
+            left: Aut::ZERO,
+            power: 1,
+            source: Source::Player,
+        });
+        changed.refresh(rules);
+        for prop in rules.properties.ids() {
+            let change = changed.apparent_props().get(prop) - view.props().get(prop);
+            self.defender.add(prop, change.min(0));
         }
     }
 
@@ -328,6 +350,13 @@ impl Reckoning<'_> {
         }
         worst
     }
+}
+
+/// Whether it is a form or a change of body, which can take away more than its own numbers say.
+fn reshapes(rules: &Rules, id: Id<Status>) -> bool {
+    let status = &rules[id];
+    status.displaces(rules, status)
+        || status.lasting && status.props.iter().any(|(prop, _)| rules[prop].flag)
 }
 
 /// One that winds up cannot land before the player has acted again. Cooldowns cannot be seen.
