@@ -86,6 +86,7 @@ fn exploring_and_autofight_never_both_refuse_and_together_clear_any_floor() {
             assert!(idle < 2000, "seed {seed} loops at {:?}, with {foes:?} in view", view.pos());
             let command = match world.view(player).check(&EXPLORE) {
                 Ok(()) => EXPLORE,
+                Err(Refusal::Confirm(Risk::Terrain(_))) => Command::Wait,
                 Err(Refusal::FoeInView(_) | Refusal::Confirm(_)) => FIGHT,
                 Err(Refusal::Explored) => Command::Descend,
                 Err(Refusal::Imperilled(_)) => {
@@ -99,9 +100,12 @@ fn exploring_and_autofight_never_both_refuse_and_together_clear_any_floor() {
                     .act(player, &FIGHT)
                     .or_else(|_| world.act(player, &Command::Wait))
                     .unwrap(),
-                Err(Refusal::Prevented(_) | Refusal::Blocked | Refusal::Imperilled(_)) => {
-                    world.act(player, &Command::Wait).unwrap()
-                }
+                Err(
+                    Refusal::Prevented(_)
+                    | Refusal::Blocked
+                    | Refusal::Imperilled(_)
+                    | Refusal::Confirm(Risk::Terrain(_)),
+                ) => world.act(player, &Command::Wait).unwrap(),
                 Err(refusal) => panic!("seed {seed}: {command:?} is refused: {refusal}"),
             }
         }

@@ -153,7 +153,8 @@ fn every_monster_ability_gets_used_and_every_event_has_words() {
     for (kind, entry) in RULES.monsters.iter() {
         let mut unused = entry.abilities.clone();
         for seed in 0..40 {
-            let mut scenario = Scenario::new(ROOM).trial(seed);
+            let species = if seed % 4 == 3 { "mummy" } else { "human" };
+            let mut scenario = Scenario::with(ROOM, &crate::build(species)).trial(seed);
             scenario.toughen();
             let (monster, friend) = (
                 scenario.hunter(RULES.key(kind), 'B'),

@@ -133,7 +133,7 @@ fn the_preview_holds_against_what_then_happens_for_every_monster() {
             let duration = forecast.duration.unwrap().span();
             assert!((duration.low..=duration.high).contains(&aut), "{at}");
             assert!(damage_taken(&scenario) <= forecast.worst, "{at}");
-            if scenario.view().outcome().is_some() {
+            if scenario.view().outcome().is_some() || scenario.view().is_exiled() {
                 break;
             }
             let transformed = scenario.count(|event| matches!(event, Event::Became { .. })) > 0;

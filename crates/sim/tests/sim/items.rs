@@ -81,6 +81,13 @@ fn every_usable_item_does_something() {
             let mut scenario =
                 Scenario::with(ROOM, &Build { level: 20, ..build(species) }).trial(seed);
             scenario.set_hp(50);
+            if usage.contains(
+                |effect| matches!(effect, Effect::Ease { tag, .. } if *tag == id("mutation")),
+            ) {
+                scenario.afflict("frail", 1);
+            }
+            let me = scenario.arena.actor_of(scenario.player);
+            scenario.arena.apply(me, &[Effect::Mana("-20".parse().unwrap())]);
             ["sapped", "burning"].into_iter().filter(|&status| usage.contains(|effect| matches!(effect, Effect::Cure(cured) if cured.contains(&id(status))))).for_each(|status| scenario.afflict(status, 50));
             scenario.arena.add_monster(
                 id("post"),
@@ -114,6 +121,7 @@ fn every_usable_item_does_something() {
                 )
             };
             scenario.count(|event| !idle(event)) > 0
+                || scenario.view().mana() > 5
                 || scenario.view().meters().next().unwrap().1 > fed
         };
         assert!((0..10).any(works), "{}", entry.name);

@@ -22,8 +22,8 @@ mod senses;
 mod shared_floor;
 mod spectre;
 mod speed;
-mod variants;
 mod spells;
+mod variants;
 
 use std::sync::{Arc, LazyLock};
 

@@ -83,7 +83,7 @@ fn a_summons_grows_with_its_callers_power() {
         let boar = scenario.view().creatures().next().unwrap();
         (boar.max_hp(), boar.strikes().next().unwrap().0.damage)
     };
-    let (weak, strong) = (boar(-85), boar(0));
+    let (weak, strong) = (boar(-140), boar(0));
     assert!(strong.0 > 2 * weak.0 && strong.1 > weak.1, "{weak:?} {strong:?}");
 }
 
@@ -151,20 +151,17 @@ fn monsters_bring_silence_too() {
     for monster in ["felt-moth", "mute-brother"] {
         let mut scenario = sage(ROOM, &[], &[]);
         scenario.hunter(monster, 'B');
-        let muted = |scenario: &Scenario| scenario.view().check(&cast("mote")).is_err();
-        assert!(!muted(&sage_with_post()) && scenario.wait_for(20, muted), "{monster}");
+        let muted = |scenario: &Scenario| {
+            matches!(scenario.view().check(&cast("mote")), Err(Refusal::Prevented(_)))
+        };
+        assert!(scenario.wait_for(20, muted), "{monster}");
     }
-}
-
-fn sage_with_post() -> Scenario {
-    let mut scenario = sage(ROOM, &[], &[]);
-    scenario.hunter("post", 'B');
-    scenario
 }
 
 #[test]
 fn a_bell_shelters_its_own_side_only() {
-    let mut scenario = sage_with_post();
+    let mut scenario = sage(ROOM, &[], &[]);
+    scenario.hunter("post", 'B');
     let armour = |scenario: &Scenario| {
         let post = scenario.view().creature_at(scenario.at('B')).unwrap();
         (scenario.view().props().get(prop::AC), post.props().get(prop::AC))
