@@ -1,7 +1,7 @@
 //! Effects that move, make and unmake creatures.
 
 use tickdelve_rules::schema::{Branch, MonsterKind};
-use tickdelve_rules::{Aut, Id, prop};
+use tickdelve_rules::{Aut, Energy, Id, prop};
 use tickdelve_worldgen::Pos;
 
 use crate::actor::{Actor, Monster};
@@ -80,6 +80,8 @@ impl Stage<'_> {
         let (pos, half) = (actor.pos, actor.hp / 2);
         let Some(parent) = actor.monster().filter(|_| half > 0) else { return };
         let monster = Monster {
+            // A copy shares any debt, or it could act when its parent cannot.
+            energy: Energy(parent.energy.0.min(0)),
             lifespan: parent.lifespan,
             level: parent.level,
             ..Monster::new(self.rules, parent.kind, Awareness::Hunting)

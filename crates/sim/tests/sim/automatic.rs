@@ -72,7 +72,7 @@ fn a_foe_out_of_reach_refuses_autofight_but_not_exploring() {
 #[test]
 fn exploring_and_autofight_never_both_refuse_and_together_clear_any_floor() {
     let rules = rules_with(
-        "[tuning.character.props]\nmax-hp = 20000\ndamage = 60\nappetite = -100\nregen = 500\nr-fire = 4\nswimming = true",
+        "[tuning.character.props]\nmax-hp = 20000\ndamage = 60\nappetite = -300\nregen = 500\nr-fire = 4\nswimming = true",
     );
     for seed in 0..6 {
         let (mut world, player) = World::solo(rules.clone(), seed.into(), &build("human")).unwrap();

@@ -66,7 +66,7 @@ const FIELD: &str = "
 #[test]
 fn the_preview_holds_against_what_then_happens_for_every_monster() {
     let kinds: Vec<_> = RULES.monsters.ids().collect();
-    let mut checked = 0;
+    let (mut checked, mut broken) = (0, Vec::new());
     for seed in 0..30 * kinds.len() as u64 {
         let mut rng = Rng::new(seed);
         let species = *rng.pick(&["human", "naga", "minotaur"]).unwrap();
@@ -132,7 +132,9 @@ fn the_preview_holds_against_what_then_happens_for_every_monster() {
             );
             let duration = forecast.duration.unwrap().span();
             assert!((duration.low..=duration.high).contains(&aut), "{at}");
-            assert!(damage_taken(&scenario) <= forecast.worst, "{at}");
+            if damage_taken(&scenario) > forecast.worst {
+                broken.push(at.clone());
+            }
             if scenario.view().outcome().is_some() || scenario.view().is_exiled() {
                 break;
             }
@@ -146,13 +148,13 @@ fn the_preview_holds_against_what_then_happens_for_every_monster() {
                     .iter()
                     .filter(|entry| matches!(entry, Trace::Acted { who, .. } if *who == answer.id))
                     .count() as i32;
-                assert!(
-                    (answer.actions.low..=answer.actions.high).contains(&actions),
-                    "{actions} actions; {at}"
-                );
+                if !(answer.actions.low..=answer.actions.high).contains(&actions) {
+                    broken.push(format!("{actions} actions; {at}"));
+                }
                 checked += 1;
             }
         }
     }
+    assert!(broken.is_empty(), "{}", broken.join("\n"));
     assert!(checked > 10_000);
 }
