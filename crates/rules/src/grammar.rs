@@ -13,8 +13,13 @@ pub fn indefinite(noun: &str) -> String {
 /// The plural of a noun phrase, whose head is the word before any `of`: `potions of haste`.
 pub fn plural(noun: &str) -> String {
     let (head, tail) = noun.split_at(noun.find(" of ").unwrap_or(noun.len()));
-    let irregular =
-        [("staff", "staves"), ("knife", "knives"), ("loaf", "loaves"), ("wolf", "wolves")];
+    let irregular = [
+        ("staff", "staves"),
+        ("knife", "knives"),
+        ("loaf", "loaves"),
+        ("wolf", "wolves"),
+        ("bellows", "bellows"),
+    ];
     match irregular.iter().find_map(|(one, many)| Some((head.strip_suffix(one)?, many))) {
         Some((stem, many)) => format!("{stem}{many}{tail}"),
         None => format!("{}{tail}", with_s(head)),

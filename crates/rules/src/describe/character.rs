@@ -76,14 +76,17 @@ pub fn species(rules: &Rules, id: Id<Species>) -> Article {
 fn aptitudes(rules: &Rules, species: &Species) -> String {
     let mut skills: Vec<_> = rules.skills.iter().collect();
     skills.sort_by_key(|(_, skill)| skill.order);
-    let unusual = skills.into_iter().filter_map(|(id, skill)| match species.aptitude(id) {
-        Some(0) => None,
-        Some(aptitude) => Some(format!("{} {aptitude:+}", skill.name)),
-        None => Some(format!("{} cannot be trained", skill.name)),
+    let unusual = skills.iter().filter_map(|&(id, skill)| match species.aptitude(id)? {
+        0 => None,
+        aptitude => Some(format!("{} {aptitude:+}", skill.name)),
     });
-    match unusual.collect::<Vec<_>>().join(", ") {
-        none if none.is_empty() => "Every aptitude is 0.".to_owned(),
-        some => labelled("Aptitudes (+4 halves a skill's cost)", some),
+    let beyond = skills.iter().filter(|(id, _)| species.aptitude(*id).is_none());
+    let beyond = labelled("Cannot train", list(beyond.map(|(_, skill)| skill.name.clone()), "or"));
+    let unusual =
+        labelled("Aptitudes (+4 halves a skill's cost)", unusual.collect::<Vec<_>>().join(", "));
+    match format!("{unusual} {beyond}").trim() {
+        "" => "Every aptitude is 0.".to_owned(),
+        told => told.to_owned(),
     }
 }
 

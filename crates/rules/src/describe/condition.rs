@@ -4,17 +4,19 @@ use super::meter::siphon;
 use super::{Teller, labelled, names, when};
 use crate::grammar::capitalised;
 use crate::schema::{Status, Tier};
-use crate::{Grants, Id, Rules, Vars};
+use crate::{Id, Prop, Props, Rules, Vars};
 
-/// One paragraph. In `vars`, `power` is the number of doses.
-pub fn condition(rules: &Rules, id: Id<Status>, vars: &Vars) -> String {
+/// One paragraph. In `vars`, `power` is the number of doses. Given the `bearer`, it leaves out
+/// what that one cancels.
+pub fn condition(rules: &Rules, id: Id<Status>, vars: &Vars, bearer: Option<&Props>) -> String {
     let (status, teller) = (&rules[id], Teller::knowing(rules, vars));
     let extra = status.extra_attack.as_ref().map(|extra| {
         format!("{} with {}", teller.counted(&extra.strikes, "strike"), rules[extra.weapon].name)
     });
+    let holds = |prop: Prop| !rules[prop].flag || bearer.is_none_or(|bearer| bearer.has(prop));
     let triggers = status.triggers.iter().map(|trigger| teller.trigger(trigger, "you"));
     paragraph(
-        [status.description.clone(), grants(teller, &status.props)]
+        [status.description.clone(), sentence(&teller.grants_where(&status.props, holds))]
             .into_iter()
             .chain(triggers)
             .chain([
@@ -34,13 +36,16 @@ pub fn tier(rules: &Rules, tier: &Tier, vars: &Vars) -> String {
     let siphons = tier.siphons.iter().map(|own| siphon(teller, own));
     let abilities = labelled("Grants", names(rules, &tier.abilities, "and"));
     paragraph(
-        [grants(teller, &tier.props)].into_iter().chain(triggers).chain(siphons).chain([abilities]),
+        [sentence(&teller.grants(&tier.props))]
+            .into_iter()
+            .chain(triggers)
+            .chain(siphons)
+            .chain([abilities]),
     )
 }
 
-fn grants(teller: Teller<'_>, grants: &Grants) -> String {
-    let phrases = teller.grants(grants);
-    when(!phrases.is_empty(), capitalised(&phrases) + ".")
+fn sentence(phrases: &str) -> String {
+    when(!phrases.is_empty(), capitalised(phrases) + ".")
 }
 
 fn paragraph(sentences: impl Iterator<Item = String>) -> String {

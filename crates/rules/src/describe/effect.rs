@@ -83,9 +83,10 @@ impl Teller<'_> {
                 format!("deals {}{harm} damage{victim}", self.amount(amount))
             }
             Effect::Heal(amount) => format!("heals {whom} by {}", self.amount(amount)),
-            Effect::Mana(amount) => {
-                format!("changes the mana of {whom} by {}", self.signed(amount))
-            }
+            Effect::Mana(amount) => match self.amount(amount).strip_prefix('-') {
+                Some(_) => format!("changes the mana of {whom} by {}", self.signed(amount)),
+                None => format!("gives {whom} {} mana", self.amount(amount)),
+            },
             Effect::AnyStatus { tag, .. } => {
                 format!("gives {whom} {}", indefinite(&rules[*tag].name))
             }
@@ -128,7 +129,7 @@ impl Teller<'_> {
                 format!("lays {} on a chosen piece of gear in use", rules[*affix].name)
             }
             Effect::Deal(cards) => format!(
-                "spends one card of a chosen deck to turn up {cards}, of which you may play one as an ability"
+                "spends one card of a chosen deck to turn up {cards}, and you play the one that you like"
             ),
             Effect::Gift(gift) if gift.items.is_empty() => {
                 format!("gives {}", indefinite(&names(rules, &gift.classes, "or")))

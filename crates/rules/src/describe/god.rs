@@ -2,7 +2,7 @@
 
 use super::{Article, Teller, labelled, when};
 use crate::grammar::{capitalised, counted, list};
-use crate::schema::{Boon, Conduct, God};
+use crate::schema::{Boon, Conduct, Effect, God};
 use crate::{Id, Rules, Vars};
 
 pub fn god(rules: &Rules, id: Id<God>) -> Article {
@@ -33,13 +33,24 @@ pub fn god(rules: &Rules, id: Id<God>) -> Article {
         rules.species.iter().filter(|&(species, _)| rules.objection(id, species).is_some());
     article.section([
         format!("Its abilities grow with piety, level and {}.", rules[god.power_from].name),
-        labelled(
-            "Its wrath",
-            Teller::in_general(rules, "level").effects(&god.wrath, "the faithless"),
-        ),
+        format!("If you leave: {}", wrath(rules, id)),
         labelled("Refuses", list(refused.map(|(_, species)| species.name.clone()), "and")),
     ]);
     article
+}
+
+/// What befalls one who leaves, as a paragraph.
+pub fn wrath(rules: &Rules, id: Id<God>) -> String {
+    let told = rules[id].wrath.iter().map(|effect| match effect {
+        Effect::Status { id, .. } if !rules[*id].description.is_empty() => {
+            format!("You are {}. {}", rules[*id].name, rules[*id].description)
+        }
+        _ => format!(
+            "Its wrath {}.",
+            Teller::in_general(rules, "level").effects(std::slice::from_ref(effect), "you")
+        ),
+    });
+    told.collect::<Vec<_>>().join(" ")
 }
 
 /// What one boon gives, in paragraphs. `abilities` holds the level and the power that those are used

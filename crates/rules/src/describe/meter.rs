@@ -45,9 +45,9 @@ pub fn meter(rules: &Rules, id: Id<Meter>) -> Article {
 
 pub(super) fn siphon(teller: Teller<'_>, siphon: &Siphon) -> String {
     format!(
-        "Using any {}: {}% of the time, {} of it goes into the meter instead, for {} each.",
+        "Using any {}{} only feeds you {} of it, for {} each.",
         names(teller.rules, &siphon.classes, "or"),
-        siphon.chance,
+        when(siphon.chance < 100, format!(", {}% of the time,", siphon.chance)),
         teller.counted(&siphon.charges, "charge"),
         siphon.worth
     )

@@ -19,14 +19,13 @@ pub use blueprint::{blueprint, material, rebuilding, workplace};
 pub use character::{background, skill, species};
 pub use condition::{condition, tier};
 pub use effect::{ability, cloud, effects, status, usage};
-pub use god::{boon, god};
+pub use god::{boon, god, wrath};
 pub use item::item;
 pub use meter::meter;
 pub use monster::monster;
 pub use property::property;
 pub use spell::spell;
 pub use terrain::terrain;
-pub use usage::cost;
 
 use crate::grammar::{capitalised, list};
 use crate::{Entry, Formula, Frequency, Holds, Id, Rules, UnknownId, Vars};

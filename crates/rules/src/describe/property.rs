@@ -31,7 +31,14 @@ impl Teller<'_> {
 
     /// On one line.
     pub(super) fn grants(self, grants: &Grants) -> String {
-        let phrases = grants.iter().filter_map(|(prop, amount)| self.grant(prop, amount));
+        self.grants_where(grants, |_| true)
+    }
+
+    pub(super) fn grants_where(self, grants: &Grants, wanted: impl Fn(Prop) -> bool) -> String {
+        let phrases = grants
+            .iter()
+            .filter(|own| wanted(own.0))
+            .filter_map(|(prop, amount)| self.grant(prop, amount));
         phrases.collect::<Vec<_>>().join(", ")
     }
 
@@ -42,6 +49,8 @@ impl Teller<'_> {
             let Some(phrase) = self.grant(prop, amount) else { continue };
             if self.rules.harms.iter().any(|(_, harm)| harm.resistance == Some(prop)) {
                 resistances.push(phrase);
+            } else if self.rules[prop].flag && amount.value(&self.vars) < 0 {
+                lines.push(capitalised(&phrase) + ", from whatever source.");
             } else {
                 let line = format!("{}. {}", capitalised(&phrase), self.rules[prop].description);
                 lines.push(line.trim_end().to_owned());

@@ -7,7 +7,7 @@ use crate::schema::{Ability, Aim, Cost, Occasion, Trigger, Usage};
 use crate::{Formula, Id};
 
 /// `2 mana and 3 piety`, or nothing for what is free.
-pub fn cost(cost: Cost) -> String {
+fn cost(cost: Cost) -> String {
     let parts = [
         (cost.mana.into(), " mana"),
         (cost.health.into(), "% of health"),
@@ -87,6 +87,9 @@ impl Teller<'_> {
     }
 
     pub(super) fn trigger(self, trigger: &Trigger, owner: &str) -> String {
+        if let Some(text) = &trigger.text {
+            return text.clone();
+        }
         let (occasion, whom) = match trigger.on {
             Occasion::Hit => ("On landing a blow", TARGET),
             Occasion::Struck => ("When struck in melee", "the attacker"),

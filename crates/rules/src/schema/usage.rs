@@ -149,6 +149,8 @@ pub struct Trigger {
     pub chance: u8,
     /// What the owner does, as it follows "you": `gore`.
     pub verb: Option<String>,
+    /// What it does, in place of the words derived from the rest.
+    pub text: Option<String>,
     /// It does not answer damage of these kinds.
     #[serde(default)]
     pub except: Vec<Id<Harm>>,

@@ -106,7 +106,7 @@ impl View<'_> {
             ));
         }
         if let Some(cloud) = cloud {
-            return Some(Tile { ascii: '&', ..tile('▒', cloud.colour, Layer::Ground) });
+            return Some(Tile { ascii: '-', ..tile('▒', cloud.colour, Layer::Ground) });
         }
         if let Some(item) = self
             .pile(pos)

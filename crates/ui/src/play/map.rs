@@ -88,7 +88,7 @@ pub(super) struct Mark {
 fn lighting(tile: Tile, distance_squared: i64) -> Style {
     let (colour, ground) = (ink::of(tile.colour), tile.background.map(ink::of));
     if !tile.lit {
-        let stands_out = tile.layer == Layer::Item || matches!(tile.ascii, '<' | '>');
+        let stands_out = tile.layer == Layer::Item || matches!(tile.ascii, '<' | '>' | '_');
         let fg = ink::blend(colour, ink::MEMORY, if stands_out { 20 } else { 66 });
         return Style::new()
             .fg(fg)

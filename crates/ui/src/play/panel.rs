@@ -190,7 +190,17 @@ fn conditions(view: View<'_>) -> Text {
     let idle = (view.unspent_points() > 0
         && view.rules().skills.ids().all(|skill| !view.training(skill).on))
     .then(|| tint("not training", ink::WARNING));
-    joined(statuses.chain(tiers).chain(burden).chain(idle).map(|light| light.bold().into()), "  ")
+    let cards =
+        view.abilities().any(|(id, _)| view.is_card(id)).then(|| tint("cards to play", ink::BRASS));
+    joined(
+        statuses
+            .chain(tiers)
+            .chain(cards)
+            .chain(burden)
+            .chain(idle)
+            .map(|light| light.bold().into()),
+        "  ",
+    )
 }
 
 fn creatures(

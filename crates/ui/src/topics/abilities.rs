@@ -5,7 +5,7 @@ use tickdelve_rules::schema::Ability;
 use tickdelve_rules::{Id, describe, prop};
 use tickdelve_sim::{Command, Refusal, View};
 
-use super::{GameTopic, Topic, blueprints, pack};
+use super::{GameTopic, Topic, blueprints, item, pack};
 use crate::Key;
 use crate::dialog::{Choice, Dialog, Entry};
 use crate::paint::ink;
@@ -53,9 +53,11 @@ fn entry(view: View<'_>, id: Id<Ability>, key: Option<char>) -> Entry {
     let (rules, ability, power) = (view.rules(), &view.rules()[id], view.ability_power(id));
     let command =
         Command::Ability { id: rules.key(id).to_owned(), target: None, on: None, force: false };
+    let lacks_item = view.check(&command) == Err(Refusal::NothingToWorkOn);
     let choice =
         if ability.usage.aim.needs_target() { Choice::Aim(command) } else { Choice::Send(command) };
     let (state, colour) = match view.can_invoke(id) {
+        Ok(()) if lacks_item => ("no item".to_owned(), ink::WARNING),
         Ok(()) => ("ready".to_owned(), ink::GOOD),
         Err(Refusal::NotReady(wait)) => (format!("in {wait}"), ink::FAINT),
         Err(Refusal::Costs(..) | Refusal::NeedsMana(_)) => ("too dear".to_owned(), ink::WARNING),
@@ -71,7 +73,7 @@ fn entry(view: View<'_>, id: Id<Ability>, key: Option<char>) -> Entry {
     Entry::new(key, name, choice.clone())
         .aside(figures)
         .detail(pack::cost(view, if view.is_card(id) { "play" } else { "use" }, &choice))
-        .detail(faint(describe::usage(rules, &ability.usage, &view.own_vars(power))))
+        .detail(faint(item::effects(view, &ability.usage, power)))
         .button(
             Key::Char('?'),
             "describe",

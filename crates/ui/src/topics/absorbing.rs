@@ -114,7 +114,7 @@ pub(super) fn chooser(view: View<'_>, marked: &[Spot]) -> Dialog {
         )
         .aside(joined([item::notes(view, &morsel.item), value], " "))
         .detail(outcome(view, gain, actions))
-        .detail(pack::cost(view, "each action", &send))
+        .detail(pack::cost(view, "absorb", &send))
         .detail(faint(remains(morsel)))
         .button(Key::Enter, &verb, send)
         .button(Key::Char(' '), "mark", swap(next))

@@ -31,7 +31,9 @@ pub(super) fn list(view: View<'_>) -> Dialog {
     dialog.text(faint(format!(
         "Each has one altar at depths {first} to {last}. Pray there to join."
     )));
-    for (id, god) in rules.gods.iter() {
+    let mut gods: Vec<_> = rules.gods.iter().collect();
+    gods.sort_by_key(|(_, god)| &god.name);
+    for (id, god) in gods {
         let (objection, way) = (rules.objection(id, view.species()), pilgrimage(view, id));
         let state = match &way {
             _ if view.faith().is_some_and(|faith| faith.god == id) => tint("your god", ink::GOOD),
@@ -105,10 +107,15 @@ pub(super) fn faith(view: View<'_>) -> Dialog {
         );
         dialog.text(fact("Companion", strong(companion.noun()) + plain(health)));
     }
+    let (strength, arts) = view.nurture();
+    let meals = (strength > 0).then(|| format!("strength +{strength}")).into_iter();
+    let meals = grammar::list(meals.chain(arts.into_iter().map(str::to_owned)), "and");
+    if !meals.is_empty() {
+        dialog.text(fact("It has gained", plain(meals).into()));
+    }
     boons(view, faith, &mut dialog);
     dialog.section("If you leave");
-    let wrath = describe::effects(rules, &god.wrath, &Vars::default());
-    dialog.text(plain(format!("You lose all of this, and its wrath {wrath}.")));
+    dialog.text(plain(describe::wrath(rules, faith.god)));
     if view.outcome().is_none() {
         dialog.button(Key::Char('a'), "abilities", Choice::Open(GameTopic::Abilities.into()));
         dialog.button(Key::Char('g'), "other gods", Choice::Open(GameTopic::Gods.into()));
@@ -162,8 +169,12 @@ fn boons(view: View<'_>, faith: Faith, dialog: &mut Dialog) {
             dialog.section(&heading);
             last_heading = heading;
         }
-        describe::boon(rules, boon, piety, &vars)
-            .into_iter()
-            .for_each(|line| dialog.text(tint(line, colour)));
+        let lines = describe::boon(rules, boon, piety, &vars);
+        let first_ability = lines.len().saturating_sub(boon.abilities.len());
+        for (number, line) in lines.iter().enumerate() {
+            let name = line.find(". ").filter(|_| number >= first_ability).map_or(0, |end| end + 1);
+            let (name, rest) = line.split_at(name);
+            dialog.text(tint("• ", ink::BRASS) + tint(name, colour).bold() + tint(rest, colour));
+        }
     }
 }

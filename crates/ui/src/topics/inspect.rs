@@ -72,7 +72,7 @@ fn air(view: View<'_>, pos: Pos, dialog: &mut Dialog) {
             Affects::Friends => "every friend of its owner",
         };
         dialog.section(format!("In an aura: {whom} is {}", rules[aura.status].name));
-        dialog.text(plain(describe::condition(rules, aura.status, &view.own_vars(1))));
+        dialog.text(plain(describe::condition(rules, aura.status, &view.own_vars(1), None)));
     }
 }
 

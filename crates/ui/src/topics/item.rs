@@ -2,8 +2,8 @@
 
 use tickdelve_rules::describe;
 use tickdelve_rules::grammar::{capitalised, counted, list};
-use tickdelve_rules::schema::{ItemKind, Slot};
-use tickdelve_rules::{Rules, prop};
+use tickdelve_rules::schema::{Aim, ItemKind, Slot, Usage};
+use tickdelve_rules::{Rules, Vars, prop};
 use tickdelve_sim::{IgnoreRule, KnownItem, Profile, View};
 use tickdelve_worldgen::Feeling;
 
@@ -85,11 +85,18 @@ pub(super) fn slot<'a>(rules: &'a Rules, item: &KnownItem<'a>) -> Option<&'a Slo
     Some(&rules[likeness(rules, item)?.slot?])
 }
 
+/// What a usage does in the player's hands. The health of any other target is left unknown.
+pub(super) fn effects(view: View<'_>, usage: &Usage, power: i32) -> String {
+    let own = view.own_vars(power);
+    let vars = if usage.aim == Aim::User { own } else { Vars { hp: 0, max_hp: 0, ..own } };
+    describe::usage(view.rules(), usage, &vars)
+}
+
 /// One sentence on what it is for.
 pub(super) fn summary(view: View<'_>, item: &KnownItem<'_>) -> String {
     let rules = view.rules();
     match (item.usage(), item.entry()) {
-        (Some(usage), _) => describe::usage(rules, usage, &view.own_vars(view.power_of(item))),
+        (Some(usage), _) => effects(view, usage, view.power_of(item)),
         (None, Some(entry)) => entry.description.clone(),
         (None, None) => {
             format!(

@@ -24,7 +24,7 @@ const ON_TIME: [&str; 3] = [
 ];
 
 const ON_THE_MAP: [&str; 2] = [
-    "Ground marked with rings or commas lies in an aura, shaded cells or & are clouds, and ? is a \
+    "Ground marked with rings or commas lies in an aura, shaded cells or dashes are clouds, and ? is a \
      foe that you sense but do not see. Look at any of them to learn what it does.",
     "Stand on an altar and pray to read of its god, and to join. Grey items are useless to your \
      kind, and are not picked up.",

@@ -41,6 +41,7 @@ pub(super) fn chooser(view: View<'_>) -> Dialog {
             "meld",
             Command::Meld { item: held.letter, force: false },
         );
+        let entry = if held.slot.is_some() { entry.aside(faint("in use")) } else { entry };
         dialog.entry(entry.button(
             Key::Char('?'),
             "describe",
@@ -77,5 +78,6 @@ pub(super) fn lent(view: View<'_>, item: &KnownItem<'_>) -> String {
     });
     let magic = magic.map(|own| describe::affix_on(rules, own.id, kind, own.value, own.pick));
     let unknown = (item.unknown() > 0).then(|| "Some of its magic is unknown.".to_owned());
-    own.chain(magic).chain(unknown).collect::<Vec<_>>().join(" ")
+    let lent = own.chain(magic).chain(unknown).collect::<Vec<_>>().join(" ");
+    if lent.is_empty() { "It has nothing that it can lend.".to_owned() } else { lent }
 }

@@ -96,7 +96,13 @@ pub(super) fn floors(view: View<'_>) -> Dialog {
         plain(if view.is_exiled() { "The way back" } else { "The next floor down" }),
         Choice::Send(Command::Descend),
     ));
-    dialog.entry(Entry::new(Some('<'), plain("The next floor up"), Choice::Send(Command::Ascend)));
+    if !view.is_exiled() {
+        dialog.entry(Entry::new(
+            Some('<'),
+            plain("The next floor up"),
+            Choice::Send(Command::Ascend),
+        ));
+    }
     for depth in view.visited() {
         let zone =
             rules[view.place().branch].zone_at(depth).map(|zone| capitalised(&rules[zone].name));

@@ -5,7 +5,7 @@ use tickdelve_rules::schema::Spell;
 use tickdelve_rules::{Id, describe};
 use tickdelve_sim::{Command, View};
 
-use super::{Topic, pack};
+use super::{Topic, item, pack};
 use crate::Key;
 use crate::dialog::{Choice, Dialog, Entry};
 use crate::paint::ink;
@@ -65,7 +65,7 @@ fn entry(view: View<'_>, id: Id<Spell>, key: Option<char>, verb: &str, choice: C
     Entry::new(key, plain(&spell.name), choice.clone())
         .aside(figures)
         .detail(pack::cost(view, verb, &choice))
-        .detail(faint(describe::usage(rules, &spell.usage, &view.own_vars(mastery.power))))
+        .detail(faint(item::effects(view, &spell.usage, mastery.power)))
         .detail(faint(format!("{schools}. {risk}")))
         .button(
             Key::Char('?'),

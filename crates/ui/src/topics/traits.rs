@@ -61,7 +61,7 @@ fn status(view: View<'_>, id: Id<Status>, doses: u16, remark: &str) -> Text {
     told(
         &format!("{}{doses}{remark}", entry.name),
         ink::of_tone(entry.tone),
-        &describe::condition(view.rules(), id, &vars),
+        &describe::condition(view.rules(), id, &vars, Some(view.props())),
     )
 }
 
@@ -100,6 +100,11 @@ fn lasting(view: View<'_>) -> Vec<Text> {
 fn properties(view: View<'_>) -> Vec<Text> {
     let rules = view.rules();
     let is_resistance = |id: Prop| rules.harms.iter().any(|(_, harm)| harm.resistance == Some(id));
+    // What everyone has is no trait, and what a status gives has been told with it.
+    let statuses =
+        view.statuses().chain(view.lasting()).map(|own| own.id).chain(view.auras().iter().copied());
+    let told_above = statuses.map(|id| &rules[id].props).chain([&rules.tuning.character.props]);
+    let is_news = |id: Prop| told_above.clone().all(|grants| grants.get(id).is_none());
     let (mut lines, mut resistances) = (Vec::new(), Vec::new());
     for (id, amount) in view.props().iter() {
         let (entry, phrase) = (&rules[id], describe::property(rules, id, amount));
@@ -111,7 +116,7 @@ fn properties(view: View<'_>) -> Vec<Text> {
                 ink::TIME,
                 &entry.description,
             ));
-        } else if amount > 0 && (entry.flag || id == prop::MELD_SLOTS) {
+        } else if amount > 0 && (entry.flag && is_news(id) || id == prop::MELD_SLOTS) {
             lines.push(told(&phrase, ink::BRIGHT, &entry.description));
         }
     }

@@ -22,7 +22,7 @@ fn a_foe_in_the_silence_is_marked_in_the_list_and_when_looked_at() {
 
 #[test]
 fn an_aura_and_a_cloud_have_glyphs_of_their_own() {
-    for (unicode, row) in [(true, "∘@∘∘∘∘.▒."), (false, ",@,,,,.&.")] {
+    for (unicode, row) in [(true, "∘@∘∘∘∘.▒."), (false, ",@,,,,.-.")] {
         let mut table = Table::of("silent-spectre", None, Capabilities { unicode, ..RICH });
         table.give("stink-bomb");
         let screen = table.press("V\rllllll\r").screen().replace('·', ".");

@@ -1,6 +1,10 @@
 //! Altars, worship and a god's abilities.
 
-use tickdelve_worldgen::Item;
+use std::sync::Arc;
+
+use tickdelve_rules::{Pack, load};
+use tickdelve_sim::{Build, World};
+use tickdelve_worldgen::{Item, Seed};
 
 use crate::table::{ESC, RICH, RULES, Table};
 
@@ -71,6 +75,30 @@ fn silence_blocks_a_gods_abilities_for_all_but_the_spectre() {
     Table::of("silent-spectre", Some("ember"), RICH)
         .shows("silenced")
         .press("a")
-        .shows("ready")
+        .shows("too dear")
         .lacks("blocked");
+}
+
+#[test]
+fn cards_that_lie_face_up_come_first_until_one_is_played() {
+    let mut table = Table::of("human", Some("ember"), RICH);
+    table.foe("dart", '3');
+    let deck = table.give("deck-of-war");
+    table.press(&format!("ac{deck}")).shows("cards to play").press("a").shows("Cards face up");
+    table.press("a\r").lacks("cards to play");
+}
+
+#[test]
+fn an_altar_that_has_been_seen_is_found_and_travelled_to() {
+    let mut table = Table::of("human", None, RICH);
+    let calm = "[tuning.religion]\naltars = [1, 1]\n[zone.undercroft]\nmonsters = 0\nlairs = 0";
+    let rules = Arc::new(load(&[Pack::from_text("calm", calm)]).into_result().ok().unwrap());
+    (table.arena.world, table.player) =
+        World::solo(rules.clone(), Seed::from(1), &Build::standard(&rules)).unwrap();
+    table.press(&"o".repeat(60));
+    let altar = table.view().landmarks()[0];
+    let name = &rules[table.view().terrain_at(altar).unwrap()].name;
+    assert_eq!(table.press(&format!("/{name}\r")).view().pos(), altar);
+    table.press(">>").press(&format!("/{name}")).shows("On other floors").press(ESC);
+    table.press("p").shows("altar: depth 1");
 }

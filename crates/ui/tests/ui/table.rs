@@ -70,7 +70,7 @@ welcome = "Sit."
 power-from = "invocation"
 likes = [{ text = "any slaying", deed.kill = {} }]
 dislikes = [{ text = "drinking", deed.use = ["potion"], piety = 1 }]
-boons = [{ abilities = ["kindle", "scry"] }, { rank = 2, props.ac = 7 }]
+boons = [{ abilities = ["kindle", "scry", "turn-up"] }, { rank = 2, props.ac = 7 }]
 wrath = [{ damage.amount = 1 }]
 
 [ability.kindle]
@@ -84,6 +84,11 @@ name = "scry"
 verb = "scry"
 cost.piety = 2
 use.effects = ["identify"]
+
+[ability.turn-up]
+name = "turn up"
+verb = "deal"
+use.effects = [{ deal = 2 }]
 
 [blueprint.shell]
 name = "shell"
