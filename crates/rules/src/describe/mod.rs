@@ -96,10 +96,17 @@ fn select(rules: &Rules, wanted: &mut dyn FnMut(&str) -> bool) -> Vec<Article> {
         chosen.map(|(id, _)| write(rules, id)).collect()
     }
 
+    let mut gods = of_kind(rules, wanted, |entry| &entry.aka, god);
+    if gods.is_empty() {
+        // A god also goes by its name and title together.
+        gods.extend(
+            rules.gods.ids().map(|id| god(rules, id)).filter(|article| wanted(&article.title)),
+        );
+    }
     let kinds = [
         of_kind(rules, wanted, |entry| &entry.aka, species),
         of_kind(rules, wanted, |entry| &entry.aka, background),
-        of_kind(rules, wanted, |entry| &entry.aka, god),
+        gods,
         of_kind(rules, wanted, |entry| &entry.aka, blueprint),
         of_kind(rules, wanted, |_| &[], skill),
         of_kind(rules, wanted, |entry| &entry.aka, monster),
