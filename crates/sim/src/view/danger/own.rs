@@ -161,6 +161,19 @@ impl Reckoning<'_> {
     pub(super) fn over_time(&mut self) -> i32 {
         let (view, rules) = (self.opening.view, self.opening.view.rules);
         let level = i32::from(view.level());
+        let radius = if self.displaced { SHOVE } else { 0 };
+        // Clouds come first, since a status that one gives can bite in the same turn.
+        let puffs =
+            self.opening.at.within(radius + self.opening.stray).filter_map(|pos| view.puff_at(pos));
+        let fumes = puffs
+            .map(|puff| {
+                self.on_player(
+                    &rules[puff.id].effects,
+                    &self.vars(puff.power.into(), puff.power.into()),
+                    self.turns(),
+                )
+            })
+            .max();
         let mut doses = std::mem::take(&mut self.found.doses);
         view.me
             .statuses
@@ -186,7 +199,6 @@ impl Reckoning<'_> {
             sum.saturating_add(self.on_self(&trigger.effects, &self.vars(level, power), 0))
         });
 
-        let radius = if self.displaced { SHOVE } else { 0 };
         let mut terrains: Vec<_> =
             self.opening.at.within(radius).filter_map(|pos| view.terrain_at(pos)).collect();
         terrains.retain(|&id| rules[id].imperils(view.props()));
@@ -196,17 +208,6 @@ impl Reckoning<'_> {
             .map(|id| self.on_player(&rules[id].peril, &self.vars(level, level), 0))
             .max()
             .unwrap_or(0);
-        let puffs =
-            self.opening.at.within(radius + self.opening.stray).filter_map(|pos| view.puff_at(pos));
-        let fumes = puffs
-            .map(|puff| {
-                self.on_player(
-                    &rules[puff.id].effects,
-                    &self.vars(puff.power.into(), puff.power.into()),
-                    0,
-                )
-            })
-            .max();
         suffered
             .saturating_add(peril)
             .saturating_add(fumes.unwrap_or(0))
