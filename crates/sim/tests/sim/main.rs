@@ -14,6 +14,7 @@ mod floors;
 mod forecast;
 mod forms;
 mod gear;
+mod gods;
 mod harms;
 mod items;
 mod magic;
