@@ -3,7 +3,7 @@
 use super::effect::{TARGET, USER, aside, quoted};
 use super::{Teller, labelled, names, when};
 use crate::grammar::{capitalised, counted, list, third_person};
-use crate::schema::{Ability, Aim, Cost, Occasion, Trigger, Usage};
+use crate::schema::{Ability, Aim, Cost, Occasion, Trigger, Usage, sight};
 use crate::{Formula, Id};
 
 /// `2 mana and 3 piety`, or nothing for what is free.
@@ -34,6 +34,7 @@ impl Teller<'_> {
             Aim::Beam => format!("through every creature in a line of {range}"),
             Aim::Smite => format!("at any spot in sight within {range}"),
             Aim::Around => format!("at everything within {radius}"),
+            Aim::Foes if usage.range < sight() => format!("at every enemy within {range}"),
             Aim::Foes => "at every enemy in sight".to_owned(),
             Aim::Friends => "for every other friend in sight".to_owned(),
             Aim::Party => "for the user and every friend in sight".to_owned(),

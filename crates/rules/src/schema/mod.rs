@@ -30,6 +30,7 @@ pub use monster::{Attack, BandMember, Costs, MonsterKind};
 pub use spell::Spell;
 pub use targets::{AffixCount, Targets};
 pub use tuning::Tuning;
+pub(crate) use usage::sight;
 pub use usage::{Ability, Aim, Cost, Occasion, Trigger, Usage};
 
 fn hundred<T: From<u8>>() -> T {

@@ -64,7 +64,7 @@ pub struct Usage {
     pub effects: Vec<Effect>,
 }
 
-fn sight() -> u8 {
+pub(crate) fn sight() -> u8 {
     8
 }
 

@@ -79,3 +79,12 @@ fn an_ability_that_uses_itself_is_described_once() {
     "#]);
     assert_eq!(text(&rules, "echo"), "Uses echo (uses echo).");
 }
+
+#[test]
+fn a_god_gives_the_range_of_its_abilities_and_what_its_wrath_does() {
+    let rules = rules_with(&[]);
+    let article = text(&rules, "slowness");
+    assert!(article.contains("Drag. At every enemy within 2 cells"), "{article}");
+    assert!(article.contains("Arrears. At every enemy in sight"), "{article}");
+    assert!(article.contains("leave you slowed"), "{article}");
+}
