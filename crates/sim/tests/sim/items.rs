@@ -146,7 +146,9 @@ fn every_name_has_its_article_and_its_plural() {
         assert!(article == "the" || (article == "an") == vowel, "{names:?}");
         assert_eq!(names[0].strip_prefix("no "), names[2].strip_prefix("2 "), "{names:?}");
         assert!(
-            !names[2].ends_with(noun) && !names[2].contains("sss") && names[1].len() <= 40,
+            names[2].ends_with(noun) == noun.starts_with("bellows")
+                && !names[2].contains("sss")
+                && names[1].len() <= 40,
             "{names:?}"
         );
     }

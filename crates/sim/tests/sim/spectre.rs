@@ -123,7 +123,12 @@ fn inside_it_no_monster_casts_though_breath_still_works() {
 fn inside_it_no_other_character_casts_reads_or_prays_aloud() {
     let mut scenario = Scenario::with(
         HALL,
-        &Build { god: Some(id("war")), piety: Some(200), ..Build::new(id("human"), id("wizard")) },
+        &Build {
+            god: Some(id("war")),
+            piety: Some(200),
+            level: 10,
+            ..Build::new(id("human"), id("wizard"))
+        },
     );
     scenario.hunter("post", 'C');
     let (scroll, power) =
@@ -249,7 +254,7 @@ fn four_gods_refuse_it_each_saying_why_and_the_rest_hear_it_through_its_silence(
 fn it_uses_its_gods_abilities_soundlessly() {
     let mut scenario = Scenario::with(
         ROOM,
-        &Build { god: Some(id("war")), piety: Some(200), ..build("silent-spectre") },
+        &Build { god: Some(id("war")), piety: Some(200), level: 10, ..build("silent-spectre") },
     );
     let power = scenario.view().abilities().next().unwrap().0;
     scenario.act(ability(RULES.key(power)));
