@@ -124,8 +124,12 @@ pub fn recommended(rules: &Rules) -> Vec<Build> {
 
 /// Every species, with each background that is open to it.
 pub fn all_starts(rules: &Rules) -> Vec<Build> {
-    let pairs = rules.backgrounds.ids().flat_map(|background| {
-        rules.species.ids().map(move |species| Build::new(species, background))
+    let (species, backgrounds): (Vec<_>, Vec<_>) =
+        (rules.species.ids().collect(), rules.backgrounds.ids().collect());
+    // By diagonals, so that even a few games have many species and many backgrounds.
+    let pairs = (0..species.len()).flat_map(|shift| {
+        let turns = species.iter().cycle().skip(shift);
+        turns.zip(&backgrounds).map(|(&species, &background)| Build::new(species, background))
     });
     pairs.filter(|start| rules.allows(start.species, start.background)).collect()
 }

@@ -73,7 +73,9 @@ fn attack(
     let (usage, purpose) = (means.usage, means.purpose(view, Some(aimed_at)));
     let wants_help =
         stakes >= CHEAP && view.creatures().filter(|other| !other.is_foe()).count() < MOST_ALLIES;
-    let help = if wants_help { purpose.summons } else { 0 };
+    // Help is slow to tell, for one who is already being beaten.
+    let pressed = aimed_at.distance() == 1 && view.hp() * 3 < view.max_hp() * 2;
+    let help = if wants_help { purpose.summons / if pressed { 3 } else { 1 } } else { 0 };
     if help <= 0 && harm(&purpose, aimed_at) <= 0 {
         return None;
     }

@@ -15,6 +15,8 @@ use crate::delving::{self, Delver};
 const MOST_MANOEUVRES: u8 = 14;
 /// How far away stairs are still worth running for.
 const LONGEST_FLIGHT: usize = 45;
+/// How far away a corridor is still worth backing into.
+const NOOK_RANGE: u8 = 8;
 /// A boost has to be worth this much to be worth its action.
 const LEAST_BOOST: i32 = 120;
 /// The stakes at which a wounded bot leaves a fight, at which any runs, and at which any leaves.
@@ -76,7 +78,7 @@ impl Tactics {
         if desperate && let Some(command) = rescue(view, incoming, stakes > LOSING) {
             return Some(command);
         }
-        if (hopeless || view.is_exiled())
+        if (hopeless || hp * 5 < view.max_hp() * 2 || view.is_exiled())
             && let Some(command) = self.flee(view, stakes)
         {
             return Some(command);
@@ -149,10 +151,10 @@ impl Tactics {
         if exposure(view.pos()) <= 2 || lead < 2 {
             return None;
         }
-        let nooks = view.pos().within(5).filter(|&pos| {
+        let nooks = view.pos().within(NOOK_RANGE.into()).filter(|&pos| {
             open.has(pos) && exposure(pos) <= 2 && gap(pos) > pos.distance(view.pos())
         });
-        let step = *view.route(&nooks.collect(), 5)?.last()?;
+        let step = *view.route(&nooks.collect(), NOOK_RANGE.into())?.last()?;
         step_to(view, step).filter(|_| gap(step) >= lead && self.manoeuvre())
     }
 

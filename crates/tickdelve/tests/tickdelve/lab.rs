@@ -1,4 +1,8 @@
+use std::collections::BTreeSet;
+use std::path::Path;
+
 use serde_json::{Value, json};
+use tickdelve_rules::load;
 
 use crate::sandbox::Sandbox;
 
@@ -106,6 +110,12 @@ fn the_careful_bot_wins_some_games_loses_most_is_never_stuck_and_its_win_verifie
     assert!((10..100).contains(&runs["wins"].as_u64().unwrap()), "{} wins", runs["wins"]);
 
     let results = runs["results"].as_array().unwrap();
+    assert!(distinct(results, "god") >= 10);
+    let at_odds = |run: &&Value| {
+        run["god"] == "battle-magic" && run["background"] == "fighter"
+            || run["god"] == "rage" && run["background"] == "wizard"
+    };
+    assert_eq!(results.iter().find(at_odds), None);
     let games = results.iter().position(|run| run["won"] == true).unwrap() + 1;
     let recorded = lab.json(&format!("lab runs --games {games} --recommended --record won"));
     assert_eq!(recorded["results"].as_array().unwrap(), &results[..games]);
@@ -116,4 +126,63 @@ fn the_careful_bot_wins_some_games_loses_most_is_never_stuck_and_its_win_verifie
         "{}",
         verdict.stdout
     );
+}
+
+/// The results of a run in which no game was stuck.
+fn unstuck(lab: &Sandbox, flags: &str) -> Vec<Value> {
+    let runs = lab.json(&format!("lab runs {flags}"));
+    assert_eq!(runs["stuck"], 0, "{flags}");
+    runs["results"].as_array().unwrap().clone()
+}
+
+fn distinct(results: &[Value], key: &str) -> usize {
+    results.iter().filter_map(|run| run[key].as_str()).collect::<BTreeSet<_>>().len()
+}
+
+#[test]
+fn the_careful_bot_plays_every_background_and_every_god() {
+    let (lab, rules) = (Sandbox::new(), load(&[]).into_result().unwrap());
+    let (backgrounds, gods) = (rules.backgrounds.count(), rules.gods.count());
+    let starts = unstuck(&lab, &format!("--all-starts --games {}", 2 * backgrounds));
+    assert_eq!(distinct(&starts, "background"), backgrounds);
+    assert_eq!(distinct(&unstuck(&lab, &format!("--all-gods --games {gods}")), "god"), gods);
+    lab.refuses("lab runs --all-gods --species golem", 1, "no god");
+    lab.refuses("lab runs --all-starts --recommended", 2, "--recommended");
+}
+
+#[test]
+fn the_careful_bot_plays_every_variant() {
+    let lab = Sandbox::new();
+    let variants = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../content/variants");
+    for pack in variants.read_dir().unwrap().map(|entry| entry.unwrap()) {
+        let name = pack.file_name().into_string().unwrap();
+        let species = if name.starts_with("construct") { "construct" } else { "silent-spectre" };
+        std::fs::create_dir(lab.path(&name)).unwrap();
+        for file in pack.path().read_dir().unwrap().map(|entry| entry.unwrap()) {
+            std::fs::copy(file.path(), lab.path(&name).join(file.file_name())).unwrap();
+        }
+        assert_eq!(
+            unstuck(&lab, &format!("--games 2 --species {species} --pack ./{name}")).len(),
+            2
+        );
+    }
+}
+
+#[test]
+fn a_careful_construct_applies_blueprints_and_lives_on_both_sides_of_charged() {
+    let lab = Sandbox::new();
+    let results = unstuck(&lab, "--games 24 --species construct --db runs.db");
+    assert!(results.iter().any(|run| run["blueprints"] != json!([])));
+    let (mut low, mut all) = (0, 0);
+    for run in &results {
+        let thirds = run["tiers"]["charge"].as_array().unwrap();
+        let times = || thirds.iter().flat_map(|third| third.as_object().unwrap());
+        let aut = |(_, aut): (&String, &Value)| aut.as_u64().unwrap();
+        assert_eq!(times().map(aut).sum::<u64>(), run["aut"]);
+        let below = ["low", "very-low", "almost-empty", "discharged"];
+        low += times().filter(|time| below.contains(&time.0.as_str())).map(aut).sum::<u64>();
+        all += run["aut"].as_u64().unwrap();
+    }
+    assert!((10..60).contains(&(100 * low / all)), "{low} of {all}");
+    assert_eq!(lab.json("lab merge runs.db")["results"].as_array().unwrap(), &results);
 }
