@@ -80,8 +80,9 @@ pub(super) fn top_up(view: View<'_>) -> Option<Command> {
             .is_some_and(|purpose| purpose.heals > 0 || purpose.blinks || purpose.teleports);
         let refills = held.item.entry().is_some_and(|kind| kind.recharge.is_some());
         match chores::is_junk(view, &held.item) {
-            true if absorbed.restores * 30 > view.max_hp() => Some(0),
-            true => reservoir.is_low.then_some(1 + i32::from(absorbed.is_remedy)),
+            true if absorbed.restores * 12 > view.max_hp() => Some(0),
+            true if absorbed.is_remedy => (reservoir.regen <= -50).then_some(2),
+            true => reservoir.is_low.then_some(1),
             false if saves_life || refills => (reservoir.regen <= -100).then_some(4),
             false => (reservoir.regen < -50).then_some(3),
         }

@@ -44,7 +44,7 @@ impl Tactics {
         if now.0 != then {
             self.wounds = (2 * self.wounds + (hp.min(view.max_hp()) - now.1).max(0)) / 3;
         }
-        self.wounds * 5 > view.hp()
+        self.wounds * 6 > view.hp()
     }
 
     /// Only a kill renews patience, so that peeking round a corner cannot go on for ever.
@@ -67,7 +67,7 @@ impl Tactics {
         let unseen = if view.unseen_attacker().is_some() { view.max_hp() / 12 } else { 0 };
         let incoming = prospect.incoming.max(unseen).max(self.wounds);
         let desperate = hp * 3 < view.max_hp() * 2 && hp <= (incoming * 3).max(worst * 4 / 5);
-        let stakes = prospect.loss.max(4 * unseen.max(self.wounds)) * 100 / hp.max(1);
+        let stakes = prospect.loss.max(5 * unseen.max(self.wounds)) * 100 / hp.max(1);
         let hopeless = stakes > HOPELESS;
         // Getting away takes time, and so has to be begun before the last moment.
         let losing = stakes > LOSING && hp * 3 < view.max_hp() * 2 && hp < incoming * 6;

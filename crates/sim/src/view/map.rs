@@ -102,20 +102,25 @@ impl<'a> View<'a> {
     }
 
     /// The steps to the nearest of `goals`, last step first, if there are at most `limit`.
+    /// Where it can, it goes round clouds, foes that are being left be, and terrain that chafes.
     pub fn route(self, goals: &BitGrid, limit: usize) -> Option<Vec<Pos>> {
         let mut open = self.walkable();
         self.foes().for_each(|foe| open.set(foe.pos(), false));
-        if !self.memory().shunned.is_empty() || self.fumes().next().is_some() {
-            let mut near: BitGrid = self.fumes().collect();
-            self.memory()
-                .shunned
-                .values()
-                .for_each(|pos| near.fill(pos.offset(-BERTH, -BERTH), pos.offset(BERTH, BERTH)));
-            if let Some(route) = path::route(&(&open - &near), self.pos(), &(goals - &near), limit)
-            {
-                return Some(route);
-            }
+        let avoiding =
+            |cells: &BitGrid| path::route(&(&open - cells), self.pos(), &(goals - cells), limit);
+        let wary = !self.memory().shunned.is_empty() || self.fumes().next().is_some();
+        let mut near: BitGrid = self.fumes().collect();
+        for pos in self.memory().shunned.values() {
+            near.fill(pos.offset(-BERTH, -BERTH), pos.offset(BERTH, BERTH));
         }
-        path::route(&open, self.pos(), goals, limit)
+        let dry_shod = self.rules.terrains.ids().any(|id| self.chafes(id)).then(|| {
+            let mut unwelcome = self.map().cells_where(|id| self.chafes(id));
+            unwelcome |= &near;
+            avoiding(&unwelcome)
+        });
+        dry_shod
+            .flatten()
+            .or_else(|| wary.then(|| avoiding(&near))?)
+            .or_else(|| path::route(&open, self.pos(), goals, limit))
     }
 }

@@ -279,3 +279,15 @@ fn autofight_goes_round_a_cloud() {
     }
     assert_eq!(scenario.view().pos().distance(scenario.at('B')), 1);
 }
+
+#[test]
+fn a_body_that_water_harms_travels_round_it() {
+    let ford = "######### #.......# #.#####.# #@~~~~~A# #########";
+    let steps = |species: &str| {
+        let mut scenario = Scenario::with(ford, &build(species));
+        scenario.finish(EXPLORE);
+        scenario.finish(Command::Travel { to: Pos::new(1, 3) });
+        scenario.finish(Command::Travel { to: scenario.at('A') }).len()
+    };
+    assert_eq!((steps("human"), steps("construct")), (6, 8));
+}
