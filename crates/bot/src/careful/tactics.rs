@@ -111,7 +111,10 @@ impl Tactics {
             None if damage_per_turn(view, nearest).1 > 0.0 => round_against(view, nearest) / 2,
             None => 0,
         };
-        if let Some(command) = hush(view).filter(|_| self.manoeuvre()) {
+        if let Some(command) = hush(view)
+            .filter(|_| self.manoeuvre())
+            .or_else(|| (stakes >= CHEAP).then(|| outpace(view))?)
+        {
             return Some(command);
         }
         if let Some(command) = best_against(view, target.unwrap_or(nearest), to_beat, stakes) {
@@ -179,11 +182,9 @@ impl Tactics {
         }
         let route =
             view.route(&stairs.map(|stair| stair.pos).collect::<BitGrid>(), LONGEST_FLIGHT)?;
-        let (step, pace) = (*route.last()?, view.profile().step.mean().0 as i32);
+        let step = *route.last()?;
         let safe = |foe: Creature<'_>| {
-            // In hundredths of a step.
-            let speed = if foe.props().has(prop::ROOTED) { 0 } else { foe.speed() as i32 };
-            let gain = speed * pace / 10_000 - 100;
+            let gain = gain_per_step(view, foe);
             let lead = (foe.distance() - foe.reach()) * 100;
             (gain < -20 || lead > gain.max(0) * (route.len() as i32 + 1))
                 && foe.pos().distance(step) >= foe.distance()
@@ -229,6 +230,28 @@ fn rearm(view: View<'_>) -> Option<Command> {
         view.pack().filter(|held| held.item.entry().is_some_and(|kind| kind.weapon.is_some()));
     let mut changes = weapons.map(|held| Command::Equip { item: held.letter, replace: None });
     delving::is_harmless(view).then(|| changes.find_map(|change| allowed(view, change)))?
+}
+
+/// The ground that a foe makes up for each step that the player takes, in hundredths of a step.
+fn gain_per_step(view: View<'_>, foe: Creature<'_>) -> i32 {
+    let speed = if foe.props().has(prop::ROOTED) { 0 } else { i64::from(foe.speed()) };
+    (speed * i64::from(view.profile().step.mean().0) / 10_000).min(10_000) as i32 - 100
+}
+
+/// An archer backs away from slower foes that have come within reach, toward open ground.
+fn outpace(view: View<'_>) -> Option<Command> {
+    view.missile_strike(None)?;
+    let hunters = view.foes().filter(|foe| foe.is_hunting());
+    let gap = |pos: Pos| hunters.clone().map(|foe| foe.pos().distance(pos) - foe.reach()).min();
+    let plods = |foe| gain_per_step(view, foe) < -15 && damage_per_turn(view, foe).1 == 0.0;
+    if gap(view.pos())? > 0 || !hunters.clone().all(plods) {
+        return None;
+    }
+    let open = view.walkable();
+    let away = view.pos().neighbours().filter(|&pos| open.has(pos) && gap(pos) > gap(view.pos()));
+    let room =
+        |&pos: &Pos| pos.within(3).filter(|&far| open.has(far) && gap(far) > gap(pos)).count();
+    step_to(view, away.max_by_key(room)?)
 }
 
 /// Closes in on a caster that is just outside the player's aura, unless that gives anyone a free blow.
