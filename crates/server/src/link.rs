@@ -1,0 +1,176 @@
+//! What passes between the doors and the hall. Nothing here ever makes the hall wait.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Size;
+use tickdelve_ui::{Capabilities, Input};
+use tokio::sync::{Notify, mpsc, oneshot};
+
+/// When this many messages wait for the hall, the doors stop reading from their clients.
+const MOST_MESSAGES: usize = 4096;
+const MOST_LOG_LINES: usize = 32;
+const MOST_BOT_LINES: usize = 32;
+/// The doors cut a larger screen down to this, and raise an empty one to 1x1.
+pub const LARGEST_SCREEN: Size = Size::new(240, 80);
+
+pub type ToHall = mpsc::Sender<Message>;
+pub type Inbox = mpsc::Receiver<Message>;
+
+pub fn channel() -> (ToHall, Inbox) {
+    mpsc::channel(MOST_MESSAGES)
+}
+
+/// One connection. Never reused while the server runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct LinkId(pub u64);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Account {
+    /// `accounts.id` in the database. Never reused.
+    pub id: i64,
+    /// 2 to 16 of `[A-Za-z0-9_-]`, and unique in any letter case.
+    pub name: String,
+}
+
+/// Each link sends `Connected` first and `Gone` last, even after the hall has closed it.
+/// The doors limit the rate and size of inputs and lines; the hall limits chat.
+pub enum Message {
+    Connected {
+        link: LinkId,
+        account: Account,
+        kind: Kind,
+    },
+    Input(LinkId, Input),
+    Resized(LinkId, Size),
+    /// From a bot.
+    Line(LinkId, String),
+    Gone(LinkId),
+    /// Asks for the account's private run, as the file that a local game loads.
+    ExportSave {
+        account: Account,
+        reply: Reply<Vec<u8>>,
+    },
+    /// Makes a local game's save the account's private run.
+    ImportSave {
+        account: Account,
+        save: Vec<u8>,
+        reply: Reply<()>,
+    },
+}
+
+/// The error is a sentence for the player.
+pub type Reply<T> = oneshot::Sender<Result<T, String>>;
+
+pub enum Kind {
+    Screen { size: Size, capabilities: Capabilities, outbox: Outbox<Frame> },
+    Bot { outbox: Outbox<Lines> },
+}
+
+/// All that waits for a screen. A newer buffer replaces an older, so a slow client skips frames.
+#[derive(Default)]
+pub struct Frame {
+    pub buffer: Option<Buffer>,
+    /// For screen readers.
+    pub log: VecDeque<String>,
+}
+
+/// All that waits for a bot.
+pub type Lines = Vec<String>;
+
+#[derive(Default)]
+struct Slot<T> {
+    waiting: Option<T>,
+    closed: Option<String>,
+}
+
+#[derive(Default)]
+struct Shared<T> {
+    slot: Mutex<Slot<T>>,
+    changed: Notify,
+}
+
+impl<T> Shared<T> {
+    fn slot(&self) -> MutexGuard<'_, Slot<T>> {
+        self.slot.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// The hall's end of a link. Dropping it closes the link.
+pub struct Outbox<T>(Arc<Shared<T>>);
+
+/// The door's end.
+pub struct Collector<T>(Arc<Shared<T>>);
+
+pub fn outbox<T: Default>() -> (Outbox<T>, Collector<T>) {
+    let shared = Arc::new(Shared::default());
+    (Outbox(Arc::clone(&shared)), Collector(shared))
+}
+
+impl<T> Outbox<T> {
+    /// Whether the door has collected everything. Until it has, drawing again is wasted work.
+    pub fn is_ready(&self) -> bool {
+        self.0.slot().waiting.is_none()
+    }
+
+    /// The client gets what is waiting, and then the first reason given. It does not reconnect.
+    pub fn close(&self, reason: &str) {
+        self.0.slot().closed.get_or_insert_with(|| reason.to_owned());
+        self.0.changed.notify_one();
+    }
+}
+
+impl<T: Default> Outbox<T> {
+    fn put<R>(&self, change: impl FnOnce(&mut T) -> R) -> R {
+        let result = change(self.0.slot().waiting.get_or_insert_default());
+        self.0.changed.notify_one();
+        result
+    }
+}
+
+impl Outbox<Frame> {
+    /// Of too many lines of `log`, the oldest are dropped.
+    pub fn show(&self, buffer: Buffer, log: impl IntoIterator<Item = String>) {
+        self.put(|frame| {
+            frame.buffer = Some(buffer);
+            frame.log.extend(log);
+            frame.log.drain(..frame.log.len().saturating_sub(MOST_LOG_LINES));
+        });
+    }
+}
+
+impl Outbox<Lines> {
+    /// False if the bot is so far behind that the line was dropped.
+    pub fn send(&self, line: String) -> bool {
+        self.put(|lines| {
+            let has_room = lines.len() < MOST_BOT_LINES;
+            lines.extend(has_room.then_some(line));
+            has_room
+        })
+    }
+}
+
+impl<T> Drop for Outbox<T> {
+    fn drop(&mut self) {
+        self.close("The server has closed this connection.");
+    }
+}
+
+impl<T> Collector<T> {
+    /// What is waiting, or else why the link is closed.
+    pub fn try_next(&self) -> Option<Result<T, String>> {
+        let mut slot = self.0.slot();
+        slot.waiting.take().map(Ok).or_else(|| slot.closed.clone().map(Err))
+    }
+
+    /// Loses nothing if it is cancelled.
+    pub async fn next(&self) -> Result<T, String> {
+        loop {
+            match self.try_next() {
+                Some(next) => return next,
+                None => self.0.changed.notified().await,
+            }
+        }
+    }
+}
