@@ -74,6 +74,8 @@ pub struct Frame {
     pub buffer: Option<Buffer>,
     /// For screen readers.
     pub log: VecDeque<String>,
+    /// How many of this link's inputs the buffer reflects, so that a client can time an answer.
+    pub answered: u32,
 }
 
 /// All that waits for a bot.
@@ -131,9 +133,9 @@ impl<T: Default> Outbox<T> {
 
 impl Outbox<Frame> {
     /// Of too many lines of `log`, the oldest are dropped.
-    pub fn show(&self, buffer: Buffer, log: impl IntoIterator<Item = String>) {
+    pub fn show(&self, buffer: Buffer, log: impl IntoIterator<Item = String>, answered: u32) {
         self.put(|frame| {
-            frame.buffer = Some(buffer);
+            (frame.buffer, frame.answered) = (Some(buffer), answered);
             frame.log.extend(log);
             frame.log.drain(..frame.log.len().saturating_sub(MOST_LOG_LINES));
         });
