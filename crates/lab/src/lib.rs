@@ -3,6 +3,7 @@
 //! Internal to Tickdelve: this interface may change in any release.
 
 pub mod database;
+pub mod dummy;
 pub mod energy;
 pub mod fight;
 mod interval;

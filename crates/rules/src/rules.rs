@@ -5,8 +5,8 @@ use std::ops::Index;
 use crate::pack::Decoder;
 use crate::schema::{
     Ability, Affix, Artifact, Background, Blueprint, Branch, Class, Cloud, God, Group, Harm,
-    ItemKind, Layout, Meter, MonsterKind, NamedEffect, Skill, Slot, Species, Spell, Status, Tag,
-    Terrain, Theme, Title, Tuning, Zone,
+    ItemKind, Layout, Meter, MonsterKind, NamedEffect, Shop, Skill, Slot, Species, Spell, Status,
+    Tag, Terrain, Theme, Title, Tuning, Vault, Zone,
 };
 use crate::{
     DepthTable, Entry, Fittings, Id, Loot, Prop, Property, Props, Table, UnknownId, Vars, prop,
@@ -93,6 +93,8 @@ kinds! {
     monsters: MonsterKind = "monster",
     properties: Property = "property",
     skills: Skill = "skill",
+    shops: Shop = "shop",
+    vaults: Vault = "vault",
     slots: Slot = "slot",
     species: Species = "species",
     spells: Spell = "spell",

@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use tickdelve_rules::schema::{Effect, Meter, MonsterKind, Status, Terrain};
-use tickdelve_rules::{Aut, Energy, Id, Prop, Rng, Rules};
+use tickdelve_rules::{Aut, Depth, Energy, Id, Prop, Rng, Rules};
 use tickdelve_worldgen::{Item, NewFloor, Place, Pos, Seed, Stair, TerrainMap, Way};
 
 use crate::actor::{Actor, Monster};
 use crate::effects::Cause;
 use crate::stage::Stage;
 use crate::time::Rounding;
-use crate::{ActorId, Awareness, Build, BuildError, PlayerId, Side, Source, World};
+use crate::{ActorId, Awareness, Build, BuildError, Name, PlayerId, Side, Source, World};
 
 /// One step of the energy bookkeeping.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,6 +42,12 @@ impl Arena {
     }
 
     pub fn at(place: Place, rules: Arc<Rules>, seed: Seed, drawing: &str) -> Self {
+        Self::within(World::new(rules, seed), place, drawing)
+    }
+
+    /// Puts the drawing in place of one floor of a world that is still empty.
+    pub fn within(mut world: World, place: Place, drawing: &str) -> Self {
+        let rules = world.rules().clone();
         let rows: Vec<&str> = drawing.split_whitespace().collect();
         let width = rows.iter().map(|row| row.chars().count()).max().unwrap_or(0);
         let mut map = TerrainMap::blank(width as u8, rows.len() as u8);
@@ -67,7 +73,7 @@ impl Arena {
                 );
             }
         }
-        let mut world = World::new(rules, seed);
+
         world.add_floor(
             NewFloor {
                 place,
@@ -75,6 +81,7 @@ impl Arena {
                 entry: Pos::new(1, 1),
                 stairs,
                 landmarks: Vec::new(),
+                stalls: Vec::new(),
                 monsters: Vec::new(),
                 items: Vec::new(),
             },
@@ -92,7 +99,23 @@ impl Arena {
     }
 
     pub fn add_player(&mut self, build: &Build, pos: Pos) -> Result<PlayerId, BuildError> {
-        self.world.join_at(build, self.place, Some(pos))
+        self.world.join_at(None, build, self.place, Some(pos))
+    }
+
+    pub fn add_named(
+        &mut self,
+        name: Name,
+        build: &Build,
+        pos: Pos,
+    ) -> Result<PlayerId, BuildError> {
+        self.world.join_at(Some(name), build, self.place, Some(pos))
+    }
+
+    /// Gives the floor the pace on the frame clock that it would have at this depth.
+    pub fn set_pace(&mut self, depth: Depth) {
+        let stage = self.world.stage(self.place);
+        stage.floor.frames_per_turn =
+            stage.rules.tuning.time.frames_per_turn.at(depth.0.into()) as u32;
     }
 
     pub fn add_monster(

@@ -4,6 +4,8 @@ use serde::{Deserialize, Serialize};
 use tickdelve_rules::Depth;
 use tickdelve_worldgen::{Dir, Feeling, Pos};
 
+use crate::Name;
+
 /// A command makes at most one action. Where more are to follow, [`crate::View::is_busy`] says so,
 /// and `Continue` makes the next. Items go by their letter in the pack.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -152,6 +154,26 @@ pub enum Command {
         #[serde(default, skip_serializing_if = "is_off")]
         force: bool,
     },
+    /// From the shop whose door is underfoot.
+    Buy {
+        index: usize,
+    },
+    /// Invites a player or, if they have invited this one, joins them. Without one, leaves. Takes no time.
+    Party {
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        with: Option<Name>,
+    },
+    /// To a member of the party, two cells away at most.
+    Give {
+        item: char,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        count: Option<u16>,
+        to: Name,
+    },
+    /// A fallen member of the party, alongside.
+    Raise,
+    /// Asks for the floor's clock to be slowed, or stops asking. Takes no time.
+    Slow,
     /// Takes no time.
     Train {
         skill: String,
@@ -190,6 +212,19 @@ impl Command {
 
     pub const fn use_item(item: char) -> Self {
         Self::Use { item, target: None, on: None, force: false }
+    }
+
+    /// Whether it never takes time.
+    pub fn is_free(&self) -> bool {
+        matches!(
+            self,
+            Self::Train { .. }
+                | Self::Ignore { .. }
+                | Self::Stop
+                | Self::Abandon
+                | Self::Party { .. }
+                | Self::Slow
+        )
     }
 
     /// The same command, with its risk accepted.

@@ -2,21 +2,28 @@
 
 use serde::Serialize;
 use tickdelve_rules::schema::{
-    Ability, Affix, Blueprint, Cloud, God, Harm, ItemKind, Meter, MonsterKind, Skill, Spell,
+    Ability, Affix, Blueprint, Cloud, God, Harm, ItemKind, Meter, MonsterKind, Shop, Skill, Spell,
     Status, Terrain, Verb, Wear, Zone,
 };
 use tickdelve_rules::{Colour, Depth, Id, Prop};
 use tickdelve_worldgen::{Dir, Pos};
 
-use crate::{ActorId, Outcome, Side};
+use crate::{ActorId, LostBlows, Name, Outcome, Side};
 
 /// A creature, as one player perceives it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(tag = "is", rename_all = "kebab-case")]
 pub enum Who {
     You,
-    Player,
-    Monster { id: ActorId, kind: Id<MonsterKind>, side: Side },
+    Player {
+        #[serde(skip_serializing_if = "Option::is_none")]
+        name: Option<Name>,
+    },
+    Monster {
+        id: ActorId,
+        kind: Id<MonsterKind>,
+        side: Side,
+    },
     Unseen,
 }
 
@@ -328,6 +335,45 @@ pub enum Event {
     Destroyed {
         item: String,
         harm: Option<Id<Harm>>,
+    },
+    Browsing {
+        shop: Id<Shop>,
+    },
+    Bought {
+        item: String,
+        price: u32,
+    },
+    /// A dummy's report on the last few rounds.
+    Drilled {
+        per_round: u32,
+        per_second: u64,
+        blows: i32,
+        lost: Option<LostBlows>,
+    },
+    Invited {
+        by: Name,
+    },
+    /// That player is now of this one's party. If they have an aura of silence, it binds the party too.
+    Allied {
+        name: Name,
+        silences: bool,
+    },
+    Parted {
+        name: Name,
+    },
+    Gave {
+        item: String,
+        to: Name,
+    },
+    Given {
+        item: String,
+        by: Name,
+    },
+    Fell {
+        name: Name,
+    },
+    Raised {
+        name: Name,
     },
     Stopped {
         why: Stop,

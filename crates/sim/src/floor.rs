@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use tickdelve_rules::{Rng, Rules};
-use tickdelve_worldgen::{BitGrid, Item, NewFloor, Place, Pos, Stair, TerrainMap};
+use tickdelve_worldgen::{BitGrid, Item, NewFloor, Place, Pos, Stair, Stall, TerrainMap};
 
 use crate::actor::{Actor, Monster};
 use crate::space::{Puff, has_line};
@@ -13,6 +13,16 @@ use crate::{ActorId, Awareness, Side, Trace};
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Floor {
     pub(crate) place: Place,
+    /// How often this place had been made before.
+    pub(crate) generation: u16,
+    /// It is part of a shared world.
+    pub(crate) shared: bool,
+    /// It is the town.
+    pub(crate) safe: bool,
+    pub(crate) stalls: Vec<Stall>,
+    pub(crate) frames_per_turn: u32,
+    /// Its clock runs only now and then, for the sake of someone on it.
+    pub(crate) slowed: bool,
     pub(crate) map: TerrainMap,
     pub(crate) entry: Pos,
     pub(crate) stairs: Vec<Stair>,
@@ -49,14 +59,28 @@ pub(crate) struct Cache {
     /// The indexes of those who have an aura.
     pub(crate) emitters: Vec<usize>,
     pub(crate) needs_sweep: bool,
+    /// How often the terrain has changed.
+    pub(crate) surveys: u32,
     /// Kept only where an experiment asks for it.
     pub(crate) trace: Option<Vec<Trace>>,
 }
 
 impl Floor {
-    pub(crate) fn new(rules: &Rules, made: NewFloor, rng: Rng) -> Self {
+    pub(crate) fn new(
+        rules: &Rules,
+        made: NewFloor,
+        generation: u16,
+        shared: bool,
+        rng: Rng,
+    ) -> Self {
         let mut floor = Self {
             place: made.place,
+            generation,
+            shared,
+            safe: made.place.is_town(rules),
+            stalls: made.stalls,
+            frames_per_turn: made.place.frames_per_turn(rules),
+            slowed: false,
             map: made.map,
             entry: made.entry,
             stairs: made.stairs,
@@ -85,6 +109,7 @@ impl Floor {
 
     /// Works out what the terrain means, after it has changed.
     pub(crate) fn survey(&mut self, rules: &Rules) {
+        self.cache.surveys = self.cache.surveys.wrapping_add(1);
         let outside = |cells: &BitGrid| BitGrid::from_rows(|y| !cells.row(y as i32));
         self.cache.open = self.map.cells_where(|id| !rules[id].solid);
         self.cache.solid = outside(&self.cache.open);

@@ -11,6 +11,7 @@ mod body;
 mod character;
 mod combat;
 mod command;
+mod company;
 mod effects;
 mod event;
 mod floor;
@@ -25,20 +26,22 @@ mod time;
 mod view;
 mod world;
 
+pub use action::Ware;
 pub use actor::{ActiveStatus, ActorId, Awareness, Side, Source};
 pub use arena::{Arena, Trace, Vitals};
 pub use body::{Progress, Yield};
 pub use character::{Build, BuildError, Feat, IgnoreRule, Milestone, Outcome, Tally, Training};
 pub use combat::{Odds, Strike};
 pub use command::Command;
+pub use company::{Comrade, Name};
 pub use event::{Event, Manner, Stop, Who};
 pub use magic::Mastery;
 pub use narration::{Message, Mood, narrate};
 pub use refusal::{Refusal, Risk};
 pub use religion::Faith;
 pub use space::SIGHT_RADIUS;
-pub use time::Duration;
+pub use time::{Duration, FRAMES_PER_SECOND, LostBlows};
 pub use view::{
     Answer, Creature, Forecast, Held, KnownItem, Layer, Profile, Scene, Tile, Trajectory, View,
 };
-pub use world::{PlayerId, State, World};
+pub use world::{Core, PlayerId, Sharing, Snapshot, State, StoredFloor, Traveller, World};

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use tickdelve_rules::grammar::{capitalised, counted, indefinite, list, third_person};
 use tickdelve_rules::schema::{Role, Tone, Wear};
-use tickdelve_rules::{Prop, Rules};
+use tickdelve_rules::{Depth, Prop, Rules};
 use tickdelve_worldgen::Dir;
 
 use crate::{Event, Manner, Outcome, Side, Stop, Who};
@@ -49,6 +49,9 @@ impl Narrator<'_> {
                     rules[*zone].name, rules[*zone].description
                 ),
             ),
+            Event::Arrived { depth: Depth(0), new_zone: None } => {
+                (Plain, "You are in the town.".to_owned())
+            }
             Event::Arrived { depth, new_zone: None } => {
                 (Plain, format!("You are at depth {depth}."))
             }
@@ -349,6 +352,30 @@ impl Narrator<'_> {
                 (Bad, format!("The {} destroys {item}!", rules[*harm].name))
             }
             Event::Destroyed { item, .. } => (Plain, format!("You are rid of {item}, in pieces.")),
+            Event::Browsing { shop } => (Plain, format!("You step into {}.", rules[*shop].name)),
+            Event::Bought { item, price } => (Quiet, format!("You pay {price} gold for {item}.")),
+            Event::Drilled { per_round, per_second, blows, lost } => {
+                let report = format!(
+                    "The dummy counts {per_round} damage a round, in {}: {per_second} a second.",
+                    counted(*blows, "strike")
+                );
+                lost.map_or((Good, report.clone()), |lost| (Warning, format!("{report} {lost}")))
+            }
+            Event::Invited { by } => (Good, format!("{by} asks you to form a party.")),
+            Event::Allied { name, silences: false } => (Good, format!("{name} is in your party.")),
+            Event::Allied { name, .. } => (
+                Warning,
+                format!(
+                    "{name} is in your party. Their silence will bind you too, outside the town."
+                ),
+            ),
+            Event::Parted { name } => (Plain, format!("{name} has left the party.")),
+            Event::Gave { item, to } => (Plain, format!("You give {item} to {to}.")),
+            Event::Given { item, by } => (Good, format!("{by} gives you {item}.")),
+            Event::Fell { name } => {
+                (Bad, format!("{name} has fallen, and can be raised for a short while."))
+            }
+            Event::Raised { name } => (Good, format!("{name} is raised!")),
             Event::Stopped { why: Stop::Explored } => {
                 (Plain, "There is nothing more to explore here. Take the stairs.".to_owned())
             }
@@ -372,7 +399,7 @@ impl Narrator<'_> {
     fn name(&self, who: Who) -> String {
         match who {
             Who::You => "you".to_owned(),
-            Who::Player => "another delver".to_owned(),
+            Who::Player { name } => name.map_or("another delver".to_owned(), String::from),
             Who::Unseen => "something".to_owned(),
             Who::Monster { kind, .. } if self.0[kind].unique => self.0[kind].name.clone(),
             Who::Monster { kind, side: Side::Players, .. } => format!("your {}", self.0[kind].name),

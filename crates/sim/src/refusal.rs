@@ -73,6 +73,22 @@ pub enum Refusal {
     MemoryFull { needed: u8, free: i32 },
     #[error("That takes {0} {1}, which you cannot spare.")]
     Costs(i64, &'static str),
+    #[error("There is no shop here.")]
+    NoShop,
+    #[error("That is not for sale.")]
+    NotForSale,
+    #[error("That is for a world that is shared with others.")]
+    Alone,
+    #[error("You have fallen. Only your party can help you now.")]
+    Fallen,
+    #[error("You are in no party.")]
+    NoParty,
+    #[error("Nobody of your party called {0} is within two cells.")]
+    NoComrade(crate::Name),
+    #[error("Nobody of your party lies fallen beside you.")]
+    NobodyFallen,
+    #[error("That is yours alone to carry.")]
+    YoursAlone,
     #[error("There is no altar here.")]
     NoAltar,
     #[error("You are not in exile.")]

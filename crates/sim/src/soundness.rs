@@ -23,6 +23,8 @@ impl Floor {
             .all(|pos| bounds.has(pos))
             && self.piles.values().flatten().all(item_is_sound)
             && self.into_turn < Aut::TURN.0
+            && (1..=1 << 16).contains(&self.frames_per_turn)
+            && self.stalls.iter().flat_map(|stall| &stall.stock).all(item_is_sound)
             && modest(self.frame_carry)
             && modest(self.next_id)
             && self.actors.is_sorted_by(|first, second| first.id < second.id)
@@ -31,7 +33,7 @@ impl Floor {
 }
 
 impl Actor {
-    fn is_sound(&self, bounds: &BitGrid) -> bool {
+    pub(crate) fn is_sound(&self, bounds: &BitGrid) -> bool {
         let body = match &self.body {
             Body::Player(character) => character.is_sound(),
             Body::Monster(monster) => monster.is_sound(bounds),
@@ -64,7 +66,9 @@ impl Character {
             && self.meters.iter().all(|(_, gauge)| modest(gauge.points))
             && self
                 .exiled_from
-                .is_none_or(|(_, pos)| (0..128).contains(&pos.x) && (0..128).contains(&pos.y))
+                .iter()
+                .chain(&self.recalled_from)
+                .all(|(_, pos)| (0..128).contains(&pos.x) && (0..128).contains(&pos.y))
             && modest(tally.kills)
             && modest(tally.cells_seen)
             && self.gained.iter().all(|(_, amount)| amount.unsigned_abs() < 30_000)

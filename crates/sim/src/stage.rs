@@ -68,7 +68,7 @@ impl<'a> Stage<'a> {
             _ if player == other => Who::You,
             _ if !self.sees(player, other) => Who::Unseen,
             Some(monster) => Who::Monster { id: actor.id, kind: monster.kind, side: actor.side },
-            None => Who::Player,
+            None => Who::Player { name: actor.character().and_then(|character| character.name) },
         }
     }
 
@@ -135,7 +135,7 @@ impl<'a> Stage<'a> {
         self.observe(index);
         let depth = self.depth();
         let character = self.character_mut(index);
-        (character.outcome, character.activity) = (Some(outcome), None);
+        (character.outcome, character.activity, character.fallen) = (Some(outcome), None, None);
         character.note(depth, Feat::Ended(outcome));
         character.events.push(Event::Ended { outcome });
         self.withdraw(index);
@@ -143,6 +143,11 @@ impl<'a> Stage<'a> {
 
     /// Ends a stretch of play: after this, indexes are no longer good.
     pub(crate) fn settle(mut self) {
+        self.settle_down();
+    }
+
+    /// As [`Self::settle`], for a caller who holds no index.
+    pub(crate) fn settle_down(&mut self) {
         if self.floor.cache.needs_sweep {
             self.floor.sweep();
         }

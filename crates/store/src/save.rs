@@ -56,7 +56,7 @@ impl Header {
             level: view.level(),
             depth: view.depth(),
             actions: view.tally().actions,
-            seed: view.seed().clone(),
+            seed: view.seed(),
             over: view.outcome().is_some(),
         };
         Self { summary, packs: view.rules().packs().to_vec(), recording: None, started: 0 }

@@ -5,7 +5,7 @@ use tickdelve_rules::schema::MonsterKind;
 use tickdelve_rules::{Id, Rng, Rules};
 
 use crate::populate::Populator;
-use crate::{BitGrid, Item, Place, Plan, Pos, TerrainMap, layout, pools};
+use crate::{BitGrid, Item, Place, Plan, Pos, Stall, TerrainMap, drawn, layout, pools};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct NewFloor {
@@ -16,6 +16,7 @@ pub struct NewFloor {
     pub stairs: Vec<Stair>,
     /// Other cells that are worth telling of, such as altars.
     pub landmarks: Vec<Pos>,
+    pub stalls: Vec<Stall>,
     pub monsters: Vec<NewMonster>,
     pub items: Vec<(Pos, Item)>,
 }
@@ -50,6 +51,9 @@ pub enum Way {
 /// `generation` counts how often this place has been made anew.
 pub fn generate(rules: &Rules, plan: &Plan, place: Place, generation: u16) -> NewFloor {
     let stream = |purpose: &str| plan.stream(rules, place, generation, purpose);
+    if let Some(vault) = rules[place.branch].drawn {
+        return drawn::build(rules, plan, place, &rules[vault], &mut stream("drawing"));
+    }
     let zone = &rules[place.zone(rules)];
     let mut rng = stream("terrain");
     let mut map = layout::build(rules, zone, &mut rng);
@@ -61,6 +65,7 @@ pub fn generate(rules: &Rules, plan: &Plan, place: Place, generation: u16) -> Ne
         entry: Pos::default(),
         stairs: Vec::new(),
         landmarks: Vec::new(),
+        stalls: Vec::new(),
         monsters: Vec::new(),
         items: Vec::new(),
     };
@@ -71,7 +76,7 @@ pub fn generate(rules: &Rules, plan: &Plan, place: Place, generation: u16) -> Ne
     populator.lair(&mut stream("lair"));
     populator.monsters(&mut stream("monsters"));
     populator.loot(plan, generation, &mut stream("loot"));
-    if generation == 0 {
+    if generation == 0 || plan.options.shared {
         populator.plantings(plan, &mut stream("plantings"));
     }
     floor
@@ -97,7 +102,7 @@ fn add_stairs(rules: &Rules, floor: &mut NewFloor, rng: &mut Rng) -> Pos {
     floor.entry = site(1);
     let exit = branch.finale.as_ref().filter(|_| place.below(rules).is_none());
     let ways = [
-        place.above(rules).map(|_| (Way::Up, branch.stairs_up, branch.stairs)),
+        place.above(rules).map(|above| (Way::Up, branch.stairs_up, rules[above.branch].stairs)),
         place.below(rules).map(|_| (Way::Down, branch.stairs_down, branch.stairs)),
         exit.map(|finale| (Way::Out, finale.exit, 1)),
         branch.exile.then_some((Way::Back, branch.stairs_down, branch.stairs)),

@@ -3,6 +3,7 @@
 //! Internal to Tickdelve: this interface may change in any release.
 
 mod bit_grid;
+mod drawn;
 mod floor;
 mod geometry;
 mod item;
@@ -11,6 +12,7 @@ mod plan;
 mod planting;
 mod pools;
 mod populate;
+mod stall;
 mod terrain_map;
 
 pub use bit_grid::BitGrid;
@@ -18,4 +20,5 @@ pub use floor::{NewFloor, NewMonster, Stair, Way, generate};
 pub use geometry::{Dir, Pos};
 pub use item::{Affixed, Feeling, Item, Naming, Plusses, SpecError};
 pub use plan::{Options, Place, Plan, Seed};
+pub use stall::Stall;
 pub use terrain_map::TerrainMap;

@@ -66,7 +66,18 @@ impl Place {
         rules[self.branch].zone_at(self.depth(rules)).expect("a checked branch has a zone")
     }
 
+    pub fn town(rules: &Rules) -> Option<Self> {
+        Some(Self { branch: rules.tuning.start.town?, level: 0 })
+    }
+
+    pub fn is_town(self, rules: &Rules) -> bool {
+        rules.tuning.start.town == Some(self.branch)
+    }
+
     pub fn above(self, rules: &Rules) -> Option<Self> {
+        if self == Self::start(rules) {
+            return Self::town(rules);
+        }
         Some(Self { level: self.level.checked_sub(1)?, ..self })
             .filter(|_| !rules[self.branch].exile)
     }
@@ -77,6 +88,9 @@ impl Place {
     }
 
     pub fn below(self, rules: &Rules) -> Option<Self> {
+        if self.is_town(rules) {
+            return Some(Self::start(rules));
+        }
         let level = self.level.checked_add(1)?;
         (usize::from(level) < rules[self.branch].depths.len() && !rules[self.branch].exile)
             .then_some(Self { level, ..self })
@@ -89,6 +103,12 @@ impl Place {
 pub struct Options {
     /// Artifacts that are not famous have some of their magic rerolled.
     pub random_artifacts: bool,
+    /// Players are not shown the seed.
+    pub secret_seed: bool,
+    /// Many play in it at once, in real time, and its floors are made anew.
+    pub shared: bool,
+    /// In real time, blows and shots do not need a frame each.
+    pub unlimited_blows: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -128,7 +148,10 @@ impl Plan {
 
     /// Each goes to the shallowest floor whose loot draws it.
     fn place_artifacts(&mut self, rules: &Rules) {
-        let lasting = rules.branches.ids().filter(|&branch| !rules[branch].exile);
+        let lasting = rules
+            .branches
+            .ids()
+            .filter(|&branch| !rules[branch].exile && rules[branch].drawn.is_none());
         let mut places: Vec<Place> = lasting.flat_map(|branch| Place::all(rules, branch)).collect();
         places.sort_by_key(|place| place.depth(rules));
         for place in places {
@@ -161,7 +184,8 @@ impl Plan {
         self.plantings.iter().map(|planting| &planting.item)
     }
 
-    /// The artifact as it is in this game, if `place` is the floor that holds it.
+    /// The artifact as it is in this game, if `place` is the floor that holds it. In a shared world any
+    /// floor may, since there it is each character who finds it only once.
     pub(crate) fn artifact_at(
         &self,
         rules: &Rules,
@@ -170,7 +194,8 @@ impl Plan {
     ) -> Option<Item> {
         let mut rng = Rng::stream(self.seed.number(), format!("artifact/{}", rules.key(id)));
         let reroll = self.options.random_artifacts.then_some(&mut rng);
-        (self.artifacts.get(id) == Some(&Some(place))).then(|| Item::artifact(rules, id, reroll))
+        (self.options.shared || self.artifacts.get(id) == Some(&Some(place)))
+            .then(|| Item::artifact(rules, id, reroll))
     }
 
     /// Gives a look to each kind that needs one and has none, as happens when content is added.

@@ -46,6 +46,8 @@ impl Plan {
                     as u8
             });
             self.blueprints.push((id, level));
+            let place =
+                Place::town(rules).filter(|_| rng.percent(tuning.for_sale.into())).unwrap_or(place);
             let written =
                 rules.items.iter().find(|(_, kind)| level.is_none() && kind.blueprint == Some(id));
             self.plantings.extend(written.map(|(kind, _)| Planting {

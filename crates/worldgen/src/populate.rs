@@ -30,7 +30,7 @@ impl<'a> Populator<'a> {
         let mut keep_clear = |pos: Pos, radius: i32| {
             barred.fill(pos.offset(-radius, -radius), pos.offset(radius, radius))
         };
-        if floor.place.above(rules).is_none() {
+        if floor.place.above(rules).is_none_or(|above| above.is_town(rules)) {
             keep_clear(floor.entry, 8);
         }
         for stair in &floor.stairs {
@@ -134,7 +134,7 @@ impl<'a> Populator<'a> {
         for loot in floor_loot(rules, plan, place, generation) {
             let artifact = match loot {
                 Loot::Artifact(id)
-                    if generation == 0
+                    if (generation == 0 || plan.options.shared)
                         && self.floor.items.iter().all(|(_, item)| item.artifact != Some(id)) =>
                 {
                     plan.artifact_at(rules, id, place)

@@ -6,7 +6,7 @@ mod targets;
 
 use crate::pack::{Catalogue, Report, Severity};
 use crate::schema::{
-    Aim, Branch, Effect, ItemKind, Layout, MonsterKind, Shape, Spell, Usage, Zone,
+    Aim, Branch, Effect, ItemKind, Layout, MonsterKind, Shape, Shop, Spell, Usage, Vault, Zone,
 };
 use crate::{Depth, Entry, Frequency, Holds, Id, Rules};
 
@@ -20,6 +20,8 @@ pub(crate) fn check(rules: &Rules, catalogue: &Catalogue<'_>, report: &Report<'_
     checker.each(monster);
     checker.each(item);
     character::check(&checker);
+    checker.each(vault);
+    checker.each(|at, shop: &Shop| standable(at, "door", shop.door));
     checker.each(branch);
     checker.each(zone);
     checker.each(layout);
@@ -135,8 +137,10 @@ fn monster(at: &At<'_>, monster: &MonsterKind) {
         "costs",
         format_args!("no action may cost under {CHEAPEST_ACTION} percent"),
     );
-    let harmless =
-        monster.attacks.is_empty() && monster.abilities.is_empty() && monster.triggers.is_empty();
+    let harmless = monster.attacks.is_empty()
+        && monster.abilities.is_empty()
+        && monster.triggers.is_empty()
+        && monster.props.get(crate::prop::DUMMY).is_none();
     at.warn(harmless, "", "it has no attack, ability or trigger");
 }
 
@@ -248,6 +252,37 @@ fn zone(at: &At<'_>, zone: &Zone) {
     }
 }
 
+fn vault(at: &At<'_>, vault: &Vault) {
+    let (rules, (widest, tallest)) = (at.rules, Layout::LARGEST);
+    let width = vault.rows.first().map_or(0, |row| row.chars().count());
+    let even = vault.rows.iter().all(|row| row.chars().count() == width);
+    at.forbid(
+        !even
+            || !(3..=widest.into()).contains(&width)
+            || !(3..=tallest.into()).contains(&vault.rows.len()),
+        "rows",
+        format_args!("`rows` must be of one length, and from 3x3 to {widest}x{tallest}"),
+    );
+    let known = |symbol: char| {
+        symbol == Vault::ENTRY
+            || vault.legend.iter().any(|mark| mark.mark == symbol)
+            || rules.terrains.iter().any(|(_, terrain)| terrain.ascii == symbol)
+    };
+    let symbols = vault.rows.iter().flat_map(|row| row.chars());
+    if let Some(stranger) = symbols.clone().find(|&symbol| !known(symbol)) {
+        at.forbid(
+            true,
+            "rows",
+            format_args!("`{stranger}` is neither in the `legend` nor the `ascii` of a terrain"),
+        );
+    }
+    at.forbid(
+        symbols.filter(|&symbol| symbol == Vault::ENTRY).count() != 1,
+        "rows",
+        "`rows` must hold one `@`",
+    );
+}
+
 fn layout(at: &At<'_>, layout: &Layout) {
     let (least, most) = (Layout::SMALLEST, Layout::LARGEST);
     at.forbid(
@@ -277,6 +312,16 @@ fn tuning(at: &At<'_>) {
     gear::tuning(at);
     targets::check(at);
     character::tuning(at);
+    let town = at.rules.tuning.start.town;
+    at.forbid(
+        town.is_some_and(|town| {
+            town == at.rules.tuning.start.branch
+                || at.rules[town].exile
+                || at.rules[town].depths.len() != 1
+        }),
+        "start.town",
+        "the town must be a branch of its own, with one floor",
+    );
     let rules = at.rules;
     let (start, time, character) =
         (&rules.tuning.start, &rules.tuning.time, &rules.tuning.character);

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::{Effect, ItemKind, MonsterKind, hundred, one};
+use super::{Effect, ItemKind, MonsterKind, Vault, hundred, one};
 use crate::{Colour, Depth, Formula, Id, IdMap, Prop, Props};
 
 #[derive(Debug, Deserialize)]
@@ -79,6 +79,8 @@ pub struct Branch {
     /// `stairs-down` lead back to where the visitor came from.
     #[serde(default)]
     pub exile: bool,
+    /// Each of its floors is this drawing, and holds nothing else.
+    pub drawn: Option<Id<Vault>>,
     /// The frames in one turn of the frame clock, whatever the depth.
     pub frames_per_turn: Option<std::num::NonZeroU8>,
 }

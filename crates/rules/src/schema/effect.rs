@@ -75,6 +75,8 @@ pub enum Effect {
     Banish(Id<Branch>),
     /// Brings a character back from exile.
     Return,
+    /// Takes a character to the town or, from there, back to where they last left for it.
+    Recall,
     /// Grants a character properties for good.
     Gain(Grants),
     /// To anywhere on the floor.

@@ -189,6 +189,10 @@ pub struct Class {
     /// It goes into the purse, not the pack.
     #[serde(default)]
     pub money: bool,
+    /// What a shop asks. `power` is the rating of gear, or else the charges or the highest spell level,
+    /// and `level` is 100 over the weight with which it is found.
+    #[serde(default)]
+    pub price: Formula,
     /// What its items are called until identified. Each game deals them out anew.
     #[serde(default)]
     pub appearances: Vec<String>,

@@ -12,6 +12,7 @@ mod meter;
 mod monster;
 mod spell;
 mod targets;
+mod town;
 mod tuning;
 mod usage;
 
@@ -29,6 +30,7 @@ pub use meter::{Absorption, Draught, Meter, Siphon, Tier};
 pub use monster::{Attack, BandMember, Costs, MonsterKind};
 pub use spell::Spell;
 pub use targets::{AffixCount, Targets};
+pub use town::{Mark, Shop, Vault};
 pub use tuning::Tuning;
 pub use usage::{Ability, Aim, Cost, Occasion, Trigger, Usage};
 

@@ -17,6 +17,7 @@ pub struct Tuning {
     pub magic: Magic,
     pub religion: Religion,
     pub blueprints: Blueprints,
+    pub shared: Shared,
     pub score: Score,
     pub targets: Targets,
 }
@@ -25,6 +26,8 @@ pub struct Tuning {
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Start {
     pub branch: Id<Branch>,
+    /// The safe place that lies one stair above it.
+    pub town: Option<Id<Branch>>,
     /// The character that commands default to.
     pub species: Id<Species>,
     pub background: Id<Background>,
@@ -196,6 +199,34 @@ pub struct Blueprints {
     pub dawns_at: Option<Formula>,
     /// How often a game that holds one is given its materials too, in percent.
     pub planted: u8,
+    /// How often a blueprint is for sale in the town, instead of lying on a floor, in percent.
+    pub for_sale: u8,
     /// How often one of those lies beside a guard, in percent.
     pub guarded: u8,
+}
+
+/// The rules of a world that runs in real time. Durations are in frames.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Shared {
+    /// The longest that a step takes with no foe about, and how many times as fast rest then heals.
+    pub calm_step: u8,
+    pub calm_rest: u8,
+    /// For how long someone who has just arrived, and does nothing, goes unnoticed.
+    pub grace: u16,
+    /// For how long after any command but an attack the auto-retaliator holds back.
+    pub hold_back: u16,
+    /// A slowed clock runs one frame in this many.
+    pub slowing: std::num::NonZeroU8,
+    /// For how long one player can keep it slowed, and how many frames earn one of those back.
+    pub slow_budget: u16,
+    pub slow_refill: std::num::NonZeroU8,
+    /// For how long the fallen can be raised.
+    pub fallen: u16,
+    /// The share of their health that the raiser gives up, and what befalls the raised.
+    pub raise_percent: u8,
+    pub raised: Vec<super::Effect>,
+    pub largest_party: u8,
+    /// For how long an empty floor is kept.
+    pub vacancy: u32,
 }

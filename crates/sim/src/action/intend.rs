@@ -49,6 +49,13 @@ impl View<'_> {
             }
             Command::Stop => Act::Halt(None).once(),
             Command::Abandon => Act::Abandon.once(),
+            Command::Party { .. } | Command::Slow if !self.is_shared() => {
+                return Err(Refusal::Alone);
+            }
+            _ if self.is_fallen() => return Err(Refusal::Fallen),
+            Command::Party { with: None } if !self.is_in_a_party() => return Err(Refusal::NoParty),
+            Command::Party { with } => Act::Party(with).once(),
+            Command::Slow => Act::Slow.once(),
             Command::Wait => Act::Wait.once(),
             Command::Continue if helpless.is_err() => Act::Wait.once(),
             _ if let Err(refusal) = helpless => return Err(refusal),
@@ -81,6 +88,9 @@ impl View<'_> {
                 self.invoke(id, target, on, force)?.once()
             }
             Command::Pray { force } => self.pray(force)?.once(),
+            Command::Buy { index } => self.buy(index)?.once(),
+            Command::Give { item, count, to } => self.give(item, count, to)?.once(),
+            Command::Raise => self.raise()?.once(),
             Command::Renounce { force } => self.renounce(force)?.once(),
             Command::Absorb { ref items, ref floor, force } => {
                 self.start_absorbing(items, floor, force)?

@@ -7,7 +7,7 @@ use tickdelve_worldgen::{Item, Pos};
 use super::{Act, Pick};
 use crate::effects::{Cause, can_work_on};
 use crate::stage::Stage;
-use crate::{Event, Feat, KnownItem, Refusal, SIGHT_RADIUS, Source, View};
+use crate::{Event, Feat, KnownItem, Refusal, SIGHT_RADIUS, Source, Stop, View};
 
 impl View<'_> {
     pub(super) fn pick_up(self, index: Option<usize>) -> Result<Act, Refusal> {
@@ -21,12 +21,15 @@ impl View<'_> {
         Ok(Act::PickUp(index.map_or(Pick::All, Pick::One)))
     }
 
-    pub(super) fn drop(self, letter: char, count: Option<u16>) -> Result<Act, Refusal> {
+    pub(crate) fn drop(self, letter: char, count: Option<u16>) -> Result<Act, Refusal> {
         let held = self.held(letter).ok_or(Refusal::NoItem(letter))?;
         if held.slot.is_some_and(|slot| !self.rules[slot].wields) {
             return Err(Refusal::Worn);
         }
         self.unless_bound(letter)?;
+        if self.is_shared() && held.item.kind.is_some() && held.item.kind == self.prize() {
+            return Err(Refusal::YoursAlone);
+        }
         Ok(Act::Drop { letter, count: count.unwrap_or(u16::MAX).max(1) })
     }
 
@@ -94,11 +97,31 @@ impl Stage<'_> {
                 Pick::All => true,
                 Pick::Wanted => self.view(index).wants(&item),
             };
-            left.extend(if chosen { self.stow(index, item).err() } else { Some(item) });
+            left.extend(if chosen {
+                self.claim(index, item).and_then(|item| self.stow(index, item)).err()
+            } else {
+                Some(item)
+            });
         }
         if !left.is_empty() {
             self.floor.piles.insert(pos, left);
         }
+    }
+
+    /// In a shared world a character finds each artifact once, and must leave any other of it lying.
+    fn claim(&mut self, index: usize, item: Item) -> Result<Item, Item> {
+        let Some(artifact) = item.artifact.filter(|_| self.floor.shared && !item.claimed) else {
+            return Ok(item);
+        };
+        if self.character_mut(index).finds.insert(artifact) {
+            return Ok(Item { claimed: true, ..item });
+        }
+        let why = format!(
+            "You have had your turn with {}. This one waits for someone else.",
+            self.rules[artifact].name
+        );
+        self.tell(index, Event::Stopped { why: Stop::Because(why) });
+        Err(item)
     }
 
     /// Gives the item back if there is no room for it.

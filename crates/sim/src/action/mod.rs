@@ -4,6 +4,7 @@ mod equipment;
 mod intend;
 mod items;
 mod perform;
+mod shopping;
 
 use tickdelve_rules::schema::{Ability, Blueprint, God, Skill, Slot, Spell};
 use tickdelve_rules::{Aut, Id};
@@ -11,8 +12,9 @@ use tickdelve_worldgen::{Pos, Stair};
 
 use crate::auto::Activity;
 use crate::body::Spot;
-use crate::{Duration, IgnoreRule, Stop, View};
+use crate::{Duration, IgnoreRule, Name, Stop, View};
 pub(crate) use equipment::Change;
+pub use shopping::Ware;
 
 /// One action, or one of the things that take no time.
 #[derive(Clone, Debug)]
@@ -54,6 +56,15 @@ pub(crate) enum Act {
     Apply(Id<Blueprint>),
     Meld(char),
     Unmeld(usize),
+    Buy(usize),
+    Give {
+        letter: char,
+        count: u16,
+        to: Name,
+    },
+    Raise(Name),
+    Party(Option<Name>),
+    Slow,
     /// An action of a change of gear that is not its last.
     Fiddle(Id<Slot>),
     Equip {
@@ -122,7 +133,12 @@ impl View<'_> {
             Act::Melee(_) => round(self.me.strike(rules, 0)),
             Act::Shoot { thrown, .. } => round(self.missile_strike(thrown)),
             Act::Stairs(_) => aut(time.stairs),
-            Act::Open(_) | Act::Close(_) | Act::PickUp(_) | Act::Drop { .. } => aut(time.handle),
+            Act::Open(_)
+            | Act::Close(_)
+            | Act::PickUp(_)
+            | Act::Drop { .. }
+            | Act::Buy(_)
+            | Act::Give { .. } => aut(time.handle),
             Act::Use { .. }
             | Act::Ability { .. }
             | Act::Cast { .. }
@@ -130,14 +146,20 @@ impl View<'_> {
             | Act::Absorb(_)
             | Act::Apply(_)
             | Act::Meld(_)
-            | Act::Unmeld(_) => aut(time.usage),
+            | Act::Unmeld(_)
+            | Act::Raise(_) => aut(time.usage),
             Act::Memorise(spell) | Act::Forget(spell) => {
                 aut(time.usage).percent(100 * u32::from(rules[spell].level))
             }
             Act::Fiddle(slot) | Act::Equip { slot, .. } | Act::Unequip { slot, .. } => {
                 aut(rules[slot].aut)
             }
-            Act::Train { .. } | Act::Ignore { .. } | Act::Halt(_) | Act::Abandon => return None,
+            Act::Train { .. }
+            | Act::Ignore { .. }
+            | Act::Halt(_)
+            | Act::Abandon
+            | Act::Party(_)
+            | Act::Slow => return None,
         };
         Some(self.me.duration(base))
     }

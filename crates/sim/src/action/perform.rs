@@ -25,7 +25,9 @@ impl Stage<'_> {
             .map(|foe| (foe.id(), foe.pos()))
             .collect();
         let character = self.character_mut(index);
-        character.activity = intent.then;
+        if !matches!(act, Act::Slow) {
+            character.activity = intent.then;
+        }
         if intent.shuns {
             character.knowledge.here.shunned.extend(shunned);
             character.knowledge.here.lead = None;
@@ -61,7 +63,7 @@ impl Stage<'_> {
             Act::Step(to) => self.step(index, to),
             Act::Open(pos) => self.work_door(index, pos, true),
             Act::Close(pos) => self.work_door(index, pos, false),
-            Act::Wait | Act::Fiddle(_) | Act::Halt(None) => {}
+            Act::Wait | Act::Fiddle(_) | Act::Halt(None) | Act::Party(_) => {}
             Act::Melee(target) => {
                 let target = self.astray(index).unwrap_or(target);
                 self.melee(index, target);
@@ -79,6 +81,10 @@ impl Stage<'_> {
             Act::Apply(blueprint) => self.apply_blueprint(index, blueprint),
             Act::Meld(letter) => self.meld(index, letter),
             Act::Unmeld(number) => self.unmeld(index, number),
+            Act::Buy(number) => self.buy(index, number),
+            Act::Give { letter, count, to } => self.hand_over(index, letter, count, to),
+            Act::Raise(name) => self.raise(index, name),
+            Act::Slow => self.character_mut(index).pace.slowing.toggle(),
             Act::Cast { id, target } => self.cast(index, id, target),
             Act::Memorise(spell) => self.set_memorised(index, spell, true),
             Act::Forget(spell) => self.set_memorised(index, spell, false),
@@ -114,10 +120,22 @@ impl Stage<'_> {
             instead => instead.unwrap_or(to),
         };
         match self.floor.actor_at(to) {
+            Some(friend) if self.would_imperil(friend, index) => return,
             Some(friend) => self.swap(index, friend),
             None => self.place(index, to),
         }
         self.look_underfoot(index);
+        if let Some(shop) = self.view(index).shop() {
+            self.tell(index, Event::Browsing { shop });
+        }
+    }
+
+    /// Whether changing places with `mover` would put another player in harm's way.
+    fn would_imperil(&self, other: usize, mover: usize) -> bool {
+        let (other, pos) = (&self.floor.actors[other], self.floor.actors[mover].pos);
+        let unsafe_ground = self.floor.map.at(pos).is_none_or(|terrain| !other.can_enter(terrain));
+        other.character().is_some()
+            && (unsafe_ground || self.floor.fumes(self.rules, pos, other).is_some())
     }
 
     fn work_door(&mut self, index: usize, pos: Pos, open: bool) {

@@ -226,6 +226,13 @@ impl Actor {
         (100 * pace(self) / pace(other).max(1) - 100).min(10_000) as i32
     }
 
+    /// No monster picks it for a foe: it is a dummy, or has only just arrived.
+    #[inline]
+    pub(crate) fn is_left_be(&self) -> bool {
+        self.character()
+            .map_or_else(|| self.has(prop::DUMMY), |character| character.pace.is_in_grace())
+    }
+
     /// One with a name of its own is never banished, polymorphed or won over.
     pub(crate) fn is_unique(&self, rules: &Rules) -> bool {
         self.monster().is_some_and(|monster| rules[monster.kind].unique)

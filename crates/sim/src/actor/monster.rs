@@ -36,6 +36,9 @@ pub(crate) struct Monster {
     pub(crate) lifespan: Option<Aut>,
     /// It was made during play, and so gives no experience.
     pub(crate) conjured: bool,
+    /// The number of the character that an ally fights for, or that last hurt a foe.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) claim: Option<u32>,
     /// In place of its kind's.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) level: Option<u8>,
@@ -94,6 +97,7 @@ impl Monster {
             carried: Vec::new(),
             lifespan: None,
             conjured: false,
+            claim: None,
             level: None,
             kept: None,
         }

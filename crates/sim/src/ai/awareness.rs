@@ -24,7 +24,8 @@ impl Stage<'_> {
         let sensed = |other: usize| {
             let foe = &floor.actors[other];
             let distance = foe.pos.distance(actor.pos);
-            if distance > SIGHT_RADIUS || !foe.present || foe.side == actor.side {
+            if distance > SIGHT_RADIUS || !foe.present || foe.is_left_be() || foe.side == actor.side
+            {
                 return None;
             }
             let gropes = distance <= GROPING_RANGE

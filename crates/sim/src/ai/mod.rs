@@ -18,7 +18,7 @@ const SCENT: i32 = 3;
 impl Stage<'_> {
     pub(crate) fn monster_acts(&mut self, index: usize) -> Deed {
         let windup = self.monster_mut(index).windup.take();
-        if self.floor.actors[index].has(prop::HELPLESS) {
+        if self.floor.actors[index].props().has_any(&[prop::HELPLESS, prop::DUMMY]) {
             return Deed::Wait;
         }
         if let Some((ability, target)) = windup {
@@ -28,6 +28,7 @@ impl Stage<'_> {
         let foe = self.nearest_foe(index);
         if foe.is_some_and(|foe| self.is_won_over(index, foe)) {
             self.turn_coat(index);
+            self.monster_mut(index).claim = foe.and_then(|foe| self.floor.actors[foe].patron());
             return Deed::Wait;
         }
         match (self.monster(index).awareness, foe) {
@@ -116,9 +117,12 @@ impl Stage<'_> {
 
     fn escort(&mut self, index: usize) -> Deed {
         let pos = self.floor.actors[index].pos;
-        let players = self.floor.cache.players.iter().map(|&player| self.floor.actors[player].pos);
+        let players = self.floor.cache.players.iter().map(|&player| &self.floor.actors[player]);
         let leader = players
-            .min_by_key(|leader| leader.distance(pos))
+            .min_by_key(|leader| {
+                (leader.patron() != self.monster(index).claim, leader.pos.distance(pos))
+            })
+            .map(|leader| leader.pos)
             .filter(|leader| leader.distance(pos) > 1);
         leader.and_then(|leader| self.approach(index, leader)).unwrap_or(Deed::Wait)
     }

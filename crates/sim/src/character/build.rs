@@ -153,6 +153,14 @@ impl Build {
         };
         Character {
             number: 0,
+            name: None,
+            party: None,
+            invitations: Vec::new(),
+            fallen: None,
+            bought: Default::default(),
+            finds: Default::default(),
+            drill: Default::default(),
+            recalled_from: None,
             species: self.species,
             background: self.background,
             level: 1,

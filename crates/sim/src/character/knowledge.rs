@@ -1,6 +1,7 @@
 //! What one player knows. Screens, bots and the automatic commands read nothing else.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use tickdelve_rules::Id;
@@ -15,7 +16,8 @@ pub(crate) struct Knowledge {
     pub(crate) identified: BTreeSet<Id<ItemKind>>,
     pub(crate) ignored: Vec<IgnoreRule>,
     pub(crate) here: Memory,
-    pub(crate) elsewhere: BTreeMap<Place, Memory>,
+    /// Shared, so that a copy of a character for storing is cheap.
+    pub(crate) elsewhere: BTreeMap<Place, Arc<Memory>>,
     pub(crate) in_view: Vec<ActorId>,
     /// Where something unseen attacked from, during the last action.
     pub(crate) unseen_attacker: Option<Pos>,
@@ -26,6 +28,8 @@ pub(crate) struct Knowledge {
 /// One floor as it was last seen.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Memory {
+    /// That of the floor, which may since have been made anew.
+    pub(crate) generation: u16,
     pub(crate) map: TerrainMap,
     pub(crate) known: BitGrid,
     pub(crate) piles: BTreeMap<Pos, Vec<Item>>,

@@ -13,18 +13,22 @@ mod observe;
 mod pack;
 mod skills;
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 use tickdelve_rules::schema::{
-    Ability, Background, Blueprint, Branch, God, ItemKind, Meter, MonsterKind, Skill, Species,
-    Spell,
+    Ability, Artifact, Background, Blueprint, Branch, God, ItemKind, Meter, MonsterKind, Skill,
+    Species, Spell,
 };
 use tickdelve_rules::{Depth, Id, IdMap, Property};
 use tickdelve_worldgen::{Affixed, Item, Place, Pos};
 
 use crate::actor::Nurture;
 use crate::auto::Activity;
+use crate::combat::Drill;
+use crate::company::Fallen;
 use crate::time::Pace;
-use crate::{Event, Faith, Source};
+use crate::{Event, Faith, Name, Source};
 pub use build::{Build, BuildError};
 pub use ignoring::IgnoreRule;
 pub(crate) use knowledge::{Knowledge, Memory};
@@ -35,6 +39,16 @@ pub use skills::Training;
 pub(crate) struct Character {
     /// It tells this character from the others in its world.
     pub(crate) number: u32,
+    pub(crate) name: Option<Name>,
+    pub(crate) party: Option<u32>,
+    pub(crate) invitations: Vec<Name>,
+    pub(crate) fallen: Option<Fallen>,
+    /// The door of a shop, and the place in its stock, of each thing that it has bought.
+    pub(crate) bought: BTreeSet<(Pos, usize)>,
+    /// The artifacts that it has been the first to pick up.
+    pub(crate) finds: BTreeSet<Id<Artifact>>,
+    pub(crate) drill: Drill,
+    pub(crate) recalled_from: Option<(Place, Pos)>,
     pub(crate) species: Id<Species>,
     pub(crate) background: Id<Background>,
     pub(crate) level: u8,
@@ -83,6 +97,7 @@ pub(crate) struct Character {
 pub(crate) enum Passage {
     Exile(Id<Branch>),
     Return,
+    Recall,
 }
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
@@ -155,6 +170,9 @@ impl Character {
             melded: self.melded.clone(),
             built: IdMap::default(),
             ledger: Vec::new(),
+            invitations: Vec::new(),
+            bought: BTreeSet::new(),
+            finds: BTreeSet::new(),
             meters: self.meters.clone(),
             pack: self.pack.clone(),
             knowledge: Knowledge::default(),

@@ -24,6 +24,15 @@ impl Stage<'_> {
         character.knowledge.sight = sight;
     }
 
+    /// Everyone knows their way about the town.
+    pub(crate) fn show_town(&mut self, index: usize) {
+        let floor = &mut *self.floor;
+        let Some(character) = floor.actors[index].character_mut() else { return };
+        let memory = &mut character.knowledge.here;
+        (memory.map, memory.known, memory.landmarks) =
+            (floor.map.clone(), floor.map.bounds(), floor.landmarks.clone());
+    }
+
     /// Works out a loaded player's sight again, without adding to what they know.
     pub(crate) fn restore_sight(&mut self, index: usize) {
         let floor = &mut *self.floor;
@@ -66,7 +75,7 @@ impl Stage<'_> {
             let actor = &self.floor.actors[other];
             let (id, pos, hunting) = (actor.id, actor.pos, actor.awareness() == Awareness::Hunting);
             in_view.push(id);
-            if actor.side == self.floor.actors[index].side {
+            if actor.side == self.floor.actors[index].side || actor.has(prop::DUMMY) {
                 continue;
             }
             if actor.has(prop::INVISIBLE) {

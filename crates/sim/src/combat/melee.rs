@@ -25,31 +25,46 @@ impl Stage<'_> {
         let slept = self.floor.actors[target].awareness() == Awareness::Asleep;
         let count = self.floor.actors[index].strike(self.rules, 0).map_or(0, |strike| strike.count);
         for number in 0..count as usize {
-            let attacker = &self.floor.actors[index];
-            let Some(strike) = attacker.strike(self.rules, number).filter(|_| attacker.present)
-            else {
+            if !self.blow(index, &mut target, number) {
                 break;
-            };
-            let victim = &self.floor.actors[target];
-            if !victim.present || victim.pos.distance(attacker.pos) > strike.range {
-                let Some(next) = self.foes_beside(index).next() else { break };
-                target = next;
-            }
-            self.land(index, target, strike.scaled(100 + self.flanking(index, target)));
-            if strike.cleave > 0 {
-                let others: Vec<usize> =
-                    self.foes_beside(index).filter(|&other| other != target).collect();
-                others
-                    .into_iter()
-                    .for_each(|other| self.land(index, other, strike.scaled(strike.cleave)));
             }
         }
-        if !self.floor.actors[index].statuses.is_empty() {
-            self.follow_up(index, target);
-        }
+        self.finish_round(index, target, count);
         if !slept || self.floor.actors[target].present {
             self.noise(at, self.rules.tuning.combat.melee_noise);
         }
+    }
+
+    /// One blow of a round, at `target` or at whoever takes its place. False if there is nobody to strike.
+    #[inline]
+    pub(crate) fn blow(&mut self, index: usize, target: &mut usize, number: usize) -> bool {
+        let attacker = &self.floor.actors[index];
+        let Some(strike) = attacker.strike(self.rules, number).filter(|_| attacker.present) else {
+            return false;
+        };
+        let victim = &self.floor.actors[*target];
+        if !victim.present || victim.pos.distance(attacker.pos) > strike.range {
+            let Some(next) = self.foes_beside(index).next() else { return false };
+            *target = next;
+        }
+        self.land(index, *target, strike.scaled(100 + self.flanking(index, *target)));
+        if strike.cleave > 0 {
+            let others: Vec<usize> =
+                self.foes_beside(index).filter(|other| other != target).collect();
+            others
+                .into_iter()
+                .for_each(|other| self.land(index, other, strike.scaled(strike.cleave)));
+        }
+        true
+    }
+
+    /// What follows the last of a round's `blows`.
+    #[inline]
+    pub(crate) fn finish_round(&mut self, index: usize, target: usize, blows: i32) {
+        if !self.floor.actors[index].statuses.is_empty() {
+            self.follow_up(index, target);
+        }
+        self.count_round(index, target, blows);
     }
 
     /// The extra attacks that follow a round.
@@ -86,7 +101,7 @@ impl Stage<'_> {
         }
     }
 
-    fn foes_beside(&self, index: usize) -> impl Iterator<Item = usize> {
+    pub(crate) fn foes_beside(&self, index: usize) -> impl Iterator<Item = usize> {
         let actor = &self.floor.actors[index];
         let beside = actor.pos.neighbours().filter_map(|pos| self.floor.actor_at(pos));
         beside.filter(|&other| {
@@ -105,7 +120,9 @@ impl Stage<'_> {
         let (attacker, victim) = (&self.floor.actors[index], &self.floor.actors[target]);
         let bonus = stab_percent(attacker);
         match victim.awareness() {
-            _ if attacker.character().is_none() || strike.is_missile => (0, false),
+            _ if attacker.character().is_none() || strike.is_missile || victim.has(prop::DUMMY) => {
+                (0, false)
+            }
             _ if victim.has(prop::HELPLESS) => (bonus, true),
             Awareness::Asleep => (bonus, true),
             Awareness::Wandering | Awareness::Searching => (bonus / 2, false),
@@ -123,7 +140,7 @@ impl Stage<'_> {
 
     pub(super) fn land(&mut self, index: usize, target: usize, strike: Strike<'_>) {
         let (attacker, victim) = (&self.floor.actors[index], &self.floor.actors[target]);
-        if !attacker.present || !victim.present {
+        if !attacker.present || !victim.present || self.floor.shields(attacker, victim) {
             return;
         }
         let close = !strike.is_missile && attacker.pos.distance(victim.pos) == 1;

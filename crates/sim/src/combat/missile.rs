@@ -16,6 +16,10 @@ impl Stage<'_> {
                 break;
             }
         }
+        self.floor
+            .actor_at(target)
+            .into_iter()
+            .for_each(|victim| self.count_round(index, victim, strike.count));
     }
 
     pub(crate) fn throw(&mut self, index: usize, letter: char, target: Pos) {
@@ -30,7 +34,7 @@ impl Stage<'_> {
     }
 
     /// Returns where the missile comes down.
-    fn loose(&mut self, index: usize, target: Pos, strike: Strike<'_>) -> Pos {
+    pub(crate) fn loose(&mut self, index: usize, target: Pos, strike: Strike<'_>) -> Pos {
         let from = self.floor.actors[index].pos;
         let path = Shot::missile(from, target, strike.range).path(&*self.floor);
         let end = path.last().copied().unwrap_or(from);

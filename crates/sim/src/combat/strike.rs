@@ -1,7 +1,7 @@
 //! What an attacker brings to one blow or shot.
 
 use tickdelve_rules::schema::{Effect, ExtraAttack, Harm, ItemKind, Weapon};
-use tickdelve_rules::{FineAut, Id, Prop, Props, Rules, prop};
+use tickdelve_rules::{Aut, FineAut, Id, Prop, Props, Rules, prop};
 use tickdelve_worldgen::{Affixed, Item, Plusses};
 
 use crate::Manner;
@@ -163,9 +163,12 @@ impl Actor {
                 + self.get(prop::DAMAGE))
             .max(0),
             count: capped(rules, 1 + self.get(if is_missile { prop::SHOTS } else { prop::BLOWS })),
-            delay: weapon
-                .delay_at(skill)
-                .percent((100 + self.get(prop::ATTACK_TIME)).clamp(10, 1000) as u32),
+            delay: if self.has(prop::ATTACK_DELAY) {
+                Aut(self.get(prop::ATTACK_DELAY) as u32).fine()
+            } else {
+                weapon.delay_at(skill)
+            }
+            .percent((100 + self.get(prop::ATTACK_TIME)).clamp(10, 1000) as u32),
             range: if is_missile { weapon.range.into() } else { bare.range },
             is_missile,
             cleave: weapon.cleave.into(),

@@ -1,13 +1,13 @@
 //! Losing health, and dying.
 
 use tickdelve_rules::schema::{Harm, Occasion};
-use tickdelve_rules::{Aut, Id, Vars};
+use tickdelve_rules::{Aut, Id, Vars, prop};
 
 use super::odds::absorb;
 use crate::effects::Cause;
 use crate::religion::Doing;
 use crate::stage::Stage;
-use crate::{Awareness, Event, Feat, Outcome, Side, Who};
+use crate::{Awareness, Event, Feat, Side, Who};
 
 /// A kill is worth a line in the timeline when the monster is this many levels above its killer.
 const NOTABLE_GAP: u8 = 5;
@@ -42,12 +42,20 @@ impl Stage<'_> {
         harm: Option<Id<Harm>>,
         cause: &Cause,
     ) {
-        let actor = &mut self.floor.actors[target];
-        // One whose own death is still playing out cannot die again.
+        self.stake_claim(target, cause);
+        let actor = &mut self.floor.actors[target]; // One whose own death is still playing out cannot die again.
         if actor.hp <= 0 || !actor.present {
             return;
         }
-        let spared = harm.is_some_and(|harm| self.rules[harm].never_fatal);
+        if actor.has(prop::DUMMY) {
+            let striker = cause.user.and_then(|user| self.floor.actors[user].character_mut());
+            return striker.into_iter().for_each(|striker| {
+                striker.drill.damage = striker.drill.damage.saturating_add(damage.unsigned_abs())
+            });
+        }
+        // Nothing kills in the town.
+        let spared = self.floor.safe && actor.character().is_some()
+            || harm.is_some_and(|harm| self.rules[harm].never_fatal);
         actor.hp = (actor.hp - damage).max(i32::from(spared));
         if actor.hp == 0 {
             return self.die(target, harm, cause);
@@ -65,14 +73,28 @@ impl Stage<'_> {
         }
     }
 
+    fn stake_claim(&mut self, target: usize, cause: &Cause) {
+        let claim = cause
+            .user
+            .map(|user| &self.floor.actors[user])
+            .filter(|user| user.side == Side::Players)
+            .and_then(|user| user.patron());
+        let victim = &mut self.floor.actors[target];
+        if let (Some(_), Side::Dungeon, Some(monster)) = (claim, victim.side, victim.monster_mut())
+        {
+            monster.claim = claim;
+        }
+    }
+
     /// Makes a creature aware that it is under attack.
     pub(crate) fn provoke(&mut self, target: usize, cause: &Cause) {
+        self.stake_claim(target, cause);
         let actors = &self.floor.actors;
         let Some(user) = cause.user.filter(|&user| actors[user].side != actors[target].side) else {
             return;
         };
         let from = actors[user].pos;
-        if !actors[target].present {
+        if !actors[target].present || actors[target].has(prop::DUMMY) {
             return;
         }
         if actors[target].monster().is_some() {
@@ -95,7 +117,10 @@ impl Stage<'_> {
             None => self.show(index, |who| Event::Died { who, by: Who::Unseen }),
         }
         if self.floor.actors[index].character().is_some() {
-            return self.end_game(index, Outcome::Died(cause.source));
+            return self.fall(index, cause.source);
+        }
+        if self.floor.shared {
+            self.share_prize(index);
         }
         self.spill(index);
         self.withdraw(index);
@@ -108,7 +133,38 @@ impl Stage<'_> {
         }
     }
 
-    /// Every player on the floor shares in a kill, however it came about.
+    /// Who gains by a death: every player on the floor or, in a shared world, the party that last hurt it.
+    fn victors(&self, slain: usize) -> Vec<usize> {
+        let earned = |&player: &usize| {
+            let actor = &self.floor.actors[player];
+            actor.hp > 0
+                && (!self.floor.shared
+                    || self.floor.are_comrades(actor.patron(), self.monster(slain).claim))
+        };
+        self.floor.cache.players.iter().copied().filter(earned).collect()
+    }
+
+    /// Each of the victors gets a prize of their own, so that every character can win.
+    fn share_prize(&mut self, slain: usize) {
+        let Some(prize) =
+            self.rules[self.floor.place.branch].finale.as_ref().map(|finale| finale.prize)
+        else {
+            return;
+        };
+        let Some(item) =
+            self.monster_mut(slain).carried.extract_if(.., |item| item.kind == prize).next()
+        else {
+            return;
+        };
+        for victor in self.victors(slain) {
+            if self.character(victor).pack.iter().all(|carried| carried.item.kind != prize)
+                && let Err(item) = self.stow(victor, item.clone())
+            {
+                self.lay(self.floor.actors[victor].pos, item);
+            }
+        }
+    }
+
     fn credit(&mut self, slain: usize) {
         let (id, conjured, depth) =
             (self.monster(slain).kind, self.monster(slain).conjured, self.depth());
@@ -119,13 +175,13 @@ impl Stage<'_> {
             .monster
             .experience
             .value(&Vars { level: kind.level.into(), ..Vars::default() });
-        let experience =
-            (worth.max(0) as u64 * u64::from(kind.experience) / 100).min(u32::MAX.into()) as u32;
-        for seat in 0..self.floor.cache.players.len() {
-            let player = self.floor.cache.players[seat];
-            if conjured || self.floor.actors[player].hp <= 0 {
-                continue;
-            }
+        let victors = if conjured { Vec::new() } else { self.victors(slain) };
+        // Two get three quarters each, and no party gets under half.
+        let count = victors.len().max(1) as u64;
+        let experience = ((worth.max(0) as u64 * u64::from(kind.experience) / 100) * (count + 1))
+            .div_ceil(2 * count)
+            .min(u32::MAX.into()) as u32;
+        for player in victors {
             let character = self.character_mut(player);
             character.tally.kills += 1;
             if kind.unique || kind.level >= character.level.saturating_add(NOTABLE_GAP) {

@@ -5,7 +5,7 @@ use tickdelve_rules::{Aut, Id, prop};
 use tickdelve_worldgen::Pos;
 
 use crate::actor::{Actor, Monster};
-use crate::character::Passage;
+use crate::character::{Character, Passage};
 use crate::space::Shot;
 use crate::stage::Stage;
 use crate::{Awareness, Event, SIGHT_RADIUS, Side};
@@ -63,6 +63,9 @@ impl Stage<'_> {
     pub(super) fn summon(&mut self, user: usize, near: Pos, call: &Call) {
         let side = self.floor.actors[user].side;
         let side = if call.hostile { side.other() } else { side };
+        if self.floor.safe && side == Side::Dungeon {
+            return;
+        }
         for _ in 0..call.count.min(20) {
             let monster = Monster {
                 lifespan: Some(Aut::turns(call.turns.max(1))),
@@ -103,7 +106,7 @@ impl Stage<'_> {
             maker.monster().map_or((near, Aut::ZERO), |maker| (maker.trail, maker.patience));
         let actor = Actor::from_monster(
             self.rules,
-            Monster { conjured: true, trail, patience, ..monster },
+            Monster { conjured: true, claim: maker.patron(), trail, patience, ..monster },
             side,
         );
         let pos = self
@@ -133,7 +136,7 @@ impl Stage<'_> {
     fn yields(&mut self, index: usize) -> bool {
         let actor = &self.floor.actors[index];
         let Some(monster) = actor.monster() else { return false };
-        let fixed = actor.is_unique(self.rules) || monster.kept.is_some();
+        let fixed = actor.is_unique(self.rules) || monster.kept.is_some() || actor.has(prop::DUMMY);
         if fixed {
             self.show(index, |who| Event::Unaffected { who });
         }
@@ -194,11 +197,20 @@ impl Stage<'_> {
         }
     }
 
-    pub(super) fn recall(&mut self, index: usize) {
+    /// Sends a character on a way that is open to them from here.
+    pub(super) fn send(&mut self, index: usize, passage: Passage) {
+        let (exiled, safe, has_town) = (
+            self.rules[self.floor.place.branch].exile,
+            self.floor.safe,
+            self.rules.tuning.start.town.is_some(),
+        );
+        let is_open = |character: &Character| match passage {
+            Passage::Recall if safe => character.recalled_from.is_some(),
+            Passage::Recall => has_town && !exiled,
+            _ => character.exiled_from.is_some(),
+        };
         match self.floor.actors[index].character_mut() {
-            Some(character) if character.exiled_from.is_some() => {
-                character.passage = Some(Passage::Return)
-            }
+            Some(character) if is_open(character) => character.passage = Some(passage),
             _ => self.tell(index, Event::Fizzled),
         }
     }

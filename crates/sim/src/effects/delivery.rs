@@ -81,13 +81,20 @@ impl Stage<'_> {
             });
             chosen.map(|(index, _)| index).collect()
         };
-        match usage.aim {
+        let mut victims = match usage.aim {
             Aim::User => vec![user],
             Aim::Foes | Aim::AnyFoe => in_sight(false),
             Aim::Party => [vec![user], in_sight(true)].concat(),
             Aim::Friends => in_sight(true),
             _ => area.iter().filter_map(|&pos| self.floor.actor_at(pos)).collect(),
-        }
+        };
+        victims.retain(|&victim| {
+            let other = &self.floor.actors[victim];
+            !self.floor.shields(actor, other)
+                || usage.aim.is_friendly()
+                    && self.floor.are_comrades(actor.patron(), other.patron())
+        });
+        victims
     }
 
     fn flash(&mut self, usage: &Usage, path: &[Pos], area: &[Pos]) {
@@ -141,7 +148,10 @@ impl Stage<'_> {
     /// Stairs and the outer wall never change, and nothing is walled in where it stands.
     pub(super) fn reshape(&mut self, pos: Pos, from: &[Id<Terrain>], to: Id<Terrain>) {
         let floor = &*self.floor;
-        let fixed = !floor.map.is_inner(pos)
+        let walls_in = floor.shared && !self.rules[to].walkable();
+        let fixed = floor.safe
+            || walls_in
+            || !floor.map.is_inner(pos)
             || floor.stairs.iter().any(|stair| stair.pos == pos)
             || floor.landmarks.contains(&pos);
         let buries = !self.rules[to].walkable()

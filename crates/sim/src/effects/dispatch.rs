@@ -6,6 +6,7 @@ use tickdelve_rules::{Vars, prop};
 use super::creature::Call;
 use super::{Cause, contest_chance};
 use crate::Event;
+use crate::character::Passage;
 use crate::stage::Stage;
 
 impl Stage<'_> {
@@ -67,7 +68,8 @@ impl Stage<'_> {
             }
             Effect::Cloud { .. } => self.billow(effect, cause, &[pos]),
             Effect::Banish(branch) => self.banish(target, *branch),
-            Effect::Return => self.recall(target),
+            Effect::Return => self.send(target, Passage::Return),
+            Effect::Recall => self.send(target, Passage::Recall),
             Effect::Companion(kind) => self.call_companion(target, *kind),
             Effect::TurnCoat => self.turn_coat(target),
             Effect::Polymorph => self.polymorph(target),

@@ -85,10 +85,11 @@ impl Stage<'_> {
 
     fn feel_auras(&mut self, index: usize) {
         let (rules, actor) = (self.rules, &self.floor.actors[index]);
-        let over = self
-            .floor
-            .auras_over(rules, actor.pos)
-            .filter(|(owner, aura)| actor.is_subject_to(rules, aura, owner));
+        let over = self.floor.auras_over(rules, actor.pos).filter(|(owner, aura)| {
+            let spared = self.floor.shields(owner, actor)
+                && (self.floor.safe || !self.floor.are_comrades(owner.patron(), actor.patron()));
+            !spared && actor.is_subject_to(rules, aura, owner)
+        });
         let mut felt: Vec<Id<Status>> = over.map(|(_, aura)| aura.status).collect();
         felt.sort_by_key(|&id| rules.key(id));
         felt.dedup();

@@ -19,12 +19,17 @@ pub(crate) struct Puff {
     pub(crate) power: u8,
     pub(crate) source: Source,
     pub(crate) spares: Option<Side>,
+    /// In a shared world, the number of the only character that it can harm.
+    pub(crate) maker: Option<u32>,
 }
 
 impl Puff {
     pub(crate) fn works_on(&self, rules: &Rules, actor: &Actor) -> bool {
         let cloud = &rules[self.id];
-        !cloud.effects.is_empty()
+        let anothers =
+            self.maker.is_some() && actor.side == Side::Players && actor.patron() != self.maker;
+        !anothers
+            && !cloud.effects.is_empty()
             && self.spares != Some(actor.side)
             && !actor.props().has_any(&cloud.harmless_to)
     }
@@ -49,6 +54,11 @@ impl Stage<'_> {
             depth: self.depth().0.into(),
             ..Default::default()
         };
+        let maker = cause
+            .user
+            .map(|user| &self.floor.actors[user])
+            .filter(|user| self.floor.shared && user.side == Side::Players)
+            .and_then(Actor::patron);
         let mut laid = Vec::new();
         for &pos in cells {
             if self.floor.cache.open.has(pos) && self.floor.rng.percent(chance.into()) {
@@ -59,6 +69,7 @@ impl Stage<'_> {
                     power: cause.power.clamp(0, 255) as u8,
                     source: cause.source,
                     spares,
+                    maker,
                 };
                 let thinned = self.floor.clouds.insert(pos, puff);
                 laid.push((pos, thinned.is_some_and(|old| self.rules[old.id].opaque)));

@@ -1,82 +1,198 @@
 //! The frame clock: floors run by themselves, and an action keeps its player busy for a while.
 
-use serde::{Deserialize, Serialize};
 use tickdelve_rules::{Aut, Frames};
+use tickdelve_worldgen::Place;
 
-use super::{Duration, Rounding};
+use super::Rounding;
+use crate::action::{Act, Intent};
+use crate::auto::Activity;
+use crate::stage::Stage;
 use crate::{Command, PlayerId, Refusal, World};
 
-/// Where one player stands on the frame clock.
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub(crate) struct Pace {
-    queued: Option<Command>,
-    busy: Frames,
-    /// The part of a frame that is owed, as a fraction.
-    owed: (u64, u64),
-}
-
-impl Pace {
-    fn occupy(&mut self, duration: Duration, frames_per_turn: u32) {
-        let denominator = u64::from(Aut::TURN.0) * u64::from(duration.multiplier);
-        let owed = (self.owed.0 * denominator).checked_div(self.owed.1).unwrap_or(0);
-        let total = u64::from(duration.base.0) * u64::from(frames_per_turn) + owed;
-        self.busy = Frames((total / denominator) as u32);
-        self.owed = (total % denominator, denominator);
-    }
-}
+/// How many commands that take no time can wait for one frame.
+const MOST_ASIDES: usize = 8;
 
 impl World {
     /// Sets what a player does when next free, in place of anything else that was waiting.
+    /// A command that takes no time goes ahead in the next frame, and replaces nothing.
     pub fn submit(&mut self, player: PlayerId, command: Command) {
         let (mut stage, index) = self.stage_of(player);
-        stage.character_mut(index).pace.queued = Some(command);
+        let pace = &mut stage.character_mut(index).pace;
+        if command == Command::Stop {
+            pace.queued = None;
+        }
+        if !command.is_free() {
+            pace.queued = Some(command);
+        } else if pace.asides.len() < MOST_ASIDES {
+            pace.asides.push(command);
+        }
     }
 
     /// Runs one frame. Until the next, each view holds the events of this one.
     pub fn tick(&mut self) -> Vec<(PlayerId, Refusal)> {
-        let players: Vec<PlayerId> = self.players().collect();
-        players.iter().for_each(|&player| self.clear_events(player));
-        let refusals = players
-            .iter()
-            .filter_map(|&player| Some((player, self.tick_player(player).err()?)))
-            .collect();
+        self.begin_frame().into_iter().flat_map(|place| self.tick_floor(place)).collect()
+    }
 
-        let mut places: Vec<_> = players
-            .iter()
-            .map(|&player| self.view(player))
-            .filter(|view| view.outcome().is_none())
-            .map(|view| view.place())
-            .collect();
+    /// Returns the floors that are to be run. Empty ones are not among them.
+    pub fn begin_frame(&mut self) -> Vec<Place> {
+        let mut places = Vec::new();
+        for player in self.players() {
+            let (mut stage, index) = self.stage_of(player);
+            let place = stage.floor.place;
+            let character = stage.character_mut(index);
+            character.events.clear();
+            places.extend(character.outcome.is_none().then_some(place));
+        }
         places.sort_unstable();
         places.dedup();
-        for place in places {
-            let mut stage = self.stage(place);
-            let frames_per_turn = stage.floor.place.frames_per_turn(stage.rules);
-            let tenths = stage.floor.frame_carry + Aut::TURN.0;
-            stage.floor.frame_carry = tenths % frames_per_turn;
-            if tenths >= frames_per_turn {
-                stage.advance(Aut(tenths / frames_per_turn), Rounding::Exact);
-            }
-            stage.settle();
+        self.count_frame(&places);
+        places
+    }
+
+    pub fn tick_floor(&mut self, place: Place) -> Vec<(PlayerId, Refusal)> {
+        let (players, frame) = (self.playing_on(place), self.frame());
+        if players.is_empty() {
+            return Vec::new();
+        }
+        let mut stage = self.stage(place);
+        if stage.floor.shared {
+            stage.charge_for_slowing();
+        }
+        let running = !stage.floor.slowed
+            || frame.is_multiple_of(stage.rules.tuning.shared.slowing.get().into());
+        let mut refusals = Vec::new();
+        for &player in &players {
+            self.tick_player(player, running, &mut refusals);
+        }
+        // The last to leave a place of exile takes the floor along.
+        if running && self.has_floor(place) {
+            self.stage(place).run_one_frame();
         }
         players.into_iter().for_each(|player| self.carry_passenger(player));
         refusals
     }
 
-    fn tick_player(&mut self, player: PlayerId) -> Result<(), Refusal> {
-        let goes_on = self.view(player).is_busy().then_some(Command::Continue);
+    fn tick_player(
+        &mut self,
+        player: PlayerId,
+        running: bool,
+        refusals: &mut Vec<(PlayerId, Refusal)>,
+    ) {
+        let frame = self.frame();
         let (mut stage, index) = self.stage_of(player);
-        let frames_per_turn = stage.floor.place.frames_per_turn(stage.rules);
         let pace = &mut stage.character_mut(index).pace;
-        pace.busy -= Frames(1);
-        if pace.busy > Frames(0) {
-            return Ok(());
+        if std::mem::replace(&mut pace.last_frame, frame) == frame {
+            return;
         }
-        let Some(command) = pace.queued.take().or(goes_on) else { return Ok(()) };
-        if let Some(duration) = self.perform(player, &command)? {
-            let (mut stage, index) = self.stage_of(player);
-            stage.character_mut(index).pace.occupy(duration, frames_per_turn);
+        for timer in [&mut pace.busy, &mut pace.holding_back, &mut pace.grace] {
+            *timer -= Frames(running.into());
         }
-        Ok(())
+        let (asides, is_free) = (std::mem::take(&mut pace.asides), pace.busy == Frames(0));
+        let typed = pace.queued.take_if(|_| is_free);
+        stage.linger(index, running);
+        for command in asides {
+            match self.view(player).intend(&command) {
+                Ok(intent) => drop(self.perform(player, intent)),
+                Err(refusal) => refusals.push((player, refusal)),
+            }
+        }
+        match typed.map(|command| self.view(player).intend(&command)) {
+            Some(Ok(intent)) => return self.begin(player, intent),
+            Some(Err(refusal)) => refusals.push((player, refusal)),
+            None => {}
+        }
+        if is_free {
+            self.act_unasked(player);
+        }
+    }
+
+    /// Goes on with a round or an activity, or else strikes back.
+    fn act_unasked(&mut self, player: PlayerId) {
+        let view = self.view(player);
+        if !view.me.present {
+            return;
+        }
+        let in_round = view.character.pace.round.is_some();
+        if let Some(Ok(intent)) =
+            (!in_round && view.is_busy()).then(|| view.intend(&Command::Continue))
+        {
+            return self.begin(player, intent);
+        }
+        let target = if in_round { None } else { view.to_retaliate_on() };
+        let (mut stage, index) = self.stage_of(player);
+        match target {
+            Some(target) => stage.begin_round(index, target),
+            None if in_round => stage.go_on_with_round(index),
+            None => return,
+        }
+        stage.settle();
+    }
+
+    fn begin(&mut self, player: PlayerId, intent: Intent) {
+        let view = self.view(player);
+        let (tuning, attacks) =
+            (&view.rules.tuning.shared, matches!(intent.act, Act::Melee(_) | Act::Shoot { .. }));
+        let (calm_step, hold_back) =
+            (Frames(tuning.calm_step.into()), Frames(tuning.hold_back.into()));
+        let is_calm_step = matches!(intent.act, Act::Step(_)) && view.is_shared() && view.is_calm();
+        let idles = matches!(intent.act, Act::Wait | Act::Halt(_));
+        let (mut stage, index) = self.stage_of(player);
+        let frames_per_turn = stage.floor.frames_per_turn;
+        let pace = &mut stage.character_mut(index).pace;
+        (pace.round, pace.grace, pace.sparring, pace.holding_back) =
+            (None, Frames(0), attacks, Frames(0));
+        if let Act::Shoot { thrown: None, target } = intent.act {
+            stage.begin_round(index, target);
+            return stage.settle();
+        }
+        let Some(duration) = self.perform(player, intent) else { return };
+        let (mut stage, index) = self.stage_of(player);
+        let pace = &mut stage.character_mut(index).pace;
+        pace.occupy(duration, 1, frames_per_turn);
+        if is_calm_step {
+            pace.busy = pace.busy.min(calm_step);
+        }
+        if !attacks && !idles {
+            pace.holding_back = pace.busy + hold_back;
+        }
+        if pace.is_in_grace() {
+            pace.busy = pace.busy.min(calm_step);
+        }
+    }
+}
+
+impl Stage<'_> {
+    fn run_one_frame(mut self) {
+        let tenths = self.floor.frame_carry + Aut::TURN.0;
+        self.floor.frame_carry = tenths % self.floor.frames_per_turn;
+        let aut = Aut(tenths / self.floor.frames_per_turn);
+        if aut > Aut::ZERO {
+            self.advance(aut, Rounding::Exact);
+            if self.floor.shared {
+                self.deepen_rest(aut);
+            }
+        } else if !self.floor.cache.needs_sweep {
+            return;
+        }
+        self.settle_down();
+        if self.floor.shared {
+            self.weigh_dangers();
+        }
+    }
+
+    /// Gives those who rest in peace the further time that makes it quick.
+    fn deepen_rest(&mut self, aut: Aut) {
+        let more = Aut(aut.0 * u32::from(self.rules.tuning.shared.calm_rest.saturating_sub(1)));
+        for seat in 0..self.floor.cache.players.len() {
+            let index = self.floor.cache.players[seat];
+            let view = self.view(index);
+            if view.me.present
+                && matches!(view.character.activity, Some(Activity::Rest { .. }))
+                && view.is_calm()
+            {
+                self.character_mut(index).tally.aut += u64::from(more.0);
+                self.age(index, more);
+            }
+        }
     }
 }

@@ -3,14 +3,21 @@
 mod advance;
 mod energy;
 mod frame;
+mod pace;
+mod round;
+mod slowing;
 
+use serde::{Deserialize, Serialize};
 use tickdelve_rules::{Aut, FineAut, Rng, Span};
 
 pub(crate) use energy::{Deed, cost_span, gain_thousandths};
-pub(crate) use frame::Pace;
+pub(crate) use pace::Pace;
+pub use round::LostBlows;
+
+pub const FRAMES_PER_SECOND: u32 = 60;
 
 /// How long an action takes, before a clock has rounded it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Duration {
     pub base: FineAut,
     /// What speed divides it by, in hundredths.
@@ -31,6 +38,13 @@ impl Duration {
             low: whole(self.base.0 / self.multiplier),
             high: whole(self.base.0.div_ceil(self.multiplier)),
         }
+    }
+
+    /// On the frame clock, at this many frames to a turn.
+    pub fn hundredths_of_frames(self, frames_per_turn: u32) -> u32 {
+        (u64::from(self.base.0) * u64::from(frames_per_turn) * 10
+            / u64::from(self.multiplier.max(1)))
+        .min(u32::MAX.into()) as u32
     }
 
     pub(crate) fn roll(self, rng: &mut Rng) -> Aut {

@@ -75,8 +75,15 @@ impl<'a> Creature<'a> {
         self.kind().map_or_else(species, |kind| &rules[kind].name)
     }
 
+    pub fn player_name(self) -> Option<crate::Name> {
+        self.actor.character()?.name
+    }
+
     /// `a kobold`, or a proper name.
     pub fn name(self) -> String {
+        if let Some(name) = self.player_name() {
+            return name.to_string();
+        }
         let unique = self.kind().is_some_and(|kind| self.view.rules[kind].unique);
         if unique { self.noun().to_owned() } else { grammar::indefinite(self.noun()) }
     }
@@ -132,7 +139,7 @@ impl<'a> Creature<'a> {
     }
 
     pub fn is_hunting(self) -> bool {
-        self.awareness() == Awareness::Hunting
+        self.awareness() == Awareness::Hunting && !self.actor.has(prop::DUMMY)
     }
 
     pub fn is_fleeing(self) -> bool {
@@ -146,7 +153,7 @@ impl<'a> Creature<'a> {
 
     /// The player chose to leave it be.
     pub fn is_shunned(self) -> bool {
-        self.view.memory().shunned.contains_key(&self.actor.id)
+        self.actor.has(prop::DUMMY) || self.view.memory().shunned.contains_key(&self.actor.id)
     }
 
     pub fn energy(self) -> Energy {

@@ -105,6 +105,8 @@ impl<'a> View<'a> {
         };
         self.rules[self.rules[item.kind].class].auto_pickup
             && !self.ignores(&self.known(item))
+            && (item.claimed
+                || item.artifact.is_none_or(|artifact| !self.character.finds.contains(&artifact)))
             && !self.is_useless(&self.known(item))
             && self.character.pack.has_room_for(item, self.rules)
             && (self.prize() == Some(item.kind) || light())

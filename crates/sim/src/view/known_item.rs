@@ -36,6 +36,20 @@ impl<'a> KnownItem<'a> {
         Self { rules, item, look, kind, class: entry.class, count: item.count, charges }
     }
 
+    /// As a shop shows it, by its true name.
+    pub(crate) fn labelled(rules: &'a Rules, item: &'a Item) -> Self {
+        let entry = &rules[item.kind];
+        Self {
+            rules,
+            item,
+            look: None,
+            kind: Some(item.kind),
+            class: entry.class,
+            count: item.count,
+            charges: entry.charges.as_ref().map(|_| item.charges),
+        }
+    }
+
     pub fn entry(&self) -> Option<&'a ItemKind> {
         self.kind.map(|kind| &self.rules[kind])
     }

@@ -46,7 +46,9 @@ impl<'a> View<'a> {
     pub fn visited(self) -> impl Iterator<Item = Depth> {
         let places = self.character.knowledge.elsewhere.keys();
         places
-            .filter(move |place| place.branch == self.place().branch)
+            .filter(move |place| {
+                place.branch == self.place().branch || place.is_town(self.rules) || self.is_safe()
+            })
             .map(move |place| place.depth(self.rules))
     }
 

@@ -13,6 +13,7 @@ mod known_item;
 mod map;
 mod profile;
 mod scene;
+mod shared;
 
 use tickdelve_rules::schema::{
     Background, Effect, ItemKind, Meter, NamedEffect, Skill, Species, Status, Tier,
@@ -52,8 +53,9 @@ impl<'a> View<'a> {
         self.rules
     }
 
-    pub fn seed(self) -> &'a Seed {
-        &self.plan.seed
+    /// The word `secret`, where players are not to know it.
+    pub fn seed(self) -> Seed {
+        if self.plan.options.secret_seed { Seed::new("secret") } else { self.plan.seed.clone() }
     }
 
     pub fn place(self) -> Place {
@@ -200,8 +202,7 @@ impl<'a> View<'a> {
     /// Whether [`Command::Continue`] has something to go on with.
     #[inline]
     pub fn is_busy(self) -> bool {
-        self.character.outcome.is_none()
-            && (self.character.activity.is_some() || self.me.has(prop::HELPLESS))
+        self.me.present && (self.character.activity.is_some() || self.me.has(prop::HELPLESS))
     }
 
     /// Whether a command would be carried out.

@@ -105,6 +105,9 @@ impl View<'_> {
                 if creature.is_foe() { Layer::Foe } else { Layer::Friend },
             ));
         }
+        if lit && self.comrades().any(|comrade| comrade.pos == pos && comrade.fallen.is_some()) {
+            return Some(tile('@', SENSED_COLOUR, Layer::Item));
+        }
         if let Some(cloud) = cloud {
             return Some(Tile { ascii: '&', ..tile('▒', cloud.colour, Layer::Ground) });
         }

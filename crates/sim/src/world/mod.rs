@@ -1,6 +1,8 @@
 //! The floors and the players on them.
 
 mod passage;
+mod sharing;
+mod storing;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -10,13 +12,24 @@ use tickdelve_rules::{Rng, Rules};
 use tickdelve_worldgen::{NewFloor, Place, Plan, Pos, Seed};
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::action::{Act, Intent};
 use crate::floor::Floor;
 use crate::stage::Stage;
 use crate::time::Rounding;
-use crate::{ActorId, Build, BuildError, Command, Duration, Refusal, View};
+use crate::{ActorId, Build, BuildError, Command, Duration, Name, Refusal, View};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct PlayerId(usize);
+pub use sharing::Sharing;
+pub use storing::{Core, Snapshot, StoredFloor, Traveller};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct PlayerId(u32);
+
+impl PlayerId {
+    /// It stays with a character for life, and no other in its world ever has it.
+    pub fn number(self) -> u32 {
+        self.0
+    }
+}
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 struct Seat {
@@ -29,15 +42,18 @@ struct Seat {
 pub struct State {
     plan: Plan,
     floors: BTreeMap<Place, Floor>,
-    seats: Vec<Seat>,
-    /// How many floors of exile have come and gone.
-    exiles: u16,
+    seats: BTreeMap<u32, Seat>,
+    /// For each place, how many floors have come and gone there.
+    generations: BTreeMap<Place, u16>,
+    /// For the next character, or party.
+    next_number: u32,
 }
 
 #[derive(Clone)]
 pub struct World {
     rules: Arc<Rules>,
     state: State,
+    books: sharing::Books,
 }
 
 impl World {
@@ -47,7 +63,17 @@ impl World {
     }
 
     pub(crate) fn with_plan(rules: Arc<Rules>, plan: Plan) -> Self {
-        Self { rules, state: State { plan, floors: BTreeMap::new(), seats: Vec::new(), exiles: 0 } }
+        Self {
+            rules,
+            state: State {
+                plan,
+                floors: BTreeMap::new(),
+                seats: BTreeMap::new(),
+                generations: BTreeMap::new(),
+                next_number: 0,
+            },
+            books: Default::default(),
+        }
     }
 
     /// A world with one player in it.
@@ -82,10 +108,10 @@ impl World {
             let floor = state.floors.get(&seat.place)?;
             floor.actors[floor.index_of(seat.actor)?].character().map(|_| ())
         };
-        if state.seats.iter().any(|seat| seated(seat).is_none()) {
+        if state.seats.values().any(|seat| seated(seat).is_none()) {
             return Err("a player is on no floor");
         }
-        Ok(Self { rules, state })
+        Ok(Self { rules, state, books: Default::default() })
     }
 
     pub fn state(&self) -> &State {
@@ -104,11 +130,31 @@ impl World {
     }
 
     pub fn players(&self) -> impl Iterator<Item = PlayerId> + use<> {
-        (0..self.state.seats.len()).map(PlayerId)
+        self.state.seats.keys().copied().map(PlayerId).collect::<Vec<_>>().into_iter()
+    }
+
+    /// Those on a floor whose game goes on, the fallen among them.
+    pub(crate) fn playing_on(&self, place: Place) -> Vec<PlayerId> {
+        let actors = self.state.floors.get(&place).into_iter().flat_map(|floor| &floor.actors);
+        actors
+            .filter_map(|actor| actor.character())
+            .filter(|character| character.outcome.is_none())
+            .map(|character| PlayerId(character.number))
+            .collect()
+    }
+
+    pub(crate) fn has_floor(&self, place: Place) -> bool {
+        self.state.floors.contains_key(&place)
+    }
+
+    pub(crate) fn fresh_number(&mut self) -> u32 {
+        let number = self.state.next_number;
+        self.state.next_number = number.wrapping_add(1);
+        number
     }
 
     pub fn view(&self, player: PlayerId) -> View<'_> {
-        let seat = self.state.seats[player.0];
+        let seat = self.state.seats[&player.0];
         let floor = &self.state.floors[&seat.place];
         View::new(
             &self.rules,
@@ -120,24 +166,22 @@ impl World {
 
     /// Adds a player at the start of the dungeon.
     pub fn join(&mut self, build: &Build) -> Result<PlayerId, BuildError> {
-        self.join_at(build, Place::start(&self.rules), None)
+        self.join_at(None, build, Place::start(&self.rules), None)
     }
 
     pub(crate) fn join_at(
         &mut self,
+        name: Option<Name>,
         build: &Build,
         place: Place,
         pos: Option<Pos>,
     ) -> Result<PlayerId, BuildError> {
-        let number = self.state.seats.len() as u64;
-        let actor = build.actor(
-            &self.rules,
-            number as u32,
-            &mut Rng::stream(self.state.plan.seed.number() ^ number, "growth"),
-        )?;
-        let seat = self.arrive(place, actor, Vec::new(), |floor| pos.unwrap_or(floor.entry));
-        self.state.seats.push(seat);
-        let player = PlayerId(number as usize);
+        let number = self.state.next_number;
+        let mut rng = Rng::stream(self.state.plan.seed.number() ^ u64::from(number), "growth");
+        let mut actor = build.actor(&self.rules, number, &mut rng)?;
+        actor.character_mut().into_iter().for_each(|character| character.name = name);
+        let player = PlayerId(self.fresh_number());
+        self.arrive(player, place, actor, Vec::new(), |floor| pos.unwrap_or(floor.entry));
         let (mut stage, index) = self.stage_of(player);
         stage.honour(index);
         stage.settle();
@@ -161,18 +205,17 @@ impl World {
     }
 
     /// A command without its time, for a clock to charge as it sees fit. `None` if it was free.
-    pub(crate) fn perform(
-        &mut self,
-        player: PlayerId,
-        command: &Command,
-    ) -> Result<Option<Duration>, Refusal> {
-        let intent = self.view(player).intend(command)?;
+    pub(crate) fn perform(&mut self, player: PlayerId, intent: Intent) -> Option<Duration> {
         let duration = self.carry_out(player, intent);
         self.stage_of(player).0.settle();
-        Ok(duration)
+        duration
     }
 
-    fn carry_out(&mut self, player: PlayerId, intent: crate::action::Intent) -> Option<Duration> {
+    fn carry_out(&mut self, player: PlayerId, intent: Intent) -> Option<Duration> {
+        if let Act::Party(with) = intent.act {
+            self.consort(player, with);
+            return None;
+        }
         let (mut stage, index) = self.stage_of(player);
         let done = stage.perform(index, intent);
         if let Some(stair) = done.stair {
@@ -189,7 +232,10 @@ impl World {
 
     pub(crate) fn add_floor(&mut self, made: NewFloor, generation: u16) {
         let rng = self.state.plan.stream(&self.rules, made.place, generation, "play");
-        self.state.floors.insert(made.place, Floor::new(&self.rules, made, rng));
+        self.state.floors.insert(
+            made.place,
+            Floor::new(&self.rules, made, generation, self.state.plan.options.shared, rng),
+        );
     }
 
     pub(crate) fn floor(&self, place: Place) -> &Floor {
@@ -202,7 +248,7 @@ impl World {
     }
 
     pub(crate) fn stage_of(&mut self, player: PlayerId) -> (Stage<'_>, usize) {
-        let seat = self.state.seats[player.0];
+        let seat = self.state.seats[&player.0];
         let stage = self.stage(seat.place);
         let index = stage.floor.index_of(seat.actor).expect("a seat names an actor");
         (stage, index)

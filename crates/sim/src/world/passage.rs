@@ -1,6 +1,8 @@
 //! The passage of a player from one floor to another: by stairs, into exile and back.
 
-use tickdelve_rules::{Aut, prop};
+use std::sync::Arc;
+
+use tickdelve_rules::{Aut, Frames, prop};
 use tickdelve_worldgen::{Place, Pos, Stair, TerrainMap, Way, generate};
 
 use super::{PlayerId, Seat, World};
@@ -8,7 +10,7 @@ use crate::actor::{Actor, Monster};
 use crate::character::{Memory, Passage};
 use crate::floor::Floor;
 use crate::stage::Stage;
-use crate::{Awareness, Event, Feat};
+use crate::{Awareness, Event, Feat, Side};
 
 impl World {
     pub(super) fn take_stair(&mut self, player: PlayerId, stair: Stair) {
@@ -57,6 +59,15 @@ impl World {
                     |floor| floor.entry,
                 );
             }
+            Passage::Recall if here.0.is_town(rules) => {
+                let Some((place, pos)) = character.recalled_from.take() else { return };
+                self.cross(player, place, false, |_| pos);
+            }
+            Passage::Recall => {
+                let Some(town) = Place::town(rules) else { return };
+                character.recalled_from = Some(here);
+                self.cross(player, town, false, |floor| floor.entry);
+            }
             Passage::Return => {
                 let Some((place, pos)) = character.exiled_from.take() else { return };
                 self.cross(player, place, false, |_| pos);
@@ -76,7 +87,13 @@ impl World {
                 actor.monster().is_some_and(|monster| rules[monster.kind].habitat.is_empty());
             let able = !actor.props().has_any(&[prop::HELPLESS, prop::ROOTED, prop::CONFUSED])
                 && !actor.is_fleeing();
+            let own = actor.side == Side::Dungeon
+                || actor.patron().is_none_or(|patron| Some(patron) == number);
+            let welcome = actor.side == Side::Players || !to.is_town(rules);
             let pursues = open
+                && own
+                && welcome
+                && !actor.has(prop::DUMMY)
                 && free
                 && able
                 && actor.pos.distance(pos) == 1
@@ -89,26 +106,34 @@ impl World {
         if let Some(character) = traveller.character_mut() {
             let mut memory = std::mem::take(&mut character.knowledge.here);
             (memory.left_at, memory.lead) = (character.tally.aut, None);
-            character.knowledge.elsewhere.extend((!fleeting).then_some((from, memory)));
+            character.knowledge.elsewhere.extend((!fleeting).then(|| (from, Arc::new(memory))));
         }
         let deserted = floor.actors.iter().all(|actor| actor.character().is_none());
         Stage::new(rules, stage.plan, floor).settle();
         if fleeting && deserted {
-            self.state.floors.remove(&from);
-            self.state.exiles = self.state.exiles.wrapping_add(1);
+            self.retire(from);
         }
-        self.state.seats[player.0] = self.arrive(to, traveller, followers, site);
+        self.books.entangle(self.state.plan.options.shared, from, to);
+        self.arrive(player, to, traveller, followers, site);
+    }
+
+    /// Forgets a floor, so that the next visitor finds another.
+    pub(super) fn retire(&mut self, place: Place) {
+        if let Some(floor) = self.state.floors.remove(&place) {
+            self.state.generations.insert(place, floor.generation.wrapping_add(1));
+        }
     }
 
     pub(super) fn arrive(
         &mut self,
+        player: PlayerId,
         place: Place,
         mut traveller: Actor,
         followers: Vec<Actor>,
         site: impl Fn(&Floor) -> Pos,
-    ) -> Seat {
+    ) {
         if !self.state.floors.contains_key(&place) {
-            let generation = if self.rules[place.branch].exile { self.state.exiles } else { 0 };
+            let generation = self.state.generations.get(&place).copied().unwrap_or(0);
             self.add_floor(generate(&self.rules, &self.state.plan, place, generation), generation);
         }
         let mut stage = self.stage(place);
@@ -121,7 +146,12 @@ impl World {
                 .keys()
                 .all(|visited| visited.zone(rules) != zone)
                 .then_some(zone);
-            let remembered = knowledge.elsewhere.remove(&place);
+            let generation = stage.floor.generation;
+            let remembered = knowledge
+                .elsewhere
+                .remove(&place)
+                .filter(|memory| memory.generation == generation)
+                .map(Arc::unwrap_or_clone);
             if let Some(memory) =
                 remembered.as_ref().filter(|_| stage.floor.cache.players.is_empty())
             {
@@ -130,16 +160,26 @@ impl World {
                 ));
             }
             let map = TerrainMap::blank(stage.floor.map.width, stage.floor.map.height);
-            knowledge.here = remembered.unwrap_or(Memory { map, ..Memory::default() });
+            knowledge.here = remembered.unwrap_or(Memory { map, generation, ..Memory::default() });
+            if stage.floor.shared && !stage.floor.safe {
+                character.pace.grace = Frames(rules.tuning.shared.grace.into());
+            }
             character.events.push(Event::Arrived { depth, new_zone });
             if depth > character.tally.deepest {
                 character.tally.deepest = depth;
                 character.note(depth, Feat::Delved);
             }
         }
-        let pos = stage.floor.room_for(&traveller, site, 200).unwrap_or(site);
+        // A floor that has been made anew may have rock where the traveller once stood.
+        let pos = [site, stage.floor.entry]
+            .into_iter()
+            .find_map(|site| stage.floor.room_for(&traveller, site, 200))
+            .unwrap_or(site);
         let index = stage.floor.add(traveller, pos);
         stage.update_sight(index);
+        if stage.floor.safe {
+            stage.show_town(index);
+        }
         for mut follower in followers {
             follower
                 .monster_mut()
@@ -155,6 +195,7 @@ impl World {
         }
         let actor = stage.floor.actors[index].id;
         stage.settle();
-        Seat { place, actor }
+        self.state.seats.insert(player.0, Seat { place, actor });
+        self.books.touch(self.state.plan.options.shared, place);
     }
 }

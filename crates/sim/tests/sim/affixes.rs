@@ -318,7 +318,8 @@ fn any_two_of_slay_evil_undead_and_demon_give_the_prefix_holy() {
 }
 
 fn artifacts(seed: u64, random_artifacts: bool) -> Vec<Item> {
-    let plan = Plan::with_options(&RULES, seed.into(), Options { random_artifacts });
+    let plan =
+        Plan::with_options(&RULES, seed.into(), Options { random_artifacts, ..Options::default() });
     descent(&RULES, &plan).into_iter().filter(|item| item.artifact.is_some()).collect()
 }
 

@@ -81,11 +81,15 @@ fn a_game_holds_one_or_two_and_nine_times_in_ten_their_materials() {
     for seed in 0..1000 {
         let plan = Plan::new(&RULES, seed.into());
         let floors = Vec::from_iter(
-            Place::all(&RULES, id("descent")).map(|place| generate(&RULES, &plan, place, 0)),
+            Place::all(&RULES, id("descent"))
+                .chain(Place::town(&RULES))
+                .map(|place| generate(&RULES, &plan, place, 0)),
         );
         let mut items = Vec::from_iter(
             floors.iter().flat_map(|floor| &floor.items).map(|(_, item)| item.clone()),
         );
+        let wares = floors.iter().flat_map(|floor| &floor.stalls).flat_map(|stall| &stall.stock);
+        items.extend(wares.filter(|ware| RULES[ware.kind].blueprint.is_some()).cloned());
         items.iter_mut().for_each(Item::reveal);
         let found: Vec<Id<Blueprint>> =
             items.iter().filter_map(|item| RULES[item.kind].blueprint).collect();

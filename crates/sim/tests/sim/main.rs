@@ -10,14 +10,18 @@ mod durations;
 mod energy;
 mod floors;
 mod forecast;
+mod frames;
 mod gear;
 mod items;
 mod magic;
+mod parties;
 mod peoples;
 mod senses;
 mod shared_floor;
 mod spectre;
 mod speed;
+mod storing;
+mod town;
 mod variants;
 
 use std::sync::{Arc, LazyLock};
@@ -25,9 +29,10 @@ use std::sync::{Arc, LazyLock};
 use tickdelve_rules::schema::Effect;
 use tickdelve_rules::{Aut, Entry, Formula, Holds, Id, Pack, Rules, load, prop};
 use tickdelve_sim::{
-    ActorId, Arena, Awareness, Build, Command, Event, PlayerId, Refusal, Side, Trace, View,
+    ActorId, Arena, Awareness, Build, Command, Event, PlayerId, Refusal, Sharing, Side, Trace,
+    View, World,
 };
-use tickdelve_worldgen::{Item, Pos};
+use tickdelve_worldgen::{Item, Place, Pos};
 
 /// A post to hit, and monsters that do nothing but follow.
 const PROPS: &str = r##"
@@ -110,6 +115,32 @@ impl Scenario {
         let mut arena = Arena::new(rules, 1.into(), drawing);
         let player = arena.add_player(build, arena.mark('@')).unwrap();
         Self { arena, player }
+    }
+
+    /// In a shared world, with the player called Ann.
+    fn shared(drawing: &str, build: &Build) -> Self {
+        let world = World::shared(RULES.clone(), 1.into(), Sharing { blow_limit: true });
+        let mut arena = Arena::within(world, Place::start(&RULES), drawing);
+        let player = arena.add_named("Ann".parse().unwrap(), build, arena.mark('@')).unwrap();
+        Self { arena, player }
+    }
+
+    fn welcome(&mut self, name: &str, build: &Build, mark: char) -> PlayerId {
+        self.arena.add_named(name.parse().unwrap(), build, self.at(mark)).unwrap()
+    }
+
+    /// Runs frames, and returns the player's events with the frame of each.
+    fn run(&mut self, frames: u32) -> Vec<(u32, Event)> {
+        let mut events = Vec::new();
+        for frame in 0..frames {
+            assert_eq!(self.arena.world.tick(), []);
+            events.extend(self.view().events().iter().map(|event| (frame, event.clone())));
+        }
+        events
+    }
+
+    fn submit(&mut self, command: Command) {
+        self.arena.world.submit(self.player, command);
     }
 
     /// A copy with its own luck.

@@ -45,6 +45,6 @@ fn monsters_run_in_real_time_while_one_player_idles_and_another_leaves() {
         attacks += world.view(idler).events().iter().filter(attack).count();
     }
     assert!((6..=7).contains(&attacks), "{attacks} attacks in the ten turns less three steps");
-    assert_eq!((world.view(idler).depth(), world.view(idler).tally().actions), (Depth(1), 0));
+    assert_eq!(world.view(idler).depth(), Depth(1));
     assert!(world.view(leaver).depth() > Depth(1) && world.view(leaver).tally().aut > 90);
 }

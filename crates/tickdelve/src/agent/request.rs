@@ -51,13 +51,16 @@ fn parse(line: &[u8]) -> Result<Request> {
 }
 
 fn command(value: &Value) -> Result<Command> {
-    use Command::{Abandon, Ascend, Continue, Descend, Rest, Stop, Wait};
+    use Command::{Abandon, Ascend, Continue, Descend, Raise, Rest, Slow, Stop, Wait};
     let Some(fields) = value.as_object().filter(|_| value["do"].is_string()) else {
         bail!(r#"expected an object such as {{"do": "wait"}}"#)
     };
     let command = Command::deserialize(value)?;
     // Serde lets any field pass on a command that has none.
-    let bare = matches!(command, Wait | Rest | Descend | Ascend | Continue | Stop | Abandon);
+    let bare = matches!(
+        command,
+        Wait | Rest | Descend | Ascend | Continue | Stop | Abandon | Raise | Slow
+    );
     ensure!(!bare || fields.len() == 1, "{} takes no other field", value["do"]);
     Ok(command)
 }

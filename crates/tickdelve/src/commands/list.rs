@@ -11,7 +11,7 @@ use crate::output;
 type Lister = fn(&Rules) -> Vec<[&str; 2]>;
 
 /// Each kind's word on the command line, its word in packs, and how to list it.
-const KINDS: [(&str, &str, Lister); 27] = [
+const KINDS: [(&str, &str, Lister); 29] = [
     kind::<schema::Species>("species"),
     kind::<schema::Background>("backgrounds"),
     kind::<schema::God>("gods"),
@@ -22,6 +22,7 @@ const KINDS: [(&str, &str, Lister); 27] = [
     kind::<schema::Theme>("themes"),
     kind::<schema::Artifact>("artifacts"),
     kind::<schema::Blueprint>("blueprints"),
+    kind::<schema::Vault>("vaults"),
     kind::<schema::Group>("groups"),
     kind::<schema::Tag>("tags"),
     kind::<schema::Title>("titles"),
@@ -34,6 +35,7 @@ const KINDS: [(&str, &str, Lister); 27] = [
     kind::<schema::Layout>("layouts"),
     kind::<schema::Meter>("meters"),
     kind::<tickdelve_rules::Property>("properties"),
+    kind::<schema::Shop>("shops"),
     kind::<schema::Skill>("skills"),
     kind::<schema::Slot>("slots"),
     kind::<schema::Status>("statuses"),

@@ -1,5 +1,6 @@
 //! The lab's commands. The experiments themselves are in the `lab` crate.
 
+mod dummy;
 mod energy;
 mod fight;
 mod items;
@@ -38,6 +39,8 @@ enum Experiment {
     Sheet(CharacterFlags),
     /// After an action of this length, how often does that monster act?
     Energy(energy::Flags),
+    /// What damage does this gear do in real time, and is more speed, a blow or criticals worth most?
+    Dummy(dummy::Flags),
     /// Who wins, this character or that monster?
     Fight(fight::Flags),
     /// How far does a bot get with this start, and what kills it?
@@ -57,6 +60,7 @@ pub(crate) fn run(flags: &Flags, global: &GlobalFlags) -> Result<()> {
     match &flags.experiment {
         Experiment::Sheet(character) => report(&lab.sheet(&character.build(&lab.rules)?)?, global),
         Experiment::Energy(flags) => report(&energy::run(flags, &lab)?, global),
+        Experiment::Dummy(flags) => report(&dummy::run(flags, &lab)?, global),
         Experiment::Fight(flags) => report(&fight::run(flags, &lab)?, global),
         Experiment::Runs(flags) => runs::run(flags, &lab, global),
         Experiment::Stats(flags) => stats::run(flags, &lab, global),

@@ -38,6 +38,9 @@ pub struct Item {
     /// It has been worn or wielded, so what is still unknown about it is subtle.
     #[serde(default, skip_serializing_if = "is_default")]
     pub tried: bool,
+    /// It is an artifact that some character has already counted as their find.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub claimed: bool,
 }
 
 /// One affix, as it is on one item.
@@ -164,6 +167,7 @@ impl Item {
             artifact: None,
             corrosion: 0,
             tried: false,
+            claimed: false,
         };
         let charges =
             rules[kind].charges.as_ref().map_or(0, |charges| charges.value(&Vars::default()));

@@ -1,0 +1,10 @@
+//! Players among other players: names, parties, gifts, raising the fallen, and who is spared what.
+
+mod giving;
+mod name;
+mod party;
+mod raising;
+
+pub use name::Name;
+pub use party::Comrade;
+pub(crate) use raising::Fallen;

@@ -1,0 +1,98 @@
+//! Coming to and leaving a shared world, storing it in parts, and floors made anew.
+
+use tickdelve_sim::{Command, Sharing, World};
+use tickdelve_worldgen::Place;
+
+use crate::{RULES, build};
+
+const SHARING: Sharing = Sharing { blow_limit: true };
+
+fn world() -> World {
+    World::shared(RULES.clone(), 1.into(), SHARING)
+}
+
+fn run(world: &mut World, frames: u32) {
+    (0..frames).for_each(|_| {
+        world.tick();
+    });
+}
+
+#[test]
+fn newcomers_start_in_the_town_and_never_see_the_seed() {
+    let mut world = World::shared(RULES.clone(), 8_675_309.into(), SHARING);
+    let ann = world.enter("Ann".parse().unwrap(), &build("human")).unwrap();
+    assert!(world.view(ann).is_safe() && !world.view(ann).seed().to_string().contains("8675309"));
+    for name in ["", "x", "seventeen-letters", "<b>", "a b", "\u{1b}[2J", "ÅÅ"] {
+        assert!(name.parse::<tickdelve_sim::Name>().is_err());
+    }
+}
+
+#[test]
+fn an_empty_floor_costs_no_frame_and_is_made_anew_after_a_while() {
+    let terrain_after = |frames: u32| {
+        let mut world = world();
+        let ann =
+            world.enter_at("Ann".parse().unwrap(), &build("human"), Place::start(&RULES)).unwrap();
+        let seen = world.view(ann).seen().clone();
+        let traveller = world.withdraw(ann);
+        assert_eq!(world.begin_frame(), []);
+        run(&mut world, frames);
+        let ann = world.readmit(traveller).unwrap();
+        assert!(
+            !world.view(ann).rules()[world.view(ann).terrain_at(world.view(ann).pos()).unwrap()]
+                .solid
+        );
+        world.view(ann).seen().iter().eq(seen.iter())
+    };
+    assert_eq!([17_000, 18_100].map(terrain_after), [true, false]);
+}
+
+#[test]
+fn floors_that_someone_crossed_between_are_stored_together_and_come_back_with_each_item_once() {
+    let mut world = world();
+    let ann = world.enter("Ann".parse().unwrap(), &build("human")).unwrap();
+    let (town, first) = (world.view(ann).place(), Place::start(&RULES));
+    world.snapshot(&[town]);
+    assert_eq!(world.unsaved(), []);
+    let (bread, carried) =
+        (world.view(ann).pack().last().unwrap().letter, world.view(ann).pack().count());
+    for command in [Command::Drop { item: bread, count: None }, Command::Descend] {
+        world.submit(ann, command);
+        run(&mut world, 100);
+    }
+    assert_eq!(world.unsaved(), [town, first]);
+    let snapshot = world.snapshot(&[town]);
+    assert_eq!((snapshot.floors.len(), snapshot.travellers.len()), (2, 1));
+
+    let floors = snapshot.floors.into_iter().filter_map(|floor| floor.1).collect();
+    let mut again = World::reassemble(RULES.clone(), snapshot.core, floors, SHARING).unwrap();
+    let traveller = snapshot.travellers[0].1.clone();
+    assert_eq!(again.readmit(traveller.clone()), Ok(ann));
+    assert!(again.readmit(traveller).is_err());
+    assert_eq!(
+        (again.view(ann).pos(), again.view(ann).pack().count()),
+        (world.view(ann).pos(), carried - 1)
+    );
+    let bob = again.enter("Bob".parse().unwrap(), &build("human")).unwrap();
+    assert!(bob != ann && again.view(bob).piles().count() == 1);
+}
+
+#[test]
+fn one_who_left_is_stored_with_the_floor_that_they_left_and_only_once() {
+    let mut world = world();
+    let ann = world.enter("Ann".parse().unwrap(), &build("human")).unwrap();
+    let town = [world.view(ann).place()];
+    world.withdraw(ann);
+    assert_eq!([0, 1].map(|_| world.snapshot(&town).travellers.len()), [1, 0]);
+}
+
+#[test]
+fn a_discarded_floor_takes_only_its_own_players() {
+    let mut world = world();
+    let ann = world.enter("Ann".parse().unwrap(), &build("human")).unwrap();
+    let bob =
+        world.enter_at("Bob".parse().unwrap(), &build("human"), Place::start(&RULES)).unwrap();
+    assert_eq!(world.discard_floor(Place::start(&RULES)), [bob]);
+    run(&mut world, 42);
+    assert_eq!((Vec::from_iter(world.players()), world.view(ann).tally().aut), (vec![ann], 10));
+}
