@@ -1,18 +1,26 @@
 //! What to do while hunted.
 
 use tickdelve_rules::prop;
-use tickdelve_sim::{Command, Creature, View};
+use tickdelve_sim::{Command, Creature, KnownItem, View};
 use tickdelve_worldgen::{BitGrid, Dir, Pos, Way};
 
-use super::odds::{Prospect, damage_per_turn};
-use super::supplies::{best_against, best_for_self, gamble};
+use super::faith::mend_companion;
+use super::means::{ANY_PRICE, CHEAP, best_for_self};
+use super::odds::{Prospect, can_hush, damage_per_turn};
+use super::supplies::{best_against, gamble};
 use crate::allowed;
-use crate::delving::Delver;
+use crate::delving::{self, Delver};
 
 /// The most actions of one fight that go on waiting for foes and on seeking a corridor.
 const MOST_MANOEUVRES: u8 = 14;
 /// How far away stairs are still worth running for.
-const LONGEST_FLIGHT: usize = 30;
+const LONGEST_FLIGHT: usize = 45;
+/// A boost has to be worth this much to be worth its action.
+const LEAST_BOOST: i32 = 120;
+/// The stakes at which a wounded bot leaves a fight, at which any runs, and at which any leaves.
+const LOSING: i32 = 110;
+const HOPELESS: i32 = 160;
+const DOOMED: i32 = 300;
 
 #[derive(Clone, Default)]
 pub(super) struct Tactics {
@@ -20,9 +28,23 @@ pub(super) struct Tactics {
     kills: u32,
     /// Flights since the last kill. Some foes have to be faced in the end.
     flights: u8,
+    /// Its health at the last action, and what recent actions have cost it on average. That tells of
+    /// foes that it cannot see, and of those that it underrates.
+    felt_at: (u64, i32),
+    wounds: i32,
 }
 
 impl Tactics {
+    /// Whether it is losing health fast enough to be in a fight, whatever it sees.
+    pub(super) fn feel_wounds(&mut self, view: View<'_>) -> bool {
+        let now = (view.tally().actions, view.hp());
+        let (then, hp) = std::mem::replace(&mut self.felt_at, now);
+        if now.0 != then {
+            self.wounds = (2 * self.wounds + (hp.min(view.max_hp()) - now.1).max(0)) / 3;
+        }
+        self.wounds * 5 > view.hp()
+    }
+
     /// Only a kill renews patience, so that peeking round a corner cannot go on for ever.
     pub(super) fn calm_down(&mut self, view: View<'_>) {
         if std::mem::replace(&mut self.kills, view.tally().kills) != self.kills {
@@ -40,49 +62,57 @@ impl Tactics {
             .forecast(&Command::Fight { force: true })
             .or_else(|_| view.forecast(&Command::Wait))
             .map_or(0, |forecast| forecast.worst);
-        let incoming = prospect.incoming.max(if view.unseen_attacker().is_some() {
-            view.max_hp() / 12
-        } else {
-            0
-        });
-        let desperate = hp * 3 < view.max_hp() * 2 && hp <= (incoming * 3).max(worst * 2 / 3);
-        let (tough, hopeless) = (prospect.loss * 10 > hp * 7, prospect.loss * 10 > hp * 16);
+        let unseen = if view.unseen_attacker().is_some() { view.max_hp() / 12 } else { 0 };
+        let incoming = prospect.incoming.max(unseen).max(self.wounds);
+        let desperate = hp * 3 < view.max_hp() * 2 && hp <= (incoming * 3).max(worst * 4 / 5);
+        let stakes = prospect.loss.max(4 * unseen.max(self.wounds)) * 100 / hp.max(1);
+        let hopeless = stakes > HOPELESS;
+        // Getting away takes time, and so has to be begun before the last moment.
+        let losing = stakes > LOSING && hp * 3 < view.max_hp() * 2 && hp < incoming * 6;
 
         if let Some(command) = sidestep(view).filter(|_| !delver.is_restless() || worst * 2 > hp) {
             return Some(command);
         }
-        if desperate && let Some(command) = rescue(view, incoming, hopeless) {
+        if desperate && let Some(command) = rescue(view, incoming, stakes > LOSING) {
             return Some(command);
         }
-        if hopeless && let Some(command) = self.flee(view) {
+        if (hopeless || view.is_exiled())
+            && let Some(command) = self.flee(view, stakes)
+        {
+            return Some(command);
+        }
+        let doomed = stakes > DOOMED && nearest.is_some_and(|foe| foe.distance() <= 3);
+        if (losing || doomed)
+            && let Some(command) = leave(view)
+        {
             return Some(command);
         }
         let Some(nearest) = nearest.filter(|_| !delver.is_restless()) else {
             return delver.attack(view);
         };
-        if tough && nearest.distance() <= 3 {
-            let boost = || {
-                best_for_self(view, |purpose| {
-                    purpose.boosts - 120 + if purpose.summons || purpose.draws { 300 } else { 0 }
-                })
-            };
-            let leave = || best_for_self(view, |purpose| purpose.teleports.into());
-            let doomed = prospect.loss > hp * 3
-                && view.prize().is_some_and(|prize| {
-                    view.piles().all(|pos| view.pile(pos).all(|item| item.kind != Some(prize)))
-                });
-            if let Some(command) = doomed.then(leave).flatten().or_else(boost) {
-                return Some(command);
-            }
+        if let Some(command) = rearm(view).or_else(|| mend_companion(view)) {
+            return Some(command);
+        }
+        if stakes >= CHEAP
+            && nearest.distance() <= 3
+            && let Some(command) = prepare(view, stakes)
+        {
+            return Some(command);
         }
         let target = hunters
             .clone()
             .filter(|&foe| view.can_attack(foe))
             .max_by_key(|&foe| urgency(view, foe));
-        let round = target.map_or(0, |foe| {
-            foe.odds_against().mean * view.profile().strike.map_or(1, |strike| strike.count) / 70
-        });
-        if let Some(command) = best_against(view, target.unwrap_or(nearest), round, tough) {
+        let to_beat = match target {
+            Some(foe) => round_against(view, foe),
+            // Pelting a foe that shoots back only puts off the real fight.
+            None if damage_per_turn(view, nearest).1 > 0.0 => round_against(view, nearest) / 2,
+            None => 0,
+        };
+        if let Some(command) = hush(view).filter(|_| self.manoeuvre()) {
+            return Some(command);
+        }
+        if let Some(command) = best_against(view, target.unwrap_or(nearest), to_beat, stakes) {
             return Some(command);
         }
         if hunters.clone().nth(1).is_some()
@@ -127,12 +157,18 @@ impl Tactics {
     }
 
     /// Takes the stairs, or runs for them from foes that cannot catch up.
-    fn flee(&mut self, view: View<'_>) -> Option<Command> {
-        let stairs = view.stairs().iter().filter(|stair| stair.way != Way::Out && self.flights < 3);
+    fn flee(&mut self, view: View<'_>, stakes: i32) -> Option<Command> {
+        let stairs = view.stairs().iter().filter(|stair| match stair.way {
+            Way::Back => true,
+            Way::Up => self.flights < 3,
+            // A floor that is skipped leaves it the weaker for the next.
+            Way::Down => self.flights < 3 && (stakes > DOOMED || view.hp() * 2 < view.max_hp()),
+            Way::Out => false,
+        });
         let hunters = view.foes().filter(|foe| foe.is_hunting());
         if let Some(stair) = stairs.clone().find(|stair| stair.pos == view.pos()) {
-            let followed = hunters.clone().all(|foe| foe.distance() == 1);
-            self.flights += u8::from(!followed);
+            let followed = stair.way != Way::Back && hunters.clone().all(|foe| foe.distance() == 1);
+            self.flights = self.flights.saturating_add(u8::from(!followed));
             return allowed(
                 view,
                 if stair.way == Way::Up { Command::Ascend } else { Command::Descend },
@@ -143,10 +179,11 @@ impl Tactics {
             view.route(&stairs.map(|stair| stair.pos).collect::<BitGrid>(), LONGEST_FLIGHT)?;
         let (step, pace) = (*route.last()?, view.profile().step.mean().0 as i32);
         let safe = |foe: Creature<'_>| {
-            // In hundredths of a step, over the whole way.
-            let gained =
-                (foe.speed() as i32 * pace / 10_000 - 100).max(0) * (route.len() as i32 + 1);
-            (foe.distance() - foe.reach()) * 100 > gained
+            // In hundredths of a step.
+            let speed = if foe.props().has(prop::ROOTED) { 0 } else { foe.speed() as i32 };
+            let gain = speed * pace / 10_000 - 100;
+            let lead = (foe.distance() - foe.reach()) * 100;
+            (gain < -20 || lead > gain.max(0) * (route.len() as i32 + 1))
                 && foe.pos().distance(step) >= foe.distance()
         };
         hunters.clone().all(safe).then(|| step_to(view, step))?
@@ -156,6 +193,52 @@ impl Tactics {
         self.manoeuvres = self.manoeuvres.saturating_add(1);
         self.manoeuvres <= MOST_MANOEUVRES
     }
+}
+
+/// Teleports, unless that would leave the prize behind.
+fn leave(view: View<'_>) -> Option<Command> {
+    let is_prize = |item: KnownItem<'_>| item.kind.is_some() && item.kind == view.prize();
+    let stays = view.piles().any(|pos| view.pile(pos).any(is_prize));
+    (!stays).then(|| best_for_self(view, ANY_PRICE, |purpose, _| purpose.teleports.into()))?
+}
+
+/// Takes on a boost, or gets mana back.
+fn prepare(view: View<'_>, stakes: i32) -> Option<Command> {
+    let drained = view.mana() * 4 < view.max_mana();
+    best_for_self(view, stakes, |purpose, means| {
+        let mana = if drained { 40 * (purpose.mana - means.mana) } else { 0 };
+        // A spell is worth its mana only in a fight that will last.
+        let upkeep = 300 * means.mana / view.mana().max(1) * 50 / stakes;
+        purpose.boosts + mana - LEAST_BOOST - upkeep - 1000 * purpose.hurts / view.hp().max(1)
+    })
+}
+
+/// What the wielded weapon would do in a turn, and a little more, since it uses nothing up.
+fn round_against(view: View<'_>, foe: Creature<'_>) -> i32 {
+    let profile = view.profile();
+    let hundredths = foe.odds_against().mean * profile.strike.map_or(1, |strike| strike.count);
+    let in_a_turn = hundredths.saturating_mul(12) / profile.attack.base.0.max(1) as i32;
+    in_a_turn.min(foe.hp() * 9 / 10 + hundredths / 200)
+}
+
+/// Takes up any weapon, for one whose hands can do no harm.
+fn rearm(view: View<'_>) -> Option<Command> {
+    let weapons =
+        view.pack().filter(|held| held.item.entry().is_some_and(|kind| kind.weapon.is_some()));
+    let mut changes = weapons.map(|held| Command::Equip { item: held.letter, replace: None });
+    delving::is_harmless(view).then(|| changes.find_map(|change| allowed(view, change)))?
+}
+
+/// Closes in on a caster that is just outside the player's aura, unless that gives anyone a free blow.
+fn hush(view: View<'_>) -> Option<Command> {
+    let radius = Some(view.silence_radius()).filter(|&radius| radius > 0)?;
+    let hunters = view.foes().filter(|foe| foe.is_hunting());
+    let casters = hunters.clone().filter(|&foe| foe.distance() > radius && can_hush(view, foe));
+    let caster = casters.min_by_key(|foe| foe.distance())?;
+    let free = hunters.clone().all(|foe| foe.distance() > foe.reach());
+    let mut near_enough: BitGrid = caster.pos().within(radius).collect();
+    near_enough &= &view.walkable();
+    free.then(|| delving::step_toward(view, &near_enough, 4))?
 }
 
 /// The damage that killing a foe puts an end to, for the time that this takes.
@@ -191,23 +274,28 @@ fn sidestep(view: View<'_>) -> Option<Command> {
 }
 
 /// Heals if that outpaces the damage, and otherwise gets away.
-fn rescue(view: View<'_>, incoming: i32, hopeless: bool) -> Option<Command> {
+fn rescue(view: View<'_>, incoming: i32, losing: bool) -> Option<Command> {
     let missing = view.max_hp() - view.hp();
-    let heal = || {
-        best_for_self(view, |purpose| {
-            purpose.heals.min(missing) + purpose.cures / 20 - incoming * 5 / 4 - 1
+    let heal = |to_outpace: i32| {
+        best_for_self(view, ANY_PRICE, |purpose, _| {
+            purpose.heals.min(missing) + purpose.cures / 20 - to_outpace - 1
         })
     };
     let cornered = view.foes().any(|foe| foe.is_hunting() && foe.distance() <= foe.reach());
-    let blink = || best_for_self(view, |purpose| (purpose.blinks && cornered).into());
-    let teleport = || best_for_self(view, |purpose| (purpose.teleports && hopeless).into());
-    let repel = || {
-        best_against(view, view.foes().min_by_key(|foe| foe.distance())?, incoming, true)
-            .filter(|_| hopeless)
+    let blink = || best_for_self(view, ANY_PRICE, |purpose, _| (purpose.blinks && cornered).into());
+    let teleport = || {
+        best_for_self(view, ANY_PRICE, |purpose, _| {
+            (purpose.teleports && losing || purpose.returns && view.is_exiled()).into()
+        })
     };
-    heal()
+    let repel = || {
+        best_against(view, view.foes().min_by_key(|foe| foe.distance())?, incoming, ANY_PRICE)
+            .filter(|_| losing)
+    };
+    heal(incoming * 5 / 4)
         .or_else(teleport)
         .or_else(blink)
         .or_else(repel)
-        .or_else(|| gamble(view).filter(|_| hopeless))
+        .or_else(|| heal(incoming * 3 / 4))
+        .or_else(|| gamble(view).filter(|_| losing))
 }
