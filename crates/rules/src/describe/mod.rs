@@ -19,14 +19,13 @@ pub use blueprint::{blueprint, material, rebuilding, workplace};
 pub use character::{background, skill, species};
 pub use condition::{condition, tier};
 pub use effect::{ability, cloud, effects, status, usage};
-pub use god::{boon, god};
+pub use god::{boon, god, wrath};
 pub use item::item;
 pub use meter::meter;
 pub use monster::monster;
 pub use property::property;
 pub use spell::spell;
 pub use terrain::terrain;
-pub use usage::cost;
 
 use crate::grammar::{capitalised, list};
 use crate::{Entry, Formula, Frequency, Holds, Id, Rules, UnknownId, Vars};
@@ -97,10 +96,17 @@ fn select(rules: &Rules, wanted: &mut dyn FnMut(&str) -> bool) -> Vec<Article> {
         chosen.map(|(id, _)| write(rules, id)).collect()
     }
 
+    let mut gods = of_kind(rules, wanted, |entry| &entry.aka, god);
+    if gods.is_empty() {
+        // A god also goes by its name and title together.
+        gods.extend(
+            rules.gods.ids().map(|id| god(rules, id)).filter(|article| wanted(&article.title)),
+        );
+    }
     let kinds = [
         of_kind(rules, wanted, |entry| &entry.aka, species),
         of_kind(rules, wanted, |entry| &entry.aka, background),
-        of_kind(rules, wanted, |entry| &entry.aka, god),
+        gods,
         of_kind(rules, wanted, |entry| &entry.aka, blueprint),
         of_kind(rules, wanted, |_| &[], skill),
         of_kind(rules, wanted, |entry| &entry.aka, monster),

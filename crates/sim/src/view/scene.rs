@@ -109,7 +109,7 @@ impl View<'_> {
             return Some(tile('@', SENSED_COLOUR, Layer::Item));
         }
         if let Some(cloud) = cloud {
-            return Some(Tile { ascii: '&', ..tile('▒', cloud.colour, Layer::Ground) });
+            return Some(Tile { ascii: '-', ..tile('▒', cloud.colour, Layer::Ground) });
         }
         if let Some(item) = self
             .pile(pos)
