@@ -47,6 +47,9 @@ impl Client {
     /// For after each command that has been carried out.
     pub fn observe(&mut self, view: View<'_>) {
         self.play.observe(view, &mut self.settings);
+        if self.play.has_entered_shop(view) {
+            self.push(GameTopic::Shop.into());
+        }
         for event in view.events() {
             if let Event::Studied { blueprint } = *event {
                 self.push(GameTopic::Blueprint(blueprint).into());
@@ -99,7 +102,7 @@ impl Client {
                 return Some(Request::Command(Command::Stop));
             }
             (_, Some(dialog)) => self.top_focus().handle(&dialog, input),
-            (Subject::Game(view), None) => self.play.handle(view, &self.settings.keys, input),
+            (Subject::Game(view), None) => self.play.handle(view, &self.settings, input),
             (Subject::Menu(..), None) => None,
         };
         self.follow(subject, choice?)
@@ -148,6 +151,10 @@ impl Client {
                     self.settings.seen_hints.clear();
                 }
                 None
+            }
+            (Choice::Bind(number, name), _) => {
+                self.settings.hotkeys.bind(number, name);
+                Some(Choice::Back)
             }
             (Choice::Propose(game), Subject::Menu(_, lobby)) => return self.propose(lobby, game),
             (Choice::Adjust(command), Subject::Game(view)) => match view.check(&command) {

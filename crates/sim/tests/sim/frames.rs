@@ -249,6 +249,7 @@ fn mortal_danger_slows_the_floor_and_the_retaliator_leaves_that_time_to_the_play
     let mut scenario = Scenario::shared(ROOM, &Build::new(id("human"), id("assassin")));
     let ogre = scenario.hunter("ogre", 'A');
     scenario.arena.exhaust(ogre);
+    scenario.arena.set_energy(ogre, tickdelve_rules::Energy(2));
     scenario.set_hp(3);
     scenario.submit(Command::Wait);
     scenario.run(6);

@@ -59,7 +59,7 @@ fn a_party_takes_the_word_of_both_and_either_can_leave() {
 #[test]
 fn a_kill_is_shared_with_the_party_on_the_floor_and_not_with_strangers() {
     let kills = |(mut scenario, bob): (Scenario, PlayerId)| {
-        let victim = scenario.hunter("kobold", 'B');
+        let victim = scenario.hunter("follower", 'B');
         scenario.arena.set_hp(victim, 1);
         scenario.arena.grant(bob, prop::MAX_HP, 1000);
         scenario.arena.world.submit(bob, Command::Wait);

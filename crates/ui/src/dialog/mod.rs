@@ -36,6 +36,8 @@ pub(crate) enum Choice {
     Aim(Command),
     ShowOnMap(Pos),
     Cycle(Preference),
+    /// Binds a function key to a name, or to nothing.
+    Bind(u8, Option<String>),
     /// Asks first, if that would lose a game.
     Propose(NewGame),
     Ask(Request),

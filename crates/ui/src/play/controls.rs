@@ -9,17 +9,23 @@ use super::cursor::{Cursor, Purpose, aimed, target_of};
 use super::{Play, Question};
 use crate::dialog::Choice;
 use crate::paint::ink;
-use crate::settings::Keymap;
 use crate::settings::action::Action;
+use crate::settings::hotkeys;
 use crate::topics::{Errand, GameTopic, Topic, doors};
-use crate::{Input, Key, Request};
+use crate::{Input, Key, Request, Settings};
 
 impl Play {
     pub(crate) fn note_input(&mut self, input: Input) {
         self.last_key = if let Input::Key(key) = input { Some(key) } else { None };
     }
 
-    pub(crate) fn handle(&mut self, view: View<'_>, keys: &Keymap, input: Input) -> Option<Choice> {
+    pub(crate) fn handle(
+        &mut self,
+        view: View<'_>,
+        settings: &Settings,
+        input: Input,
+    ) -> Option<Choice> {
+        let keys = &settings.keys;
         if view.outcome().is_some() {
             return Some(Choice::Open(GameTopic::End.into()));
         }
@@ -32,7 +38,9 @@ impl Play {
             (Input::Key(key), Some(cursor)) => cursor.press(view, keys, key),
             (Input::Key(key), None) => match question.filter(|question| question.yes == key) {
                 Some(question) => Some(self.send(question.command.forced())),
-                None => keys.action(key).map(Choice::Do),
+                None => {
+                    keys.action(key).map(Choice::Do).or_else(|| self.hotkey(view, settings, key))
+                }
             },
             (Input::Click(at), _) => self.click(view, at),
             (Input::RightClick(at), _) => {
@@ -53,6 +61,21 @@ impl Play {
             Choice::ShowOnMap(pos) => self.point(Cursor { purpose: Purpose::Map, pos }),
             _ => None,
         }
+    }
+
+    fn hotkey(&mut self, view: View<'_>, settings: &Settings, key: Key) -> Option<Choice> {
+        let Key::Function(number) = key else { return None };
+        let Some(name) = settings.hotkeys.get(number) else {
+            return hotkeys::FUNCTION_KEYS
+                .contains(&number)
+                .then(|| Choice::Open(GameTopic::Hotkey(number).into()));
+        };
+        let offer =
+            hotkeys::offers(view).into_iter().find(|offer| offer.0.eq_ignore_ascii_case(name));
+        if offer.is_none() {
+            self.log.remark(&format!("You have no {name} at hand."), ink::TEXT);
+        }
+        Some(Choice::Send(offer?.1))
     }
 
     fn pointed_at(&self, at: Position) -> Option<Pos> {
@@ -135,6 +158,11 @@ impl Play {
             Action::Ability => open(GameTopic::Abilities),
             Action::Cast => open(GameTopic::Cast),
             Action::Memorise => open(GameTopic::Memorise),
+            Action::Shop => open(GameTopic::Shop),
+            Action::Party => open(GameTopic::Party),
+            Action::Hotkeys => open(GameTopic::Hotkeys),
+            Action::Raise => Choice::Send(Command::Raise),
+            Action::Slow => Choice::Send(Command::Slow),
             Action::GoTo => open(GameTopic::Floors),
             Action::Find => open(GameTopic::Find),
             Action::Skills => open(GameTopic::Skills),
@@ -186,7 +214,9 @@ impl Play {
             Ok(()) => {
                 let target =
                     target_of(&mut command).and_then(|target| view.creature_at((*target)?));
-                self.to_repeat = Some((command.clone(), target.map(|creature| creature.id())));
+                if !command.is_free() {
+                    self.to_repeat = Some((command.clone(), target.map(|creature| creature.id())));
+                }
                 return Some(self.send(command));
             }
             Err(Refusal::Confirm(risk)) => {

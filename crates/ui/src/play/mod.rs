@@ -35,6 +35,8 @@ pub(crate) struct Play {
     /// The last command that took time, and whom it was aimed at.
     to_repeat: Option<(Command, Option<ActorId>)>,
     last_key: Option<Key>,
+    /// The player has stepped into a shop, which opens once they stand still.
+    browsing: bool,
     /// Where each creature was last listed, for clicks.
     listed: Vec<(Rect, Pos)>,
 }
@@ -61,12 +63,18 @@ impl Play {
         self.log.add(&greeting, ink::BRASS);
     }
 
+    /// True once for each visit.
+    pub(crate) fn has_entered_shop(&mut self, view: View<'_>) -> bool {
+        !view.is_busy() && std::mem::take(&mut self.browsing) && view.wares().next().is_some()
+    }
+
     pub(crate) fn observe(&mut self, view: View<'_>, settings: &mut Settings) {
         for event in view.events() {
             match event {
                 Event::Flash { cells, colour, burst } if settings.is_on(Preference::Animations) => {
                     self.flashes.add(view, cells, ink::of(*colour), *burst);
                 }
+                Event::Browsing { .. } => self.browsing = true,
                 Event::Arrived { .. } => {
                     self.flashes.skip();
                     self.camera = Camera::default();

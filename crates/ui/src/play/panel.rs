@@ -5,7 +5,7 @@ use ratatui::style::{Color, Stylize};
 use ratatui::text::Span;
 use tickdelve_rules::grammar::capitalised;
 use tickdelve_rules::{Prop, Rules, prop};
-use tickdelve_sim::{Awareness, Creature, Faith, Manner, View};
+use tickdelve_sim::{Awareness, Creature, FRAMES_PER_SECOND, Faith, Manner, View};
 use tickdelve_worldgen::Pos;
 
 use crate::paint::text::{Text, bar, faint, joined, plain, strong, tint, turns, wrapped};
@@ -23,7 +23,9 @@ pub(crate) fn who(view: View<'_>) -> String {
 pub(crate) fn demeanour(creature: Creature<'_>) -> Span<'static> {
     match creature.awareness() {
         _ if creature.is_companion() => tint("companion", ink::GOOD),
+        _ if creature.player_name().is_some() => faint(creature.noun().to_owned()),
         _ if !creature.is_foe() => tint("ally", ink::GOOD),
+        _ if creature.props().has(prop::DUMMY) => faint("harmless"),
         _ if creature.windup().is_some() => tint("winds up!", ink::BAD).bold(),
         _ if creature.is_fleeing() => tint("fleeing", ink::GOOD),
         Awareness::Asleep => tint("asleep", ink::MANA),
@@ -59,6 +61,7 @@ pub(super) fn draw(
     let (roomy, width) = (area.height >= ROOMY, area.width);
     let mut rows = character(view, at_risk, width, roomy);
     rows.extend(wrapped(&conditions(view), width).into_iter().map(|line| (line, Text::default())));
+    rows.extend(comrades(view));
     rows.push((tint("─".repeat(width.into()), ink::RULE).into(), Text::default()));
     for (left, right) in rows {
         canvas.spread(cut_top(&mut area, 1), 0, &left, &right);
@@ -127,7 +130,14 @@ fn character(view: View<'_>, at_risk: i32, width: u16, roomy: bool) -> Vec<(Text
             plain(weapon).into(),
             blows.map(|count| faint(format!("×{count}"))).into_iter().collect(),
         )),
-        Some((fact("Actions", tally.actions.to_string()), fact("Turns", turns(tally.aut)))),
+        Some((
+            fact("Actions", tally.actions.to_string()),
+            if view.is_shared() {
+                fact("Slowing", format!("{}%", view.slow_budget() / 10 * 10))
+            } else {
+                fact("Turns", turns(tally.aut))
+            },
+        )),
     ];
     vitals
         .into_iter()
@@ -165,6 +175,30 @@ fn gauges(view: View<'_>, width: u16, roomy: bool) -> Vec<(Text, Text)> {
     rows
 }
 
+/// A row for each of the party who is on this floor.
+fn comrades(view: View<'_>) -> impl Iterator<Item = (Text, Text)> {
+    view.comrades().map(|comrade| {
+        let state = match comrade.fallen {
+            Some(left) => {
+                tint(format!("fallen {} s", left.0 / FRAMES_PER_SECOND), ink::BAD).bold().into()
+            }
+            None => {
+                bar(comrade.hp, 0, comrade.max_hp, 8, ink::of_health(comrade.hp, comrade.max_hp))
+            }
+        };
+        (tint("@ ", ink::GOOD).bold() + plain(comrade.name.to_string()), state)
+    })
+}
+
+fn clock(view: View<'_>) -> impl Iterator<Item = Span<'static>> {
+    let fallen = view
+        .fallen_for()
+        .map(|left| tint(format!("FALLEN {} s", left.0 / FRAMES_PER_SECOND), ink::BAD));
+    let asked =
+        view.invitations().last().map(|name| tint(format!("invited by {name}"), ink::BRASS));
+    [fallen, view.is_slowed().then(|| tint("CLOCK SLOWED", ink::TIME)), asked].into_iter().flatten()
+}
+
 fn conditions(view: View<'_>) -> Text {
     let rules = view.rules();
     let timed =
@@ -196,6 +230,7 @@ fn conditions(view: View<'_>) -> Text {
         statuses
             .chain(tiers)
             .chain(cards)
+            .chain(clock(view))
             .chain(burden)
             .chain(idle)
             .map(|light| light.bold().into()),
@@ -209,7 +244,10 @@ fn creatures(
     mut area: Rect,
     roomy: bool,
 ) -> Vec<(Rect, Pos)> {
-    let mut creatures: Vec<_> = view.creatures().collect();
+    let is_comrade = |creature: &Creature<'_>| {
+        view.comrades().any(|comrade| Some(comrade.name) == creature.player_name())
+    };
+    let mut creatures: Vec<_> = view.creatures().filter(|creature| !is_comrade(creature)).collect();
     creatures.sort_by_key(|creature| {
         (!creature.is_foe(), !creature.is_companion(), creature.distance())
     });
@@ -223,6 +261,7 @@ fn creatures(
         let (glyph, colour) =
             kind.map_or(('@', ink::BRIGHT), |kind| (kind.glyph, ink::of(kind.colour)));
         let glyph = tint(format!("{glyph} "), colour).bold();
+        let name = creature.player_name().map_or_else(|| creature.noun().to_owned(), String::from);
         let (hp, most) = (creature.hp(), creature.max_hp());
         let health = |length| bar(hp, 0, most, length, ink::of_health(hp, most));
         if detailed {
@@ -230,7 +269,7 @@ fn creatures(
             let notes = afflictions(view.rules(), creature);
             let notes =
                 joined([health(if roomy { 10 } else { 6 }), amount].into_iter().chain(notes), " ");
-            canvas.spread(spot, 0, &(glyph + plain(creature.noun())), &demeanour(creature).into());
+            canvas.spread(spot, 0, &(glyph + plain(&name)), &demeanour(creature).into());
             canvas.line(spot, 1, &joined([plain(" ").into(), notes], " "));
         } else {
             // With one row, a hunting foe's first affliction says more than that it hunts.
@@ -242,7 +281,7 @@ fn creatures(
                 afflictions(view.rules(), creature).into_iter().next().filter(|_| is_plain);
             let state =
                 joined([affliction.unwrap_or_else(|| demeanour(creature).into()), health(4)], " ");
-            canvas.spread(spot, 0, &(glyph + plain(creature.noun())), &state);
+            canvas.spread(spot, 0, &(glyph + plain(&name)), &state);
         }
         listed.push((spot, creature.pos()));
     }

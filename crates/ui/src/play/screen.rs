@@ -132,6 +132,15 @@ fn suggestions(view: View<'_>, keys: &Keymap) -> Text {
     let has_cards = view.abilities().any(|(id, _)| view.is_card(id));
     let has_morsel = view.pile(view.pos()).any(|item| view.absorption(&item).is_some());
     let offers = [
+        (view.check(&Command::Raise).is_ok(), Action::Raise, "raise"),
+        (view.shop().is_some(), Action::Shop, "browse"),
+        (
+            !view.invitations().is_empty()
+                || calm && view.creatures().any(|other| other.player_name().is_some()),
+            Action::Party,
+            "party",
+        ),
+        (!calm && view.is_shared(), Action::Slow, "slow"),
         (view.altar_at(view.pos()).is_some(), Action::Pray, "pray"),
         (has_cards, Action::Ability, "play a card"),
         (view.check(&Command::Explore { force: false }).is_ok(), Action::Explore, "explore"),

@@ -46,6 +46,11 @@ pub(crate) enum Action {
     Help,
     Encyclopedia,
     Commands,
+    Shop,
+    Party,
+    Raise,
+    Slow,
+    Hotkeys,
     Options,
     Save,
     Abandon,
@@ -132,6 +137,16 @@ pub(crate) const GROUPS: &[(&str, &[Binding])] = &[
             bind(Action::Help, "help", "help", "? F1"),
             bind(Action::Encyclopedia, "encyclopedia", "encyclopedia", "E"),
             bind(Action::Commands, "commands", "search the commands", ":"),
+        ],
+    ),
+    (
+        "Town and party",
+        &[
+            bind(Action::Shop, "shop", "browse the shop here", "$"),
+            bind(Action::Party, "party", "party: invite, join, give", "+"),
+            bind(Action::Raise, "raise", "raise a fallen comrade", "!"),
+            bind(Action::Slow, "slow", "slow the clock", "Space"),
+            bind(Action::Hotkeys, "hotkeys", "bind F2 to F12", "="),
         ],
     ),
     (

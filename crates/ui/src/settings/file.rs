@@ -8,11 +8,13 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::action::bindings;
+use super::hotkeys::Hotkeys;
 use super::{Preference, Settings};
 use crate::Key;
 
 const VERSION: &str = "1";
 const SEEN_HINTS: &str = "seen-hints";
+const HOTKEYS: &str = "hotkeys";
 
 /// Where in the file, and what is wrong there.
 type Mistake = (Range<usize>, String);
@@ -55,6 +57,9 @@ impl Settings {
                 (Some(preference), ..) => self.read_preference(preference, value, text),
                 (_, "version", _) => Ok(()),
                 (_, SEEN_HINTS, _) => strings(value).map(|hints| self.seen_hints = hints),
+                (_, HOTKEYS, _) => strings(value)
+                    .and_then(|lines| Hotkeys::parse(&lines))
+                    .map(|hotkeys| self.hotkeys = hotkeys),
                 (_, "keys", DeValue::Table(keys)) => {
                     mistakes.extend(self.read_keys(keys));
                     Ok(())
@@ -62,7 +67,7 @@ impl Settings {
                 (_, "keys", _) => Err("`keys` must be a table, headed [keys]".to_owned()),
                 _ => {
                     let mut known = Preference::ALL.map(|known| known.facts().0).to_vec();
-                    known.extend(["version", "keys", SEEN_HINTS]);
+                    known.extend(["version", "keys", HOTKEYS, SEEN_HINTS]);
                     Err(UnknownId::new("setting", &id, &known).to_string())
                 }
             };
@@ -116,7 +121,11 @@ impl Settings {
         let preferences =
             Preference::ALL.map(|each| (each.facts().0, toml::Value::from(self.value(each))));
         let hints = (SEEN_HINTS, toml::Value::from(self.seen_hints.clone()));
-        for (name, value) in preferences.into_iter().chain([hints]) {
+        // A file that never had any is left without the line.
+        let has_hotkeys =
+            self.hotkeys != Hotkeys::default() || text.to_lowercase().contains(HOTKEYS);
+        let hotkeys = has_hotkeys.then(|| (HOTKEYS, toml::Value::from(self.hotkeys.lines())));
+        for (name, value) in preferences.into_iter().chain([hints]).chain(hotkeys) {
             let table = DeTable::parse(&text).map_err(|error| error.message().to_owned())?;
             let named =
                 table.get_ref().iter().find(|pair| pair.0.get_ref().eq_ignore_ascii_case(name));

@@ -2,6 +2,7 @@
 
 pub(crate) mod action;
 mod file;
+pub(crate) mod hotkeys;
 mod keymap;
 
 pub(crate) use keymap::Keymap;
@@ -53,6 +54,7 @@ pub struct Settings {
     /// For each preference, the index of its value.
     chosen: [usize; Preference::ALL.len()],
     pub(crate) keys: Keymap,
+    pub(crate) hotkeys: hotkeys::Hotkeys,
     pub(crate) seen_hints: Vec<String>,
 }
 

@@ -67,6 +67,18 @@ pub(super) fn sheet(view: View<'_>) -> Dialog {
             property(&prop::SPEED),
         ],
     );
+    if view.is_shared() {
+        row(
+            "Real time",
+            vec![
+                value("frames a turn", view.frames_per_turn().to_string()),
+                value("slowing left", format!("{}%", view.slow_budget())),
+            ],
+        );
+        view.lost_blows()
+            .into_iter()
+            .for_each(|lost| row("", vec![tint(lost.to_string(), ink::WARNING).into()]));
+    }
     let resistances = rules.harms.iter().filter_map(|(_, harm)| {
         let taken = rules.tuning.combat.resistance.at(view.props().get(harm.resistance?));
         let colour = if taken < 100 { ink::GOOD } else { ink::BAD };

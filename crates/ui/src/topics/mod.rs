@@ -7,6 +7,7 @@ mod character;
 mod creation;
 mod ending;
 mod gods;
+mod hotkeys;
 mod ignoring;
 mod inspect;
 mod item;
@@ -14,7 +15,9 @@ mod manual;
 mod melding;
 mod menu;
 mod pack;
+mod party;
 mod places;
+mod shop;
 mod skills;
 mod spells;
 mod traits;
@@ -22,7 +25,7 @@ mod traits;
 use tickdelve_rules::Id;
 use tickdelve_rules::describe::Article;
 use tickdelve_rules::schema::{Blueprint, God, Skill, Species};
-use tickdelve_sim::{IgnoreRule, View};
+use tickdelve_sim::{IgnoreRule, Name, View};
 use tickdelve_worldgen::{Pos, Seed};
 
 use crate::dialog::Dialog;
@@ -81,6 +84,13 @@ pub(crate) enum GameTopic {
     SkillTarget(Id<Skill>),
     Sheet,
     Traits,
+    Shop,
+    Ware(usize),
+    Party,
+    Invite,
+    Give(Name),
+    Hotkeys,
+    Hotkey(u8),
     Log,
     Abandon,
     End,
@@ -150,6 +160,13 @@ impl GameTopic {
             Self::Ignore(ref rules) => ignoring::chooser(view, rules),
             Self::Cell(pos) => inspect::cell(view, pos),
             Self::Find => places::find(view, context),
+            Self::Shop => shop::wares(view),
+            Self::Ware(index) => shop::ware(view, index),
+            Self::Party => party::roster(view),
+            Self::Invite => party::invite(context.typed),
+            Self::Give(to) => party::give(view, to),
+            Self::Hotkeys => hotkeys::list(context.settings),
+            Self::Hotkey(number) => hotkeys::chooser(view, number),
             Self::Floors => places::floors(view),
             Self::Doors => places::which_door(view),
             Self::Abilities => abilities::chooser(view),

@@ -104,14 +104,31 @@ pub(super) fn floors(view: View<'_>) -> Dialog {
         ));
     }
     for depth in view.visited() {
-        let zone =
-            rules[view.place().branch].zone_at(depth).map(|zone| capitalised(&rules[zone].name));
+        let branch = rules
+            .tuning
+            .start
+            .town
+            .filter(|&town| rules[town].depths.contains(&depth))
+            .unwrap_or(rules.tuning.start.branch);
+        let zone = rules[branch].zone_at(depth).map(|zone| capitalised(&rules[zone].name));
         let entry = Entry::new(
             dialog.next_letter(),
             plain(format!("Depth {depth}")),
             Choice::Send(Command::GoTo { depth }),
         );
         dialog.entry(entry.aside(faint(zone.unwrap_or_default())));
+    }
+    for (_, shop) in rules.shops.iter() {
+        if let Some(&to) =
+            view.landmarks().iter().find(|&&pos| view.terrain_at(pos) == Some(shop.door))
+        {
+            let entry = Entry::new(
+                dialog.next_letter(),
+                plain(capitalised(&rules[shop.door].name)),
+                Choice::Send(Command::Travel { to }),
+            );
+            dialog.entry(entry.aside(faint(&shop.name)));
+        }
     }
     for (id, god) in rules.gods.iter() {
         if let Some((way, place)) = gods::pilgrimage(view, id) {

@@ -11,4 +11,5 @@ mod replay;
 mod settings;
 mod sizes;
 mod table;
+mod town;
 mod wire;

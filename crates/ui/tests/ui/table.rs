@@ -285,7 +285,7 @@ pub(crate) fn text(buffer: &Buffer) -> String {
 }
 
 /// The keys that open each screen of a game, and words that are on it.
-const GAME_SCREENS: [(&str, &str); 25] = [
+const GAME_SCREENS: [(&str, &str); 27] = [
     ("", "swing"),
     ("x", "travel"),
     ("xv", "Energy costs"),
@@ -310,6 +310,8 @@ const GAME_SCREENS: [(&str, &str); 25] = [
     (":", "Commands"),
     ("?/dart", "Quick."),
     ("O", "Options"),
+    ("=", "Hotkeys"),
+    ("=a", "Bind F2"),
     ("Qyes\r", "You have given up"),
 ];
 

@@ -1,0 +1,106 @@
+//! The party: who is in it, asking and answering, and handing things over.
+
+use tickdelve_sim::{Command, FRAMES_PER_SECOND, Name, View};
+
+use super::{GameTopic, item, places};
+use crate::Key;
+use crate::dialog::{Choice, Dialog, Entry};
+use crate::paint::ink;
+use crate::paint::text::{faint, plain, strong, tint};
+
+fn consort(with: Name) -> Choice {
+    Choice::Send(Command::Party { with: Some(with) })
+}
+
+pub(super) fn roster(view: View<'_>) -> Dialog {
+    if !view.is_shared() {
+        return Dialog::default().unless_empty("Parties are for the shared world.");
+    }
+    let mut dialog = Dialog::new("Party");
+    dialog.text(faint(
+        "On one floor a party shares experience and boosts, and can raise its fallen.",
+    ));
+    let mut group = |heading: &str, rows: Vec<(Name, String, &str, Choice)>| {
+        if !rows.is_empty() {
+            dialog.section(heading);
+        }
+        for (name, note, verb, choice) in rows {
+            let entry = Entry::new(dialog.next_letter(), strong(name.to_string()), choice.clone());
+            dialog.entry(entry.aside(faint(note)).button(Key::Enter, verb, choice));
+        }
+    };
+    group(
+        "Asking you",
+        view.invitations()
+            .iter()
+            .rev()
+            .map(|&name| (name, String::new(), "join", consort(name)))
+            .collect(),
+    );
+    group(
+        "With you on this floor",
+        view.comrades()
+            .map(|comrade| {
+                let bearing = places::bearing(view.pos(), comrade.pos);
+                match comrade.fallen {
+                    Some(left) => (
+                        comrade.name,
+                        format!("fallen, {} s left, {bearing}", left.0 / FRAMES_PER_SECOND),
+                        "go to",
+                        Choice::Send(Command::Travel { to: comrade.pos }),
+                    ),
+                    None => (
+                        comrade.name,
+                        format!("{}/{}, {bearing}", comrade.hp, comrade.max_hp),
+                        "give",
+                        Choice::Open(GameTopic::Give(comrade.name).into()),
+                    ),
+                }
+            })
+            .collect(),
+    );
+    let is_stranger = |name: &Name| {
+        view.comrades().all(|comrade| comrade.name != *name) && !view.invitations().contains(name)
+    };
+    group(
+        "In view",
+        view.creatures()
+            .filter_map(|other| {
+                let name = other.player_name().filter(is_stranger)?;
+                Some((name, other.noun().to_owned(), "invite", consort(name)))
+            })
+            .collect(),
+    );
+    dialog.button(Key::Char('+'), "invite by name", Choice::Open(GameTopic::Invite.into()));
+    if view.is_in_a_party() {
+        dialog.button(Key::Char('-'), "leave", Choice::Send(Command::Party { with: None }));
+    }
+    dialog
+}
+
+pub(super) fn invite(typed: &str) -> Dialog {
+    let mut dialog = Dialog::new("Invite whom?").with_field("Name");
+    dialog.text(plain("They may be anywhere in the world."));
+    match typed.trim().parse() {
+        Ok(name) => dialog.button(Key::Enter, "invite", consort(name)),
+        Err(rule) if typed.trim().len() > 1 => dialog.text(tint(rule, ink::WARNING)),
+        Err(_) => {}
+    }
+    dialog
+}
+
+pub(super) fn give(view: View<'_>, to: Name) -> Dialog {
+    let mut dialog = Dialog::new(format!("Give {to} what?"))
+        .unless_empty("You carry nothing that is not in use.");
+    for held in view.pack().filter(|held| held.slot.is_none()) {
+        let give = |count| Choice::Send(Command::Give { item: held.letter, count, to });
+        let entry = Entry::new(Some(held.letter), item::label(view, &held.item), give(Some(1)))
+            .button(Key::Enter, "give one", give(Some(1)));
+        dialog.entry(if held.item.count > 1 {
+            entry.button(Key::Char('*'), "give all", give(None))
+        } else {
+            entry
+        });
+    }
+    dialog
+}
