@@ -32,6 +32,7 @@ pub use spell::Spell;
 pub use targets::{AffixCount, Targets};
 pub use town::{Mark, Shop, Vault};
 pub use tuning::Tuning;
+pub(crate) use usage::sight;
 pub use usage::{Ability, Aim, Cost, Occasion, Trigger, Usage};
 
 fn hundred<T: From<u8>>() -> T {

@@ -15,6 +15,7 @@ mod forecast;
 mod forms;
 mod frames;
 mod gear;
+mod gods;
 mod harms;
 mod items;
 mod magic;
