@@ -15,6 +15,8 @@ use crate::delving::{self, Delver};
 const MOST_MANOEUVRES: u8 = 14;
 /// How far away stairs are still worth running for.
 const LONGEST_FLIGHT: usize = 45;
+/// How far away a corridor is still worth backing into.
+const NOOK_RANGE: u8 = 8;
 /// A boost has to be worth this much to be worth its action.
 const LEAST_BOOST: i32 = 120;
 /// The stakes at which a wounded bot leaves a fight, at which any runs, and at which any leaves.
@@ -42,7 +44,7 @@ impl Tactics {
         if now.0 != then {
             self.wounds = (2 * self.wounds + (hp.min(view.max_hp()) - now.1).max(0)) / 3;
         }
-        self.wounds * 5 > view.hp()
+        self.wounds * 6 > view.hp()
     }
 
     /// Only a kill renews patience, so that peeking round a corner cannot go on for ever.
@@ -65,7 +67,7 @@ impl Tactics {
         let unseen = if view.unseen_attacker().is_some() { view.max_hp() / 12 } else { 0 };
         let incoming = prospect.incoming.max(unseen).max(self.wounds);
         let desperate = hp * 3 < view.max_hp() * 2 && hp <= (incoming * 3).max(worst * 4 / 5);
-        let stakes = prospect.loss.max(4 * unseen.max(self.wounds)) * 100 / hp.max(1);
+        let stakes = prospect.loss.max(5 * unseen.max(self.wounds)) * 100 / hp.max(1);
         let hopeless = stakes > HOPELESS;
         // Getting away takes time, and so has to be begun before the last moment.
         let losing = stakes > LOSING && hp * 3 < view.max_hp() * 2 && hp < incoming * 6;
@@ -76,7 +78,7 @@ impl Tactics {
         if desperate && let Some(command) = rescue(view, incoming, stakes > LOSING) {
             return Some(command);
         }
-        if (hopeless || view.is_exiled())
+        if (hopeless || hp * 5 < view.max_hp() * 2 || view.is_exiled())
             && let Some(command) = self.flee(view, stakes)
         {
             return Some(command);
@@ -109,7 +111,10 @@ impl Tactics {
             None if damage_per_turn(view, nearest).1 > 0.0 => round_against(view, nearest) / 2,
             None => 0,
         };
-        if let Some(command) = hush(view).filter(|_| self.manoeuvre()) {
+        if let Some(command) = hush(view)
+            .filter(|_| self.manoeuvre())
+            .or_else(|| (stakes >= CHEAP).then(|| outpace(view))?)
+        {
             return Some(command);
         }
         if let Some(command) = best_against(view, target.unwrap_or(nearest), to_beat, stakes) {
@@ -149,10 +154,10 @@ impl Tactics {
         if exposure(view.pos()) <= 2 || lead < 2 {
             return None;
         }
-        let nooks = view.pos().within(5).filter(|&pos| {
+        let nooks = view.pos().within(NOOK_RANGE.into()).filter(|&pos| {
             open.has(pos) && exposure(pos) <= 2 && gap(pos) > pos.distance(view.pos())
         });
-        let step = *view.route(&nooks.collect(), 5)?.last()?;
+        let step = *view.route(&nooks.collect(), NOOK_RANGE.into())?.last()?;
         step_to(view, step).filter(|_| gap(step) >= lead && self.manoeuvre())
     }
 
@@ -177,11 +182,9 @@ impl Tactics {
         }
         let route =
             view.route(&stairs.map(|stair| stair.pos).collect::<BitGrid>(), LONGEST_FLIGHT)?;
-        let (step, pace) = (*route.last()?, view.profile().step.mean().0 as i32);
+        let step = *route.last()?;
         let safe = |foe: Creature<'_>| {
-            // In hundredths of a step.
-            let speed = if foe.props().has(prop::ROOTED) { 0 } else { foe.speed() as i32 };
-            let gain = speed * pace / 10_000 - 100;
+            let gain = gain_per_step(view, foe);
             let lead = (foe.distance() - foe.reach()) * 100;
             (gain < -20 || lead > gain.max(0) * (route.len() as i32 + 1))
                 && foe.pos().distance(step) >= foe.distance()
@@ -227,6 +230,28 @@ fn rearm(view: View<'_>) -> Option<Command> {
         view.pack().filter(|held| held.item.entry().is_some_and(|kind| kind.weapon.is_some()));
     let mut changes = weapons.map(|held| Command::Equip { item: held.letter, replace: None });
     delving::is_harmless(view).then(|| changes.find_map(|change| allowed(view, change)))?
+}
+
+/// The ground that a foe makes up for each step that the player takes, in hundredths of a step.
+fn gain_per_step(view: View<'_>, foe: Creature<'_>) -> i32 {
+    let speed = if foe.props().has(prop::ROOTED) { 0 } else { i64::from(foe.speed()) };
+    (speed * i64::from(view.profile().step.mean().0) / 10_000).min(10_000) as i32 - 100
+}
+
+/// An archer backs away from slower foes that have come within reach, toward open ground.
+fn outpace(view: View<'_>) -> Option<Command> {
+    view.missile_strike(None)?;
+    let hunters = view.foes().filter(|foe| foe.is_hunting());
+    let gap = |pos: Pos| hunters.clone().map(|foe| foe.pos().distance(pos) - foe.reach()).min();
+    let plods = |foe| gain_per_step(view, foe) < -15 && damage_per_turn(view, foe).1 == 0.0;
+    if gap(view.pos())? > 0 || !hunters.clone().all(plods) {
+        return None;
+    }
+    let open = view.walkable();
+    let away = view.pos().neighbours().filter(|&pos| open.has(pos) && gap(pos) > gap(view.pos()));
+    let room =
+        |&pos: &Pos| pos.within(3).filter(|&far| open.has(far) && gap(far) > gap(pos)).count();
+    step_to(view, away.max_by_key(room)?)
 }
 
 /// Closes in on a caster that is just outside the player's aura, unless that gives anyone a free blow.
