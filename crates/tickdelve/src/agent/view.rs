@@ -95,6 +95,9 @@ fn surroundings(view: View<'_>) -> Value {
         let (id, harmful) = (rules.key(view.cloud_at(pos)?), view.fumes_at(pos).is_some());
         Some(json!({ "pos": pos, "id": id, "harmful": harmful }))
     });
+    let wares = view
+        .wares()
+        .map(|ware| item(view, &ware.item, json!({ "index": ware.index, "price": ware.price })));
     json!({
         "depth": view.depth(),
         "exiled": view.is_exiled(),
@@ -107,6 +110,8 @@ fn surroundings(view: View<'_>) -> Value {
         "in_sight": in_sight.collect::<Vec<_>>(),
         "stairs": stairs.collect::<Value>(),
         "altars": altars.collect::<Value>(),
+        "shop": view.shop().map(|id| rules.key(id)),
+        "wares": wares.collect::<Value>(),
         "clouds": clouds.collect::<Value>(),
         "sensed": view.sensed().collect::<Vec<_>>(),
         "items": items.collect::<Value>(),

@@ -81,6 +81,27 @@ fn exploring_runs_to_its_stop_in_one_reply() {
 }
 
 #[test]
+fn a_shop_underfoot_lists_its_wares_and_sells_them() {
+    let sandbox = Sandbox::new();
+    let purse = "[species.human]\nappend.kit = [{ item = 'gold', count = 5000 }]";
+    sandbox.pack("rich", &format!("{EMPTY_FLOORS}\n{purse}"));
+    let mut script = format!("{}\n", json!({"do": "ascend"}));
+    let town = &talk(&sandbox, "--seed 3 --pack rich", &script)[1]["view"];
+    assert_eq!(json!([town["depth"], town["shop"], town["wares"]]), json!([0, null, []]));
+    let mut legend = town["legend"].as_object().unwrap().iter();
+    let sign = legend.find(|(_, id)| *id == "apothecary").unwrap().0;
+    let mut rows = town["terrain"].as_array().unwrap().iter().enumerate();
+    let door = rows.find_map(|(y, row)| Some([row.as_str()?.find(sign)?, y]));
+    script += &format!("{}\n", json!({"do": "travel", "to": door}));
+    script += &json!({"do": "buy", "index": 0}).to_string();
+    let replies = talk(&sandbox, "--seed 3 --pack rich", script);
+    let (before, after) = (&replies[2]["view"], &replies[3]["view"]);
+    assert_eq!(before["shop"], "apothecary");
+    assert_eq!(after["gold"], 5000 - before["wares"][0]["price"].as_u64().unwrap());
+    assert_eq!(after["wares"][0]["index"], 1);
+}
+
+#[test]
 fn a_character_who_is_helpless_for_good_still_gets_a_reply() {
     let sandbox = Sandbox::new();
     let still = "[species.human]\nmeters = []\nprops.helpless = true";

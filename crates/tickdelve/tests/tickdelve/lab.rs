@@ -33,6 +33,29 @@ fn the_sheet_follows_the_character_flags() {
 }
 
 #[test]
+fn the_dummy_counts_attacks_and_says_what_would_add_most() {
+    let lab = Sandbox::new();
+    let drill = |flags: &str| lab.json(&format!("lab dummy --delay 10 --rounds 300 {flags}"));
+    let gains = |report: &Value| {
+        let own = report["damage_per_second"].as_f64().unwrap();
+        [0, 1].map(|n| report["comparison"][n]["damage_per_second"].as_f64().unwrap() / own)
+    };
+    let plain = drill("--speed 0 --blows 1");
+    assert_eq!(json!([plain["frames_per_turn"], plain["attacks_per_round"]]), json!([42.0, 1.0]));
+    let [speed, blow] = gains(&plain);
+    assert!((1.3..1.7).contains(&speed) && (1.7..2.3).contains(&blow), "{plain}");
+
+    for weapon in ["", "--shoot"] {
+        let capped = drill(&format!("--speed 90 --blows 8 {weapon}"));
+        assert_eq!(capped["attacks_per_round"], json!(5.0), "{weapon}");
+        assert_eq!(capped["lost_blows"]["count"], json!(3), "{weapon}");
+        assert!(gains(&capped)[1] < 1.1, "{capped}");
+    }
+    assert_eq!(drill("--depth 84 --speed 90 --blows 18")["attacks_per_round"], json!(14.0));
+    lab.refuses("lab dummy --blows 0", 2, "--blows");
+}
+
+#[test]
 fn energy_counts_gains_actions_and_costs() {
     let lab = Sandbox::new();
     let orb = lab.json("lab energy --monster orb-of-fire --aut 14 --start-energy 9 --trials 200");
