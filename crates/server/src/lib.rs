@@ -3,7 +3,15 @@
 //!
 //! Internal to Tickdelve: this interface may change in any release.
 
+mod accounts;
 mod database;
+mod doors;
 pub mod link;
+mod logging;
+mod settings;
 
+pub use accounts::{AccountRow, Accounts, Denial, Login};
 pub use database::Database;
+pub use doors::{Doors, Ports};
+pub use logging::start_logging;
+pub use settings::{Limits, LogFormat, Settings, SignUp};

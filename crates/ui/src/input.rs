@@ -45,7 +45,8 @@ impl Key {
             .chain(('a'..='z').map(Self::Ctrl))
     }
 
-    pub(crate) fn parse(text: &str) -> Option<Self> {
+    /// From one character, or from a name as [`fmt::Display`] writes it.
+    pub fn parse(text: &str) -> Option<Self> {
         let mut letters = text.chars();
         match (letters.next(), letters.next()) {
             (Some(letter), None) if !letter.is_control() => Some(Self::Char(letter)),

@@ -18,7 +18,7 @@ mod wire;
 pub use client::Client;
 pub use host::{Ending, Lobby, NewGame, Request, ScoreRow, Subject};
 pub use input::{Input, Key};
-pub use paint::{Capabilities, Colours};
+pub use paint::{Capabilities, Colours, SIXTEEN};
 pub use replay::Replay;
 pub use settings::Settings;
 pub use wire::{Decoder, Encoder};

@@ -27,3 +27,9 @@ CREATE TABLE invitations (
     digest BLOB PRIMARY KEY,
     expires INTEGER NOT NULL
 ) STRICT;
+
+-- In OpenSSH's format. It is kept here so that a backup restores the server's identity too.
+CREATE TABLE ssh_host_key (
+    id INTEGER PRIMARY KEY CHECK (id = 1),
+    private_key TEXT NOT NULL
+) STRICT;

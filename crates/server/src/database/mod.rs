@@ -1,6 +1,9 @@
 //! The server's one SQLite file, and the steps that bring an older one up to date.
 
-use std::fs;
+mod backup;
+
+use std::fs::{self, File};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -24,14 +27,10 @@ impl Database {
     /// Makes the folder and the file if need be.
     pub fn open(folder: &Path) -> Result<Self> {
         let database = Self { path: folder.join(FILE) };
-        let mut options = fs::File::options();
-        // It holds password hashes. SQLite gives its journals the same mode.
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
         // Closing any handle to a file drops the process's locks on it, so only a new one is opened.
         fs::create_dir_all(folder)
-            .and_then(|()| match options.write(true).create_new(true).open(&database.path) {
-                Err(error) if error.kind() != std::io::ErrorKind::AlreadyExists => Err(error),
+            .and_then(|()| match create_private(&database.path) {
+                Err(error) if error.kind() != io::ErrorKind::AlreadyExists => Err(error),
                 _ => Ok(()),
             })
             .with_context(|| format!("cannot write to the data folder {}", folder.display()))?;
@@ -70,4 +69,12 @@ impl Database {
         change.commit()?;
         Ok(connection.pragma_update(None, "journal_mode", "WAL")?)
     }
+}
+
+/// For its owner alone, since it holds password hashes. SQLite gives its journals the same mode.
+fn create_private(path: &Path) -> io::Result<File> {
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.write(true).create_new(true).open(path)
 }

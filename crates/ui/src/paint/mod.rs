@@ -6,5 +6,5 @@ mod reduce;
 pub(crate) mod text;
 
 pub(crate) use canvas::{Canvas, cut_bottom, cut_right, cut_top};
-pub use reduce::{Capabilities, Colours};
-pub(crate) use reduce::{SIXTEEN, reduce};
+pub(crate) use reduce::reduce;
+pub use reduce::{Capabilities, Colours, SIXTEEN};

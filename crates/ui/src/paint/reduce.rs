@@ -19,7 +19,7 @@ pub struct Capabilities {
 }
 
 /// In the order of their escape codes.
-pub(crate) const SIXTEEN: [Color; 16] = [
+pub const SIXTEEN: [Color; 16] = [
     Color::Black,
     Color::Red,
     Color::Green,

@@ -1,0 +1,194 @@
+//! Accounts, keys and saves, as JSON. A token goes in `Authorization: Bearer`; there are no cookies.
+
+use std::sync::Arc;
+
+use axum::body::{Body, to_bytes};
+use axum::extract::{FromRequest, FromRequestParts, Request, State};
+use axum::http::request::Parts;
+use axum::http::{StatusCode, header};
+use axum::response::IntoResponse;
+use axum::{Extension, Json};
+use russh::keys::PublicKey;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+use tokio::sync::{Semaphore, oneshot};
+
+use super::Refusal;
+use super::caller::Caller;
+use crate::accounts::fingerprint;
+use crate::doors::House;
+use crate::link::{Message, Reply};
+use crate::{Denial, Login};
+
+const LARGEST_SAVE: usize = 8 << 20;
+/// Saves that the process holds in memory on their way in or out.
+static MOVING_SAVES: Semaphore = Semaphore::const_new(8);
+
+type Answer = Result<Json<Value>, Refusal>;
+type Here = State<Arc<House>>;
+
+/// A JSON body whose faults are explained as every other refusal is.
+pub(super) struct Sent<T>(T);
+
+impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Sent<T> {
+    type Rejection = Refusal;
+
+    async fn from_request(request: Request, state: &S) -> Result<Self, Refusal> {
+        let Json(value) = Json::from_request(request, state)
+            .await
+            .map_err(|fault| Refusal(fault.status(), fault.body_text()))?;
+        Ok(Self(value))
+    }
+}
+
+pub(super) struct Bearer(Login);
+
+impl FromRequestParts<Arc<House>> for Bearer {
+    type Rejection = Refusal;
+
+    async fn from_request_parts(parts: &mut Parts, house: &Arc<House>) -> Result<Self, Refusal> {
+        let line = parts.headers.get(header::AUTHORIZATION).and_then(|line| line.to_str().ok());
+        let (_, token) = line.and_then(|line| line.split_once(' ')).unwrap_or_default();
+        Ok(Self(house.porter.redeem(token.to_owned()).await?))
+    }
+}
+
+#[derive(Deserialize)]
+pub(super) struct Credentials {
+    name: String,
+    password: String,
+    #[serde(default)]
+    invitation: String,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Passwords {
+    old: String,
+    new: String,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Logout {
+    #[serde(default)]
+    everywhere: bool,
+}
+
+#[derive(Deserialize)]
+pub(super) struct NewKey {
+    key: String,
+}
+
+#[derive(Deserialize)]
+pub(super) struct OldKey {
+    fingerprint: String,
+}
+
+pub(super) async fn server(State(house): Here) -> Json<Value> {
+    Json(json!({
+        "version": env!("CARGO_PKG_VERSION"),
+        "sign_up": house.settings.sign_up,
+        "ssh_port": house.settings.ssh.port(),
+    }))
+}
+
+pub(super) async fn sign_up(
+    State(house): Here,
+    Extension(caller): Extension<Caller>,
+    Sent(Credentials { name, password, invitation }): Sent<Credentials>,
+) -> Answer {
+    token(&house, house.porter.sign_up(caller.address, name, password, invitation).await?).await
+}
+
+pub(super) async fn log_in(
+    State(house): Here,
+    Extension(caller): Extension<Caller>,
+    Sent(Credentials { name, password, .. }): Sent<Credentials>,
+) -> Answer {
+    token(&house, house.porter.log_in(caller.address, &name, password).await?).await
+}
+
+pub(super) async fn change_password(
+    State(house): Here,
+    Extension(caller): Extension<Caller>,
+    Bearer(login): Bearer,
+    Sent(Passwords { old, new }): Sent<Passwords>,
+) -> Answer {
+    let name = &login.account.name;
+    token(&house, house.porter.change_password(caller.address, name, old, new).await?).await
+}
+
+async fn token(house: &House, login: Login) -> Answer {
+    let (name, days) = (login.account.name.clone(), house.settings.token_days.get());
+    let token = house.porter.ask(move |accounts| accounts.issue_token(&login, days)).await?;
+    Ok(Json(json!({ "name": name, "token": token, "days": days })))
+}
+
+pub(super) async fn log_out(
+    State(house): Here,
+    Bearer(login): Bearer,
+    Sent(Logout { everywhere }): Sent<Logout>,
+) -> Answer {
+    let ended = house.porter.ask(move |accounts| match everywhere {
+        true => accounts.log_out_everywhere(&login.account.name),
+        false => accounts.revoke_token(&login),
+    });
+    ended.await?;
+    Ok(Json(json!({})))
+}
+
+pub(super) async fn keys(State(house): Here, Bearer(login): Bearer) -> Answer {
+    let keys = house.porter.ask(move |accounts| accounts.keys(&login)).await?;
+    Ok(Json(json!({ "keys": keys })))
+}
+
+pub(super) async fn add_key(
+    house: Here,
+    Bearer(login): Bearer,
+    Sent(NewKey { key }): Sent<NewKey>,
+) -> Answer {
+    let key = PublicKey::from_openssh(key.trim()).map_err(|_| Denial::BadKey)?;
+    let owner = login.clone();
+    house.porter.ask(move |accounts| accounts.add_key(&owner, &fingerprint(&key))).await?;
+    keys(house, Bearer(login)).await
+}
+
+pub(super) async fn remove_key(
+    house: Here,
+    Bearer(login): Bearer,
+    Sent(OldKey { fingerprint }): Sent<OldKey>,
+) -> Answer {
+    let owner = login.clone();
+    house.porter.ask(move |accounts| accounts.remove_key(&owner, &fingerprint)).await?;
+    keys(house, Bearer(login)).await
+}
+
+pub(super) async fn export_save(
+    State(house): Here,
+    Bearer(Login { account, .. }): Bearer,
+) -> Result<impl IntoResponse, Refusal> {
+    let _moving = MOVING_SAVES.try_acquire().map_err(|_| Denial::Busy)?;
+    let save = ask_hall(&house, |reply| Message::ExportSave { account, reply }).await?;
+    Ok(([(header::CONTENT_DISPOSITION, "attachment; filename=\"current.save\"")], save))
+}
+
+pub(super) async fn import_save(
+    State(house): Here,
+    Bearer(Login { account, .. }): Bearer,
+    body: Body,
+) -> Answer {
+    let _moving = MOVING_SAVES.try_acquire().map_err(|_| Denial::Busy)?;
+    let save = to_bytes(body, LARGEST_SAVE).await.map_err(|_| {
+        let sentence = format!("A save is at most {} MiB.", LARGEST_SAVE >> 20);
+        Refusal(StatusCode::PAYLOAD_TOO_LARGE, sentence)
+    })?;
+    ask_hall(&house, |reply| Message::ImportSave { account, save: save.into(), reply }).await?;
+    Ok(Json(json!({})))
+}
+
+async fn ask_hall<T>(house: &House, ask: impl FnOnce(Reply<T>) -> Message) -> Result<T, Refusal> {
+    let (reply, answer) = oneshot::channel();
+    house.to_hall.send(ask(reply)).await.map_err(|_| Denial::Busy)?;
+    let answer = answer.await.map_err(|_| Denial::Busy)?;
+    answer.map_err(|sentence| Refusal(StatusCode::CONFLICT, sentence))
+}

@@ -1,0 +1,81 @@
+//! What needs no login: the browser client, and the signs of life.
+
+use std::sync::Arc;
+
+use axum::Extension;
+use axum::extract::State;
+use axum::http::header::{self, HeaderName};
+use axum::http::{HeaderMap, StatusCode, Uri};
+use axum::response::IntoResponse;
+
+use super::{Refusal, caller};
+use crate::doors::House;
+use crate::doors::listener::Peer;
+
+pub(super) const SAFE_HEADERS: [(HeaderName, &str); 4] = [
+    (
+        header::CONTENT_SECURITY_POLICY,
+        "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+    ),
+    (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+    (header::REFERRER_POLICY, "same-origin"),
+    (header::CACHE_CONTROL, "no-store"),
+];
+
+macro_rules! embed {
+    ($($name:literal),*) => { &[$(($name, include_str!(concat!("../../../web/", $name)))),*] };
+}
+
+const FILES: &[(&str, &str)] = embed![
+    "account.js",
+    "api.js",
+    "cells.js",
+    "connection.js",
+    "display.js",
+    "icon.svg",
+    "index.html",
+    "keys.js",
+    "main.js",
+    "page.js",
+    "pointer.js",
+    "style.css"
+];
+
+pub(super) async fn file(uri: Uri) -> Result<impl IntoResponse, Refusal> {
+    let wanted = uri.path().strip_prefix('/').filter(|name| !name.is_empty());
+    let found = FILES.iter().find(|file| file.0 == wanted.unwrap_or("index.html"));
+    let (name, text) =
+        found.ok_or_else(|| Refusal::new(StatusCode::NOT_FOUND, "There is no such page."))?;
+    let kind = match name.rsplit('.').next() {
+        Some("js") => "text/javascript; charset=utf-8",
+        Some("css") => "text/css; charset=utf-8",
+        Some("svg") => "image/svg+xml",
+        _ => "text/html; charset=utf-8",
+    };
+    Ok(([(header::CONTENT_TYPE, kind)], *text))
+}
+
+pub(super) async fn health(State(house): State<Arc<House>>) -> impl IntoResponse {
+    if house.to_hall.is_closed() || house.to_hall.capacity() == 0 {
+        (StatusCode::SERVICE_UNAVAILABLE, "the game is not taking input\n")
+    } else {
+        (StatusCode::OK, "ok\n")
+    }
+}
+
+pub(super) async fn metrics(
+    State(house): State<Arc<House>>,
+    Extension(peer): Extension<Peer>,
+    headers: HeaderMap,
+) -> Result<impl IntoResponse, Refusal> {
+    let address = caller::address(&house.settings, peer.address, &headers);
+    let is_local = peer.address.is_loopback() && !headers.contains_key(caller::FORWARDED_FOR);
+    if !is_local && !house.settings.metrics_from.contains(&address) {
+        return Err(Refusal::new(StatusCode::FORBIDDEN, "The metrics are for the operator."));
+    }
+    let mut text = String::new();
+    prometheus_client::encoding::text::encode(&mut text, &house.registry)
+        .map_err(|error| Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, error.to_string()))?;
+    let kind = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+    Ok(([(header::CONTENT_TYPE, kind)], text))
+}

@@ -1,0 +1,224 @@
+//! The WebSockets. The first message of each holds a token, where no log of addresses keeps it.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::Extension;
+use axum::extract::State;
+use axum::extract::ws::{CloseFrame, Message, WebSocket, WebSocketUpgrade, close_code};
+use axum::response::Response;
+use futures_util::stream::{SplitSink, SplitStream};
+use futures_util::{SinkExt, StreamExt};
+use ratatui::layout::Position;
+use serde::Deserialize;
+use serde_json::json;
+use tickdelve_ui::{Capabilities, Colours, Input, Key};
+use tokio::time::{Instant, Interval, MissedTickBehavior, interval_at, timeout};
+use tokio_tungstenite::tungstenite;
+
+use super::LONGEST_GREETING;
+use super::caller::Caller;
+use super::cells::CellEncoder;
+use crate::doors::listener::LONGEST_SILENCE;
+use crate::doors::visit::{Parting, Visit, screen_size};
+use crate::doors::{Door, House};
+use crate::link::{self, Collector, Frame, Kind, Lines};
+
+const LARGEST_FROM_SCREEN: usize = 1 << 10;
+const LARGEST_FROM_BOT: usize = 64 << 10;
+const READ_BUFFER: usize = 4 << 10;
+/// Bounds the pongs that wait for a client that pings and never reads.
+const LARGEST_WRITE_BUFFER: usize = 4 << 20;
+const PING_EVERY: Duration = Duration::from_secs(10);
+const LONGEST_FAREWELL: Duration = Duration::from_secs(2);
+const CANVAS: Capabilities = Capabilities { colours: Colours::True, unicode: true };
+
+type Writer = SplitSink<WebSocket, Message>;
+type Reader = SplitStream<WebSocket>;
+
+#[derive(Deserialize)]
+struct Greeting {
+    token: String,
+    /// Columns and rows.
+    size: Option<(u32, u32)>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum FromScreen {
+    /// By its name in the settings file.
+    Key(String),
+    Click(u16, u16),
+    RightClick(u16, u16),
+    Wheel(i8),
+    Size(u32, u32),
+}
+
+pub(super) async fn screen(
+    State(house): State<Arc<House>>,
+    Extension(caller): Extension<Caller>,
+    request: WebSocketUpgrade,
+) -> Response {
+    upgrade(request, LARGEST_FROM_SCREEN, house, caller, Door::Browser)
+}
+
+pub(super) async fn bot(
+    State(house): State<Arc<House>>,
+    Extension(caller): Extension<Caller>,
+    request: WebSocketUpgrade,
+) -> Response {
+    upgrade(request, LARGEST_FROM_BOT, house, caller, Door::Bot)
+}
+
+fn upgrade(
+    request: WebSocketUpgrade,
+    largest: usize,
+    house: Arc<House>,
+    caller: Caller,
+    door: Door,
+) -> Response {
+    let request = request.max_message_size(largest).max_frame_size(largest);
+    let request = request.read_buffer_size(READ_BUFFER).max_write_buffer_size(LARGEST_WRITE_BUFFER);
+    request.on_upgrade(async move |socket| {
+        let (mut writer, mut reader) = socket.split();
+        let (Ok(parting) | Err(parting)) =
+            attend(&house, &caller, door, &mut writer, &mut reader).await;
+        let _ = timeout(LONGEST_FAREWELL, take_leave(&parting, writer, reader)).await;
+    })
+}
+
+async fn attend(
+    house: &Arc<House>,
+    caller: &Caller,
+    door: Door,
+    writer: &mut Writer,
+    reader: &mut Reader,
+) -> Result<Parting, Parting> {
+    let first =
+        timeout(LONGEST_GREETING, receive(reader)).await.map_err(|_| Parting::Stalled)??;
+    let greeting: Greeting =
+        serde_json::from_str(&first.unwrap_or_default()).map_err(|_| Parting::Malformed)?;
+    let login = house.porter.redeem(greeting.token).await.map_err(Parting::Denied)?;
+    if door == Door::Bot {
+        let (outbox, lines) = link::outbox();
+        let (visit, eviction) =
+            Visit::begin(house, door, caller.address, login, Kind::Bot { outbox }).await?;
+        return Ok(visit
+            .run(eviction, read_lines(&visit, reader), write_lines(&visit, writer, lines))
+            .await);
+    }
+    let ((columns, rows), (outbox, frames)) = (greeting.size.unwrap_or((80, 24)), link::outbox());
+    let kind = Kind::Screen { size: screen_size(columns, rows), capabilities: CANVAS, outbox };
+    let (visit, eviction) = Visit::begin(house, door, caller.address, login, kind).await?;
+    Ok(visit.run(eviction, read_inputs(&visit, reader), write_frames(&visit, writer, frames)).await)
+}
+
+/// `None` for a ping or a pong.
+async fn receive(reader: &mut Reader) -> Result<Option<String>, Parting> {
+    match reader.next().await.ok_or(Parting::HungUp)? {
+        Ok(Message::Text(text)) => Ok(Some(text.to_string())),
+        Ok(Message::Ping(_) | Message::Pong(_)) => Ok(None),
+        Ok(Message::Binary(_)) => Err(Parting::Malformed),
+        Ok(Message::Close(_)) => Err(Parting::HungUp),
+        Err(error) => Err(match error.into_inner().downcast_ref() {
+            Some(tungstenite::Error::Capacity(_) | tungstenite::Error::Utf8(_)) => {
+                Parting::Malformed
+            }
+            _ => Parting::HungUp,
+        }),
+    }
+}
+
+/// Even an idle client answers pings.
+async fn next_text(visit: &Visit, reader: &mut Reader) -> Result<String, Parting> {
+    loop {
+        match timeout(LONGEST_SILENCE, receive(reader)).await.map_err(|_| Parting::Stalled)?? {
+            Some(text) => return Ok(text),
+            None => visit.charge()?,
+        };
+    }
+}
+
+async fn read_lines(visit: &Visit, reader: &mut Reader) -> Result<(), Parting> {
+    loop {
+        visit.line(next_text(visit, reader).await?).await?;
+    }
+}
+
+async fn read_inputs(visit: &Visit, reader: &mut Reader) -> Result<(), Parting> {
+    loop {
+        let text = next_text(visit, reader).await?;
+        let input = match serde_json::from_str(&text).map_err(|_| Parting::Malformed)? {
+            FromScreen::Key(name) => Input::Key(Key::parse(&name).ok_or(Parting::Malformed)?),
+            FromScreen::Click(x, y) => Input::Click(Position { x, y }),
+            FromScreen::RightClick(x, y) => Input::RightClick(Position { x, y }),
+            FromScreen::Wheel(rows) => Input::Wheel(rows),
+            FromScreen::Size(columns, rows) => {
+                visit.resize(screen_size(columns, rows)).await?;
+                continue;
+            }
+        };
+        visit.input(input).await?;
+    }
+}
+
+fn pings() -> Interval {
+    let mut pings = interval_at(Instant::now() + PING_EVERY, PING_EVERY);
+    pings.set_missed_tick_behavior(MissedTickBehavior::Delay);
+    pings
+}
+
+async fn write_lines(
+    visit: &Visit,
+    writer: &mut Writer,
+    lines: Collector<Lines>,
+) -> Result<(), Parting> {
+    let mut pings = pings();
+    loop {
+        tokio::select! {
+            next = lines.next() => {
+                for line in next.map_err(Parting::Dismissed)? {
+                    visit.send(line.len(), writer.send(Message::text(line))).await?;
+                }
+            }
+            _ = pings.tick() => visit.send(0, writer.send(Message::Ping([].as_slice().into()))).await?,
+        }
+    }
+}
+
+async fn write_frames(
+    visit: &Visit,
+    writer: &mut Writer,
+    frames: Collector<Frame>,
+) -> Result<(), Parting> {
+    let (mut encoder, mut pings) = (CellEncoder::default(), pings());
+    loop {
+        let frame = tokio::select! {
+            next = frames.next() => next.map_err(Parting::Dismissed)?,
+            _ = pings.tick() => {
+                // A page cannot see pings, so it gets a sign of life of its own.
+                visit.send(0, writer.feed(Message::text("{}"))).await?;
+                visit.send(0, writer.send(Message::Ping([].as_slice().into()))).await?;
+                continue;
+            }
+        };
+        if let Some(cells) = frame.buffer.and_then(|buffer| encoder.encode(buffer, frame.answered))
+        {
+            visit.send(cells.len(), writer.feed(Message::binary(cells))).await?;
+        }
+        if !frame.log.is_empty() {
+            let log = json!({ "log": frame.log }).to_string();
+            visit.send(log.len(), writer.feed(Message::text(log))).await?;
+        }
+        visit.send(0, writer.flush()).await?;
+    }
+}
+
+/// Reads on to the client's own close, since closing on unread input would reset the connection.
+async fn take_leave(parting: &Parting, mut writer: Writer, mut reader: Reader) {
+    let farewell = json!({ "closed": parting.code(), "message": parting.to_string() });
+    let _ = writer.feed(Message::text(farewell.to_string())).await;
+    let close = CloseFrame { code: close_code::NORMAL, reason: parting.code().into() };
+    let _ = writer.send(Message::Close(Some(close))).await;
+    while let Some(Ok(_)) = reader.next().await {}
+}

@@ -1,0 +1,211 @@
+//! The SSH door. It offers the game and nothing else: russh refuses every channel and every
+//! forwarding that is not accepted here.
+
+mod interview;
+mod terminal;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Result;
+use futures_util::future::BoxFuture;
+use russh::keys::PrivateKey;
+use russh::keys::ssh_key::LineEnding;
+use russh::keys::ssh_key::private::Ed25519Keypair;
+use russh::server::{
+    Auth, ChannelOpenHandle, Config, Handler, Msg, PublicKeyOffer, Response, Session,
+    VerifiedPublicKey, start_stream,
+};
+use russh::{Channel, ChannelId, Error, Pty, SshId};
+use tokio::net::TcpStream;
+use tokio::sync::oneshot;
+use tokio::time::{sleep, timeout};
+
+use super::House;
+use super::listener::Peer;
+use crate::accounts::random_bytes;
+use crate::{Database, Login};
+use interview::Interview;
+
+const LONGEST_GREETING: Duration = Duration::from_secs(10);
+/// Time to read a fingerprint and to think of a password.
+const LONGEST_LOGIN: Duration = Duration::from_secs(180);
+const LONGEST_FAREWELL: Duration = Duration::from_secs(2);
+const WINDOW: u32 = 64 << 10;
+
+/// Made at the first start.
+pub(super) fn host_key(database: &Database) -> Result<PrivateKey> {
+    let connection = database.connect()?;
+    let fresh = PrivateKey::from(Ed25519Keypair::from_seed(&random_bytes()));
+    let fresh = fresh.to_openssh(LineEnding::LF)?;
+    connection.execute("INSERT OR IGNORE INTO ssh_host_key VALUES (1, ?)", [fresh.as_str()])?;
+    let kept: String =
+        connection.query_row("SELECT private_key FROM ssh_host_key", [], |row| row.get(0))?;
+    Ok(PrivateKey::from_openssh(kept)?)
+}
+
+pub(super) fn door(
+    house: Arc<House>,
+    key: PrivateKey,
+) -> impl Fn(TcpStream, Peer) -> BoxFuture<'static, ()> {
+    let config = Arc::new(Config {
+        server_id: SshId::Standard("SSH-2.0-Tickdelve".into()),
+        methods: interview::METHODS.into(),
+        // Each key that a client offers in vain would wait this long. Passwords have their own rate.
+        auth_rejection_time: Duration::ZERO,
+        max_auth_attempts: interview::MOST_STEPS,
+        keys: vec![key],
+        window_size: WINDOW,
+        channel_buffer_size: 16,
+        event_buffer_size: 2,
+        // A player may think for as long as they like. TCP finds those who have vanished.
+        inactivity_timeout: None,
+        ..Config::default()
+    });
+    move |stream, peer| Box::pin(attend(Arc::clone(&house), Arc::clone(&config), stream, peer))
+}
+
+async fn attend(house: Arc<House>, config: Arc<Config>, stream: TcpStream, peer: Peer) {
+    let (seat, seated) = oneshot::channel();
+    let interview = Interview::new(Arc::clone(&house), peer.address);
+    let guest = Guest { house: Arc::clone(&house), interview, seat: Some(seat) };
+    let Ok(Ok((_, protocol))) =
+        timeout(LONGEST_GREETING, start_stream(config, stream, guest)).await
+    else {
+        return;
+    };
+    let game = async {
+        if let Ok(Ok((login, channel))) = timeout(LONGEST_LOGIN, seated).await {
+            terminal::attend(&house, peer.address, login, channel).await;
+            sleep(LONGEST_FAREWELL).await;
+        }
+    };
+    tokio::pin!(game);
+    tokio::select! {
+        // The game sees its channel close, and ends in good order.
+        _ = protocol => drop(timeout(Duration::ZERO, game).await),
+        () = &mut game => {}
+    }
+}
+
+struct Guest {
+    house: Arc<House>,
+    interview: Interview,
+    /// Taken by the one session that a connection may open.
+    seat: Option<oneshot::Sender<(Login, Channel<Msg>)>>,
+}
+
+impl Guest {
+    fn refuse(&self, channel: ChannelId, session: &mut Session) -> Result<(), Error> {
+        self.house.metrics.refuse("ssh-request");
+        session.channel_failure(channel)
+    }
+}
+
+/// This only answers requests. They reach [`terminal`] through the channel.
+impl Handler for Guest {
+    type Error = Error;
+
+    async fn auth_password(&mut self, user: &str, password: &str) -> Result<Auth, Error> {
+        self.interview.password(user, password).await
+    }
+
+    async fn auth_publickey_offered(
+        &mut self,
+        user: &str,
+        offer: PublicKeyOffer<'_>,
+    ) -> Result<Auth, Error> {
+        self.interview.key_offered(user, offer.public_key).await
+    }
+
+    async fn auth_publickey(
+        &mut self,
+        user: &str,
+        key: VerifiedPublicKey<'_>,
+    ) -> Result<Auth, Error> {
+        self.interview.key_proved(user, key.public_key).await
+    }
+
+    async fn auth_keyboard_interactive<'a>(
+        &'a mut self,
+        user: &str,
+        _submethods: &str,
+        response: Option<Response<'a>>,
+    ) -> Result<Auth, Error> {
+        let text = |answer: &[u8]| String::from_utf8_lossy(answer).into_owned();
+        let answers = response.map(|answers| answers.take(3).map(|bytes| text(&bytes)).collect());
+        self.interview.converse(user, answers).await
+    }
+
+    async fn channel_open_session(
+        &mut self,
+        channel: Channel<Msg>,
+        reply: ChannelOpenHandle,
+        _: &mut Session,
+    ) -> Result<(), Error> {
+        if let Some((seat, login)) = self.seat.take().zip(self.interview.take_login()) {
+            reply.accept().await;
+            let _ = seat.send((login, channel));
+        }
+        Ok(())
+    }
+
+    async fn pty_request(
+        &mut self,
+        channel: ChannelId,
+        _term: &str,
+        _columns: u32,
+        _rows: u32,
+        _pixels_wide: u32,
+        _pixels_high: u32,
+        _modes: &[(Pty, u32)],
+        session: &mut Session,
+    ) -> Result<(), Error> {
+        session.channel_success(channel)
+    }
+
+    async fn env_request(
+        &mut self,
+        channel: ChannelId,
+        _name: &str,
+        _value: &str,
+        session: &mut Session,
+    ) -> Result<(), Error> {
+        session.channel_success(channel)
+    }
+
+    /// The game stands where a shell would.
+    async fn shell_request(&mut self, id: ChannelId, session: &mut Session) -> Result<(), Error> {
+        session.channel_success(id)
+    }
+
+    async fn exec_request(
+        &mut self,
+        channel: ChannelId,
+        _command: &[u8],
+        session: &mut Session,
+    ) -> Result<(), Error> {
+        self.refuse(channel, session)
+    }
+
+    async fn subsystem_request(
+        &mut self,
+        channel: ChannelId,
+        _name: &str,
+        session: &mut Session,
+    ) -> Result<(), Error> {
+        self.refuse(channel, session)
+    }
+
+    async fn x11_request(
+        &mut self,
+        channel: ChannelId,
+        _single_connection: bool,
+        _protocol: &str,
+        _cookie: &str,
+        _screen: u32,
+        session: &mut Session,
+    ) -> Result<(), Error> {
+        self.refuse(channel, session)
+    }
+}

@@ -1,0 +1,154 @@
+//! A player's terminal, at the far end of a session.
+
+use std::collections::BTreeMap;
+use std::net::IpAddr;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use ratatui::layout::Size;
+use russh::server::Msg;
+use russh::{Channel, ChannelMsg, ChannelReadHalf, ChannelWriteHalf};
+use tickdelve_rules::grammar::printable;
+use tickdelve_ui::{Capabilities, Decoder, Encoder, Input, Key};
+use tokio::time::timeout;
+
+use super::{LONGEST_FAREWELL, LONGEST_GREETING};
+use crate::Login;
+use crate::doors::visit::{Parting, Visit, screen_size};
+use crate::doors::{Door, House};
+use crate::link::{self, Collector, Frame, Kind};
+
+/// The alternate screen, with no wrapping and no cursor, and clicks reported.
+const TAKE_OVER: &str = "\x1b[?1049h\x1b[?7l\x1b[?25l\x1b[?1000h\x1b[?1006h";
+const GIVE_BACK: &str = "\x1b[?1006l\x1b[?1000l\x1b[0m\x1b[?25h\x1b[?7h\x1b[?1049l";
+const NEEDS_TERMINAL: &str = "Tickdelve needs a terminal that can move its cursor. Try ssh -t.\r\n";
+const VARIABLES: [&str; 5] = ["COLORTERM", "NO_COLOR", "LC_ALL", "LC_CTYPE", "LANG"];
+const REDRAW: Input = Input::Key(Key::Ctrl('l'));
+/// Bytes that mean nothing are charged as an input for each so many.
+const BYTES_TO_AN_INPUT: usize = 16;
+
+type Writer = ChannelWriteHalf<Msg>;
+
+pub(super) async fn attend(
+    house: &Arc<House>,
+    address: IpAddr,
+    login: Login,
+    channel: Channel<Msg>,
+) {
+    let (mut reader, writer) = channel.split();
+    let (farewell, status) = match timeout(LONGEST_GREETING, negotiate(&mut reader)).await {
+        Ok(Some((size, capabilities))) => {
+            let (outbox, frames) = link::outbox();
+            let kind = Kind::Screen { size, capabilities, outbox };
+            let parting = match Visit::begin(house, Door::Ssh, address, login, kind).await {
+                Ok((visit, eviction)) => {
+                    let is_garbled = AtomicBool::new(false);
+                    let reading = read_inputs(&visit, &mut reader, &is_garbled);
+                    let writing = write_frames(&visit, &writer, frames, &is_garbled);
+                    visit.run(eviction, reading, writing).await
+                }
+                Err(parting) => parting,
+            };
+            let is_orderly = matches!(parting, Parting::HungUp | Parting::Dismissed(_));
+            (format!("{GIVE_BACK}{}\r\n", printable(&parting.to_string())), u32::from(!is_orderly))
+        }
+        _ => (NEEDS_TERMINAL.to_owned(), 1),
+    };
+    // Unread input would hold up the connection, and the farewell with it.
+    drop(reader);
+    let leave = async {
+        writer.data_bytes(farewell).await?;
+        writer.exit_status(status).await?;
+        writer.eof().await?;
+        writer.close().await
+    };
+    let _ = timeout(LONGEST_FAREWELL, leave).await;
+}
+
+/// Listens until the client asks for a shell. `None` if it has no terminal, or wants something else.
+async fn negotiate(reader: &mut ChannelReadHalf) -> Option<(Size, Capabilities)> {
+    // Many clients send no locale, and nearly all of those show UTF-8.
+    let mut environment = BTreeMap::from([("LANG".to_owned(), "C.UTF-8".to_owned())]);
+    let mut size = None;
+    loop {
+        match reader.wait().await? {
+            ChannelMsg::RequestPty { term, col_width, row_height, .. } => {
+                size = (term != "dumb").then(|| window(col_width, row_height));
+                environment.insert("TERM".to_owned(), term);
+            }
+            ChannelMsg::SetEnv { variable_name, variable_value, .. }
+                if VARIABLES.contains(&variable_name.as_str()) =>
+            {
+                environment.insert(variable_name, variable_value);
+            }
+            ChannelMsg::RequestShell { .. } => {
+                return Some((size?, Capabilities::detect(|name| environment.get(name).cloned())));
+            }
+            ChannelMsg::Exec { .. } | ChannelMsg::RequestSubsystem { .. } => return None,
+            _ => {}
+        }
+    }
+}
+
+/// A terminal that does not know its size says 0.
+fn window(columns: u32, rows: u32) -> Size {
+    if columns == 0 || rows == 0 { screen_size(80, 24) } else { screen_size(columns, rows) }
+}
+
+async fn read_inputs(
+    visit: &Visit,
+    reader: &mut ChannelReadHalf,
+    is_garbled: &AtomicBool,
+) -> Result<(), Parting> {
+    let mut decoder = Decoder::default();
+    while let Some(message) = reader.wait().await {
+        match message {
+            ChannelMsg::Data { data } => {
+                let inputs = decoder.feed(&data);
+                for _ in inputs.len()..data.len().div_ceil(BYTES_TO_AN_INPUT).max(1) {
+                    visit.charge()?;
+                }
+                for input in inputs {
+                    is_garbled.fetch_or(input == REDRAW, Ordering::Relaxed);
+                    visit.input(if input == REDRAW { Input::Resize } else { input }).await?;
+                }
+            }
+            ChannelMsg::WindowChange { col_width, row_height, .. } => {
+                is_garbled.store(true, Ordering::Relaxed);
+                visit.resize(window(col_width, row_height)).await?;
+            }
+            ChannelMsg::Eof | ChannelMsg::Close => break,
+            ChannelMsg::WindowAdjusted { .. } => {}
+            _ => drop(visit.charge()?),
+        }
+    }
+    Ok(())
+}
+
+async fn write_frames(
+    visit: &Visit,
+    writer: &Writer,
+    frames: Collector<Frame>,
+    is_garbled: &AtomicBool,
+) -> Result<(), Parting> {
+    let mut encoder = Encoder::default();
+    visit.send(TAKE_OVER.len(), writer.data_bytes(TAKE_OVER)).await?;
+    loop {
+        let Some(mut buffer) = frames.next().await.map_err(Parting::Dismissed)?.buffer else {
+            continue;
+        };
+        // Screens drop control codes already. This is the last place where one could be stopped.
+        for cell in &mut buffer.content {
+            if cell.symbol().contains(char::is_control) {
+                cell.set_char('?');
+            }
+        }
+        if is_garbled.swap(false, Ordering::Relaxed) {
+            encoder.forget();
+        }
+        let codes = encoder.encode(buffer);
+        if !codes.is_empty() {
+            visit.send(codes.len(), writer.data_bytes(codes)).await?;
+        }
+    }
+}

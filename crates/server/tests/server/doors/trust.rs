@@ -1,0 +1,193 @@
+use std::fs::{self, File};
+use std::net::Ipv4Addr;
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use rustls::{ClientConfig, RootCertStore};
+use serde_json::json;
+use tempfile::TempDir;
+use tickdelve_server::SignUp;
+use tokio_rustls::TlsConnector;
+
+use super::porch::{PASSWORD, Porch, exchange, soon};
+
+const HTTPS: &str = "X-Forwarded-Proto: https";
+
+fn behind_proxy() -> Porch {
+    Porch::with(|settings| {
+        settings.proxies = vec![Ipv4Addr::LOCALHOST.into()];
+        settings.limits.sign_ups_per_hour = 1.try_into().unwrap();
+    })
+}
+
+async fn sign_up_from(porch: &Porch, name: &str, forwarded: &str) -> u16 {
+    let body = json!({ "name": name, "password": PASSWORD }).to_string();
+    let headers = [HTTPS, &format!("X-Forwarded-For: {forwarded}")];
+    porch.request("POST /api/sign-up", &headers, &body).await.status
+}
+
+#[tokio::test]
+async fn a_foreign_origin_is_refused() {
+    let porch =
+        Porch::with(|settings| settings.url = Some("https://Delve.example:443/play/".into()));
+    let own = format!("http://{}", porch.doors().http());
+    for path in ["/ws/screen", "/ws/bot"] {
+        for origin in
+            ["https://other.example", "http://delve.example", "http://127.0.0.1:1", "null"]
+        {
+            assert_eq!(
+                porch.socket(path, &[("origin", origin)]).await.err(),
+                Some(403),
+                "{origin}"
+            );
+        }
+        for origin in [&own, "https://delve.example"] {
+            assert!(porch.socket(path, &[("origin", origin)]).await.is_ok(), "{origin}");
+        }
+    }
+    let rebound = [("origin", "http://other.example"), ("host", "other.example")];
+    assert_eq!(porch.socket("/ws/screen", &rebound).await.err(), Some(403));
+    let body = json!({ "name": "Ada", "password": PASSWORD }).to_string();
+    let reply = porch.request("POST /api/sign-up", &["Origin: https://other.example"], &body).await;
+    assert_eq!(reply.status, 403);
+}
+
+#[tokio::test]
+async fn forwarded_addresses_count_only_from_a_named_proxy() {
+    let direct = Porch::with(|settings| settings.limits.sign_ups_per_hour = 1.try_into().unwrap());
+    assert_eq!(sign_up_from(&direct, "Ada", "192.0.2.1").await, 200);
+    assert_eq!(sign_up_from(&direct, "Bo", "192.0.2.2").await, 429);
+
+    let proxied = behind_proxy();
+    assert_eq!(sign_up_from(&proxied, "Ada", "192.0.2.1").await, 200);
+    assert_eq!(sign_up_from(&proxied, "Bo", "192.0.2.2").await, 200);
+    assert_eq!(sign_up_from(&proxied, "Cy", "192.0.2.3, 192.0.2.1").await, 429);
+    assert_eq!(sign_up_from(&proxied, "Cy", "é, 192.0.2.1").await, 429);
+    assert_eq!(sign_up_from(&proxied, "Cy", "2001:db8::1").await, 200);
+    assert_eq!(sign_up_from(&proxied, "Di", "2001:db8::2").await, 429);
+}
+
+#[tokio::test]
+async fn a_proxy_must_say_that_its_side_is_encrypted() {
+    let porch = behind_proxy();
+    for (headers, status) in [(&[HTTPS][..], 200), (&["X-Forwarded-Proto: http"], 403), (&[], 403)]
+    {
+        assert_eq!(porch.request("GET /api/server", headers, "").await.status, status);
+    }
+    let lax = Porch::with(|settings| {
+        settings.proxies = vec![Ipv4Addr::LOCALHOST.into()];
+        settings.allow_clear_passwords = true;
+    });
+    assert_eq!(lax.request("GET /api/server", &[], "").await.status, 200);
+}
+
+#[tokio::test]
+async fn guessing_passwords_runs_out() {
+    let porch = Porch::with(|settings| settings.limits.logins_per_minute = 1.try_into().unwrap());
+    porch.sign_up("Ada").await;
+    assert_eq!(porch.log_in("Ada", "a guess").await.status, 401);
+    assert_eq!(porch.log_in("Ada", PASSWORD).await.status, 429);
+}
+
+#[tokio::test]
+async fn connections_are_limited_in_number_and_given_back() {
+    for is_per_address in [true, false] {
+        let mut porch = Porch::with(|settings| {
+            let limits = &mut settings.limits;
+            limits.requests_per_minute = u32::MAX.try_into().unwrap();
+            *(if is_per_address {
+                &mut limits.connections_per_address
+            } else {
+                &mut limits.connections
+            }) = 2.try_into().unwrap();
+        });
+        let accounts = porch.accounts();
+        let login = accounts.sign_up(SignUp::Open, "Ada", PASSWORD, "").unwrap();
+        let _socket = porch.greet("/ws/screen", &accounts.issue_token(&login, 1).unwrap()).await;
+        let _screen = porch.screen().await;
+        let idle = porch.connect().await;
+        let knock = async || exchange(porch.connect().await, "GET /healthz", &[], "").await;
+        assert!(knock().await.is_none());
+        drop(idle);
+        soon(async { while knock().await.is_none() {} }).await;
+    }
+}
+
+#[tokio::test]
+async fn a_malformed_or_oversized_request_is_refused() {
+    let porch = Porch::new();
+    let long = json!({ "name": "Ada", "password": "x".repeat(9000) }).to_string();
+    for (body, status) in [("{", 400), ("{\"name\": 1}", 422), (&long, 413)] {
+        let reply = porch.request("POST /api/login", &[], body).await;
+        assert_eq!(reply.status, status);
+        assert!(!reply.text("error").is_empty());
+    }
+    let header = format!("X-Long: {}", "x".repeat(100_000));
+    let reply = exchange(porch.connect().await, "GET /", &[&header], "").await;
+    assert!(reply.is_none_or(|reply| reply.status == 431));
+    assert_eq!(porch.request("GET /../Cargo.toml", &[], "").await.status, 404);
+}
+
+#[tokio::test]
+async fn every_file_of_the_client_is_served_and_names_no_other_host() {
+    let porch = Porch::new();
+    for file in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/web")).unwrap() {
+        let name = file.unwrap().file_name().into_string().unwrap();
+        let reply = porch.request(&format!("GET /{name}"), &[], "").await;
+        assert_eq!(reply.status, 200, "{name}");
+        assert!(reply.head.contains("content-security-policy: default-src 'self'"));
+        assert!(!reply.body.replace("http://www.w3.org/2000/svg", "").contains("://"), "{name}");
+    }
+    assert!(porch.request("GET /", &[], "").await.body.contains("<canvas"));
+}
+
+#[tokio::test]
+async fn health_follows_the_hall_and_metrics_stay_with_the_operator() {
+    let mut porch = Porch::new();
+    let _browser = porch.browser("Ada").await;
+    let metrics = porch.request("GET /metrics", &[], "").await.body;
+    assert!(metrics.contains("tickdelve_sign_ups_total 1\n"), "{metrics}");
+    assert_eq!(
+        porch.request("GET /metrics", &["X-Forwarded-For: 192.0.2.1"], "").await.status,
+        403
+    );
+    assert_eq!(porch.request("GET /healthz", &[], "").await.status, 200);
+    porch.inbox.close();
+    assert_eq!(porch.request("GET /healthz", &[], "").await.status, 503);
+}
+
+#[tokio::test]
+async fn tls_serves_its_certificate_and_then_the_renewed_one() {
+    let folder = TempDir::new().unwrap();
+    let (cert, key) = (folder.path().join("cert.pem"), folder.path().join("key.pem"));
+    let issue = || {
+        let issued = rcgen::generate_simple_self_signed(["localhost".to_owned()]).unwrap();
+        fs::write(&cert, issued.cert.pem()).unwrap();
+        fs::write(&key, issued.signing_key.serialize_pem()).unwrap();
+        let mut roots = RootCertStore::empty();
+        roots.add(issued.cert.der().clone()).unwrap();
+        let trusting =
+            ClientConfig::builder_with_provider(rustls::crypto::ring::default_provider().into())
+                .with_safe_default_protocol_versions()
+                .unwrap()
+                .with_root_certificates(roots)
+                .with_no_client_auth();
+        TlsConnector::from(Arc::new(trusting))
+    };
+    let first = issue();
+    File::options().write(true).open(&cert).unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
+    let porch = Porch::with(|settings| {
+        (settings.tls_cert, settings.tls_key) = (Some(cert.clone()), Some(key.clone()));
+    });
+    let status = async |client: &TlsConnector| {
+        let stream = client.connect("localhost".try_into().unwrap(), porch.connect().await).await;
+        Some(exchange(stream.ok()?, "GET /api/server", &[], "").await?.status)
+    };
+    assert_eq!(status(&first).await, Some(200));
+    assert!(exchange(porch.connect().await, "GET /api/server", &[], "").await.is_none());
+    let renewed = issue();
+    assert_eq!((status(&first).await, status(&renewed).await), (None, Some(200)));
+    fs::write(&cert, "half written").unwrap();
+    assert_eq!(status(&renewed).await, Some(200));
+    assert!(porch.doors().directions().0.starts_with("https://127.0.0.1:"));
+}

@@ -1,0 +1,114 @@
+// The forms: signing up, logging in, and looking after an account.
+
+import { call, reporting, request } from "./api.js";
+import { field, find, part, recall, remember } from "./page.js";
+
+/** @param {{name: string, token: string}} login */
+function keep({ name, token }) {
+  remember("name", name);
+  remember("token", token);
+}
+
+/** @param {() => void} onLogin */
+export async function prepareEntrance(onLogin) {
+  const [isNew, note] = [field("is-new"), part("login-note")];
+  let policy = "open";
+  const arrange = () => {
+    part("enter").textContent = isNew.checked ? "Sign up and play" : "Log in";
+    part("invitation-field").hidden = !isNew.checked || policy !== "invitation";
+    field("password").autocomplete = isNew.checked ? "new-password" : "current-password";
+    field("password").placeholder = isNew.checked ? "8 characters or more" : "";
+  };
+  isNew.checked = !recall("name");
+  field("name").value = recall("name");
+  arrange();
+  part("tabs").onchange = arrange;
+  part("login").onsubmit = reporting(note, async () => {
+    const typed = {
+      name: field("name").value.trim(),
+      password: field("password").value,
+      invitation: field("invitation").value,
+    };
+    keep(await call("POST", isNew.checked ? "sign-up" : "login", typed));
+    field("password").value = "";
+    field("is-returning").checked = true;
+    arrange();
+    onLogin();
+  });
+
+  // A server that refuses this would refuse a password too, but only after it had been sent.
+  const enter = find("enter", HTMLButtonElement);
+  enter.disabled = true;
+  await reporting(note, async () => {
+    const server = await call("GET", "server");
+    policy = server.sign_up;
+    part("tabs").hidden = policy === "closed";
+    field("is-returning").checked ||= policy === "closed";
+    const host = location.hostname.replace(/^\[|\]$/g, "");
+    const port = server.ssh_port === 22 ? "" : `-p ${server.ssh_port} `;
+    part("ssh").textContent = `ssh ${port}NAME@${host}`;
+    part("terminal").hidden = enter.disabled = false;
+    arrange();
+    return note.textContent ?? "";
+  })(new Event("load"));
+}
+
+/** @param {{onLogout: () => void, onNewToken: () => void, onClose: () => void}} handlers */
+export function prepareAccount({ onLogout, onNewToken, onClose }) {
+  const dialog = find("account", HTMLDialogElement);
+  /** @param {() => Promise<string | void>} action */
+  const noted = (action) => reporting(part("account-note"), action);
+
+  /** @param {{keys: string[]}} answer */
+  const listKeys = ({ keys }) => part("keys").replaceChildren(...keys.map(keyRow));
+  /** @param {string} fingerprint */
+  const keyRow = (fingerprint) => {
+    const row = Object.assign(document.createElement("li"), { className: "row" });
+    const name = Object.assign(document.createElement("span"), { textContent: fingerprint });
+    const remove = Object.assign(document.createElement("button"), { textContent: "Remove" });
+    remove.onclick = noted(async () => listKeys(await call("DELETE", "keys", { fingerprint })));
+    row.append(name, remove);
+    return row;
+  };
+  /** @param {boolean} everywhere */
+  const logOut = (everywhere) =>
+    noted(async () => {
+      await call("POST", "logout", { everywhere });
+      onLogout();
+    });
+
+  part("open-account").onclick = noted(async () => {
+    part("account-name").textContent = recall("name");
+    dialog.showModal();
+    listKeys(await call("GET", "keys"));
+  });
+  part("close-account").onclick = () => dialog.close();
+  dialog.onclose = onClose;
+  part("log-out").onclick = logOut(false);
+  part("log-out-everywhere").onclick = logOut(true);
+  part("add-key").onsubmit = noted(async () => {
+    listKeys(await call("POST", "keys", { key: field("key").value }));
+    field("key").value = "";
+  });
+  part("change-password").onsubmit = noted(async () => {
+    const [old, next] = [field("old-password"), field("new-password")];
+    keep(await call("POST", "password", { old: old.value, new: next.value }));
+    old.value = next.value = "";
+    onNewToken();
+    return "The password is changed, and every other login has ended.";
+  });
+  part("download").onclick = noted(async () => {
+    const href = URL.createObjectURL(await (await request("GET", "save")).blob());
+    Object.assign(document.createElement("a"), { href, download: "tickdelve.save" }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    return "To play on at home, run: tickdelve import tickdelve.save";
+  });
+  part("upload").onclick = () => field("save").click();
+  field("save").onchange = noted(async () => {
+    const [save] = field("save").files ?? [];
+    field("save").value = "";
+    if (!save) return "";
+    await call("PUT", "save", save);
+    return "That is now your private run.";
+  });
+}
