@@ -19,6 +19,11 @@ pub fn plural(noun: &str) -> String {
         ("loaf", "loaves"),
         ("wolf", "wolves"),
         ("bellows", "bellows"),
+        ("goose", "geese"),
+        ("human", "humans"),
+        ("shaman", "shamans"),
+        ("talisman", "talismans"),
+        ("man", "men"),
     ];
     match irregular.iter().find_map(|(one, many)| Some((head.strip_suffix(one)?, many))) {
         Some((stem, many)) => format!("{stem}{many}{tail}"),

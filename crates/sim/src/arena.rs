@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use tickdelve_rules::schema::{Effect, Meter, MonsterKind, Status, Terrain};
-use tickdelve_rules::{Aut, Energy, Id, Prop, Rng, Rules};
+use tickdelve_rules::{Aut, Depth, Energy, Id, Prop, Rng, Rules};
 use tickdelve_worldgen::{Item, NewFloor, Place, Pos, Seed, Stair, TerrainMap, Way};
 
 use crate::actor::{Actor, Monster};
 use crate::effects::Cause;
 use crate::stage::Stage;
 use crate::time::Rounding;
-use crate::{ActorId, Awareness, Build, BuildError, PlayerId, Side, Source, World};
+use crate::{ActorId, Awareness, Build, BuildError, Name, PlayerId, Side, Source, World};
 
 /// One step of the energy bookkeeping.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,12 +36,19 @@ pub struct Arena {
 }
 
 impl Arena {
-    /// Reads `drawing` by the `ascii` of each terrain. Any other character marks a cell of ground.
+    /// Reads `drawing` by the `ascii` of each terrain. A capital, a digit from 1 or any other
+    /// character marks a cell of ground.
     pub fn new(rules: Arc<Rules>, seed: Seed, drawing: &str) -> Self {
         Self::at(Place::start(&rules), rules, seed, drawing)
     }
 
     pub fn at(place: Place, rules: Arc<Rules>, seed: Seed, drawing: &str) -> Self {
+        Self::within(World::new(rules, seed), place, drawing)
+    }
+
+    /// Puts the drawing in place of one floor of a world that is still empty.
+    pub fn within(mut world: World, place: Place, drawing: &str) -> Self {
+        let rules = world.rules().clone();
         let rows: Vec<&str> = drawing.split_whitespace().collect();
         let width = rows.iter().map(|row| row.chars().count()).max().unwrap_or(0);
         let mut map = TerrainMap::blank(width as u8, rows.len() as u8);
@@ -51,7 +58,9 @@ impl Arena {
                 let drawn = rules
                     .terrains
                     .iter()
-                    .find(|(_, terrain)| terrain.ascii == symbol)
+                    .find(|(_, terrain)| {
+                        terrain.ascii == symbol && !matches!(symbol, 'A'..='Z' | '1'..='9')
+                    })
                     .map(|(id, _)| id);
                 map.set(pos, drawn.unwrap_or(rules[place.zone(&rules)].ground));
                 marks.push((symbol, pos));
@@ -67,7 +76,7 @@ impl Arena {
                 );
             }
         }
-        let mut world = World::new(rules, seed);
+
         world.add_floor(
             NewFloor {
                 place,
@@ -75,6 +84,7 @@ impl Arena {
                 entry: Pos::new(1, 1),
                 stairs,
                 landmarks: Vec::new(),
+                stalls: Vec::new(),
                 monsters: Vec::new(),
                 items: Vec::new(),
             },
@@ -92,7 +102,23 @@ impl Arena {
     }
 
     pub fn add_player(&mut self, build: &Build, pos: Pos) -> Result<PlayerId, BuildError> {
-        self.world.join_at(build, self.place, Some(pos))
+        self.world.join_at(None, build, self.place, Some(pos))
+    }
+
+    pub fn add_named(
+        &mut self,
+        name: Name,
+        build: &Build,
+        pos: Pos,
+    ) -> Result<PlayerId, BuildError> {
+        self.world.join_at(Some(name), build, self.place, Some(pos))
+    }
+
+    /// Gives the floor the pace on the frame clock that it would have at this depth.
+    pub fn set_pace(&mut self, depth: Depth) {
+        let stage = self.world.stage(self.place);
+        stage.floor.frames_per_turn =
+            stage.rules.tuning.time.frames_per_turn.at(depth.0.into()) as u32;
     }
 
     pub fn add_monster(
@@ -230,5 +256,22 @@ impl Arena {
 
     fn change_actor(&mut self, who: ActorId, work: impl FnOnce(&mut Stage<'_>, usize)) {
         self.change(|stage| stage.floor.index_of(who).map(|index| work(stage, index)));
+    }
+}
+
+impl World {
+    /// For load tests: a monster of this depth appears near a player, and hunts them.
+    pub fn send_foe(&mut self, player: PlayerId) {
+        let (stage, index) = self.stage_of(player);
+        let (rules, trail) = (stage.rules, stage.floor.actors[index].pos);
+        let depth = stage.floor.place.depth(rules);
+        let Some(kind) = rules.draw_monster(depth, &mut stage.floor.rng) else { return };
+        let hunter = Monster::new(rules, kind, Awareness::Hunting);
+        let monster = Monster { trail, patience: Aut::turns(20), ..hunter };
+        let actor = Actor::from_monster(rules, monster, Side::Dungeon);
+        if let Some(pos) = stage.floor.room_for(&actor, trail, 3) {
+            stage.floor.add(actor, pos);
+            stage.settle();
+        }
     }
 }

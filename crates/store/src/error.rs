@@ -19,6 +19,8 @@ pub enum StoreError {
     InUse(PathBuf),
     #[error("{} holds an unfinished game; continue or abandon it first", shown(.0))]
     Unfinished(PathBuf),
+    #[error("{} holds no unfinished game", shown(.0))]
+    NoGame(PathBuf),
     #[error("the game is not over")]
     NotOver,
     #[error("there is no home folder to keep games in; name a folder with --data-dir")]
@@ -44,6 +46,8 @@ pub enum Flaw {
     MissingPack(String),
     #[error("needs packs that no longer load:\n{0}")]
     BrokenPack(String),
+    #[error("was played with other content packs")]
+    OtherPacks,
     #[error("needs content that the rules no longer have: {0}")]
     MissingIds(String),
 }

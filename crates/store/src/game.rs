@@ -1,5 +1,6 @@
 //! A solo game that keeps itself on disk.
 
+use std::path::Path;
 use std::sync::Arc;
 use std::time::{SystemTime, UNIX_EPOCH};
 
@@ -8,9 +9,9 @@ use tickdelve_sim::{Build, Command, Message, PlayerId, Refusal, View, World};
 use tickdelve_worldgen::Seed;
 
 use crate::data_dir::Lock;
-use crate::ending::{game_name, timestamp};
-use crate::save::{Header, Save};
-use crate::{DataDir, Ending, Recorder, Recording, StoreError, disk};
+use crate::ending::game_name;
+use crate::save::{Header, Save, write_apart};
+use crate::{DataDir, Ending, Obituary, Recorder, Recording, StoreError, disk};
 
 const COMMANDS_BETWEEN_SAVES: u32 = 300;
 
@@ -22,6 +23,7 @@ pub struct Game {
     player: PlayerId,
     recorder: Recorder,
     started: u64,
+    unranked: bool,
     /// The last save that is known to be good, which becomes the backup.
     last_save: Option<Vec<u8>>,
     unsaved_commands: u32,
@@ -46,11 +48,7 @@ impl Game {
         if dir.save_file().exists() {
             return Err(StoreError::Unfinished(dir.root().to_owned()));
         }
-        // Games are filed under the second in which they began, so no two may share one.
-        let mut started = now();
-        while dir.score_of(&game_name(world.view(player), started)).exists() {
-            started += 1;
-        }
+        let started = free_second(dir, world.view(player), now());
         let recorder = Recorder::new(&world, player, build);
         let mut game = Self::new(dir, lock, (world, player), recorder, started);
         game.autosave();
@@ -84,6 +82,35 @@ impl Game {
         Ok(game)
     }
 
+    /// Makes the save at `path` the unfinished game, unranked. It replaces only another such, which
+    /// is set aside.
+    pub fn import(dir: &DataDir, rules: Arc<Rules>, path: &Path) -> Result<Self, StoreError> {
+        let Save { world, player, .. } = Save::read(path, rules)?;
+        if Header::read(&dir.save_file()).is_ok_and(|header| header.unranked) {
+            dir.set_aside()?;
+        }
+        let lock = dir.lock()?;
+        if dir.save_file().exists() {
+            return Err(StoreError::Unfinished(dir.root().to_owned()));
+        }
+        let started = free_second(dir, world.view(player), now());
+        let recorder = Recorder::midway(&world, player);
+        let mut game = Self::new(dir, lock, (world, player), recorder, started);
+        game.unranked = true;
+        game.save().map(|()| game)
+    }
+
+    /// Writes a copy of the unfinished game to `path`. There are then two, so neither is ranked.
+    pub fn export(dir: &DataDir, rules: Arc<Rules>, path: &Path) -> Result<(), StoreError> {
+        dir.unfinished()?.ok_or_else(|| StoreError::NoGame(dir.root().to_owned()))?;
+        let mut game = Self::resume(dir, rules)?;
+        let mut header = Header::new(game.view());
+        (header.started, header.unranked) = (game.started, true);
+        write_apart(path, &header, &game.world)?;
+        game.unranked = true;
+        game.save()
+    }
+
     fn from_save(dir: &DataDir, lock: Lock, save: Save) -> Self {
         let Save { header, world, player, bytes } = save;
         let path = dir.recording_file();
@@ -94,7 +121,7 @@ impl Game {
             Recorder::midway(&world, player)
         });
         let game = Self::new(dir, lock, (world, player), recorder, header.started);
-        Self { last_save: Some(bytes), ..game }
+        Self { last_save: Some(bytes), unranked: header.unranked, ..game }
     }
 
     fn new(
@@ -110,6 +137,7 @@ impl Game {
             player,
             recorder,
             started,
+            unranked: false,
             last_save: None,
             unsaved_commands: 0,
             save_failure: None,
@@ -165,6 +193,7 @@ impl Game {
         let path = self.dir.save_file();
         let mut header = Header::new(self.view());
         (header.recording, header.started) = (Some(self.recorder.mark(&self.world)), self.started);
+        header.unranked = self.unranked;
         let bytes = header.encode_with(&self.world).map_err(|flaw| flaw.at(&path))?;
 
         // The recording goes first, so that it is never behind the save. The save is tried even if
@@ -188,8 +217,8 @@ impl Game {
     /// Each step can be repeated, so a finish that fails or is cut short can be made again.
     pub fn finish(&mut self) -> Result<Ending, StoreError> {
         let name = game_name(self.view(), self.started);
-        let ending =
-            Ending::new(&self.dir, &name, self.view(), timestamp(self.started), self.messages())?;
+        let obituary = Obituary::new(self.view(), self.started, self.unranked, self.messages());
+        let ending = Ending::new(&self.dir, obituary.ok_or(StoreError::NotOver)?);
         ending.write(&self.dir.score_of(&name), self.recorder.bytes(&self.world))?;
         disk::remove(&self.dir.save_file())?;
         self.finished = true;
@@ -197,6 +226,14 @@ impl Game {
         disk::remove(&self.dir.recording_file())?;
         Ok(ending)
     }
+}
+
+/// Games are filed under the second in which they began, so no two may share one.
+fn free_second(dir: &DataDir, view: View<'_>, mut second: u64) -> u64 {
+    while dir.score_of(&game_name(view, second)).exists() {
+        second += 1;
+    }
+    second
 }
 
 fn now() -> u64 {

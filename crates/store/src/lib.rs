@@ -8,13 +8,15 @@ mod ending;
 mod error;
 mod format;
 mod game;
+mod hosted;
 mod packs;
 mod recording;
 mod save;
 
 pub use data_dir::DataDir;
-pub use ending::{Ending, Fate, Ranking, Score, Scores};
+pub use ending::{Ending, Fate, Obituary, Ranking, Score, Scores};
 pub use error::{Flaw, StoreError};
 pub use game::Game;
+pub use hosted::{Run, from_record, to_record};
 pub use recording::{Recorder, Recording, Verdict};
 pub use save::{Summary, read_save, write_save};

@@ -1,5 +1,6 @@
 //! Finds again the packs that a stored game was played with.
 
+use std::ffi::OsStr;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -34,4 +35,13 @@ pub(crate) fn rules_with(needed: &[String], given: Arc<Rules>) -> Result<Arc<Rul
     }
     let packs: Vec<Pack> = origins.into_iter().map(|origin| Pack::open(origin.as_ref())).collect();
     load(&packs).into_result().map(Arc::new).map_err(Flaw::BrokenPack)
+}
+
+/// The rules of `given`, if its packs are the `needed` ones, going by their folder names.
+pub(crate) fn exactly(needed: &[String], given: Arc<Rules>) -> Result<Arc<Rules>, Flaw> {
+    fn name(pack: &String) -> Option<&OsStr> {
+        Path::new(pack).file_name()
+    }
+    let same = needed.iter().map(name).eq(given.packs().iter().map(name));
+    if same { Ok(given) } else { Err(Flaw::OtherPacks) }
 }

@@ -35,6 +35,9 @@ pub(crate) struct Header {
     pub(crate) recording: Option<Bookmark>,
     /// When the game began, in seconds since 1970.
     pub(crate) started: u64,
+    /// It has been copied to or from a server, or its seed was chosen on one.
+    #[serde(default)]
+    pub(crate) unranked: bool,
 }
 
 pub(crate) struct Save {
@@ -56,10 +59,11 @@ impl Header {
             level: view.level(),
             depth: view.depth(),
             actions: view.tally().actions,
-            seed: view.seed().clone(),
+            seed: view.seed(),
             over: view.outcome().is_some(),
         };
-        Self { summary, packs: view.rules().packs().to_vec(), recording: None, started: 0 }
+        let packs = view.rules().packs().to_vec();
+        Self { summary, packs, recording: None, started: 0, unranked: false }
     }
 
     pub(crate) fn read(path: &Path) -> Result<Self, StoreError> {
@@ -89,14 +93,18 @@ impl Header {
 
 impl Save {
     pub(crate) fn read(path: &Path, rules: Arc<Rules>) -> Result<Self, StoreError> {
-        Self::decode(disk::read(path, LARGEST_BLOCK)?, rules).map_err(|flaw| flaw.at(path))
+        let bytes = disk::read(path, LARGEST_BLOCK)?;
+        Self::decode(bytes, |needed| packs::rules_with(needed, rules)).map_err(|flaw| flaw.at(path))
     }
 
-    fn decode(bytes: Vec<u8>, rules: Arc<Rules>) -> Result<Self, Flaw> {
+    pub(crate) fn decode(
+        bytes: Vec<u8>,
+        rules_with: impl FnOnce(&[String]) -> Result<Arc<Rules>, Flaw>,
+    ) -> Result<Self, Flaw> {
         let mut rest = FORMAT.body(&bytes)?;
         let header = Header::take(&mut rest)?;
         let snapshot = format::take_block(&mut rest)?;
-        let rules = packs::rules_with(&header.packs, rules)?;
+        let rules = rules_with(&header.packs)?;
         let state = format::from_named(&rules, &snapshot)?;
         let world = World::restore(rules, state).map_err(Flaw::damaged)?;
         let player = world.players().next().ok_or_else(|| Flaw::damaged("it has no player"))?;
@@ -111,12 +119,16 @@ pub fn read_save(path: &Path, rules: Arc<Rules>) -> Result<(World, PlayerId), St
 
 /// Writes a save that stands alone. It replaces no file but an empty one or another save.
 pub fn write_save(path: &Path, world: &World, player: PlayerId) -> Result<(), StoreError> {
+    write_apart(path, &Header::new(world.view(player)), world)
+}
+
+pub(crate) fn write_apart(path: &Path, header: &Header, world: &World) -> Result<(), StoreError> {
     match disk::read_start(path, 64) {
         Ok(start) if !start.is_empty() => {
             FORMAT.body(&start).map_err(|flaw| flaw.at(path))?;
         }
         _ => {}
     }
-    let bytes = Header::new(world.view(player)).encode_with(world).map_err(|flaw| flaw.at(path))?;
+    let bytes = header.encode_with(world).map_err(|flaw| flaw.at(path))?;
     disk::write(path, &bytes)
 }

@@ -12,7 +12,7 @@ use std::process::ExitCode;
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
 
-use commands::{check, completions, describe, list, play, replay, scores};
+use commands::{admin, check, completions, describe, list, play, replay, scores, serve, transfer};
 use flags::GlobalFlags;
 
 /// A roguelike in which time is visible. Without a command, it starts the game.
@@ -39,10 +39,18 @@ enum Command {
     Check,
     /// Rank the finished games
     Scores(scores::Flags),
+    /// Copy the unfinished game to a file, for a server; this unranks it
+    Export(transfer::Flags),
+    /// Make a save from a server the unfinished game, unranked
+    Import(transfer::Flags),
     /// Watch or verify a recording
     Replay(replay::Flags),
     /// Play through JSON lines, on standard input and output
     Agent(agent::Flags),
+    /// Host the shared world, for browsers, SSH and bots
+    Serve(serve::Flags),
+    /// Look after a server: accounts, bans and backups
+    Admin(admin::Flags),
     /// Measure the game: characters, fights and whole games
     Lab(lab::Flags),
     /// Print the script that completes commands in a shell
@@ -67,8 +75,12 @@ fn run(command: Command, global: &GlobalFlags) -> anyhow::Result<()> {
         Command::Describe(flags) => describe::run(&flags, global),
         Command::Check => check::run(global),
         Command::Scores(flags) => scores::run(&flags, global),
+        Command::Export(flags) => transfer::export(&flags, global),
+        Command::Import(flags) => transfer::import(&flags, global),
         Command::Replay(flags) => replay::run(&flags, global),
         Command::Agent(flags) => agent::run(&flags, global),
+        Command::Serve(flags) => serve::run(&flags, global),
+        Command::Admin(flags) => admin::run(&flags, global),
         Command::Lab(flags) => lab::run(&flags, global),
         Command::Completions(flags) => completions::run(&flags, global, Cli::command()),
     }

@@ -4,17 +4,21 @@ use tickdelve_rules::Rules;
 use tickdelve_sim::{Build, Command, View};
 use tickdelve_worldgen::Seed;
 
+use crate::{Call, Lodgings};
+
 /// What is on show.
 #[derive(Clone, Copy)]
 pub enum Subject<'a> {
     Menu(&'a Rules, &'a Lobby),
+    /// A server's menu.
+    Lobby(&'a Rules, &'a Lodgings),
     Game(View<'a>),
 }
 
 impl<'a> Subject<'a> {
     pub(crate) fn rules(self) -> &'a Rules {
         match self {
-            Self::Menu(rules, _) => rules,
+            Self::Menu(rules, _) | Self::Lobby(rules, _) => rules,
             Self::Game(view) => view.rules(),
         }
     }
@@ -42,6 +46,7 @@ pub struct ScoreRow {
 #[derive(Clone, Debug)]
 pub struct Ending {
     pub score: u64,
+    /// Where the morgue file is to be found.
     pub morgue: String,
 }
 
@@ -59,8 +64,9 @@ pub enum Request {
     Start(NewGame),
     Resume,
     ResumeBackup,
-    /// Back from a finished game.
+    /// Back from a finished game or, on a server, from any.
     Menu,
     /// After saving any game in progress.
     Quit,
+    Online(Call),
 }

@@ -17,8 +17,12 @@ const DIAL: &str = "│····│····│····│····│····@··
 const HEIGHT: u16 = 23;
 
 /// Returns the room that is left for a dialog. Only the main menu leaves room for the picture.
-pub(crate) fn draw(canvas: &mut Canvas<'_>, unicode: bool, with_picture: bool) -> Rect {
-    let mut area = canvas.area();
+pub(crate) fn draw(
+    canvas: &mut Canvas<'_>,
+    mut area: Rect,
+    unicode: bool,
+    with_picture: bool,
+) -> Rect {
     if !with_picture {
         return area;
     }

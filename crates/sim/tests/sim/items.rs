@@ -129,6 +129,13 @@ fn every_usable_item_does_something() {
 }
 
 #[test]
+fn irregular_nouns_have_their_own_plurals() {
+    let plurals = ["gnoll pikeman", "human", "talisman of ash", "goose"]
+        .map(tickdelve_rules::grammar::plural);
+    assert_eq!(plurals, ["gnoll pikemen", "humans", "talismans of ash", "geese"]);
+}
+
+#[test]
 fn every_name_has_its_article_and_its_plural() {
     for (kind, identified) in RULES.items.ids().flat_map(|kind| [(kind, false), (kind, true)]) {
         let mut scenario = Scenario::new(ROOM);

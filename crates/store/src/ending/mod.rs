@@ -23,21 +23,32 @@ pub struct Ending {
     pub recording_file: PathBuf,
 }
 
-impl Ending {
-    pub(crate) fn new<'a>(
-        dir: &DataDir,
-        name: &str,
+/// The score and the morgue file of a game, wherever they are to be kept.
+#[derive(Clone, Debug)]
+pub struct Obituary {
+    pub score: Score,
+    pub morgue: String,
+}
+
+impl Obituary {
+    /// `None` while the game goes on. It `started` this many seconds after 1970.
+    pub fn new<'a>(
         view: View<'_>,
-        started: String,
+        started: u64,
+        unranked: bool,
         messages: impl Iterator<Item = &'a Message>,
-    ) -> Result<Self, StoreError> {
-        let score = Score::new(name, view, started).ok_or(StoreError::NotOver)?;
-        Ok(Self {
-            morgue: morgue::text(view, &score, messages),
-            score,
-            morgue_file: dir.morgue_of(name),
-            recording_file: dir.recording_of(name),
-        })
+    ) -> Option<Self> {
+        let score = Score::new(&game_name(view, started), view, timestamp(started))?;
+        let score = Score { unranked, ..score };
+        Some(Self { morgue: morgue::text(view, &score, messages), score })
+    }
+}
+
+impl Ending {
+    pub(crate) fn new(dir: &DataDir, Obituary { score, morgue }: Obituary) -> Self {
+        let (morgue_file, recording_file) =
+            (dir.morgue_of(&score.game), dir.recording_of(&score.game));
+        Self { score, morgue, morgue_file, recording_file }
     }
 
     pub(crate) fn write(&self, score_file: &Path, recording: &[u8]) -> Result<(), StoreError> {
@@ -55,7 +66,7 @@ impl Ending {
 }
 
 /// `2031-04-05T06:07:08Z`.
-pub(crate) fn timestamp(seconds: u64) -> String {
+fn timestamp(seconds: u64) -> String {
     let time = UNIX_EPOCH + Duration::from_secs(seconds.min(LAST_SECOND));
     humantime::format_rfc3339_seconds(time).to_string()
 }

@@ -58,7 +58,10 @@ fn turns(aut: u64) -> String {
 
 fn facts(score: &Score) -> Vec<String> {
     let facts = [
-        row("score", score.points),
+        row(
+            "score",
+            format!("{}{}", score.points, if score.unranked { " (unranked)" } else { "" }),
+        ),
         row("actions", score.actions),
         row("time", format!("{} turns ({} aut)", turns(score.aut), score.aut)),
         row("deepest", format!("{} ({} feet)", score.depth, score.depth.feet())),

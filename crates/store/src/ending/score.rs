@@ -39,6 +39,8 @@ pub struct Score {
     pub seed: String,
     pub packs: Vec<String>,
     pub started: String,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unranked: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -92,6 +94,7 @@ impl Score {
             seed: view.seed().to_string(),
             packs: rules.packs().to_vec(),
             started,
+            unranked: false,
         })
     }
 
@@ -152,9 +155,11 @@ impl Scores {
         Ok(scores)
     }
 
-    /// The best first. Of two that tie, the earlier game leads.
+    /// Those that are ranked, the best first. Of two that tie, the earlier game leads.
     pub fn ranked(&self, ranking: Ranking) -> Vec<&Score> {
-        let counts = |score: &&Score| ranking == Ranking::Points || score.outcome == Fate::Won;
+        let counts = |score: &&Score| {
+            !score.unranked && (ranking == Ranking::Points || score.outcome == Fate::Won)
+        };
         let mut ranked: Vec<&Score> = self.all.iter().filter(counts).collect();
         match ranking {
             Ranking::Points => ranked.sort_by_key(|score| Reverse(score.points)),

@@ -1,17 +1,13 @@
 //! `agent`: the game as JSON lines, for bots, research and tests.
 
-mod events;
-mod forecast;
-mod powers;
-mod request;
 mod session;
-mod view;
 
 use std::io;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::Args;
+use tickdelve_agent::Request;
 use tickdelve_sim::World;
 use tickdelve_store::{Recorder, read_save};
 use tickdelve_worldgen::Seed;
@@ -65,7 +61,7 @@ fn open(flags: &Flags, global: &GlobalFlags) -> Result<Session> {
 fn converse(session: &mut Session) -> Result<()> {
     output::json(&session.greeting())?;
     let mut input = io::stdin().lock();
-    while let Some(request) = request::read(&mut input).context("cannot read standard input")? {
+    while let Some(request) = Request::read(&mut input).context("cannot read standard input")? {
         output::json(&session.answer(request))?;
     }
     Ok(())

@@ -3,40 +3,18 @@
 use std::path::Path;
 
 use anyhow::Result;
-use serde::Serialize;
 use serde_json::Value;
+use tickdelve_agent::{Reply, Request, events, forecast};
 use tickdelve_sim::{Command, PlayerId, Refusal, View, World};
 use tickdelve_store::{Recorder, write_save};
 
-use super::request::Request;
-use super::{events, forecast, view};
-
 /// A pack can leave a character helpless for good. The reply comes all the same, with `busy` set.
 const MOST_ACTIONS_IN_A_REPLY: usize = 20_000;
-/// An error may quote the line that caused it.
-const LONGEST_ERROR: usize = 1000;
 
 pub(super) struct Session {
     world: World,
     player: PlayerId,
     recorder: Option<Recorder>,
-}
-
-#[derive(Serialize)]
-pub(super) struct Reply {
-    view: Value,
-    events: Vec<Value>,
-    actions: u64,
-    aut: u64,
-    hash: String,
-    over: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    forecast: Option<Value>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    error: Option<String>,
-    /// The same command with `force` would go ahead.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    confirm: bool,
 }
 
 impl Session {
@@ -45,14 +23,14 @@ impl Session {
     }
 
     pub(super) fn greeting(&self) -> Reply {
-        self.reply(events::json(self.view()).collect())
+        self.reply(events(self.view()).collect())
     }
 
     pub(super) fn answer(&mut self, request: Result<Request>) -> Reply {
-        request.and_then(|request| self.grant(request)).unwrap_or_else(|error| Reply {
-            error: Some(error.to_string().chars().take(LONGEST_ERROR).collect()),
-            confirm: matches!(error.downcast_ref(), Some(Refusal::Confirm(_))),
-            ..self.reply(Vec::new())
+        request.and_then(|request| self.grant(request)).unwrap_or_else(|error| {
+            let mut reply = self.reply(Vec::new());
+            reply.complaint = Some(error.into());
+            reply
         })
     }
 
@@ -71,8 +49,10 @@ impl Session {
                 self.reply(events)
             }
             Request::Forecast(command) => {
-                let forecast = Some(forecast::json(self.view(), &command)?);
-                Reply { forecast, ..self.reply(Vec::new()) }
+                let forecast = forecast(self.view(), &command)?;
+                let mut reply = self.reply(Vec::new());
+                reply.forecast = Some(forecast);
+                reply
             }
             Request::Save(path) => {
                 write_save(&path, &self.world, self.player)?;
@@ -92,27 +72,18 @@ impl Session {
         Ok(events)
     }
 
-    fn act(&mut self, command: &Command, events: &mut Vec<Value>) -> Result<(), Refusal> {
+    fn act(&mut self, command: &Command, seen: &mut Vec<Value>) -> Result<(), Refusal> {
         self.world.act(self.player, command)?;
         if let Some(recorder) = &mut self.recorder {
             recorder.record(&self.world, command);
         }
-        events.extend(events::json(self.view()));
+        seen.extend(events(self.view()));
         Ok(())
     }
 
     fn reply(&self, events: Vec<Value>) -> Reply {
-        let view = self.view();
-        Reply {
-            view: view::json(view),
-            events,
-            actions: view.tally().actions,
-            aut: view.tally().aut,
-            hash: format!("{:016x}", self.world.hash()),
-            over: view.outcome().is_some(),
-            forecast: None,
-            error: None,
-            confirm: false,
-        }
+        let mut reply = Reply::new(self.view(), events);
+        reply.hash = Some(format!("{:016x}", self.world.hash()));
+        reply
     }
 }

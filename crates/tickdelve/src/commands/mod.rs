@@ -1,5 +1,6 @@
 //! One file for each command: its flags, and what it does.
 
+pub(crate) mod admin;
 pub(crate) mod check;
 pub(crate) mod completions;
 pub(crate) mod describe;
@@ -7,3 +8,5 @@ pub(crate) mod list;
 pub(crate) mod play;
 pub(crate) mod replay;
 pub(crate) mod scores;
+pub(crate) mod serve;
+pub(crate) mod transfer;

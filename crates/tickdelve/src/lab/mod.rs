@@ -1,8 +1,10 @@
 //! The lab's commands. The experiments themselves are in the `lab` crate.
 
+mod dummy;
 mod energy;
 mod fight;
 mod items;
+mod load;
 mod merge;
 mod progress;
 mod results;
@@ -38,6 +40,8 @@ enum Experiment {
     Sheet(CharacterFlags),
     /// After an action of this length, how often does that monster act?
     Energy(energy::Flags),
+    /// What damage does this gear do in real time, and is more speed, a blow or criticals worth most?
+    Dummy(dummy::Flags),
     /// Who wins, this character or that monster?
     Fight(fight::Flags),
     /// How far does a bot get with this start, and what kills it?
@@ -46,6 +50,8 @@ enum Experiment {
     Items(items::Flags),
     /// What does the dungeon hold, by depth?
     Stats(stats::Flags),
+    /// How does a server bear up under a crowd of bots?
+    Load(load::Flags),
     /// Join the shards of `stats` or of `runs`
     Merge(merge::Flags),
 }
@@ -57,7 +63,9 @@ pub(crate) fn run(flags: &Flags, global: &GlobalFlags) -> Result<()> {
     match &flags.experiment {
         Experiment::Sheet(character) => report(&lab.sheet(&character.build(&lab.rules)?)?, global),
         Experiment::Energy(flags) => report(&energy::run(flags, &lab)?, global),
+        Experiment::Dummy(flags) => report(&dummy::run(flags, &lab)?, global),
         Experiment::Fight(flags) => report(&fight::run(flags, &lab)?, global),
+        Experiment::Load(flags) => report(&load::run(flags, &lab)?, global),
         Experiment::Runs(flags) => runs::run(flags, &lab, global),
         Experiment::Stats(flags) => stats::run(flags, &lab, global),
         Experiment::Merge(flags) => merge::run(flags, &lab, global),

@@ -28,9 +28,10 @@ const LARGEST_SIZE: (u16, u16) = (1000, 500);
 const REDRAW: Input = Input::Key(Key::Ctrl('l'));
 
 #[cfg(unix)]
-const ENDING_SIGNALS: [i32; 4] = [signal::SIGHUP, signal::SIGINT, signal::SIGQUIT, signal::SIGTERM];
+pub(crate) const ENDING_SIGNALS: [i32; 4] =
+    [signal::SIGHUP, signal::SIGINT, signal::SIGQUIT, signal::SIGTERM];
 #[cfg(not(unix))]
-const ENDING_SIGNALS: [i32; 2] = [signal::SIGINT, signal::SIGTERM];
+pub(crate) const ENDING_SIGNALS: [i32; 2] = [signal::SIGINT, signal::SIGTERM];
 
 pub(super) enum Wake {
     Input(Input),

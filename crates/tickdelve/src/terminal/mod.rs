@@ -7,5 +7,6 @@ mod play;
 mod replay;
 mod settings_file;
 
+pub(crate) use console::ENDING_SIGNALS;
 pub(crate) use play::play;
 pub(crate) use replay::replay;

@@ -91,6 +91,7 @@ impl Host {
             Request::Resume => self.resume(Game::resume),
             Request::ResumeBackup => self.resume(Game::resume_backup),
             Request::Menu => (self.game, self.lobby) = (None, lobby(&self.dir)),
+            Request::Online(_) => {}
             Request::Quit => return ControlFlow::Break(()),
         }
         ControlFlow::Continue(())

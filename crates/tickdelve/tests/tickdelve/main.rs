@@ -11,6 +11,8 @@ mod lab_stats;
 mod lab_targets;
 mod replay;
 mod sandbox;
+mod serve;
+mod serve_crashes;
 #[cfg(unix)]
 mod terminal;
 #[cfg(unix)]

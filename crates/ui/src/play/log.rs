@@ -10,6 +10,7 @@ use crate::paint::{Canvas, cut_right, ink};
 
 const MOST_PARAGRAPHS: usize = 400;
 const MOST_SENTENCES: usize = 40;
+const MOST_UNREAD: usize = 32;
 
 #[derive(Default)]
 pub(crate) struct Log {
@@ -18,6 +19,7 @@ pub(crate) struct Log {
     fresh: usize,
     /// Whether the last paragraph takes more.
     open: bool,
+    unread: VecDeque<String>,
 }
 
 struct Paragraph {
@@ -39,7 +41,15 @@ impl Log {
         self.fresh = 0;
     }
 
+    pub(crate) fn take_unread(&mut self) -> VecDeque<String> {
+        std::mem::take(&mut self.unread)
+    }
+
     pub(super) fn add(&mut self, text: &str, colour: Color) {
+        if self.unread.len() == MOST_UNREAD {
+            self.unread.pop_front();
+        }
+        self.unread.push_back(text.to_owned());
         let sentence = Sentence { text: text.to_owned(), colour, times: 1 };
         let has_room = |last: &&mut Paragraph| self.open && last.sentences.len() < MOST_SENTENCES;
         match self.paragraphs.back_mut().filter(has_room) {
@@ -58,7 +68,7 @@ impl Log {
     }
 
     /// A paragraph of its own.
-    pub(super) fn aside(&mut self, text: &str, colour: Color) {
+    pub(crate) fn aside(&mut self, text: &str, colour: Color) {
         self.close();
         self.add(text, colour);
         self.close();
@@ -96,7 +106,7 @@ impl Log {
     }
 
     /// The latest lines. Those of the latest command are bright, and marked in the margin.
-    pub(super) fn draw(&self, canvas: &mut Canvas<'_>, mut area: Rect) {
+    pub(crate) fn draw(&self, canvas: &mut Canvas<'_>, mut area: Rect) {
         let text_width = area.width.saturating_sub(1);
         let body = cut_right(&mut area, text_width);
         let newest_first = self.paragraphs().rev().enumerate().flat_map(|(age, paragraph)| {

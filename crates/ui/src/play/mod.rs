@@ -20,7 +20,7 @@ use crate::settings::Preference;
 use crate::{Ending, Key, Settings};
 use cursor::Cursor;
 use flash::Flashes;
-use log::Log;
+pub(crate) use log::Log;
 use map::Camera;
 pub(crate) use panel::{afflictions, demeanour, stars, who};
 
@@ -35,6 +35,8 @@ pub(crate) struct Play {
     /// The last command that took time, and whom it was aimed at.
     to_repeat: Option<(Command, Option<ActorId>)>,
     last_key: Option<Key>,
+    /// The player has stepped into a shop, which opens once they stand still.
+    browsing: bool,
     /// Where each creature was last listed, for clicks.
     listed: Vec<(Rect, Pos)>,
 }
@@ -61,12 +63,18 @@ impl Play {
         self.log.add(&greeting, ink::BRASS);
     }
 
-    pub(crate) fn observe(&mut self, view: View<'_>, settings: &mut Settings) {
+    /// True once for each visit.
+    pub(crate) fn has_entered_shop(&mut self, view: View<'_>) -> bool {
+        !view.is_busy() && std::mem::take(&mut self.browsing) && view.wares().next().is_some()
+    }
+
+    pub(crate) fn observe(&mut self, view: View<'_>, settings: &Settings) {
         for event in view.events() {
             match event {
                 Event::Flash { cells, colour, burst } if settings.is_on(Preference::Animations) => {
                     self.flashes.add(view, cells, ink::of(*colour), *burst);
                 }
+                Event::Browsing { .. } => self.browsing = true,
                 Event::Arrived { .. } => {
                     self.flashes.skip();
                     self.camera = Camera::default();
@@ -80,6 +88,9 @@ impl Play {
         if !view.is_busy() {
             self.log.close();
         }
+    }
+
+    pub(crate) fn give_hint(&mut self, view: View<'_>, settings: &mut Settings) {
         if let Some(hint) = hints::next(view, settings) {
             self.log.aside(&hint, ink::TIME);
         }

@@ -18,6 +18,9 @@ const THREAT: Mark = Mark { glyph: '×', colour: ink::WARNING, background: ink::
 const PATH: Mark = Mark { glyph: '•', colour: ink::TIME, background: ink::AIMED };
 /// Below this width the panel would leave too little of the map.
 const NARROWEST_WITH_PANEL: u16 = 40;
+/// A tall window that is narrower than this, as a phone's is, has the panel across its top.
+const UPRIGHT_BELOW: u16 = 64;
+const BANNER_ROWS: u16 = 9;
 /// From this height on the strip always has three rows.
 const TALL: u16 = 30;
 
@@ -48,7 +51,10 @@ impl Play {
             self.draw_strip(view, keys, &outlooks, canvas, cut_top(&mut below, strip_rows));
         self.log.draw(canvas, below);
         self.listed.clear();
-        if !surveying && width >= NARROWEST_WITH_PANEL {
+        if !surveying && width < UPRIGHT_BELOW && height >= TALL {
+            let banner = cut_top(&mut area, BANNER_ROWS);
+            self.listed = panel::draw_across(view, at_risk, canvas, banner);
+        } else if !surveying && width >= NARROWEST_WITH_PANEL {
             let panel = cut_right(&mut area, (width * 3 / 8).min(31).max((width * 3 / 10).min(40)));
             let edge = cut_right(&mut area, 1);
             canvas.lines(edge, &vec![tint("│", ink::RULE).into(); edge.height.into()]);
@@ -132,6 +138,15 @@ fn suggestions(view: View<'_>, keys: &Keymap) -> Text {
     let has_cards = view.abilities().any(|(id, _)| view.is_card(id));
     let has_morsel = view.pile(view.pos()).any(|item| view.absorption(&item).is_some());
     let offers = [
+        (view.check(&Command::Raise).is_ok(), Action::Raise, "raise"),
+        (view.shop().is_some(), Action::Shop, "browse"),
+        (
+            !view.invitations().is_empty()
+                || calm && view.creatures().any(|other| other.player_name().is_some()),
+            Action::Party,
+            "party",
+        ),
+        (!calm && view.is_shared(), Action::Slow, "slow"),
         (view.altar_at(view.pos()).is_some(), Action::Pray, "pray"),
         (has_cards, Action::Ability, "play a card"),
         (view.check(&Command::Explore { force: false }).is_ok(), Action::Explore, "explore"),

@@ -2,6 +2,8 @@
 
 use tickdelve_worldgen::Dir;
 
+use crate::Audience;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Action {
     Move(Dir),
@@ -46,7 +48,14 @@ pub(crate) enum Action {
     Help,
     Encyclopedia,
     Commands,
+    Shop,
+    Party,
+    Raise,
+    Slow,
+    Hotkeys,
     Options,
+    Talk(Audience),
+    Company,
     Save,
     Abandon,
 }
@@ -132,6 +141,24 @@ pub(crate) const GROUPS: &[(&str, &[Binding])] = &[
             bind(Action::Help, "help", "help", "? F1"),
             bind(Action::Encyclopedia, "encyclopedia", "encyclopedia", "E"),
             bind(Action::Commands, "commands", "search the commands", ":"),
+        ],
+    ),
+    (
+        "Town and party",
+        &[
+            bind(Action::Shop, "shop", "browse the shop here", "$"),
+            bind(Action::Party, "party", "party: invite, join, give", "+"),
+            bind(Action::Raise, "raise", "raise a fallen comrade", "!"),
+            bind(Action::Slow, "slow", "slow the clock", "Space"),
+            bind(Action::Hotkeys, "hotkeys", "bind F2 to F12", "="),
+        ],
+    ),
+    (
+        "On a server",
+        &[
+            bind(Action::Talk(Audience::All), "talk", "talk to everyone", "t"),
+            bind(Action::Talk(Audience::Party), "talk-to-party", "talk to your party", "'"),
+            bind(Action::Company, "who", "who is online", "#"),
         ],
     ),
     (

@@ -94,7 +94,7 @@ pub(super) fn scores(lobby: &Lobby) -> Dialog {
     dialog
 }
 
-pub(super) fn options(settings: &Settings) -> Dialog {
+pub(super) fn options(settings: &Settings, is_online: bool) -> Dialog {
     let mut dialog = Dialog::new("Options");
     for preference in Preference::ALL {
         let (name, _, purpose) = preference.facts();
@@ -103,6 +103,10 @@ pub(super) fn options(settings: &Settings) -> Dialog {
         dialog.entry(entry.aside(strong(settings.value(preference))).detail(faint(purpose)));
     }
     dialog.gap();
-    dialog.text(faint("Keys are rebound in settings.toml."));
+    dialog.text(faint(if is_online {
+        "These are kept with your account."
+    } else {
+        "Keys are rebound in settings.toml."
+    }));
     dialog
 }

@@ -7,6 +7,7 @@ mod character;
 mod creation;
 mod ending;
 mod gods;
+mod hotkeys;
 mod ignoring;
 mod inspect;
 mod item;
@@ -14,7 +15,9 @@ mod manual;
 mod melding;
 mod menu;
 mod pack;
+mod party;
 mod places;
+mod shop;
 mod skills;
 mod spells;
 mod traits;
@@ -22,10 +25,12 @@ mod traits;
 use tickdelve_rules::Id;
 use tickdelve_rules::describe::Article;
 use tickdelve_rules::schema::{Blueprint, God, Skill, Species};
-use tickdelve_sim::{IgnoreRule, View};
+use tickdelve_sim::{IgnoreRule, Name, View};
 use tickdelve_worldgen::{Pos, Seed};
 
 use crate::dialog::Dialog;
+use crate::online::Online;
+use crate::online::topics::OnlineTopic;
 use crate::play::Play;
 use crate::{NewGame, Settings, Subject};
 pub(crate) use item::notes;
@@ -42,6 +47,7 @@ pub(crate) enum Topic {
     Trouble(String),
     Menu(MenuTopic),
     Game(GameTopic),
+    Online(OnlineTopic),
 }
 
 #[derive(Clone)]
@@ -81,6 +87,13 @@ pub(crate) enum GameTopic {
     SkillTarget(Id<Skill>),
     Sheet,
     Traits,
+    Shop,
+    Ware(usize),
+    Party,
+    Invite,
+    Give(Name),
+    Hotkeys,
+    Hotkey(u8),
     Log,
     Abandon,
     End,
@@ -103,6 +116,7 @@ impl From<GameTopic> for Topic {
 pub(crate) struct Context<'a> {
     pub(crate) settings: &'a Settings,
     pub(crate) play: &'a Play,
+    pub(crate) online: Option<&'a Online>,
     pub(crate) typed: &'a str,
 }
 
@@ -121,19 +135,22 @@ impl Topic {
             (Self::Commands, _) => manual::commands(context),
             (Self::Encyclopedia, _) => manual::encyclopedia(subject.rules(), context),
             (Self::Article(article), _) => manual::article(article),
-            (Self::Options, _) => menu::options(context.settings),
+            (Self::Options, _) => menu::options(context.settings, context.online.is_some()),
             (Self::Trouble(trouble), _) => menu::trouble(trouble),
-            (Self::Menu(topic), Subject::Menu(rules, lobby)) => match topic {
-                MenuTopic::Main => menu::main(rules, lobby),
-                MenuTopic::Seed => menu::seed(context.typed),
-                MenuTopic::Species(seed) => creation::species(rules, seed),
-                MenuTopic::Background(species, seed) => {
-                    creation::backgrounds(rules, *species, seed)
-                }
-                MenuTopic::Overwrite(game) => menu::overwrite(lobby, game),
-                MenuTopic::Backup(trouble) => menu::backup(trouble),
-                MenuTopic::Scores => menu::scores(lobby),
-            },
+            (Self::Menu(MenuTopic::Seed), _) => menu::seed(context.typed),
+            (Self::Menu(MenuTopic::Species(seed)), _) => creation::species(subject.rules(), seed),
+            (Self::Menu(MenuTopic::Background(species, seed)), _) => {
+                creation::backgrounds(subject.rules(), *species, seed)
+            }
+            (Self::Menu(MenuTopic::Main), Subject::Menu(rules, lobby)) => menu::main(rules, lobby),
+            (Self::Menu(MenuTopic::Overwrite(game)), Subject::Menu(_, lobby)) => {
+                menu::overwrite(lobby, game)
+            }
+            (Self::Menu(MenuTopic::Backup(trouble)), _) => menu::backup(trouble),
+            (Self::Menu(MenuTopic::Scores), Subject::Menu(_, lobby)) => menu::scores(lobby),
+            (Self::Online(topic), _) => {
+                context.online.map(|online| topic.dialog(subject, online)).unwrap_or_default()
+            }
             (Self::Game(topic), Subject::Game(view)) => topic.dialog(view, context),
             (Self::Menu(_) | Self::Game(_), _) => Dialog::default(),
         }
@@ -150,6 +167,13 @@ impl GameTopic {
             Self::Ignore(ref rules) => ignoring::chooser(view, rules),
             Self::Cell(pos) => inspect::cell(view, pos),
             Self::Find => places::find(view, context),
+            Self::Shop => shop::wares(view),
+            Self::Ware(index) => shop::ware(view, index),
+            Self::Party => party::roster(view),
+            Self::Invite => party::invite(context.typed),
+            Self::Give(to) => party::give(view, to),
+            Self::Hotkeys => hotkeys::list(context.settings),
+            Self::Hotkey(number) => hotkeys::chooser(view, number),
             Self::Floors => places::floors(view),
             Self::Doors => places::which_door(view),
             Self::Abilities => abilities::chooser(view),

@@ -1,0 +1,69 @@
+// A player in headless Chromium.
+
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
+import { chromium } from "playwright-core";
+import { PASSWORD, Player } from "./stage.js";
+
+export const DESKTOP = { viewport: { width: 1280, height: 800 } };
+export const PHONE = { viewport: { width: 390, height: 750 }, deviceScaleFactor: 3, isMobile: true, hasTouch: true };
+const QUIET = ["gpu", "quic", "background-networking", "component-update", "sync"];
+
+export class Browser extends Player {
+  /** Errors on the page, and requests to anywhere but the server. */
+  faults = [];
+  sent = [];
+  bytesReceived = 0;
+
+  static async open(stage, name, device = DESKTOP) {
+    const found = () => execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
+    const executablePath = process.env.CHROMIUM ?? found();
+    const browser = await chromium.launch({ executablePath, args: QUIET.map((what) => `--disable-${what}`) });
+    stage.afterwards(() => browser.close());
+    const [page, home] = [await browser.newPage(device), `http://${stage.http}/`];
+    const player = Object.assign(new Browser(), { name, page });
+    page.setDefaultTimeout(45_000);
+    page.on("pageerror", (error) => player.faults.push(error.stack));
+    page.on("request", (request) => request.url().startsWith(home) || player.faults.push(request.url()));
+    page.on("websocket", (socket) => {
+      socket.on("framesent", ({ payload }) => player.sent.push(JSON.parse(payload)));
+      socket.on("framereceived", ({ payload }) => (player.bytesReceived += payload.length));
+    });
+    await page.goto(home);
+    return player;
+  }
+
+  /** Fills in whichever form is showing. */
+  async submit(password = PASSWORD) {
+    await this.page.fill("#name", this.name);
+    await this.page.fill("#password", password);
+    await this.page.click("#enter");
+  }
+
+  screen() {
+    return this.page.textContent("#mirror");
+  }
+
+  /** What a screen reader would have said. */
+  async messages() {
+    return (await this.page.locator("#log p").allTextContents()).join("\n");
+  }
+
+  hears(pattern) {
+    return this.until(pattern, { read: () => this.messages() });
+  }
+
+  type(text) {
+    return this.page.keyboard.type(text);
+  }
+
+  press(key) {
+    return this.page.keyboard.press(key);
+  }
+
+  /** Only if SCREENSHOTS names a folder. */
+  async photograph(title) {
+    const folder = process.env.SCREENSHOTS;
+    if (folder) await this.page.screenshot({ path: join(folder, `${title}.png`) });
+  }
+}

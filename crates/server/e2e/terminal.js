@@ -1,0 +1,64 @@
+// A player on the real `ssh`, in a pseudo-terminal from `script`.
+
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import xterm from "@xterm/headless";
+import { PASSWORD, Player } from "./stage.js";
+
+const [COLUMNS, ROWS] = [100, 30];
+const KEYS = { Enter: "\r", Tab: "\t", Escape: "\x1b" };
+
+/** With a key of its own, and nothing from the home folder of whoever runs the tests. */
+export function sshArguments(stage, name) {
+  const key = join(stage.folder, `${name}.key`);
+  if (!existsSync(key)) execFileSync("ssh-keygen", ["-q", "-t", "ed25519", "-N", "", "-f", key]);
+  const [host, port] = stage.ssh.split(":");
+  const options = [
+    `UserKnownHostsFile=${join(stage.folder, "known_hosts")}`,
+    "StrictHostKeyChecking=accept-new",
+    "IdentitiesOnly=yes",
+    "IdentityAgent=none",
+  ];
+  return ["-F", "/dev/null", "-i", key, ...options.flatMap((option) => ["-o", option]), "-p", port, `${name}@${host}`];
+}
+
+export class Terminal extends Player {
+  #emulator = new xterm.Terminal({ cols: COLUMNS, rows: ROWS, allowProposedApi: true });
+  #child;
+
+  constructor(stage, name) {
+    super();
+    this.name = name;
+    const quoted = sshArguments(stage, name).map((word) => `'${word.replaceAll("'", "'\\''")}'`);
+    const command = `stty cols ${COLUMNS} rows ${ROWS}; exec ssh ${quoted.join(" ")}`;
+    const env = { ...process.env, TERM: "xterm-256color", SHELL: "/bin/sh" };
+    this.#child = spawn("script", ["-qec", command, "/dev/null"], { env });
+    this.#child.stdout.on("data", (bytes) => this.#emulator.write(bytes));
+    this.status = once(this.#child, "close").then(([status]) => status);
+    stage.afterwards(() => this.#child.kill("SIGKILL"));
+  }
+
+  /** It keeps the key, too. */
+  async signUp() {
+    const answers = [["New password:", PASSWORD], ["password again:", PASSWORD], ["from now on?", "y"]];
+    for (const [prompt, answer] of answers) {
+      await this.until(prompt);
+      this.type(`${answer}\r`);
+    }
+  }
+
+  screen() {
+    const { active } = this.#emulator.buffer;
+    return Array.from({ length: active.length }, (_, y) => active.getLine(y).translateToString(true)).join("\n");
+  }
+
+  type(text) {
+    this.#child.stdin.write(text);
+  }
+
+  press(key) {
+    this.type(KEYS[key] ?? key);
+  }
+}

@@ -1,0 +1,47 @@
+//! Rate limits, counted in frames. They go by account, so logging in again does not renew them.
+
+use std::collections::HashMap;
+
+use super::{AccountId, SECOND};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Deed {
+    Talk(AccountId),
+    /// By everyone together, since each line is drawn on every screen.
+    Broadcast,
+    Start(AccountId),
+    Transfer(AccountId),
+}
+
+impl Deed {
+    /// How many can be done at once, and the frames in which one comes back.
+    fn limit(self) -> (u64, u64) {
+        match self {
+            Self::Talk(_) => (5, 2 * SECOND),
+            Self::Broadcast => (30, SECOND / 10),
+            Self::Start(_) => (10, 5 * SECOND),
+            Self::Transfer(_) => (6, 10 * SECOND),
+        }
+    }
+}
+
+/// The frame at which each allowance will be full again.
+#[derive(Default)]
+pub(super) struct Allowances(HashMap<Deed, u64>);
+
+impl Allowances {
+    pub(super) fn spend(&mut self, deed: Deed, now: u64) -> bool {
+        let (burst, period) = deed.limit();
+        let full = self.0.entry(deed).or_default();
+        let after = now.max(*full) + period;
+        let allowed = after <= now + burst * period;
+        if allowed {
+            *full = after;
+        }
+        allowed
+    }
+
+    pub(super) fn forget_the_full(&mut self, now: u64) {
+        self.0.retain(|_, full| *full > now);
+    }
+}

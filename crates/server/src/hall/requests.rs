@@ -1,0 +1,237 @@
+//! Takes each guest's inputs, and grants what they ask for.
+
+use std::time::Instant;
+
+use tickdelve_sim::Traveller;
+use tickdelve_ui::{Call, Lodgings, NewGame, Request, Subject, Venue};
+
+use super::allowance::Deed;
+use super::booth::{Booth, Opening};
+use super::storage::Stored;
+use super::{AccountId, Doing, Hall, Realm, SECOND};
+
+/// More than anyone types, so that only a paste has to wait.
+const MOST_INPUTS_IN_A_FRAME: usize = 8;
+
+impl Doing {
+    /// `None` in a booth, and while it would show an end that a crash could still undo.
+    pub(super) fn subject<'a>(
+        self,
+        account: AccountId,
+        lodgings: &'a Lodgings,
+        realm: &'a Realm,
+    ) -> Option<Subject<'a>> {
+        match self {
+            Self::Lobby => Some(Subject::Lobby(realm.rules(), lodgings)),
+            Self::Playing => realm.view_to_show(account).map(Subject::Game),
+            Self::Watching(other) => realm.view_to_show(other).map(Subject::Game),
+            Self::InBooth(_) => None,
+        }
+    }
+}
+
+impl Hall {
+    pub(super) fn take_inputs(&mut self, account: AccountId) {
+        let Some(guest) = self.guests.get_mut(&account) else { return };
+        let Some(visitor) = &mut guest.visitor else { return };
+        if (self.now + account as u64).is_multiple_of(SECOND) {
+            visitor.keep_settings(&self.keeper);
+        }
+        if guest.waiting || !visitor.has_input() || guest.share.is_spent(self.now) {
+            return;
+        }
+        let subject = guest.doing.subject(account, &guest.lodgings, &self.realm);
+        let Some(subject) = subject else { return };
+        let start = Instant::now();
+        let request = (0..MOST_INPUTS_IN_A_FRAME).find_map(|_| visitor.take_input(subject));
+        guest.share.charge(start.elapsed(), self.now);
+        match request {
+            Some(Request::Command(command)) if guest.doing == Doing::Playing => {
+                self.realm.submit(account, command);
+            }
+            Some(Request::Menu) => self.send_to_lobby(account, None),
+            Some(Request::Quit) => self.dismiss(account, "Goodbye."),
+            Some(Request::Online(call)) => self.grant(account, call),
+            _ => {}
+        }
+    }
+
+    pub(super) fn grant(&mut self, account: AccountId, call: Call) {
+        let Some(guest) = self.guests.get_mut(&account) else { return };
+        match call {
+            Call::Say(to, text) => self.say(account, to, &text),
+            Call::AllowWatching(allowed) => {
+                guest.allows_watching = allowed;
+                self.keeper.note(move |shelf| shelf.allow_watching(account, allowed));
+                self.booths
+                    .get(&account)
+                    .filter(|_| !allowed)
+                    .into_iter()
+                    .for_each(Booth::end_watching);
+            }
+            _ if guest.doing != Doing::Lobby => {}
+            Call::Enter(_, Some(_)) if !self.allowances.spend(Deed::Start(account), self.now) => {
+                self.report(
+                    account,
+                    "you are starting games too fast; wait a few seconds".to_owned(),
+                );
+            }
+            Call::Enter(venue, game) => self.enter(account, venue, game),
+            Call::Watch(name) => self.watch(account, &name),
+            Call::Scores(board) => {
+                self.look_up(
+                    account,
+                    move |shelf| shelf.scores(board, account),
+                    move |hall, entrants| {
+                        hall.visitor(account)
+                            .into_iter()
+                            .for_each(|visitor| visitor.show_scores(board, &entrants));
+                    },
+                );
+            }
+            Call::Morgue(id) => {
+                self.look_up(
+                    account,
+                    move |shelf| shelf.morgue(id, account),
+                    move |hall, text| {
+                        hall.visitor(account)
+                            .into_iter()
+                            .for_each(|visitor| visitor.show_morgue(&text));
+                    },
+                );
+            }
+        }
+    }
+
+    pub(super) fn enter(&mut self, account: AccountId, venue: Venue, game: Option<NewGame>) {
+        if venue != Venue::Shared {
+            self.open_booth(account, Opening { venue, game });
+        } else if self.realm.view(account).is_some() {
+            self.take_control(account);
+        } else {
+            self.look_up(
+                account,
+                move |shelf| Ok(shelf.traveller(account)),
+                move |hall, stored| match stored {
+                    Ok(stored) => hall.admit(account, stored, game),
+                    // It may have been set aside, which the lobby has yet to learn.
+                    Err(error) => hall.send_to_lobby(account, Some(format!("{error:#}"))),
+                },
+            );
+        }
+    }
+
+    fn admit(
+        &mut self,
+        account: AccountId,
+        stored: Option<Stored<Traveller>>,
+        game: Option<NewGame>,
+    ) {
+        let Some(guest) = self.guests.get(&account) else { return };
+        let admitted = match (stored, game) {
+            (Some(stored), _) => self.realm.readmit(account, stored),
+            (None, Some(NewGame { mut build, .. })) => {
+                let place = self.probe.birth(&guest.name, &mut build);
+                self.realm.enter(account, &guest.name, &build, place)
+            }
+            (None, None) => Err(anyhow::anyhow!("you have no character in the shared world")),
+        };
+        match admitted {
+            Ok(()) => self.take_control(account),
+            Err(error) => self.send_to_lobby(account, Some(format!("{error:#}"))),
+        }
+    }
+
+    fn take_control(&mut self, account: AccountId) {
+        self.realm.attend(account);
+        if let (Some(guest), Some(view)) = (self.guests.get_mut(&account), self.realm.view(account))
+        {
+            guest.doing = Doing::Playing;
+            guest.visitor.iter_mut().for_each(|visitor| visitor.enter(view));
+        }
+    }
+
+    fn open_booth(&mut self, account: AccountId, opening: Opening) {
+        let Some(guest) = self.guests.get_mut(&account) else { return };
+        if self.transfers.contains(&account) {
+            return self.report(account, "your save is being moved; try again".to_owned());
+        }
+        if let Some(closing) = self.booths.get_mut(&account) {
+            guest.waiting = true;
+            closing.next = Some((guest.link, opening));
+            return;
+        }
+        match Booth::open(account, opening, &self.rules, &self.keeper, &self.errands) {
+            Ok(booth) => {
+                guest.doing = Doing::InBooth(account);
+                guest.visitor.take().into_iter().for_each(|visitor| booth.seat(visitor, None));
+                self.booths.insert(account, booth);
+            }
+            Err(error) => self.report(account, format!("the server is too busy: {error}")),
+        }
+    }
+
+    /// Its run is saved, and its visitors are back.
+    pub(super) fn booth_closed(&mut self, account: AccountId) {
+        let next = self.booths.remove(&account).and_then(|booth| booth.next);
+        if let Some((link, opening)) = next
+            && let Some(guest) = self.guest_on(link)
+        {
+            guest.waiting = false;
+            self.open_booth(account, opening);
+        }
+    }
+
+    fn watch(&mut self, account: AccountId, name: &str) {
+        let named = self.guests.iter().find(|other| other.1.name == name).map(|other| *other.0);
+        let Some(other) = named.filter(|&other| self.is_watchable(other)) else {
+            return self.report(account, format!("{name} has no game on show"));
+        };
+        let is_shared = self.venue_of(other) == Some(Venue::Shared);
+        let Some(guest) = self.guests.get_mut(&account) else { return };
+        let notice = format!("{} is watching.", guest.name);
+        if let Some(view) = self.realm.view(other).filter(|_| is_shared) {
+            guest.doing = Doing::Watching(other);
+            guest.visitor.iter_mut().for_each(|visitor| visitor.watch(view, name));
+        } else if let Some(booth) = self.booths.get(&other) {
+            guest.doing = Doing::InBooth(other);
+            guest
+                .visitor
+                .take()
+                .into_iter()
+                .for_each(|visitor| booth.seat(visitor, Some(name.to_owned())));
+        }
+        if self.allowances.spend(Deed::Talk(account), self.now) {
+            self.notify(other, &notice);
+        }
+    }
+
+    /// Shows a guest what this frame brought.
+    pub(super) fn observe(&mut self, account: AccountId) {
+        let Some(guest) = self.guests.get(&account) else { return };
+        let shown = match guest.doing {
+            Doing::Playing => {
+                self.realm.probe(account, &guest.name, &mut *self.probe);
+                account
+            }
+            Doing::Watching(other) if self.is_watchable(other) => other,
+            Doing::Watching(_) => {
+                self.send_to_lobby(account, None);
+                return self.notify(account, super::booth::OFF_SHOW);
+            }
+            Doing::Lobby | Doing::InBooth(_) => return,
+        };
+        let visitor = self.guests.get_mut(&account).and_then(|guest| guest.visitor.as_mut());
+        if let (Some(visitor), Some(view)) = (visitor, self.realm.view(shown)) {
+            visitor.animate();
+            visitor.observe(view);
+            self.realm.ending(account).into_iter().for_each(|points| visitor.conclude(points));
+        }
+    }
+
+    /// The death or the victory of this account's character has reached the disk.
+    pub(super) fn filed(&mut self, account: AccountId) {
+        self.realm.filed(account);
+        self.refresh_idle_lobby(account);
+    }
+}

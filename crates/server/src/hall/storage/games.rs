@@ -1,0 +1,147 @@
+//! Unfinished games, and the daily seeds.
+
+use anyhow::{Result, anyhow};
+use ring::rand::{SystemRandom, generate};
+use rusqlite::{OptionalExtension, params};
+use tickdelve_rules::grammar::capitalised;
+use tickdelve_sim::View;
+use tickdelve_store::Run;
+use tickdelve_ui::{Lodgings, Venue};
+use tickdelve_worldgen::Seed;
+
+use super::{Shelf, day_of, seconds_now};
+use crate::hall::AccountId;
+
+/// An unfinished game.
+pub(in crate::hall) struct Stored<T> {
+    pub(in crate::hall) summary: String,
+    pub(in crate::hall) started: u64,
+    pub(in crate::hall) unranked: bool,
+    pub(in crate::hall) contents: T,
+}
+
+impl<T> Stored<T> {
+    pub(super) fn holding<U>(&self, contents: U) -> Stored<U> {
+        let Self { started, unranked, .. } = *self;
+        Stored { summary: self.summary.clone(), started, unranked, contents }
+    }
+}
+
+impl Stored<Vec<u8>> {
+    pub(in crate::hall) fn of_run(run: &Run) -> Result<Self> {
+        let contents = run.to_save().map_err(|flaw| anyhow!("the save {flaw}"))?;
+        Ok(Self {
+            summary: summary(run.view()),
+            started: run.started,
+            unranked: run.unranked,
+            contents,
+        })
+    }
+}
+
+/// `Human fighter, level 3, depth 2`.
+pub(in crate::hall) fn summary(view: View<'_>) -> String {
+    let rules = view.rules();
+    let (species, background) = (&rules[view.species()].name, &rules[view.background()].name);
+    let place =
+        if view.is_safe() { "in town".to_owned() } else { format!("depth {}", view.depth()) };
+    format!("{} {background}, level {}, {place}", capitalised(species), view.level())
+}
+
+/// Too large to find by trying seeds until the first floor matches.
+pub(in crate::hall) fn secret_seed() -> Result<Seed> {
+    let bytes =
+        generate(&SystemRandom::new()).map_err(|_| anyhow!("the system gives no randomness"))?;
+    Ok(u64::from_le_bytes(bytes.expose()).into())
+}
+
+impl Shelf {
+    pub(in crate::hall) fn game(
+        &self,
+        account: AccountId,
+        venue: Venue,
+    ) -> Result<Option<Stored<Vec<u8>>>> {
+        let query = "SELECT summary, started, unranked, contents FROM games WHERE account = ? AND venue = ?";
+        let stored = self.db.query_row(query, params![account, venue.id()], |row| {
+            let (summary, started, unranked, contents) = row.try_into()?;
+            Ok(Stored { summary, started, unranked, contents })
+        });
+        Ok(stored.optional()?)
+    }
+
+    pub(in crate::hall) fn keep_game(
+        &self,
+        account: AccountId,
+        venue: Venue,
+        game: &Stored<Vec<u8>>,
+    ) -> Result<()> {
+        let Stored { summary, started, unranked, contents } = game;
+        let mut change = self.db.prepare_cached("REPLACE INTO games VALUES (?, ?, ?, ?, ?, ?)")?;
+        change.execute(params![account, venue.id(), summary, started, unranked, contents])?;
+        Ok(())
+    }
+
+    pub(super) fn delete_game(&self, account: AccountId, venue: Venue) -> Result<()> {
+        let change = "DELETE FROM games WHERE account = ? AND venue = ?";
+        Ok(self.db.execute(change, params![account, venue.id()]).map(drop)?)
+    }
+
+    pub(in crate::hall) fn set_aside(&self, account: AccountId, venue: Venue) -> Result<()> {
+        tracing::warn!(account, venue = venue.id(), "a game that cannot be loaded is set aside");
+        self.atomically(|| {
+            let copy =
+                "INSERT INTO games_set_aside SELECT * FROM games WHERE account = ? AND venue = ?";
+            self.db.execute(copy, params![account, venue.id()])?;
+            self.delete_game(account, venue)
+        })
+    }
+
+    /// Gives the account's private run, which from now on is not ranked.
+    pub(in crate::hall) fn unrank(&self, account: AccountId) -> Result<Option<Stored<Vec<u8>>>> {
+        let change = "UPDATE games SET unranked = 1 WHERE account = ? AND venue = ?";
+        self.db.execute(change, params![account, Venue::Private.id()])?;
+        self.game(account, Venue::Private)
+    }
+
+    pub(in crate::hall) fn lodgings(&self, account: AccountId) -> Result<Lodgings> {
+        let today = day_of(seconds_now());
+        let mut lodgings = Lodgings {
+            daily_is_spent: self.has_played(account, today)?,
+            yesterdays_seed: self.seed_of(today.saturating_sub(1))?,
+            ..Lodgings::default()
+        };
+        let mut query =
+            self.db.prepare_cached("SELECT summary FROM games WHERE account = ? AND venue = ?")?;
+        for (venue, summary) in Venue::ALL.into_iter().zip(&mut lodgings.unfinished) {
+            *summary =
+                query.query_row(params![account, venue.id()], |row| row.get(0)).optional()?;
+        }
+        Ok(lodgings)
+    }
+
+    /// Whether the account has finished that day's dungeon.
+    pub(in crate::hall) fn has_played(&self, account: AccountId, day: u64) -> Result<bool> {
+        let mut query = self
+            .db
+            .prepare_cached("SELECT 1 FROM scores WHERE account = ? AND venue = ? AND day = ?")?;
+        Ok(query.exists(params![account, Venue::Daily.id(), day])?)
+    }
+
+    /// Drawn when it is first asked for.
+    pub(in crate::hall) fn daily_seed(&self, day: u64) -> Result<Seed> {
+        if let Some(seed) = self.seed_of(day)? {
+            return Ok(seed);
+        }
+        let seed = secret_seed()?;
+        self.db.execute("INSERT INTO daily_seeds VALUES (?, ?)", params![day, seed.to_string()])?;
+        Ok(seed)
+    }
+
+    fn seed_of(&self, day: u64) -> Result<Option<Seed>> {
+        let mut query = self.db.prepare_cached("SELECT seed FROM daily_seeds WHERE day = ?")?;
+        Ok(query
+            .query_row([day], |row| row.get(0))
+            .optional()?
+            .map(|seed: String| Seed::new(&seed)))
+    }
+}

@@ -1,0 +1,99 @@
+//! A person, who gets the game's own screens.
+
+use std::collections::VecDeque;
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Position, Rect, Size};
+use tickdelve_sim::View;
+use tickdelve_ui::{Capabilities, Client, Input, Request, Settings, Subject};
+
+use super::{Staleness, Tiding};
+use crate::hall::storage::Profile;
+use crate::link::{Frame, Outbox};
+
+/// Room for a pasted line of chat. Any more are dropped.
+const MOST_INPUTS: usize = 256;
+/// A view without events can bring only a hint, and looking for one is costly.
+const QUIET_CHANGES_BETWEEN_HINTS: u32 = 16;
+
+pub(super) struct Screen {
+    pub(super) client: Client,
+    pub(super) outbox: Outbox<Frame>,
+    size: Size,
+    capabilities: Capabilities,
+    inputs: VecDeque<Input>,
+    answered: u32,
+    /// The settings as they are in the database.
+    stored: Settings,
+    quiet_changes: u32,
+}
+
+impl Screen {
+    pub(super) fn new(size: Size, capabilities: Capabilities, outbox: Outbox<Frame>) -> Self {
+        let stored = Settings::default();
+        let client = Client::served(stored.clone(), capabilities, false);
+        let inputs = VecDeque::new();
+        Self { client, outbox, size, capabilities, inputs, answered: 0, stored, quiet_changes: 0 }
+    }
+
+    pub(super) fn adopt(&mut self, profile: &Profile) {
+        self.stored = profile.settings.clone();
+        self.client =
+            Client::served(self.stored.clone(), self.capabilities, profile.allows_watching);
+    }
+
+    pub(super) fn take_changed_settings(&mut self) -> Option<Settings> {
+        (*self.client.settings() != self.stored).then(|| {
+            self.stored = self.client.settings().clone();
+            self.stored.clone()
+        })
+    }
+
+    pub(super) fn receive(&mut self, tiding: Tiding, in_lobby: bool) -> Staleness {
+        match tiding {
+            Tiding::Input(input) if self.inputs.len() < MOST_INPUTS => self.inputs.push_back(input),
+            Tiding::Input(_) => self.answered = self.answered.wrapping_add(1),
+            Tiding::Resized(size) => {
+                self.size = size;
+                return Staleness::Urgent;
+            }
+            Tiding::Said(said) => {
+                self.client.hear(&said);
+                return Staleness::Stale;
+            }
+            Tiding::Company(company) => {
+                if self.client.see_company(company, in_lobby) {
+                    return Staleness::Stale;
+                }
+            }
+            Tiding::Line(_) => {}
+        }
+        Staleness::Fresh
+    }
+
+    pub(super) fn has_input(&self) -> bool {
+        !self.inputs.is_empty()
+    }
+
+    pub(super) fn take_input(&mut self, subject: Subject<'_>) -> Option<Request> {
+        let input = self.inputs.pop_front()?;
+        self.answered = self.answered.wrapping_add(1);
+        let is_heeded = matches!(input, Input::Key(_)) || self.client.settings().uses_mouse();
+        is_heeded.then(|| self.client.handle(subject, input))?
+    }
+
+    pub(super) fn observe(&mut self, view: View<'_>) {
+        self.quiet_changes += 1;
+        let is_quiet = view.is_shared() && view.events().is_empty();
+        if !is_quiet || self.quiet_changes >= QUIET_CHANGES_BETWEEN_HINTS {
+            self.quiet_changes = 0;
+            self.client.observe(view);
+        }
+    }
+
+    pub(super) fn draw(&mut self, subject: Subject<'_>) {
+        let mut buffer = Buffer::empty(Rect::from((Position::ORIGIN, self.size)));
+        self.client.draw(subject, &mut buffer);
+        self.outbox.show(buffer, self.client.take_messages(), self.answered);
+    }
+}

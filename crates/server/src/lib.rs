@@ -1,0 +1,21 @@
+//! The server. Its *doors* let players in by browser, SSH or bot, and its *hall* runs their games.
+//! The two meet only in [`link`].
+//!
+//! Internal to Tickdelve: this interface may change in any release.
+
+mod accounts;
+mod database;
+mod doors;
+pub mod hall;
+pub mod link;
+pub mod load;
+mod logging;
+mod server;
+mod settings;
+
+pub use accounts::{AccountRow, Accounts, Denial, Login};
+pub use database::Database;
+pub use doors::{Doors, Ports};
+pub use logging::start_logging;
+pub use server::Server;
+pub use settings::{Limits, LogFormat, Settings, SignUp};

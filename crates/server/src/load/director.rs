@@ -1,0 +1,142 @@
+//! Spreads the bots over the dungeon, keeps a third of them fighting, and tells each what to press.
+//!
+//! It runs on the frame thread, where the views are, so its work counts as the server's.
+
+use std::collections::HashMap;
+use std::mem::take;
+use std::sync::Arc;
+
+use tickdelve_rules::{Rng, Rules};
+use tickdelve_sim::{Build, Command, PlayerId, Refusal, View, World};
+use tickdelve_ui::Key;
+use tickdelve_worldgen::{Dir, Place, Seed};
+use tokio::sync::mpsc;
+
+use super::Ledger;
+use super::puppet::{Cue, Pending, Script};
+use crate::hall::{FrameReport, Probe};
+
+const PLAYERS_ON_A_FLOOR: usize = 6;
+const FEWEST_FLOORS: usize = 50;
+/// A walker turns once in this many steps, or at a wall.
+const STRIDES: usize = 12;
+
+pub(super) struct Director {
+    places: Vec<Place>,
+    level: u8,
+    parts: HashMap<String, Part>,
+    rng: Rng,
+    ledger: Ledger,
+    /// In the last frame, and so far in this one.
+    fighting: (usize, usize),
+}
+
+struct Part {
+    cues: mpsc::UnboundedSender<(Cue, Pending)>,
+    /// The bot holds a copy until it has seen the answer to its cue.
+    pending: Pending,
+    place: Place,
+    /// It is on one of the floors where foes are sent.
+    is_fighter: bool,
+    heading: Dir,
+    idle_frames: u32,
+    is_over: bool,
+}
+
+impl Director {
+    pub(super) fn new(rules: &Rules, seed: &Seed, players: usize) -> Self {
+        let floors = (players / PLAYERS_ON_A_FLOOR).max(FEWEST_FLOORS);
+        Self {
+            places: Place::all(rules, rules.tuning.start.branch).take(floors).collect(),
+            level: rules.tuning.character.max_level,
+            parts: HashMap::new(),
+            rng: Rng::stream(seed.number(), "load"),
+            ledger: Ledger::default(),
+            fighting: (0, 0),
+        }
+    }
+
+    pub(super) fn cast(&mut self, name: String) -> Script {
+        let ((cues, script), floor) =
+            (mpsc::unbounded_channel(), self.parts.len() % self.places.len());
+        let (place, is_fighter) = (self.places[floor], floor.is_multiple_of(3));
+        let (pending, idle_frames, is_over) = Default::default();
+        let part = Part { cues, pending, place, is_fighter, heading: Dir::N, idle_frames, is_over };
+        self.parts.insert(name, part);
+        script
+    }
+
+    pub(super) fn reporting_to(self, ledger: Ledger) -> Self {
+        Self { ledger, ..self }
+    }
+}
+
+impl Probe for Director {
+    fn frame(&mut self, report: &FrameReport) {
+        self.fighting.0 = take(&mut self.fighting.1);
+        self.ledger.with(|tally| {
+            tally.work.add(report.work);
+            tally.lag.add_frames(report.longest_wait);
+            tally.most_players = tally.most_players.max(report.players);
+            tally.floors += report.floors as u64;
+            tally.in_combat += self.fighting.0 as u64;
+        });
+    }
+
+    fn birth(&mut self, name: &str, build: &mut Build) -> Option<Place> {
+        let part = self.parts.get_mut(name)?;
+        (build.level, part.is_over) = (self.level, false);
+        Some(part.place)
+    }
+
+    fn player(&mut self, name: &str, world: &mut World, player: PlayerId) {
+        let needs_more = self.fighting.0 * 3 < self.parts.len();
+        let Some(part) = self.parts.get_mut(name) else { return };
+        let view = world.view(player);
+        let is_calm = view.is_calm();
+        self.fighting.1 += usize::from(!is_calm && view.outcome().is_none());
+        part.idle_frames += 1;
+        if Arc::strong_count(&part.pending) > 1 {
+            return;
+        }
+        // The auto-retaliator keeps a character in melee from ever being ready, but people press on.
+        let is_due = view.is_ready() || !is_calm && part.idle_frames > view.frames_per_turn();
+        if view.outcome().is_some() {
+            if !std::mem::replace(&mut part.is_over, true) {
+                part.give(Cue::StartAgain);
+            }
+        } else if is_due {
+            part.idle_frames = 0;
+            let cue = match (!is_calm).then(|| view.check(&Command::Fight { force: false })) {
+                Some(Ok(())) => Cue::Press { key: Key::Tab, is_timed: view.is_ready() },
+                Some(Err(Refusal::Confirm(_))) => Cue::Insist(Key::Tab),
+                _ => {
+                    Cue::Press { key: part.stride(view, &mut self.rng), is_timed: view.is_ready() }
+                }
+            };
+            part.give(cue);
+            if is_calm && part.is_fighter && needs_more {
+                world.send_foe(player);
+                self.fighting.0 += 1;
+            }
+        }
+    }
+}
+
+impl Part {
+    fn give(&self, cue: Cue) {
+        // The bots are stopped before the server is.
+        let _ = self.cues.send((cue, self.pending.clone()));
+    }
+
+    fn stride(&mut self, view: View<'_>, rng: &mut Rng) -> Key {
+        let first = if rng.index(STRIDES) == 0 { rng.index(8) } else { self.heading as usize };
+        let turn = [1, 3, 5, 7][rng.index(4)];
+        let mut dirs = (0..8).map(|tries| Dir::ALL[(first + tries * turn) % 8]);
+        let Some(dir) = dirs.find(|&dir| view.check(&Command::step(dir)).is_ok()) else {
+            return Key::Char('.');
+        };
+        self.heading = dir;
+        Key::Pad(dir)
+    }
+}

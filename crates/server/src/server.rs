@@ -1,0 +1,91 @@
+//! The doors and the hall, put together on a data folder.
+
+use std::fs::{File, TryLockError};
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow};
+use prometheus_client::metrics::gauge::Gauge;
+use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
+use prometheus_client::registry::Registry;
+use tickdelve_rules::Rules;
+use tickdelve_worldgen::Seed;
+
+use crate::hall::{FrameReport, Hall, Options, Probe, Running};
+use crate::{Database, Doors, Ports, Settings, link};
+
+const LOCK_FILE: &str = "server.lock";
+
+pub struct Server {
+    doors: Doors,
+    hall: Running,
+    /// The system takes it back when the process ends, however it ends.
+    _lock: File,
+}
+
+impl Server {
+    /// `seed` counts only for a shared world that has yet to be made.
+    pub fn start(
+        rules: Arc<Rules>,
+        folder: &Path,
+        settings: &Settings,
+        seed: Option<Seed>,
+    ) -> Result<Self> {
+        let ports = Ports::bind(settings)?;
+        let database = Database::open(folder)?;
+        let lock = lock(folder)?;
+        let mut registry = Registry::default();
+        let probe = Box::new(FrameMetrics::register(&mut registry));
+        let (to_hall, inbox) = link::channel();
+        let options = Options { blow_limit: settings.blow_limit, seed, probe };
+        let hall = Hall::open(rules, &database, options, inbox)?.spawn()?;
+        let doors = Doors::open(ports, &database, to_hall, registry)?;
+        Ok(Self { doors, hall, _lock: lock })
+    }
+
+    pub fn doors(&self) -> &Doors {
+        &self.doors
+    }
+
+    /// Returns when everything is saved.
+    pub fn stop(self) -> Result<()> {
+        self.doors.close();
+        self.hall.stop()
+    }
+}
+
+fn lock(folder: &Path) -> Result<File> {
+    let path = folder.join(LOCK_FILE);
+    let file = File::options().create(true).truncate(false).write(true).open(&path);
+    let file = file.with_context(|| format!("cannot write {}", path.display()))?;
+    file.try_lock().map_err(|error| match error {
+        TryLockError::WouldBlock => anyhow!("another server is using {}", folder.display()),
+        TryLockError::Error(cause) => anyhow!("cannot lock {}: {cause}", path.display()),
+    })?;
+    Ok(file)
+}
+
+struct FrameMetrics {
+    work: Histogram,
+    players: Gauge,
+    floors: Gauge,
+}
+
+impl FrameMetrics {
+    fn register(registry: &mut Registry) -> Self {
+        let work = Histogram::new(exponential_buckets(0.000_25, 2.0, 10));
+        let (players, floors) = (Gauge::default(), Gauge::default());
+        registry.register("tickdelve_frame_seconds", "Work in each frame", work.clone());
+        registry.register("tickdelve_players", "Characters in the shared world", players.clone());
+        registry.register("tickdelve_floors", "Floors that run", floors.clone());
+        Self { work, players, floors }
+    }
+}
+
+impl Probe for FrameMetrics {
+    fn frame(&mut self, report: &FrameReport) {
+        self.work.observe(report.work.as_secs_f64());
+        self.players.set(report.players as i64);
+        self.floors.set(report.floors as i64);
+    }
+}

@@ -1,0 +1,7 @@
+//! Tests of the hall, through bare links and with its frames run by hand.
+
+mod bench;
+mod bots;
+mod lobby;
+mod runs;
+mod shared;

@@ -1,0 +1,4 @@
+//! Tests of the server, on loopback.
+
+mod doors;
+mod hall;

@@ -1,0 +1,60 @@
+//! What a server keeps: runs that can move to and from a local game, and records of its world.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use tickdelve_rules::Rules;
+use tickdelve_sim::{PlayerId, View, World};
+
+use crate::Flaw;
+use crate::format::{self, Format, LARGEST_BLOCK};
+use crate::save::{Header, Save};
+
+const RECORD: Format = Format { name: "record", version: 1 };
+
+/// A solo game, apart from any folder.
+pub struct Run {
+    pub world: World,
+    pub player: PlayerId,
+    /// In seconds since 1970.
+    pub started: u64,
+    pub unranked: bool,
+}
+
+impl Run {
+    /// The save must be of the packs of `rules`. It may come from a stranger, so none is looked for.
+    pub fn from_save(bytes: Vec<u8>, rules: Arc<Rules>) -> Result<Self, Flaw> {
+        let Save { header, world, player, .. } =
+            Save::decode(bytes, |needed| crate::packs::exactly(needed, rules))?;
+        Ok(Self { world, player, started: header.started, unranked: header.unranked })
+    }
+
+    pub fn to_save(&self) -> Result<Vec<u8>, Flaw> {
+        let mut header = Header::new(self.view());
+        (header.started, header.unranked) = (self.started, self.unranked);
+        header.encode_with(&self.world)
+    }
+
+    pub fn view(&self) -> View<'_> {
+        self.world.view(self.player)
+    }
+}
+
+/// Like a save, a record is versioned and checksummed, and names content by id.
+pub fn to_record(rules: &Rules, value: &impl Serialize) -> Result<Vec<u8>, Flaw> {
+    let named = format::to_named(rules, value)?;
+    if named.len() > LARGEST_BLOCK {
+        return Err(Flaw::TooLarge(LARGEST_BLOCK));
+    }
+    let mut record = RECORD.first_line().into_bytes();
+    format::push_block(&mut record, &named);
+    Ok(record)
+}
+
+pub fn from_record<T>(rules: &Rules, record: &[u8]) -> Result<T, Flaw>
+where
+    T: Serialize + DeserializeOwned,
+{
+    format::from_named(rules, &format::take_block(&mut RECORD.body(record)?)?)
+}

@@ -1,0 +1,30 @@
+//! `lab load`: how a server bears up under a crowd.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use clap::{Args, value_parser};
+use tickdelve_lab::Lab;
+use tickdelve_server::load::{Load, measure};
+
+use crate::output;
+
+#[derive(Args)]
+pub(crate) struct Flags {
+    /// How many bots join
+    #[arg(long, value_name = "N", default_value_t = 300, value_parser = value_parser!(u16).range(1..=5000))]
+    players: u16,
+    /// For how long to measure, once they all have
+    #[arg(long, value_name = "N", default_value_t = 30, value_parser = value_parser!(u32).range(1..=86_400))]
+    seconds: u32,
+}
+
+pub(super) fn run(&Flags { players, seconds }: &Flags, lab: &Lab) -> Result<Load> {
+    output::note(format_args!("Signing up {players} bots, then measuring for {seconds} s."));
+    measure(
+        lab.rules.clone(),
+        lab.seed.clone(),
+        players.into(),
+        Duration::from_secs(seconds.into()),
+    )
+}

@@ -1,0 +1,98 @@
+//! What the screens are given by a server, and what they ask of it.
+
+use tickdelve_worldgen::Seed;
+
+use crate::{NewGame, ScoreRow};
+
+/// Where a game is played. An account has at most one unfinished game in each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Venue {
+    Shared,
+    Private,
+    Daily,
+}
+
+impl Venue {
+    pub const ALL: [Self; 3] = [Self::Shared, Self::Private, Self::Daily];
+
+    /// Its name in JSON and in the database.
+    pub fn id(self) -> &'static str {
+        ["shared", "private", "daily"][self as usize]
+    }
+
+    pub(crate) fn title(self) -> &'static str {
+        ["Shared world", "Private run", "Daily dungeon"][self as usize]
+    }
+}
+
+/// What the lobby knows of one account.
+#[derive(Clone, Debug, Default)]
+pub struct Lodgings {
+    /// The game in each of [`Venue::ALL`], in a few words.
+    pub unfinished: [Option<String>; 3],
+    /// Today's one attempt has been made.
+    pub daily_is_spent: bool,
+    pub yesterdays_seed: Option<Seed>,
+}
+
+/// Someone who is online.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Presence {
+    pub name: String,
+    pub doing: String,
+    pub watchable: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Audience {
+    All,
+    Party,
+}
+
+#[derive(Clone, Debug)]
+pub enum Said {
+    Chat {
+        from: String,
+        to: Audience,
+        text: String,
+    },
+    /// From the server itself.
+    Notice(String),
+}
+
+impl Said {
+    /// In characters.
+    pub const LONGEST: usize = 200;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Board {
+    Shared,
+    Private,
+    Today,
+    Yesterday,
+    /// One account's latest games, ranked or not.
+    Own,
+}
+
+/// A finished game on a [`Board`].
+#[derive(Clone, Debug)]
+pub struct Entrant {
+    /// For [`Call::Morgue`].
+    pub id: i64,
+    pub name: String,
+    pub unranked: bool,
+    pub row: ScoreRow,
+}
+
+/// A request that only a server grants.
+#[derive(Clone, Debug)]
+pub enum Call {
+    /// Goes on with the unfinished game there or, if there is none, starts this one.
+    Enter(Venue, Option<NewGame>),
+    Watch(String),
+    AllowWatching(bool),
+    Say(Audience, String),
+    Scores(Board),
+    Morgue(i64),
+}

@@ -1,0 +1,178 @@
+//! The lobby's menu, and the dialogs about other people and their games.
+
+use tickdelve_rules::Rules;
+use tickdelve_rules::grammar::{indefinite, printable};
+use tickdelve_sim::Build;
+
+use super::{Audience, Board, Call, Entrant, Lodgings, Online, Venue};
+use crate::dialog::{Choice, Dialog, Entry};
+use crate::paint::ink;
+use crate::paint::text::{faint, plain, strong, tint};
+use crate::settings::action::Action;
+use crate::topics::{MenuTopic, Topic};
+use crate::{Key, NewGame, Request, Subject};
+
+const BOARDS: [(char, Board, &str); 5] = [
+    ('w', Board::Shared, "shared world"),
+    ('p', Board::Private, "private runs"),
+    ('d', Board::Today, "today"),
+    ('y', Board::Yesterday, "yesterday"),
+    ('m', Board::Own, "mine"),
+];
+
+#[derive(Clone)]
+pub(crate) enum OnlineTopic {
+    Lobby,
+    /// A character that is chosen above this dialog starts in its venue.
+    Start(Venue),
+    Company,
+    Chat,
+    Scores(Board, Vec<Entrant>),
+    Morgue(String),
+}
+
+impl From<OnlineTopic> for Topic {
+    fn from(topic: OnlineTopic) -> Self {
+        Self::Online(topic)
+    }
+}
+
+impl OnlineTopic {
+    pub(crate) fn dialog(&self, subject: Subject<'_>, online: &Online) -> Dialog {
+        match (self, subject) {
+            (Self::Lobby, Subject::Lobby(_, lodgings)) => lobby(lodgings, online),
+            (Self::Start(venue), Subject::Lobby(rules, own)) => start(rules, own, *venue),
+            (Self::Lobby | Self::Start(_), _) => Dialog::default(),
+            (Self::Company, _) => company(online, matches!(subject, Subject::Lobby(..))),
+            (Self::Chat, _) => chat(online),
+            (Self::Scores(board, entrants), _) => scores(*board, entrants),
+            (Self::Morgue(text), _) => {
+                let mut dialog = Dialog::new("Morgue file");
+                dialog.paragraphs(text.lines().skip(2).map(printable));
+                dialog
+            }
+        }
+    }
+}
+
+fn call(call: Call) -> Choice {
+    Choice::Ask(Request::Online(call))
+}
+
+fn entry(key: char, label: &str, aside: &str, choice: Choice) -> Entry {
+    Entry::new(Some(key), plain(format!("{label:<16}")), choice).aside(faint(aside))
+}
+
+fn lobby(lodgings: &Lodgings, online: &Online) -> Dialog {
+    let mut dialog = Dialog::default().root();
+    let open = |topic: OnlineTopic| Choice::Open(topic.into());
+    let daily = if lodgings.daily_is_spent { "played today" } else { "one ranked try a day" };
+    let offers = [('w', "together, in real time"), ('p', "alone, turn by turn"), ('d', daily)];
+    for (venue, (key, offer)) in Venue::ALL.into_iter().zip(offers) {
+        dialog.entry(match &lodgings.unfinished[venue as usize] {
+            Some(game) => entry(key, venue.title(), game, call(Call::Enter(venue, None))),
+            None => entry(key, venue.title(), offer, open(OnlineTopic::Start(venue))),
+        });
+    }
+    let present = format!("{} here; watch a game", online.company.len());
+    let rest = [
+        ('#', "Who is online", present.as_str(), open(OnlineTopic::Company)),
+        ('t', "Talk", "", Choice::Do(Action::Talk(Audience::All))),
+        ('h', "High scores", "and morgue files", call(Call::Scores(Board::Shared))),
+        ('e', "Encyclopedia", "", Choice::Open(Topic::Encyclopedia)),
+        ('o', "Options", "", Choice::Open(Topic::Options)),
+        ('?', "Help", "", Choice::Open(Topic::Help)),
+        ('q', "Quit", "", Choice::Ask(Request::Quit)),
+    ];
+    for (key, label, aside, choice) in rest {
+        dialog.entry(entry(key, label, aside, choice));
+    }
+    dialog
+}
+
+fn start(rules: &Rules, lodgings: &Lodgings, venue: Venue) -> Dialog {
+    let mut dialog = Dialog::new(venue.title());
+    let open = |topic: MenuTopic| Choice::Open(topic.into());
+    dialog.text(plain(match venue {
+        Venue::Shared => {
+            "Everyone is in one dungeon, and it does not wait for you. You start in \
+                          the town, which is safe."
+        }
+        Venue::Private => "A dungeon of your own, which waits for your every move.",
+        Venue::Daily => {
+            "Everyone gets the same dungeon, turn by turn, and one try at it. A game \
+                         is ranked if it ends by midnight UTC, when the seed is made known."
+        }
+    }));
+    dialog.gap();
+    if venue == Venue::Daily && lodgings.daily_is_spent {
+        dialog.text(tint("You have had today's try.", ink::WARNING));
+    } else {
+        let start = &rules.tuning.start;
+        let (species, background) = (start.first_species, start.first_background);
+        let who = indefinite(&format!("{} {}", rules[species].name, rules[background].name));
+        let game = NewGame { build: Build::new(species, background), seed: None };
+        dialog.entry(entry('p', "Play now", &format!("as {who}"), Choice::Propose(game)));
+        let choose = open(MenuTopic::Species(None));
+        dialog.entry(entry('n', "New character", "choose who you are", choose));
+    }
+    match (venue, &lodgings.yesterdays_seed) {
+        (Venue::Private, _) => {
+            dialog.entry(entry('s', "Seeded dungeon", "unranked", open(MenuTopic::Seed)));
+        }
+        (Venue::Daily, Some(seed)) => {
+            dialog.gap();
+            dialog.text(faint(format!("Yesterday's seed was {seed}.")));
+        }
+        _ => {}
+    }
+    dialog
+}
+
+fn company(online: &Online, in_lobby: bool) -> Dialog {
+    let mut dialog = Dialog::new(format!("Who is online ({})", online.company.len()));
+    for other in online.company.iter() {
+        let (mark, choice) = if in_lobby && other.watchable {
+            ("  watch", call(Call::Watch(other.name.clone())))
+        } else {
+            ("", Choice::Stay)
+        };
+        let label = strong(format!("{:<17}", other.name)) + plain(&other.doing);
+        dialog.entry(Entry::new(None, label, choice).aside(tint(mark, ink::GOOD)));
+    }
+    let label = if online.allows_watching { "stop others watching" } else { "let others watch" };
+    dialog.button(Key::Char('a'), label, call(Call::AllowWatching(!online.allows_watching)));
+    dialog.button(Key::Char('c'), "chat so far", Choice::Open(OnlineTopic::Chat.into()));
+    dialog
+}
+
+fn chat(online: &Online) -> Dialog {
+    let mut dialog = Dialog::new("Chat").starting_at_end();
+    online.chat.paragraphs().for_each(|paragraph| dialog.text(paragraph));
+    if online.chat.paragraphs().next().is_none() {
+        dialog.text(faint("Nobody has spoken since you came."));
+    }
+    dialog
+}
+
+fn scores(board: Board, entrants: &[Entrant]) -> Dialog {
+    let name = BOARDS.iter().find(|known| known.1 == board).map_or("", |known| known.2);
+    let mut dialog = Dialog::new(format!("High scores: {name}"));
+    if entrants.is_empty() {
+        dialog.text(plain("No game has been finished yet."));
+    }
+    for (Entrant { id, name, unranked, row }, rank) in entrants.iter().zip(1..) {
+        let label = faint(format!("{rank:>3} "))
+            + tint(format!("{:>7} ", row.score), ink::BRASS)
+            + strong(name)
+            + plain(format!(", {}", printable(&row.character)));
+        let entry = Entry::new(None, label, call(Call::Morgue(*id)))
+            .aside(faint(if *unranked { "unranked" } else { "" }))
+            .detail(faint(format!("{}, {} actions", printable(&row.fate), row.actions)));
+        dialog.entry(entry.button(Key::Enter, "morgue file", call(Call::Morgue(*id))));
+    }
+    for (key, other, label) in BOARDS.into_iter().filter(|known| known.1 != board) {
+        dialog.button(Key::Char(key), label, call(Call::Scores(other)));
+    }
+    dialog
+}
