@@ -96,7 +96,7 @@ fn surroundings(view: View<'_>) -> Value {
     let rules = view.rules();
     let legend = view.map().layers().map(|(id, _)| (rules[id].ascii, rules.key(id)));
     let in_sight = view.pos().within(SIGHT_RADIUS).filter(|&pos| view.in_sight(pos));
-    let stairs = view.stairs().iter().map(|stair| json!({ "pos": stair.pos, "way": stair.way }));
+    let stairs = view.stairs().iter().map(|stair| json!({ "pos": stair.pos, "way": stair.way, "branch": stair.branch.map(|id| rules.key(id)) }));
     let items = view.piles().flat_map(|pos| {
         let place = move |(index, found)| item(view, &found, json!({ "pos": pos, "index": index }));
         view.pile(pos).enumerate().map(place)
@@ -116,7 +116,8 @@ fn surroundings(view: View<'_>) -> Value {
         "depth": view.depth(),
         "exiled": view.is_exiled(),
         "zone": rules.key(view.place().zone(rules)),
-        "visited": view.visited().collect::<Vec<_>>(),
+        "branch": rules.key(view.place().branch),
+    "visited": view.visited().map(|place| json!({ "branch": rules.key(place.branch), "depth": place.depth(rules) })).collect::<Value>(),
         "pos": view.pos(),
         "map": rows(view, |pos| view.tile(pos).map(|tile| tile.ascii)),
         "terrain": rows(view, |pos| view.terrain_at(pos).map(|id| rules[id].ascii)),

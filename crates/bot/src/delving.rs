@@ -2,11 +2,12 @@
 
 use tickdelve_rules::schema::Meter;
 use tickdelve_rules::{Id, Rng};
-use tickdelve_sim::{Command, Refusal, Risk, View};
+use tickdelve_sim::{Command, KnownItem, Refusal, Risk, View};
 use tickdelve_worldgen::BitGrid;
 
 use crate::allowed;
 use crate::purpose::Purpose;
+use crate::quest::{self, Errand, Quest};
 
 /// After this many actions without progress, foes that keep their distance are left to it.
 const RESTLESS: u64 = 400;
@@ -18,6 +19,7 @@ pub(crate) struct Delver {
     progress: (u32, u32),
     progress_at: u64,
     idle: u64,
+    quest: Quest,
 }
 
 impl Delver {
@@ -27,6 +29,7 @@ impl Delver {
             self.progress_at = tally.actions;
         }
         self.idle = tally.actions - self.progress_at;
+        self.quest.take_stock(view, self.idle > FED_UP);
     }
 
     pub(crate) fn is_restless(&self) -> bool {
@@ -47,19 +50,19 @@ impl Delver {
 
     /// Explores, and then takes the prize if it lies here, and the way on.
     pub(crate) fn press_on(&self, view: View<'_>) -> Option<Command> {
-        let holds_prize =
-            view.pack().any(|held| held.item.kind.is_some() && held.item.kind == view.prize());
         let explore = || {
             allowed(view, Command::Explore { force: false })
                 .or_else(|| walk(view, Command::Explore { force: true }))
         };
-        let leads_on = view.place().below(view.rules()).is_some();
-        if holds_prize || view.is_exiled() || leads_on && self.idle > FED_UP {
-            return descend(view).or_else(explore).or_else(|| fetch_prize(view));
+        let errand = self.quest.errand(view);
+        let move_on = || match errand.clone() {
+            Errand::Hurry(command) | Errand::Go(command) => walk(view, command),
+            Errand::Hunt => search(view),
+        };
+        if matches!(errand, Errand::Hurry(_)) || errand != Errand::Hunt && self.idle > FED_UP {
+            return move_on().or_else(explore).or_else(|| fetch_prize(view));
         }
-        explore()
-            .or_else(|| fetch_prize(view))
-            .or_else(|| if leads_on { descend(view) } else { search(view) })
+        explore().or_else(|| fetch_prize(view)).or_else(move_on)
     }
 }
 
@@ -90,10 +93,6 @@ pub(crate) fn is_harmless(view: View<'_>) -> bool {
     view.wielded().is_none() && view.profile().strike.is_none_or(|strike| strike.damage == 0)
 }
 
-fn descend(view: View<'_>) -> Option<Command> {
-    walk(view, Command::Descend)
-}
-
 /// A travelling command, a fight with whatever stands in its way, or a wait for the air to clear.
 pub(crate) fn walk(view: View<'_>, command: Command) -> Option<Command> {
     match view.check(&command) {
@@ -119,7 +118,7 @@ fn search(view: View<'_>) -> Option<Command> {
 }
 
 fn fetch_prize(view: View<'_>) -> Option<Command> {
-    let prize = Some(view.prize()?);
+    let prize = Some(quest::prize_to_win(view, view.place().branch)?);
     let (pos, index) = view
         .piles()
         .find_map(|pos| Some((pos, view.pile(pos).position(|item| item.kind == prize)?)))?;
@@ -128,9 +127,13 @@ fn fetch_prize(view: View<'_>) -> Option<Command> {
     }
     allowed(view, Command::PickUp { index: Some(index) }).or_else(|| {
         view.pack()
-            .find(|held| held.slot.is_none())
+            .find(|held| held.slot.is_none() && !is_prize(view, &held.item))
             .map(|held| Command::Drop { item: held.letter, count: None })
     })
+}
+
+pub(crate) fn is_prize(view: View<'_>, item: &KnownItem<'_>) -> bool {
+    item.kind.is_some_and(|kind| view.rules().is_prize(kind))
 }
 
 /// A meter that has sunk below its quiet tier.

@@ -5,6 +5,7 @@
 mod careful;
 mod delving;
 mod purpose;
+mod quest;
 mod watchdog;
 mod worth;
 

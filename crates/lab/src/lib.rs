@@ -6,6 +6,8 @@ pub mod database;
 pub mod dummy;
 pub mod energy;
 pub mod fight;
+pub mod floors;
+pub mod forecast;
 mod interval;
 pub mod items;
 pub mod report;

@@ -114,6 +114,7 @@ struct Derived {
     monster_table: Option<DepthTable<Id<MonsterKind>>>,
     native_tables: Vec<DepthTable<Id<MonsterKind>>>,
     loot_tables: Vec<DepthTable<Loot>>,
+    vault_tables: Vec<DepthTable<Id<Vault>>>,
     fittings: Vec<Fittings>,
     edges: Vec<Prop>,
     implying: Vec<Prop>,
@@ -137,9 +138,15 @@ impl Rules {
             DepthTable::new(
                 monsters
                     .clone()
-                    .filter(|(_, kind)| test(kind))
+                    .filter(|(_, kind)| !kind.unique && test(kind))
                     .filter_map(|(id, kind)| Some((id, kind.found?))),
             )
+        };
+        let vaults_in = |zone| {
+            let vaults = self.vaults.iter();
+            let at_home =
+                vaults.filter(|(_, own)| own.zones.is_empty() || own.zones.contains(&zone));
+            DepthTable::new(at_home.filter_map(|(id, vault)| Some((id, vault.found?))))
         };
         let props_where = |test: fn(&Property) -> bool| {
             self.properties.ids().filter(|&id| test(&self[id])).collect()
@@ -161,6 +168,7 @@ impl Rules {
             auras: props_where(|prop| prop.aura.is_some()),
             befriending: props_where(|prop| prop.befriends.is_some()),
             loot_tables: self.classes.ids().map(loot).collect(),
+            vault_tables: self.zones.ids().map(vaults_in).collect(),
             ..Derived::default()
         };
         let implied = |(id, kind): (Id<MonsterKind>, &MonsterKind)| {
@@ -203,6 +211,18 @@ impl Rules {
         rng: &mut crate::Rng,
     ) -> Option<Id<MonsterKind>> {
         self.derived.monster_table.as_ref()?.draw(depth, rng)
+    }
+
+    pub fn vault_table(&self, zone: Id<Zone>) -> &DepthTable<Id<Vault>> {
+        &self.derived.vault_tables[zone.index()]
+    }
+
+    /// Whether a guardian holds it. Such an item is never lost, and never worth leaving.
+    pub fn is_prize(&self, kind: Id<ItemKind>) -> bool {
+        self.branches
+            .iter()
+            .filter_map(|(_, branch)| branch.finale.as_ref())
+            .any(|finale| finale.prize == kind)
     }
 
     pub fn loot_table(&self, class: Id<Class>) -> &DepthTable<Loot> {

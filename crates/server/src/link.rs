@@ -10,7 +10,7 @@ use tokio::sync::{Notify, mpsc, oneshot};
 
 /// When this many messages wait for the hall, the doors stop reading from their clients.
 const MOST_MESSAGES: usize = 4096;
-const MOST_LOG_LINES: usize = 32;
+const MOST_LOG_LINES: usize = 128;
 const MOST_BOT_LINES: usize = 32;
 /// The doors cut a larger screen down to this, and raise an empty one to 1x1.
 pub const LARGEST_SCREEN: Size = Size::new(240, 80);

@@ -67,29 +67,18 @@ impl Arena {
                 let ways = [
                     (Some(branch.stairs_down), Way::Down),
                     (Some(branch.stairs_up), Way::Up),
-                    (branch.finale.as_ref().map(|finale| finale.exit), Way::Out),
+                    (branch.exit, Way::Out),
                 ];
                 stairs.extend(
                     ways.iter()
                         .filter(|way| drawn.is_some() && way.0 == drawn)
-                        .map(|&(_, way)| Stair { pos, way, number: 0 }),
+                        .map(|&(_, way)| Stair { pos, way, number: 0, branch: None }),
                 );
             }
         }
 
-        world.add_floor(
-            NewFloor {
-                place,
-                map,
-                entry: Pos::new(1, 1),
-                stairs,
-                landmarks: Vec::new(),
-                stalls: Vec::new(),
-                monsters: Vec::new(),
-                items: Vec::new(),
-            },
-            0,
-        );
+        world
+            .add_floor(NewFloor { entry: Pos::new(1, 1), stairs, ..NewFloor::bare(place, map) }, 0);
         Self { world, place, marks }
     }
 
@@ -244,7 +233,7 @@ impl Arena {
 
     /// The bookkeeping since the last call. None is kept before the first.
     pub fn trace(&mut self) -> Vec<Trace> {
-        self.world.stage(self.place).floor.cache.trace.replace(Vec::new()).unwrap_or_default()
+        self.world.trace(self.place)
     }
 
     fn change<T>(&mut self, work: impl FnOnce(&mut Stage<'_>) -> T) -> T {
@@ -260,6 +249,12 @@ impl Arena {
 }
 
 impl World {
+    /// As [`Arena::trace`], for any floor that has been made.
+    pub fn trace(&mut self, place: Place) -> Vec<Trace> {
+        let floor = self.has_floor(place).then(|| self.stage(place).floor);
+        floor.and_then(|floor| floor.cache.trace.replace(Vec::new())).unwrap_or_default()
+    }
+
     /// For load tests: a monster of this depth appears near a player, and hunts them.
     pub fn send_foe(&mut self, player: PlayerId) {
         let (stage, index) = self.stage_of(player);

@@ -1,8 +1,8 @@
 //! Everything a player can ask for. This is also the JSON of the agent protocol and of recordings.
 
 use serde::{Deserialize, Serialize};
-use tickdelve_rules::Depth;
-use tickdelve_worldgen::{Dir, Feeling, Pos};
+use tickdelve_rules::{Depth, Rules};
+use tickdelve_worldgen::{Dir, Feeling, Place, Pos};
 
 use crate::Name;
 
@@ -51,9 +51,19 @@ pub enum Command {
     Travel {
         to: Pos,
     },
-    /// Travels by known stairs to the floor of this depth.
+    /// Travels by known stairs to the floor of this depth, and there to a cell. Without a `branch` it
+    /// is in the player's own, or else in the first.
     GoTo {
         depth: Depth,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        branch: Option<String>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        to: Option<Pos>,
+    },
+    /// Takes the entrance or the shaft underfoot. `force` pays a toll, or jumps.
+    Enter {
+        #[serde(default, skip_serializing_if = "is_off")]
+        force: bool,
     },
     /// Closes an open door beside the player.
     Close {
@@ -214,6 +224,14 @@ impl Command {
         Self::Use { item, target: None, on: None, force: false }
     }
 
+    pub fn go_to(rules: &Rules, place: Place, to: Option<Pos>) -> Self {
+        Self::GoTo {
+            depth: place.depth(rules),
+            branch: Some(rules.key(place.branch).to_owned()),
+            to,
+        }
+    }
+
     /// Whether it never takes time.
     pub fn is_free(&self) -> bool {
         matches!(
@@ -236,6 +254,7 @@ impl Command {
         | Self::Cast { force, .. }
         | Self::Ability { force, .. }
         | Self::Attack { force, .. }
+        | Self::Enter { force }
         | Self::Pray { force }
         | Self::Renounce { force }
         | Self::Absorb { force, .. }

@@ -200,6 +200,18 @@ pub enum Event {
     Reshaped {
         terrain: Id<Terrain>,
     },
+    /// Harm changed this terrain into another.
+    Reacted {
+        terrain: Id<Terrain>,
+        harm: Id<Harm>,
+    },
+    Plunged {
+        who: Who,
+        climbs_out: bool,
+    },
+    TollPaid {
+        item: String,
+    },
 
     PickedUp {
         item: String,

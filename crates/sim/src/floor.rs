@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use tickdelve_rules::{Rng, Rules};
+use tickdelve_rules::schema::Zone;
+use tickdelve_rules::{Id, Rng, Rules};
 use tickdelve_worldgen::{BitGrid, Item, NewFloor, Place, Pos, Stair, Stall, TerrainMap};
 
 use crate::actor::{Actor, Monster};
@@ -51,6 +52,11 @@ pub(crate) struct Cache {
     pub(crate) walls: BitGrid,
     /// Terrain that is perilous to some.
     pub(crate) hazards: BitGrid,
+    /// Terrain that answers a step, that of it which is a trap, and terrain that answers harm.
+    pub(crate) treads: BitGrid,
+    pub(crate) traps: BitGrid,
+    pub(crate) reactive: BitGrid,
+    pub(crate) zone: Option<Id<Zone>>,
     pub(crate) occupied: BitGrid,
     /// The indexes of the players who are still playing.
     pub(crate) players: Vec<usize>,
@@ -121,6 +127,15 @@ impl Floor {
             .filter(|(_, puff)| rules[puff.id].opaque)
             .for_each(|(&pos, _)| self.cache.opaque.set(pos, true));
         self.cache.hazards = self.map.cells_where(|id| !rules[id].needs.is_empty());
+        self.cache.treads = self.map.cells_where(|id| rules[id].tread.is_some());
+        self.cache.traps = self.map.cells_where(|id| rules[id].is_trap());
+        self.cache.reactive = self.map.cells_where(|id| !rules[id].reacts.is_empty());
+        self.cache.zone = Some(self.place.zone(rules));
+    }
+
+    #[inline]
+    pub(crate) fn zone<'r>(&self, rules: &'r Rules) -> &'r Zone {
+        &rules[self.cache.zone.unwrap_or_else(|| self.place.zone(rules))]
     }
 
     /// Forgets the monsters that are gone, and recounts who stands where.
@@ -168,6 +183,12 @@ impl Floor {
     /// Free, and of terrain that `actor` would willingly stand in.
     #[inline]
     pub(crate) fn is_free_for(&self, actor: &Actor, pos: Pos) -> bool {
+        !self.cache.traps.has(pos) && self.is_open_to(actor, pos)
+    }
+
+    /// The same, for one who is not looking out for traps.
+    #[inline]
+    pub(crate) fn is_open_to(&self, actor: &Actor, pos: Pos) -> bool {
         self.is_free(pos) && self.map.at(pos).is_some_and(|terrain| actor.can_enter(terrain))
     }
 

@@ -4,7 +4,6 @@ use serde::{Deserialize, Serialize};
 use tickdelve_rules::grammar::{capitalised, counted, indefinite, list, third_person};
 use tickdelve_rules::schema::{Role, Tone, Wear};
 use tickdelve_rules::{Depth, Prop, Rules};
-use tickdelve_worldgen::Dir;
 
 use crate::{Event, Manner, Outcome, Side, Stop, Who};
 
@@ -68,7 +67,7 @@ impl Narrator<'_> {
                 Quiet,
                 format!(
                     "You hear a commotion{}.",
-                    from.map_or(String::new(), |dir| format!(" to the {}", compass(dir)))
+                    from.map_or(String::new(), |dir| format!(" to the {}", dir.name()))
                 ),
             ),
             Event::Noticed { who, ambush: true, .. } => {
@@ -195,6 +194,16 @@ impl Narrator<'_> {
                 (Quiet, format!("The ground turns to {}.", rules[*terrain].name))
             }
 
+            Event::Reacted { terrain, harm } => {
+                (Quiet, format!("The {} is {}.", rules[*terrain].name, rules[*harm].participle))
+            }
+            Event::Plunged { who, climbs_out: true } => {
+                (harm_to(who), format!("{} back over the edge.", does(who, "scramble")))
+            }
+            Event::Plunged { who, .. } => {
+                (harm_to(who), format!("{} into the dark!", does(who, "fall")))
+            }
+            Event::TollPaid { item } => (Plain, format!("You give up {item}.")),
             Event::PickedUp { item, letter: Some(letter) } => {
                 (Plain, format!("You pick up {item} [{letter}]."))
             }
@@ -433,9 +442,4 @@ fn mood_of(tone: Tone) -> Mood {
         Tone::Neutral => Mood::Plain,
         Tone::Bad => Mood::Bad,
     }
-}
-
-fn compass(dir: Dir) -> &'static str {
-    ["north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west"]
-        [dir as usize]
 }

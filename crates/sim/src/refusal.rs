@@ -42,8 +42,18 @@ pub enum Refusal {
     NoWayUp,
     #[error("No floor that you have visited lies at that depth.")]
     NoSuchFloor,
-    #[error("The way out stays shut until you hold {0}.")]
+    #[error("The way stays shut until you hold {0}.")]
     NeedsPrize(String),
+    #[error(
+        "The way down is sealed. It takes {needed}, and you hold {held}: each side branch has one."
+    )]
+    Sealed { needed: String, held: usize },
+    #[error("It asks a toll of {0}. Bring that to it, identified and not in use.")]
+    Toll(String),
+    #[error("There is no entrance or shaft here.")]
+    NoEntrance,
+    #[error("This is the last floor here. The way on is back the way you came.")]
+    Bottom,
     #[error("There is no open door beside you with nothing in it.")]
     NoDoor,
 
@@ -166,8 +176,12 @@ pub enum Refusal {
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Risk {
-    #[error("Going into {0} would hurt you.")]
+    #[error("Going into the {0} would hurt you.")]
     Terrain(String),
+    #[error("It asks a toll of {0}, which you can pay.")]
+    Toll(String),
+    #[error("It drops to depth {0}, far from any stairs, and cannot be climbed.")]
+    Shaft(tickdelve_rules::Depth),
     #[error("That could be fatal: up to {worst} damage against your {hp} health.")]
     Fatal { worst: i32, hp: i32 },
     #[error("You would be caught in it yourself.")]

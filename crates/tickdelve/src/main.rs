@@ -92,8 +92,8 @@ impl Cli {
         let is_pack = |arg: &String| arg == "--pack" || arg.starts_with("--pack=");
         let args = std::env::args_os().map(|arg| arg.to_string_lossy().into_owned());
         let packs_typed = args.take_while(|arg| arg != "--").filter(is_pack).count();
-        if self.command.is_some() && self.play.asks_for_new_game() {
-            Some("--seed and the character flags go after the command")
+        if self.command.is_some() && (self.play.asks_for_new_game() || self.play.plain) {
+            Some("--seed, --plain and the character flags go after the command")
         } else if self.global.json && matches!(self.command, None | Some(Command::Play(_))) {
             Some("the game in the terminal has no JSON; `tickdelve agent` plays through JSON")
         } else if packs_typed > self.global.packs.len() {

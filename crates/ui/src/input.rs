@@ -45,6 +45,11 @@ impl Key {
             .chain(('a'..='z').map(Self::Ctrl))
     }
 
+    /// It always does one thing, or terminals send it as another key.
+    pub(crate) fn is_reserved(self) -> bool {
+        matches!(self, Self::Esc | Self::Ctrl('c' | 'h' | 'i' | 'j' | 'l' | 'm'))
+    }
+
     /// From one character, or from a name as [`fmt::Display`] writes it.
     pub fn parse(text: &str) -> Option<Self> {
         let mut letters = text.chars();

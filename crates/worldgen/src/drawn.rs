@@ -1,68 +1,58 @@
 //! A floor that is drawn by hand.
 
 use tickdelve_rules::schema::Vault;
-use tickdelve_rules::{Rng, Rules};
+use tickdelve_rules::{Id, Rng, Rules};
 
-use crate::{NewFloor, NewMonster, Place, Plan, Pos, Stair, Stall, TerrainMap, Way};
+use crate::populate::Populator;
+use crate::vault::Insets;
+use crate::{NewFloor, Place, Plan, Pos, Stall, TerrainMap, stairs};
 
 pub(crate) fn build(
     rules: &Rules,
     plan: &Plan,
     place: Place,
-    vault: &Vault,
+    id: Id<Vault>,
     rng: &mut Rng,
 ) -> NewFloor {
-    let (zone, branch) = (&rules[place.zone(rules)], &rules[place.branch]);
-    let map = TerrainMap::blank(vault.rows[0].chars().count() as u8, vault.rows.len() as u8);
-    let mut floor = NewFloor {
-        place,
-        map,
-        entry: Pos::default(),
-        stairs: Vec::new(),
-        landmarks: Vec::new(),
-        stalls: Vec::new(),
-        monsters: Vec::new(),
-        items: Vec::new(),
-    };
+    let (zone, branch, (width, height)) =
+        (&rules[place.zone(rules)], &rules[place.branch], rules[id].size());
+    let mut floor = NewFloor::bare(place, TerrainMap::blank(width as u8, height as u8));
+    let (bounds, mut insets) = (floor.map.bounds(), Insets::default());
+    floor.map.paint(&bounds, zone.ground);
+    insets.stamp(rules, &mut floor, id, Pos::new);
+    floor.map.paint(&(&bounds - &bounds.interior()), zone.wall);
+    let entry = rules[id].cells().find(|cell| cell.2 == Vault::ENTRY);
+    floor.entry = entry.map_or_else(Pos::default, |(x, y, _)| Pos::new(x, y));
+
+    // Stairs that are drawn and would lead nowhere from this floor are left out.
+    let sketched = floor.map.clone();
+    let drawn_stairs =
+        sketched.cells_where(|terrain| [branch.stairs_down, branch.stairs_up].contains(&terrain));
+    floor.map.paint(&drawn_stairs, zone.ground);
+    for flight in stairs::flights(rules, plan, place) {
+        sketched
+            .cells_where(|terrain| terrain == flight.terrain)
+            .iter()
+            .for_each(|pos| floor.add_stair(&flight, pos));
+    }
+
     let mut altars: Vec<_> = rules.gods.iter().map(|(_, god)| god.altar).collect();
     rng.shuffle(&mut altars);
-    for (row, y) in vault.rows.iter().zip(0..) {
-        for (symbol, pos) in row.chars().zip((0..).map(|x| Pos::new(x, y))) {
-            let mark = vault.legend.iter().find(|mark| mark.mark == symbol);
-            let shop = mark.and_then(|mark| mark.shop);
-            let landmark = shop
-                .map(|shop| rules[shop].door)
-                .or_else(|| mark.filter(|mark| mark.altar).and_then(|_| altars.pop()));
-            let plain = || {
-                rules.terrains.iter().find(|(_, terrain)| terrain.ascii == symbol).map(|(id, _)| id)
-            };
-            let terrain = landmark
-                .or_else(|| mark.map_or_else(plain, |mark| mark.terrain))
-                .unwrap_or(zone.ground);
-            floor.map.set(pos, if floor.map.is_inner(pos) { terrain } else { zone.wall });
-            floor.landmarks.extend(landmark.map(|_| pos));
-            floor.stalls.extend(shop.map(|shop| Stall::new(rules, shop, pos, rng)));
-            floor.monsters.extend(mark.and_then(|mark| mark.monster).map(|kind| NewMonster {
-                kind,
-                pos,
-                asleep: false,
-                carried: Vec::new(),
-            }));
-            if symbol == Vault::ENTRY {
-                floor.entry = pos;
-            }
-            for (stair, way) in [(branch.stairs_down, Way::Down), (branch.stairs_up, Way::Up)] {
-                let number = floor.stairs.iter().filter(|stair| stair.way == way).count() as u8;
-                floor.stairs.extend((terrain == stair).then_some(Stair { pos, way, number }));
-            }
+    insets.spots.retain(|spot| floor.map.is_inner(spot.pos));
+    for spot in &insets.spots {
+        let door = spot.mark.shop.map(|shop| rules[shop].door);
+        if let Some(landmark) = door.or_else(|| spot.mark.altar.then(|| altars.pop())?) {
+            floor.map.set(spot.pos, landmark);
+            floor.landmarks.push(spot.pos);
         }
+        floor.stalls.extend(spot.mark.shop.map(|shop| Stall::new(rules, shop, spot.pos, rng)));
     }
-    for item in plan
-        .plantings
-        .iter()
-        .filter(|planting| planting.place == place)
-        .map(|planting| planting.item.clone())
-    {
+    let mut populator = Populator::unguarded(rules, &mut floor);
+    insets.throne().into_iter().for_each(|throne| populator.finale(throne, rng));
+    populator.furnish(&insets, rng);
+
+    for planting in plan.plantings.iter().filter(|planting| planting.place == place) {
+        let item = planting.item.clone();
         match floor
             .stalls
             .iter_mut()

@@ -1,20 +1,26 @@
-//! Builds one floor: its terrain, then its stairs, then what lives and lies there.
+//! Builds one floor: its terrain and vaults, then its stairs, then what lives and lies there.
 
-use serde::{Deserialize, Serialize};
-use tickdelve_rules::schema::MonsterKind;
-use tickdelve_rules::{Id, Rng, Rules};
+use serde::Serialize;
+use tickdelve_rules::schema::{Layout, MonsterKind, Vault};
+use tickdelve_rules::{Id, Rng, Rules, Vars};
 
 use crate::populate::Populator;
-use crate::{BitGrid, Item, Place, Plan, Pos, Stall, TerrainMap, drawn, layout, pools};
+use crate::vault::Insets;
+use crate::{
+    BitGrid, Item, Place, Plan, Pos, Stair, Stall, TerrainMap, drawn, layout, pools, stairs,
+};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct NewFloor {
     pub place: Place,
+    /// `None` for one that is drawn by hand.
+    pub layout: Option<Id<Layout>>,
+    pub vaults: Vec<Id<Vault>>,
     pub map: TerrainMap,
     /// Where someone arrives who did not come by stairs.
     pub entry: Pos,
     pub stairs: Vec<Stair>,
-    /// Other cells that are worth telling of, such as altars.
+    /// Cells that are worth stopping for, such as altars and entrances.
     pub landmarks: Vec<Pos>,
     pub stalls: Vec<Stall>,
     pub monsters: Vec<NewMonster>,
@@ -29,51 +35,51 @@ pub struct NewMonster {
     pub carried: Vec<Item>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Stair {
-    pub pos: Pos,
-    pub way: Way,
-    /// It joins the stair of this number that leads back.
-    pub number: u8,
-}
+impl NewFloor {
+    /// With nothing on it.
+    pub fn bare(place: Place, map: TerrainMap) -> Self {
+        let (layout, vaults, entry, stairs, landmarks, stalls, monsters, items) =
+            Default::default();
+        Self { place, layout, vaults, map, entry, stairs, landmarks, stalls, monsters, items }
+    }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Way {
-    Down,
-    Up,
-    /// Out of the dungeon, for whoever holds the branch's prize.
-    Out,
-    /// From a place of exile, to wherever the visitor came from.
-    Back,
+    pub(crate) fn vars(&self, rules: &Rules) -> Vars {
+        Vars {
+            depth: self.place.depth(rules).0.into(),
+            level: i32::from(self.place.level) + 1,
+            ..Vars::default()
+        }
+    }
+
+    /// The cells of its zone's plain ground.
+    pub(crate) fn ground(&self, rules: &Rules) -> BitGrid {
+        let ground = rules[self.place.zone(rules)].ground;
+        self.map.cells_where(|terrain| terrain == ground)
+    }
 }
 
 /// `generation` counts how often this place has been made anew.
 pub fn generate(rules: &Rules, plan: &Plan, place: Place, generation: u16) -> NewFloor {
     let stream = |purpose: &str| plan.stream(rules, place, generation, purpose);
-    if let Some(vault) = rules[place.branch].drawn {
-        return drawn::build(rules, plan, place, &rules[vault], &mut stream("drawing"));
+    let mut rng = stream("terrain");
+    if let Some(&vault) = rng.pick(&rules[place.branch].drawn) {
+        return drawn::build(rules, plan, place, vault, &mut rng);
     }
     let zone = &rules[place.zone(rules)];
-    let mut rng = stream("terrain");
-    let mut map = layout::build(rules, zone, &mut rng);
-    pools::add(rules, zone, place.depth(rules), &mut map, &mut rng);
-
-    let mut floor = NewFloor {
-        place,
-        map,
-        entry: Pos::default(),
-        stairs: Vec::new(),
-        landmarks: Vec::new(),
-        stalls: Vec::new(),
-        monsters: Vec::new(),
-        items: Vec::new(),
-    };
-    let sanctum = add_stairs(rules, &mut floor, &mut rng);
-    add_altars(rules, plan, &mut floor, &mut stream("altars"));
+    let (layout, map) = layout::build(rules, zone, &mut rng);
+    let mut floor = NewFloor { layout: Some(layout), ..NewFloor::bare(place, map) };
+    let insets = Insets::lay(rules, &mut floor, &mut stream("vaults"));
+    pools::add(rules, zone, place.depth(rules), &mut floor.map, &insets.cells, &mut rng);
+    let sanctum = stairs::add(rules, plan, &mut floor, &insets.cells, &mut rng);
+    add_altars(rules, plan, &mut floor, &insets.cells, &mut stream("altars"));
+    add_traps(rules, &mut floor, &insets.cells, &mut stream("traps"));
     let mut populator = Populator::new(rules, &mut floor);
-    populator.finale(sanctum, &mut stream("finale"));
+    populator.finale(insets.throne().unwrap_or(sanctum), &mut stream("finale"));
+    populator.furnish(&insets, &mut stream("furnishings"));
     populator.lair(&mut stream("lair"));
+    if generation == 0 || plan.options.shared {
+        populator.uniques(plan, &mut stream("uniques"));
+    }
     populator.monsters(&mut stream("monsters"));
     populator.loot(plan, generation, &mut stream("loot"));
     if generation == 0 || plan.options.shared {
@@ -82,49 +88,26 @@ pub fn generate(rules: &Rules, plan: &Plan, place: Place, generation: u16) -> Ne
     floor
 }
 
-/// Returns a cell far from every stair.
-fn add_stairs(rules: &Rules, floor: &mut NewFloor, rng: &mut Rng) -> Pos {
-    let (place, branch) = (floor.place, &rules[floor.place.branch]);
-    let standable =
-        floor.map.cells_where(|terrain| !rules[terrain].solid && rules[terrain].walkable());
-    let ground = floor.map.cells_where(|terrain| terrain == rules[place.zone(rules)].ground);
-    let roomy = &ground & &standable.interior();
-    let mut sites =
-        [roomy, ground].into_iter().find(|sites| sites.count() >= 40).unwrap_or(standable);
-    let mut taken = Vec::new();
-    let mut site = |tries: usize| {
-        let pos = far_from(&sites, &taken, tries, rng);
-        sites.set(pos, false);
-        taken.push(pos);
-        pos
-    };
-
-    floor.entry = site(1);
-    let exit = branch.finale.as_ref().filter(|_| place.below(rules).is_none());
-    let ways = [
-        place.above(rules).map(|above| (Way::Up, branch.stairs_up, rules[above.branch].stairs)),
-        place.below(rules).map(|_| (Way::Down, branch.stairs_down, branch.stairs)),
-        exit.map(|finale| (Way::Out, finale.exit, 1)),
-        branch.exile.then_some((Way::Back, branch.stairs_down, branch.stairs)),
-    ];
-    for (way, terrain, count) in ways.into_iter().flatten() {
-        for number in 0..count {
-            let pos = if way == Way::Up && number == 0 { floor.entry } else { site(4) };
-            floor.map.set(pos, terrain);
-            floor.stairs.push(Stair { pos, way, number });
-        }
-    }
-    site(12)
-}
-
-fn add_altars(rules: &Rules, plan: &Plan, floor: &mut NewFloor, rng: &mut Rng) {
+fn add_altars(rules: &Rules, plan: &Plan, floor: &mut NewFloor, reserved: &BitGrid, rng: &mut Rng) {
     for &(_, god) in plan.altars.iter().filter(|altar| altar.0 == floor.place) {
-        let mut ground =
-            floor.map.cells_where(|terrain| terrain == rules[floor.place.zone(rules)].ground);
+        let mut ground = &floor.ground(rules) - reserved;
         ground.set(floor.entry, false);
         if let Some(pos) = ground.interior().pick(rng).or_else(|| ground.pick(rng)) {
             floor.map.set(pos, rules[god].altar);
             floor.landmarks.push(pos);
+        }
+    }
+}
+
+/// Each has open ground all round it, and so can be walked round.
+fn add_traps(rules: &Rules, floor: &mut NewFloor, reserved: &BitGrid, rng: &mut Rng) {
+    let (mut sites, vars) = ((&floor.ground(rules) - reserved).interior(), floor.vars(rules));
+    sites.set(floor.entry, false);
+    for (terrain, count) in rules[floor.place.zone(rules)].traps.iter() {
+        for _ in 0..count.roll(&vars, rng).min(40) {
+            let Some(pos) = sites.pick(rng) else { return };
+            pos.within(1).for_each(|near| sites.set(near, false));
+            floor.map.set(pos, terrain);
         }
     }
 }

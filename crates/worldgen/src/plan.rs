@@ -3,10 +3,13 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
-use tickdelve_rules::schema::{Artifact, Blueprint, Branch, God, ItemKind, Zone};
+use tickdelve_rules::schema::{
+    Artifact, Blueprint, Branch, God, ItemKind, MonsterKind, Seal, Zone,
+};
 use tickdelve_rules::{Depth, Id, IdMap, Loot, Rng, Rules, grammar};
 
 use crate::Item;
+use crate::gate::{self, Gate};
 use crate::item::floor_loot;
 use crate::planting::Planting;
 
@@ -74,12 +77,25 @@ impl Place {
         rules.tuning.start.town == Some(self.branch)
     }
 
+    /// Within its branch, or the town above the first.
     pub fn above(self, rules: &Rules) -> Option<Self> {
         if self == Self::start(rules) {
             return Self::town(rules);
         }
         Some(Self { level: self.level.checked_sub(1)?, ..self })
-            .filter(|_| !rules[self.branch].exile)
+            .filter(|_| !rules[self.branch].exile && !rules[self.branch].one_way)
+    }
+
+    /// Where a shaft of its zone comes out. None leads to a sealed floor, or to the last.
+    pub fn under_shaft(self, rules: &Rules) -> Option<Self> {
+        let floors = rules[self.zone(rules)].shafts.as_ref()?.floors.get();
+        let to = (0..floors).try_fold(self, |place, _| place.below(rules))?;
+        (to.seal(rules).is_none() && to.below(rules).is_some()).then_some(to)
+    }
+
+    /// What keeps it closed.
+    pub fn seal(self, rules: &Rules) -> Option<Seal> {
+        rules[self.branch].seal.filter(|seal| self.depth(rules) >= seal.depth)
     }
 
     /// Every floor of a branch, from the top.
@@ -122,6 +138,9 @@ pub struct Plan {
     /// The blueprints of this game, each with the level at which it dawns if it is not written down.
     pub(crate) blueprints: Vec<(Id<Blueprint>, Option<u8>)>,
     pub(crate) plantings: Vec<Planting>,
+    /// The side branches of this game.
+    gates: Vec<Gate>,
+    pub(crate) uniques: Vec<(Place, Id<MonsterKind>)>,
 }
 
 impl Plan {
@@ -138,7 +157,11 @@ impl Plan {
             altars: Vec::new(),
             blueprints: Vec::new(),
             plantings: Vec::new(),
+            gates: Vec::new(),
+            uniques: Vec::new(),
         };
+        plan.gates = gate::deal(rules, &plan.seed);
+        plan.place_uniques(rules);
         plan.deal_appearances(rules);
         plan.place_artifacts(rules);
         plan.place_altars(rules);
@@ -146,13 +169,48 @@ impl Plan {
         plan
     }
 
+    /// The floors of this game that last, and are not drawn by hand.
+    fn generated_places<'a>(&'a self, rules: &'a Rules) -> impl Iterator<Item = Place> + 'a {
+        let branches = [rules.tuning.start.branch]
+            .into_iter()
+            .chain(self.gates.iter().map(|gate| gate.branch));
+        branches
+            .filter(|&branch| rules[branch].drawn.is_empty())
+            .flat_map(|branch| Place::all(rules, branch))
+    }
+
+    fn place_uniques(&mut self, rules: &Rules) {
+        let places: Vec<Place> =
+            self.generated_places(rules).filter(|place| !rules[place.branch].one_way).collect();
+        for (id, kind) in rules.monsters.iter().filter(|(_, kind)| kind.unique) {
+            let Some(found) = kind.found else { continue };
+            let mut rng = Rng::stream(self.seed.number(), format!("unique/{}", rules.key(id)));
+            let at_home = places.iter().filter(|place| {
+                kind.native_to.is_empty() || kind.native_to.contains(&place.zone(rules))
+            });
+            // One to a floor, so that each is an occasion.
+            let free = at_home.filter(|place| self.uniques.iter().all(|other| other.0 != **place));
+            let place = rng.weighted(free.map(|&place| (place, found.at(place.depth(rules)))));
+            self.uniques.extend(
+                place
+                    .filter(|_| rng.percent(found.weight.min(100) as i32))
+                    .map(|place| (place, id)),
+            );
+        }
+    }
+
+    pub fn gates(&self) -> &[Gate] {
+        &self.gates
+    }
+
+    /// The way into a side branch, if this game has it.
+    pub fn gate(&self, branch: Id<Branch>) -> Option<&Gate> {
+        self.gates.iter().find(|gate| gate.branch == branch)
+    }
+
     /// Each goes to the shallowest floor whose loot draws it.
     fn place_artifacts(&mut self, rules: &Rules) {
-        let lasting = rules
-            .branches
-            .ids()
-            .filter(|&branch| !rules[branch].exile && rules[branch].drawn.is_none());
-        let mut places: Vec<Place> = lasting.flat_map(|branch| Place::all(rules, branch)).collect();
+        let mut places: Vec<Place> = self.generated_places(rules).collect();
         places.sort_by_key(|place| place.depth(rules));
         for place in places {
             for loot in floor_loot(rules, self, place, 0) {

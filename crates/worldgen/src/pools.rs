@@ -6,11 +6,18 @@ use tickdelve_rules::{Depth, Rng, Rules, Vars};
 use crate::layout::disc;
 use crate::{BitGrid, Pos, TerrainMap};
 
-pub(crate) fn add(rules: &Rules, zone: &Zone, depth: Depth, map: &mut TerrainMap, rng: &mut Rng) {
+pub(crate) fn add(
+    rules: &Rules,
+    zone: &Zone,
+    depth: Depth,
+    map: &mut TerrainMap,
+    reserved: &BitGrid,
+    rng: &mut Rng,
+) {
     let vars = Vars { depth: depth.0.into(), ..Vars::default() };
     for pool in &zone.pools {
         for _ in 0..pool.count.roll(&vars, rng).min(40) {
-            let ground = map.cells_where(|terrain| terrain == zone.ground);
+            let ground = &map.cells_where(|terrain| terrain == zone.ground) - reserved;
             let Some(centre) = ground.pick(rng) else { return };
             let mut cells = &blob(centre, pool.size.roll(&vars, rng).clamp(0, 12), rng) & &ground;
             if !rules[pool.terrain].walkable() {

@@ -1,10 +1,13 @@
 //! Puts monsters and loot on a floor whose terrain is finished.
 
-use tickdelve_rules::schema::{MonsterKind, Zone};
-use tickdelve_rules::{Depth, Id, Loot, Rng, Rules, Vars, prop};
+use std::collections::BTreeMap;
+
+use tickdelve_rules::schema::{ItemKind, MonsterKind, Zone};
+use tickdelve_rules::{Depth, Formula, Id, Loot, Rng, Rules, Vars, prop};
 
 use crate::floor::far_from;
 use crate::item::floor_loot;
+use crate::vault::{Insets, Spot};
 use crate::{BitGrid, Item, NewFloor, NewMonster, Plan, Pos, Way};
 
 const MOST_MONSTERS: usize = 300;
@@ -21,29 +24,37 @@ pub(crate) struct Populator<'a> {
 }
 
 impl<'a> Populator<'a> {
+    /// No monster starts close to where a player arrives.
     pub(crate) fn new(rules: &'a Rules, floor: &'a mut NewFloor) -> Self {
-        let mut ground = floor.map.cells_where(|id| {
-            let terrain = &rules[id];
-            terrain.walkable() && !terrain.solid && !terrain.swallows && terrain.closes_to.is_none()
-        });
-        let mut barred = BitGrid::EMPTY;
+        let mut populator = Self::unguarded(rules, floor);
+        let Self { floor, barred, .. } = &mut populator;
         let mut keep_clear = |pos: Pos, radius: i32| {
             barred.fill(pos.offset(-radius, -radius), pos.offset(radius, radius))
         };
         if floor.place.above(rules).is_none_or(|above| above.is_town(rules)) {
             keep_clear(floor.entry, 8);
         }
-        for stair in &floor.stairs {
-            keep_clear(stair.pos, if stair.way == Way::Up { 3 } else { 0 });
-            ground.set(stair.pos, false);
-        }
-        floor.landmarks.iter().for_each(|&pos| ground.set(pos, false));
+        floor
+            .stairs
+            .iter()
+            .for_each(|stair| keep_clear(stair.pos, if stair.way == Way::Up { 3 } else { 0 }));
+        populator
+    }
+
+    pub(crate) fn unguarded(rules: &'a Rules, floor: &'a mut NewFloor) -> Self {
+        let mut ground = floor.map.cells_where(|id| {
+            let terrain = &rules[id];
+            terrain.walkable() && !terrain.solid && !terrain.swallows && terrain.closes_to.is_none()
+        });
+        let stairs = floor.stairs.iter().map(|stair| &stair.pos);
+        stairs.chain(&floor.landmarks).for_each(|&pos| ground.set(pos, false));
         let (zone, depth) = (&rules[floor.place.zone(rules)], floor.place.depth(rules));
+        let barred = BitGrid::from_iter([floor.entry]);
         Self { rules, floor, zone, depth, ground, barred }
     }
 
     fn vars(&self) -> Vars {
-        Vars { depth: self.depth.0.into(), ..Vars::default() }
+        self.floor.vars(self.rules)
     }
 
     /// On the last floor of a branch, its guardian, who holds the prize.
@@ -55,6 +66,69 @@ impl<'a> Populator<'a> {
             self.band(finale.guardian, site, true, rng);
             self.floor.monsters[guardian].carried.push(Item::plain(self.rules, finale.prize, 1));
         }
+    }
+
+    /// Fills the vaults as they are drawn. Nothing else is put in them afterwards.
+    pub(crate) fn furnish(&mut self, insets: &Insets<'_>, rng: &mut Rng) {
+        let (rules, vars, mut families) = (self.rules, self.vars(), BTreeMap::new());
+        for &Spot { pos, vault, mark } in &insets.spots {
+            let chance = mark.chance.roll(&vars, rng);
+            if !rng.percent(chance) {
+                continue;
+            }
+            let deeper = |by: &Formula, rng: &mut Rng| {
+                Depth((vars.depth + by.roll(&vars, rng)).clamp(1, Depth::DEEPEST.0.into()) as u8)
+            };
+            let mut draw = |by| {
+                let depth = deeper(by, rng);
+                self.draw_walker(depth, rng)
+            };
+            let kind = mark.monster.or_else(|| match mark.foe.as_ref()? {
+                by if mark.kin => *families.entry((vault, mark.mark)).or_insert_with(|| draw(by)),
+                by => draw(by),
+            });
+            if let Some(kind) = kind.filter(|_| !self.barred.has(pos)) {
+                self.one(kind, pos, !mark.awake, rng);
+            }
+            let is_wanted =
+                |kind: &ItemKind| mark.classes.is_empty() || mark.classes.contains(&kind.class);
+            let item = match (mark.item, &mark.loot) {
+                (Some(kind), _) => Some(Item::roll(rules, kind, self.depth, rng)),
+                (_, Some(by)) => {
+                    let depth = deeper(by, rng);
+                    Item::loot(rules, depth, rng, is_wanted)
+                }
+                _ => None,
+            };
+            self.floor.items.extend(item.map(|item| (pos, item)));
+        }
+        self.ground -= &insets.cells;
+        self.barred |= &insets.cells;
+    }
+
+    pub(crate) fn uniques(&mut self, plan: &Plan, rng: &mut Rng) {
+        let place = self.floor.place;
+        for &(_, kind) in plan.uniques.iter().filter(|unique| unique.0 == place) {
+            let sites = self.sites_for(kind);
+            if !sites.is_empty() {
+                self.band(kind, far_from(&sites, &[self.floor.entry], 4, rng), true, rng);
+            }
+        }
+    }
+
+    /// A native of the zone, or else any monster of that depth.
+    fn draw(&self, depth: Depth, rng: &mut Rng) -> Option<Id<MonsterKind>> {
+        let natives = self.rules.native_table(self.floor.place.zone(self.rules));
+        let native = rng.percent(self.zone.natives.into()).then(|| natives.draw(depth, rng));
+        native.flatten().or_else(|| self.rules.draw_monster(depth, rng))
+    }
+
+    /// One that is at home on plain ground, and can follow a thief.
+    fn draw_walker(&self, depth: Depth, rng: &mut Rng) -> Option<Id<MonsterKind>> {
+        let walks = |&kind: &Id<MonsterKind>| {
+            self.rules[kind].habitat.is_empty() && !self.rules.monster_props(kind).has(prop::ROOTED)
+        };
+        (0..6).find_map(|_| self.draw(depth, rng).filter(walks))
     }
 
     /// A monster from further down, asleep beside gear from as far down again.
@@ -76,11 +150,7 @@ impl<'a> Populator<'a> {
 
     /// Lays an item far from the stairs, beside a sleeper from `extra` depths further down.
     fn guard(&mut self, prize: Item, extra: u8, rng: &mut Rng) {
-        let kind = (0..5).find_map(|_| {
-            self.rules
-                .draw_monster(self.deeper(extra), rng)
-                .filter(|&kind| self.rules[kind].habitat.is_empty())
-        });
+        let kind = self.draw_walker(self.deeper(extra), rng);
         let sites = &self.ground - &self.barred;
         let stairs: Vec<Pos> =
             self.floor.stairs.iter().map(|stair| stair.pos).chain([self.floor.entry]).collect();
@@ -110,18 +180,13 @@ impl<'a> Populator<'a> {
     pub(crate) fn monsters(&mut self, rng: &mut Rng) {
         let wanted =
             (self.zone.monsters.roll(&self.vars(), rng).max(0) as usize).min(MOST_MONSTERS);
+        // Those of vaults and lairs count toward the number, but do not leave the rest empty.
+        let placed = self.floor.monsters.len();
         for _ in 0..wanted * 3 {
-            if self.floor.monsters.len() >= wanted {
+            if self.floor.monsters.len() >= wanted.max(placed + wanted * 2 / 3) {
                 break;
             }
-            let natives = self.rules.native_table(self.floor.place.zone(self.rules));
-            let native = rng
-                .percent(self.zone.natives.into())
-                .then(|| natives.draw(self.depth, rng))
-                .flatten();
-            let Some(kind) = native.or_else(|| self.rules.draw_monster(self.depth, rng)) else {
-                return;
-            };
+            let Some(kind) = self.draw(self.depth, rng) else { return };
             if let Some(site) = self.sites_for(kind).pick(rng) {
                 let asleep = rng.percent(self.zone.asleep.into());
                 self.band(kind, site, asleep, rng);

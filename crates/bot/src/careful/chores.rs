@@ -8,6 +8,7 @@ use super::means::{self, ANY_PRICE, DEAR, Means, Origin, PLENTIFUL};
 use super::salvage::{self, Reservoir};
 use super::{blueprints, faith, gear};
 use crate::allowed;
+use crate::delving::is_prize;
 use crate::purpose::Purpose;
 
 /// Room is made for finds once the pack holds this many things, or is this near to slowing the character.
@@ -30,8 +31,7 @@ pub(super) fn is_junk(view: View<'_>, item: &KnownItem<'_>) -> bool {
             && Purpose::of_item(view, item).is_some_and(|purpose| !purpose.is_useful())
     };
     let spent = item.charges == Some(0) && item.entry().is_some_and(|kind| kind.recharge.is_none());
-    let idle =
-        !view.rules()[item.class].money && item.kind != view.prize() && !view.has_own_use(item);
+    let idle = !view.rules()[item.class].money && !is_prize(view, item) && !view.has_own_use(item);
     gear::is_gear(item) || spent || idle || pointless()
 }
 
@@ -134,8 +134,7 @@ fn lighten(view: View<'_>) -> Option<Command> {
     }
     let reserved = blueprints::reserved(view);
     let spare = view.pack().filter(|held| {
-        let is_prize = held.item.kind.is_some() && held.item.kind == view.prize();
-        held.slot.is_none() && !is_prize && !reserved.contains(&held.letter)
+        held.slot.is_none() && !is_prize(view, &held.item) && !reserved.contains(&held.letter)
     });
     let bulk = |held: &Held<'_>| {
         let handy = view.missile_strike(Some(held.letter)).is_none() && !is_junk(view, &held.item);

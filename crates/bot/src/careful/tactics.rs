@@ -1,7 +1,7 @@
 //! What to do while hunted.
 
 use tickdelve_rules::prop;
-use tickdelve_sim::{Command, Creature, KnownItem, View};
+use tickdelve_sim::{Command, Creature, View};
 use tickdelve_worldgen::{BitGrid, Dir, Pos, Way};
 
 use super::faith::mend_companion;
@@ -168,7 +168,7 @@ impl Tactics {
             Way::Up => self.flights < 3,
             // A floor that is skipped leaves it the weaker for the next.
             Way::Down => self.flights < 3 && (stakes > DOOMED || view.hp() * 2 < view.max_hp()),
-            Way::Out => false,
+            Way::Out | Way::Side | Way::Shaft => false,
         });
         let hunters = view.foes().filter(|foe| foe.is_hunting());
         if let Some(stair) = stairs.clone().find(|stair| stair.pos == view.pos()) {
@@ -200,8 +200,7 @@ impl Tactics {
 
 /// Teleports, unless that would leave the prize behind.
 fn leave(view: View<'_>) -> Option<Command> {
-    let is_prize = |item: KnownItem<'_>| item.kind.is_some() && item.kind == view.prize();
-    let stays = view.piles().any(|pos| view.pile(pos).any(is_prize));
+    let stays = view.piles().any(|pos| view.pile(pos).any(|item| delving::is_prize(view, &item)));
     (!stays).then(|| best_for_self(view, ANY_PRICE, |purpose, _| purpose.teleports.into()))?
 }
 

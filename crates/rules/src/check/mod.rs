@@ -1,50 +1,27 @@
 //! What the schema alone cannot say: mistakes of sense, within an entry and between entries.
 
 mod character;
+mod dungeon;
 mod gear;
+mod monster;
 mod targets;
+mod vault;
 
 use crate::pack::{Catalogue, Report, Severity};
-use crate::schema::{
-    Aim, Branch, Effect, ItemKind, Layout, MonsterKind, Shape, Shop, Spell, Usage, Vault, Zone,
-};
-use crate::{Depth, Entry, Frequency, Holds, Id, Rules};
-
-/// Below this a monster could act without end, since a move may cost one energy less.
-const CHEAPEST_ACTION: u16 = 20;
-/// Creatures keep the terrain they can enter as the bits of one number.
-const MOST_TERRAINS: usize = 128;
+use crate::schema::{Aim, Effect, ItemKind, Spell, Usage};
+use crate::{Entry, Frequency, Holds, Id, Rules};
 
 pub(crate) fn check(rules: &Rules, catalogue: &Catalogue<'_>, report: &Report<'_>) {
     let checker = Checker { rules, catalogue, report };
-    checker.each(monster);
+    monster::check(&checker);
     checker.each(item);
     character::check(&checker);
-    checker.each(vault);
-    checker.each(|at, shop: &Shop| standable(at, "door", shop.door));
-    checker.each(branch);
-    checker.each(zone);
-    checker.each(layout);
+    dungeon::check(&checker);
+    checker.each(vault::check);
     checker.each(spell);
     gear::check(&checker);
     checker.each(|at, ability: &crate::schema::Ability| usage(at, &ability.usage));
 
-    checker.each(|at, terrain: &crate::schema::Terrain| {
-        at.forbid(
-            at.index >= MOST_TERRAINS,
-            "",
-            format_args!("there may be at most {MOST_TERRAINS} terrains"),
-        );
-        at.forbid(
-            !terrain.ascii.is_ascii_graphic(),
-            "ascii",
-            "`ascii` must be a visible ASCII character",
-        );
-        at.forbid(terrain.step_percent < 100, "step-percent", "`step-percent` must be 100 or more");
-        let stays_shut =
-            terrain.opens_to.is_some_and(|open| at.rules[open].solid || !at.rules[open].walkable());
-        at.forbid(stays_shut, "opens-to", "it must open to terrain that can be walked on");
-    });
     checker.each(|at, class: &crate::schema::Class| {
         let kinds =
             at.rules.items.iter().filter(|(_, item)| item.class.index() == at.index).count();
@@ -70,12 +47,16 @@ struct Checker<'a> {
 }
 
 impl Checker<'_> {
+    fn at<T: Entry>(&self, id: Id<T>) -> At<'_> {
+        At { rules: self.rules, checker: self, kind: T::KIND, index: id.index() }
+    }
+
     fn each<T: Entry>(&self, check: impl Fn(&At<'_>, &T))
     where
         Rules: Holds<T>,
     {
         for (id, entry) in self.rules.table().iter() {
-            let at = At { rules: self.rules, checker: self, kind: T::KIND, index: id.index() };
+            let at = self.at(id);
             at.forbid(entry.name().trim().is_empty(), "name", "the name is empty");
             check(&at, entry);
         }
@@ -121,27 +102,6 @@ impl At<'_> {
             self.say(Severity::Error, "found", &fault);
         }
     }
-}
-
-fn monster(at: &At<'_>, monster: &MonsterKind) {
-    at.frequency(monster.found);
-    at.forbid(!(1..=30_000).contains(&monster.hp), "hp", "`hp` must be from 1 to 30000");
-    at.forbid(
-        !monster.glyph.is_ascii_graphic(),
-        "glyph",
-        "`glyph` must be a visible ASCII character",
-    );
-    let costs = monster.costs;
-    at.forbid(
-        costs.step.min(costs.swim).min(costs.attack).min(costs.ability) < CHEAPEST_ACTION,
-        "costs",
-        format_args!("no action may cost under {CHEAPEST_ACTION} percent"),
-    );
-    let harmless = monster.attacks.is_empty()
-        && monster.abilities.is_empty()
-        && monster.triggers.is_empty()
-        && monster.props.get(crate::prop::DUMMY).is_none();
-    at.warn(harmless, "", "it has no attack, ability or trigger");
 }
 
 fn item(at: &At<'_>, item: &ItemKind) {
@@ -210,101 +170,12 @@ fn spell(at: &At<'_>, spell: &Spell) {
     usage(at, &spell.usage);
 }
 
-fn branch(at: &At<'_>, branch: &Branch) {
-    let sound = (1..=200).contains(&branch.depths.len())
-        && branch.depths.iter().all(|&depth| depth <= Depth::DEEPEST);
-    at.forbid(
-        !sound,
-        "depths",
-        format_args!("a branch has 1 to 200 floors, none deeper than {}", Depth::DEEPEST),
-    );
-    at.forbid(branch.zones.is_empty(), "zones", "a branch needs a zone");
-    at.forbid(!(1..=4).contains(&branch.stairs), "stairs", "`stairs` must be from 1 to 4");
-    at.forbid(branch.exile && branch.finale.is_some(), "finale", "a place of exile has no finale");
-    standable(at, "stairs-down", branch.stairs_down);
-    standable(at, "stairs-up", branch.stairs_up);
-    if let Some(finale) = &branch.finale {
-        standable(at, "finale.exit", finale.exit);
-    }
-}
-
 fn standable(at: &At<'_>, path: &str, terrain: Id<crate::schema::Terrain>) {
     let terrain = &at.rules[terrain];
     at.forbid(
         terrain.solid || !terrain.walkable(),
         path,
         format_args!("nobody could stand on {}", terrain.name),
-    );
-}
-
-fn zone(at: &At<'_>, zone: &Zone) {
-    standable(at, "ground", zone.ground);
-    let wall = &at.rules[zone.wall];
-    at.forbid(!wall.solid || wall.walkable(), "wall", "`wall` must be solid, and must not open");
-    at.forbid(!at.rules[zone.door].walkable(), "door", "nobody could pass this door");
-    at.forbid(
-        zone.layouts.iter().all(|(_, &weight)| weight == 0),
-        "layouts",
-        "a zone needs a layout",
-    );
-    for (number, pool) in zone.pools.iter().enumerate() {
-        pool.shore.iter().for_each(|&shore| standable(at, &format!("pools.{number}.shore"), shore));
-    }
-}
-
-fn vault(at: &At<'_>, vault: &Vault) {
-    let (rules, (widest, tallest)) = (at.rules, Layout::LARGEST);
-    let width = vault.rows.first().map_or(0, |row| row.chars().count());
-    let even = vault.rows.iter().all(|row| row.chars().count() == width);
-    at.forbid(
-        !even
-            || !(3..=widest.into()).contains(&width)
-            || !(3..=tallest.into()).contains(&vault.rows.len()),
-        "rows",
-        format_args!("`rows` must be of one length, and from 3x3 to {widest}x{tallest}"),
-    );
-    let known = |symbol: char| {
-        symbol == Vault::ENTRY
-            || vault.legend.iter().any(|mark| mark.mark == symbol)
-            || rules.terrains.iter().any(|(_, terrain)| terrain.ascii == symbol)
-    };
-    let symbols = vault.rows.iter().flat_map(|row| row.chars());
-    if let Some(stranger) = symbols.clone().find(|&symbol| !known(symbol)) {
-        at.forbid(
-            true,
-            "rows",
-            format_args!("`{stranger}` is neither in the `legend` nor the `ascii` of a terrain"),
-        );
-    }
-    at.forbid(
-        symbols.filter(|&symbol| symbol == Vault::ENTRY).count() != 1,
-        "rows",
-        "`rows` must hold one `@`",
-    );
-}
-
-fn layout(at: &At<'_>, layout: &Layout) {
-    let (least, most) = (Layout::SMALLEST, Layout::LARGEST);
-    at.forbid(
-        !(least.0..=most.0).contains(&layout.width),
-        "width",
-        format_args!("`width` must be from {} to {}", least.0, most.0),
-    );
-    at.forbid(
-        !(least.1..=most.1).contains(&layout.height),
-        "height",
-        format_args!("`height` must be from {} to {}", least.1, most.1),
-    );
-    let (name, value, range) = match layout.shape {
-        Shape::Rooms { count, .. } => ("count", count, 2..=60),
-        Shape::Caves { open } => ("open", open, 45..=70),
-        Shape::Halls { least } => ("least", least, 3..=16),
-        Shape::Warren { chambers } => ("chambers", chambers, 3..=60),
-    };
-    at.forbid(
-        !range.contains(&value),
-        "shape",
-        format_args!("`{name}` must be from {} to {}", range.start(), range.end()),
     );
 }
 

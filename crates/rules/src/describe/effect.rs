@@ -119,6 +119,7 @@ impl Teller<'_> {
             ),
             Effect::Banish(branch) => format!("banishes {whom} to {}", rules[*branch].name),
             Effect::Return => format!("brings {whom} back from exile"),
+            Effect::Fall => format!("drops {whom} to the floor below"),
             Effect::Recall => format!("takes {whom} to the town, or from there back again"),
             Effect::Companion(kind) => {
                 format!("calls your {}, made anew if it has fallen", rules[*kind].name)

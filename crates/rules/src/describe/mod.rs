@@ -2,6 +2,7 @@
 
 mod affix;
 mod blueprint;
+mod branch;
 mod character;
 mod condition;
 mod effect;
@@ -16,6 +17,7 @@ mod usage;
 
 pub use affix::{affix, affix_on, artifact, theme};
 pub use blueprint::{blueprint, material, rebuilding, workplace};
+pub use branch::branch;
 pub use character::{background, skill, species};
 pub use condition::{condition, tier};
 pub use effect::{ability, cloud, effects, status, usage};
@@ -120,6 +122,7 @@ fn select(rules: &Rules, wanted: &mut dyn FnMut(&str) -> bool) -> Vec<Article> {
         of_kind(rules, wanted, |_| &[], meter),
         of_kind(rules, wanted, |_| &[], cloud),
         of_kind(rules, wanted, |_| &[], terrain),
+        of_kind(rules, wanted, |_| &[], branch),
     ];
     kinds.into_iter().flatten().collect()
 }

@@ -42,6 +42,7 @@ pub fn monster(rules: &Rules, id: Id<MonsterKind>) -> Article {
         labelled("Never leaves", names(rules, &kind.habitat, "or")),
         labelled("Comes with", list(band, "and")),
         whereabouts(kind.found),
+        labelled("Native to", names(rules, &kind.native_to, "and")),
     ]);
     article
 }

@@ -1,9 +1,9 @@
 //! The article on a kind of terrain.
 
-use super::effect::{TARGET, quoted};
+use super::effect::{TARGET, aside, quoted};
 use super::{Article, Teller, labelled, when};
-use crate::grammar::indefinite;
-use crate::schema::Terrain;
+use crate::grammar::{capitalised, counted, indefinite, list};
+use crate::schema::{Reaction, Terrain, Tread};
 use crate::{Id, Rules};
 
 pub fn terrain(rules: &Rules, id: Id<Terrain>) -> Article {
@@ -12,7 +12,7 @@ pub fn terrain(rules: &Rules, id: Id<Terrain>) -> Article {
         (true, true) => "It blocks movement, missiles and sight.",
         (true, false) => "It blocks movement and missiles, but not sight.",
         (false, true) => "It blocks sight, but not movement.",
-        (false, false) if terrain.needs.is_empty() => "It can be walked on.",
+        (false, false) if terrain.walkable() => "It can be walked on.",
         (false, false) => "",
     };
     let eased = when(
@@ -35,6 +35,43 @@ pub fn terrain(rules: &Rules, id: Id<Terrain>) -> Article {
         when(terrain.swallows, "Items that fall in are lost."),
         becomes("Opens to", terrain.opens_to),
         becomes("Closes to", terrain.closes_to),
+        when(terrain.slick, "Whoever is shoved onto it slides on."),
     ]);
+    article.section(terrain.tread.iter().map(|own| tread(rules, own)));
+    article.section(terrain.reacts.iter().map(|own| reaction(rules, own)));
+    let leads_to = rules.branches.iter().filter(|(_, branch)| {
+        branch.entrance.as_ref().is_some_and(|entrance| entrance.terrain == id)
+    });
+    article.section(leads_to.flat_map(|(branch, _)| super::branch(rules, branch).lines));
     article
+}
+
+fn tread(rules: &Rules, tread: &Tread) -> String {
+    let terms = [
+        when(tread.chance < 100, format!("{}% of the time", tread.chance)),
+        when(tread.leaves.is_some(), "once"),
+        when(tread.usage.radius > 0, format!("out to {}", counted(tread.usage.radius, "cell"))),
+        when(!tread.spares.is_empty(), format!("not with {}", quoted(rules, &tread.spares))),
+    ];
+    let effects = Teller::in_general(rules, "power").effects(&tread.usage.effects, "whoever it is");
+    let lure = when(tread.trap, " A monster on the hunt does not look where it steps.");
+    format!("Stepping on it {effects}{}.{lure}", aside(terms))
+}
+
+fn reaction(rules: &Rules, reaction: &Reaction) -> String {
+    let outcomes = [
+        when(reaction.conducts > 0, format!("runs on for {}", counted(reaction.conducts, "cell"))),
+        reaction
+            .becomes
+            .map(|next| format!("turns it to {}", rules[next].name))
+            .unwrap_or_default(),
+        reaction
+            .cloud
+            .map(|cloud| {
+                format!("raises {}{}", rules[cloud].name, when(reaction.burst > 0, " all round"))
+            })
+            .unwrap_or_default(),
+    ];
+    let outcomes = list(outcomes.into_iter().filter(|outcome| !outcome.is_empty()), "and");
+    format!("{} {outcomes}.", capitalised(&rules[reaction.to].name))
 }

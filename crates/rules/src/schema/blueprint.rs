@@ -5,7 +5,7 @@ use serde::Deserialize;
 use super::{Effect, Group, ItemKind, Skill, Terrain, one};
 use crate::{Frequency, Id, Prop};
 
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Blueprint {
     pub name: String,
@@ -28,7 +28,7 @@ pub struct Blueprint {
 }
 
 /// Some items that are all of what it gives.
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Material {
     #[serde(default = "one")]

@@ -1,64 +1,9 @@
-//! Places: branches, the zones they pass through, layouts and terrain.
+//! Places: branches, the zones they pass through, and layouts.
 
 use serde::Deserialize;
 
-use super::{Effect, ItemKind, MonsterKind, Vault, hundred, one};
-use crate::{Colour, Depth, Formula, Id, IdMap, Prop, Props};
-
-#[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields, rename_all = "kebab-case")]
-pub struct Terrain {
-    pub name: String,
-    #[serde(default)]
-    pub description: String,
-    pub glyph: char,
-    /// Its glyph where only ASCII can be shown.
-    pub ascii: char,
-    /// Without this it takes its zone's colour for walls or for ground.
-    pub colour: Option<Colour>,
-    pub background: Option<Colour>,
-    /// Nothing stands in it, or shoots through it.
-    #[serde(default)]
-    pub solid: bool,
-    #[serde(default)]
-    pub opaque: bool,
-    /// If given, only creatures with one of these enter it willingly. The others suffer `peril`.
-    #[serde(default)]
-    pub needs: Vec<Prop>,
-    /// What happens each turn to a creature that is in it without what it needs.
-    #[serde(default)]
-    pub peril: Vec<Effect>,
-    /// How long a step into it takes, in percent, without one of `eased_by`.
-    #[serde(default = "hundred")]
-    pub step_percent: u16,
-    #[serde(default)]
-    pub eased_by: Vec<Prop>,
-    /// Monsters pay their swimming cost to move in it.
-    #[serde(default)]
-    pub water: bool,
-    /// Items that fall into it are lost.
-    #[serde(default)]
-    pub swallows: bool,
-    pub opens_to: Option<Id<Terrain>>,
-    pub closes_to: Option<Id<Terrain>>,
-    /// Loudness that noise loses in passing it. Other solid terrain stops noise.
-    pub muffles: Option<u8>,
-}
-
-impl Terrain {
-    /// Whether a creature with no special way of moving can cross it, opening it if need be.
-    pub fn walkable(&self) -> bool {
-        self.opens_to.is_some() || (!self.solid && self.needs.is_empty())
-    }
-
-    pub fn imperils(&self, props: &Props) -> bool {
-        !self.needs.is_empty() && !props.has_any(&self.needs)
-    }
-
-    pub fn step_percent_for(&self, props: &Props) -> u32 {
-        if props.has_any(&self.eased_by) { 100 } else { self.step_percent.into() }
-    }
-}
+use super::{Class, Effect, ItemKind, Material, MonsterKind, Terrain, Vault, hundred, one};
+use crate::{Colour, Depth, Formula, Id, IdMap};
 
 /// A run of floors joined by stairs.
 #[derive(Debug, Deserialize)]
@@ -75,12 +20,21 @@ pub struct Branch {
     pub stairs_down: Id<Terrain>,
     pub stairs_up: Id<Terrain>,
     pub finale: Option<Finale>,
+    /// Makes it a side branch, which is entered from the first.
+    pub entrance: Option<Entrance>,
+    pub seal: Option<Seal>,
+    /// The way out, on its last floor. Leaving by it with the prize of the first branch wins the game.
+    pub exit: Option<Id<Terrain>>,
+    /// No stairs lead up. Unless it has an `exit`, `stairs-up` lead from each floor back to its entrance.
+    #[serde(default)]
+    pub one_way: bool,
     /// Makes it a place of exile. Its floors are not joined, each is made anew for each visit, and
     /// `stairs-down` lead back to where the visitor came from.
     #[serde(default)]
     pub exile: bool,
-    /// Each of its floors is this drawing, and holds nothing else.
-    pub drawn: Option<Id<Vault>>,
+    /// Each of its floors is one of these drawings, and holds nothing else.
+    #[serde(default)]
+    pub drawn: Vec<Id<Vault>>,
     /// The frames in one turn of the frame clock, whatever the depth.
     pub frames_per_turn: Option<std::num::NonZeroU8>,
 }
@@ -93,13 +47,39 @@ impl Branch {
     }
 }
 
-/// The last floor of a branch. Leaving by `exit` with the `prize` wins the game.
+/// The last floor of a branch, where a guardian holds a prize.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Finale {
     pub guardian: Id<MonsterKind>,
     pub prize: Id<ItemKind>,
-    pub exit: Id<Terrain>,
+    /// The guardian waits on this vault's `guardian` mark.
+    pub lair: Option<Id<Vault>>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Entrance {
+    /// It lies on one floor of the first branch, within these depths.
+    pub depths: (Depth, Depth),
+    pub terrain: Id<Terrain>,
+    /// How many games have it, in percent.
+    #[serde(default = "hundred")]
+    pub chance: u8,
+    /// It opens only to one who carries this.
+    pub needs: Option<Id<ItemKind>>,
+    /// Each game asks for one of these, which a character pays once.
+    #[serde(default)]
+    pub tolls: Vec<Material>,
+}
+
+/// Floors from `depth` down are closed to whoever carries fewer than `count` kinds of item of `class`.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Seal {
+    pub depth: Depth,
+    pub class: Id<Class>,
+    pub count: u8,
 }
 
 /// The look and the make of a stretch of floors.
@@ -131,6 +111,16 @@ pub struct Zone {
     /// How much further down that monster and its prize come from.
     #[serde(default)]
     pub lair_depth: Formula,
+    /// How many vaults a floor is given.
+    #[serde(default)]
+    pub vaults: Formula,
+    /// Terrain that lies about in single cells, and how many of each.
+    #[serde(default)]
+    pub traps: IdMap<Terrain, Formula>,
+    pub shafts: Option<Shafts>,
+    /// What befalls each character here, each turn.
+    #[serde(default)]
+    pub haunts: Vec<Effect>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -144,6 +134,16 @@ pub struct Pool {
     pub size: Formula,
 }
 
+/// Ways down that skip floors, and cannot be climbed.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Shafts {
+    pub terrain: Id<Terrain>,
+    pub count: Formula,
+    /// How many floors down they lead.
+    pub floors: std::num::NonZeroU8,
+}
+
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Layout {
@@ -154,6 +154,8 @@ pub struct Layout {
     #[serde(default)]
     pub doors: u8,
     pub shape: Shape,
+    /// What lies between its open spaces, in place of the zone's wall.
+    pub fill: Option<Id<Terrain>>,
 }
 
 impl Layout {
@@ -173,4 +175,12 @@ pub enum Shape {
     Halls { least: u8 },
     /// Winding tunnels between small round chambers.
     Warren { chambers: u8 },
+    /// Passages one cell wide, of whose dead ends `braided` percent lead on, among a few rooms.
+    Maze { rooms: u8, braided: u8 },
+    /// Platforms joined by narrow bridges.
+    Islands { count: u8 },
+    /// Buildings about `block` cells across, and the streets between them.
+    Streets { block: u8 },
+    /// Open ground, with clumps and stands that take `thickness` percent of it.
+    Woods { thickness: u8 },
 }

@@ -77,6 +77,8 @@ pub enum Effect {
     Return,
     /// Takes a character to the town or, from there, back to where they last left for it.
     Recall,
+    /// A character drops to the floor below, and a monster is gone. One that cannot climbs back out.
+    Fall,
     /// Grants a character properties for good.
     Gain(Grants),
     /// To anywhere on the floor.
@@ -246,6 +248,11 @@ impl Effect {
             _ => (&[][..], None),
         };
         lists.iter().chain(last)
+    }
+
+    /// The kind of damage that it deals, if it is plain damage.
+    pub fn harm(&self) -> Option<Id<Harm>> {
+        if let Self::Damage { harm, .. } = self { *harm } else { None }
     }
 
     pub fn works_on_item(&self) -> bool {

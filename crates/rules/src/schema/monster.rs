@@ -12,7 +12,8 @@ pub struct MonsterKind {
     pub description: String,
     #[serde(default)]
     pub aka: Vec<String>,
-    /// Its name is a proper one, and takes no article.
+    /// Its name is a proper one, and a game has it once at most. The `weight` with which it is
+    /// `found` is the chance of that, in percent.
     #[serde(default)]
     pub unique: bool,
     pub glyph: char,

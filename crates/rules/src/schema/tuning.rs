@@ -116,6 +116,8 @@ pub struct Combat {
     pub missile_noise: u8,
     /// The chance, in percent, that `damage` of a harm that spoils items destroys one.
     pub spoil_chance: Formula,
+    /// The `power` of traps, and of the clouds that terrain gives off.
+    pub terrain_power: Formula,
 }
 
 /// Chances are in percent.

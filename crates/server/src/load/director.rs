@@ -6,7 +6,8 @@ use std::collections::HashMap;
 use std::mem::take;
 use std::sync::Arc;
 
-use tickdelve_rules::{Rng, Rules};
+use tickdelve_rules::schema::Skill;
+use tickdelve_rules::{Id, Rng, Rules};
 use tickdelve_sim::{Build, Command, PlayerId, Refusal, View, World};
 use tickdelve_ui::Key;
 use tickdelve_worldgen::{Dir, Place, Seed};
@@ -24,6 +25,7 @@ const STRIDES: usize = 12;
 pub(super) struct Director {
     places: Vec<Place>,
     level: u8,
+    skills: Vec<(Id<Skill>, u8)>,
     parts: HashMap<String, Part>,
     rng: Rng,
     ledger: Ledger,
@@ -40,14 +42,25 @@ struct Part {
     is_fighter: bool,
     heading: Dir,
     idle_frames: u32,
+    is_fighting: bool,
     is_over: bool,
 }
 
 impl Director {
     pub(super) fn new(rules: &Rules, seed: &Seed, players: usize) -> Self {
         let floors = (players / PLAYERS_ON_A_FLOOR).max(FEWEST_FLOORS);
+        let generated =
+            rules.branches.ids().filter(|&id| rules[id].drawn.is_empty() && !rules[id].exile);
+        let mut places: Vec<_> = generated.flat_map(|branch| Place::all(rules, branch)).collect();
+        places.sort_by_key(|place| (rules[place.branch].one_way, place.depth(rules)));
+        let places = places.into_iter();
         Self {
-            places: Place::all(rules, rules.tuning.start.branch).take(floors).collect(),
+            places: places.take(floors).collect(),
+            skills: rules
+                .skills
+                .ids()
+                .map(|skill| (skill, rules.tuning.character.max_skill))
+                .collect(),
             level: rules.tuning.character.max_level,
             parts: HashMap::new(),
             rng: Rng::stream(seed.number(), "load"),
@@ -60,8 +73,17 @@ impl Director {
         let ((cues, script), floor) =
             (mpsc::unbounded_channel(), self.parts.len() % self.places.len());
         let (place, is_fighter) = (self.places[floor], floor.is_multiple_of(3));
-        let (pending, idle_frames, is_over) = Default::default();
-        let part = Part { cues, pending, place, is_fighter, heading: Dir::N, idle_frames, is_over };
+        let (pending, idle_frames, is_fighting, is_over) = Default::default();
+        let part = Part {
+            cues,
+            pending,
+            place,
+            is_fighter,
+            heading: Dir::N,
+            idle_frames,
+            is_fighting,
+            is_over,
+        };
         self.parts.insert(name, part);
         script
     }
@@ -85,20 +107,21 @@ impl Probe for Director {
 
     fn birth(&mut self, name: &str, build: &mut Build) -> Option<Place> {
         let part = self.parts.get_mut(name)?;
-        (build.level, part.is_over) = (self.level, false);
+        (build.level, build.skills, part.is_over) = (self.level, self.skills.clone(), false);
         Some(part.place)
     }
 
     fn player(&mut self, name: &str, world: &mut World, player: PlayerId) {
         let needs_more = self.fighting.0 * 3 < self.parts.len();
         let Some(part) = self.parts.get_mut(name) else { return };
-        let view = world.view(player);
-        let is_calm = view.is_calm();
-        self.fighting.1 += usize::from(!is_calm && view.outcome().is_none());
+        self.fighting.1 += usize::from(part.is_fighting);
         part.idle_frames += 1;
         if Arc::strong_count(&part.pending) > 1 {
             return;
         }
+        let view = world.view(player);
+        let is_calm = view.is_calm();
+        part.is_fighting = !is_calm && view.outcome().is_none();
         // The auto-retaliator keeps a character in melee from ever being ready, but people press on.
         let is_due = view.is_ready() || !is_calm && part.idle_frames > view.frames_per_turn();
         if view.outcome().is_some() {

@@ -2,7 +2,7 @@
 
 use tickdelve_rules::schema::{Aim, Effect, Skill, Usage};
 use tickdelve_rules::{Entry, Holds, Id, Rules, prop};
-use tickdelve_worldgen::{Dir, Pos, Stair, Way};
+use tickdelve_worldgen::{Dir, Pos};
 
 use super::{Act, Intent};
 use crate::auto::Goal;
@@ -71,7 +71,11 @@ impl View<'_> {
             Command::Descend => self.travel(Goal::Down, &[])?,
             Command::Ascend => self.travel(Goal::Up, &[])?,
             Command::Travel { to } => self.travel(Goal::Cell(to), &[])?,
-            Command::GoTo { depth } => self.travel(Goal::Floor(depth), &[])?,
+            Command::GoTo { depth, ref branch, to } => {
+                let place = self.floor_at(self.find(branch)?, depth).ok_or(Refusal::NoSuchFloor)?;
+                self.travel(Goal::Floor(place, to), &[])?
+            }
+            Command::Enter { force } => self.enter(force)?.once(),
             Command::Close { dir } => self.close(dir)?.once(),
             Command::PickUp { index } => self.pick_up(index)?.once(),
             Command::Drop { item, count } => self.drop(item, count)?.once(),
@@ -115,7 +119,8 @@ impl View<'_> {
             return if self.me.can_enter(id) { Ok(Act::Open(to)) } else { Err(Refusal::Blocked) };
         }
         self.unless(&[prop::ROOTED])?;
-        if !force && !self.me.can_enter(id) && self.peril_underfoot().is_none() {
+        let is_trapped = terrain.tread_for(self.props()).is_some_and(|tread| tread.trap);
+        if !force && (is_trapped || !self.me.can_enter(id)) && self.peril_underfoot().is_none() {
             return Err(Refusal::Confirm(Risk::Terrain(terrain.name.clone())));
         }
         if let Some(cloud) = self.fumes_at(to).filter(|_| !force && !self.is_imperilled()) {
@@ -194,17 +199,6 @@ impl View<'_> {
             return Err(Refusal::Confirm(Risk::OwnBlast));
         }
         Ok(target)
-    }
-
-    pub(crate) fn take_stair(self, stair: Stair) -> Result<Act, Refusal> {
-        self.unless(&[prop::ROOTED])?;
-        let missing = self
-            .prize()
-            .filter(|&prize| self.character.pack.iter().all(|carried| carried.item.kind != prize));
-        match missing.filter(|_| stair.way == Way::Out) {
-            Some(prize) => Err(Refusal::NeedsPrize(format!("the {}", self.rules[prize].name))),
-            None => Ok(Act::Stairs(stair)),
-        }
     }
 
     fn close(self, dir: Option<Dir>) -> Result<Act, Refusal> {

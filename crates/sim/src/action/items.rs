@@ -27,7 +27,7 @@ impl View<'_> {
             return Err(Refusal::Worn);
         }
         self.unless_bound(letter)?;
-        if self.is_shared() && held.item.kind.is_some() && held.item.kind == self.prize() {
+        if self.is_shared() && held.item.kind.is_some_and(|kind| self.rules.is_prize(kind)) {
             return Err(Refusal::YoursAlone);
         }
         Ok(Act::Drop { letter, count: count.unwrap_or(u16::MAX).max(1) })
@@ -128,7 +128,7 @@ impl Stage<'_> {
     pub(crate) fn stow(&mut self, index: usize, item: Item) -> Result<Option<char>, Item> {
         let (rules, depth, name, kind) =
             (self.rules, self.depth(), self.name_for(index, &item), item.kind);
-        let is_prize = self.view(index).prize() == Some(kind);
+        let is_prize = rules.is_prize(kind);
         let character = self.character_mut(index);
         let letter = if rules[rules[kind].class].money {
             character.gold = character.gold.saturating_add(item.count.into());

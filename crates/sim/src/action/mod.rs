@@ -3,6 +3,7 @@
 mod equipment;
 mod intend;
 mod items;
+mod passing;
 mod perform;
 mod shopping;
 

@@ -71,7 +71,7 @@ impl Stage<'_> {
             Act::Shoot { thrown: Some(letter), target } => self.throw(index, letter, target),
             Act::Shoot { thrown: None, target } => self.shoot(index, target),
             Act::Stairs(stair) if stair.way == Way::Out => self.end_game(index, Outcome::Won),
-            Act::Stairs(_) => {}
+            Act::Stairs(stair) => self.pay_toll(index, stair),
             Act::PickUp(pick) => self.pick_up(index, pick),
             Act::Drop { letter, count } => self.drop(index, letter, count),
             Act::Use { letter, target, on } => self.use_item(index, letter, target, on),
@@ -125,6 +125,7 @@ impl Stage<'_> {
             None => self.place(index, to),
         }
         self.look_underfoot(index);
+        self.tread(index);
         if let Some(shop) = self.view(index).shop() {
             self.tell(index, Event::Browsing { shop });
         }

@@ -238,6 +238,10 @@ impl Actor {
         self.monster().is_some_and(|monster| rules[monster.kind].unique)
     }
 
+    pub(crate) fn is_bound_to_habitat(&self, rules: &Rules) -> bool {
+        self.monster().is_some_and(|monster| !rules[monster.kind].habitat.is_empty())
+    }
+
     pub(crate) fn reach(&self) -> i32 {
         1 + self.get(prop::REACH).clamp(0, 7)
     }

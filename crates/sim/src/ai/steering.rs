@@ -7,6 +7,7 @@ use crate::Event;
 use crate::space::{path, rays};
 use crate::stage::Stage;
 use crate::time::Deed;
+use crate::{Awareness, Side};
 
 /// The longest way that a monster works out, and how far it goes round others that are in its way.
 const LONGEST_WAY: usize = 40;
@@ -34,6 +35,7 @@ impl Stage<'_> {
             return None;
         }
         self.place(index, to);
+        self.tread(index);
         Some(deed)
     }
 
@@ -44,7 +46,8 @@ impl Stage<'_> {
             (self.floor.actors[index].pos, self.monster(index).heading.turned(side * drift));
         for turn in [0, 1, -1, 2, -2, 3, -3, 4] {
             let dir = heading.turned(side * turn);
-            let blocked = self.floor.cache.walls.has(pos + dir);
+            let blocked =
+                self.floor.cache.walls.has(pos + dir) || self.floor.cache.traps.has(pos + dir);
             if !blocked && let Some(deed) = self.stride(index, pos + dir) {
                 self.monster_mut(index).heading = dir;
                 return deed;
@@ -71,6 +74,11 @@ impl Stage<'_> {
         if actor.has(prop::ROOTED) {
             return None;
         }
+        // Only a foe on the hunt is too eager to look out for traps.
+        let is_heedless = actor.side == Side::Dungeon && actor.awareness() == Awareness::Hunting;
+        let is_open = |pos| {
+            if is_heedless { floor.is_open_to(actor, pos) } else { floor.is_free_for(actor, pos) }
+        };
         // Most chases are in the open, where the straight way is a shortest one.
         let easy = |pos: Pos| floor.cache.open.has(pos) && !floor.cache.hazards.has(pos);
         let straight =
@@ -80,11 +88,13 @@ impl Stage<'_> {
                 .map(|turn| from + dir.turned(turn))
                 .into_iter()
                 .filter(|pos| pos.distance(goal) < distance);
-            if let Some(to) = nearer.into_iter().find(|&pos| floor.is_free_for(actor, pos)) {
+            if let Some(to) = nearer.into_iter().find(|&pos| is_open(pos)) {
                 return self.stride(index, to);
             }
         }
-        let passable = floor.map.cells_where(|terrain| actor.can_enter(terrain));
+        let passable = floor
+            .map
+            .cells_where(|id| actor.can_enter(id) && (is_heedless || !self.rules[id].is_trap()));
         let Some(mut way) = path::route_to(&passable, from, goal, LONGEST_WAY) else {
             // With no way there, it still comes as near as it can.
             let nearer = from.neighbours().filter(|&pos| {

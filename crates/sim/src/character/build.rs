@@ -159,6 +159,7 @@ impl Build {
             fallen: None,
             bought: Default::default(),
             finds: Default::default(),
+            tolls_paid: Vec::new(),
             drill: Default::default(),
             recalled_from: None,
             species: self.species,

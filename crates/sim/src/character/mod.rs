@@ -47,6 +47,8 @@ pub(crate) struct Character {
     pub(crate) bought: BTreeSet<(Pos, usize)>,
     /// The artifacts that it has been the first to pick up.
     pub(crate) finds: BTreeSet<Id<Artifact>>,
+    /// The side branches whose toll it has paid.
+    pub(crate) tolls_paid: Vec<Id<Branch>>,
     pub(crate) drill: Drill,
     pub(crate) recalled_from: Option<(Place, Pos)>,
     pub(crate) species: Id<Species>,
@@ -98,6 +100,7 @@ pub(crate) enum Passage {
     Exile(Id<Branch>),
     Return,
     Recall,
+    Fall,
 }
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
@@ -138,7 +141,7 @@ pub struct Milestone {
     pub feat: Feat,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Feat {
     /// A depth not reached before.
@@ -146,6 +149,8 @@ pub enum Feat {
     Level(u8),
     /// A unique, or a monster well above the character's level.
     Slew(Id<MonsterKind>),
+    /// A side branch, for the first time.
+    Entered(Id<Branch>),
     /// The prize of a branch.
     Took(Id<ItemKind>),
     Joined(Id<God>),
@@ -173,6 +178,7 @@ impl Character {
             invitations: Vec::new(),
             bought: BTreeSet::new(),
             finds: BTreeSet::new(),
+            tolls_paid: Vec::new(),
             meters: self.meters.clone(),
             pack: self.pack.clone(),
             knowledge: Knowledge::default(),

@@ -136,8 +136,10 @@ impl Stage<'_> {
         for stair in &floor.stairs {
             if memory.known.has(stair.pos) && !memory.stairs.contains(stair) {
                 memory.stairs.push(*stair);
-                if let Some(terrain) =
-                    floor.map.at(stair.pos).filter(|_| stair.pos != here && sight.has(stair.pos))
+                if let Some(terrain) = floor
+                    .map
+                    .at(stair.pos)
+                    .filter(|_| stair.pos != here && sight.has(stair.pos) && stair.branch.is_none())
                 {
                     character.events.push(Event::Landmark { terrain });
                 }

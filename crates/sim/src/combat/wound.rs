@@ -43,6 +43,13 @@ impl Stage<'_> {
         cause: &Cause,
     ) {
         self.stake_claim(target, cause);
+        let victim = &self.floor.actors[target];
+        if let Some(harm) = harm.filter(|_| self.floor.cache.reactive.has(victim.pos)) {
+            // Fire that a player set on a monster is still theirs, when it spreads from that.
+            let claim =
+                victim.monster().and_then(|monster| monster.claim).filter(|_| self.floor.shared);
+            self.touch_terrain([victim.pos], harm, self.culprit(cause).or(claim));
+        }
         let actor = &mut self.floor.actors[target]; // One whose own death is still playing out cannot die again.
         if actor.hp <= 0 || !actor.present {
             return;
@@ -183,6 +190,12 @@ impl Stage<'_> {
             .min(u32::MAX.into()) as u32;
         for player in victors {
             let character = self.character_mut(player);
+            // A shared world's floors are made anew, but each character slays a unique only once.
+            if kind.unique
+                && character.timeline.iter().any(|milestone| milestone.feat == Feat::Slew(id))
+            {
+                continue;
+            }
             character.tally.kills += 1;
             if kind.unique || kind.level >= character.level.saturating_add(NOTABLE_GAP) {
                 character.note(depth, Feat::Slew(id));

@@ -199,6 +199,29 @@ impl Stage<'_> {
         }
     }
 
+    /// What falls takes nothing with it, so that no prize is lost.
+    pub(super) fn plunge(&mut self, index: usize) {
+        let actor = &self.floor.actors[index];
+        let is_gone = match actor.monster() {
+            Some(monster) => !actor.is_unique(self.rules) && monster.kept.is_none(),
+            None => self
+                .floor
+                .place
+                .below(self.rules)
+                .is_some_and(|below| self.view(index).unless_sealed(below).is_ok()),
+        };
+        let ledge = self.floor.room_for(actor, actor.pos, 20);
+        self.show(index, |who| Event::Plunged { who, climbs_out: !is_gone });
+        match self.floor.actors[index].character_mut() {
+            _ if !is_gone => ledge.into_iter().for_each(|ledge| self.place(index, ledge)),
+            Some(character) => character.passage = Some(Passage::Fall),
+            None => {
+                self.spill(index);
+                self.withdraw(index);
+            }
+        }
+    }
+
     /// Sends a character on a way that is open to them from here.
     pub(super) fn send(&mut self, index: usize, passage: Passage) {
         let (exiled, safe, has_town) = (

@@ -1,8 +1,8 @@
 //! How the effects of an item or an ability reach their targets.
 
-use tickdelve_rules::schema::{Ability, Aim, Effect, Terrain, Usage};
+use tickdelve_rules::schema::{Ability, Aim, Effect, Harm, Terrain, Usage};
 use tickdelve_rules::{Aut, Id, Vars, prop};
-use tickdelve_worldgen::Pos;
+use tickdelve_worldgen::{BitGrid, Pos};
 
 use super::Cause;
 use crate::Event;
@@ -50,6 +50,9 @@ impl Stage<'_> {
             let end = path.last().copied().unwrap_or(from);
             for effect in &usage.effects {
                 match effect {
+                    Effect::Damage { harm: Some(harm), .. } => {
+                        stage.scour(&path, &area, *harm, cause)
+                    }
                     Effect::OnUser(_) => stage.apply_one(effect, cause, user),
                     Effect::Noise(loudness) => stage.noise(end, *loudness),
                     Effect::Reshape { from, to } => {
@@ -67,6 +70,14 @@ impl Stage<'_> {
                 }
             }
         });
+    }
+
+    /// Harm touches the cells that it crosses, and whatever solid stands beside them.
+    fn scour(&mut self, path: &[Pos], area: &[Pos], harm: Id<Harm>, cause: &Cause) {
+        let crossed: BitGrid = path.iter().chain(area).copied().collect();
+        let touched = &(&crossed | &(&crossed.grown() & &self.floor.cache.solid))
+            & &self.floor.cache.reactive;
+        self.touch_terrain(touched.iter(), harm, self.culprit(cause));
     }
 
     pub(crate) fn victims(&self, usage: &Usage, user: usize, area: &[Pos]) -> Vec<usize> {

@@ -69,6 +69,7 @@ impl Stage<'_> {
             Effect::Cloud { .. } => self.billow(effect, cause, &[pos]),
             Effect::Banish(branch) => self.banish(target, *branch),
             Effect::Return => self.send(target, Passage::Return),
+            Effect::Fall => self.plunge(target),
             Effect::Recall => self.send(target, Passage::Recall),
             Effect::Companion(kind) => self.call_companion(target, *kind),
             Effect::TurnCoat => self.turn_coat(target),

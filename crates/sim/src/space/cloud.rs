@@ -54,11 +54,7 @@ impl Stage<'_> {
             depth: self.depth().0.into(),
             ..Default::default()
         };
-        let maker = cause
-            .user
-            .map(|user| &self.floor.actors[user])
-            .filter(|user| self.floor.shared && user.side == Side::Players)
-            .and_then(Actor::patron);
+        let maker = self.culprit(cause);
         let mut laid = Vec::new();
         for &pos in cells {
             if self.floor.cache.open.has(pos) && self.floor.rng.percent(chance.into()) {
@@ -99,6 +95,9 @@ impl Stage<'_> {
 
     /// `turns` is how many whole turns ended within `aut`.
     pub(crate) fn age_clouds(&mut self, aut: Aut, turns: u32) {
+        if turns > 0 {
+            self.let_clouds_catch();
+        }
         let (rules, floor) = (self.rules, &mut *self.floor);
         let (mut offshoots, mut sight_changed) = (Vec::new(), false);
         floor.clouds.retain(|&pos, puff| {

@@ -7,9 +7,11 @@ mod noise;
 pub(crate) mod path;
 mod shot;
 mod sight;
+mod terrain;
 
 pub(crate) use aura::hushes;
 pub(crate) use cloud::Puff;
+pub(crate) use movement::LONGEST_SLIDE;
 pub(crate) use shot::{Obstacles, Shot};
 pub use sight::SIGHT_RADIUS;
 pub(crate) use sight::{Sight, has_line, rays};

@@ -7,6 +7,9 @@ use tickdelve_worldgen::{Item, Pos};
 use crate::Event;
 use crate::stage::Stage;
 
+/// How much further than it was shoved a creature can go, on slick ground.
+pub(crate) const LONGEST_SLIDE: i32 = 3;
+
 impl Stage<'_> {
     /// Every change of position goes through here, to keep the caches true.
     pub(crate) fn place(&mut self, index: usize, to: Pos) {
@@ -40,9 +43,14 @@ impl Stage<'_> {
     pub(crate) fn teleport(&mut self, index: usize) {
         let actor = &self.floor.actors[index];
         let rules = self.rules;
-        let dry = actor.monster().is_none_or(|monster| rules[monster.kind].habitat.is_empty());
+        let dry = !actor.is_bound_to_habitat(rules);
         let mut sites =
             self.floor.map.cells_where(|id| actor.can_enter(id) && (rules[id].walkable() || !dry));
+        if dry {
+            // Ice can make ground that nothing leads to.
+            sites &=
+                &self.floor.map.cells_where(|id| rules[id].walkable()).region(self.floor.entry);
+        }
         sites &= &self.floor.cache.open;
         sites -= &self.floor.cache.occupied;
         let from = actor.pos;
@@ -82,14 +90,16 @@ impl Stage<'_> {
     /// Slides a creature, which may end up in terrain that it would never have entered.
     pub(crate) fn shove(&mut self, index: usize, steps: i32, next: impl Fn(Pos) -> Option<Pos>) {
         let start = self.floor.actors[index].pos;
-        let bound = self.floor.actors[index]
-            .monster()
-            .is_some_and(|monster| !self.rules[monster.kind].habitat.is_empty());
+        let bound = self.floor.actors[index].is_bound_to_habitat(self.rules);
         if self.floor.actors[index].has(prop::IMMOVABLE) || bound {
             return self.matters(index, &[prop::IMMOVABLE]);
         }
-        for _ in 0..steps {
-            let Some(to) = next(self.floor.actors[index].pos).filter(|&to| self.floor.is_free(to))
+        for step in 0..steps + LONGEST_SLIDE {
+            let from = self.floor.actors[index].pos;
+            let is_sliding =
+                || step > 0 && self.floor.map.at(from).is_some_and(|id| self.rules[id].slick);
+            let Some(to) =
+                next(from).filter(|&to| self.floor.is_free(to) && (step < steps || is_sliding()))
             else {
                 break;
             };
@@ -98,13 +108,14 @@ impl Stage<'_> {
         if self.floor.actors[index].pos != start {
             self.show(index, |who| Event::Shoved { who });
             self.interrupt(index);
+            self.tread(index);
         }
     }
 
     /// Lets go of a player's item above a cell, whose terrain may swallow it.
     pub(crate) fn let_fall(&mut self, index: usize, pos: Pos, item: Item) {
         let swallowed = self.floor.map.at(pos).is_some_and(|terrain| self.rules[terrain].swallows);
-        if swallowed && self.view(index).prize() != Some(item.kind) {
+        if swallowed && !self.rules.is_prize(item.kind) {
             self.tell(index, Event::Sank { item: self.name_for(index, &item) });
         } else {
             self.lay(pos, item);

@@ -34,7 +34,8 @@ impl Stage<'_> {
     #[inline]
     fn each_turn(&mut self, index: usize) {
         let actor = &self.floor.actors[index];
-        if actor.present && self.floor.cache.hazards.has(actor.pos) {
+        let is_leaving = || actor.character().is_some_and(|character| character.passage.is_some());
+        if actor.present && self.floor.cache.hazards.has(actor.pos) && !is_leaving() {
             let peril = self.floor.map.at(actor.pos).filter(|&terrain| !actor.can_enter(terrain));
             if let Some(terrain) = peril {
                 self.interrupt(index);
@@ -49,6 +50,14 @@ impl Stage<'_> {
             self.breathe(index);
         }
         self.trigger(index, Occasion::Turn, index, 0, None);
+        let zone = self.floor.zone(self.rules);
+        if !zone.haunts.is_empty() && self.floor.actors[index].character().is_some() {
+            self.apply(
+                &zone.haunts,
+                &Cause::impersonal(Source::Terrain(zone.ground), self.terrain_power()),
+                index,
+            );
+        }
     }
 
     /// Everything about one actor that advances by aut.

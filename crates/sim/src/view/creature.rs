@@ -146,6 +146,13 @@ impl<'a> Creature<'a> {
         self.actor.is_fleeing()
     }
 
+    /// It belongs further down, or has a name of its own. Either is a foe to think twice about.
+    pub fn is_fearsome(self) -> bool {
+        let Some(kind) = self.kind().map(|kind| &self.view.rules[kind]) else { return false };
+        let is_early = kind.found.is_some_and(|found| found.depths.0 > self.view.depth());
+        self.is_foe() && !self.is_conjured() && (kind.unique || is_early)
+    }
+
     /// It was made during play, and gives no experience.
     pub fn is_conjured(self) -> bool {
         self.actor.monster().is_some_and(|monster| monster.conjured)

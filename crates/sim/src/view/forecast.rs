@@ -1,6 +1,6 @@
 //! The time strip: what an action costs, and who gets to answer it.
 
-use tickdelve_rules::schema::{Aim, Costs, Effect, MonsterKind, Usage};
+use tickdelve_rules::schema::{Aim, Costs, Effect, MonsterKind, Terrain, Usage};
 use tickdelve_rules::{Energy, Id, Span, prop};
 use tickdelve_worldgen::Pos;
 
@@ -94,6 +94,13 @@ impl View<'_> {
             }
             Act::Ability { id, .. } => (Some(&self.rules[id].usage), self.rules[id].counts_as),
             Act::Cast { id, .. } => (Some(&self.rules[id].usage), None),
+            Act::Step(to) => {
+                let tread =
+                    self.terrain_at(to).and_then(|id| self.rules[id].tread_for(self.props()));
+                return tread.is_some_and(|tread| {
+                    tread.usage.contains(|effect| matches!(effect, Effect::Fall | Effect::Teleport))
+                });
+            }
             Act::Absorb(_) | Act::Apply(_) | Act::Worship(_) | Act::Meld(_) | Act::Unmeld(_) => {
                 return true;
             }
@@ -159,8 +166,12 @@ impl Opening<'_> {
         let near = self.view.map().layers().filter(|&(id, cells)| {
             foe.can_enter(id) && (y - radius..=y + radius).any(|y| cells.row(y) & columns != 0)
         });
-        let spans = near
-            .map(|(id, _)| cost_span(costs, Deed::step_into(&self.view.rules[id], foe.props())));
+        // What it stands among may burn, freeze or be trodden away before it moves.
+        let rules = self.view.rules;
+        let changes =
+            |id: Id<Terrain>| rules[id].reacts.iter().filter_map(|reaction| reaction.becomes);
+        let possible = near.flat_map(|(id, _)| [id].into_iter().chain(changes(id)));
+        let spans = possible.map(|id| cost_span(costs, Deed::step_into(&rules[id], foe.props())));
         spans.reduce(cover).unwrap_or_else(|| cost_span(costs, Deed::Step(100)))
     }
 

@@ -109,7 +109,8 @@ impl<'a> View<'a> {
                 || item.artifact.is_none_or(|artifact| !self.character.finds.contains(&artifact)))
             && !self.is_useless(&self.known(item))
             && self.character.pack.has_room_for(item, self.rules)
-            && (self.prize() == Some(item.kind) || light())
+            && !(self.rules.is_prize(item.kind) && self.carries(item.kind))
+            && (light() || self.rules.is_prize(item.kind))
     }
 
     pub(crate) fn wants_pile(self, pos: Pos) -> bool {

@@ -1,7 +1,7 @@
 //! The floor as it is remembered, and the ways across it.
 
+use tickdelve_rules::Id;
 use tickdelve_rules::schema::Terrain;
-use tickdelve_rules::{Depth, Id};
 use tickdelve_worldgen::{BitGrid, Pos, Stair, TerrainMap};
 
 use super::View;
@@ -42,30 +42,9 @@ impl<'a> View<'a> {
         &self.memory().stairs
     }
 
-    /// The depths of the other floors of this branch that have been visited.
-    pub fn visited(self) -> impl Iterator<Item = Depth> {
-        let places = self.character.knowledge.elsewhere.keys();
-        places
-            .filter(move |place| {
-                place.branch == self.place().branch || place.is_town(self.rules) || self.is_safe()
-            })
-            .map(move |place| place.depth(self.rules))
-    }
-
     /// The cells of the altars and other landmarks that have been seen.
     pub fn landmarks(self) -> &'a [Pos] {
         &self.memory().landmarks
-    }
-
-    /// The landmarks that have been seen on the other floors of this branch.
-    pub fn landmarks_elsewhere(self) -> impl Iterator<Item = (Depth, Id<Terrain>)> {
-        let floors = self.character.knowledge.elsewhere.iter();
-        floors.filter(move |(place, _)| place.branch == self.place().branch).flat_map(
-            move |(place, memory)| {
-                let terrains = memory.landmarks.iter().filter_map(|&pos| memory.map.at(pos));
-                terrains.map(move |terrain| (place.depth(self.rules), terrain))
-            },
-        )
     }
 
     /// Whether the terrain underfoot, or a cloud, does the player harm.
@@ -91,16 +70,23 @@ impl<'a> View<'a> {
     /// unless the player already stands where it is needed.
     pub fn walkable(self) -> BitGrid {
         let stranded =
-            self.terrain_at(self.pos()).is_some_and(|terrain| !self.rules[terrain].walkable());
+            self.terrain_at(self.pos()).is_some_and(|id| !self.rules[id].needs.is_empty());
         let crossed = |id: Id<Terrain>| {
             let terrain = &self.rules[id];
-            if stranded && !terrain.solid {
+            if stranded && !terrain.solid && !terrain.is_trap() {
                 true
             } else {
                 terrain.walkable() && self.me.can_enter(id)
             }
         };
         self.map().cells_where(crossed)
+    }
+
+    /// Whether a terrain can be crossed, and is better not.
+    fn shuns(self, id: Id<Terrain>) -> bool {
+        let terrain = &self.rules[id];
+        let snags = terrain.tread_for(self.props()).is_some_and(|tread| tread.verb.is_some());
+        terrain.walkable() && (snags || self.chafes(id))
     }
 
     /// The steps to the nearest of `goals`, last step first, if there are at most `limit`.
@@ -115,8 +101,8 @@ impl<'a> View<'a> {
         for pos in self.memory().shunned.values() {
             near.fill(pos.offset(-BERTH, -BERTH), pos.offset(BERTH, BERTH));
         }
-        let dry_shod = self.rules.terrains.ids().any(|id| self.chafes(id)).then(|| {
-            let mut unwelcome = self.map().cells_where(|id| self.chafes(id));
+        let dry_shod = self.map().layers().any(|(id, _)| self.shuns(id)).then(|| {
+            let mut unwelcome = self.map().cells_where(|id| self.shuns(id));
             unwelcome |= &near;
             avoiding(&unwelcome)
         });

@@ -5,6 +5,7 @@
 
 mod aim;
 mod air;
+mod atlas;
 mod creature;
 mod danger;
 mod forecast;
@@ -12,6 +13,7 @@ mod item;
 mod known_item;
 mod map;
 mod profile;
+mod rehearsal;
 mod scene;
 mod shared;
 
@@ -31,6 +33,7 @@ pub use forecast::{Answer, Forecast};
 pub use item::Held;
 pub use known_item::KnownItem;
 pub use profile::Profile;
+pub use rehearsal::{Rehearsal, Upshot};
 pub use scene::{Layer, Scene, Tile};
 
 #[derive(Clone, Copy)]

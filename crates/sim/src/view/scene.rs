@@ -29,6 +29,8 @@ pub struct Tile {
 #[serde(rename_all = "kebab-case")]
 pub enum Layer {
     Ground,
+    /// Stairs, an altar, a trap: what is worth remembering.
+    Feature,
     Wall,
     Item,
     Foe,
@@ -123,12 +125,19 @@ impl View<'_> {
                 Layer::Item,
             ));
         }
-        let zone = &rules[self.place().zone(rules)];
+        let zone = self.floor.zone(rules);
         if let Some(aura) = aura.filter(|_| self.terrain_at(pos) == Some(zone.ground)) {
             return Some(Tile { ascii: ',', ..tile('∘', aura.colour, Layer::Ground) });
         }
+        let is_marked = || {
+            terrain.is_trap()
+                || self.landmarks().contains(&pos)
+                || self.stairs().iter().any(|stair| stair.pos == pos)
+        };
         let (colour, layer) = if terrain.solid {
             (zone.wall_colour, Layer::Wall)
+        } else if terrain.colour.is_some() && is_marked() {
+            (zone.ground_colour, Layer::Feature)
         } else {
             (zone.ground_colour, Layer::Ground)
         };

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tickdelve_rules::{Aut, Frames, prop};
+use tickdelve_rules::{Aut, Frames, Rng, prop};
 use tickdelve_worldgen::{Place, Pos, Stair, TerrainMap, Way, generate};
 
 use super::{PlayerId, Seat, World};
@@ -15,16 +15,37 @@ use crate::{Awareness, Event, Feat, Side};
 impl World {
     pub(super) fn take_stair(&mut self, player: PlayerId, stair: Stair) {
         let (rules, place) = (&*self.rules, self.view(player).place());
-        let (to, back) = match stair.way {
-            Way::Down => (place.below(rules), Way::Up),
-            Way::Up | Way::Out => (place.above(rules), Way::Down),
-            Way::Back => return self.pass(player, Passage::Return),
+        let outside = self
+            .state
+            .plan
+            .gate(place.branch)
+            .map(|gate| (gate.place, Way::Side, Some(place.branch)));
+        let onward = match stair.way {
+            Way::Down => place.below(rules).map(|below| (below, Way::Up, None)),
+            Way::Up => place.above(rules).map(|above| (above, Way::Down, None)).or(outside),
+            Way::Side => stair.branch.map(|branch| (Place { branch, level: 0 }, Way::Up, None)),
+            Way::Back if rules[place.branch].exile => return self.pass(player, Passage::Return),
+            Way::Back => outside,
+            Way::Shaft => return self.drop_to(player, place.under_shaft(rules)),
+            Way::Out => None,
         };
-        let Some(to) = to else { return };
+        let Some((to, back, branch)) = onward else { return };
         self.cross(player, to, true, |floor| {
-            let twin =
-                floor.stairs.iter().find(|other| other.way == back && other.number == stair.number);
+            let mut twins =
+                floor.stairs.iter().filter(|other| (other.way, other.branch) == (back, branch));
+            let twin = twins.clone().find(|other| other.number == stair.number).or(twins.next());
             twin.map_or(floor.entry, |twin| twin.pos)
+        });
+    }
+
+    /// Nothing follows, and the landing may be anywhere.
+    fn drop_to(&mut self, player: PlayerId, place: Option<Place>) {
+        let Some(place) = place else { return };
+        let (rules, luck) = (self.rules.clone(), self.stage_of(player).0.floor.rng.next_u64());
+        self.cross(player, place, false, |floor| {
+            let ground = floor.map.cells_where(|id| rules[id].walkable()).region(floor.entry);
+            let apart = &(&ground & &floor.cache.open) - &floor.cache.occupied.grown().grown();
+            apart.pick(&mut Rng::new(luck)).unwrap_or(floor.entry)
         });
     }
 
@@ -68,6 +89,10 @@ impl World {
                 character.recalled_from = Some(here);
                 self.cross(player, town, false, |floor| floor.entry);
             }
+            Passage::Fall => {
+                let below = here.0.below(rules);
+                self.drop_to(player, below);
+            }
             Passage::Return => {
                 let Some((place, pos)) = character.exiled_from.take() else { return };
                 self.cross(player, place, false, |_| pos);
@@ -83,8 +108,11 @@ impl World {
         let (from, pos, number) =
             (floor.place, traveller.pos, traveller.character().map(|character| character.number));
         let follows = |actor: &mut Actor| {
-            let free =
-                actor.monster().is_some_and(|monster| rules[monster.kind].habitat.is_empty());
+            // A guardian stays with its floor, or its prize could be left where nobody can return.
+            let guards =
+                |monster: &Monster| monster.carried.iter().any(|item| rules.is_prize(item.kind));
+            let free = actor.monster().is_some_and(|monster| !guards(monster))
+                && !actor.is_bound_to_habitat(rules);
             let able = !actor.props().has_any(&[prop::HELPLESS, prop::ROOTED, prop::CONFUSED])
                 && !actor.is_fleeing();
             let own = actor.side == Side::Dungeon
@@ -165,7 +193,12 @@ impl World {
                 character.pace.grace = Frames(rules.tuning.shared.grace.into());
             }
             character.events.push(Event::Arrived { depth, new_zone });
-            if depth > character.tally.deepest {
+            let feat = Feat::Entered(place.branch);
+            let is_side = rules[place.branch].entrance.is_some();
+            if is_side && character.timeline.iter().all(|milestone| milestone.feat != feat) {
+                character.note(depth, feat);
+            }
+            if depth > character.tally.deepest && !is_side {
                 character.tally.deepest = depth;
                 character.note(depth, Feat::Delved);
             }

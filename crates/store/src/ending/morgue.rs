@@ -124,6 +124,7 @@ fn timeline(view: View<'_>) -> Vec<String> {
         let feat = match milestone.feat {
             Feat::Delved => format!("reached depth {}", milestone.depth),
             Feat::Level(level) => format!("reached level {level}"),
+            Feat::Entered(branch) => format!("entered {}", rules[branch].name),
             Feat::Slew(kind) => format!("slew {}", Source::Monster(kind).name(rules)),
             Feat::Took(kind) => format!("took the {}", rules[kind].name),
             Feat::Joined(god) => format!("began to worship {}", rules[god].name),

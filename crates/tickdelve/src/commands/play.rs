@@ -13,6 +13,9 @@ pub(crate) struct Flags {
     /// A whole number or any text, which settles the dungeon
     #[arg(long, value_name = "S", value_parser = parse_seed, allow_negative_numbers = true)]
     seed: Option<Seed>,
+    /// Tell everything in lines of text, for a screen reader
+    #[arg(long)]
+    pub(crate) plain: bool,
     #[command(flatten)]
     origin: OriginFlags,
 }
@@ -26,5 +29,10 @@ impl Flags {
 pub(crate) fn run(flags: &Flags, global: &GlobalFlags) -> Result<()> {
     let rules = global.rules()?;
     let game = NewGame { build: flags.origin.build(&rules)?, seed: flags.seed.clone() };
-    terminal::play(global.data_dir()?, rules, flags.asks_for_new_game().then_some(game))
+    terminal::play(
+        global.data_dir()?,
+        rules,
+        flags.asks_for_new_game().then_some(game),
+        flags.plain,
+    )
 }

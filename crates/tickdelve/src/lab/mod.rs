@@ -3,6 +3,8 @@
 mod dummy;
 mod energy;
 mod fight;
+mod floors;
+mod forecast;
 mod items;
 mod load;
 mod merge;
@@ -50,6 +52,10 @@ enum Experiment {
     Items(items::Flags),
     /// What does the dungeon hold, by depth?
     Stats(stats::Flags),
+    /// Is every floor fit to play on, and what does one look like?
+    Floors(floors::Flags),
+    /// Does what happens stay within the time strip and the danger forecast?
+    Forecast(forecast::Flags),
     /// How does a server bear up under a crowd of bots?
     Load(load::Flags),
     /// Join the shards of `stats` or of `runs`
@@ -65,6 +71,8 @@ pub(crate) fn run(flags: &Flags, global: &GlobalFlags) -> Result<()> {
         Experiment::Energy(flags) => report(&energy::run(flags, &lab)?, global),
         Experiment::Dummy(flags) => report(&dummy::run(flags, &lab)?, global),
         Experiment::Fight(flags) => report(&fight::run(flags, &lab)?, global),
+        Experiment::Floors(flags) => floors::run(flags, &lab, global),
+        Experiment::Forecast(flags) => report(&forecast::run(flags, &lab)?, global),
         Experiment::Load(flags) => report(&load::run(flags, &lab)?, global),
         Experiment::Runs(flags) => runs::run(flags, &lab, global),
         Experiment::Stats(flags) => stats::run(flags, &lab, global),

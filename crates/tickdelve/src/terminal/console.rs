@@ -33,6 +33,9 @@ pub(crate) const ENDING_SIGNALS: [i32; 4] =
 #[cfg(not(unix))]
 pub(crate) const ENDING_SIGNALS: [i32; 2] = [signal::SIGINT, signal::SIGTERM];
 
+/// The game has the alternate screen. A panic has to know, wherever it comes from.
+static HAS_SCREEN: AtomicBool = AtomicBool::new(false);
+
 pub(super) enum Wake {
     Input(Input),
     TimeUp,
@@ -49,6 +52,33 @@ pub(super) struct Console {
 }
 
 impl Console {
+    /// For lines of text alone. Keys may come from a pipe, and their end is then the end of the game.
+    pub(super) fn open_plain() -> Result<Self> {
+        let closing = watch_for_signals()?;
+        if io::stdin().is_terminal() {
+            terminal::enable_raw_mode().context("cannot read single keys from the terminal")?;
+        }
+        Ok(Self::new(closing))
+    }
+
+    fn new(closing: Arc<AtomicBool>) -> Self {
+        Self {
+            inputs: keyboard::listen(),
+            closing,
+            encoder: Encoder::default(),
+            area: window(),
+            mouse: false,
+        }
+    }
+
+    pub(super) fn say(&mut self, lines: &[String]) {
+        let end = if terminal::is_raw_mode_enabled().unwrap_or(false) { "\r\n" } else { "\n" };
+        let text: String = lines.iter().flat_map(|line| [line, end]).collect();
+        if self.write(false, &text).is_err() {
+            self.closing.store(true, Ordering::Relaxed);
+        }
+    }
+
     pub(super) fn open() -> Result<Self> {
         if !io::stdin().is_terminal() || !io::stdout().is_terminal() {
             bail!(
@@ -56,26 +86,14 @@ impl Console {
             );
         }
         if std::env::var("TERM").is_ok_and(|term| term == "dumb") {
-            bail!("this needs a terminal that can move its cursor, and TERM is `dumb`");
+            bail!(
+                "this needs a terminal that can move its cursor, and TERM is `dumb`; try --plain"
+            );
         }
-        let closing = Arc::default();
-        for signal in ENDING_SIGNALS {
-            signal_hook::flag::register(signal, Arc::clone(&closing))?;
-        }
-        // Before the message is printed, or it would vanish with the game's screen.
-        let report_panic = std::panic::take_hook();
-        std::panic::set_hook(Box::new(move |panic| {
-            restore();
-            report_panic(panic);
-        }));
+        let closing = watch_for_signals()?;
         terminal::enable_raw_mode().context("cannot take over the terminal")?;
-        let console = Self {
-            inputs: keyboard::listen(),
-            closing,
-            encoder: Encoder::default(),
-            area: window(),
-            mouse: false,
-        };
+        let console = Self::new(closing);
+        HAS_SCREEN.store(true, Ordering::Relaxed);
         execute!(io::stdout(), EnterAlternateScreen, DisableLineWrap, cursor::Hide)?;
         Ok(console)
     }
@@ -128,6 +146,21 @@ impl Drop for Console {
     }
 }
 
+/// The flag is set when the process is told to end.
+fn watch_for_signals() -> Result<Arc<AtomicBool>> {
+    let closing = Arc::default();
+    for signal in ENDING_SIGNALS {
+        signal_hook::flag::register(signal, Arc::clone(&closing))?;
+    }
+    // Before the message is printed, or it would vanish with the game's screen.
+    let report_panic = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        restore();
+        report_panic(panic);
+    }));
+    Ok(closing)
+}
+
 fn window() -> Rect {
     let known = terminal::size().ok().filter(|&(width, height)| width > 0 && height > 0);
     let (width, height) = known.unwrap_or(USUAL_SIZE);
@@ -136,7 +169,7 @@ fn window() -> Rect {
 
 /// Failures are ignored: they mean that there is no terminal left to restore.
 fn restore() {
-    if terminal::is_raw_mode_enabled().unwrap_or(false) {
+    if HAS_SCREEN.swap(false, Ordering::Relaxed) {
         let _ = execute!(io::stdout(), DisableMouseCapture);
         let _ = execute!(
             io::stdout(),
@@ -145,8 +178,8 @@ fn restore() {
             cursor::Show,
             LeaveAlternateScreen
         );
-        let _ = terminal::disable_raw_mode();
     }
+    let _ = terminal::disable_raw_mode();
 }
 
 #[cfg(all(test, unix))]

@@ -1,5 +1,6 @@
 //! The loop that joins the terminal, the screens and a stored game.
 
+use std::io::IsTerminal;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
@@ -8,7 +9,9 @@ use anyhow::{Context, Result};
 use tickdelve_rules::Rules;
 use tickdelve_sim::{Command, World};
 use tickdelve_store::{DataDir, Game, Ranking, StoreError};
-use tickdelve_ui::{Client, Ending, Lobby, NewGame, Request, ScoreRow, Settings, Subject};
+use tickdelve_ui::{
+    Capabilities, Client, Ending, Lobby, NewGame, Request, ScoreRow, Settings, Subject,
+};
 use tickdelve_worldgen::Seed;
 
 use super::console::{Console, Wake};
@@ -28,18 +31,26 @@ struct Host {
     stored: Settings,
     lobby: Lobby,
     game: Option<Game>,
+    /// It writes lines of text, and no screens.
+    plain: bool,
 }
 
 /// Opens on the menu or, given a `new_game`, in that.
-pub(crate) fn play(dir: DataDir, rules: Arc<Rules>, new_game: Option<NewGame>) -> Result<()> {
+pub(crate) fn play(
+    dir: DataDir,
+    rules: Arc<Rules>,
+    new_game: Option<NewGame>,
+    plain: bool,
+) -> Result<()> {
     let stored = settings_file::load(&dir.settings_file())?;
     if let Some(game) = &new_game {
         // A character that cannot be made is bad input, and is told as such.
         World::solo(rules.clone(), Seed::from(0), &game.build)?;
     }
-    let mut console = Console::open()?;
-    let client = Client::new(stored.clone(), capabilities::detect());
-    let mut host = Host { lobby: lobby(&dir), dir, rules, client, stored, game: None };
+    let plain = plain || stored.asks_for_speech();
+    let mut console = if plain { Console::open_plain() } else { Console::open() }?;
+    let client = Client::new(stored.clone(), Capabilities { plain, ..capabilities::detect() });
+    let mut host = Host { lobby: lobby(&dir), dir, rules, client, stored, game: None, plain };
     let mut request = new_game.and_then(|game| host.client.propose(&host.lobby, game));
     while request.take().is_none_or(|request| host.grant(request).is_continue()) {
         host.keep_settings();
@@ -62,9 +73,18 @@ impl Host {
             .game
             .as_ref()
             .map_or(Subject::Menu(&self.rules, &self.lobby), |game| Subject::Game(game.view()));
-        console
-            .show(self.client.settings().uses_mouse(), |buffer| self.client.draw(subject, buffer));
         let is_busy = matches!(subject, Subject::Game(view) if view.is_busy());
+        if self.plain {
+            console.say(&self.client.take_speech(subject));
+        } else {
+            console.show(self.client.settings().uses_mouse(), |buffer| {
+                self.client.draw(subject, buffer)
+            });
+        }
+        // Keys that were piped in are all waiting already, and none is meant to interrupt.
+        if is_busy && self.plain && !std::io::stdin().is_terminal() {
+            return Some(Request::Command(Command::Continue));
+        }
         let tick = self.client.next_tick();
         match console.wait(tick.or(is_busy.then_some(Duration::ZERO))) {
             Wake::Input(input) => self.client.handle(subject, input),

@@ -31,10 +31,9 @@ max-hp = 5000
 speed = 40
 
 [item.token]
-class = "scroll"
+class = "scrap"
 name = "token"
 description = "Counted."
-use.effects = [{ heal = 1 }]
 
 [item.hemlock]
 class = "food"

@@ -1,13 +1,15 @@
 //! One player's screens: the menu or the game, under any dialogs that are open.
 
+mod practice;
 mod served;
+mod speech;
 
 use std::time::Duration;
 
 use ratatui::buffer::Buffer;
 use tickdelve_sim::{Command, Event, Message, View};
 
-use crate::dialog::{Choice, Dialog, Focus};
+use crate::dialog::{Choice, Dialog, Focus, Recital};
 use crate::online::Online;
 use crate::online::topics::OnlineTopic;
 use crate::paint::{Canvas, ink, reduce};
@@ -26,6 +28,11 @@ pub struct Client {
     menu: Focus,
     play: Play,
     online: Option<Online>,
+    practice: Option<practice::Practice>,
+    /// The key to practise has been pressed, and how often it has been in all.
+    wants_practice: bool,
+    tries: u64,
+    recital: Recital,
 }
 
 impl Client {
@@ -37,6 +44,10 @@ impl Client {
             menu: Focus::default(),
             play: Play::default(),
             online: None,
+            practice: None,
+            wants_practice: false,
+            tries: 0,
+            recital: Recital::default(),
         }
     }
 
@@ -49,12 +60,21 @@ impl Client {
     pub fn enter(&mut self, view: View<'_>, earlier: &[Message]) {
         self.leave();
         self.play.greet(view, earlier);
+        if self.shown().plain {
+            self.play.log.aside(&self.plain_greeting(), ink::TIME);
+        }
         self.observe(view);
     }
 
     /// For after each command that has been carried out.
     pub fn observe(&mut self, view: View<'_>) {
+        if self.practice.is_some() {
+            return;
+        }
         self.play.observe(view, &self.settings);
+        if self.detected.plain {
+            self.play.flashes.skip();
+        }
         if self.is_watching() {
             return;
         }
@@ -108,6 +128,31 @@ impl Client {
             Input::Key(Key::Ctrl('c')) => return Some(Request::Quit),
             _ => self.play.flashes.skip(),
         }
+        let request = self.on_stage(subject, |client, subject| {
+            let request = client.respond(subject, input);
+            if let (Some(Request::Command(command)), Subject::Game(view)) = (&request, subject) {
+                client.play.review.foresee(view, command);
+            }
+            request
+        });
+        let Subject::Game(view) = subject else { return request };
+        if std::mem::take(&mut self.wants_practice) {
+            self.begin_practice(view);
+        }
+        self.practise(view, request?)
+    }
+
+    fn shown(&self) -> Capabilities {
+        self.settings.capabilities(self.detected)
+    }
+
+    fn respond(&mut self, subject: Subject<'_>, input: Input) -> Option<Request> {
+        if let (Some(&(Topic::Rebind(action), _)), Input::Key(key)) = (self.dialogs.last(), input)
+            && !key.is_reserved()
+        {
+            self.settings.keys.add(action, key);
+            return self.follow(subject, Choice::Back);
+        }
         if self.is_composing() {
             return self.compose(input);
         }
@@ -128,7 +173,11 @@ impl Client {
     }
 
     pub fn draw(&mut self, subject: Subject<'_>, buffer: &mut Buffer) {
-        let shown = self.settings.capabilities(self.detected);
+        self.on_stage(subject, |client, subject| client.paint(subject, buffer));
+    }
+
+    fn paint(&mut self, subject: Subject<'_>, buffer: &mut Buffer) {
+        let shown = self.shown();
         let mut canvas = Canvas::blank(buffer);
         let room = match subject {
             Subject::Menu(..) | Subject::Lobby(..) => {
@@ -189,6 +238,14 @@ impl Client {
                 }
                 None
             }
+            (Choice::RestoreKeys(action), _) => {
+                self.settings.keys.restore(action);
+                None
+            }
+            (Choice::Practise, _) => {
+                self.wants_practice = !self.is_watching();
+                None
+            }
             (Choice::Bind(number, name), _) => {
                 self.settings.hotkeys.bind(number, name);
                 Some(Choice::Back)
@@ -230,6 +287,6 @@ impl Client {
 
     fn build(&self, topic: &Topic, subject: Subject<'_>, typed: &str) -> Dialog {
         let (settings, play, online) = (&self.settings, &self.play, self.online.as_ref());
-        topic.dialog(subject, Context { settings, play, online, typed })
+        topic.dialog(subject, Context { settings, play, online, typed, shown: self.shown() })
     }
 }

@@ -33,7 +33,7 @@ impl Client {
 
     /// Back to the lobby.
     pub fn leave(&mut self) {
-        (self.dialogs, self.menu, self.play) = Default::default();
+        (self.dialogs, self.menu, self.play, self.practice) = Default::default();
         self.online.iter_mut().for_each(|online| online.watched = None);
     }
 
@@ -63,11 +63,6 @@ impl Client {
 
     pub fn show_morgue(&mut self, text: String) {
         self.push(OnlineTopic::Morgue(text).into());
-    }
-
-    /// The latest messages that have not been taken before, for a screen reader.
-    pub fn take_messages(&mut self) -> impl Iterator<Item = String> + use<> {
-        self.play.log.take_unread().into_iter()
     }
 
     pub(super) fn is_watching(&self) -> bool {

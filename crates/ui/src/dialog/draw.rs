@@ -119,11 +119,6 @@ impl Dialog {
 
     /// Each button, with its place from the top left of the footer.
     fn footer(&self, selected: usize, width: u16) -> Vec<(Rect, Key, Text)> {
-        let mut buttons: Vec<_> =
-            self.buttons_at(selected).map(|button| (button.key, button.label.as_str())).collect();
-        if !self.is_root && buttons.iter().all(|button| button.0 != Key::Esc) {
-            buttons.push((Key::Esc, "back"));
-        }
         let (mut x, mut y) = (0, 0);
         let place = |(key, label): (Key, &str)| {
             let label = key_hint(key, label);
@@ -135,7 +130,7 @@ impl Dialog {
             x += length + BUTTON_GAP;
             (spot, key, label)
         };
-        buttons.into_iter().map(place).collect()
+        self.labelled_buttons(selected).into_iter().map(place).collect()
     }
 
     fn draw_entry(&self, entry: &Entry, is_selected: bool, canvas: &mut Canvas<'_>, spot: Rect) {

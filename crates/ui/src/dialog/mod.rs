@@ -5,6 +5,7 @@
 
 mod draw;
 mod focus;
+mod recite;
 
 use ratatui::style::Stylize;
 use tickdelve_sim::Command;
@@ -17,6 +18,7 @@ use crate::settings::action::Action;
 use crate::topics::Topic;
 use crate::{Key, NewGame, Request};
 pub(crate) use focus::Focus;
+pub(crate) use recite::Recital;
 
 /// What choosing something leads to.
 #[derive(Clone)]
@@ -36,6 +38,9 @@ pub(crate) enum Choice {
     Aim(Command),
     ShowOnMap(Pos),
     Cycle(Preference),
+    RestoreKeys(Action),
+    /// Tries the last fight again.
+    Practise,
     /// Binds a function key to a name, or to nothing.
     Bind(u8, Option<String>),
     /// Asks first, if that would lose a game.
@@ -180,6 +185,17 @@ impl Dialog {
     /// How many entries the first column holds.
     fn column_length(&self) -> usize {
         self.entries().count().div_ceil(1 + usize::from(self.is_paired))
+    }
+
+    /// The keys to show. One with no label is a second key for something.
+    fn labelled_buttons(&self, selected: usize) -> Vec<(Key, &str)> {
+        let labelled = self.buttons_at(selected).filter(|button| !button.label.is_empty());
+        let mut buttons: Vec<_> =
+            labelled.map(|button| (button.key, button.label.as_str())).collect();
+        if !self.is_root && buttons.iter().all(|button| button.0 != Key::Esc) {
+            buttons.push((Key::Esc, "back"));
+        }
+        buttons
     }
 
     fn buttons_at(&self, selected: usize) -> impl Iterator<Item = &Button> {

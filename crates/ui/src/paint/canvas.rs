@@ -23,11 +23,11 @@ impl<'a> Canvas<'a> {
     }
 
     pub(crate) fn fill(&mut self, area: Rect, background: Color) {
-        for at in area.positions() {
-            if let Some(cell) = self.0.cell_mut(at) {
-                cell.reset();
-                cell.set_fg(ink::TEXT).set_bg(background);
-            }
+        let mut blank = Cell::EMPTY;
+        blank.set_fg(ink::TEXT).set_bg(background);
+        for row in area.intersection(self.area()).rows().filter(|row| row.width > 0) {
+            let start = self.0.index_of(row.x, row.y);
+            self.0.content[start..][..row.width.into()].fill(blank.clone());
         }
     }
 
@@ -44,8 +44,25 @@ impl<'a> Canvas<'a> {
 
     pub(crate) fn line(&mut self, area: Rect, row: u16, line: &Text) {
         let area = area.intersection(self.area());
-        if row < area.height && area.width > 0 {
+        if row >= area.height || area.width == 0 {
+            return;
+        }
+        let letters = line
+            .spans
+            .iter()
+            .flat_map(|span| span.content.chars().map(|letter| (letter, span.style)));
+        // Nearly every line fits, a cell to a letter, and a server draws thousands in a second.
+        let is_simple = letters
+            .clone()
+            .enumerate()
+            .all(|(count, (letter, _))| count < area.width.into() && letter.width() == Some(1));
+        if !is_simple {
             self.0.set_line(area.x, area.y + row, &shortened(line, area.width), area.width);
+            return;
+        }
+        let start = self.0.index_of(area.x, area.y + row);
+        for (cell, (letter, style)) in self.0.content[start..].iter_mut().zip(letters) {
+            cell.set_char(letter).set_style(line.style.patch(style));
         }
     }
 

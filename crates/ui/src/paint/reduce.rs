@@ -16,6 +16,8 @@ pub enum Colours {
 pub struct Capabilities {
     pub colours: Colours,
     pub unicode: bool,
+    /// Only lines of text, one after another.
+    pub plain: bool,
 }
 
 /// In the order of their escape codes.

@@ -59,7 +59,10 @@ pub(crate) fn wrapped(line: &Text, width: u16) -> Vec<Text> {
                 }
                 let fits = if needed > width { head(word, width) } else { word };
                 let piece = if fits.is_empty() { word } else { fits };
-                current.push_span(Span::styled(piece.to_owned(), span.style));
+                match current.spans.last_mut().filter(|last| last.style == span.style) {
+                    Some(last) => last.content.to_mut().push_str(piece),
+                    None => current.push_span(Span::styled(piece.to_owned(), span.style)),
+                }
                 used += piece.width();
                 word = &word[piece.len()..];
             }

@@ -102,8 +102,8 @@ impl Play {
             }
             (None, _) if view.altar_at(pos).is_some() => return Some(Choice::Do(Action::Pray)),
             (None, _) => match view.stairs().iter().find(|stair| stair.pos == pos) {
-                Some(stair) if stair.way == Way::Up => Command::Ascend,
-                Some(_) => Command::Descend,
+                Some(stair) if matches!(stair.way, Way::Up | Way::Back) => Command::Ascend,
+                Some(_) => return Some(Choice::Do(Action::Descend)),
                 None => Command::Wait,
             },
             (_, Some(foe)) if view.can_attack(foe) => Command::Attack { target: pos, force: false },
@@ -130,6 +130,11 @@ impl Play {
             Action::Rest => Choice::Send(Command::Rest),
             Action::Wait => Choice::Send(Command::Wait),
             Action::Repeat => return self.repeat(view),
+            Action::Descend
+                if view.check(&Command::Enter { force: true }) != Err(Refusal::NoEntrance) =>
+            {
+                Choice::Send(Command::Enter { force: false })
+            }
             Action::Descend => strange_altar
                 .map_or(Choice::Send(Command::Descend), |god| open(GameTopic::Altar(god))),
             Action::Pray => open(match strange_altar {
@@ -179,6 +184,10 @@ impl Play {
             Action::Encyclopedia => Choice::Open(Topic::Encyclopedia),
             Action::Commands => Choice::Open(Topic::Commands),
             Action::Options => Choice::Open(Topic::Options),
+            Action::Survey(survey) => {
+                self.log.remark(&survey.report(view), ink::TEXT);
+                return None;
+            }
             Action::Talk(_) | Action::Company => {
                 self.log.remark("You are alone: this game is not on a server.", ink::TEXT);
                 return None;

@@ -7,6 +7,7 @@ use tickdelve_worldgen::{Pos, Way};
 
 use super::strip::Outlook;
 use super::{afflictions, demeanour};
+use super::{review, survey};
 use crate::Key;
 use crate::dialog::Choice;
 use crate::paint::text::{Text, faint, joined, key_hint, plain, strong, tint};
@@ -83,8 +84,9 @@ impl Cursor {
             (Key::Char('-'), _) => self.cycle(self.sights(view), true),
             (_, Some(way @ (Action::Descend | Action::Ascend))) if !aiming => {
                 let stairs = view.stairs().iter();
-                let stairs =
-                    stairs.filter(|stair| (stair.way == Way::Up) == (way == Action::Ascend));
+                let stairs = stairs.filter(|stair| {
+                    matches!(stair.way, Way::Up | Way::Back) == (way == Action::Ascend)
+                });
                 self.cycle(stairs.map(|stair| stair.pos).collect(), false);
             }
             _ => {}
@@ -153,18 +155,28 @@ impl Cursor {
             canvas.spread(area, 1, &self.caption(view), &keys);
         }
         let command = self.command();
-        let verb = match command {
-            Command::Fire { item: None, .. } if view.missile_strike(None).is_some() => "shoot",
-            Command::Fire { .. } => "throw",
-            Command::Cast { .. } => "cast",
-            _ => "use",
-        };
+        let verb = review::verb(view, &command);
         if let Err(refusal) = view.trajectory(&command) {
             canvas.line(area, 0, &tint(refusal.to_string(), ink::WARNING).into());
         }
         let outlook = Outlook::of(view, verb, &command)?;
         outlook.draw(canvas, area, 0);
         Some(outlook.worst)
+    }
+
+    /// All that it shows, for one who cannot see it.
+    pub(super) fn recital(&self, view: View<'_>) -> String {
+        let (command, place) = (self.command(), survey::direction(view.pos(), self.pos));
+        let (verb, outlook) = match self.purpose {
+            Purpose::Aim(_) => (
+                "fires",
+                Outlook::of(view, review::verb(view, &command), &command).map(|own| own.line()),
+            ),
+            _ => ("travels", None),
+        };
+        let about =
+            joined([self.caption(view), plain(place).into()].into_iter().chain(outlook), ", ");
+        format!("{about}. Enter {verb}, plus is the next, v describes.")
     }
 
     fn caption(&self, view: View<'_>) -> Text {

@@ -30,6 +30,12 @@ const HINTS: &[Hint] = &[
         keys: &[],
     },
     Hint {
+        id: "fearsome",
+        applies: |view| view.foes().any(|foe| foe.is_fearsome()),
+        text: "A name marked with ! is a foe from further down, or a famous one. Press {} and v for the odds: leaving it be is no disgrace.",
+        keys: &[Action::Look],
+    },
+    Hint {
         id: "foe",
         applies: |view| view.foes().next().is_some(),
         text: "Press {} to close in and attack, or {} and then v for the odds.",
@@ -39,6 +45,24 @@ const HINTS: &[Hint] = &[
         id: "exile",
         applies: |view| view.is_exiled(),
         text: "Keep moving until you see a way back. Then {} walks there and takes it.",
+        keys: &[Action::Descend],
+    },
+    Hint {
+        id: "trap",
+        applies: |view| view.map().layers().any(|(id, _)| view.rules()[id].is_trap()),
+        text: "Traps are always in plain sight, and a foe on the hunt will walk into one. Press {} to see what this does.",
+        keys: &[Action::Look],
+    },
+    Hint {
+        id: "entrance",
+        applies: |view| view.stairs().iter().any(|stair| stair.way == Way::Side),
+        text: "That leads to a side branch. Press {} to walk to it at any time, and {} on it to go in.",
+        keys: &[Action::GoTo, Action::Descend],
+    },
+    Hint {
+        id: "shaft",
+        applies: |view| view.stairs().iter().any(|stair| stair.way == Way::Shaft),
+        text: "A shaft skips floors, and nothing follows you down it. Press {} on it to jump.",
         keys: &[Action::Descend],
     },
     Hint {

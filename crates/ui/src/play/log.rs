@@ -10,7 +10,7 @@ use crate::paint::{Canvas, cut_right, ink};
 
 const MOST_PARAGRAPHS: usize = 400;
 const MOST_SENTENCES: usize = 40;
-const MOST_UNREAD: usize = 32;
+const MOST_UNREAD: usize = 64;
 
 #[derive(Default)]
 pub(crate) struct Log {

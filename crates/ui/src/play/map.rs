@@ -85,10 +85,10 @@ pub(super) struct Mark {
 }
 
 /// The lamp fades with the square of the distance. What is only remembered is cold and dim.
-fn lighting(tile: Tile, distance_squared: i64) -> Style {
+pub(crate) fn lighting(tile: Tile, distance_squared: i64) -> Style {
     let (colour, ground) = (ink::of(tile.colour), tile.background.map(ink::of));
     if !tile.lit {
-        let stands_out = tile.layer == Layer::Item || matches!(tile.ascii, '<' | '>' | '_');
+        let stands_out = matches!(tile.layer, Layer::Item | Layer::Feature);
         let fg = ink::blend(colour, ink::MEMORY, if stands_out { 20 } else { 66 });
         return Style::new()
             .fg(fg)
@@ -100,7 +100,7 @@ fn lighting(tile: Tile, distance_squared: i64) -> Style {
     match tile.layer {
         Layer::Ground => Style::new().fg(glow).bg(floor),
         Layer::Wall => Style::new().fg(glow).bg(ink::blend(floor, colour, 17 - fade / 10)),
-        Layer::Item => Style::new().fg(colour).bg(floor),
+        Layer::Item | Layer::Feature => Style::new().fg(colour).bg(floor),
         Layer::Foe | Layer::You => Style::new().fg(colour).bg(floor).bold(),
         Layer::Friend => Style::new().fg(colour).bg(ink::blend(floor, ink::GOOD, 25)).underlined(),
     }

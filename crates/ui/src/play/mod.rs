@@ -7,8 +7,11 @@ mod hints;
 mod log;
 pub(crate) mod map;
 mod panel;
+pub(crate) mod review;
 mod screen;
+mod speech;
 pub(crate) mod strip;
+mod survey;
 
 use ratatui::layout::Rect;
 use tickdelve_rules::grammar::{indefinite, printable};
@@ -23,12 +26,15 @@ use flash::Flashes;
 pub(crate) use log::Log;
 use map::Camera;
 pub(crate) use panel::{afflictions, demeanour, stars, who};
+pub(crate) use survey::Survey;
 
 #[derive(Default)]
 pub(crate) struct Play {
     pub(crate) log: Log,
     pub(crate) flashes: Flashes,
     pub(crate) ending: Option<Ending>,
+    pub(crate) review: review::Review,
+    told: speech::Told,
     camera: Camera,
     cursor: Option<Cursor>,
     question: Option<Question>,
@@ -83,8 +89,10 @@ impl Play {
             }
             if let Some(message) = narrate(view.rules(), event) {
                 self.log.add(&message.text, ink::of_mood(message.mood));
+                self.review.hear(message);
             }
         }
+        self.review.observe(view);
         if !view.is_busy() {
             self.log.close();
         }

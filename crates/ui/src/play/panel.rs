@@ -211,6 +211,20 @@ fn comrades(view: View<'_>) -> impl Iterator<Item = (Text, Text)> {
     })
 }
 
+/// `runes 1/3`, once there is one, until the seal has been passed.
+fn keys(view: View<'_>) -> Option<Span<'static>> {
+    let rules = view.rules();
+    let seal =
+        rules[rules.tuning.start.branch].seal.filter(|seal| view.tally().deepest < seal.depth)?;
+    let (held, class) = (view.count_of(seal.class), &rules[seal.class]);
+    (held > 0).then(|| {
+        tint(
+            format!("{} {held}/{}", class.heading.to_lowercase(), seal.count),
+            ink::of(class.colour),
+        )
+    })
+}
+
 fn clock(view: View<'_>) -> impl Iterator<Item = Span<'static>> {
     let fallen = view
         .fallen_for()
@@ -220,7 +234,7 @@ fn clock(view: View<'_>) -> impl Iterator<Item = Span<'static>> {
     [fallen, view.is_slowed().then(|| tint("CLOCK SLOWED", ink::TIME)), asked].into_iter().flatten()
 }
 
-fn conditions(view: View<'_>) -> Text {
+pub(super) fn conditions(view: View<'_>) -> Text {
     let rules = view.rules();
     let timed =
         view.statuses().map(|active| (active.id, format!(" {}", active.left.0.div_ceil(10))));
@@ -250,6 +264,7 @@ fn conditions(view: View<'_>) -> Text {
     joined(
         statuses
             .chain(tiers)
+            .chain(keys(view))
             .chain(cards)
             .chain(clock(view))
             .chain(burden)
@@ -283,6 +298,8 @@ fn creatures(
             kind.map_or(('@', ink::BRIGHT), |kind| (kind.glyph, ink::of(kind.colour)));
         let glyph = tint(format!("{glyph} "), colour).bold();
         let name = creature.player_name().map_or_else(|| creature.noun().to_owned(), String::from);
+        let name =
+            if creature.is_fearsome() { tint(name + "!", ink::BAD).bold() } else { plain(name) };
         let (hp, most) = (creature.hp(), creature.max_hp());
         let health = |length| bar(hp, 0, most, length, ink::of_health(hp, most));
         if detailed {
@@ -290,7 +307,7 @@ fn creatures(
             let notes = afflictions(view.rules(), creature);
             let notes =
                 joined([health(if roomy { 10 } else { 6 }), amount].into_iter().chain(notes), " ");
-            canvas.spread(spot, 0, &(glyph + plain(&name)), &demeanour(creature).into());
+            canvas.spread(spot, 0, &(glyph + name), &demeanour(creature).into());
             canvas.line(spot, 1, &joined([plain(" ").into(), notes], " "));
         } else {
             // With one row, a hunting foe's first affliction says more than that it hunts.
@@ -302,7 +319,7 @@ fn creatures(
                 afflictions(view.rules(), creature).into_iter().next().filter(|_| is_plain);
             let state =
                 joined([affliction.unwrap_or_else(|| demeanour(creature).into()), health(4)], " ");
-            canvas.spread(spot, 0, &(glyph + plain(&name)), &state);
+            canvas.spread(spot, 0, &(glyph + name), &state);
         }
         listed.push((spot, creature.pos()));
     }

@@ -140,6 +140,7 @@ fn suggestions(view: View<'_>, keys: &Keymap) -> Text {
     let offers = [
         (view.check(&Command::Raise).is_ok(), Action::Raise, "raise"),
         (view.shop().is_some(), Action::Shop, "browse"),
+        (view.check(&Command::Enter { force: true }).is_ok(), Action::Descend, "go in"),
         (
             !view.invitations().is_empty()
                 || calm && view.creatures().any(|other| other.player_name().is_some()),
@@ -158,7 +159,8 @@ fn suggestions(view: View<'_>, keys: &Keymap) -> Text {
         (has_morsel, Action::Eat, "absorb"),
         (view.check(&Command::Rest).is_ok(), Action::Rest, "rest"),
         (
-            calm && view.check(&Command::Descend).is_ok(),
+            calm && view.check(&Command::Descend).is_ok()
+                && view.check(&Command::Enter { force: true }).is_err(),
             Action::Descend,
             if view.is_exiled() { "way back" } else { "descend" },
         ),

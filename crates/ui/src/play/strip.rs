@@ -105,7 +105,12 @@ fn step(view: View<'_>) -> Option<Outlook> {
             && view.terrain_at(to).is_some_and(|terrain| !view.rules()[terrain].solid)
             && view.check(&Command::step(dir)).is_ok()
     };
-    let steps = Dir::ALL.into_iter().filter(is_open);
+    let mut steps: Vec<Dir> = Dir::ALL.into_iter().filter(is_open).collect();
+    if view.foes().next().is_none() {
+        // Only the ground can then tell one step from another.
+        steps.dedup_by_key(|dir| view.terrain_at(view.pos() + *dir));
+    }
+    let steps = steps.into_iter();
     let forecasts: Vec<_> =
         steps.filter_map(|dir| view.forecast(&Command::step(dir)).ok()).collect();
     let mean = |forecast: &Forecast| forecast.duration.map_or(FineAut(0), |time| time.mean());

@@ -3,6 +3,7 @@
 use tickdelve_worldgen::Dir;
 
 use crate::Audience;
+use crate::play::Survey;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Action {
@@ -26,6 +27,7 @@ pub(crate) enum Action {
     Find,
     Close,
     Look,
+    Survey(Survey),
     Inventory,
     PickUp,
     Drop,
@@ -141,6 +143,15 @@ pub(crate) const GROUPS: &[(&str, &[Binding])] = &[
             bind(Action::Help, "help", "help", "? F1"),
             bind(Action::Encyclopedia, "encyclopedia", "encyclopedia", "E"),
             bind(Action::Commands, "commands", "search the commands", ":"),
+        ],
+    ),
+    (
+        "In words",
+        &[
+            bind(Action::Survey(Survey::Foes), "list-foes", "list the foes", "("),
+            bind(Action::Survey(Survey::Items), "list-items", "list the items", ")"),
+            bind(Action::Survey(Survey::Exits), "list-exits", "list the exits", "["),
+            bind(Action::Survey(Survey::State), "state", "say how you stand", "]"),
         ],
     ),
     (

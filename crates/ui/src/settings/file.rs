@@ -85,7 +85,13 @@ impl Settings {
         let (_, values, _) = preference.facts();
         let typed = match value.get_ref() {
             DeValue::String(typed) => typed.trim(),
-            DeValue::Boolean(on) if values.contains(&"on") => values[usize::from(!on)],
+            DeValue::Boolean(on) if values.contains(&"on") => {
+                if *on {
+                    "on"
+                } else {
+                    "off"
+                }
+            }
             _ => text.get(value.span()).unwrap_or_default(),
         };
         let index = values.iter().position(|value| value.eq_ignore_ascii_case(typed));
@@ -136,7 +142,44 @@ impl Settings {
                 None => text.insert_str(0, &format!("{name} = {value}\n")),
             }
         }
-        Ok(text)
+        self.write_keys(text)
+    }
+
+    /// Leaves the file as it is if it already comes to these keys.
+    fn write_keys(&self, mut text: String) -> Result<String, String> {
+        let has_these = |text: &str| Self::parse(text.into()).map(|read| read.keys == self.keys);
+        if has_these(&text)? {
+            return Ok(text);
+        }
+        for binding in bindings() {
+            let keys: Vec<String> =
+                self.keys.keys(binding.action).map(|key| key.to_string()).collect();
+            let is_default = keys.join(" ") == binding.default_keys;
+            let table = DeTable::parse(&text).map_err(|error| error.message().to_owned())?;
+            let section =
+                table.get_ref().iter().find(|pair| pair.0.get_ref().eq_ignore_ascii_case("keys"));
+            let mut lines =
+                section.and_then(|pair| pair.1.get_ref().as_table()).into_iter().flatten();
+            let line = lines.find(|pair| pair.0.get_ref().eq_ignore_ascii_case(binding.id));
+            let (span, heading) =
+                (line.map(|pair| pair.1.span()), section.map(|pair| pair.0.span().end));
+            drop(table);
+            let value = toml::Value::from(keys).to_string();
+            let line = format!("\n{} = {value}", binding.id);
+            match (span, heading) {
+                (Some(span), _) => text.replace_range(span, &value),
+                _ if is_default => {}
+                (None, Some(end)) => text.insert_str(
+                    text[end..].find(['\r', '\n']).map_or(text.len(), |rest| end + rest),
+                    &line,
+                ),
+                (None, None) => text += &format!("\n[keys]{line}\n"),
+            }
+        }
+        match has_these(&text) {
+            Ok(true) => Ok(text),
+            _ => Err("keys can be added only under a [keys] heading".to_owned()),
+        }
     }
 }
 
@@ -153,9 +196,7 @@ fn strings(value: &Value<'_>) -> Result<Vec<String>, String> {
 
 fn key(name: &str) -> Result<Key, String> {
     match Key::parse(name) {
-        Some(key @ (Key::Esc | Key::Ctrl('c' | 'h' | 'i' | 'j' | 'l' | 'm'))) => {
-            Err(format!("`{key}` cannot be bound"))
-        }
+        Some(key) if key.is_reserved() => Err(format!("`{key}` cannot be bound")),
         Some(key) => Ok(key),
         None => {
             let known: Vec<_> = Key::named().map(|key| key.to_string().to_lowercase()).collect();

@@ -23,6 +23,16 @@ impl Keymap {
         self.0.sort_by_key(|pair| bindings().position(|binding| binding.action == pair.1));
     }
 
+    /// It comes first among the action's keys.
+    pub(crate) fn add(&mut self, action: Action, key: Key) {
+        let others = self.keys(action).filter(|&other| other != key);
+        self.rebind(action, &[key].into_iter().chain(others).collect::<Vec<_>>());
+    }
+
+    pub(crate) fn restore(&mut self, action: Action) {
+        self.rebind(action, &Self::default().keys(action).collect::<Vec<_>>());
+    }
+
     pub(crate) fn action(&self, key: Key) -> Option<Action> {
         self.0.iter().find(|pair| pair.0 == key).map(|pair| pair.1)
     }

@@ -17,11 +17,19 @@ pub(crate) enum Preference {
     Animations,
     Mouse,
     Hints,
+    Speech,
 }
 
 impl Preference {
-    pub(crate) const ALL: [Self; 6] =
-        [Self::Colours, Self::Glyphs, Self::Palette, Self::Animations, Self::Mouse, Self::Hints];
+    pub(crate) const ALL: [Self; 7] = [
+        Self::Colours,
+        Self::Glyphs,
+        Self::Palette,
+        Self::Animations,
+        Self::Mouse,
+        Self::Hints,
+        Self::Speech,
+    ];
 
     /// Its name in the file, its values with the default first, and what it is for.
     pub(crate) fn facts(self) -> (&'static str, &'static [&'static str], &'static str) {
@@ -44,6 +52,11 @@ impl Preference {
             ),
             Self::Animations => ("animations", SWITCH, "Bolts and blasts. Any key skips them."),
             Self::Mouse => ("mouse", SWITCH, "Off leaves the mouse free to select text."),
+            Self::Speech => (
+                "speech",
+                &["off", "on"],
+                "For screen readers: menus, foes and the forecast are told in lines of text.",
+            ),
             Self::Hints => ("hints", SWITCH, "Each hint appears once, when it first applies."),
         }
     }
@@ -61,6 +74,10 @@ pub struct Settings {
 impl Settings {
     pub fn uses_mouse(&self) -> bool {
         self.is_on(Preference::Mouse)
+    }
+
+    pub fn asks_for_speech(&self) -> bool {
+        self.is_on(Preference::Speech)
     }
 
     pub(crate) fn value(&self, preference: Preference) -> &'static str {
@@ -93,6 +110,6 @@ impl Settings {
             "auto" => detected.unicode,
             glyphs => glyphs == "unicode",
         };
-        Capabilities { colours, unicode }
+        Capabilities { colours, unicode, plain: detected.plain || self.asks_for_speech() }
     }
 }

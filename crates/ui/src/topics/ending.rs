@@ -1,16 +1,18 @@
 //! Giving up, dying and winning.
 
 use ratatui::style::Stylize;
-use tickdelve_rules::grammar::{capitalised, printable};
+use tickdelve_rules::grammar::{capitalised, list, printable};
 use tickdelve_sim::{Command, Outcome, View};
 
 use super::character::fact;
+use super::review;
 use super::{Errand, GameTopic};
 use crate::dialog::{Choice, Dialog};
 use crate::paint::ink;
 use crate::paint::text::{plain, strong, tint, turns};
+use crate::play::Play;
 use crate::play::who;
-use crate::{Ending, Key, Request};
+use crate::{Key, Request};
 
 pub(super) fn abandon(typed: &str) -> Dialog {
     let mut dialog = Dialog::new("Abandon this character?").with_field("Type yes to abandon");
@@ -21,7 +23,8 @@ pub(super) fn abandon(typed: &str) -> Dialog {
     dialog
 }
 
-pub(super) fn end(view: View<'_>, ending: Option<&Ending>) -> Dialog {
+pub(super) fn end(view: View<'_>, play: &Play) -> Dialog {
+    let ending = play.ending.as_ref();
     let (rules, tally) = (view.rules(), view.tally());
     let place = format!("at depth {}, in {}", view.depth(), rules[view.place().zone(rules)].name);
     let (title, fate, colour) = match view.outcome() {
@@ -53,6 +56,23 @@ pub(super) fn end(view: View<'_>, ending: Option<&Ending>) -> Dialog {
         ("Seed", view.seed().to_string()),
     ];
     facts.into_iter().for_each(|(label, value)| dialog.text(fact(label, strong(value).into())));
+    if matches!(view.outcome(), Some(Outcome::Died(_))) {
+        let escapes = list(review::unused_escapes(view), "and");
+        if !escapes.is_empty() {
+            dialog.section("You still had");
+            dialog.text(plain(capitalised(&escapes) + "."));
+        }
+        if !play.review.moments.is_empty() {
+            dialog.button(
+                Key::Char('r'),
+                "review the end",
+                Choice::Open(GameTopic::Review(0).into()),
+            );
+        }
+        if play.review.fight.is_some() {
+            dialog.button(Key::Char('p'), "practise that fight", Choice::Practise);
+        }
+    }
     if let Some(ending) = ending {
         dialog.section("Morgue file");
         dialog.text(plain(printable(&ending.morgue)));

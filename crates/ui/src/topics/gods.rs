@@ -18,8 +18,9 @@ use crate::play::stars;
 pub(super) fn pilgrimage(view: View<'_>, god: Id<God>) -> Option<(Command, String)> {
     let here = view.landmarks().iter().find(|&&pos| view.altar_at(pos) == Some(god));
     here.map(|&to| (Command::Travel { to }, places::bearing(view.pos(), to))).or_else(|| {
-        let (depth, _) = view.landmarks_elsewhere().find(|own| own.1 == view.rules()[god].altar)?;
-        Some((Command::GoTo { depth }, format!("depth {depth}")))
+        let rules = view.rules();
+        let (place, pos, _) = view.landmarks_elsewhere().find(|own| own.2 == rules[god].altar)?;
+        Some((Command::go_to(rules, place, Some(pos)), places::whereabouts(rules, place)))
     })
 }
 

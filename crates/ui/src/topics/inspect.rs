@@ -44,6 +44,11 @@ pub(super) fn cell(view: View<'_>, pos: Pos) -> Dialog {
     if pile.is_empty() {
         dialog.paragraphs(ground.lines);
     }
+    let stair = view.stairs().iter().find(|stair| stair.pos == pos);
+    if let Some(toll) = stair.and_then(|stair| view.toll(stair.branch?)) {
+        dialog
+            .text(fact("Toll", strong(describe::material(view.rules(), toll, toll.count)).into()));
+    }
     air(view, pos, &mut dialog);
     if let Some(god) = view.altar_at(pos) {
         dialog.button(

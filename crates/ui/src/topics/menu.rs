@@ -102,11 +102,13 @@ pub(super) fn options(settings: &Settings, is_online: bool) -> Dialog {
             Entry::new(dialog.next_letter(), plain(capitalised(name)), Choice::Cycle(preference));
         dialog.entry(entry.aside(strong(settings.value(preference))).detail(faint(purpose)));
     }
+    let keys = Entry::new(dialog.next_letter(), plain("Keys"), Choice::Open(Topic::Keys));
+    dialog.entry(keys.detail(faint("Give any command another key.")));
     dialog.gap();
     dialog.text(faint(if is_online {
         "These are kept with your account."
     } else {
-        "Keys are rebound in settings.toml."
+        "These are kept in settings.toml."
     }));
     dialog
 }

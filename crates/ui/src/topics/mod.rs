@@ -11,12 +11,14 @@ mod hotkeys;
 mod ignoring;
 mod inspect;
 mod item;
+mod keys;
 mod manual;
 mod melding;
 mod menu;
 mod pack;
 mod party;
 mod places;
+mod review;
 mod shop;
 mod skills;
 mod spells;
@@ -25,13 +27,15 @@ mod traits;
 use tickdelve_rules::Id;
 use tickdelve_rules::describe::Article;
 use tickdelve_rules::schema::{Blueprint, God, Skill, Species};
-use tickdelve_sim::{IgnoreRule, Name, View};
+use tickdelve_sim::{IgnoreRule, Name, Upshot, View};
 use tickdelve_worldgen::{Pos, Seed};
 
+use crate::Capabilities;
 use crate::dialog::Dialog;
 use crate::online::Online;
 use crate::online::topics::OnlineTopic;
 use crate::play::Play;
+use crate::settings::action::Action;
 use crate::{NewGame, Settings, Subject};
 pub(crate) use item::notes;
 pub(crate) use pack::Errand;
@@ -44,6 +48,9 @@ pub(crate) enum Topic {
     Encyclopedia,
     Article(Article),
     Options,
+    Keys,
+    /// It waits for the key to bind.
+    Rebind(Action),
     Trouble(String),
     Menu(MenuTopic),
     Game(GameTopic),
@@ -97,6 +104,9 @@ pub(crate) enum GameTopic {
     Log,
     Abandon,
     End,
+    /// How many actions before the last.
+    Review(usize),
+    Upshot(Upshot),
 }
 
 impl From<MenuTopic> for Topic {
@@ -118,6 +128,7 @@ pub(crate) struct Context<'a> {
     pub(crate) play: &'a Play,
     pub(crate) online: Option<&'a Online>,
     pub(crate) typed: &'a str,
+    pub(crate) shown: Capabilities,
 }
 
 impl Context<'_> {
@@ -136,6 +147,8 @@ impl Topic {
             (Self::Encyclopedia, _) => manual::encyclopedia(subject.rules(), context),
             (Self::Article(article), _) => manual::article(article),
             (Self::Options, _) => menu::options(context.settings, context.online.is_some()),
+            (Self::Keys, _) => keys::list(context),
+            (Self::Rebind(action), _) => keys::prompt(*action, context.settings),
             (Self::Trouble(trouble), _) => menu::trouble(trouble),
             (Self::Menu(MenuTopic::Seed), _) => menu::seed(context.typed),
             (Self::Menu(MenuTopic::Species(seed)), _) => creation::species(subject.rules(), seed),
@@ -196,7 +209,9 @@ impl GameTopic {
                 dialog
             }
             Self::Abandon => ending::abandon(context.typed),
-            Self::End => ending::end(view, context.play.ending.as_ref()),
+            Self::End => ending::end(view, context.play),
+            Self::Review(back) => review::moment(back, context),
+            Self::Upshot(upshot) => review::upshot(upshot),
         }
     }
 }

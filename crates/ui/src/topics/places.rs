@@ -1,14 +1,17 @@
 //! Choosing somewhere to go.
 
+use tickdelve_rules::Rules;
 use tickdelve_rules::grammar::{capitalised, counted};
 use tickdelve_sim::{Command, View};
-use tickdelve_worldgen::{Dir, Pos};
+use tickdelve_worldgen::{Dir, Place, Pos};
 
 use super::{Context, GameTopic, gods, item, pack};
 use crate::Key;
 use crate::dialog::{Choice, Dialog, Entry};
 use crate::paint::ink;
 use crate::paint::text::{Text, faint, joined, plain, tint};
+
+const MOST_DISTANT_FINDS: usize = 60;
 
 pub(super) fn find(view: View<'_>, context: Context<'_>) -> Dialog {
     let rules = view.rules();
@@ -52,9 +55,8 @@ pub(super) fn find(view: View<'_>, context: Context<'_>) -> Dialog {
     finds.retain(|(_, label, words, _)| context.finds(&format!("{label} {words}")));
     finds.sort_by_key(|find| find.0.distance(view.pos()));
 
-    let mut dialog = Dialog::new("Find on this floor").with_field("Search");
-    let distant: Vec<_> =
-        view.landmarks_elsewhere().filter(|&(_, id)| context.finds(&rules[id].name)).collect();
+    let mut dialog = Dialog::new("Find").with_field("Search");
+    let distant = elsewhere(view, context);
     if finds.is_empty() && distant.is_empty() {
         dialog.text(faint("You have seen nothing of the kind."));
     }
@@ -71,19 +73,48 @@ pub(super) fn find(view: View<'_>, context: Context<'_>) -> Dialog {
     if !distant.is_empty() {
         dialog.heading("On other floors");
     }
-    for (depth, id) in distant {
-        let travel = Choice::Send(Command::GoTo { depth });
-        let entry = Entry::new(None, plain(&rules[id].name), travel.clone());
-        dialog.entry(entry.aside(faint(format!("depth {depth}"))).button(
-            Key::Enter,
-            "go to that floor",
-            travel,
-        ));
-    }
+    distant.into_iter().for_each(|entry| dialog.entry(entry));
     dialog
 }
 
-pub(super) fn bearing(from: Pos, to: Pos) -> String {
+/// Items are listed only once something is asked for. Those of the nearest floors come first.
+fn elsewhere(view: View<'_>, context: Context<'_>) -> Vec<Entry> {
+    let rules = view.rules();
+    let landmarks = view.landmarks_elsewhere().filter(|own| context.finds(&rules[own.2].name));
+    let mut finds: Vec<_> = landmarks
+        .map(|(place, pos, id)| (place, pos, Text::from(plain(&rules[id].name)), None))
+        .collect();
+    for (place, pos, item) in
+        view.items_elsewhere().take_while(|_| !context.typed.trim().is_empty())
+    {
+        if !view.ignores(&item)
+            && context.finds(&format!("{} {}", item.name(), rules[item.class].heading))
+        {
+            finds.push((place, pos, item::label(view, &item), Some(item)));
+        }
+    }
+    finds.sort_by_key(|find| find.0.depth(rules).0.abs_diff(view.depth().0));
+    let entries = finds.into_iter().take(MOST_DISTANT_FINDS).map(|(place, pos, label, item)| {
+        let travel = Choice::Send(Command::go_to(rules, place, Some(pos)));
+        let gist =
+            item.map(|item| faint(item::summary(view, &item)).into()).unwrap_or_else(Text::default);
+        Entry::new(None, label, travel.clone())
+            .aside(faint(whereabouts(rules, place)))
+            .detail(gist)
+            .button(Key::Enter, "go there", travel)
+    });
+    entries.collect()
+}
+
+/// `depth 8`, or `the Rookery, depth 49`.
+pub(super) fn whereabouts(rules: &Rules, place: Place) -> String {
+    match &rules[place.branch] {
+        side if side.entrance.is_some() => format!("{}, depth {}", side.name, place.depth(rules)),
+        _ => format!("depth {}", place.depth(rules)),
+    }
+}
+
+pub(crate) fn bearing(from: Pos, to: Pos) -> String {
     from.toward(to)
         .map_or("here".to_owned(), |dir| format!("{} {dir:?}", counted(from.distance(to), "cell")))
 }
@@ -103,19 +134,38 @@ pub(super) fn floors(view: View<'_>) -> Dialog {
             Choice::Send(Command::Ascend),
         ));
     }
-    for depth in view.visited() {
-        let branch = rules
-            .tuning
-            .start
-            .town
-            .filter(|&town| rules[town].depths.contains(&depth))
-            .unwrap_or(rules.tuning.start.branch);
-        let zone = rules[branch].zone_at(depth).map(|zone| capitalised(&rules[zone].name));
+    for (branch, side) in rules.branches.iter() {
+        let Some((place, pos)) = view.entrance(branch) else { continue };
+        let prize = side.finale.as_ref().map(|finale| match view.carries(finale.prize) {
+            true => format!("{} taken, ", rules[finale.prize].name),
+            false => format!("holds the {}, ", rules[finale.prize].name),
+        });
         let entry = Entry::new(
             dialog.next_letter(),
-            plain(format!("Depth {depth}")),
-            Choice::Send(Command::GoTo { depth }),
+            plain(capitalised(&side.name)),
+            Choice::Send(Command::go_to(rules, place, Some(pos))),
         );
+        dialog.entry(entry.aside(faint(format!(
+            "{}entered at {}",
+            prize.unwrap_or_default(),
+            place.depth(rules)
+        ))));
+    }
+    let mut visited: Vec<_> = view.visited().filter(|place| !rules[place.branch].one_way).collect();
+    visited.sort_by_key(|place| {
+        (rules[place.branch].entrance.is_some().then_some(place.branch), place.depth(rules))
+    });
+    for place in visited {
+        let label = plain(capitalised(&whereabouts(rules, place)));
+        let entry = Entry::new(
+            dialog.next_letter(),
+            label,
+            Choice::Send(Command::go_to(rules, place, None)),
+        );
+        let zone = rules[place.branch]
+            .entrance
+            .is_none()
+            .then(|| capitalised(&rules[place.zone(rules)].name));
         dialog.entry(entry.aside(faint(zone.unwrap_or_default())));
     }
     for (_, shop) in rules.shops.iter() {

@@ -19,6 +19,6 @@ impl Capabilities {
         };
         let locales = ["LC_ALL", "LC_CTYPE", "LANG"].map(variable);
         let locale = locales.into_iter().find(|locale| !locale.is_empty()).unwrap_or_default();
-        Self { colours, unicode: locale.replace('-', "").contains("utf8") }
+        Self { colours, unicode: locale.replace('-', "").contains("utf8"), plain: term == "dumb" }
     }
 }

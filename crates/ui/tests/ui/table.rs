@@ -11,7 +11,8 @@ use tickdelve_ui::{
 };
 use tickdelve_worldgen::{Item, Seed};
 
-pub(crate) const RICH: Capabilities = Capabilities { colours: Colours::True, unicode: true };
+pub(crate) const RICH: Capabilities =
+    Capabilities { colours: Colours::True, unicode: true, plain: false };
 pub(crate) const ESC: &str = "\x1b";
 
 pub(crate) const ROOM: &str = "

@@ -2,8 +2,11 @@
 
 use tickdelve_rules::Rng;
 
-use super::{Carving, Rect};
+use super::{Carving, Rect, tunnel};
+use crate::floor::far_from;
 use crate::BitGrid;
+
+const CRAWLWAYS: usize = 5;
 
 pub(super) fn carve(area: Rect, percent_open: u8, rng: &mut Rng) -> Carving {
     let inside = area.cells();
@@ -14,11 +17,18 @@ pub(super) fn carve(area: Rect, percent_open: u8, rng: &mut Rng) -> Carving {
     for _ in 0..4 {
         open = &majority(&open) & &inside;
     }
-    Carving { open, ..Carving::default() }
+    // Left to themselves, caverns branch and never meet again.
+for _ in 0..CRAWLWAYS {
+let Some(from) = open.pick(rng) else { break };
+let around = &BitGrid::rectangle(from.offset(-22, -14), from.offset(22, 14)) & &open;
+let to = far_from(&around, &[from], 4, rng);
+tunnel(&mut open, from, to, rng);
+}
+Carving { open, ..Carving::default() }
 }
 
 /// A row in which each bit is set about `percent` times in a hundred.
-fn noise(percent: u8, rng: &mut Rng) -> u128 {
+pub(super) fn noise(percent: u8, rng: &mut Rng) -> u128 {
     let sixty_fourths = u32::from(percent) * 64 / 100;
     (0..6).fold(0, |row, digit| {
         let random = u128::from(rng.next_u64()) << 64 | u128::from(rng.next_u64());

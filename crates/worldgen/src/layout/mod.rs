@@ -2,11 +2,15 @@
 
 mod caves;
 mod halls;
+mod islands;
+mod maze;
 mod rooms;
+mod streets;
 mod warren;
+mod woods;
 
-use tickdelve_rules::schema::{Shape, Zone};
-use tickdelve_rules::{Rng, Rules};
+use tickdelve_rules::schema::{Layout, Shape, Zone};
+use tickdelve_rules::{Id, Rng, Rules};
 
 use crate::{BitGrid, Pos, TerrainMap};
 
@@ -66,9 +70,10 @@ impl Rect {
     }
 }
 
-pub(crate) fn build(rules: &Rules, zone: &Zone, rng: &mut Rng) -> TerrainMap {
+pub(crate) fn build(rules: &Rules, zone: &Zone, rng: &mut Rng) -> (Id<Layout>, TerrainMap) {
     let layouts = zone.layouts.iter().map(|(id, &weight)| (id, weight.into()));
-    let layout = &rules[rng.weighted(layouts).expect("a checked zone has a layout")];
+    let id = rng.weighted(layouts).expect("a checked zone has a layout");
+    let layout = &rules[id];
     let last = Pos::new(i32::from(layout.width) - 1, i32::from(layout.height) - 1);
     let area = Rect { first: Pos::new(0, 0), last }.inset(1);
     let Carving { mut open, rooms } = match layout.shape {
@@ -76,6 +81,10 @@ pub(crate) fn build(rules: &Rules, zone: &Zone, rng: &mut Rng) -> TerrainMap {
         Shape::Caves { open } => caves::carve(area, open, rng),
         Shape::Halls { least } => halls::carve(area, least.into(), rng),
         Shape::Warren { chambers } => warren::carve(area, chambers, rng),
+        Shape::Maze { rooms, braided } => maze::carve(area, rooms, braided, rng),
+        Shape::Islands { count } => islands::carve(area, count, rng),
+        Shape::Streets { block } => streets::carve(area, block.into(), rng),
+        Shape::Woods { thickness } => woods::carve(area, thickness, rng),
     };
     open &= &area.cells();
     if open.count() < 100 {
@@ -85,6 +94,7 @@ pub(crate) fn build(rules: &Rules, zone: &Zone, rng: &mut Rng) -> TerrainMap {
 
     let mut map = TerrainMap::blank(layout.width, layout.height);
     map.paint(&map.bounds(), zone.wall);
+    layout.fill.into_iter().for_each(|fill| map.paint(&area.cells(), fill));
     map.paint(&open, zone.ground);
     let mut doors = BitGrid::EMPTY;
     for pos in doorways(&open, &rooms).iter() {
@@ -94,7 +104,7 @@ pub(crate) fn build(rules: &Rules, zone: &Zone, rng: &mut Rng) -> TerrainMap {
         );
     }
     map.paint(&doors, zone.door);
-    map
+    (id, map)
 }
 
 /// The gaps, one cell wide, that lead straight into a room.
@@ -152,6 +162,18 @@ pub(crate) fn disc(cells: &mut BitGrid, centre: Pos, radius: i32) {
         let reach = (radius * radius + radius - dy * dy).isqrt();
         cells.fill(centre.offset(-reach, dy), centre.offset(reach, dy));
     }
+}
+
+/// Up to `count` cells of `area`, each more than `apart` from the others.
+fn scatter(area: Rect, count: u8, apart: i32, rng: &mut Rng) -> Vec<Pos> {
+    let mut sites: Vec<Pos> = Vec::new();
+    for _ in 0..u32::from(count) * 10 {
+        let site = area.pick(rng);
+        if sites.len() < count.into() && sites.iter().all(|other| other.distance(site) > apart) {
+            sites.push(site);
+        }
+    }
+    sites
 }
 
 /// Pairs of `sites` to join: enough to reach them all, and then up to `loops` more.

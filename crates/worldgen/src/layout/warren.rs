@@ -2,18 +2,10 @@
 
 use tickdelve_rules::Rng;
 
-use super::{Carving, Rect, disc, links, tunnel};
-use crate::Pos;
+use super::{Carving, Rect, disc, links, scatter, tunnel};
 
 pub(super) fn carve(area: Rect, chambers: u8, rng: &mut Rng) -> Carving {
-    let mut centres: Vec<Pos> = Vec::new();
-    for _ in 0..u32::from(chambers) * 10 {
-        let centre = area.inset(3).pick(rng);
-        if centres.len() < chambers.into() && centres.iter().all(|other| other.distance(centre) > 7)
-        {
-            centres.push(centre);
-        }
-    }
+    let centres = scatter(area.inset(3), chambers, 7, rng);
     let mut carving = Carving::default();
     for &centre in &centres {
         disc(&mut carving.rooms, centre, rng.range(1, 3));

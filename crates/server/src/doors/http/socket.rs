@@ -31,7 +31,7 @@ const READ_BUFFER: usize = 4 << 10;
 const LARGEST_WRITE_BUFFER: usize = 4 << 20;
 const PING_EVERY: Duration = Duration::from_secs(10);
 const LONGEST_FAREWELL: Duration = Duration::from_secs(2);
-const CANVAS: Capabilities = Capabilities { colours: Colours::True, unicode: true };
+const CANVAS: Capabilities = Capabilities { colours: Colours::True, unicode: true, plain: false };
 
 type Writer = SplitSink<WebSocket, Message>;
 type Reader = SplitStream<WebSocket>;

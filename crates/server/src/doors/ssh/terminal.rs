@@ -21,7 +21,7 @@ use crate::link::{self, Collector, Frame, Kind};
 /// The alternate screen, with no wrapping and no cursor, and clicks reported.
 const TAKE_OVER: &str = "\x1b[?1049h\x1b[?7l\x1b[?25l\x1b[?1000h\x1b[?1006h";
 const GIVE_BACK: &str = "\x1b[?1006l\x1b[?1000l\x1b[0m\x1b[?25h\x1b[?7h\x1b[?1049l";
-const NEEDS_TERMINAL: &str = "Tickdelve needs a terminal that can move its cursor. Try ssh -t.\r\n";
+const NEEDS_TERMINAL: &str = "Tickdelve needs a terminal. Try ssh -t.\r\n";
 const VARIABLES: [&str; 5] = ["COLORTERM", "NO_COLOR", "LC_ALL", "LC_CTYPE", "LANG"];
 const REDRAW: Input = Input::Key(Key::Ctrl('l'));
 /// Bytes that mean nothing are charged as an input for each so many.
@@ -44,13 +44,19 @@ pub(super) async fn attend(
                 Ok((visit, eviction)) => {
                     let is_garbled = AtomicBool::new(false);
                     let reading = read_inputs(&visit, &mut reader, &is_garbled);
-                    let writing = write_frames(&visit, &writer, frames, &is_garbled);
+                    let writing = async {
+                        match capabilities.plain {
+                            true => write_lines(&visit, &writer, frames).await,
+                            false => write_frames(&visit, &writer, frames, &is_garbled).await,
+                        }
+                    };
                     visit.run(eviction, reading, writing).await
                 }
                 Err(parting) => parting,
             };
             let is_orderly = matches!(parting, Parting::HungUp | Parting::Dismissed(_));
-            (format!("{GIVE_BACK}{}\r\n", printable(&parting.to_string())), u32::from(!is_orderly))
+            let give_back = if capabilities.plain { "" } else { GIVE_BACK };
+            (format!("{give_back}{}\r\n", printable(&parting.to_string())), u32::from(!is_orderly))
         }
         _ => (NEEDS_TERMINAL.to_owned(), 1),
     };
@@ -73,7 +79,7 @@ async fn negotiate(reader: &mut ChannelReadHalf) -> Option<(Size, Capabilities)>
     loop {
         match reader.wait().await? {
             ChannelMsg::RequestPty { term, col_width, row_height, .. } => {
-                size = (term != "dumb").then(|| window(col_width, row_height));
+                size = Some(window(col_width, row_height));
                 environment.insert("TERM".to_owned(), term);
             }
             ChannelMsg::SetEnv { variable_name, variable_value, .. }
@@ -123,6 +129,21 @@ async fn read_inputs(
         }
     }
     Ok(())
+}
+
+/// For a terminal that says it cannot move its cursor, as one with a screen reader may.
+async fn write_lines(
+    visit: &Visit,
+    writer: &Writer,
+    frames: Collector<Frame>,
+) -> Result<(), Parting> {
+    loop {
+        let lines = frames.next().await.map_err(Parting::Dismissed)?.log;
+        let text: String = lines.iter().map(|line| printable(line) + "\r\n").collect();
+        if !text.is_empty() {
+            visit.send(text.len(), writer.data_bytes(text)).await?;
+        }
+    }
 }
 
 async fn write_frames(

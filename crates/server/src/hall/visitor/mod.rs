@@ -16,6 +16,9 @@ use crate::link::{Kind, LinkId};
 use bot::Bot;
 use screen::Screen;
 
+/// A screen is not drawn more often for what others do, so there is no use in looking more often.
+const FRAMES_BETWEEN_LOOKS: u8 = 4;
+
 #[derive(Clone)]
 pub(super) enum Tiding {
     Input(Input),
@@ -44,6 +47,7 @@ pub(super) struct Visitor {
     /// A command has been given whose effect has yet to be seen.
     is_expectant: bool,
     has_concluded: bool,
+    frames_unlooked: u8,
 }
 
 enum Face {
@@ -68,6 +72,7 @@ impl Visitor {
             digest,
             is_expectant,
             has_concluded,
+            frames_unlooked: 0,
         }
     }
 
@@ -148,6 +153,12 @@ impl Visitor {
 
     /// For after each frame of the shared world, and each action of a turn-based run.
     pub(super) fn observe(&mut self, view: View<'_>) {
+        self.frames_unlooked += 1;
+        let is_quiet = view.is_shared() && view.events().is_empty() && !self.is_expectant;
+        if is_quiet && !self.is_bot() && self.frames_unlooked < FRAMES_BETWEEN_LOOKS {
+            return;
+        }
+        self.frames_unlooked = 0;
         let digest = Some(view.digest());
         let is_cue = match &mut self.face {
             Face::Bot(bot) => bot.has_become_ready(view),

@@ -94,6 +94,6 @@ impl Screen {
     pub(super) fn draw(&mut self, subject: Subject<'_>) {
         let mut buffer = Buffer::empty(Rect::from((Position::ORIGIN, self.size)));
         self.client.draw(subject, &mut buffer);
-        self.outbox.show(buffer, self.client.take_messages(), self.answered);
+        self.outbox.show(buffer, self.client.take_speech(subject), self.answered);
     }
 }

@@ -217,7 +217,10 @@ async fn the_terminal_is_taken_at_its_word() {
         panic!("no screen connected");
     };
     assert_eq!(size, Size::new(80, 24));
-    assert_eq!(capabilities, Capabilities { colours: Colours::Sixteen, unicode: false });
+    assert_eq!(
+        capabilities,
+        Capabilities { colours: Colours::Sixteen, unicode: false, plain: false }
+    );
     channel.data(&b"\x1b[A"[..]).await.unwrap();
     assert_eq!(porch.input().await, Input::Key(Key::Pad(Dir::N)));
     channel.window_change(120, 40, 0, 0).await.unwrap();

@@ -185,7 +185,7 @@ impl Bench {
     /// Returns once there is a first screen.
     pub(super) fn person(&mut self, name: &str) -> Person {
         let (outbox, frames) = link::outbox();
-        let capabilities = Capabilities { colours: Colours::True, unicode: true };
+        let capabilities = Capabilities { colours: Colours::True, unicode: true, plain: false };
         let link =
             self.connect(name, Kind::Screen { size: Size::new(80, 24), capabilities, outbox });
         let (pressed, answered, screen, log, closed) = Default::default();

@@ -71,6 +71,7 @@ impl Reckoning<'_> {
         let (view, rules) = (self.opening.view, self.opening.view.rules);
         match effect {
             Effect::Damage { amount, harm } => {
+                self.found.harms.extend(*harm);
                 return least_absorbed(rules, *harm, &self.defender, amount.span(vars).high);
             }
             Effect::If(choice) => {
@@ -112,12 +113,13 @@ impl Reckoning<'_> {
                 .iter()
                 .filter(|(_, status)| status.tags.contains(tag))
                 .for_each(|(id, _)| self.dose(id, times)),
-            Effect::Push(_)
-            | Effect::Pull
-            | Effect::Leap
-            | Effect::Swap
-            | Effect::Blink
-            | Effect::Teleport => self.found.displacement = true,
+            Effect::Push(_) | Effect::Pull => {
+                self.found.displacement = true;
+                self.found.shoves = self.found.shoves.saturating_add(times);
+            }
+            Effect::Leap | Effect::Swap | Effect::Blink | Effect::Teleport | Effect::Fall => {
+                self.found.displacement = true
+            }
             Effect::Wear(_) | Effect::DrainSkill => self.found.wear += times,
             Effect::OnUser(_) => self.found.unsettled = true,
             _ => {}

@@ -4,9 +4,10 @@
 //! about. So a first reckoning finds what could happen, and a second assumes that it all has.
 
 mod effects;
+mod ground;
 mod own;
 
-use tickdelve_rules::schema::{Ability, Aim, Effect, Occasion, Status, Tone, Usage};
+use tickdelve_rules::schema::{Ability, Aim, Effect, Harm, Occasion, Status, Tone, Usage};
 use tickdelve_rules::{Aut, Id, IdMap, Prop, Props, Rules, Vars, prop};
 
 use super::forecast::{Opening, actions};
@@ -39,6 +40,9 @@ struct Findings {
     /// How often gear could be harmed.
     wear: i32,
     displacement: bool,
+    /// How often the player could be shoved, and the kinds of harm that could touch the ground.
+    shoves: i32,
+    harms: Vec<Id<Harm>>,
     slows: bool,
     unsettled: bool,
 }
@@ -64,7 +68,7 @@ impl Danger {
             nesting: 0,
         };
         let mut by_foe: Vec<i32> = foes.iter().map(|foe| reckoning.threat(foe)).collect();
-        let mut backfire = reckoning.backfire(foes).saturating_add(reckoning.own_doing());
+        let mut backfire = reckoning.besides(foes);
 
         let first = &reckoning.found;
         if first.displacement
@@ -101,7 +105,7 @@ impl Danger {
                 }
                 *worst = reckoning.threat(&boosted);
             }
-            backfire = reckoning.backfire(foes).saturating_add(reckoning.own_doing());
+            backfire = reckoning.besides(foes);
         }
         let uses = matches!(opening.act, Act::Use { .. } | Act::Ability { .. } | Act::Cast { .. });
         let (unsettled, slows) = (
@@ -119,6 +123,11 @@ impl Danger {
 }
 
 impl Reckoning<'_> {
+    /// All that does not come from a foe's own hand, and does not wait for the turn to end.
+    fn besides(&mut self, foes: &[&Actor]) -> i32 {
+        self.backfire(foes).saturating_add(self.own_doing()).saturating_add(self.underfoot(foes))
+    }
+
     fn vars(&self, level: i32, power: i32) -> Vars {
         let view = self.opening.view;
         Vars {
@@ -340,6 +349,7 @@ impl Reckoning<'_> {
             let damage =
                 Odds::new(rules, &strike.scaled(100 + flanking), &self.defender).damage.high;
             worst = worst.saturating_add(damage);
+            self.found.harms.extend(strike.harm);
             for effects in on_hit.iter().chain([&strike.effects]) {
                 worst = worst.saturating_add(self.on_player(
                     effects,

@@ -8,8 +8,6 @@ use crate::action::Act;
 use crate::actor::Actor;
 use crate::combat::stab_percent;
 
-/// The furthest that a shove is reckoned to carry the player.
-const SHOVE: i32 = 4;
 /// How often one foe is reckoned to hurt the player during one action.
 const WOUNDS: i32 = 4;
 
@@ -36,6 +34,8 @@ impl Reckoning<'_> {
             )
         };
         let damage = touched.filter_map(hardest).max().unwrap_or(0);
+        let brands = rules.edges().iter().filter(|&&edge| hits > 0 && view.props().has(edge));
+        self.found.harms.extend(brands.filter_map(|&edge| rules[edge].brand));
 
         let mut sources =
             Vec::from_iter(strike.map(|strike| (Occasion::Hit, strike.effects, strike.power)));
@@ -108,7 +108,8 @@ impl Reckoning<'_> {
                         effect.parts().map(|inner| self.on_foe(inner, vars, times, early)).max();
                     worst = worst.saturating_add(each.unwrap_or(0));
                 }
-                Effect::Damage { .. } | Effect::Heal(_) | Effect::Noise(_) => {}
+                Effect::Damage { harm, .. } => self.found.harms.extend(*harm),
+                Effect::Heal(_) | Effect::Noise(_) => {}
                 Effect::Pull | Effect::Leap | Effect::Swap | Effect::Blink => {
                     self.found.displacement = true
                 }
@@ -161,7 +162,7 @@ impl Reckoning<'_> {
     pub(super) fn over_time(&mut self) -> i32 {
         let (view, rules) = (self.opening.view, self.opening.view.rules);
         let level = i32::from(view.level());
-        let radius = if self.displaced { SHOVE } else { 0 };
+        let radius = self.drift();
         // Clouds come first, since a status that one gives can bite in the same turn.
         let puffs =
             self.opening.at.within(radius + self.opening.stray).filter_map(|pos| view.puff_at(pos));
@@ -194,8 +195,9 @@ impl Reckoning<'_> {
                 (!hook.of_status && hook.secret.is_none()).then_some((hook.trigger, hook.power)),
             );
         });
+        let haunts = self.on_player(&view.floor.zone(rules).haunts, &self.terrain_vars(), 0);
         let each_turn = triggers.into_iter().filter(|(trigger, _)| trigger.on == Occasion::Turn);
-        let suffered = each_turn.fold(0, |sum: i32, (trigger, power)| {
+        let suffered = each_turn.fold(haunts, |sum: i32, (trigger, power)| {
             sum.saturating_add(self.on_self(&trigger.effects, &self.vars(level, power), 0))
         });
 
@@ -210,7 +212,7 @@ impl Reckoning<'_> {
             .unwrap_or(0);
         suffered
             .saturating_add(peril)
-            .saturating_add(fumes.unwrap_or(0))
+            .saturating_add(fumes.unwrap_or(0).max(self.stirred_up()))
             .saturating_mul(self.turns())
     }
 }

@@ -1,0 +1,187 @@
+//! Does what happens stay within the time strip and the danger forecast?
+
+use std::fmt;
+
+use serde::Serialize;
+use tickdelve_bot::{Bot, BotKind, Watchdog};
+use tickdelve_sim::{Build, Event, Forecast, PlayerId, Trace, Who, World};
+use tickdelve_worldgen::Seed;
+
+use crate::Lab;
+use crate::runs::RunError;
+
+const MOST_BREACHES_SHOWN: usize = 10;
+
+/// Counts of actions. One is in combat if a foe was hunting in view before it, or struck during it.
+#[derive(Debug, Default, Serialize)]
+pub struct Audit {
+    pub actions: u64,
+    pub in_combat: u64,
+    /// Of those in combat: the forecast showed `?`, or else a foe that was out of view took part.
+    pub uncertain: u64,
+    pub unseen: u64,
+    /// Of all the others: more damage, or another duration or number of answers, than was forecast.
+    pub broken: u64,
+    /// The first few of those.
+    pub breaches: Vec<String>,
+}
+
+impl Lab {
+    /// The careful bot plays the `starts` in turn.
+    pub fn audit(&self, starts: &[Build], games: u64) -> Result<Audit, RunError> {
+        let trial = |audits: &mut Vec<_>, number: u64| {
+            audits.push(self.audit_game(&starts[number as usize % starts.len()], number));
+        };
+        self.sum(games, trial, crate::joined)
+            .into_iter()
+            .try_fold(Audit::default(), |sum, audit| Ok(sum.merged(audit?)))
+    }
+
+    fn audit_game(&self, build: &Build, number: u64) -> Result<Audit, RunError> {
+        let seed = Seed::new(&format!("{}-{}", self.seed, number + 1));
+        let (mut world, player) = World::solo(self.rules.clone(), seed.clone(), build)?;
+        let (mut bot, mut watchdog) =
+            (Bot::new(BotKind::Careful, seed.number()), Watchdog::new(BotKind::Careful));
+        let mut audit = Audit::default();
+        while watchdog.ending(world.view(player)).is_none() {
+            let view = world.view(player);
+            let (command, place, aut) = (bot.decide(view), view.place(), view.tally().aut);
+            let (forecast, is_hunted) =
+                (view.forecast(&command), view.foes().any(|foe| foe.is_hunting()));
+            world.trace(place);
+            world
+                .act(player, &command)
+                .map_err(|refusal| RunError::Refused(seed.clone(), refusal))?;
+            let trace = world.trace(place);
+            let Some(forecast) = forecast.ok().filter(|forecast| forecast.duration.is_some())
+            else {
+                continue;
+            };
+            let outcome = Outcome::of(&world, player, &forecast, &trace, aut);
+            let in_combat = is_hunted || outcome.has_stranger;
+            audit.actions += 1;
+            audit.in_combat += u64::from(in_combat);
+            if forecast.uncertain {
+                audit.uncertain += u64::from(in_combat);
+            } else if outcome.has_stranger {
+                audit.unseen += 1;
+            } else if let Some(breach) = outcome.breach {
+                audit.broken += 1;
+                let (view, rules) = (world.view(player), &self.rules);
+                let story: Vec<_> = view
+                    .events()
+                    .iter()
+                    .filter_map(|event| Some(tickdelve_sim::narrate(rules, event)?.text))
+                    .collect();
+                audit.breaches.push(format!(
+                    "seed {seed}, action {}: {breach}. {}",
+                    view.tally().actions,
+                    story.join(" ")
+                ));
+            }
+        }
+        Ok(audit)
+    }
+}
+
+struct Outcome {
+    has_stranger: bool,
+    breach: Option<String>,
+}
+
+impl Outcome {
+    fn of(
+        world: &World,
+        player: PlayerId,
+        forecast: &Forecast,
+        trace: &[Trace],
+        aut_before: u64,
+    ) -> Self {
+        let view = world.view(player);
+        let is_stranger = |who: &Who| match *who {
+            Who::Unseen => true,
+            Who::Monster { id, side, .. } => {
+                side == tickdelve_sim::Side::Dungeon
+                    && forecast.answers.iter().all(|answer| answer.id != id)
+            }
+            _ => false,
+        };
+        let (mut damage, mut has_stranger, mut gone) = (0, false, Vec::new());
+        for event in view.events() {
+            match event {
+                Event::Hit { who, whom: Who::You, damage: dealt, .. } => {
+                    damage += dealt;
+                    has_stranger |= is_stranger(who);
+                }
+                Event::Hurt { who: Who::You, damage: dealt, .. } => damage += dealt,
+                Event::Missed { who, whom: Who::You, .. }
+                | Event::Ability { who, .. }
+                | Event::Does { who, .. } => has_stranger |= is_stranger(who),
+                // The strip says what a foe does if it lives, and stays what it is.
+                Event::Died { who: Who::Monster { id, .. }, .. }
+                | Event::Vanished { who: Who::Monster { id, .. } }
+                | Event::Banished { who: Who::Monster { id, .. } }
+                | Event::Plunged { who: Who::Monster { id, .. }, .. }
+                | Event::Became { who: Who::Monster { id, .. }, .. } => gone.push(*id),
+                _ => {}
+            }
+        }
+        let aut = (view.tally().aut - aut_before) as i32;
+        let miscounted = forecast
+            .answers
+            .iter()
+            .filter(|answer| !gone.contains(&answer.id))
+            .find_map(|answer| {
+                let count = trace
+                    .iter()
+                    .filter(|entry| matches!(entry, Trace::Acted { who, .. } if *who == answer.id))
+                    .count() as i32;
+                let least = if view.creatures().any(|seen| seen.id() == answer.id)
+                    && view.outcome().is_none()
+                {
+                    answer.actions.low
+                } else {
+                    0
+                };
+                let name = &view.rules()[answer.kind].name;
+                (!(least..=answer.actions.high).contains(&count))
+                    .then(|| format!("the {name} acted {count} times, not {}", answer.actions))
+            });
+        let span =
+            forecast.duration.map(|duration| duration.span()).filter(|_| view.outcome().is_none());
+        let mistimed = span
+            .filter(|span| !(span.low..=span.high).contains(&aut))
+            .map(|span| format!("it took {aut} aut, not {span}"));
+        let underrated = (damage > forecast.worst)
+            .then(|| format!("{damage} damage, over the worst of {}", forecast.worst));
+        Self { has_stranger, breach: underrated.or(mistimed).or(miscounted) }
+    }
+}
+
+impl Audit {
+    fn merged(mut self, later: Self) -> Self {
+        self.actions += later.actions;
+        self.in_combat += later.in_combat;
+        self.uncertain += later.uncertain;
+        self.unseen += later.unseen;
+        self.broken += later.broken;
+        self.breaches.extend(later.breaches);
+        self.breaches.truncate(MOST_BREACHES_SHOWN);
+        self
+    }
+}
+
+impl fmt::Display for Audit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let percent = |count: u64| 100.0 * count as f64 / self.in_combat.max(1) as f64;
+        writeln!(f, "{} actions, {} of them in combat", self.actions, self.in_combat)?;
+        writeln!(
+            f,
+            "In combat, {:.2}% showed ?, and in {:.2}% an unseen foe acted",
+            percent(self.uncertain),
+            percent(self.unseen)
+        )?;
+        self.breaches.iter().try_for_each(|breach| writeln!(f, "{breach}"))?;
+        write!(f, "Of all the others, {} went beyond the forecast", self.broken)
+    }
+}

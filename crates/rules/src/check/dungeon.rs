@@ -1,0 +1,160 @@
+//! Mistakes in terrain, branches, zones and layouts.
+
+use super::{At, Checker, standable, usage};
+use crate::Depth;
+use crate::schema::{Branch, Layout, Reaction, Shape, Shop, Terrain, Vault, Zone};
+
+/// Creatures keep the terrain they can enter as the bits of one number.
+const MOST_TERRAINS: usize = 128;
+
+pub(super) fn check(checker: &Checker<'_>) {
+    checker.each(|at, shop: &Shop| standable(at, "door", shop.door));
+    checker.each(terrain);
+    checker.each(branch);
+    checker.each(zone);
+    checker.each(layout);
+}
+
+fn terrain(at: &At<'_>, terrain: &Terrain) {
+    at.forbid(
+        at.index >= MOST_TERRAINS,
+        "",
+        format_args!("there may be at most {MOST_TERRAINS} terrains"),
+    );
+    at.forbid(
+        !terrain.ascii.is_ascii_graphic(),
+        "ascii",
+        "`ascii` must be a visible ASCII character",
+    );
+    at.forbid(terrain.step_percent < 100, "step-percent", "`step-percent` must be 100 or more");
+    let stays_shut =
+        terrain.opens_to.is_some_and(|open| at.rules[open].solid || !at.rules[open].walkable());
+    at.forbid(stays_shut, "opens-to", "it must open to terrain that can be walked on");
+    if let Some(tread) = &terrain.tread {
+        usage(at, &tread.usage);
+        tread.leaves.iter().for_each(|&left| standable(at, "tread.leaves", left));
+    }
+    for (number, reaction) in terrain.reacts.iter().enumerate() {
+        let (path, widest) = (format!("reacts.{number}"), Reaction::WIDEST_BURST);
+        at.forbid(
+            reaction.burst > widest || reaction.conducts > 8,
+            &path,
+            format_args!("`burst` can be at most {widest}, and `conducts` 8"),
+        );
+        at.forbid(
+            reaction.becomes.is_some_and(|next| at.rules[next].solid),
+            &path,
+            "it must not become solid",
+        );
+    }
+}
+
+fn branch(at: &At<'_>, branch: &Branch) {
+    let sound = (1..=200).contains(&branch.depths.len())
+        && branch.depths.iter().all(|&depth| depth <= Depth::DEEPEST);
+    at.forbid(
+        !sound,
+        "depths",
+        format_args!("a branch has 1 to 200 floors, none deeper than {}", Depth::DEEPEST),
+    );
+    at.forbid(branch.zones.is_empty(), "zones", "a branch needs a zone");
+    at.forbid(!(1..=4).contains(&branch.stairs), "stairs", "`stairs` must be from 1 to 4");
+    at.forbid(branch.exile && branch.finale.is_some(), "finale", "a place of exile has no finale");
+    standable(at, "stairs-down", branch.stairs_down);
+    standable(at, "stairs-up", branch.stairs_up);
+    branch.exit.iter().for_each(|&exit| standable(at, "exit", exit));
+    passages(at, branch);
+}
+
+fn passages(at: &At<'_>, branch: &Branch) {
+    let rules = at.rules;
+    let first = &rules[rules.tuning.start.branch];
+    if let Some(entrance) = &branch.entrance {
+        standable(at, "entrance.terrain", entrance.terrain);
+        let is_first = rules.tuning.start.branch.index() == at.index;
+        at.forbid(
+            is_first || branch.exile,
+            "entrance",
+            "neither the first branch nor a place of exile has an entrance",
+        );
+        let (top, bottom) = entrance.depths;
+        at.warn(
+            !first.depths.iter().any(|depth| (top..=bottom).contains(depth)),
+            "entrance.depths",
+            "the first branch has no floor at these depths, so it is never found",
+        );
+        let vague = entrance.tolls.iter().any(|toll| toll.item.is_none() && toll.skill.is_none());
+        at.forbid(vague, "entrance.tolls", "a toll needs an `item` or a `skill`");
+    }
+    if let Some(seal) = branch.seal {
+        let sure = rules.branches.iter().filter(|(_, side)| {
+            side.entrance.as_ref().is_some_and(|entrance| entrance.chance >= 100)
+        });
+        let keys = sure
+            .filter_map(|(_, side)| side.finale.as_ref())
+            .filter(|finale| rules[finale.prize].class == seal.class);
+        at.warn(
+            keys.count() < seal.count.into(),
+            "seal",
+            "the side branches hold too few prizes to open it",
+        );
+    }
+    for &id in &branch.drawn {
+        let entries = rules[id].cells().filter(|cell| cell.2 == Vault::ENTRY).count();
+        at.forbid(
+            entries != 1,
+            "drawn",
+            format_args!("vault `{}` must hold one `@`", rules.key(id)),
+        );
+    }
+}
+
+fn zone(at: &At<'_>, zone: &Zone) {
+    standable(at, "ground", zone.ground);
+    let wall = &at.rules[zone.wall];
+    at.forbid(!wall.solid || wall.walkable(), "wall", "`wall` must be solid, and must not open");
+    at.forbid(!at.rules[zone.door].walkable(), "door", "nobody could pass this door");
+    at.forbid(
+        zone.layouts.iter().all(|(_, &weight)| weight == 0),
+        "layouts",
+        "a zone needs a layout",
+    );
+    zone.shafts.iter().for_each(|shafts| standable(at, "shafts.terrain", shafts.terrain));
+    for (number, pool) in zone.pools.iter().enumerate() {
+        pool.shore.iter().for_each(|&shore| standable(at, &format!("pools.{number}.shore"), shore));
+    }
+}
+
+fn layout(at: &At<'_>, layout: &Layout) {
+    let (least, most) = (Layout::SMALLEST, Layout::LARGEST);
+    at.forbid(
+        !(least.0..=most.0).contains(&layout.width),
+        "width",
+        format_args!("`width` must be from {} to {}", least.0, most.0),
+    );
+    at.forbid(
+        !(least.1..=most.1).contains(&layout.height),
+        "height",
+        format_args!("`height` must be from {} to {}", least.1, most.1),
+    );
+    at.forbid(
+        layout.fill.is_some_and(|fill| at.rules[fill].walkable()),
+        "fill",
+        "`fill` must be terrain that cannot be walked on",
+    );
+    let (name, value, range) = match layout.shape {
+        Shape::Rooms { count, .. } => ("count", count, 2..=60),
+        Shape::Caves { open } => ("open", open, 45..=70),
+        Shape::Halls { least } => ("least", least, 3..=16),
+        Shape::Warren { chambers } => ("chambers", chambers, 3..=60),
+        Shape::Maze { rooms, .. } => ("rooms", rooms, 0..=30),
+        Shape::Islands { count } => ("count", count, 3..=60),
+        Shape::Streets { block } => ("block", block, 7..=20),
+        Shape::Woods { thickness } => ("thickness", thickness, 10..=50),
+    };
+    at.forbid(
+        !range.contains(&value),
+        "shape",
+        format_args!("`{name}` must be from {} to {}", range.start(), range.end()),
+    );
+}

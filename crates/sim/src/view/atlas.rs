@@ -1,0 +1,60 @@
+//! What a player remembers of the floors that they are not on.
+
+use tickdelve_rules::schema::{Branch, Terrain};
+use tickdelve_rules::{Depth, Id};
+use tickdelve_worldgen::{Place, Pos};
+
+use super::{KnownItem, View};
+
+impl<'a> View<'a> {
+    /// The other floors that have been visited, by branch and from the top.
+    pub fn visited(self) -> impl Iterator<Item = Place> + Clone {
+        self.character.knowledge.elsewhere.keys().copied()
+    }
+
+    pub fn landmarks_elsewhere(self) -> impl Iterator<Item = (Place, Pos, Id<Terrain>)> {
+        self.character.knowledge.elsewhere.iter().flat_map(|(&place, memory)| {
+            memory.landmarks.iter().filter_map(move |&pos| Some((place, pos, memory.map.at(pos)?)))
+        })
+    }
+
+    pub fn items_elsewhere(self) -> impl Iterator<Item = (Place, Pos, KnownItem<'a>)> {
+        self.character.knowledge.elsewhere.iter().flat_map(move |(&place, memory)| {
+            memory.piles.iter().flat_map(move |(&pos, pile)| {
+                pile.iter().map(move |item| (place, pos, self.known(item)))
+            })
+        })
+    }
+
+    /// Where a side branch is entered, once that has been seen.
+    pub fn entrance(self, branch: Id<Branch>) -> Option<(Place, Pos)> {
+        let place = self.plan.gate(branch)?.place;
+        let memory = if place == self.place() {
+            self.memory()
+        } else {
+            self.character.knowledge.elsewhere.get(&place)?
+        };
+        memory
+            .stairs
+            .iter()
+            .find(|stair| stair.branch == Some(branch))
+            .map(|stair| (place, stair.pos))
+    }
+
+    /// A floor that can be travelled to: one that has been visited, or the first beyond a known entrance.
+    pub(crate) fn floor_at(self, branch: Option<Id<Branch>>, depth: Depth) -> Option<Place> {
+        let rules = self.rules;
+        let beyond = rules
+            .branches
+            .ids()
+            .filter(|&id| self.entrance(id).is_some())
+            .map(|branch| Place { branch, level: 0 });
+        let known = self.visited().chain([self.place()]).chain(beyond);
+        let fitting = known.filter(|place| {
+            place.depth(rules) == depth && branch.is_none_or(|branch| branch == place.branch)
+        });
+        fitting.min_by_key(|place| {
+            (place.branch != self.place().branch, rules[place.branch].entrance.is_some())
+        })
+    }
+}

@@ -1,0 +1,105 @@
+//! The part of the danger that lies in the ground: what is trodden on, and what harm stirs up.
+
+use tickdelve_rules::schema::{Reaction, Terrain};
+use tickdelve_rules::{Id, Vars};
+use tickdelve_worldgen::Pos;
+
+use super::Reckoning;
+use crate::action::Act;
+use crate::actor::Actor;
+use crate::space::LONGEST_SLIDE;
+
+/// The furthest that a shove is reckoned to carry the player, on firm ground.
+const SHOVE: i32 = 4;
+
+impl Reckoning<'_> {
+    pub(super) fn terrain_vars(&self) -> Vars {
+        let rules = self.opening.view.rules;
+        let power = rules.tuning.combat.terrain_power.value(&self.vars(0, 0)).clamp(1, 255);
+        self.vars(power, power)
+    }
+
+    /// How far from where they mean to stand the player could be moved.
+    pub(super) fn drift(&self) -> i32 {
+        let is_slick = || self.nearby(SHOVE, |terrain| terrain.slick).next().is_some();
+        if self.displaced { SHOVE + LONGEST_SLIDE * i32::from(is_slick()) } else { 0 }
+    }
+
+    /// Each known kind of terrain that passes `test`, with the distance to its nearest cell within `radius`.
+    fn nearby<T: Fn(&Terrain) -> bool>(
+        &self,
+        radius: i32,
+        test: T,
+    ) -> impl Iterator<Item = (Id<Terrain>, i32)> {
+        let (view, at) = (self.opening.view, self.opening.at);
+        view.map().layers().filter(move |layer| test(&view.rules[layer.0])).filter_map(
+            move |(id, cells)| {
+                let distances = at
+                    .within(radius)
+                    .filter(|&pos| cells.has(pos))
+                    .map(|pos: Pos| pos.distance(at));
+                Some((id, distances.min()?))
+            },
+        )
+    }
+
+    /// What the player could set off, and what foes could set off close by.
+    pub(super) fn underfoot(&mut self, foes: &[&Actor]) -> i32 {
+        let (rules, opening, vars) = (self.opening.view.rules, self.opening, self.terrain_vars());
+        let (steps, shoves) = (i32::from(matches!(opening.act, Act::Step(_))), self.found.shoves);
+        let reach = if shoves > 0 { self.drift().max(SHOVE) } else { 0 } + opening.stray;
+        let widest = if foes.is_empty() { 0 } else { i32::from(Reaction::WIDEST_BURST) };
+        let (mut trodden, mut nearby) = (0, 0i32);
+        let treads: Vec<_> =
+            self.nearby(reach + widest, |terrain| terrain.tread.is_some()).collect();
+        for (id, distance) in treads {
+            let Some(tread) = &rules[id].tread else { continue };
+            let times = shoves + if distance <= opening.stray { steps } else { 0 };
+            if times > 0 && distance <= reach && rules[id].tread_for(&self.defender).is_some() {
+                let each = self.on_player(&tread.usage.effects, &vars, times);
+                trodden = each
+                    .saturating_mul(if tread.leaves.is_some() { 1 } else { times })
+                    .max(trodden);
+            } else if tread.usage.radius > 0 && distance <= reach + i32::from(tread.usage.radius) {
+                let moves =
+                    foes.iter().any(|foe| self.steps(foe) > 0 && foe.pos.distance(opening.at) > 1);
+                nearby = nearby.saturating_add(if moves {
+                    self.on_player(&tread.usage.effects, &vars, 1)
+                } else {
+                    0
+                });
+            }
+        }
+        nearby.saturating_add(trodden)
+    }
+
+    /// The most that a cloud could do in a turn, of those that this action's harms could raise.
+    pub(super) fn stirred_up(&mut self) -> i32 {
+        if self.found.harms.is_empty() {
+            return 0;
+        }
+        let (rules, reach, vars) =
+            (self.opening.view.rules, self.drift() + self.opening.stray, self.terrain_vars());
+        let widest = reach + i32::from(Reaction::WIDEST_BURST);
+        let reactions =
+            self.nearby(widest, |terrain| !terrain.reacts.is_empty()).flat_map(|(id, distance)| {
+                rules[id]
+                    .reacts
+                    .iter()
+                    .filter(move |reaction| distance <= reach + i32::from(reaction.burst))
+            });
+        let possible: Vec<&Reaction> =
+            reactions.filter(|reaction| self.found.harms.contains(&reaction.to)).collect();
+        let worst = possible.into_iter().map(|reaction| {
+            let cloud = reaction
+                .cloud
+                .map(|id| &rules[id])
+                .filter(|cloud| !self.defender.has_any(&cloud.harmless_to));
+            let ground =
+                reaction.becomes.map(|id| &rules[id]).filter(|next| next.imperils(&self.defender));
+            let fumes = cloud.map_or(0, |cloud| self.on_player(&cloud.effects, &vars, 1));
+            fumes.saturating_add(ground.map_or(0, |ground| self.on_player(&ground.peril, &vars, 1)))
+        });
+        worst.max().unwrap_or(0)
+    }
+}

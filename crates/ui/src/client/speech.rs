@@ -1,0 +1,51 @@
+//! What a client says, for a screen reader.
+
+use tickdelve_rules::grammar::printable;
+
+use super::Client;
+use crate::Subject;
+use crate::dialog::Recital;
+use crate::play::Survey;
+use crate::settings::action::Action;
+
+impl Client {
+    /// The messages that have not been taken before. In plain mode, also all else that has changed.
+    pub fn take_speech(&mut self, subject: Subject<'_>) -> Vec<String> {
+        self.on_stage(subject, |client, subject| {
+            let mut lines = Vec::from(client.play.log.take_unread());
+            if client.shown().plain {
+                lines.extend(client.recite(subject));
+            }
+            lines.iter().map(|line| spoken(line)).filter(|line| !line.is_empty()).collect()
+        })
+    }
+
+    fn recite(&mut self, subject: Subject<'_>) -> Vec<String> {
+        if let Some(dialog) = self.top_dialog(subject) {
+            let focus = self.dialogs.last().map_or(&self.menu, |dialog| &dialog.1);
+            return dialog.recite(focus, &mut self.recital);
+        }
+        self.recital = Recital::default();
+        if let Subject::Game(view) = subject { self.play.recite(view) } else { Vec::new() }
+    }
+
+    /// The keys that stand in for the map.
+    pub(super) fn plain_greeting(&self) -> String {
+        let key = |survey| self.settings.keys.name(Action::Survey(survey));
+        format!(
+            "{} lists foes, {} items and {} exits, and {} says how you stand. {} lists all keys.",
+            key(Survey::Foes),
+            key(Survey::Items),
+            key(Survey::Exits),
+            key(Survey::State),
+            self.settings.keys.name(Action::Help)
+        )
+    }
+}
+
+/// Without bars, rules and padding.
+fn spoken(line: &str) -> String {
+    let is_bar = |word: &&str| word.chars().all(|mark| "■×─".contains(mark));
+    let words: Vec<&str> = line.split_whitespace().filter(|word| !is_bar(word)).collect();
+    printable(&words.join(" ").replace(" ·", ",").replace('×', "x"))
+}

@@ -1,0 +1,32 @@
+//! Rebinding keys.
+
+use tickdelve_rules::grammar::capitalised;
+
+use super::{Context, Topic};
+use crate::dialog::{Choice, Dialog, Entry};
+use crate::paint::ink;
+use crate::paint::text::{faint, plain, tint};
+use crate::settings::action::{Action, bindings};
+use crate::{Key, Settings};
+
+pub(super) fn list(context: Context<'_>) -> Dialog {
+    let mut dialog = Dialog::new("Keys").with_field("Search");
+    for binding in bindings().filter(|binding| context.finds(binding.label)) {
+        let choice = Choice::Open(Topic::Rebind(binding.action));
+        let entry = Entry::new(None, plain(capitalised(binding.label)), choice.clone())
+            .aside(tint(context.settings.keys.names(binding.action), ink::BRASS))
+            .button(Key::Enter, "give it a key", choice)
+            .button(Key::Tab, "restore its own", Choice::RestoreKeys(binding.action));
+        dialog.entry(entry);
+    }
+    dialog
+}
+
+pub(super) fn prompt(action: Action, settings: &Settings) -> Dialog {
+    let label =
+        bindings().find(|binding| binding.action == action).map_or("", |binding| binding.label);
+    let mut dialog = Dialog::new(capitalised(label));
+    dialog.text(plain("Press a key for it. That key stops doing what it did."));
+    dialog.text(faint(format!("It has: {}", settings.keys.names(action))));
+    dialog
+}

@@ -1,0 +1,96 @@
+//! Sets drawings into a floor.
+
+use tickdelve_rules::schema::{Mark, Vault};
+use tickdelve_rules::{Id, Rng, Rules};
+
+use crate::{BitGrid, NewFloor, Pos};
+
+const MOST_VAULTS: i32 = 8;
+const TRIES: usize = 12;
+
+/// The vaults of one floor.
+#[derive(Default)]
+pub(crate) struct Insets<'r> {
+    pub(crate) cells: BitGrid,
+    pub(crate) spots: Vec<Spot<'r>>,
+}
+
+/// A cell that a drawing has marked.
+pub(crate) struct Spot<'r> {
+    pub(crate) pos: Pos,
+    pub(crate) vault: Id<Vault>,
+    pub(crate) mark: &'r Mark,
+}
+
+impl<'r> Insets<'r> {
+    /// The guardian's lair first, and then the zone's own.
+    pub(crate) fn lay(rules: &'r Rules, floor: &mut NewFloor, rng: &mut Rng) -> Self {
+        let (place, mut insets) = (floor.place, Self::default());
+        let finale = rules[place.branch].finale.as_ref().filter(|_| place.below(rules).is_none());
+        if let Some(lair) = finale.and_then(|finale| finale.lair) {
+            insets.inlay(rules, floor, lair, rng);
+        }
+        let zone = place.zone(rules);
+        for _ in 0..rules[zone].vaults.roll(&floor.vars(rules), rng).min(MOST_VAULTS) {
+            let drawn = rules.vault_table(zone).draw(place.depth(rules), rng);
+            if let Some(id) = drawn.filter(|id| !floor.vaults.contains(id)) {
+                insets.inlay(rules, floor, id, rng);
+            }
+        }
+        insets
+    }
+
+    /// Where the guardian waits.
+    pub(crate) fn throne(&self) -> Option<Pos> {
+        self.spots.iter().find(|spot| spot.mark.guardian).map(|spot| spot.pos)
+    }
+
+    /// A walk is cleared all round it, which joins whatever passages it cuts.
+    fn inlay(&mut self, rules: &'r Rules, floor: &mut NewFloor, id: Id<Vault>, rng: &mut Rng) {
+        let (zone, (width, height)) = (&rules[floor.place.zone(rules)], rules[id].size());
+        let (width, height) = (width as i32, height as i32);
+        let (right, bottom) =
+            (i32::from(floor.map.width) - width - 2, i32::from(floor.map.height) - height - 2);
+        let walkable = floor.map.cells_where(|terrain| rules[terrain].walkable());
+        for _ in (0..TRIES).take_while(|_| right >= 2 && bottom >= 2) {
+            let corner = Pos::new(rng.range(2, right), rng.range(2, bottom));
+            let cells = BitGrid::rectangle(corner, corner.offset(width - 1, height - 1));
+            let plot = cells.grown();
+            if !(&plot & &self.cells).is_empty() || (&(&plot - &cells) & &walkable).is_empty() {
+                continue;
+            }
+            // A door beside the walk would have lost its wall.
+            let doors = floor.map.cells_where(|terrain| terrain == zone.door);
+            floor.map.paint(&(&plot | &(&(&plot.grown() & &doors) - &self.cells)), zone.ground);
+            let flips = (rng.one_in(2), rng.one_in(2));
+            self.stamp(rules, floor, id, |x, y| {
+                corner.offset(
+                    if flips.0 { width - 1 - x } else { x },
+                    if flips.1 { height - 1 - y } else { y },
+                )
+            });
+            return;
+        }
+    }
+
+    /// On cells that are plain ground.
+    pub(crate) fn stamp(
+        &mut self,
+        rules: &'r Rules,
+        floor: &mut NewFloor,
+        id: Id<Vault>,
+        place: impl Fn(i32, i32) -> Pos,
+    ) {
+        let vault = &rules[id];
+        for (x, y, symbol) in vault.cells() {
+            let pos = place(x, y);
+            self.cells.set(pos, true);
+            vault
+                .terrain(rules, symbol)
+                .into_iter()
+                .for_each(|terrain| floor.map.set(pos, terrain));
+            self.spots.extend(vault.mark(symbol).map(|mark| Spot { pos, vault: id, mark }));
+        }
+        floor.vaults.push(id);
+    }
+}
