@@ -114,9 +114,9 @@ impl fmt::Display for Floors {
             writeln!(f)?;
         }
         let mut generated = Count::default();
-self.layouts.values().for_each(|&count| generated.add(count));
-row(f, "Not drawn by hand", &generated)?;
-row(f, "All", &self.all)?;
+        self.layouts.values().for_each(|&count| generated.add(count));
+        row(f, "Not drawn by hand", &generated)?;
+        row(f, "All", &self.all)?;
         self.flaws.iter().try_for_each(|flaw| writeln!(f, "{flaw}"))?;
         write!(f, "They hold {} different vaults.", self.vaults.len())
     }

@@ -114,7 +114,9 @@ impl Outcome {
                     has_stranger |= is_stranger(who);
                 }
                 Event::Hurt { who: Who::You, damage: dealt, .. } => damage += dealt,
-                Event::Missed { who, whom: Who::You, .. }
+                Event::Hit { who: Who::You, whom: who, .. }
+                | Event::Missed { who: Who::You, whom: who, .. }
+                | Event::Missed { who, whom: Who::You, .. }
                 | Event::Ability { who, .. }
                 | Event::Does { who, .. } => has_stranger |= is_stranger(who),
                 // The strip says what a foe does if it lives, and stays what it is.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{At, Checker};
 use crate::schema::{Effect, MonsterKind};
-use crate::{Id, Prop, Rules, Vars, describe, prop};
+use crate::{Entry, Id, Prop, Rules, Vars, describe, prop};
 
 /// Below this a monster could act without end, since a move may cost one energy less.
 const CHEAPEST_ACTION: u16 = 20;
@@ -28,7 +28,11 @@ pub(super) fn check(checker: &Checker<'_>) {
     let rules = checker.rules;
     checker.each(monster);
     let mut first_with = BTreeMap::new();
-    let met = rules.monsters.iter().filter(|(_, kind)| kind.found.is_some() || kind.unique);
+    let mut met = Vec::from_iter(
+        rules.monsters.iter().filter(|(_, kind)| kind.found.is_some() || kind.unique),
+    );
+    // Of two that are alike, the one in the later pack is the one to mend.
+    met.sort_by_key(|(id, _)| checker.catalogue.locate(MonsterKind::KIND, id.index(), ""));
     for (id, kind) in met {
         let first: Id<MonsterKind> = *first_with.entry(ways(rules, kind)).or_insert(id);
         checker.at(id).warn(

@@ -116,3 +116,27 @@ fn all_statuses_together_add_4_blows_to_make_18_and_no_shots() {
     };
     assert_eq!((most(prop::BLOWS), most(prop::SHOTS)), (4, 0));
 }
+
+#[test]
+fn the_dungeon_has_its_promised_variety() {
+    let rules = crate::rules_with(&[]);
+    let met = Vec::from_iter(
+        rules.monsters.iter().filter(|(_, kind)| kind.found.is_some() || kind.unique),
+    );
+    assert!(met.len() >= 160 && met.iter().filter(|(_, kind)| kind.unique).count() >= 20);
+    assert!(rules.vaults.iter().filter(|(_, vault)| vault.found.is_some()).count() >= 80);
+    let shapes = rules.layouts.iter().map(|(_, layout)| std::mem::discriminant(&layout.shape));
+    assert!(shapes.collect::<std::collections::HashSet<_>>().len() >= 6);
+}
+
+#[test]
+fn a_monster_that_differs_only_in_numbers_is_warned_of_in_its_own_pack() {
+    let twin = "[monster.a-big-adder]\nextends = 'adder'\nname = 'big adder'\nhp = 90\nprops.ac = 9\nfound.depths = [5, 9]";
+    let warnings = |text: &str| {
+        tickdelve_rules::load(&[tickdelve_rules::Pack::from_text("twin.toml", text)]).diagnostics
+    };
+    let [warning] = &warnings(twin)[..] else { panic!("{:?}", warnings(twin)) };
+    assert_eq!(warning.file, "twin.toml");
+    assert!(warning.message.ends_with("differs from `adder` only in numbers"));
+    assert!(warnings(&format!("{twin}\nprops.reach = 1")).is_empty());
+}

@@ -1,7 +1,7 @@
 //! Learning what gear is: the obvious on putting it on, and the rest when it first matters.
 
 use tickdelve_rules::schema::Affix;
-use tickdelve_rules::{Id, Prop};
+use tickdelve_rules::{Id, Prop, Rules};
 use tickdelve_worldgen::Affixed;
 
 use crate::Event;
@@ -25,24 +25,31 @@ impl Stage<'_> {
         }
     }
 
+    /// A fight brings it out, so that the forecast is in doubt for one fight at most.
+    pub(crate) fn learn_what_stirs(&mut self, index: usize) {
+        self.learn_from_gear(index, |rules, own| own.stirs(rules));
+    }
+
     /// One of these properties has just made a difference to an actor.
     #[inline]
     pub(crate) fn matters(&mut self, index: usize, props: &[Prop]) {
+        if !props.is_empty() {
+            self.learn_from_gear(index, |rules, own| {
+                own.grants(rules).any(|grants| props.iter().any(|&prop| grants.get(prop).is_some()))
+            });
+        }
+    }
+
+    #[inline]
+    fn learn_from_gear(&mut self, index: usize, test: impl Fn(&Rules, &Affixed) -> bool) {
         let (rules, actor) = (self.rules, &self.floor.actors[index]);
-        let Some(character) =
-            actor.character().filter(|_| actor.has_secrets() && !props.is_empty())
-        else {
-            return;
-        };
-        let grants = |own: &Affixed| {
-            own.grants(rules).any(|grants| props.iter().any(|&prop| grants.get(prop).is_some()))
-        };
+        let Some(character) = actor.character().filter(|_| actor.has_secrets()) else { return };
         let telling = character.pack.iter().filter(|carried| {
             carried.slot.is_some()
-                && carried.item.affixes.iter().any(|own| !own.known && grants(own))
+                && carried.item.affixes.iter().any(|own| !own.known && test(rules, own))
         });
         for letter in telling.map(|carried| carried.letter).collect::<Vec<_>>() {
-            self.learn(index, letter, grants);
+            self.learn(index, letter, |own| test(rules, own));
         }
     }
 }

@@ -136,6 +136,8 @@ impl Stage<'_> {
             if let Some(killer) = cause.user.filter(|_| !self.monster(index).conjured) {
                 let level = self.floor.actors[index].level(self.rules);
                 self.trigger(killer, Occasion::Kill, index, level, None);
+
+                self.learn_what_stirs(killer);
             }
         }
     }

@@ -101,9 +101,13 @@ impl Stage<'_> {
         };
         victims.retain(|&victim| {
             let other = &self.floor.actors[victim];
-            !self.floor.shields(actor, other)
+            let serves_them = actor.monster().is_some()
+                && other.character().is_some()
+                && actor.side == other.side;
+            !serves_them && !self.floor.shields(actor, other)
                 || usage.aim.is_friendly()
-                    && self.floor.are_comrades(actor.patron(), other.patron())
+                    && (!self.floor.shared
+                        || self.floor.are_comrades(actor.patron(), other.patron()))
         });
         victims
     }

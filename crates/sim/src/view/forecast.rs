@@ -54,7 +54,9 @@ pub(super) struct Opening<'a> {
 impl View<'_> {
     /// What a command's first action would cost and risk, with any risk accepted.
     pub fn forecast(self, command: &Command) -> Result<Forecast, Refusal> {
-        Ok(self.forecast_act(&self.intend(&command.clone().forced())?.act))
+        // Force can change the way that a command takes, so it is added only where it is needed.
+        let intent = self.intend(command).or_else(|_| self.intend(&command.clone().forced()))?;
+        Ok(self.forecast_act(&intent.act))
     }
 
     pub(crate) fn forecast_act(self, act: &Act) -> Forecast {
@@ -75,11 +77,17 @@ impl View<'_> {
             answers: answers.collect(),
             worst: danger.total,
             uncertain: unidentified
-                || self.me.has_secrets() && !foes.is_empty()
+                || danger.calls_help
+                || !foes.is_empty() && self.wears_what_stirs()
                 || astray
                 || matches!(act, Act::Stairs(_))
                 || self.unseen_attacker().is_some(),
         }
+    }
+
+    fn wears_what_stirs(self) -> bool {
+        let mut affixes = self.character.pack.equipped().flat_map(|item| &item.affixes);
+        self.me.has_secrets() && affixes.any(|own| own.stirs(self.rules))
     }
 
     /// Whether the action uses something unknown, or something that leaves to chance what it does.
@@ -206,8 +214,11 @@ impl Opening<'_> {
             costs = cover(cover(costs, cost(Deed::Wait)), step);
         }
         let winds_up = kind.abilities.iter().any(|&id| rules[id].windup.is_some());
-        let fewest =
-            if danger.slows && self.touches(foe) { 0 } else { actions(energy.low, costs.high) };
+        let fewest = if danger.jostles || danger.slows && self.touches(foe) {
+            0
+        } else {
+            actions(energy.low, costs.high)
+        };
         let range = Span {
             low: if winds_up { fewest.min(1) } else { fewest },
             high: actions(energy.high, costs.low),

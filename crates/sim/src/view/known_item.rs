@@ -187,6 +187,9 @@ impl<'a> KnownItem<'a> {
                 grammar::counted(count as i64, "property")
             ),
         });
+        if self.is_tried() && self.item.affixes.iter().any(|own| own.stirs(rules)) {
+            lines.push("Something in it stirs, and will show by your next kill.".into());
+        }
         lines
     }
 

@@ -96,6 +96,10 @@ fn exploring_and_autofight_never_both_refuse_and_together_clear_any_floor() {
             };
             match world.act(player, &command) {
                 Ok(()) => {}
+                Err(Refusal::Sealed { .. }) => break,
+                Err(Refusal::Confirm(Risk::Fatal { .. })) => {
+                    world.act(player, &command.forced()).unwrap()
+                }
                 Err(Refusal::InTheWay(_)) => world
                     .act(player, &FIGHT)
                     .or_else(|_| world.act(player, &Command::Wait))
@@ -194,7 +198,7 @@ fn travel_goes_round_deep_water_and_back_up_to_a_floor_left_behind() {
         (scenario.at('@'), scenario.view().max_hp())
     );
     scenario.finish(Command::Descend);
-    scenario.finish(Command::GoTo { depth: Depth(1) });
+    scenario.finish(Command::GoTo { depth: Depth(1), branch: None, to: None });
     assert_eq!((scenario.view().depth(), scenario.view().pos()), (Depth(1), scenario.at('>')));
 }
 

@@ -107,7 +107,11 @@ fn death_ends_the_game_and_names_the_killer() {
 
 #[test]
 fn the_way_out_opens_only_for_the_prize() {
-    let mut scenario = Scenario::new("#### #@^# ####");
+    let mut scenario = Scenario::under(
+        rules_with("branch.descent = { depths = [1], exit = 'exit-gate' }"),
+        "#### #@{# ####",
+        &build("human"),
+    );
     scenario.act(Command::step(Dir::E));
     assert!(matches!(scenario.attempt(Command::Descend), Err(Refusal::NeedsPrize(_))));
     scenario.give("first-pendulum");

@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 
 use tickdelve_rules::Rules;
 use tickdelve_sim::{Command, World};
-use tickdelve_worldgen::{NewFloor, Place, Plan, Seed, Way, generate};
+use tickdelve_worldgen::{NewFloor, Place, Plan, Seed, generate};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{RULES, build, rules_with};
@@ -20,16 +20,7 @@ fn hash(floor: &NewFloor) -> u64 {
 fn assert_sound(rules: &Rules, seed: u64, place: Place) {
     let floor = generate(rules, &Plan::new(rules, seed.into()), place, 0);
     let at = format!("seed {seed}, depth {}", place.depth(rules));
-    let on_foot = floor.map.cells_where(|id| rules[id].walkable());
-    // Teleports and shafts can end anywhere, so every cell counts as an arrival point.
-    assert!(on_foot.has(floor.entry) && on_foot.is_connected(), "{at}");
-    assert!(floor.stairs.iter().all(|stair| on_foot.has(stair.pos)), "{at}");
-    assert!(floor.stairs.iter().any(|stair| stair.way != Way::Up), "{at}");
-    assert!(floor.items.iter().all(|(pos, _)| on_foot.has(*pos)), "{at}");
-    assert!(on_foot.iter().all(|pos| floor.map.is_inner(pos)), "{at}");
-    let standing: BTreeSet<_> =
-        floor.monsters.iter().map(|monster| monster.pos).chain([floor.entry]).collect();
-    assert_eq!(standing.len(), floor.monsters.len() + 1, "{at}");
+    assert_eq!(floor.flaw(rules), None, "{at}");
 }
 
 #[test]
@@ -69,7 +60,7 @@ fn the_last_floor_holds_the_guardian_the_prize_and_the_way_out() {
                 .chain(floor.items.iter().map(|(_, item)| item))
                 .any(|item| item.kind == finale.prize)
         );
-        assert!(floor.stairs.iter().any(|stair| stair.way == Way::Out));
+        assert!(floor.stairs.iter().any(|stair| stair.branch == RULES.find("unwinding").ok()));
     }
 }
 
@@ -92,7 +83,7 @@ fn one_seed_gives_the_same_floors_in_any_order_and_another_gives_others() {
 /// What a character who cannot be stopped finds on the first floors, having wasted some time first.
 fn sights(species: &str, dawdling: usize) -> Vec<String> {
     let rules = rules_with(
-        "[zone.undercroft]\nmonsters = 0\nlairs = 0\n[tuning.character.props]\ncarry = -20000\nspeed = 500",
+        "[zone.undercroft]\nmonsters = 0\nlairs = 0\nvaults = 0\n[tuning.character.props]\ncarry = -20000\nspeed = 500",
     );
     let (mut world, player) = World::solo(rules, 7.into(), &build(species)).unwrap();
     (0..dawdling).for_each(|_| world.act(player, &Command::Wait).unwrap());

@@ -29,17 +29,83 @@ fn something_unidentified_makes_it_uncertain() {
 }
 
 #[test]
-fn against_a_plain_foe_the_worst_really_happens() {
-    let mut scenario = Scenario::new(ROOM);
-    scenario.hunter("grave-slug", 'A');
-    scenario.act(Command::Wait);
-    let worst = scenario.view().forecast(&Command::Wait).unwrap().worst;
-    let suffered = |seed| {
-        let mut trial = scenario.trial(seed);
-        trial.act(Command::Wait);
-        damage_taken(&trial)
+fn the_worst_really_happens_from_blows_shots_poison_and_clouds() {
+    let scenes: [fn(&mut Scenario); 5] = [
+        |scenario| _ = scenario.hunter("grave-slug", 'A'),
+        |scenario| _ = scenario.hunter("thrower", 'B'),
+        |scenario| _ = scenario.hunter("smasher", 'A'),
+        |scenario| scenario.afflict("poison", 20),
+        |scenario| _ = scenario.hunter("smoker", 'B'),
+    ];
+    let rules = crate::rules_with(
+        r#"
+        monster.thrower = { extends = "post", abilities = ["toss"] }
+        monster.smasher = { extends = "post", abilities = ["smash"] }
+        monster.smoker = { extends = "post", abilities = ["kindle"] }
+        ability.toss = { name = "toss", verb = "toss", use = { aim = "bolt", range = 6, effects = [{ damage.amount = "2d6" }] } }
+        ability.smash = { extends = "toss", windup = "heave", chance = 100 }
+        ability.kindle = { extends = "toss", cooldown = 90, chance = 100, use.effects = [{ cloud = { id = "flames", turns = 9 } }] }
+        "#,
+    );
+    for (number, set_up) in scenes.into_iter().enumerate() {
+        let mut scenario = Scenario::under(rules.clone(), ROOM, &build("human"));
+        scenario.toughen();
+        set_up(&mut scenario);
+        scenario.act(Command::Wait);
+        if number == 4 {
+            let smoker = scenario.view().foes().next().unwrap().id();
+            scenario.arena.set_energy(smoker, Energy(-50));
+        }
+        let worst = scenario.view().forecast(&Command::Wait).unwrap().worst;
+        let suffered = |seed| {
+            let mut trial = scenario.trial(seed);
+            trial.act(Command::Wait);
+            damage_taken(&trial)
+        };
+        assert!(worst > 0, "scene {number}");
+        assert_eq!((0..2000).map(suffered).max(), Some(worst), "scene {number}");
+    }
+}
+
+#[test]
+fn hidden_facts_change_nothing() {
+    let forecast = |hide: &dyn Fn(&mut Scenario), affix: &str| {
+        let cloak = untried_cloak(affix);
+        let mut scenario = Scenario::new("######### #@.A.#B.# #########");
+        let cloak = scenario.arena.give(scenario.player, cloak, false).unwrap();
+        scenario.finish(Command::Equip { item: cloak, replace: None });
+        scenario.hunter("orb-of-fire", 'A');
+        hide(&mut scenario);
+        format!(
+            "{:?}",
+            [Command::Wait, Command::step(Dir::E)].map(|own| scenario.view().forecast(&own))
+        )
     };
-    assert_eq!((0..2000).map(suffered).max(), Some(worst));
+    let plain = forecast(&|_| {}, "resist-cold");
+    assert_eq!(forecast(&|_| {}, "resist-fire"), plain);
+    assert_eq!(forecast(&|scenario| scenario.arena.reseed(99), "resist-cold"), plain);
+    assert_eq!(forecast(&|scenario| _ = scenario.hunter("cyclops", 'B'), "resist-cold"), plain);
+}
+
+#[test]
+fn gear_that_stirs_shows_a_question_mark_until_the_next_kill() {
+    let mut scenario = Scenario::new(ROOM);
+    scenario.toughen();
+    let cloak = scenario.arena.give(scenario.player, untried_cloak("second-wind"), false).unwrap();
+    scenario.finish(Command::Equip { item: cloak, replace: None });
+    let rat = scenario.hunter("rat", 'A');
+    scenario.hunter("post", 'B');
+    assert!(scenario.view().forecast(&Command::Wait).unwrap().uncertain);
+    while scenario.arena.vitals(rat).is_some() {
+        scenario.act(Command::Fight { force: true });
+    }
+    assert!(!scenario.view().forecast(&Command::Wait).unwrap().uncertain);
+}
+
+fn untried_cloak(affix: &str) -> Item {
+    let mut cloak = crate::item(&format!("cloak+{affix}"));
+    cloak.affixes.iter_mut().filter(|own| own.id == id(affix)).for_each(|own| own.known = false);
+    cloak
 }
 
 fn damage_taken(scenario: &Scenario) -> i32 {
@@ -132,7 +198,11 @@ fn the_preview_holds_against_what_then_happens_for_every_monster() {
             );
             let duration = forecast.duration.unwrap().span();
             assert!((duration.low..=duration.high).contains(&aut), "{at}");
-            if damage_taken(&scenario) > forecast.worst {
+            let is_unforeseen = |entry: &Trace| matches!(entry, Trace::Acted { who, .. } if forecast.answers.iter().all(|answer| answer.id != *who));
+            if !forecast.uncertain
+                && !trace.iter().any(is_unforeseen)
+                && damage_taken(&scenario) > forecast.worst
+            {
                 broken.push(at.clone());
             }
             if scenario.view().outcome().is_some() || scenario.view().is_exiled() {

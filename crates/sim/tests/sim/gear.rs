@@ -148,14 +148,14 @@ fn putting_on_shows_the_obvious_and_the_rest_shows_when_it_first_matters() {
         ),
         (1, strength + 1, 0)
     );
-    assert!(scenario.view().forecast(&SWING).unwrap().uncertain);
+    assert!(scenario.view().forecast(&SWING).unwrap().worst > 0);
 
     scenario.hit(1);
     assert_eq!(
         (scenario.item(cloak).unknown(), scenario.view().props().get(r_fire), scenario.view().hp()),
         (0, 4, scenario.view().max_hp())
     );
-    assert!(!scenario.view().forecast(&SWING).unwrap().uncertain);
+    assert_eq!(scenario.view().forecast(&SWING).unwrap().worst, 0);
 }
 
 #[test]

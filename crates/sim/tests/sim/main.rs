@@ -3,6 +3,7 @@
 mod affixes;
 mod automatic;
 mod blueprints;
+mod branches;
 mod charge;
 mod clouds;
 mod combat;
@@ -27,6 +28,7 @@ mod spectre;
 mod speed;
 mod spells;
 mod storing;
+mod terrain;
 mod town;
 mod variants;
 

@@ -9,7 +9,7 @@ use crate::{ROOM, RULES, Scenario, build, id, rules_with};
 /// A rich and sturdy character on the first floor of a real world.
 fn delver(seed: u64) -> Scenario {
     let rules = rules_with(
-        "species.human.append.kit = [{ item = 'gold', count = 600 }]\nzone.undercroft = { monsters = 0, lairs = 0 }",
+        "species.human.append.kit = [{ item = 'gold', count = 600 }]\nzone.undercroft = { monsters = 0, lairs = 0, vaults = 0 }",
     );
     let mut scenario = Scenario::under(rules.clone(), ROOM, &build("human"));
     (scenario.arena.world, scenario.player) =
@@ -44,7 +44,7 @@ fn it_is_one_stair_up_from_where_a_run_begins_and_holds_shops_a_temple_and_dummi
     }
     scenario.finish(Command::Travel { to: Pos::new(39, 13) });
     assert!(scenario.view().foes().count() >= 4 && scenario.view().threat().is_none());
-    scenario.finish(Command::GoTo { depth: Depth(1) });
+    scenario.finish(Command::GoTo { depth: Depth(1), branch: None, to: None });
     assert_eq!((scenario.view().depth(), scenario.view().pos()), (Depth(1), start));
 }
 

@@ -12,7 +12,7 @@ use crate::playing::*;
 
 /// One floor, with the prize on it.
 fn short_descent() -> Arc<Rules> {
-    let branch = "[branch.descent]\ndepths = [1]\nfinale.guardian = 'kobold'\n";
+    let branch = "[branch.descent]\ndepths = [1]\nfinale.guardian = 'kobold'\nexit = 'exit-gate'\nunset = ['finale.lair']\n";
     overlaid(&format!("{STURDY}{branch}"))
 }
 

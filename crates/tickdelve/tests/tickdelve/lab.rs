@@ -209,3 +209,14 @@ fn a_careful_construct_applies_blueprints_and_lives_on_both_sides_of_charged() {
     assert!((10..60).contains(&(100 * low / all)), "{low} of {all}");
     assert_eq!(lab.json("lab merge runs.db")["results"].as_array().unwrap(), &results);
 }
+
+#[test]
+fn no_floor_is_flawed_and_the_bots_games_stay_within_the_forecast() {
+    let sandbox = Sandbox::new();
+    let floors = sandbox.json("lab floors --floors 1500");
+    assert_eq!((&floors["floors"], &floors["flawed"]), (&1500.into(), &0.into()));
+    let audit = sandbox.json("lab forecast --games 4");
+    let count = |key: &str| audit[key].as_u64().unwrap();
+    assert!(count("in_combat") > 1000 && count("broken") == 0, "{audit}");
+    assert!((count("uncertain") + count("unseen")) * 20 < count("in_combat"), "{audit}");
+}

@@ -192,3 +192,41 @@ fn without_a_terminal_it_says_so() {
     sandbox.refuses("--seed 1", 1, "needs a terminal");
     assert!(!sandbox.data_dir().exists());
 }
+
+#[test]
+fn several_floors_in_plain_text_with_no_control_codes() {
+    let sandbox = hardy();
+    let mut seat = Seat::new(&sandbox, "--plain --seed 7 --pack hardy");
+    seat.sees("at depth 1").plays_until("o\t\t>.]", "depth 3").plays_until("[", "Open: ");
+    assert_eq!(seat.plays_until("S", "Saved.").leaves(), 0);
+    let said = String::from_utf8(seat.transcript.clone()).unwrap();
+    assert!(said.contains("You kill the") && said.contains(", hunting, health"));
+    assert!(said.chars().all(|letter| !letter.is_control() || "\r\n".contains(letter)));
+}
+
+#[test]
+fn several_floors_by_the_arrow_keys_with_no_colour() {
+    let sandbox = hardy();
+    let mut bare = command(&sandbox, "--seed 7 --pack hardy");
+    bare.env("NO_COLOR", "1");
+    let mut seat = Seat::with(bare, (80, 24));
+    seat.sees("Actions 0 ");
+    for (arrow, count) in ["\x1b[A", "\x1b[B", "\x1b[D", "\x1b[C"].into_iter().zip(1..) {
+        seat.press(arrow).sees(&format!("Actions {count} "));
+    }
+    seat.press("i\x1b[B\x1b[A\r").sees("A falchion").press("\x1b").sees("Pack").press("\x1b");
+    seat.plays_until("o\t\t>.", "Depth 3").plays_until("S", "Saved.").leaves();
+    let sent = String::from_utf8_lossy(&seat.transcript);
+    assert!(![";38;", ";48;", "[38;", "[48;"].iter().any(|colour| sent.contains(colour)));
+}
+
+#[test]
+fn a_death_is_reviewed_and_its_fight_practised_without_a_second_score() {
+    let sandbox = hardy();
+    let mut seat = Seat::new(&sandbox, "--seed 7 --pack hardy");
+    seat.sees("Depth 1").plays_until(".aa", "You have died").sees("potion of healing");
+    seat.press("r").sees("The last ").sees("FATAL").press("p").sees("Practice: the fight");
+    seat.plays_until(".aa", "That went no better").press("\x03").leaves();
+    assert_eq!(fs::read_dir(sandbox.data_dir().join("morgue")).unwrap().count(), 1);
+    assert!(DataDir::at(&sandbox.data_dir()).unfinished().unwrap().is_none());
+}

@@ -41,5 +41,5 @@ fn a_cloud_is_described_and_asked_about() {
         .shows("Old eggs.")
         .press(ESC)
         .press(ESC);
-    table.press("l").shows("Going into reek would hurt you.");
+    table.press("l").shows("Going into the reek would hurt you.");
 }

@@ -148,7 +148,14 @@ fn a_hint_is_given_once() {
 
 #[test]
 fn leaving_with_the_prize_shows_the_victory() {
-    let mut table = Table::new("#### #@^# ####");
+    let mut table = Table::new(ROOM);
+    let last =
+        tickdelve_worldgen::Place::all(&RULES, RULES.find("unwinding").unwrap()).last().unwrap();
+    table.arena = tickdelve_sim::Arena::at(last, RULES.clone(), 1.into(), "#### #@{# ####");
+    table.player = table
+        .arena
+        .add_player(&tickdelve_sim::Build::standard(&RULES), table.arena.mark('@'))
+        .unwrap();
     table.give(RULES.key(table.view().prize().unwrap()));
     table.press(">").shows("You have won").shows("Actions       2").press("\r");
     assert!(table.requests.is_empty());

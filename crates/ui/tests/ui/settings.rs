@@ -94,3 +94,13 @@ fn the_manual_names_every_command_and_setting() {
         assert!(manual.contains(&format!("`{name}`")), "{name}");
     }
 }
+
+#[test]
+fn a_key_is_rebound_in_the_game_and_written_to_the_file() {
+    let mut table = Table::with(ROOM, "human", "", RICH);
+    table.press("Oh").press("wait\r").press("Z").press("\x1b").press("\x1b");
+    assert_eq!(table.press("Z").actions(), 1, "{}", table.screen());
+    let written = table.client.settings().written_over(None).unwrap();
+    assert_eq!(parse(&written).as_ref(), Ok(table.client.settings()));
+    assert!(written.contains("wait = ") && written.contains("\"Z\""), "{written}");
+}

@@ -134,6 +134,14 @@ impl Affixed {
         }
     }
 
+    /// Whether it is unknown, and acts by itself or takes something away. Its wearer feels that much.
+    pub fn stirs(&self, rules: &Rules) -> bool {
+        let mut granted = self.grants(rules).flat_map(Grants::iter);
+        !self.known
+            && (!rules[self.id].triggers.is_empty()
+                || granted.any(|(_, amount)| amount.value(&self.vars()) < 0))
+    }
+
     /// Whether wearing or wielding its item shows it.
     pub fn is_obvious(&self, rules: &Rules, kind: Id<ItemKind>) -> bool {
         let (affix, mut plusses) = (&rules[self.id], Plusses::default());

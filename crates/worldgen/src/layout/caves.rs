@@ -3,8 +3,8 @@
 use tickdelve_rules::Rng;
 
 use super::{Carving, Rect, tunnel};
-use crate::floor::far_from;
 use crate::BitGrid;
+use crate::floor::far_from;
 
 const CRAWLWAYS: usize = 5;
 
@@ -18,13 +18,13 @@ pub(super) fn carve(area: Rect, percent_open: u8, rng: &mut Rng) -> Carving {
         open = &majority(&open) & &inside;
     }
     // Left to themselves, caverns branch and never meet again.
-for _ in 0..CRAWLWAYS {
-let Some(from) = open.pick(rng) else { break };
-let around = &BitGrid::rectangle(from.offset(-22, -14), from.offset(22, 14)) & &open;
-let to = far_from(&around, &[from], 4, rng);
-tunnel(&mut open, from, to, rng);
-}
-Carving { open, ..Carving::default() }
+    for _ in 0..CRAWLWAYS {
+        let Some(from) = open.pick(rng) else { break };
+        let around = &BitGrid::rectangle(from.offset(-22, -14), from.offset(22, 14)) & &open;
+        let to = far_from(&around, &[from], 4, rng);
+        tunnel(&mut open, from, to, rng);
+    }
+    Carving { open, ..Carving::default() }
 }
 
 /// A row in which each bit is set about `percent` times in a hundred.

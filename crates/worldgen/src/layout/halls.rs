@@ -26,7 +26,7 @@ pub(super) fn carve(area: Rect, least: i32, rng: &mut Rng) -> Carving {
             parts.push(Rect { last: last.offset(-dx, -dy), ..part });
             parts.push(Rect { first: first.offset(dx, dy), ..part });
             walls.push((Rect { first, last }, (dx, dy)));
-        } else if !rng.one_in(5) {
+        } else if !rng.one_in(6) {
             rooms.fill(part.first, part.last);
             if width.min(height) >= 6 && rng.one_in(2) {
                 pillars.extend(part.pillars());
@@ -38,7 +38,7 @@ pub(super) fn carve(area: Rect, least: i32, rng: &mut Rng) -> Carving {
     for (wall, (dx, dy)) in walls {
         let joins_rooms =
             |gap: &Pos| rooms.has(gap.offset(dx, dy)) && rooms.has(gap.offset(-dx, -dy));
-        for _ in 0..1 + wall.first.distance(wall.last) / 14 {
+        for _ in 0..1 + wall.first.distance(wall.last) / 10 {
             let clear =
                 |gap: &Pos| !open.has(gap.offset(dy, dx)) && !open.has(gap.offset(-dy, -dx));
             if let Some(gap) = (0..6).map(|_| wall.pick(rng)).filter(joins_rooms).find(clear) {

@@ -1,7 +1,7 @@
 //! The part of the danger that lies in the ground: what is trodden on, and what harm stirs up.
 
-use tickdelve_rules::schema::{Reaction, Terrain};
-use tickdelve_rules::{Id, Vars};
+use tickdelve_rules::schema::{Effect, Reaction, Terrain};
+use tickdelve_rules::{Id, Vars, prop};
 use tickdelve_worldgen::Pos;
 
 use super::Reckoning;
@@ -73,14 +73,39 @@ impl Reckoning<'_> {
         nearby.saturating_add(trodden)
     }
 
+    /// What others aim at each other can reach the player through the ground.
+    fn note_stray_harms(&mut self) {
+        let (view, rules) = (self.opening.view, self.opening.view.rules);
+        let is_a_brawl = self.has_allies || view.foes().any(|foe| foe.actor.has(prop::CONFUSED));
+        for active in view.foes().flat_map(|foe| &foe.actor.statuses) {
+            let effects = rules[active.id].triggers.iter().flat_map(|trigger| &trigger.effects);
+            self.found.harms.extend(effects.filter_map(Effect::harm));
+        }
+        for actor in view.creatures().map(|other| other.actor).filter(|_| is_a_brawl) {
+            let Some(kind) = actor.monster().map(|monster| &rules[monster.kind]) else { continue };
+            let mut effects =
+                Vec::from_iter(kind.abilities.iter().flat_map(|&id| &rules[id].usage.effects));
+            for strike in (0..kind.attacks.len()).filter_map(|number| actor.strike(rules, number)) {
+                self.found.harms.extend(strike.harm);
+                effects.extend(strike.effects);
+            }
+            self.found.harms.extend(effects.into_iter().filter_map(Effect::harm));
+        }
+    }
+
     /// The most that a cloud could do in a turn, of those that this action's harms could raise.
     pub(super) fn stirred_up(&mut self) -> i32 {
+        let (view, rules) = (self.opening.view, self.opening.view.rules);
+        let reach = self.drift() + self.opening.stray;
+        let widest = reach + i32::from(Reaction::WIDEST_BURST);
+        let puffs = view.floor.clouds.iter().filter(|cloud| view.in_sight(*cloud.0));
+        let effects = puffs.flat_map(|(_, puff)| &rules[puff.id].effects);
+        self.found.harms.extend(effects.filter_map(Effect::harm));
+        self.note_stray_harms();
         if self.found.harms.is_empty() {
             return 0;
         }
-        let (rules, reach, vars) =
-            (self.opening.view.rules, self.drift() + self.opening.stray, self.terrain_vars());
-        let widest = reach + i32::from(Reaction::WIDEST_BURST);
+        let vars = self.terrain_vars();
         let reactions =
             self.nearby(widest, |terrain| !terrain.reacts.is_empty()).flat_map(|(id, distance)| {
                 rules[id]

@@ -19,6 +19,9 @@ use crate::time::{Deed, cost_span};
 
 /// The most armour that one step of wear is reckoned to take.
 const STEP_OF_WEAR: i32 = 2;
+/// How often allies are reckoned to strike one foe during one action.
+const ALLIED_BLOWS: i32 = 3;
+
 /// What makes a monster's round hurt more.
 const OFFENCE: [Prop; 6] =
     [prop::BLOWS, prop::DAMAGE, prop::MELEE_PERCENT, prop::CRITICAL, prop::REACH, prop::FLANKER];
@@ -30,6 +33,12 @@ pub(super) struct Danger {
     pub(super) unsettled: bool,
     /// The action itself may slow the foes that it touches.
     pub(super) slows: bool,
+
+    /// The player may be shoved away from a foe before it has answered.
+    pub(super) jostles: bool,
+
+    /// The action may make a foe summon another, which then has its time to answer in.
+    pub(super) calls_help: bool,
 }
 
 /// What could come about, besides damage.
@@ -45,6 +54,7 @@ struct Findings {
     harms: Vec<Id<Harm>>,
     slows: bool,
     unsettled: bool,
+    calls_help: bool,
 }
 
 struct Reckoning<'a> {
@@ -52,6 +62,8 @@ struct Reckoning<'a> {
     defender: Props,
     /// The player may be dragged next to any foe.
     displaced: bool,
+    /// Others may rouse or hurt any foe.
+    has_allies: bool,
     found: Findings,
     nesting: u8,
 }
@@ -64,6 +76,7 @@ impl Danger {
             opening,
             defender,
             displaced: false,
+            has_allies: opening.view.creatures().any(|other| !other.is_foe()),
             found: Findings::default(),
             nesting: 0,
         };
@@ -118,6 +131,8 @@ impl Danger {
             by_foe,
             unsettled,
             slows,
+            calls_help: reckoning.found.calls_help,
+            jostles: reckoning.found.shoves > 0,
         }
     }
 }
@@ -223,17 +238,31 @@ impl Reckoning<'_> {
         let (mut worst, mut reactions, mut copies) = (self.actions_of(foe, &vars), 0i32, 1);
         let touched = self.opening.touches(foe);
         let blows = if touched { me.strike(rules, 0).map_or(1, |strike| strike.count) } else { 0 };
+        let has_allies = self.has_allies;
         let hurt = touched
             || me.answers(Occasion::Dodge)
             || me.answers(Occasion::Struck)
-            || !foe.statuses.is_empty();
+            || me.answers(Occasion::Turn)
+            || !foe.statuses.is_empty()
+            || self.opening.view.floor.clouds.contains_key(&foe.pos)
+            || has_allies;
         let mut triggers = Vec::new();
         foe.each_trigger(rules, |hook| triggers.push(hook.trigger));
         for trigger in triggers {
+            let summons =
+                |effect: &Effect| effect.contains(&|own| matches!(own, Effect::Summon { .. }));
+            self.found.calls_help |= touched
+                && matches!(trigger.on, Occasion::Hurt | Occasion::Struck | Occasion::Death)
+                && trigger.effects.iter().any(summons);
             match trigger.on {
                 Occasion::Struck | Occasion::Dodge if matches!(self.opening.act, Act::Melee(_)) => {
                     reactions = reactions.saturating_add(
                         self.on_player(&trigger.effects, &vars, blows).saturating_mul(blows),
+                    );
+                }
+                Occasion::Struck if has_allies => {
+                    reactions = reactions.saturating_add(
+                        self.on_itself(foe, &trigger.effects, &vars).saturating_mul(ALLIED_BLOWS),
                     );
                 }
                 Occasion::Struck | Occasion::Dodge | Occasion::Hit | Occasion::Kill => {}
@@ -269,9 +298,12 @@ impl Reckoning<'_> {
         let kind = &rules[monster.kind];
         let cost = |deed: Deed| cost_span(&kind.costs, deed).low;
         let mut energy = opening.energy(foe).high;
-        if actions(energy, 1) == 0 || foe.has(prop::HELPLESS) && !opening.touches(foe) {
+        if actions(energy, 1) == 0
+            || foe.has(prop::HELPLESS) && !opening.touches(foe) && !self.has_allies
+        {
             return 0;
         }
+
         let mut loosed = 0;
         if let Some((ability, _)) = monster.windup {
             let cells = opening
@@ -286,7 +318,7 @@ impl Reckoning<'_> {
             let worst = self.usage(foe, &rules[ability].usage, vars, 1);
             loosed = if caught { worst } else { 0 };
             energy -= cost(Deed::Ability);
-        } else if !opening.is_alert(foe) {
+        } else if !opening.is_alert(foe) && !self.has_allies {
             energy -= cost(Deed::Wait);
         }
 

@@ -34,7 +34,8 @@ impl Reckoning<'_> {
             )
         };
         let damage = touched.filter_map(hardest).max().unwrap_or(0);
-        let brands = rules.edges().iter().filter(|&&edge| hits > 0 && view.props().has(edge));
+        let may_have = |edge| view.props().has(edge) || view.me.has_secrets();
+        let brands = rules.edges().iter().filter(|&&edge| hits > 0 && may_have(edge));
         self.found.harms.extend(brands.filter_map(|&edge| rules[edge].brand));
 
         let mut sources =
@@ -77,7 +78,10 @@ impl Reckoning<'_> {
             {
                 self.on_foe(&rules[*id].usage.effects, vars, times, true)
             }
-            Effect::Cloud { friendly: true, .. } => 0,
+            Effect::Cloud { id, friendly: true, .. } => {
+                self.found.harms.extend(rules[*id].effects.iter().filter_map(Effect::harm));
+                0
+            }
             Effect::OnUser(_) | Effect::OneOf(_) => {
                 effect.parts().map(|inner| self.on_self(inner, vars, times)).max().unwrap_or(0)
             }
@@ -139,14 +143,22 @@ impl Reckoning<'_> {
             Act::Cast { id, target } => (&view.rules[id].usage, view.mastery(id).power, target),
             _ => return 0,
         };
-        let caught =
-            usage.aim.includes_user() || view.trace_usage(usage, target).area.contains(&view.pos());
+        let area = view.trace_usage(usage, target).area;
+        let caught = usage.aim.includes_user() || area.contains(&view.pos());
         let vars = self.vars(view.level().into(), power);
         let own = if caught {
             self.on_self(&usage.effects, &vars, 1)
         } else {
             self.on_foe(&usage.effects, &vars, 1, true)
         };
+        let is_spell = matches!(self.opening.act, Act::Cast { .. }) && !usage.aim.is_friendly();
+        let mirrors = view.foes().filter(|foe| {
+            is_spell
+                && foe.actor.has(prop::REFLECT)
+                && (area.is_empty() || area.contains(&foe.pos()))
+        });
+        let own = mirrors
+            .fold(own, |sum, _| sum.saturating_add(self.on_player(&usage.effects, &vars, 1)));
         match *self.opening.act {
             Act::Cast { id, .. } => own.max(self.miscast(
                 &view.rules[id].schools,
@@ -164,8 +176,10 @@ impl Reckoning<'_> {
         let level = i32::from(view.level());
         let radius = self.drift();
         // Clouds come first, since a status that one gives can bite in the same turn.
-        let puffs =
-            self.opening.at.within(radius + self.opening.stray).filter_map(|pos| view.puff_at(pos));
+        let (at, reach) = (self.opening.at, radius + self.opening.stray);
+        let puffs = at.within(reach + i32::from(!view.floor.clouds.is_empty())).filter_map(|pos| {
+            view.puff_at(pos).filter(|puff| pos.distance(at) <= reach || rules[puff.id].spreads > 0)
+        });
         let fumes = puffs
             .map(|puff| {
                 self.on_player(
