@@ -10,3 +10,6 @@ pub struct Pack {
 }
 
 include!(concat!(env!("OUT_DIR"), "/packs.rs"));
+
+/// The file with which `new-pack` begins a pack.
+pub const STARTER: &str = include_str!("../starter.toml");

@@ -19,6 +19,7 @@ const YARD: &str = "#### #AB# ####";
 const MORE_SPEED: i32 = 5;
 const MORE_CRITICALS: i32 = 10;
 
+#[derive(Clone)]
 pub struct Drill {
     pub build: Build,
     pub depth: Depth,

@@ -1,5 +1,6 @@
 //! Who wins, this build or this monster?
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::Serialize;
@@ -28,11 +29,14 @@ pub enum Champion {
 }
 
 /// From the champion's side.
-#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Record {
     pub trials: u64,
     pub wins: u64,
     pub draws: u64,
+    /// How many were won, and how many lost, in each number of rounds.
+    #[serde(skip)]
+    pub(crate) lengths: BTreeMap<u32, (u64, u64)>,
 }
 
 impl Lab {
@@ -47,15 +51,25 @@ impl Lab {
         let trial = |record: &mut Record, number: u64| {
             let (mut arena, player) = rings[(number % 2) as usize].clone();
             arena.reseed(self.trial_seed(number));
-            let (champion_stands, monster_stands) = fight_it_out(&mut arena, player);
+            let ((champion_stands, monster_stands), rounds) = fight_it_out(&mut arena, player);
+            let ended = record.lengths.entry(rounds).or_default();
+            ended.0 += u64::from(champion_stands && !monster_stands);
+            ended.1 += u64::from(monster_stands && !champion_stands);
             record.trials += 1;
             record.wins += u64::from(champion_stands && !monster_stands);
             record.draws += u64::from(champion_stands == monster_stands);
         };
-        let merge = |a: Record, b: Record| Record {
-            trials: a.trials + b.trials,
-            wins: a.wins + b.wins,
-            draws: a.draws + b.draws,
+        let merge = |mut sum: Record, more: Record| {
+            for (rounds, (won, lost)) in more.lengths {
+                let ended = sum.lengths.entry(rounds).or_default();
+                *ended = (ended.0 + won, ended.1 + lost);
+            }
+            Record {
+                trials: sum.trials + more.trials,
+                wins: sum.wins + more.wins,
+                draws: sum.draws + more.draws,
+                ..sum
+            }
         };
         Ok(self.sum(trials, trial, merge))
     }
@@ -69,7 +83,7 @@ impl Lab {
     ) -> Result<bool, BuildError> {
         let (mut arena, player) = self.ring(champion, monster, false)?;
         arena.reseed(seed);
-        Ok(fight_it_out(&mut arena, player) == (true, false))
+        Ok(fight_it_out(&mut arena, player).0 == (true, false))
     }
 
     fn ring(
@@ -95,19 +109,19 @@ impl Lab {
     }
 }
 
-/// Whether the champion, and whether the monster, is left standing.
-fn fight_it_out(arena: &mut Arena, player: Option<PlayerId>) -> (bool, bool) {
-    for _ in 0..LONGEST_FIGHT {
+/// Whether the champion, and whether the monster, is left standing, and after how many rounds.
+fn fight_it_out(arena: &mut Arena, player: Option<PlayerId>) -> ((bool, bool), u32) {
+    for rounds in 0..LONGEST_FIGHT {
         let standing = (arena.stands(Side::Players), arena.stands(Side::Dungeon));
         if standing != (true, true) {
-            return standing;
+            return (standing, rounds);
         }
         let attacks = |player| arena.world.act(player, &Command::Fight { force: true }).is_ok();
         if !player.is_some_and(attacks) {
             arena.pass(Aut::TURN);
         }
     }
-    (true, true)
+    ((true, true), LONGEST_FIGHT)
 }
 
 impl fmt::Display for Record {

@@ -2,6 +2,7 @@
 //!
 //! Internal to Tickdelve: this interface may change in any release.
 
+pub mod compare;
 pub mod database;
 pub mod dummy;
 pub mod energy;
@@ -15,6 +16,7 @@ pub mod runs;
 mod shard;
 pub mod sheet;
 pub mod stats;
+mod verdict;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
@@ -25,6 +27,7 @@ use tickdelve_worldgen::Seed;
 
 pub use interval::Share;
 pub use shard::Shard;
+pub use verdict::Verdicts;
 
 /// What every experiment starts from. Each trial has a seed of its own, so the number of threads
 /// changes nothing.

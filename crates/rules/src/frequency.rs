@@ -1,12 +1,13 @@
 //! How common something is at each depth, and the tables that draw by it.
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::{Depth, Rng};
 
 /// Most common at `peak`, thinning to a quarter of that at both ends of `depths`.
 /// Without a peak, it is equally common throughout.
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Frequency {
     #[serde(default = "every_depth")]

@@ -10,6 +10,7 @@ mod formula;
 mod frequency;
 pub mod grammar;
 mod id;
+mod json_schema;
 mod loot;
 mod origin;
 mod pack;

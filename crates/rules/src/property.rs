@@ -2,13 +2,14 @@
 
 use std::ops::Index;
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::schema::{Aura, Harm, Slot};
 use crate::{Formula, Id, IdMap, Rules, Vars};
 
 /// The engine gives meaning to those in [`prop`]. Packs declare more, which other content tests.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Property {
     pub name: String,

@@ -2,6 +2,8 @@
 
 use std::ops::Index;
 
+use schemars::{JsonSchema, Schema, SchemaGenerator};
+
 use crate::pack::Decoder;
 use crate::schema::{
     Ability, Affix, Artifact, Background, Blueprint, Branch, Class, Cloud, God, Group, Harm,
@@ -43,6 +45,10 @@ macro_rules! kinds {
                     packs: Vec::new(),
                     derived: Derived::default(),
                 })
+            }
+
+                        pub(crate) fn entry_schemas(generator: &mut SchemaGenerator) -> Vec<(&'static str, Schema)> {
+                vec![$(($kind, <$entry>::json_schema(generator))),*]
             }
 
             /// The ids of one kind of entry, in table order.

@@ -19,3 +19,9 @@ pub use doors::{Doors, Ports};
 pub use logging::start_logging;
 pub use server::Server;
 pub use settings::{Limits, LogFormat, Settings, SignUp};
+
+/// Lowers this thread's priority, where the system keeps one for each. A frame cannot wait.
+fn give_way_to_frames() {
+    #[cfg(target_os = "linux")]
+    let _ = rustix::process::setpriority_process(None, 10);
+}

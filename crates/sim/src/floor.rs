@@ -166,7 +166,11 @@ impl Floor {
 
     #[inline]
     pub(crate) fn index_of(&self, id: ActorId) -> Option<usize> {
-        self.actors.binary_search_by_key(&id, |actor| actor.id).ok()
+        // Ids count up, so it is no further from the end than its id is from the last. Players,
+        // who come to a floor after its monsters, are then found without touching those.
+        let newer = self.actors.last()?.id.0.checked_sub(id.0)? as usize;
+        let first = (self.actors.len() - 1).saturating_sub(newer);
+        Some(first + self.actors[first..].binary_search_by_key(&id, |actor| actor.id).ok()?)
     }
 
     #[inline]

@@ -12,7 +12,9 @@ use std::process::ExitCode;
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
 
-use commands::{admin, check, completions, describe, list, play, replay, scores, serve, transfer};
+use commands::{
+    admin, check, completions, describe, list, new_pack, play, replay, scores, serve, transfer,
+};
 use flags::GlobalFlags;
 
 /// A roguelike in which time is visible. Without a command, it starts the game.
@@ -37,6 +39,10 @@ enum Command {
     Describe(describe::Flags),
     /// Check the content, with any packs, for mistakes
     Check,
+    /// Start a pack in a new folder
+    NewPack(new_pack::Flags),
+    /// Print the JSON Schema of a pack's files, for editors
+    Schema,
     /// Rank the finished games
     Scores(scores::Flags),
     /// Copy the unfinished game to a file, for a server; this unranks it
@@ -74,6 +80,9 @@ fn run(command: Command, global: &GlobalFlags) -> anyhow::Result<()> {
         Command::List(flags) => list::run(&flags, global),
         Command::Describe(flags) => describe::run(&flags, global),
         Command::Check => check::run(global),
+
+        Command::NewPack(flags) => new_pack::run(&flags, global),
+        Command::Schema => output::json(&global.rules()?.json_schema()),
         Command::Scores(flags) => scores::run(&flags, global),
         Command::Export(flags) => transfer::export(&flags, global),
         Command::Import(flags) => transfer::import(&flags, global),

@@ -25,6 +25,8 @@ pub struct NewFloor {
     pub stalls: Vec<Stall>,
     pub monsters: Vec<NewMonster>,
     pub items: Vec<(Pos, Item)>,
+    /// A sleeper from further down lies beside a prize.
+    pub has_lair: bool,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -40,7 +42,19 @@ impl NewFloor {
     pub fn bare(place: Place, map: TerrainMap) -> Self {
         let (layout, vaults, entry, stairs, landmarks, stalls, monsters, items) =
             Default::default();
-        Self { place, layout, vaults, map, entry, stairs, landmarks, stalls, monsters, items }
+        Self {
+            place,
+            layout,
+            vaults,
+            map,
+            entry,
+            stairs,
+            landmarks,
+            stalls,
+            monsters,
+            items,
+            has_lair: false,
+        }
     }
 
     pub(crate) fn vars(&self, rules: &Rules) -> Vars {

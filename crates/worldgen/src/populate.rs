@@ -157,6 +157,7 @@ impl<'a> Populator<'a> {
         let site = far_from(&sites, &stairs, 8, rng);
         if let Some(kind) = kind.filter(|_| !sites.is_empty()) {
             self.one(kind, site, true, rng);
+            self.floor.has_lair = true;
         }
         let beside = site.neighbours().find(|&pos| self.ground.has(pos)).unwrap_or(site);
         self.floor.items.push((beside, prize));

@@ -5,7 +5,7 @@ use tickdelve_rules::Depth;
 use tickdelve_rules::grammar::printable;
 use tickdelve_worldgen::Seed;
 
-use crate::runs::{Run, Runs, TierTimes};
+use crate::runs::{Notes, Run, Runs, TierTimes};
 
 pub(super) fn store(sql: &Connection, runs: &Runs) -> Result<()> {
     sql.execute_batch(
@@ -17,7 +17,11 @@ pub(super) fn store(sql: &Connection, runs: &Runs) -> Result<()> {
          CREATE TABLE game_gods (number INTEGER PRIMARY KEY, god TEXT NOT NULL); \
          CREATE TABLE game_blueprints (number INTEGER NOT NULL, blueprint TEXT NOT NULL); \
          CREATE TABLE game_tiers (number INTEGER NOT NULL, meter TEXT NOT NULL, \
-         third INTEGER NOT NULL, tier TEXT NOT NULL, aut INTEGER NOT NULL)",
+         third INTEGER NOT NULL, tier TEXT NOT NULL, aut INTEGER NOT NULL); \
+         CREATE TABLE game_notes (number INTEGER PRIMARY KEY, early_scare INTEGER NOT NULL, \
+         early_find INTEGER NOT NULL, sudden_death INTEGER NOT NULL, floors INTEGER NOT NULL, \
+         feared_floors INTEGER NOT NULL, prize_floors INTEGER NOT NULL, \
+         lowest_health INTEGER NOT NULL)",
     )?;
     let mut insert =
         sql.prepare("INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
@@ -43,6 +47,20 @@ pub(super) fn store(sql: &Connection, runs: &Runs) -> Result<()> {
 }
 
 fn store_details(sql: &Connection, run: &Run) -> Result<()> {
+    let notes = run.notes;
+    sql.execute(
+        "INSERT INTO game_notes VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        params![
+            run.number,
+            notes.early_scare,
+            notes.early_find,
+            notes.sudden_death,
+            notes.floors,
+            notes.feared_floors,
+            notes.prize_floors,
+            notes.lowest_health
+        ],
+    )?;
     if let Some(god) = &run.god {
         sql.execute("INSERT INTO game_gods VALUES (?, ?)", params![run.number, god])?;
     }
@@ -103,6 +121,7 @@ pub(super) fn fetch(sql: &Connection) -> Result<Runs> {
             god: None,
             blueprints: Vec::new(),
             tiers: TierTimes::new(),
+            notes: Notes::default(),
         })
     };
     let mut runs =
@@ -110,6 +129,19 @@ pub(super) fn fetch(sql: &Connection) -> Result<Runs> {
     fetch_details(sql, "game_gods", &mut runs, |run, row| {
         id(row, "god").map(|god| run.god = Some(god))
     })?;
+    fetch_details(sql, "game_notes", &mut runs, |run, row| {
+        run.notes = Notes {
+            early_scare: row.get("early_scare")?,
+            early_find: row.get("early_find")?,
+            sudden_death: row.get("sudden_death")?,
+            floors: row.get("floors")?,
+            feared_floors: row.get("feared_floors")?,
+            prize_floors: row.get("prize_floors")?,
+            lowest_health: row.get("lowest_health")?,
+        };
+        Ok(())
+    })?;
+
     fetch_details(sql, "game_blueprints", &mut runs, |run, row| {
         id(row, "blueprint").map(|blueprint| run.blueprints.push(blueprint))
     })?;

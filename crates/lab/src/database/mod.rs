@@ -8,9 +8,10 @@ mod sums;
 use std::path::{Path, PathBuf};
 
 use rusqlite::{Connection, params};
+use tickdelve_bot::BotKind;
 use tickdelve_rules::Rules;
 
-use crate::runs::Runs;
+use crate::runs::{Runs, bot_flag};
 use crate::stats::Sums;
 use crate::{Lab, Shard};
 pub use file::is_database;
@@ -74,6 +75,12 @@ impl Database {
             complete,
             results,
         }
+    }
+
+    /// Who played, if these are games.
+    pub fn bot(&self) -> Option<BotKind> {
+        let bots = [BotKind::Wander, BotKind::Reckless, BotKind::Careful];
+        bots.into_iter().find(|&bot| self.origin.flags.starts_with(&bot_flag(bot)))
     }
 
     pub fn was_made_under(&self, rules: &Rules) -> bool {

@@ -2,13 +2,14 @@
 
 use std::num::NonZeroU32;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Ability, ItemKind, Trigger, hundred, one};
 use crate::{Colour, Depth, Formula, Frequency, Grants, Id, IdMap};
 
 /// A sort of gear, by which affixes and themes say where they occur, or a sort of status.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Tag {
     pub name: String,
@@ -17,7 +18,7 @@ pub struct Tag {
     pub exclusive: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Role {
     Material,
@@ -40,7 +41,7 @@ impl Role {
     }
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Group {
     pub name: String,
@@ -50,7 +51,7 @@ pub struct Group {
 }
 
 /// The two ways in which gear comes to harm.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Wear {
     /// Takes from mundane bonuses only.
@@ -60,7 +61,7 @@ pub enum Wear {
 }
 
 /// In its formulas, `power` is the value that it was rolled with.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Affix {
     pub name: String,
@@ -89,6 +90,7 @@ pub struct Affix {
     #[serde(default)]
     pub encumbrance: Formula,
     #[serde(default = "hundred")]
+    #[schemars(!default)]
     pub weight_percent: u16,
 
     /// Granted while the item is equipped.
@@ -128,13 +130,14 @@ impl Affix {
 }
 
 /// How common an affix is on one sort of gear, and how strong.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Occurrence {
     #[serde(default = "crate::frequency::every_depth")]
     pub depths: (Depth, Depth),
     pub peak: Option<Depth>,
     #[serde(default = "hundred")]
+    #[schemars(!default)]
     pub weight: u32,
     /// Divides the weight.
     #[serde(default = "once")]
@@ -154,7 +157,7 @@ impl Occurrence {
 }
 
 /// A set of magical affixes that the generator steers toward, once an item holds part of it.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Theme {
     pub name: String,
@@ -169,6 +172,7 @@ pub struct Theme {
     /// An item needs all of these to earn it, and can begin it once it holds `begins` of them.
     pub core: Vec<Id<Affix>>,
     #[serde(default = "one")]
+    #[schemars(!default)]
     pub begins: u8,
     /// What later picks are steered toward, by weight. An item needs `needs` of these too.
     #[serde(default)]
@@ -180,7 +184,7 @@ pub struct Theme {
     pub extras: Vec<Extra>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Extra {
     #[serde(default = "once")]
@@ -189,7 +193,7 @@ pub struct Extra {
 }
 
 /// One word that stands in an item's name for several of its affixes.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Title {
     /// The word itself.
@@ -200,7 +204,7 @@ pub struct Title {
     pub of: Vec<Id<Affix>>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum NameSide {
     Prefix,
@@ -208,7 +212,7 @@ pub enum NameSide {
 }
 
 /// An item of which each game has one at most.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Artifact {
     pub name: String,

@@ -1,11 +1,12 @@
 //! Blueprints: recipes that trade rare materials for a lasting change of body.
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Effect, Group, ItemKind, Skill, Terrain, one};
 use crate::{Frequency, Id, Prop};
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Blueprint {
     pub name: String,
@@ -28,10 +29,11 @@ pub struct Blueprint {
 }
 
 /// Some items that are all of what it gives.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Material {
     #[serde(default = "one")]
+    #[schemars(!default)]
     pub count: u8,
     pub item: Option<Id<ItemKind>>,
     /// A weapon of this skill.

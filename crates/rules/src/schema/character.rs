@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, de};
 
 use super::{
@@ -9,7 +10,7 @@ use super::{
 };
 use crate::{Grants, Id, IdMap, Prop};
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Species {
     pub name: String,
@@ -18,6 +19,7 @@ pub struct Species {
     pub aka: Vec<String>,
     /// The experience it needs for each level, in percent.
     #[serde(default = "hundred")]
+    #[schemars(!default)]
     pub experience: u16,
     /// What each level of stealth training is worth.
     pub stealth_factor: u8,
@@ -65,7 +67,7 @@ impl Species {
 }
 
 /// Every so many levels, one of `props` rises by one.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Growth {
     pub every: std::num::NonZeroU8,
@@ -106,7 +108,7 @@ impl<'de> Deserialize<'de> for Aptitude {
     }
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Background {
     pub name: String,
@@ -132,7 +134,7 @@ pub struct Background {
     pub recommended: Vec<Id<Species>>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Bundle {
     #[serde(default)]
@@ -143,11 +145,12 @@ pub struct Bundle {
     pub kit: Vec<KitItem>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct KitItem {
     pub item: Id<ItemKind>,
     #[serde(default = "one")]
+    #[schemars(!default)]
     pub count: u16,
     /// Its enchantment.
     #[serde(default)]
@@ -157,7 +160,7 @@ pub struct KitItem {
     pub or: Vec<Id<ItemKind>>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Skill {
     pub name: String,

@@ -1,11 +1,12 @@
 //! What can befall a creature: kinds of harm, statuses, auras and clouds.
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Ability, Blueprint, Class, Effect, ItemKind, Tag, Trigger, one};
 use crate::{Colour, Formula, Grants, Id, Prop, Rules};
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Harm {
     pub name: String,
@@ -25,7 +26,7 @@ pub struct Harm {
 }
 
 /// Whether something is welcome.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Tone {
     Good,
@@ -35,7 +36,7 @@ pub enum Tone {
 }
 
 /// A condition that wears off or, if it is `lasting`, a change that stays.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Status {
     /// As it follows "you are": `poisoned`.
@@ -52,6 +53,7 @@ pub struct Status {
     pub blocked_by: Vec<Prop>,
     /// Further doses add their power, up to this much.
     #[serde(default = "one")]
+    #[schemars(!default)]
     pub stacks: u16,
     #[serde(default)]
     pub ends_when_hurt: bool,
@@ -82,7 +84,7 @@ impl Status {
 }
 
 /// Strikes that follow each of a character's rounds of melee.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct ExtraAttack {
     pub weapon: Id<ItemKind>,
@@ -93,7 +95,7 @@ pub struct ExtraAttack {
 }
 
 /// Makes a property the radius of an area around its owner. Walls do not stop it.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Aura {
     /// What those within it have, for as long as they are.
@@ -103,7 +105,7 @@ pub struct Aura {
     pub colour: Colour,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Affects {
     #[default]
@@ -114,7 +116,7 @@ pub enum Affects {
 }
 
 /// Something that hangs in the air over a cell for a while.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Cloud {
     pub name: String,

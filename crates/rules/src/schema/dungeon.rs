@@ -1,12 +1,13 @@
 //! Places: branches, the zones they pass through, and layouts.
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Class, Effect, ItemKind, Material, MonsterKind, Terrain, Vault, hundred, one};
 use crate::{Colour, Depth, Formula, Id, IdMap};
 
 /// A run of floors joined by stairs.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Branch {
     pub name: String,
@@ -16,6 +17,7 @@ pub struct Branch {
     pub zones: IdMap<Zone, Depth>,
     /// How many staircases join each floor to the next.
     #[serde(default = "one")]
+    #[schemars(!default)]
     pub stairs: u8,
     pub stairs_down: Id<Terrain>,
     pub stairs_up: Id<Terrain>,
@@ -48,7 +50,7 @@ impl Branch {
 }
 
 /// The last floor of a branch, where a guardian holds a prize.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Finale {
     pub guardian: Id<MonsterKind>,
@@ -57,7 +59,7 @@ pub struct Finale {
     pub lair: Option<Id<Vault>>,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Entrance {
     /// It lies on one floor of the first branch, within these depths.
@@ -65,6 +67,7 @@ pub struct Entrance {
     pub terrain: Id<Terrain>,
     /// How many games have it, in percent.
     #[serde(default = "hundred")]
+    #[schemars(!default)]
     pub chance: u8,
     /// It opens only to one who carries this.
     pub needs: Option<Id<ItemKind>>,
@@ -74,7 +77,7 @@ pub struct Entrance {
 }
 
 /// Floors from `depth` down are closed to whoever carries fewer than `count` kinds of item of `class`.
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Seal {
     pub depth: Depth,
@@ -83,7 +86,7 @@ pub struct Seal {
 }
 
 /// The look and the make of a stretch of floors.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Zone {
     pub name: String,
@@ -123,7 +126,7 @@ pub struct Zone {
     pub haunts: Vec<Effect>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Pool {
     pub terrain: Id<Terrain>,
@@ -135,7 +138,7 @@ pub struct Pool {
 }
 
 /// Ways down that skip floors, and cannot be climbed.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Shafts {
     pub terrain: Id<Terrain>,
@@ -144,7 +147,7 @@ pub struct Shafts {
     pub floors: std::num::NonZeroU8,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Layout {
     pub name: String,
@@ -164,7 +167,7 @@ impl Layout {
 }
 
 /// The ways of carving a floor.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case", rename_all_fields = "kebab-case")]
 pub enum Shape {
     /// Separate rooms joined by corridors, with `loops` more corridors than they need.

@@ -1,5 +1,6 @@
 //! Effects: what spells, potions, wands, abilities, gods and monsters do.
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{
@@ -9,7 +10,7 @@ use super::{
 use crate::{Formula, Grants, Id, IdMap, Prop, Props};
 
 /// One thing that happens to a creature, a cell or an item.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case", rename_all_fields = "kebab-case")]
 pub enum Effect {
     /// Without a `harm` it is physical, and armour applies.
@@ -66,6 +67,7 @@ pub enum Effect {
         id: Id<Cloud>,
         turns: Formula,
         #[serde(default = "hundred")]
+        #[schemars(!default)]
         chance: u8,
         /// It spares the side of whoever made it.
         #[serde(default)]
@@ -167,7 +169,7 @@ pub enum Effect {
 }
 
 /// Effects under a name, for which a species can substitute others.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct NamedEffect {
     /// As it follows "causes": `rot`.
@@ -175,10 +177,11 @@ pub struct NamedEffect {
     pub effects: Vec<Effect>,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Conditional {
     #[serde(default = "hundred")]
+    #[schemars(!default)]
     pub chance: u8,
     /// The target has one of these.
     #[serde(default)]
@@ -220,7 +223,7 @@ impl Conditional {
 }
 
 /// An item that the target could use, laid at its feet.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Gift {
     /// It is one of these, or of one of these classes.

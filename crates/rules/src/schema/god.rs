@@ -1,11 +1,12 @@
 //! Gods: what they ask, what they give, and whom they will not have.
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Ability, Class, Effect, Skill, Status, Terrain, Trigger, hundred};
 use crate::{Colour, Formula, Grants, Id, Prop};
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct God {
     pub name: String,
@@ -36,7 +37,7 @@ pub struct God {
 }
 
 /// A reason to turn away a species that has any of some properties.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Objection {
     pub has: Vec<Prop>,
@@ -44,20 +45,21 @@ pub struct Objection {
 }
 
 /// A deed that earns or costs piety.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Conduct {
     /// As it follows "likes": `the slaying of the swift`.
     pub text: String,
     pub deed: Deed,
     #[serde(default = "hundred")]
+    #[schemars(!default)]
     pub chance: u8,
     /// For a kill `power` is the level of the slain, and for a spell its level.
     #[serde(default = "Formula::one")]
     pub piety: Formula,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub enum Deed {
     /// The death of a foe that has one of `has`, if given, and none of `lacks`.
@@ -78,7 +80,7 @@ pub enum Deed {
 }
 
 /// What a worshipper has from a rank upward. In its formulas, `power` is piety.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Boon {
     #[serde(default)]

@@ -2,12 +2,13 @@
 
 use std::num::NonZeroU16;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Ability, Affix, Blueprint, Effect, Skill, Spell, Tag, Trigger, Usage, hundred, one};
 use crate::{Aut, Colour, FineAut, Formula, Frequency, Grants, Id, Prop};
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct ItemKind {
     pub name: String,
@@ -39,6 +40,7 @@ pub struct ItemKind {
     pub craft: Vec<Id<Affix>>,
     /// Its share of the generator's budget for magic, in percent.
     #[serde(default = "hundred")]
+    #[schemars(!default)]
     pub budget: u16,
     /// It is never found without magic.
     #[serde(default)]
@@ -83,14 +85,14 @@ impl ItemKind {
     }
 }
 
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Recharge {
     Turns(NonZeroU16),
     Kills(NonZeroU16),
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Weapon {
     pub skill: Option<Id<Skill>>,
@@ -131,7 +133,7 @@ impl Weapon {
     }
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Armour {
     #[serde(default)]
@@ -143,7 +145,7 @@ pub struct Armour {
 }
 
 /// The command that uses items of a class.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Verb {
     Quaff,
@@ -163,7 +165,7 @@ impl Verb {
     }
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Class {
     pub name: String,
@@ -198,7 +200,7 @@ pub struct Class {
     pub appearances: Vec<String>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Slot {
     pub name: String,
@@ -210,6 +212,7 @@ pub struct Slot {
     pub second_weapon: bool,
     /// Putting on or taking off takes this many actions, of `aut` each.
     #[serde(default = "one")]
+    #[schemars(!default)]
     pub actions: u8,
     pub aut: u8,
     /// Properties of a body that has no such place. What is already there does nothing.
@@ -217,5 +220,6 @@ pub struct Slot {
     pub closed_by: Vec<Prop>,
     /// How many meld slots its items take, and one more for each other slot that they block.
     #[serde(default = "one")]
+    #[schemars(!default)]
     pub bulk: u8,
 }

@@ -1,12 +1,13 @@
 //! Meters, and the ways in which items can be turned into their points.
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Ability, Class, Effect, ItemKind, Tone, Trigger, hundred, one};
 use crate::{Formula, Grants, Id, IdMap, Prop, Vars};
 
 /// A quantity whose named tiers grant properties.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Meter {
     pub name: String,
@@ -79,7 +80,7 @@ impl Meter {
     }
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Tier {
     pub id: String,
@@ -102,11 +103,12 @@ pub struct Tier {
 }
 
 /// A meter's taking charges from an item as it is used, which then has no effect.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Siphon {
     pub classes: Vec<Id<Class>>,
     #[serde(default = "hundred")]
+    #[schemars(!default)]
     pub chance: u8,
     #[serde(default = "Formula::one")]
     pub charges: Formula,
@@ -115,7 +117,7 @@ pub struct Siphon {
 }
 
 /// The points that can be drawn out of items.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Absorption {
     /// For each magical plus on gear.
@@ -124,8 +126,10 @@ pub struct Absorption {
     pub magic: u16,
     /// How many actions an item takes, and how many an artifact does.
     #[serde(default = "one")]
+    #[schemars(!default)]
     pub actions: u8,
     #[serde(default = "one")]
+    #[schemars(!default)]
     pub artifact_actions: u8,
     /// What items other than gear give.
     #[serde(default)]
@@ -144,7 +148,7 @@ pub struct Absorption {
 }
 
 /// What one item of a class gives.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Draught {
     #[serde(default)]

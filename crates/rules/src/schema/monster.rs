@@ -1,11 +1,12 @@
 //! Kinds of monster.
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Ability, Effect, Harm, ItemKind, Terrain, Trigger, Zone, hundred};
 use crate::{Colour, Formula, Frequency, Grants, Id, IdMap};
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct MonsterKind {
     pub name: String,
@@ -28,6 +29,7 @@ pub struct MonsterKind {
     pub costs: Costs,
     /// The experience it gives, in percent of what its level would.
     #[serde(default = "hundred")]
+    #[schemars(!default)]
     pub experience: u16,
     #[serde(default)]
     pub props: Grants,
@@ -61,7 +63,7 @@ fn ordinary_speed() -> u8 {
 }
 
 /// What each kind of action costs, in percent of an ordinary one.
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Costs {
     #[serde(rename = "move")]
@@ -77,7 +79,7 @@ impl Default for Costs {
     }
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Attack {
     /// As it follows "you": `bite`.
@@ -89,7 +91,7 @@ pub struct Attack {
     pub effects: Vec<Effect>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct BandMember {
     pub monster: Id<MonsterKind>,

@@ -1,12 +1,13 @@
 //! Shops.
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Class, ItemKind, Terrain};
 use crate::{Formula, Id, IdMap};
 
 /// It sells what it starts with, and buys nothing.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Shop {
     pub name: String,

@@ -1,12 +1,13 @@
 //! Spells, which characters learn from books and cast for mana.
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Skill, Usage};
 use crate::Id;
 
 /// In its formulas, `power` is the caster's power in it.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Spell {
     pub name: String,

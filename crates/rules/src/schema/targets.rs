@@ -1,10 +1,11 @@
-//! What the lab holds the dungeon's loot to. Nothing in play reads these.
+//! What the lab holds the dungeon's loot, and the bots' games, to. Nothing in play reads these.
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::Depth;
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Targets {
     /// At least `percent` of the gear has at most so many affixes.
@@ -20,9 +21,35 @@ pub struct Targets {
     pub magical: MagicalShare,
     /// At least `percent` of descents find an upgrade deeper than `depth`.
     pub last_upgrade: Milestone,
+    pub games: GameTargets,
 }
 
-#[derive(Debug, Deserialize)]
+/// Each is the least and the most that a figure may be. Shares are in percent.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct GameTargets {
+    pub careful_wins: (u32, u32),
+    /// Of each species, which must also win at least once.
+    pub species_wins: (u32, u32),
+    pub reckless_wins: (u32, u32),
+    pub first_floor_deaths: (u32, u32),
+    /// Reckless games that fall below half health on their first two floors.
+    pub early_scares: (u32, u32),
+    /// These three are shares of the careful bot's deaths.
+    pub deaths_in_each_third: (u32, u32),
+    pub deadliest: (u32, u32),
+    pub sudden_deaths: (u32, u32),
+    /// Seeds with an altar, an artifact or a blueprint on their first three floors.
+    pub early_finds: (u32, u32),
+    pub feared_floors: (u32, u32),
+    pub prize_floors: (u32, u32),
+    /// These three are of the median winner.
+    pub speed: (u32, u32),
+    pub blows: (u32, u32),
+    pub actions: (u32, u32),
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct AffixCount {
     pub depths: (Depth, Depth),
@@ -31,7 +58,7 @@ pub struct AffixCount {
 }
 
 /// Power rises with each band of depths.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct PowerGrowth {
     /// Each band that lies deeper than this stays under `under_percent` of the one before.
@@ -40,7 +67,7 @@ pub struct PowerGrowth {
 }
 
 /// The fights that show whether a weapon of higher power wins more.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Duels {
     /// Where the weapons come from.
@@ -52,7 +79,7 @@ pub struct Duels {
 }
 
 /// A lesser affix that gives way to a great theme. Its ids are text, so that a pack may lack them.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Rivals {
     pub affix: String,
@@ -64,7 +91,7 @@ pub struct Rivals {
 }
 
 /// At least `percent` of the magical affixes and themes have most of their finds deep down.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct LateMagic {
     pub deeper_than: Depth,
@@ -72,14 +99,14 @@ pub struct LateMagic {
     pub percent: u8,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Milestone {
     pub depth: Depth,
     pub percent: u8,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct MagicalShare {
     pub depths: (Depth, Depth),

@@ -1,11 +1,12 @@
 //! Terrain, and how it answers feet and the elements.
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Cloud, Effect, Harm, Usage, hundred};
 use crate::{Colour, Formula, Id, Prop, Props};
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Terrain {
     pub name: String,
@@ -30,6 +31,7 @@ pub struct Terrain {
     pub peril: Vec<Effect>,
     /// How long a step into it takes, in percent, without one of `eased_by`.
     #[serde(default = "hundred")]
+    #[schemars(!default)]
     pub step_percent: u16,
     #[serde(default)]
     pub eased_by: Vec<Prop>,
@@ -80,12 +82,13 @@ impl Terrain {
 }
 
 /// What happens to a creature that steps, or is shoved, onto a terrain.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Tread {
     /// What the creature does, as it follows "you": `trip a wire`.
     pub verb: Option<String>,
     #[serde(default = "hundred")]
+    #[schemars(!default)]
     pub chance: u8,
     /// Properties that keep a creature from setting it off.
     #[serde(default)]
@@ -93,6 +96,10 @@ pub struct Tread {
     /// No way across a floor leads over it, and only a monster on the hunt forgets to go round.
     #[serde(default)]
     pub trap: bool,
+    /// It spares a character who has no foe in view, and so can tread with care.
+    #[serde(default)]
+    pub in_haste: bool,
+
     /// What the terrain is once it has gone off.
     pub leaves: Option<Id<Terrain>>,
     /// It is aimed at the creature's own cell.
@@ -101,7 +108,7 @@ pub struct Tread {
 }
 
 /// What a terrain does when harm of one kind touches it.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Reaction {
     pub to: Id<Harm>,

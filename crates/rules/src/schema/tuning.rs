@@ -1,11 +1,12 @@
 //! The numbers that belong to no one entry.
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Affix, Background, Branch, ItemKind, Species, Targets};
 use crate::{Curve, Depth, Formula, Grants, Id, Prop};
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Tuning {
     pub start: Start,
@@ -22,7 +23,7 @@ pub struct Tuning {
     pub targets: Targets,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Start {
     pub branch: Id<Branch>,
@@ -37,7 +38,7 @@ pub struct Start {
 }
 
 /// Durations are in aut.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Time {
     pub step: u8,
@@ -62,7 +63,7 @@ impl Time {
     }
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Character {
     pub max_level: u8,
@@ -89,7 +90,7 @@ pub struct Character {
     pub never_melded: Vec<Prop>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Monster {
     /// What every monster has.
@@ -101,7 +102,7 @@ pub struct Monster {
     pub memory: Formula,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Combat {
     /// From a level of resistance to the share of damage taken, in percent.
@@ -121,7 +122,7 @@ pub struct Combat {
 }
 
 /// Chances are in percent.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Items {
     /// The material, make and quality of an unremarkable item.
@@ -144,7 +145,7 @@ pub struct Items {
     pub most_corrosion: u8,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Score {
     pub per_depth: u32,
@@ -154,7 +155,7 @@ pub struct Score {
     pub haste: u64,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Magic {
     /// Properties that prevent casting, and those that prevent memorising.
@@ -168,7 +169,7 @@ pub struct Magic {
     pub most_power: Curve,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Religion {
     pub most_piety: u8,
@@ -192,7 +193,7 @@ impl Religion {
     }
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Blueprints {
     /// How many a game holds.
@@ -208,7 +209,7 @@ pub struct Blueprints {
 }
 
 /// The rules of a world that runs in real time. Durations are in frames.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Shared {
     /// The longest that a step takes with no foe about, and how many times as fast rest then heals.

@@ -1,11 +1,12 @@
 //! The ways in which effects are delivered: by use, by ability and by trigger.
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Class, Effect, Harm, hundred};
 use crate::{Colour, Formula, Id, Prop};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Aim {
     #[default]
@@ -46,7 +47,7 @@ impl Aim {
 }
 
 /// Effects, and how they reach their targets.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Usage {
     #[serde(default)]
@@ -75,7 +76,7 @@ impl Usage {
 }
 
 /// Something a monster or a character can do without an item.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Ability {
     pub name: String,
@@ -88,12 +89,14 @@ pub struct Ability {
     pub cooldown: Formula,
     /// How often a monster that could use it to some purpose does, in percent.
     #[serde(default = "hundred")]
+    #[schemars(!default)]
     pub chance: u8,
     /// A monster uses it only at this distance from its enemy, or further.
     #[serde(default)]
     pub min_range: u8,
     /// A monster uses it only at or below this share of its health, in percent.
     #[serde(default = "hundred")]
+    #[schemars(!default)]
     pub below_health: u8,
     /// Properties that prevent it.
     #[serde(default)]
@@ -107,7 +110,7 @@ pub struct Ability {
     pub usage: Usage,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Cost {
     pub mana: u8,
@@ -119,7 +122,7 @@ pub struct Cost {
     pub effort: u16,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Occasion {
     /// The owner lands a blow. Effects go to the victim.
@@ -141,11 +144,12 @@ pub enum Occasion {
     Favour,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Trigger {
     pub on: Occasion,
     #[serde(default = "hundred")]
+    #[schemars(!default)]
     pub chance: u8,
     /// What the owner does, as it follows "you": `gore`.
     pub verb: Option<String>,

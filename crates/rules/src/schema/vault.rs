@@ -1,11 +1,12 @@
 //! Maps drawn by hand: whole floors, and pieces that are set into floors.
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Class, ItemKind, MonsterKind, Shop, Terrain, Zone};
 use crate::{Formula, Frequency, Id, Rules};
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Vault {
     pub name: String,
@@ -49,7 +50,7 @@ impl Vault {
 }
 
 /// What one character of a drawing stands for. Without a terrain, a shop or an altar it is ground.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Mark {
     pub mark: char,

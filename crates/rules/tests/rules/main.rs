@@ -5,6 +5,7 @@ mod describe;
 mod edited_files;
 mod formulas;
 mod gear;
+mod json_schema;
 mod limits;
 mod manual;
 mod mistakes;

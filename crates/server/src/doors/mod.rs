@@ -113,6 +113,7 @@ impl Doors {
         let host_key = crate::accounts::fingerprint(key.public_key());
         let runtime = Builder::new_multi_thread()
             .thread_name("doors")
+            .on_thread_start(crate::give_way_to_frames)
             .max_blocking_threads(MOST_BLOCKING_THREADS)
             .enable_all()
             .build()?;

@@ -349,6 +349,8 @@ impl Room {
             let is_due = visitor.staleness() != Staleness::Fresh && !(visitor.is_bot() && goes_on);
             if is_due && visitor.is_ready() {
                 visitor.draw(Subject::Game(game.run.view()));
+
+                visitor.hand_over();
             }
         }
     }

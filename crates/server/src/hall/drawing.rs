@@ -1,23 +1,38 @@
 //! Decides whose screen is drawn in this frame. Drawing costs far more than the simulation does.
 
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use tickdelve_ui::Subject;
 
-use super::visitor::Staleness;
-use super::{Guest, Hall};
+use super::realm::Realm;
+use super::visitor::{Staleness, Visitor};
+use super::{AccountId, FAULT, Guest, Hall, contain};
 
-/// No drawing is begun this far into a frame, but for the first few.
-const BUDGET: Duration = Duration::from_micros(6500);
+/// No drawing is begun this far into a frame, but for the first few. What can wait stops sooner.
+const BUDGET: Duration = Duration::from_micros(6000);
+const BUDGET_AT_LEISURE: Duration = Duration::from_micros(5200);
 const FEWEST_DRAWN: usize = 4;
+/// Another thread joins in for each so many screens that are waiting, as far as there are cores.
+const SCREENS_FOR_A_THREAD: usize = 8;
 /// Between two drawings of one screen, unless the second answers an input.
 const FEWEST_FRAMES_APART: u64 = 3;
-/// A screen that has been out of date for this long goes ahead, as if it answered an input.
-const OVERDUE: u64 = 12;
+/// A screen that has been out of date for this long no longer counts as one that can wait.
+const OVERDUE: u64 = 45;
 /// What one guest may take of each frame, on average.
 const MICROS_IN_A_FRAME: u64 = 500;
 /// How many frames' worth a guest may take at once, and the most that it is made to wait.
 const FRAMES_OF_CREDIT: u64 = 30;
+
+/// Why a screen is to be drawn, the most pressing first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Haste {
+    Answer,
+    /// A command has been taken, and has yet to show any effect.
+    Receipt,
+    Overdue,
+    Leisure,
+}
 
 /// Keeps a huge window or a costly dialog from taking the others' time.
 #[derive(Default)]
@@ -41,44 +56,86 @@ impl Share {
 
 impl Guest {
     /// Its place in the queue: answers to inputs first, and then the longest out of date.
-    fn turn(&mut self, now: u64) -> Option<(bool, u64)> {
+    fn turn(&mut self, now: u64) -> Option<(Haste, u64)> {
         let visitor = self.visitor.as_ref().filter(|_| !self.waiting)?;
         if visitor.staleness() == Staleness::Fresh || !visitor.is_ready() {
             return None;
         }
         let since = *self.share.stale_since.get_or_insert(now);
-        let is_urgent = visitor.staleness() == Staleness::Urgent || now >= since + OVERDUE;
-        let is_due = is_urgent || now >= self.share.drawn + FEWEST_FRAMES_APART;
-        (is_due && !self.share.is_spent(now)).then_some((!is_urgent, since))
+        let haste = match visitor.staleness() {
+            Staleness::Urgent => Haste::Answer,
+            _ if visitor.is_expectant() => Haste::Receipt,
+            _ if now >= since + OVERDUE => Haste::Overdue,
+            _ => Haste::Leisure,
+        };
+        let is_due = haste == Haste::Answer || now >= self.share.drawn + FEWEST_FRAMES_APART;
+        (is_due && !self.share.is_spent(now)).then_some((haste, since))
     }
+}
+
+impl Guest {
+    /// False if there is nothing to show just now.
+    fn draw(&mut self, account: AccountId, realm: &Realm, now: u64) -> bool {
+        let start = Instant::now();
+        let is_hushed = |subject: &Subject<'_>| matches!(subject, Subject::Game(view) if realm.is_hushed(view.place()));
+        let subject =
+            self.doing.subject(account, &self.lodgings, realm).filter(|own| !is_hushed(own));
+        let (Some(subject), Some(visitor)) = (subject, &mut self.visitor) else { return false };
+        visitor.draw(subject);
+        self.share.charge(start.elapsed(), now);
+        (self.share.drawn, self.share.stale_since) = (now, None);
+        true
+    }
+}
+
+#[derive(Default)]
+struct Drawn {
+    shown: Vec<AccountId>,
+
+    longest_wait: u64,
+    /// Those whose drawing panicked.
+    faulty: Vec<AccountId>,
 }
 
 impl Hall {
     /// Returns how many screens were drawn, and the most frames that one of them had waited.
     pub(super) fn draw(&mut self, frame_start: Instant) -> (usize, u64) {
-        let now = self.now;
-        let turns = self.guests.iter_mut().filter_map(|(&id, guest)| Some((guest.turn(now)?, id)));
+        let (now, realm) = (self.now, &self.realm);
+        let turns =
+            self.guests.iter_mut().filter_map(|(&id, guest)| Some((guest.turn(now)?, id, guest)));
         let mut queue: Vec<_> = turns.collect();
-        queue.sort_unstable();
-        let (mut drawn, mut longest_wait) = (0, 0);
-        for ((_, since), account) in queue {
-            let start = Instant::now();
-            if drawn >= FEWEST_DRAWN && start - frame_start > BUDGET {
-                break;
-            }
-            self.for_guest(account, |hall| {
-                let Some(guest) = hall.guests.get_mut(&account) else { return };
-                let subject = guest.doing.subject(account, &guest.lodgings, &hall.realm);
-let is_hushed = |subject: &Subject<'_>| matches!(subject, Subject::Game(view) if hall.realm.is_hushed(view.place()));
-let subject = subject.filter(|subject| !is_hushed(subject));
-                if let (Some(subject), Some(visitor)) = (subject, &mut guest.visitor) {
-                    visitor.draw(subject);
-                    guest.share.charge(start.elapsed(), now);
-                    (guest.share.drawn, guest.share.stale_since) = (now, None);
-                    (drawn, longest_wait) = (drawn + 1, longest_wait.max(now - since));
+        queue.sort_unstable_by_key(|&(turn, account, _)| (turn, account));
+        let helpers = (queue.len() / SCREENS_FOR_A_THREAD).min(rayon::current_num_threads() - 1);
+        let (queue, drawn) = (Mutex::new(queue.into_iter().enumerate()), Mutex::<Drawn>::default());
+        let next = || {
+            let (nth, turn) = queue.lock().ok()?.next()?;
+            let ((haste, _), ..) = turn;
+            let budget = if haste == Haste::Leisure { BUDGET_AT_LEISURE } else { BUDGET };
+            (nth < FEWEST_DRAWN || frame_start.elapsed() < budget).then_some(turn)
+        };
+        let work = || {
+            while let Some(((_, since), account, guest)) = next() {
+                let outcome = contain("a session", || guest.draw(account, realm, now));
+                let Ok(mut drawn) = drawn.lock() else { return };
+                match outcome {
+                    Some(true) => {
+                        drawn.shown.push(account);
+                        drawn.longest_wait = drawn.longest_wait.max(now - since);
+                    }
+                    Some(false) => {}
+                    None => drawn.faulty.push(account),
                 }
-            });
+            }
+        };
+        rayon::in_place_scope(|scope| {
+            (0..helpers).for_each(|_| scope.spawn(|_| work()));
+            work();
+        });
+        let drawn = drawn.into_inner().unwrap_or_default();
+        drawn.faulty.into_iter().for_each(|account| self.dismiss(account, FAULT));
+        for &account in &drawn.shown {
+            self.visitor(account).into_iter().for_each(Visitor::hand_over);
         }
-        (drawn, longest_wait)
+        (drawn.shown.len(), drawn.longest_wait)
     }
 }

@@ -6,7 +6,7 @@ mod monster;
 
 use serde::{Deserialize, Serialize};
 use tickdelve_rules::schema::{
-    Ability, Effect, God, ItemKind, Meter, MonsterKind, NamedEffect, Status, Terrain,
+    Ability, Cloud, Effect, God, ItemKind, Meter, MonsterKind, NamedEffect, Status, Terrain,
 };
 use tickdelve_rules::{Aut, Id, IdMap, Prop, Props, Rules, grammar, prop};
 use tickdelve_worldgen::Pos;
@@ -43,6 +43,8 @@ pub enum Source {
     Monster(Id<MonsterKind>),
     Item(Id<ItemKind>),
     Terrain(Id<Terrain>),
+
+    Cloud(Id<Cloud>),
     Meter(Id<Meter>),
     God(Id<God>),
 }
@@ -55,6 +57,8 @@ impl Source {
             Self::Monster(id) => Some(rules.key(id)),
             Self::Item(id) => Some(rules.key(id)),
             Self::Terrain(id) => Some(rules.key(id)),
+
+            Self::Cloud(id) => Some(rules.key(id)),
             Self::Meter(id) => Some(rules.key(id)),
             Self::God(id) => Some(rules.key(id)),
         }
@@ -68,6 +72,8 @@ impl Source {
             Self::Monster(id) => grammar::indefinite(&rules[id].name),
             Self::Item(id) => grammar::indefinite(&rules[id].name),
             Self::Terrain(id) => rules[id].name.clone(),
+
+            Self::Cloud(id) => rules[id].name.clone(),
             Self::Meter(id) => rules[id].name.to_lowercase(),
             Self::God(id) => format!("an act of {}", rules[id].name),
         }

@@ -170,7 +170,9 @@ impl Stage<'_> {
             || floor.stairs.iter().any(|stair| stair.pos == pos)
             || floor.landmarks.contains(&pos);
         let buries = !self.rules[to].walkable()
-            && (floor.cache.occupied.has(pos) || floor.piles.contains_key(&pos));
+            && (floor.cache.occupied.has(pos)
+                || floor.piles.contains_key(&pos)
+                || self.is_the_only_way(pos));
         if !fixed && !buries && floor.map.at(pos).is_some_and(|terrain| from.contains(&terrain)) {
             self.set_terrain(pos, to);
             self.show_cells(&[pos], |_| Event::Reshaped { terrain: to });

@@ -32,7 +32,9 @@ impl Stage<'_> {
             (actor.pos, actor.character().is_some(), actor.get(prop::TRAPCRAFT));
         let Some(terrain) = self.floor.map.at(pos).filter(|_| actor.present) else { return };
         let Some(tread) = rules[terrain].tread_for(actor.props()) else { return };
-        if !self.floor.rng.percent(tread.chance.into())
+        let is_strolling = || is_player && self.view(index).foes().next().is_none();
+        if tread.in_haste && is_strolling()
+            || !self.floor.rng.percent(tread.chance.into())
             || tread.trap && self.floor.rng.percent(craft)
         {
             return;
@@ -91,6 +93,17 @@ impl Stage<'_> {
         }
     }
 
+    /// Whether those on foot would be parted from each other if this cell could not be crossed.
+    pub(crate) fn is_the_only_way(&self, pos: Pos) -> bool {
+        let mut ground = self.floor.map.cells_where(|id| self.rules[id].walkable());
+        let is_ground = ground.has(pos);
+        ground.set(pos, false);
+        let mut around = pos.neighbours().filter(|&near| ground.has(near));
+        let Some(first) = around.next().filter(|_| is_ground) else { return false };
+        let reached = ground.region(first);
+        around.any(|near| !reached.has(near))
+    }
+
     /// True if anything came of it.
     fn react(
         &mut self,
@@ -104,8 +117,9 @@ impl Stage<'_> {
             let strands = floor
                 .actor_at(pos)
                 .is_some_and(|index| floor.actors[index].is_bound_to_habitat(rules));
-            let endangers =
-                !rules[next].walkable() && (floor.shared || floor.piles.contains_key(&pos));
+            let is_needed =
+                || floor.shared || floor.piles.contains_key(&pos) || self.is_the_only_way(pos);
+            let endangers = !rules[next].walkable() && is_needed();
             floor.map.is_inner(pos) && !strands && !endangers
         });
         // A cloud that hurts whoever is in it must not keep itself alive through them.
@@ -119,7 +133,7 @@ impl Stage<'_> {
             self.show_cells(&[pos], |_| Event::Reacted { terrain, harm: reaction.to });
         }
         let Some(id) = cloud else { return becomes.is_some() };
-        let (power, source) = (self.terrain_power() as u8, Source::Terrain(terrain));
+        let (power, source) = (self.terrain_power() as u8, Source::Cloud(id));
         for near in pos.within(reaction.burst.into()) {
             if self.floor.cache.open.has(near) && self.floor.has_shot(pos, near) {
                 let left = Aut::turns(

@@ -8,6 +8,7 @@ use tickdelve_worldgen::Pos;
 use super::View;
 use crate::Message;
 
+const WIDEST_MARKED_AURA: i32 = 4;
 const PLAYER_COLOUR: Colour = Colour(0xff, 0xff, 0xff);
 const SENSED_COLOUR: Colour = Colour(0xf0, 0x70, 0x90);
 const USELESS_COLOUR: Colour = Colour(0x68, 0x68, 0x68);
@@ -127,7 +128,16 @@ impl View<'_> {
         }
         let zone = self.floor.zone(rules);
         if let Some(aura) = aura.filter(|_| self.terrain_at(pos) == Some(zone.ground)) {
-            return Some(Tile { ascii: ',', ..tile('∘', aura.colour, Layer::Ground) });
+            // Marks on all of a wide aura would fill the screen, so one's own has them at its rim.
+            let is_well_within =
+                |radius| radius > WIDEST_MARKED_AURA && pos.distance(self.pos()) < radius;
+            let mut own = self.me.emitted(rules).filter(|own| own.0.status == aura.status);
+            let (glyph, ascii) = if own.any(|own| is_well_within(own.1)) {
+                (terrain.glyph, terrain.ascii)
+            } else {
+                ('∘', ',')
+            };
+            return Some(Tile { ascii, ..tile(glyph, aura.colour, Layer::Ground) });
         }
         let is_marked = || {
             terrain.is_trap()

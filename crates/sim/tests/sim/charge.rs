@@ -233,7 +233,7 @@ fn discharged_it_may_drain_a_random_number_of_charges_from_what_it_evokes() {
     for device in ["rod-of-striking", "lamp-of-fire"] {
         assert!(!evoking("discharged", item(device), 500).is_empty());
     }
-    assert_eq!(evoking("almost-empty", charged("wand-of-flame", 6, 0), 500), []);
+    assert!(evoking("almost-empty", charged("wand-of-flame", 6, 0), 500).is_empty());
 }
 
 #[test]

@@ -213,3 +213,26 @@ fn the_forecast_of_a_step_into_thorns_is_really_reached() {
     assert!(worst > 0);
     assert_eq!((0..300).map(suffered).max(), Some(worst));
 }
+
+#[test]
+fn ice_does_not_melt_into_deep_water_where_it_is_the_only_way() {
+    let mut scenario = scene("#@..A.>#");
+    scenario.lay("thin-ice", 'A');
+    scenario.aim("heat", 'A');
+    assert_eq!(scenario.ground('A'), "thin-ice");
+}
+
+#[test]
+fn ice_unbalances_only_in_a_fight() {
+    let slips = |has_foe: bool| {
+        let mut scenario = scene("#@--.A#");
+        has_foe.then(|| scenario.hunter("post", 'A'));
+        let slips = |seed: &u64| {
+            let mut trial = scenario.trial(*seed);
+            trial.act(Command::step(Dir::E));
+            trial.doses("off-balance") > 0
+        };
+        (0..40).filter(slips).count()
+    };
+    assert!(slips(false) == 0 && slips(true) > 4);
+}

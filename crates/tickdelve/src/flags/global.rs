@@ -28,15 +28,11 @@ pub(crate) struct GlobalFlags {
 
 impl GlobalFlags {
     pub(crate) fn load(&self) -> Loaded {
-        load(&self.packs.iter().map(|folder| Pack::open(folder)).collect::<Vec<_>>())
+        load_folders(&self.packs)
     }
 
-    /// The base game with the packs on top. Their errors are printed, and their warnings are not.
     pub(crate) fn rules(&self) -> Result<Arc<Rules>> {
-        self.load().into_result().map(Arc::new).map_err(|errors| {
-            output::note(errors);
-            Explained.into()
-        })
+        rules_under(&self.packs)
     }
 
     pub(crate) fn data_dir(&self) -> Result<DataDir> {
@@ -47,4 +43,16 @@ impl GlobalFlags {
             None => Ok(DataDir::of_platform()?),
         }
     }
+}
+
+fn load_folders(packs: &[PathBuf]) -> Loaded {
+    load(&packs.iter().map(|folder| Pack::open(folder)).collect::<Vec<_>>())
+}
+
+/// The base game with the packs on top. Their errors are printed, and their warnings are not.
+pub(crate) fn rules_under(packs: &[PathBuf]) -> Result<Arc<Rules>> {
+    load_folders(packs).into_result().map(Arc::new).map_err(|errors| {
+        output::note(errors);
+        Explained.into()
+    })
 }

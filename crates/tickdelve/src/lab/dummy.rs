@@ -6,6 +6,7 @@ use tickdelve_lab::Lab;
 use tickdelve_lab::dummy::{Drill, Report};
 use tickdelve_rules::Depth;
 
+use super::page::{Page, command_line};
 use crate::flags::CharacterFlags;
 
 #[derive(Args)]
@@ -29,19 +30,22 @@ pub(super) struct Flags {
     #[arg(long, value_name = "N", default_value_t = 2000, value_parser = value_parser!(u64).range(1..=10_000_000))]
     rounds: u64,
     #[command(flatten)]
+    page: Page,
+    #[command(flatten)]
     character: CharacterFlags,
 }
 
 pub(super) fn run(flags: &Flags, lab: &Lab) -> Result<Report> {
     let Flags { speed, blows, delay, shoot, rounds, .. } = *flags;
     let build = flags.character.build(&lab.rules)?;
-    Ok(lab.dummy(&Drill {
-        build,
-        depth: Depth(flags.depth),
-        speed,
-        blows,
-        delay,
-        shoot,
-        rounds,
-    })?)
+    flags.page.check()?;
+    let drill = Drill { build, depth: Depth(flags.depth), speed, blows, delay, shoot, rounds };
+    let report = lab.dummy(&drill)?;
+    flags.page.write(|| {
+        let at = |depth| Ok((depth, lab.dummy(&Drill { depth, ..drill.clone() })?));
+        let by_depth: Vec<_> =
+            (0..=Depth::DEEPEST.0).step_by(10).map(Depth).map(at).collect::<Result<_>>()?;
+        Ok(tickdelve_lab::report::dummy(&command_line(), &report, &by_depth))
+    })?;
+    Ok(report)
 }

@@ -5,6 +5,7 @@ use clap::Args;
 use tickdelve_lab::Lab;
 use tickdelve_lab::fight::{Champion, Record};
 
+use super::page::{Page, command_line};
 use super::{at_least_one, progress};
 use crate::flags::{CHARACTER_FLAGS, CharacterFlags};
 
@@ -20,6 +21,8 @@ pub(super) struct Flags {
     #[arg(long, value_name = "N", default_value_t = 1000, value_parser = at_least_one())]
     trials: u64,
     #[command(flatten)]
+    page: Page,
+    #[command(flatten)]
     character: CharacterFlags,
 }
 
@@ -29,10 +32,13 @@ pub(super) fn run(flags: &Flags, lab: &Lab) -> Result<Record> {
         Some(id) => Champion::Monster(lab.rules.find(id)?),
         None => Champion::Character(flags.character.build(&lab.rules)?),
     };
-    progress::watch(
+    flags.page.check()?;
+    let record = progress::watch(
         lab,
         flags.trials,
         || Ok(lab.fight(&champion, monster, flags.trials)?),
         |record| (record.trials, "fights"),
-    )
+    )?;
+    flags.page.write(|| Ok(tickdelve_lab::report::fight(&command_line(), &record)))?;
+    Ok(record)
 }

@@ -1,5 +1,6 @@
 //! The lab's commands. The experiments themselves are in the `lab` crate.
 
+mod compare;
 mod dummy;
 mod energy;
 mod fight;
@@ -8,6 +9,8 @@ mod forecast;
 mod items;
 mod load;
 mod merge;
+mod page;
+mod players;
 mod progress;
 mod results;
 mod runs;
@@ -48,6 +51,9 @@ enum Experiment {
     Fight(fight::Flags),
     /// How far does a bot get with this start, and what kills it?
     Runs(runs::Flags),
+
+    /// What did this pack change?
+    Compare(compare::Flags),
     /// Show a sample of the weapons and armour that drop at a depth
     Items(items::Flags),
     /// What does the dungeon hold, by depth?
@@ -75,6 +81,8 @@ pub(crate) fn run(flags: &Flags, global: &GlobalFlags) -> Result<()> {
         Experiment::Forecast(flags) => report(&forecast::run(flags, &lab)?, global),
         Experiment::Load(flags) => report(&load::run(flags, &lab)?, global),
         Experiment::Runs(flags) => runs::run(flags, &lab, global),
+        Experiment::Compare(flags) => report(&compare::run(flags, &lab, global)?, global),
+
         Experiment::Stats(flags) => stats::run(flags, &lab, global),
         Experiment::Merge(flags) => merge::run(flags, &lab, global),
         Experiment::Items(flags) => items::run(flags, &lab, global),

@@ -1,16 +1,15 @@
 //! Where the result of an experiment that can be sharded goes: a database, a report, the screen.
 
-use std::io::Write;
-use std::path::{Path, PathBuf, absolute};
+use std::path::{PathBuf, absolute};
 
-use anyhow::{Context, Result, ensure};
-use atomic_write_file::AtomicWriteFile;
+use anyhow::{Result, ensure};
 use clap::Args;
-use tickdelve_lab::database::{Database, Results, is_database};
-use tickdelve_lab::report::page;
+use tickdelve_lab::Verdicts;
+use tickdelve_lab::database::{Database, Results};
 use tickdelve_lab::stats::Judgement;
 use tickdelve_rules::Rules;
 
+use super::page::Page;
 use super::report;
 use crate::flags::GlobalFlags;
 use crate::output;
@@ -22,28 +21,22 @@ pub(super) struct Destination {
     /// Write the result to this SQLite file
     #[arg(long, value_name = "FILE")]
     db: Option<PathBuf>,
-    /// Write one HTML page with the targets, charts and outliers
-    #[arg(long, value_name = "FILE")]
-    report: Option<PathBuf>,
+    #[command(flatten)]
+    page: Page,
 }
 
 impl Destination {
-    pub(super) fn without_report(db: Option<PathBuf>) -> Self {
-        Self { db, report: None }
-    }
-
     pub(super) fn keeps_anything(&self) -> bool {
-        self.db.is_some() || self.report.is_some()
+        self.db.is_some() || self.page.path.is_some()
     }
 
     /// Finds out before a long run that its result could not be kept.
     pub(super) fn check(&self) -> Result<()> {
-        if let Some((db, report)) = self.db.as_ref().zip(self.report.as_ref()) {
+        if let Some((db, report)) = self.db.as_ref().zip(self.page.path.as_ref()) {
             ensure!(absolute(db)? != absolute(report)?, "--db and --report name the same file");
         }
         self.db.as_deref().map(Database::check_destination).transpose()?;
-        self.report.as_deref().map(begin_report).transpose()?;
-        Ok(())
+        self.page.check()
     }
 
     pub(super) fn deliver(
@@ -53,39 +46,34 @@ impl Destination {
         global: &GlobalFlags,
     ) -> Result<()> {
         let same_rules = database.was_made_under(rules);
-        if self.report.is_some() {
-            ensure!(matches!(database.results, Results::Stats(_)), "only `lab stats` has a report");
-            ensure!(same_rules, "cannot write a report: {OTHER_RULES}");
-        }
+        ensure!(same_rules || self.page.path.is_none(), "cannot write a report: {OTHER_RULES}");
         self.db.as_deref().map(|path| database.write(path)).transpose()?;
-        let sums = match &database.results {
-            Results::Runs(runs) => return report(runs, global),
-            Results::Stats(sums) => sums,
-        };
         if !same_rules {
             output::note(format_args!("The targets are not judged: {OTHER_RULES}."));
         }
-        if !same_rules || global.json && self.report.is_none() {
-            return report(&sums.totals(), global);
-        }
-        let judgement = Judgement::new(rules, sums);
-        if let Some(path) = &self.report {
-            let mut file = begin_report(path)?;
-            (file.write_all(page(rules, database, sums, &judgement).as_bytes()))
-                .and_then(|()| file.commit())
-                .with_context(|| cannot_write(path))?;
-        }
-        report(&sums.totals(), global)?;
-        if global.json { Ok(()) } else { output::print(format_args!("\n{judgement}")) }
+        let is_judged = same_rules && (!global.json || self.page.path.is_some());
+        let verdicts: Option<Verdicts> = match &database.results {
+            Results::Runs(runs) => {
+                let verdicts =
+                    database.bot().filter(|_| is_judged).and_then(|bot| runs.judge(rules, bot));
+                self.page
+                    .write(|| Ok(tickdelve_lab::report::runs(database, runs, verdicts.as_ref())))?;
+                report(runs, global)?;
+                verdicts
+            }
+            Results::Stats(sums) => {
+                let judgement = is_judged.then(|| Judgement::new(rules, sums));
+                if let Some(judgement) = &judgement {
+                    self.page.write(|| {
+                        Ok(tickdelve_lab::report::stats(rules, database, sums, judgement))
+                    })?;
+                }
+                report(&sums.totals(), global)?;
+                judgement.map(|judgement| judgement.verdicts)
+            }
+        };
+        verdicts
+            .filter(|_| !global.json)
+            .map_or(Ok(()), |verdicts| output::print(format_args!("\n{verdicts}")))
     }
-}
-
-fn begin_report(path: &Path) -> Result<AtomicWriteFile> {
-    ensure!(path.is_file() || !path.exists(), "{}: it is not an ordinary file", cannot_write(path));
-    ensure!(!is_database(path), "{}: it is a database of the lab", cannot_write(path));
-    AtomicWriteFile::open(path).with_context(|| cannot_write(path))
-}
-
-fn cannot_write(path: &Path) -> String {
-    format!("cannot write the report to {}", path.display())
 }

@@ -37,7 +37,8 @@ fn games_merge_too_even_when_a_shard_has_none() {
             fs::read(lab.path("whole.db")).unwrap() == fs::read(lab.path("joined.db")).unwrap()
         );
     }
-    lab.refuses("lab merge 1.db 2.db --report runs.html", 1, "only `lab stats`");
+    lab.json("lab merge 1.db 2.db --report runs.html");
+    assert!(fs::read_to_string(lab.path("runs.html")).unwrap().contains("How the bot fares"));
     lab.json("lab runs --bot reckless --games 1 --level 2 --shard 2/2 --db 2.db");
     lab.refuses("lab merge 1.db 2.db", 1, "differ in their flags");
 }

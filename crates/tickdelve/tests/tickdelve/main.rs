@@ -5,6 +5,7 @@ mod bot;
 mod contract;
 mod engine;
 mod lab;
+mod lab_compare;
 mod lab_items;
 mod lab_merge;
 mod lab_stats;

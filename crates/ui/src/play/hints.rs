@@ -55,7 +55,14 @@ const HINTS: &[Hint] = &[
     },
     Hint {
         id: "entrance",
-        applies: |view| view.stairs().iter().any(|stair| stair.way == Way::Side),
+        applies: |view| {
+            let mut branches = view
+                .stairs()
+                .iter()
+                .filter(|stair| stair.way == Way::Side)
+                .filter_map(|stair| stair.branch);
+            branches.any(|id| view.rules()[id].exit.is_none())
+        },
         text: "That leads to a side branch. Press {} to walk to it at any time, and {} on it to go in.",
         keys: &[Action::GoTo, Action::Descend],
     },

@@ -14,8 +14,9 @@ pub(crate) mod strip;
 mod survey;
 
 use ratatui::layout::Rect;
+use tickdelve_rules::grammar::counted;
 use tickdelve_rules::grammar::{indefinite, printable};
-use tickdelve_sim::{ActorId, Command, Event, Message, Risk, View, narrate};
+use tickdelve_sim::{ActorId, Command, Event, Message, Risk, View, Who, narrate};
 use tickdelve_worldgen::Pos;
 
 use crate::paint::ink;
@@ -87,7 +88,9 @@ impl Play {
                 }
                 _ => {}
             }
-            if let Some(message) = narrate(view.rules(), event) {
+            if let Some(message) =
+                narrate(view.rules(), event).and_then(|message| as_a_crowd(view, event, message))
+            {
                 self.log.add(&message.text, ink::of_mood(message.mood));
                 self.review.hear(message);
             }
@@ -102,5 +105,24 @@ impl Play {
         if let Some(hint) = hints::next(view, settings) {
             self.log.aside(&hint, ink::TIME);
         }
+    }
+}
+
+/// Several of one kind that come into view together are told of once.
+fn as_a_crowd(view: View<'_>, event: &Event, message: Message) -> Option<Message> {
+    let kind_of = |event: &Event| match *event {
+        Event::Sighted { who: Who::Monster { kind, .. } } => Some(kind),
+        _ => None,
+    };
+    let Some(kind) = kind_of(event) else { return Some(message) };
+    let crowd = Vec::from_iter(view.events().iter().filter(|other| kind_of(other) == Some(kind)));
+    match crowd[..] {
+        [_] => Some(message),
+        [first, ..] if std::ptr::eq(first, event) => {
+            let text =
+                format!("You see {}.", counted(crowd.len() as i64, &view.rules()[kind].name));
+            Some(Message { text, ..message })
+        }
+        _ => None,
     }
 }

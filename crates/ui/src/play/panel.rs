@@ -219,7 +219,7 @@ fn keys(view: View<'_>) -> Option<Span<'static>> {
     let (held, class) = (view.count_of(seal.class), &rules[seal.class]);
     (held > 0).then(|| {
         tint(
-            format!("{} {held}/{}", class.heading.to_lowercase(), seal.count),
+            format!("{}:{held}/{}", class.heading.to_lowercase(), seal.count),
             ink::of(class.colour),
         )
     })

@@ -8,6 +8,8 @@ use crate::dialog::{Choice, Dialog, Entry};
 use crate::paint::ink;
 use crate::paint::text::{faint, plain, strong, tint};
 
+const WITHIN_HANDING: i32 = 2;
+
 fn consort(with: Name) -> Choice {
     Choice::Send(Command::Party { with: Some(with) })
 }
@@ -46,6 +48,12 @@ pub(super) fn roster(view: View<'_>) -> Dialog {
                     Some(left) => (
                         comrade.name,
                         format!("fallen, {} s left, {bearing}", left.0 / FRAMES_PER_SECOND),
+                        "go to",
+                        Choice::Send(Command::Travel { to: comrade.pos }),
+                    ),
+                    None if view.pos().distance(comrade.pos) > WITHIN_HANDING => (
+                        comrade.name,
+                        format!("{}/{}, {bearing}", comrade.hp, comrade.max_hp),
                         "go to",
                         Choice::Send(Command::Travel { to: comrade.pos }),
                     ),

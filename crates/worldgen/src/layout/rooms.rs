@@ -17,7 +17,7 @@ pub(super) fn carve(area: Rect, count: u8, loops: u8, rng: &mut Rng) -> Carving 
         let room = Rect { first, last: first.offset(width - 1, height - 1) };
         if rooms.iter().all(|other| !other.inset(-3).overlaps(room)) {
             rooms.push(room);
-            if rooms.len() == count.into() {
+            if rooms.len() == usize::from(count) {
                 break;
             }
         }

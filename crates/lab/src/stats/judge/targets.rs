@@ -6,36 +6,16 @@ use tickdelve_rules::schema::{Affix, AffixCount, Theme};
 use tickdelve_rules::{Depth, Rules};
 
 use super::finds::{Shelf, Sort};
-use super::verdict::Verdict;
 use super::{power, span};
 use crate::Share;
 use crate::interval::{Estimate, total};
 use crate::stats::sample::NO_WEAPON;
 use crate::stats::table::Table;
 use crate::stats::{EVERY_DEPTH, Sums};
+use crate::verdict::{Reading, Row, Verdict};
 
 const WHOLE_DUNGEON: RangeInclusive<u8> = 1..=Depth::DEEPEST.0;
 const NOT_SAMPLED: &str = "it needs --db or --report";
-
-pub(crate) struct Row {
-    /// Its name in the content's targets.
-    pub(crate) key: &'static str,
-    pub(crate) measure: String,
-    pub(crate) target: String,
-    /// Or else why there are none.
-    pub(crate) figures: Vec<String>,
-    pub(crate) verdict: Verdict,
-}
-
-/// The figures and their verdict, or why they cannot be had.
-type Reading = Result<(Vec<String>, Verdict), String>;
-
-impl Row {
-    fn new(key: &'static str, measure: String, target: String, reading: Reading) -> Self {
-        let (figures, verdict) = reading.unwrap_or_else(|why| (vec![why], Verdict::Unmeasured));
-        Self { key, measure, target, figures, verdict }
-    }
-}
 
 pub(super) fn rows(rules: &Rules, sums: &Sums, shelves: &[Shelf]) -> Vec<Row> {
     let (judge, targets) = (Judge { rules, sums, shelves }, &rules.tuning.targets);

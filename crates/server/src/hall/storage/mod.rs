@@ -66,7 +66,11 @@ impl Keeper {
         let ((jobs, inbox), unread) = (mpsc::channel(), Arc::default());
         let desk = Desk { shelf, errands, unread: Arc::clone(&unread), pending: None };
         let thread = thread::Builder::new().name("keeper".to_owned());
-        thread.spawn(move || desk.work(&inbox)).context("cannot start the keeper's thread")?;
+        let work = move || {
+            crate::give_way_to_frames();
+            desk.work(&inbox)
+        };
+        thread.spawn(work).context("cannot start the keeper's thread")?;
         Ok(Self { jobs, unread })
     }
 

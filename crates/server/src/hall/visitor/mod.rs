@@ -177,6 +177,10 @@ impl Visitor {
             self.staleness.max(if is_answer { Staleness::Urgent } else { Staleness::Stale });
     }
 
+    pub(super) fn is_expectant(&self) -> bool {
+        self.is_expectant
+    }
+
     pub(super) fn next_tick(&self) -> Option<Duration> {
         let Face::Screen(screen) = &self.face else { return None };
         screen.client.next_tick()
@@ -240,6 +244,13 @@ impl Visitor {
         match &mut self.face {
             Face::Screen(screen) => screen.draw(subject),
             Face::Bot(bot) => bot.write(subject),
+        }
+    }
+
+    /// Sends what was drawn. That wakes its door, which would take a core from those still drawing.
+    pub(super) fn hand_over(&mut self) {
+        if let Face::Screen(screen) = &mut self.face {
+            screen.hand_over();
         }
     }
 

@@ -26,6 +26,8 @@ pub(super) struct Screen {
     /// The settings as they are in the database.
     stored: Settings,
     quiet_changes: u32,
+    /// Drawn, with its speech, and not yet handed to the door.
+    picture: Option<(Buffer, Vec<String>)>,
 }
 
 impl Screen {
@@ -33,7 +35,17 @@ impl Screen {
         let stored = Settings::default();
         let client = Client::served(stored.clone(), capabilities, false);
         let inputs = VecDeque::new();
-        Self { client, outbox, size, capabilities, inputs, answered: 0, stored, quiet_changes: 0 }
+        Self {
+            client,
+            outbox,
+            size,
+            capabilities,
+            inputs,
+            answered: 0,
+            stored,
+            quiet_changes: 0,
+            picture: None,
+        }
     }
 
     pub(super) fn adopt(&mut self, profile: &Profile) {
@@ -94,6 +106,12 @@ impl Screen {
     pub(super) fn draw(&mut self, subject: Subject<'_>) {
         let mut buffer = Buffer::empty(Rect::from((Position::ORIGIN, self.size)));
         self.client.draw(subject, &mut buffer);
-        self.outbox.show(buffer, self.client.take_speech(subject), self.answered);
+        self.picture = Some((buffer, self.client.take_speech(subject)));
+    }
+
+    pub(super) fn hand_over(&mut self) {
+        if let Some((buffer, speech)) = self.picture.take() {
+            self.outbox.show(buffer, speech, self.answered);
+        }
     }
 }

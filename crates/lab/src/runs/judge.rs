@@ -1,0 +1,146 @@
+//! Measures games against the content's targets.
+
+use tickdelve_bot::BotKind;
+use tickdelve_rules::Rules;
+
+use super::groups::Group;
+use super::{Grouping, Notes, Run, Runs};
+use crate::interval::{Estimate, total};
+use crate::verdict::{Row, Verdict};
+use crate::{Share, Verdicts};
+
+const THIRDS: [(u8, u8); 3] = [(1, 33), (34, 66), (67, 100)];
+
+impl Runs {
+    /// `None` for a bot that has no targets.
+    pub fn judge(&self, rules: &Rules, bot: BotKind) -> Option<Verdicts> {
+        let (all, targets) = (self.all(), &rules.tuning.targets.games);
+        let rows = match bot {
+            BotKind::Wander => return None,
+            BotKind::Reckless => vec![
+                share("reckless-wins", "Games won", targets.reckless_wins, all.wins()),
+                share(
+                    "early-scares",
+                    "Games that fall below half health on their first two floors",
+                    targets.early_scares,
+                    all.share(|run| run.notes.early_scare),
+                ),
+            ],
+            BotKind::Careful => careful(rules, &all),
+        };
+        Some(Verdicts(rows))
+    }
+}
+
+fn careful(rules: &Rules, all: &Group<'_>) -> Vec<Row> {
+    let (targets, deaths, winners) =
+        (&rules.tuning.targets.games, all.deaths(), all.only(|run| run.won));
+    let first_depth = tickdelve_worldgen::Place::start(rules).depth(rules);
+    let floors = |count: fn(&Notes) -> u32| Share {
+        count: total(all.0.iter().map(|run| count(&run.notes).into())),
+        of: total(all.0.iter().map(|run| run.notes.floors.into())),
+    };
+    let median = |key, what: &str, bounds, value: fn(&Run) -> i64| {
+        row(
+            key,
+            &format!("The median winner's {what}"),
+            bounds,
+            "",
+            winners.median(value).map(|figure| (String::new(), figure)),
+        )
+    };
+    let thirds = THIRDS.map(|(from, to)| {
+        (format!("depth {from} to {to}: "), deaths.share(|run| (from..=to).contains(&run.depth.0)))
+    });
+    let deadliest =
+        deaths.killers().into_iter().take(1).map(|(killer, share)| (format!("{killer}: "), share));
+    vec![
+        share("careful-wins", "Games won", targets.careful_wins, all.wins()),
+        species(all, targets.species_wins),
+        share(
+            "first-floor-deaths",
+            "Games that end on the first floor",
+            targets.first_floor_deaths,
+            all.share(|run| run.killer.is_some() && run.depth <= first_depth),
+        ),
+        shares(
+            "deaths-in-each-third",
+            "Deaths, by the deepest depth reached",
+            targets.deaths_in_each_third,
+            thirds,
+        ),
+        shares("deadliest", "Deaths owed to any one cause", targets.deadliest, deadliest),
+        share(
+            "sudden-deaths",
+            "Deaths from full health, with no action in between",
+            targets.sudden_deaths,
+            deaths.share(|run| run.notes.sudden_death),
+        ),
+        share(
+            "early-finds",
+            "Seeds with an altar, an artifact or a blueprint on the first three floors",
+            targets.early_finds,
+            all.share(|run| run.notes.early_find),
+        ),
+        share(
+            "feared-floors",
+            "Floors where a unique or a foe from further down was seen",
+            targets.feared_floors,
+            floors(|notes| notes.feared_floors),
+        ),
+        share(
+            "prize-floors",
+            "Floors with a prize and its guard from further down",
+            targets.prize_floors,
+            floors(|notes| notes.prize_floors),
+        ),
+        median("speed", "speed", targets.speed, |run| run.speed.into()),
+        median("blows", "blows", targets.blows, |run| run.blows.into()),
+        median("actions", "actions", targets.actions, |run| run.actions as i64),
+    ]
+}
+
+fn species(all: &Group<'_>, bounds: (u32, u32)) -> Row {
+    let groups = all.by(Grouping::Species);
+    let wins = groups.iter().map(|(name, group)| (format!("{name}: "), group.wins()));
+    let mut row = shares("species-wins", "Games won by each species", bounds, wins);
+    row.target.push_str(", and at least one");
+    if groups.values().any(|group| group.wins().count == 0) {
+        row.verdict = row.verdict.min(Verdict::MissedWithinNoise);
+    }
+    row
+}
+
+fn share(key: &'static str, measure: &str, bounds: (u32, u32), share: Share) -> Row {
+    shares(key, measure, bounds, [(String::new(), share)])
+}
+
+fn shares(
+    key: &'static str,
+    measure: &str,
+    bounds: (u32, u32),
+    shares: impl IntoIterator<Item = (String, Share)>,
+) -> Row {
+    let figures = shares.into_iter().filter_map(|(label, share)| Some((label, share.estimate()?)));
+    row(key, &format!("{measure}, in percent"), bounds, "%", figures)
+}
+
+fn row(
+    key: &'static str,
+    measure: &str,
+    (least, most): (u32, u32),
+    unit: &str,
+    figures: impl IntoIterator<Item = (String, Estimate)>,
+) -> Row {
+    let (target, digits) = (f64::from(least)..=f64::from(most), usize::from(!unit.is_empty()));
+    let judged = |(label, figure): (String, Estimate)| {
+        (format!("{label}{figure:.digits$}"), Verdict::within(figure, &target))
+    };
+    let (figures, verdicts): (Vec<_>, Vec<_>) = figures.into_iter().map(judged).unzip();
+    let reading = if figures.is_empty() {
+        Err("there were no such games".to_owned())
+    } else {
+        Ok((figures, Verdict::of_all(verdicts)))
+    };
+    Row::new(key, measure.to_owned(), format!("{least}{unit} to {most}{unit}"), reading)
+}

@@ -1,0 +1,176 @@
+//! How far does a bot get with this start, and what kills it?
+
+mod groups;
+mod judge;
+mod starts;
+mod table;
+mod witness;
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+use tickdelve_bot::{Bot, BotKind, Ending, Watchdog};
+use tickdelve_rules::{Depth, Rng, prop};
+use tickdelve_sim::{Build, BuildError, Outcome, Refusal, View, World};
+use tickdelve_store::{Recorder, StoreError};
+use tickdelve_worldgen::Seed;
+
+use crate::interval::total;
+use crate::{Lab, Shard, joined};
+pub(crate) use groups::Grouping;
+pub use starts::{all_starts, recommended, with_every_god};
+use witness::Witness;
+pub use witness::{Notes, TierTimes};
+
+pub struct Question {
+    pub bot: BotKind,
+    /// Taken in turn.
+    pub starts: Vec<Build>,
+    /// In all the shards together.
+    pub games: u64,
+    pub shard: Shard,
+    /// The folder that gets a recording of each game, named by its number.
+    pub record: Option<PathBuf>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum RunError {
+    #[error(transparent)]
+    Build(#[from] BuildError),
+    #[error(transparent)]
+    Recording(#[from] StoreError),
+    #[error("in the game with seed {0}, the bot gave a command that was refused: {1}")]
+    Refused(Seed, Refusal),
+}
+
+#[derive(Debug, Serialize)]
+pub struct Runs {
+    pub games: u64,
+    pub wins: u64,
+    pub stuck: u64,
+    pub actions: u64,
+    pub aut: u64,
+    pub results: Vec<Run>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Run {
+    /// From 1.
+    #[serde(skip)]
+    pub(crate) number: u64,
+    pub seed: Seed,
+    pub species: String,
+    pub background: String,
+    pub won: bool,
+    pub stuck: bool,
+    /// The deepest reached.
+    pub depth: Depth,
+    pub actions: u64,
+    pub aut: u64,
+    pub killer: Option<String>,
+    /// These four are as they were at the end.
+    pub level: u8,
+    pub speed: i32,
+    pub blows: i32,
+    pub god: Option<String>,
+    /// Those that were applied.
+    pub blueprints: Vec<String>,
+    pub tiers: TierTimes,
+    #[serde(flatten)]
+    pub notes: Notes,
+}
+
+impl Question {
+    /// What two parts must agree on, besides the rules and the seed.
+    pub fn flags(&self) -> String {
+        let characters = Rng::derive(0, format!("{:?}", self.starts));
+        format!("{} --games {}, characters {characters:016x}", bot_flag(self.bot), self.games)
+    }
+}
+
+pub(crate) fn bot_flag(bot: BotKind) -> String {
+    format!("--bot {bot:?}").to_lowercase()
+}
+
+impl Lab {
+    pub fn runs(&self, question: &Question) -> Result<Runs, RunError> {
+        let trial = |played: &mut Vec<Result<Run, RunError>>, nth: u64| {
+            played.extend(self.run(question, question.shard.trial(nth)).transpose())
+        };
+        let played = self.sum(question.shard.share_of(question.games), trial, joined);
+        Ok(Runs::new(played.into_iter().collect::<Result<_, _>>()?))
+    }
+
+    pub(crate) fn run(&self, question: &Question, number: u64) -> Result<Option<Run>, RunError> {
+        let Some(build) = question.starts.get(number as usize % question.starts.len().max(1))
+        else {
+            return Ok(None);
+        };
+        let seed = Seed::new(&format!("{}-{}", self.seed, number + 1));
+        let (mut world, player) = World::solo(self.rules.clone(), seed.clone(), build)?;
+        let (mut bot, mut watchdog) =
+            (Bot::new(question.bot, seed.number()), Watchdog::new(question.bot));
+        let mut recorder = question.record.as_ref().map(|_| Recorder::new(&world, player, build));
+        let mut witness = Witness::default();
+        let ending = loop {
+            if let Some(ending) = watchdog.ending(world.view(player)) {
+                break ending;
+            }
+            let command = bot.decide(world.view(player));
+            world
+                .act(player, &command)
+                .map_err(|refusal| RunError::Refused(seed.clone(), refusal))?;
+            witness.observe(world.view(player));
+            if let Some(recorder) = &mut recorder {
+                recorder.record(&world, &command);
+            }
+        };
+        if let Some((folder, mut recorder)) = question.record.as_ref().zip(recorder) {
+            recorder.write(&world, &folder.join(format!("{}.recording", number + 1)))?;
+        }
+        Ok(Some(Run::new(number + 1, world.view(player), ending, witness)))
+    }
+}
+
+impl Run {
+    fn new(number: u64, view: View<'_>, ending: Ending, witness: Witness) -> Self {
+        let (tiers, notes) = witness.conclude(view);
+        let (rules, tally) = (view.rules(), view.tally());
+        let killer =
+            if let Ending::Over(Outcome::Died(source)) = ending { source.key(rules) } else { None };
+        Self {
+            number,
+            seed: view.seed().clone(),
+            species: rules.key(view.species()).to_owned(),
+            background: rules.key(view.background()).to_owned(),
+            won: ending == Ending::Over(Outcome::Won),
+            stuck: ending == Ending::Stuck,
+            depth: tally.deepest,
+            actions: tally.actions,
+            aut: tally.aut,
+            killer: killer.map(str::to_owned),
+            level: view.level(),
+            speed: view.props().get(prop::SPEED),
+            blows: view.profile().strike.map_or(0, |strike| strike.count),
+            god: view.faith().map(|faith| rules.key(faith.god).to_owned()),
+            blueprints: view.built().map(|id| rules.key(id).to_owned()).collect(),
+            tiers,
+            notes,
+        }
+    }
+}
+
+impl Runs {
+    pub(crate) fn new(mut results: Vec<Run>) -> Self {
+        results.sort_by_key(|run| run.number);
+        let sum = |count: fn(&Run) -> u64| total(results.iter().map(count));
+        Self {
+            games: results.len() as u64,
+            wins: sum(|run| run.won.into()),
+            stuck: sum(|run| run.stuck.into()),
+            actions: sum(|run| run.actions),
+            aut: sum(|run| run.aut),
+            results,
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! The result of `runs`, as text.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use super::{Grouping, Runs};
+use crate::interval::total;
+
+const KILLERS_SHOWN: usize = 10;
+
+impl Runs {
+    fn write_wins(
+        &self,
+        f: &mut fmt::Formatter<'_>,
+        heading: &str,
+        grouping: Grouping,
+    ) -> fmt::Result {
+        write!(f, "\n\n{heading:<32}{:>6}  {:<24}median depth", "games", "  wins")?;
+        for (name, group) in self.all().by(grouping) {
+            write!(f, "\n{name:<32}{:>6}  {:<24}", group.0.len(), group.wins())?;
+            group
+                .median(|run| run.depth.0.into())
+                .map_or(Ok(()), |depth| write!(f, "{depth:.0}"))?;
+        }
+        Ok(())
+    }
+
+    /// Only for one species, since the tiers of several would add up to nothing that anyone lives.
+    fn write_tiers(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.results.windows(2).any(|pair| pair[0].species != pair[1].species) {
+            return Ok(());
+        }
+        let mut meters: BTreeMap<&str, BTreeMap<&str, [u64; 3]>> = BTreeMap::new();
+        for (meter, thirds) in self.results.iter().flat_map(|run| &run.tiers) {
+            for (third, tiers) in thirds.iter().enumerate() {
+                for (tier, &aut) in tiers {
+                    let sum = &mut meters.entry(meter).or_default().entry(tier).or_default()[third];
+                    *sum = sum.saturating_add(aut);
+                }
+            }
+        }
+        for (meter, tiers) in meters {
+            let heading = format!("Time by {meter}, at depth");
+            write!(f, "\n\n{heading:<32}{:>10}{:>10}{:>10}", "1 to 33", "34 to 66", "67 to 100")?;
+            for (tier, thirds) in &tiers {
+                write!(f, "\n  {tier:<30}")?;
+                for (third, &aut) in thirds.iter().enumerate() {
+                    let whole = total(tiers.values().map(|thirds| thirds[third])).max(1);
+                    write!(f, "{:>9.0}%", aut as f64 * 100.0 / whole as f64)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn write_deaths(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let deaths = self.all().deaths();
+        if deaths.0.is_empty() {
+            return Ok(());
+        }
+        write!(f, "\n\nDeaths by deepest depth")?;
+        for (from, to) in [(1, 1), (2, 10), (11, 33), (34, 66), (67, 100)] {
+            let share = deaths.share(|run| (from..=to).contains(&run.depth.0));
+            let depths = if from == to { from.to_string() } else { format!("{from} to {to}") };
+            write!(f, "\n  {depths:<24}{:>6}  {share}", share.count)?;
+        }
+        write!(f, "\n\nDeaths by killer")?;
+        let mut killers = deaths.killers().into_iter().take(KILLERS_SHOWN);
+        killers.try_for_each(|(killer, share)| {
+            write!(f, "\n  {killer:<24}{:>6}  {share}", share.count)
+        })
+    }
+}
+
+impl fmt::Display for Runs {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let all = self.all();
+        write!(
+            f,
+            "{} games, {} actions, {} stuck\nWins {}",
+            self.games,
+            self.actions,
+            self.stuck,
+            all.wins()
+        )?;
+        let winners = all.only(|run| run.won);
+        let medians = [
+            ("actions", winners.median(|run| run.actions as i64)),
+            ("aut", winners.median(|run| run.aut as i64)),
+            ("level", winners.median(|run| run.level.into())),
+            ("speed", winners.median(|run| run.speed.into())),
+            ("blows", winners.median(|run| run.blows.into())),
+        ];
+        for (what, median) in medians {
+            median
+                .map_or(Ok(()), |median| write!(f, "\n  median winner's {what:<9}{median:.0}"))?;
+        }
+        if all.by(Grouping::Species).len() > 1 {
+            self.write_wins(f, "Species", Grouping::Species)?;
+        }
+        self.write_wins(f, "Start", Grouping::Start)?;
+        if self.results.iter().any(|run| run.god.is_some()) {
+            self.write_wins(f, "God at the end", Grouping::God)?;
+        }
+        let built = all.share(|run| !run.blueprints.is_empty());
+        if built.count > 0 {
+            write!(f, "\n\nGames with a blueprint applied: {}, {built}", built.count)?;
+        }
+        self.write_tiers(f)?;
+        self.write_deaths(f)
+    }
+}

@@ -1,0 +1,124 @@
+//! The JSON Schema of a pack's files, with which editors complete and check them.
+
+use std::borrow::Cow;
+
+use schemars::generate::SchemaSettings;
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde_json::{Map, Value, json};
+
+use crate::schema::{Aptitude, Tuning};
+use crate::{Colour, Curve, Entry, Formula, Id, IdMap, Rules};
+
+impl Rules {
+    /// It offers the ids of these rules, and allows others.
+    pub fn json_schema(&self) -> Value {
+        let mut generator = SchemaSettings::draft07().into_generator();
+        let mut sections = Map::new();
+        for (kind, entry) in Self::entry_schemas(&mut generator) {
+            let entry = with_overlay_keys(entry.to_value(), reference_to(kind));
+            sections
+                .insert(kind.into(), json!({ "type": "object", "additionalProperties": entry }));
+        }
+        let tuning = Tuning::json_schema(&mut generator).to_value();
+        sections.insert("tuning".into(), with_overlay_keys(tuning, false.into()));
+        let mut definitions = generator.take_definitions(true);
+        for (kind, ids) in crate::rules::KINDS.iter().map(|&kind| (kind, self.keys_of(kind))) {
+            definitions.insert(id_name(kind), json!({ "type": "string", "examples": ids }));
+        }
+        let mut schema = json!({
+            "$schema": "http://json-schema.org/draft-07/schema#",
+            "title": "A file of a Tickdelve pack",
+            "type": "object",
+            "properties": sections,
+            "additionalProperties": false,
+            "definitions": definitions,
+        });
+        require_nothing(&mut schema);
+        schema
+    }
+}
+
+fn id_name(kind: &str) -> String {
+    format!("{kind}-id")
+}
+
+fn reference_to(kind: &str) -> Value {
+    json!({ "$ref": format!("#/definitions/{}", id_name(kind)) })
+}
+
+fn with_overlay_keys(mut entry: Value, parent: Value) -> Value {
+    let fields = &mut entry["properties"];
+    fields["extends"] = parent;
+    fields["template"] =
+        json!({ "type": "boolean", "description": "It exists only to be extended." });
+    fields["unset"] = json!({ "type": "array", "items": { "type": "string" }, "description": "Fields to remove first." });
+    fields["append"] =
+        json!({ "type": "object", "description": "Lists to add to, and not to replace." });
+    entry
+}
+
+/// Any field can come from an entry that is extended or overlaid. Alternatives may then overlap.
+fn require_nothing(schema: &mut Value) {
+    match schema {
+        Value::Object(keywords) => {
+            keywords.retain(|keyword, value| keyword != "required" || !value.is_array());
+            if keywords.get("oneOf").is_some_and(Value::is_array) {
+                let alternatives = keywords.remove("oneOf");
+                keywords.extend(alternatives.map(|list| ("anyOf".into(), list)));
+            }
+            keywords.values_mut().for_each(require_nothing);
+        }
+        Value::Array(schemas) => schemas.iter_mut().for_each(require_nothing),
+        _ => {}
+    }
+}
+
+/// For the types that read themselves by hand.
+macro_rules! written_as {
+    ($($name:ident: $schema:tt,)*) => {$(
+        impl JsonSchema for $name {
+            fn schema_name() -> Cow<'static, str> {
+                stringify!($name).into()
+            }
+
+            fn json_schema(_: &mut SchemaGenerator) -> Schema {
+                json_schema!($schema)
+            }
+        }
+    )*};
+}
+
+written_as! {
+    Formula: { "type": ["integer", "string", "boolean"], "description": "A number, or a formula such as \"2d(4 + power/3)\"." },
+    Colour: { "type": "string", "pattern": "^#[0-9a-fA-F]{6}$" },
+    Aptitude: { "anyOf": [{ "type": "integer" }, { "const": "-" }] },
+    Curve: { "type": "array", "items": { "type": "array", "items": { "type": "integer" }, "minItems": 2, "maxItems": 2 } },
+}
+
+impl<T: Entry> JsonSchema for Id<T> {
+    fn schema_name() -> Cow<'static, str> {
+        id_name(T::KIND).into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({ "type": "string" })
+    }
+}
+
+impl<T: Entry, V: JsonSchema> JsonSchema for IdMap<T, V> {
+    fn inline_schema() -> bool {
+        true
+    }
+
+    fn schema_name() -> Cow<'static, str> {
+        format!("{}-by-{}", V::schema_name(), T::KIND).into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        json_schema!({
+            "type": "object",
+            "propertyNames": generator.subschema_for::<Id<T>>(),
+            "additionalProperties": generator.subschema_for::<V>(),
+        })
+    }
+}
