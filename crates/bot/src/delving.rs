@@ -114,7 +114,8 @@ fn search(view: View<'_>) -> Option<Command> {
             Command::Travel { to: view.walkable().pick(&mut Rng::new(view.tally().actions))? },
         )
     };
-    fight(view).or_else(roam)
+    let track = || step_toward(view, &view.sensed().collect::<BitGrid>().grown(), usize::MAX);
+    fight(view).or_else(track).or_else(roam)
 }
 
 fn fetch_prize(view: View<'_>) -> Option<Command> {

@@ -103,6 +103,14 @@ impl Place {
         (0..rules[branch].depths.len()).map(move |level| Self { branch, level: level as u8 })
     }
 
+    /// What the guardian carries, if this is the last floor of a branch that has one.
+    #[inline]
+    pub fn prize(self, rules: &Rules) -> Option<Id<tickdelve_rules::schema::ItemKind>> {
+        let branch = &rules[self.branch];
+        let is_last = usize::from(self.level) + 1 == branch.depths.len();
+        Some(branch.finale.as_ref().filter(|_| is_last)?.prize)
+    }
+
     pub fn below(self, rules: &Rules) -> Option<Self> {
         if self.is_town(rules) {
             return Some(Self::start(rules));

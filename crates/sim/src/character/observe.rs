@@ -131,6 +131,16 @@ impl Stage<'_> {
         }
         let (sight, memory) = (&character.knowledge.sight, &mut character.knowledge.here);
         memory.piles.retain(|pos, _| !sight.has(*pos) || floor.piles.contains_key(pos));
+        if let Some(prize) = floor.place.prize(self.rules) {
+            // It is sensed wherever its guardian fell.
+            for (&pos, pile) in floor.piles.iter().filter(|own| !sight.has(*own.0)) {
+                let prizes = Vec::from_iter(pile.iter().filter(|item| item.kind == prize).cloned());
+                if let Some(terrain) = floor.map.at(pos).filter(|_| !prizes.is_empty()) {
+                    memory.map.set(pos, terrain);
+                    memory.piles.insert(pos, prizes);
+                }
+            }
+        }
         memory.discards.retain(|pos| memory.piles.contains_key(pos));
 
         for stair in &floor.stairs {

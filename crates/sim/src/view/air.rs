@@ -52,12 +52,23 @@ impl<'a> View<'a> {
             .unwrap_or(0)
     }
 
-    /// Where the foes are that the player senses and does not see.
+    /// Where the foes are that the player senses and does not see. Anyone senses who carries
+    /// the prize of this floor, so that no one has to comb it for a guardian who has strayed.
     pub fn sensed(self) -> impl Iterator<Item = Pos> {
-        let radius = self.props().get(prop::SENSE);
-        let near = self.floor.actors.iter().take_while(move |_| radius > 0).filter(move |actor| {
-            actor.present && actor.side != self.me.side && actor.pos.distance(self.pos()) <= radius
-        });
+        let (radius, prize) = (self.props().get(prop::SENSE), self.place().prize(self.rules));
+        let bears_prize = move |actor: &crate::actor::Actor| {
+            actor
+                .monster()
+                .is_some_and(|own| own.carried.iter().any(|item| Some(item.kind) == prize))
+        };
+        let near =
+            self.floor.actors.iter().take_while(move |_| radius > 0 || prize.is_some()).filter(
+                move |actor| {
+                    actor.present
+                        && actor.side != self.me.side
+                        && (actor.pos.distance(self.pos()) <= radius || bears_prize(actor))
+                },
+            );
         near.filter(move |actor| !self.character.knowledge.in_view.contains(&actor.id))
             .map(|actor| actor.pos)
     }

@@ -98,3 +98,19 @@ fn every_game_has_five_runes_within_reach_and_no_unique_twice() {
         assert_eq!(guarded.count(), 5);
     }
 }
+
+#[test]
+fn a_guardian_is_sensed_from_anywhere_on_its_floor_and_so_is_the_prize_where_it_fell() {
+    let rules = rules_with("[branch.descent]\ndepths = [1]\nfinale.guardian = 'post'");
+    let mut scenario = Scenario::under(rules.clone(), ROOM, &build("human"));
+    (scenario.arena.world, scenario.player) =
+        World::solo(rules, 2.into(), &build("human")).unwrap();
+    let [lair] = Vec::from_iter(scenario.view().sensed())[..] else { panic!() };
+    assert!(!scenario.view().in_sight(lair));
+
+    let prize = scenario.view().prize().unwrap();
+    let item = tickdelve_worldgen::Item::plain(scenario.arena.world.rules(), prize, 1);
+    scenario.arena.add_item(lair, item);
+    scenario.act(Command::Wait);
+    assert!(scenario.view().pile(lair).any(|item| item.kind == Some(prize)));
+}
