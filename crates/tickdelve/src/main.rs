@@ -17,6 +17,10 @@ use commands::{
 };
 use flags::GlobalFlags;
 
+/// A server's screens are made on one thread and freed on another, which the system's does slowly.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// A roguelike in which time is visible. Without a command, it starts the game.
 #[derive(Parser)]
 #[command(name = "tickdelve", version)]

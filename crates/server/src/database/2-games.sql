@@ -64,3 +64,14 @@ CREATE TABLE profiles (
     -- What befell the character while its player was away.
     news TEXT
 ) STRICT;
+
+-- The recordings of turn-based runs. The parts of one, in order, make up a recording file.
+CREATE TABLE reels (
+    id INTEGER PRIMARY KEY,
+    account INTEGER NOT NULL REFERENCES accounts,
+    venue TEXT NOT NULL,
+    -- Null while the game is unfinished.
+    score INTEGER REFERENCES scores,
+    bytes BLOB NOT NULL
+) STRICT;
+CREATE INDEX reels_by_game ON reels (account, score, venue);

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, anyhow, ensure};
 use tickdelve_rules::Rules;
 use tickdelve_sim::{Command, World};
-use tickdelve_store::Run;
+use tickdelve_store::{Recorder, Run};
 use tickdelve_ui::{NewGame, Request, Said, Subject, Venue};
 
 use super::storage::{Filing, Keeper, LastWords, Stored, day_of, seconds_now, secret_seed};
@@ -119,6 +119,7 @@ struct Room {
 
 struct Game {
     run: Run,
+    recorder: Recorder,
     last_words: LastWords,
     unsaved_since: Option<Instant>,
     /// Actions since the last input.
@@ -180,9 +181,26 @@ impl Room {
         self.keeper.ask(move |shelf| shelf.keep_game(account, venue, &stored))
     }
 
+    fn save_with_reel(&self, game: &mut Game) -> Result<()> {
+        self.save(&game.run).and_then(|()| self.save_reel(game))
+    }
+
+    fn save_reel(&self, game: &mut Game) -> Result<()> {
+        let (account, venue) = (self.account, self.venue);
+        let bytes = game.recorder.bytes(&game.run.world).to_vec();
+        self.keeper.ask(move |shelf| shelf.add_reel(account, venue, &bytes))?;
+        game.recorder.forget_bytes();
+        Ok(())
+    }
+
     fn play(&mut self, run: Run) -> Result<()> {
+        let (account, venue) = (self.account, self.venue);
+        let recorder = match self.keeper.ask(move |shelf| shelf.recorded(account, venue))? {
+            0 => Recorder::midway(&run.world, run.player),
+            _ => Recorder::following_on(run.player),
+        };
         let (last_words, unsaved_since, streak, is_filed) = Default::default();
-        let mut game = Game { run, last_words, unsaved_since, streak, is_filed };
+        let mut game = Game { run, recorder, last_words, unsaved_since, streak, is_filed };
         self.visitors[0].enter(game.run.view());
         if game.run.view().is_busy() {
             // Nobody expects to be walking already when a game opens.
@@ -193,7 +211,7 @@ impl Room {
             if game.unsaved_since.is_some_and(|since| since.elapsed() >= SAVE_AFTER) {
                 game.unsaved_since = None;
                 self.visitors[0].keep_settings(&self.keeper);
-                if let Err(error) = self.save(&game.run) {
+                if let Err(error) = self.save_with_reel(&mut game) {
                     game.unsaved_since = Some(Instant::now());
                     let notice = Said::Notice(format!("The game was not saved: {error:#}"));
                     self.visitors[0].receive(Tiding::Said(Arc::new(notice)));
@@ -204,7 +222,7 @@ impl Room {
             }
         }
         game.unsaved_since
-            .map_or(Ok(()), |_| self.save(&game.run).context("the game was not saved"))
+            .map_or(Ok(()), |_| self.save_with_reel(&mut game).context("the game was not saved"))
     }
 
     /// Waits until there is something to do. False once the player has gone.
@@ -312,6 +330,7 @@ impl Room {
                 break;
             }
             game.streak += 1;
+            game.recorder.record(&game.run.world, &command);
             game.unsaved_since.get_or_insert(start);
             game.last_words.note(game.run.view());
             self.visitors.iter_mut().for_each(|visitor| visitor.observe(game.run.view()));
@@ -336,6 +355,9 @@ impl Room {
         let points = obituary.score.points;
         game.unsaved_since = None;
         if !std::mem::replace(&mut game.is_filed, true) {
+            if let Err(error) = self.save_reel(game) {
+                tracing::warn!(account, "the end of a recording was lost: {error:#}");
+            }
             let filing = Filing { account, venue, started, obituary, unseen: false };
             self.keeper.ask(move |shelf| shelf.file(&filing)).context("the game was not filed")?;
         }
@@ -349,7 +371,6 @@ impl Room {
             let is_due = visitor.staleness() != Staleness::Fresh && !(visitor.is_bot() && goes_on);
             if is_due && visitor.is_ready() {
                 visitor.draw(Subject::Game(game.run.view()));
-
                 visitor.hand_over();
             }
         }

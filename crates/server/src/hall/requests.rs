@@ -8,6 +8,7 @@ use tickdelve_ui::{Call, Lodgings, NewGame, Request, Subject, Venue};
 use super::allowance::Deed;
 use super::booth::{Booth, Opening};
 use super::storage::Stored;
+use super::visitor::Visitor;
 use super::{AccountId, Doing, Hall, Realm, SECOND};
 
 /// More than anyone types, so that only a paste has to wait.
@@ -89,6 +90,24 @@ impl Hall {
                     },
                 );
             }
+            Call::Replay(_) if !self.allowances.spend(Deed::Start(account), self.now) => {
+                self.report(
+                    account,
+                    "you are opening games too fast; wait a few seconds".to_owned(),
+                );
+            }
+            Call::Replay(id) => {
+                self.look_up(
+                    account,
+                    move |shelf| shelf.recording(id, account),
+                    move |hall, recording| {
+                        if let Some(visitor) = hall.visitor(account) {
+                            visitor.replay(recording);
+                        }
+                    },
+                );
+            }
+
             Call::Morgue(id) => {
                 self.look_up(
                     account,
@@ -219,7 +238,8 @@ impl Hall {
                 self.send_to_lobby(account, None);
                 return self.notify(account, super::booth::OFF_SHOW);
             }
-            Doing::Lobby | Doing::InBooth(_) => return,
+            Doing::Lobby => return self.visitor(account).into_iter().for_each(Visitor::run_replay),
+            Doing::InBooth(_) => return,
         };
         let visitor = self.guests.get_mut(&account).and_then(|guest| guest.visitor.as_mut());
         if let (Some(visitor), Some(view)) = (visitor, self.realm.view(shown)) {

@@ -34,6 +34,7 @@ impl Hall {
                 let is_ranked =
                     shelf.game(account, Venue::Private)?.is_some_and(|old| !old.unranked);
                 ensure!(!is_ranked, "you have a ranked private run; finish or export it first");
+                shelf.drop_reels(account, Venue::Private)?;
                 shelf.keep_game(account, Venue::Private, &stored)
             })
         });

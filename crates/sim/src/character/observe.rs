@@ -137,7 +137,10 @@ impl Stage<'_> {
                 let prizes = Vec::from_iter(pile.iter().filter(|item| item.kind == prize).cloned());
                 if let Some(terrain) = floor.map.at(pos).filter(|_| !prizes.is_empty()) {
                     memory.map.set(pos, terrain);
-                    memory.piles.insert(pos, prizes);
+                    let known = memory.piles.entry(pos).or_default();
+                    if known.iter().all(|item| item.kind != prize) {
+                        known.extend(prizes);
+                    }
                 }
             }
         }

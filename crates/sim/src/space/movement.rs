@@ -124,9 +124,14 @@ impl Stage<'_> {
 
     /// Lays an item down, on the nearest ground that will hold it.
     pub(crate) fn lay(&mut self, near: Pos, item: Item) {
+        // A floe or an islet may be out of reach, and no game can do without a prize.
+        let mainland = self.rules.is_prize(item.kind).then(|| {
+            self.floor.map.cells_where(|id| self.rules[id].walkable()).region(self.floor.entry)
+        });
         let holds = |pos: &Pos| {
             let terrain = self.floor.map.at(*pos).map(|id| &self.rules[id]);
             terrain.is_some_and(|terrain| !terrain.solid && !terrain.swallows && terrain.walkable())
+                && mainland.as_ref().is_none_or(|land| land.has(*pos))
         };
         let pos =
             (0..16).find_map(|radius| near.within(radius).find(holds)).unwrap_or(self.floor.entry);

@@ -236,3 +236,11 @@ fn ice_unbalances_only_in_a_fight() {
     };
     assert!(slips(false) == 0 && slips(true) > 4);
 }
+
+#[test]
+fn a_prize_never_comes_to_rest_out_of_reach() {
+    let mut scenario = scene("#@BwwwAw#");
+    scenario.arena.add_item(scenario.at('A'), crate::item("brine-rune"));
+    scenario.wait(1);
+    assert_eq!(Vec::from_iter(scenario.view().piles()), [scenario.at('B')]);
+}

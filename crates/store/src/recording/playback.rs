@@ -35,7 +35,7 @@ impl Recording {
         Self::decode(disk::read(path, LARGEST_FILE)?).map_err(|flaw| flaw.at(path))
     }
 
-    pub(crate) fn decode(file: Vec<u8>) -> Result<Self, Flaw> {
+    pub fn decode(file: Vec<u8>) -> Result<Self, Flaw> {
         let mut rest = FORMAT.body(&file)?;
         let mut header: Header = format::from_cbor(&format::take_block(&mut rest)?)?;
         header.character = printable(&header.character);

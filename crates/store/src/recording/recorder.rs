@@ -38,7 +38,7 @@ impl Recorder {
     }
 
     /// Starts on a game under way. The recording will play, but cannot be verified.
-    pub(crate) fn midway(world: &World, player: PlayerId) -> Self {
+    pub fn midway(world: &World, player: PlayerId) -> Self {
         Self::starting(world, player, None)
     }
 
@@ -67,6 +67,16 @@ impl Recorder {
         })
     }
 
+    /// For a host that stores a recording in parts. What this one makes follows the last of those.
+    pub fn following_on(player: PlayerId) -> Self {
+        Self::continuing(Vec::new(), player)
+    }
+
+    /// For such a host, once it has stored the [`Self::bytes`].
+    pub fn forget_bytes(&mut self) {
+        self.file.clear();
+    }
+
     fn continuing(file: Vec<u8>, player: PlayerId) -> Self {
         let (camera, log) = Default::default();
         Self { player, file, reel: None, reels_since_hash: 0, camera, log }
@@ -90,7 +100,8 @@ impl Recorder {
         disk::write(path, self.bytes(world))
     }
 
-    pub(crate) fn bytes(&mut self, world: &World) -> &[u8] {
+    /// All that has not been forgotten, ending on the hash of `world`.
+    pub fn bytes(&mut self, world: &World) -> &[u8] {
         if self.reel.is_some() {
             self.close_reel(Some(world.hash()));
         }

@@ -206,7 +206,10 @@ impl Client {
             (
                 Choice::Ask(
                     request @ Request::Online(
-                        Call::AllowWatching(_) | Call::Scores(_) | Call::Morgue(_),
+                        Call::AllowWatching(_)
+                        | Call::Scores(_)
+                        | Call::Morgue(_)
+                        | Call::Replay(_),
                     ),
                 ),
                 _,

@@ -95,4 +95,5 @@ pub enum Call {
     Say(Audience, String),
     Scores(Board),
     Morgue(i64),
+    Replay(i64),
 }

@@ -169,7 +169,12 @@ fn scores(board: Board, entrants: &[Entrant]) -> Dialog {
         let entry = Entry::new(None, label, call(Call::Morgue(*id)))
             .aside(faint(if *unranked { "unranked" } else { "" }))
             .detail(faint(format!("{}, {} actions", printable(&row.fate), row.actions)));
-        dialog.entry(entry.button(Key::Enter, "morgue file", call(Call::Morgue(*id))));
+        let entry = entry.button(Key::Enter, "morgue file", call(Call::Morgue(*id)));
+        dialog.entry(if board == Board::Own {
+            entry.button(Key::Char('r'), "replay", call(Call::Replay(*id)))
+        } else {
+            entry
+        });
     }
     for (key, other, label) in BOARDS.into_iter().filter(|known| known.1 != board) {
         dialog.button(Key::Char(key), label, call(Call::Scores(other)));

@@ -43,6 +43,10 @@ pub const SIXTEEN: [Color; 16] = [
 type Rgb = [i32; 3];
 
 pub(crate) fn reduce(buffer: &mut Buffer, shown: Capabilities, colour_blind: bool) {
+    if shown.colours == Colours::True && shown.unicode && !colour_blind {
+        return;
+    }
+
     let channels = |colour: Color| {
         let Color::Rgb(red, green, blue) = colour else { return [0; 3] };
         let rgb = [red, green, blue].map(i32::from);

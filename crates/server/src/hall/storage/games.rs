@@ -82,6 +82,7 @@ impl Shelf {
     }
 
     pub(super) fn delete_game(&self, account: AccountId, venue: Venue) -> Result<()> {
+        self.drop_reels(account, venue)?;
         let change = "DELETE FROM games WHERE account = ? AND venue = ?";
         Ok(self.db.execute(change, params![account, venue.id()]).map(drop)?)
     }

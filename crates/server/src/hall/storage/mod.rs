@@ -3,6 +3,7 @@
 
 mod games;
 mod profiles;
+mod reels;
 mod scores;
 mod world;
 

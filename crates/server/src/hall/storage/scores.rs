@@ -62,6 +62,7 @@ impl Shelf {
             "INSERT INTO scores VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
             params![account, venue.id(), day_of(*started), score.unranked, points, json, morgue],
         )?;
+        self.shelve_reels(*account, *venue, self.db.last_insert_rowid())?;
         if *unseen {
             let news = format!("While you were away, your game ended: {}.", score.epitaph);
             self.leave_news(*account, &news)?;

@@ -2,6 +2,7 @@
 
 mod bot;
 mod screen;
+mod viewing;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -225,6 +226,22 @@ impl Visitor {
 
     pub(super) fn show_morgue(&mut self, text: &str) {
         self.on_screen(|client| client.show_morgue(text.to_owned()));
+    }
+
+    pub(super) fn replay(&mut self, recording: tickdelve_store::Recording) {
+        if let Face::Screen(screen) = &mut self.face {
+            screen.replay(recording);
+            self.staleness = Staleness::Urgent;
+        }
+    }
+
+    /// For each frame.
+    pub(super) fn run_replay(&mut self) {
+        if let Face::Screen(screen) = &mut self.face
+            && screen.viewing.as_mut().is_some_and(|viewing| viewing.run())
+        {
+            self.staleness = self.staleness.max(Staleness::Stale);
+        }
     }
 
     /// For when what the lobby knows has changed.

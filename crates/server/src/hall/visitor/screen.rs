@@ -7,6 +7,7 @@ use ratatui::layout::{Position, Rect, Size};
 use tickdelve_sim::View;
 use tickdelve_ui::{Capabilities, Client, Input, Request, Settings, Subject};
 
+use super::viewing::Viewing;
 use super::{Staleness, Tiding};
 use crate::hall::storage::Profile;
 use crate::link::{Frame, Outbox};
@@ -28,6 +29,7 @@ pub(super) struct Screen {
     quiet_changes: u32,
     /// Drawn, with its speech, and not yet handed to the door.
     picture: Option<(Buffer, Vec<String>)>,
+    pub(super) viewing: Option<Box<Viewing>>,
 }
 
 impl Screen {
@@ -45,6 +47,7 @@ impl Screen {
             stored,
             quiet_changes: 0,
             picture: None,
+            viewing: None,
         }
     }
 
@@ -83,6 +86,11 @@ impl Screen {
         Staleness::Fresh
     }
 
+    pub(super) fn replay(&mut self, recording: tickdelve_store::Recording) {
+        self.viewing =
+            Some(Box::new(Viewing::new(recording, self.client.settings(), self.capabilities)));
+    }
+
     pub(super) fn has_input(&self) -> bool {
         !self.inputs.is_empty()
     }
@@ -91,6 +99,12 @@ impl Screen {
         let input = self.inputs.pop_front()?;
         self.answered = self.answered.wrapping_add(1);
         let is_heeded = matches!(input, Input::Key(_)) || self.client.settings().uses_mouse();
+        if let Some(viewing) = self.viewing.as_mut().filter(|_| is_heeded) {
+            if viewing.replay.handle(input).is_break() {
+                self.viewing = None;
+            }
+            return None;
+        }
         is_heeded.then(|| self.client.handle(subject, input))?
     }
 
@@ -105,7 +119,10 @@ impl Screen {
 
     pub(super) fn draw(&mut self, subject: Subject<'_>) {
         let mut buffer = Buffer::empty(Rect::from((Position::ORIGIN, self.size)));
-        self.client.draw(subject, &mut buffer);
+        match &mut self.viewing {
+            Some(viewing) => viewing.draw(&mut buffer),
+            None => self.client.draw(subject, &mut buffer),
+        }
         self.picture = Some((buffer, self.client.take_speech(subject)));
     }
 

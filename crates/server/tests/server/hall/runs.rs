@@ -167,3 +167,33 @@ fn an_import_is_refused_if_it_is_damaged_of_other_packs_or_would_replace_a_ranke
     }
     assert_eq!(bench.count("games WHERE NOT unranked"), 1);
 }
+
+#[test]
+fn a_run_is_recorded_across_restarts_and_its_player_can_seek_through_it() {
+    let mut bench = Bench::new();
+    for _ in 0..2 {
+        let mut ann = bench.agent("ann");
+        enter(&mut bench, &mut ann, "private");
+        (0..3).for_each(|_| drop(bench.ask(&mut ann, json!({ "do": "wait" }))));
+        bench.close();
+        bench.reopen();
+    }
+    let mut ann = bench.agent("ann");
+    enter(&mut bench, &mut ann, "private");
+    give_up(&mut bench, &mut ann);
+    assert_eq!(bench.count("reels WHERE score IS NULL"), 0);
+
+    let mut ann = bench.person("ann");
+    let steps = [
+        ("h", "High scores: "),
+        ("m", "replay"),
+        ("r", "Space pause"),
+        ("9", "Actions 6"),
+        ("0l", "Actions 1"),
+        ("q", "High scores: "),
+    ];
+    for (keys, words) in steps {
+        bench.press(&mut ann, keys);
+        bench.sees(&mut ann, words);
+    }
+}

@@ -52,6 +52,11 @@ impl Reckoning<'_> {
                 0
             }
             Effect::Heal(_) | Effect::Noise(_) | Effect::Summon { .. } => 0,
+
+            Effect::Blink | Effect::Teleport => {
+                self.found.displacement = true;
+                0
+            }
             _ => {
                 self.found.unsettled = true;
                 0
