@@ -10,7 +10,7 @@ use tickdelve_worldgen::Seed;
 use crate::Lab;
 use crate::runs::RunError;
 
-const MOST_BREACHES_SHOWN: usize = 10;
+const MOST_BREACHES_SHOWN: usize = 20;
 
 /// Counts of actions. One is in combat if a foe was hunting in view before it, or struck during it.
 #[derive(Debug, Default, Serialize)]
@@ -128,6 +128,9 @@ impl Outcome {
                 _ => {}
             }
         }
+        // A blast from out of sight shows only as the harm that it does.
+        let is_unforeseen = |entry: &Trace| matches!(entry, Trace::Unleashed { who } if forecast.answers.iter().all(|answer| answer.id != *who));
+        has_stranger |= damage > 0 && trace.iter().any(is_unforeseen);
         let aut = (view.tally().aut - aut_before) as i32;
         let miscounted = forecast
             .answers

@@ -12,11 +12,21 @@ use crate::stage::Stage;
 use crate::time::Rounding;
 use crate::{ActorId, Awareness, Build, BuildError, Name, PlayerId, Side, Source, World};
 
-/// One step of the energy bookkeeping.
+/// One step of the bookkeeping of what monsters do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Trace {
-    Gained { who: ActorId, energy: Energy },
-    Acted { who: ActorId, cost: Energy },
+    Gained {
+        who: ActorId,
+        energy: Energy,
+    },
+    Acted {
+        who: ActorId,
+        cost: Energy,
+    },
+    /// A monster used an ability on others, or set off a trap.
+    Unleashed {
+        who: ActorId,
+    },
 }
 
 /// The truth about an actor, whether or not anyone sees it.

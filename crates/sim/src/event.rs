@@ -394,3 +394,16 @@ pub enum Event {
         outcome: Outcome,
     },
 }
+
+impl Event {
+    /// A change to many cells is told once.
+    pub(crate) fn repeats(&self, earlier: &Self) -> bool {
+        match (self, earlier) {
+            (Self::Reshaped { terrain }, Self::Reshaped { terrain: told }) => terrain == told,
+            (Self::Reacted { terrain, harm }, Self::Reacted { terrain: told, harm: by }) => {
+                (terrain, harm) == (told, by)
+            }
+            _ => false,
+        }
+    }
+}

@@ -195,7 +195,7 @@ impl Narrator<'_> {
             }
 
             Event::Reacted { terrain, harm } => {
-                (Quiet, format!("The {} is {}.", rules[*terrain].name, rules[*harm].participle))
+                (Quiet, format!("The {} takes the {}.", rules[*harm].name, rules[*terrain].name))
             }
             Event::Plunged { who, climbs_out: true } => {
                 (harm_to(who), format!("{} back over the edge.", does(who, "scramble")))

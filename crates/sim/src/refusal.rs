@@ -57,7 +57,7 @@ pub enum Refusal {
     #[error("There is no open door beside you with nothing in it.")]
     NoDoor,
 
-    #[error("That is out of reach.")]
+    #[error("That is out of reach. Get closer first.")]
     OutOfRange,
     #[error("No foe is in range. Choose a target.")]
     NeedsTarget,

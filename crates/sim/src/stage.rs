@@ -106,8 +106,10 @@ impl<'a> Stage<'a> {
             let player = self.floor.cache.players[seat];
             let sight = &self.character(player).knowledge.sight;
             let seen: Vec<Pos> = cells.iter().copied().filter(|&pos| sight.has(pos)).collect();
-            if !seen.is_empty() {
-                self.tell(player, event(seen));
+            if let Some(event) = (!seen.is_empty()).then(|| event(seen))
+                && !self.character(player).events.iter().any(|told| event.repeats(told))
+            {
+                self.tell(player, event);
             }
         }
     }

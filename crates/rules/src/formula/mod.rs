@@ -133,6 +133,10 @@ impl Formula {
         }
     }
 
+    pub fn reads_health(&self) -> bool {
+        self.0.mentions(Var::Hp)
+    }
+
     /// Bounds that hold every possible roll.
     pub fn span(&self, vars: &Vars) -> Span {
         let (low, high) = self.0.bounds(vars);
@@ -171,6 +175,14 @@ impl Op {
 }
 
 impl Term {
+    fn mentions(&self, var: Var) -> bool {
+        match self {
+            Self::Number(_) => false,
+            Self::Var(own) => *own == var,
+            Self::Apply(_, terms) => terms.0.mentions(var) || terms.1.mentions(var),
+        }
+    }
+
     fn evaluate(&self, vars: &Vars, throw: &mut impl FnMut(i64, i64) -> i64) -> i64 {
         match self {
             Self::Number(value) => i64::from(*value),

@@ -5,10 +5,10 @@ use tickdelve_rules::{Aut, Id, Vars, prop};
 use tickdelve_worldgen::{BitGrid, Pos};
 
 use super::Cause;
-use crate::Event;
 use crate::combat::hit_chance;
 use crate::space::Shot;
 use crate::stage::Stage;
+use crate::{Event, Side, Trace};
 
 impl Stage<'_> {
     pub(crate) fn start_cooldown(&mut self, index: usize, ability: Id<Ability>) {
@@ -36,6 +36,9 @@ impl Stage<'_> {
     pub(crate) fn deliver(&mut self, usage: &Usage, cause: &Cause, user: usize, target: Pos) {
         self.nested(|stage| {
             let from = stage.floor.actors[user].pos;
+            if stage.floor.actors[user].side == Side::Dungeon && !usage.aim.is_friendly() {
+                stage.floor.trace(Trace::Unleashed { who: stage.floor.actors[user].id });
+            }
             let shot = Shot::of(usage, from, target);
             let path = shot.path(&*stage.floor);
             let area = shot.area(&path, &*stage.floor);

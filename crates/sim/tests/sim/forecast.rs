@@ -68,6 +68,72 @@ fn the_worst_really_happens_from_blows_shots_poison_and_clouds() {
 }
 
 #[test]
+fn harm_that_grows_with_health_counts_the_healing_that_comes_first() {
+    let rules = crate::rules_with(
+        r#"
+        monster.tormentor = { extends = "post", abilities = ["wrack"] }
+        ability.wrack = { name = "wrack", verb = "wrack", chance = 100, use = { aim = "foes", effects = [{ damage = { amount = "hp/2", harm = "torment" } }] } }
+        "#,
+    );
+    let mut scenario = Scenario::under(rules, ROOM, &build("human"));
+    scenario.toughen();
+    scenario.set_hp(100);
+    scenario.hunter("tormentor", 'B');
+    assert_eq!(scenario.view().forecast(&Command::Wait).unwrap().worst, 50);
+    let quaff = Command::use_item(scenario.give("potion-of-healing"));
+    let worst = scenario.view().forecast(&quaff).unwrap().worst;
+    scenario.act(quaff);
+    assert!((51..=worst).contains(&damage_taken(&scenario)), "{worst}");
+}
+
+#[test]
+fn a_trap_that_a_foe_could_be_shoved_onto_is_counted() {
+    let rules = crate::rules_with(
+        r#"
+        item.ram = { extends = "club", name = "ram", weapon = { accuracy = 99, effects = [{ push = 1 }] } }
+        terrain.mine = { extends = "spike-trap", name = "mine", description = "It bursts.", tread.use = { aim = "smite", radius = 2, effects = [{ damage.amount = 40 }] } }
+        "#,
+    );
+    let gear = vec![Item::from_spec(&rules, "ram").unwrap()];
+    let mine = rules.find("mine").unwrap();
+    let mut scenario =
+        Scenario::under(rules, "###### #@AB.# ######", &Build { gear, ..build("human") });
+    scenario.toughen();
+    scenario.arena.set_terrain(scenario.at('B'), mine);
+    scenario.hunter("follower", 'A');
+    scenario.act(Command::Wait);
+    let blow = Command::Fight { force: true };
+    let worst = scenario.view().forecast(&blow).unwrap().worst;
+    scenario.act(blow);
+    assert!((20..=worst).contains(&damage_taken(&scenario)), "{worst}");
+}
+
+#[test]
+fn water_that_one_foe_could_let_in_carries_the_lightning_of_another() {
+    let rules = crate::rules_with(
+        r#"
+        monster.flooder = { extends = "post", abilities = ["drench"] }
+        ability.drench = { extends = "open-sluice", chance = 100, use.radius = 0 }
+        monster.jolter = { extends = "post", speed = 20, attacks = [{ verb = "jolt", damage = 20, harm = "lightning" }] }
+        "#,
+    );
+    let mut scenario = Scenario::under(rules, ROOM, &build("human"));
+    scenario.toughen();
+    scenario.act(Command::step(Dir::NE));
+    scenario.hunter("flooder", 'B');
+    scenario.hunter("jolter", 'A');
+    let worst = scenario.view().forecast(&Command::Wait).unwrap().worst;
+    let suffered = |seed| {
+        let mut trial = scenario.trial(seed);
+        trial.act(Command::Wait);
+        assert!(trial.count(|event| matches!(event, Event::Reshaped { .. })) <= 1);
+        assert!(damage_taken(&trial) <= worst);
+        trial.count(|event| matches!(event, Event::Hurt { who: Who::You, .. }))
+    };
+    assert!((0..300).map(suffered).sum::<usize>() > 0);
+}
+
+#[test]
 fn hidden_facts_change_nothing() {
     let forecast = |hide: &dyn Fn(&mut Scenario), affix: &str| {
         let cloak = untried_cloak(affix);

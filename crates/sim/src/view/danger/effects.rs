@@ -77,7 +77,12 @@ impl Reckoning<'_> {
         match effect {
             Effect::Damage { amount, harm } => {
                 self.found.harms.extend(*harm);
+                self.found.reads_health |= amount.reads_health();
                 return least_absorbed(rules, *harm, &self.defender, amount.span(vars).high);
+            }
+            Effect::Heal(amount) => {
+                let most = amount.span(vars).high.max(0).saturating_mul(times);
+                self.found.healing = self.found.healing.saturating_add(most);
             }
             Effect::If(choice) => {
                 let outcomes: Vec<&[Effect]> = choice.outcomes(&self.defender).collect();
@@ -125,6 +130,7 @@ impl Reckoning<'_> {
             Effect::Leap | Effect::Swap | Effect::Blink | Effect::Teleport | Effect::Fall => {
                 self.found.displacement = true
             }
+            Effect::Reshape { to, .. } => self.found.grounds.push(*to),
             Effect::Wear(_) | Effect::DrainSkill => self.found.wear += times,
             Effect::OnUser(_) => self.found.unsettled = true,
             _ => {}

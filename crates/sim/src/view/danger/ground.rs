@@ -61,8 +61,9 @@ impl Reckoning<'_> {
                     .saturating_mul(if tread.leaves.is_some() { 1 } else { times })
                     .max(trodden);
             } else if tread.usage.radius > 0 && distance <= reach + i32::from(tread.usage.radius) {
+                let walks = |foe: &&Actor| self.steps(foe) > 0 && foe.pos.distance(opening.at) > 1;
                 let moves =
-                    foes.iter().any(|foe| self.steps(foe) > 0 && foe.pos.distance(opening.at) > 1);
+                    self.found.unsettled || self.found.displacement || foes.iter().any(walks);
                 nearby = nearby.saturating_add(if moves {
                     self.on_player(&tread.usage.effects, &vars, 1)
                 } else {
@@ -83,8 +84,10 @@ impl Reckoning<'_> {
         }
         for actor in view.creatures().map(|other| other.actor).filter(|_| is_a_brawl) {
             let Some(kind) = actor.monster().map(|monster| &rules[monster.kind]) else { continue };
-            let mut effects =
-                Vec::from_iter(kind.abilities.iter().flat_map(|&id| &rules[id].usage.effects));
+            let kept = actor.monster().and_then(|monster| monster.kept.as_ref());
+            let arts = kept.iter().flat_map(|kept| &kept.1.arts).filter_map(|art| art.usage(rules));
+            let usages = kind.abilities.iter().map(|&id| &rules[id].usage).chain(arts);
+            let mut effects = Vec::from_iter(usages.flat_map(|usage| &usage.effects));
             for strike in (0..kind.attacks.len()).filter_map(|number| actor.strike(rules, number)) {
                 self.found.harms.extend(strike.harm);
                 effects.extend(strike.effects);
@@ -106,15 +109,23 @@ impl Reckoning<'_> {
             return 0;
         }
         let vars = self.terrain_vars();
+        let made = self.found.grounds.iter().map(|&id| (id, 0));
+        let terrains = self.nearby(widest, |terrain| !terrain.reacts.is_empty()).chain(made);
         let reactions =
-            self.nearby(widest, |terrain| !terrain.reacts.is_empty()).flat_map(|(id, distance)| {
-                rules[id]
-                    .reacts
-                    .iter()
-                    .filter(move |reaction| distance <= reach + i32::from(reaction.burst))
-            });
-        let possible: Vec<&Reaction> =
-            reactions.filter(|reaction| self.found.harms.contains(&reaction.to)).collect();
+            Vec::from_iter(terrains.flat_map(|(id, distance)| {
+                rules[id].reacts.iter().map(move |own| (own, distance))
+            }));
+        // One reaction's cloud can set off another: a spark lights the oil, and that the powder.
+        for (reaction, _) in &reactions {
+            let cloud = reaction.cloud.filter(|_| self.found.harms.contains(&reaction.to));
+            let effects = cloud.into_iter().flat_map(|id| &rules[id].effects);
+            self.found.harms.extend(effects.filter_map(Effect::harm));
+        }
+        let possible = reactions.into_iter().filter(|(reaction, distance)| {
+            *distance <= reach + i32::from(reaction.burst)
+                && self.found.harms.contains(&reaction.to)
+        });
+        let possible = Vec::from_iter(possible.map(|(reaction, _)| reaction));
         let worst = possible.into_iter().map(|reaction| {
             let cloud = reaction
                 .cloud

@@ -7,7 +7,7 @@ mod effects;
 mod ground;
 mod own;
 
-use tickdelve_rules::schema::{Ability, Aim, Effect, Harm, Occasion, Status, Tone, Usage};
+use tickdelve_rules::schema::{Ability, Aim, Effect, Harm, Occasion, Status, Terrain, Tone, Usage};
 use tickdelve_rules::{Aut, Id, IdMap, Prop, Props, Rules, Vars, prop};
 
 use super::forecast::{Opening, actions};
@@ -34,7 +34,7 @@ pub(super) struct Danger {
     /// The action itself may slow the foes that it touches.
     pub(super) slows: bool,
 
-    /// The player may be shoved away from a foe before it has answered.
+    /// The player may be parted from a foe before it has answered.
     pub(super) jostles: bool,
 
     /// The action may make a foe summon another, which then has its time to answer in.
@@ -48,10 +48,15 @@ struct Findings {
     boosts: Vec<Id<Status>>,
     /// How often gear could be harmed.
     wear: i32,
+    /// The most that the player could be healed, and whether any harm grows with health.
+    healing: i32,
+    reads_health: bool,
     displacement: bool,
     /// How often the player could be shoved, and the kinds of harm that could touch the ground.
     shoves: i32,
     harms: Vec<Id<Harm>>,
+    /// What the ground underfoot could be turned into.
+    grounds: Vec<Id<Terrain>>,
     slows: bool,
     unsettled: bool,
     calls_help: bool,
@@ -64,6 +69,8 @@ struct Reckoning<'a> {
     displaced: bool,
     /// Others may rouse or hurt any foe.
     has_allies: bool,
+    /// The most health that the player could have when a foe acts.
+    health: i32,
     found: Findings,
     nesting: u8,
 }
@@ -77,6 +84,7 @@ impl Danger {
             defender,
             displaced: false,
             has_allies: opening.view.creatures().any(|other| !other.is_foe()),
+            health: opening.view.hp(),
             found: Findings::default(),
             nesting: 0,
         };
@@ -86,11 +94,13 @@ impl Danger {
         let first = &reckoning.found;
         if first.displacement
             || first.wear > 0
+            || first.healing > 0 && first.reads_health
             || !first.doses.is_empty()
             || !first.boosts.is_empty()
         {
             let first = std::mem::take(&mut reckoning.found);
             reckoning.displaced = first.displacement;
+            reckoning.health = reckoning.health.saturating_add(first.healing);
             reckoning.defender.add(prop::AC, -first.wear * STEP_OF_WEAR);
             for (id, &doses) in first.doses.iter() {
                 let vars = Vars {
@@ -132,7 +142,7 @@ impl Danger {
             unsettled,
             slows,
             calls_help: reckoning.found.calls_help,
-            jostles: reckoning.found.shoves > 0,
+            jostles: reckoning.found.displacement,
         }
     }
 }
@@ -150,7 +160,7 @@ impl Reckoning<'_> {
             power,
             depth: view.depth().0.into(),
             damage: 0,
-            hp: view.hp(),
+            hp: self.health.min(view.max_hp()),
             max_hp: view.max_hp(),
             lead: 0,
         }
@@ -279,6 +289,7 @@ impl Reckoning<'_> {
                                     .monster_mut()
                                     .into_iter()
                                     .for_each(|monster| monster.kind = kind);
+                                other.statuses.clear();
                                 other.refresh(rules);
                                 worst = worst.max(self.actions_of(&other, &vars));
                             }

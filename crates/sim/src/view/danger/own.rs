@@ -113,6 +113,14 @@ impl Reckoning<'_> {
                     worst = worst.saturating_add(each.unwrap_or(0));
                 }
                 Effect::Damage { harm, .. } => self.found.harms.extend(*harm),
+                Effect::Cloud { id, friendly, .. } => {
+                    self.found.unsettled = true;
+                    self.found.harms.extend(rules[*id].effects.iter().filter_map(Effect::harm));
+                    if self.displaced && !friendly {
+                        let fumes = self.on_player(std::slice::from_ref(effect), vars, times);
+                        worst = worst.saturating_add(fumes);
+                    }
+                }
                 Effect::Heal(_) | Effect::Noise(_) => {}
                 Effect::Pull | Effect::Leap | Effect::Swap | Effect::Blink => {
                     self.found.displacement = true
