@@ -176,6 +176,16 @@ impl<'a> View<'a> {
         })
     }
 
+    /// One that has fallen below its ordinary tier.
+    pub fn low_meter(self) -> Option<Id<Meter>> {
+        let is_low = |id: Id<Meter>, points: i32| {
+            let meter = &self.rules[id];
+            meter.tiers.iter().position(|tier| tier.quiet)
+                > Some(meter.tier_index(points, self.level()))
+        };
+        self.meters().find(|&(id, points, _)| is_low(id, points)).map(|meter| meter.0)
+    }
+
     pub fn training(self, skill: Id<Skill>) -> Training {
         self.character.skills.get(skill).copied().unwrap_or_default()
     }

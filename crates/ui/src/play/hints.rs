@@ -1,6 +1,7 @@
 //! Hints for someone new. Each is given once, when it first applies.
 
-use tickdelve_sim::{Event, View};
+use tickdelve_rules::schema::{Effect, Verb};
+use tickdelve_sim::{Command, Event, View};
 use tickdelve_worldgen::Way;
 
 use crate::Settings;
@@ -127,6 +128,12 @@ const HINTS: &[Hint] = &[
         keys: &[Action::Traits],
     },
     Hint {
+        id: "hunger",
+        applies: |view| has_refill(view, Verb::Eat),
+        text: "Press {} to eat. Going without slows your healing, and in the end it kills.",
+        keys: &[Action::Eat],
+    },
+    Hint {
         id: "rest",
         applies: |view| view.hp() * 4 < view.max_hp() * 3 && view.foes().next().is_none(),
         text: "Press {} to rest until you are healed.",
@@ -159,6 +166,17 @@ const HINTS: &[Hint] = &[
         keys: &[Action::Skills],
     },
 ];
+
+/// Whether a meter is low, and the pack holds something that would refill it if used in this way.
+pub(super) fn has_refill(view: View<'_>, verb: Verb) -> bool {
+    let Some(meter) = view.low_meter() else { return false };
+    let refills = |effect: &Effect| matches!(effect, Effect::Meter { id, .. } if *id == meter);
+    view.pack().any(|held| {
+        view.rules()[held.item.class].verb == Some(verb)
+            && held.item.usage().is_some_and(|usage| usage.contains(refills))
+            && view.check(&Command::use_item(held.letter)).is_ok()
+    })
+}
 
 pub(super) fn next(view: View<'_>, settings: &mut Settings) -> Option<String> {
     if !settings.is_on(Preference::Hints) || view.is_busy() || view.outcome().is_some() {

@@ -2,9 +2,11 @@
 
 use ratatui::layout::{Margin, Rect};
 use ratatui::style::Stylize;
+use tickdelve_rules::schema::Verb;
 use tickdelve_sim::{Command, View};
 
 use super::cursor::{Cursor, Purpose};
+use super::hints::has_refill;
 use super::map::Mark;
 use super::strip::Outlook;
 use super::{Play, Question, panel, strip};
@@ -150,6 +152,8 @@ fn suggestions(view: View<'_>, keys: &Keymap) -> Text {
         (!calm && view.is_shared(), Action::Slow, "slow"),
         (view.altar_at(view.pos()).is_some(), Action::Pray, "pray"),
         (has_cards, Action::Ability, "play a card"),
+        (calm && has_refill(view, Verb::Eat), Action::Eat, "eat"),
+        (calm && has_refill(view, Verb::Quaff), Action::Quaff, "drink"),
         (view.check(&Command::Explore { force: false }).is_ok(), Action::Explore, "explore"),
         (!calm, Action::Fight, "fight"),
         (!calm && can_fire, Action::Fire, "fire"),

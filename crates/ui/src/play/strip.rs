@@ -133,10 +133,17 @@ fn answers(view: View<'_>, forecast: &Forecast) -> Text {
             None => groups.push((answer, often, 1)),
         }
     }
+    let mut named = Vec::new();
     let phrases = groups.into_iter().map(|(answer, often, count)| {
         let kind = &view.rules()[answer.kind];
-        let name =
-            if count == 1 { kind.name.clone() } else { format!("{count} {}", plural(&kind.name)) };
+        let name = match (count, named.last() == Some(&answer.kind), named.contains(&answer.kind)) {
+            (1, true, _) => "another".to_owned(),
+            (1, _, true) => format!("another {}", kind.name),
+            (1, ..) => kind.name.clone(),
+            (_, true, _) => format!("{count} more"),
+            _ => format!("{count} {}", plural(&kind.name)),
+        };
+        named.push(answer.kind);
         let often = match answer.actions.high {
             0 => tint(often, ink::GOOD),
             1 => plain(often),

@@ -32,6 +32,11 @@ impl Decoder {
 fn first(bytes: &[u8]) -> Option<(usize, Option<Input>)> {
     let (length, key) = match *bytes {
         [] | [ESC, b'O'] | [ESC, b'[', b'['] => return None,
+        // A terminal that lacks the decimal encoding of clicks sends three bytes, each 32 too high.
+        [ESC, b'[', b'M', ref rest @ ..] => {
+            let numbers = rest.first_chunk::<3>()?.map(|byte| u16::from(byte.wrapping_sub(32)));
+            return Some((6, mouse(&numbers)));
+        }
         [ESC, b'[', b'[', last, ..] => {
             (4, (b'A'..=b'E').contains(&last).then(|| Key::Function(last - b'A' + 1)))
         }
@@ -64,6 +69,10 @@ fn sequence(kind: u8, parameters: &[u8], last: u8) -> Option<Input> {
         parameters.trim_start_matches('<').split(';').filter_map(|n| n.parse().ok()).collect();
     if parameters.starts_with('<') {
         return mouse(&numbers).filter(|_| last == b'M');
+    }
+    if let (b'[', b'M', &[button, column, row]) = (kind, last, &numbers[..]) {
+        // So is the button, from urxvt.
+        return mouse(&[button.checked_sub(32)?, column, row]);
     }
     let modifier = numbers.get(usize::from(kind == b'[')).copied().unwrap_or(1);
     // rxvt marks Shift by the last byte, and the others by a parameter.

@@ -147,6 +147,23 @@ fn a_hint_is_given_once() {
 }
 
 #[test]
+fn the_hungry_are_offered_the_food_that_they_carry() {
+    let mut table = Table::with(ROOM, "human", "", RICH);
+    table.give("bread");
+    table.press(".").lacks("e eat");
+    table.arena.set_meter(table.player, RULES.find("hunger").unwrap(), 1000);
+    table.press(".").shows("e eat").shows("Hint: Press e to eat");
+}
+
+#[test]
+fn the_strip_tells_two_foes_of_a_kind_apart() {
+    let mut table = Table::new(ROOM);
+    let (_, weary) = (table.foe("dart", '1'), table.foe("dart", '3'));
+    table.arena.set_energy(weary, tickdelve_rules::Energy(-50));
+    table.shows("dart twice, another too slow");
+}
+
+#[test]
 fn leaving_with_the_prize_shows_the_victory() {
     let mut table = Table::new(ROOM);
     let last =

@@ -36,13 +36,22 @@ fn a_sequence_may_arrive_in_pieces() {
 }
 
 #[test]
+fn each_encoding_of_a_click_is_the_same_click_and_no_key() {
+    for click in ["\x1b[<0;49;3M\x1b[<0;49;3m", "\x1b[32;49;3M\x1b[35;49;3M", "\x1b[M Q#\x1b[M#Q#"]
+    {
+        let inputs = Decoder::default().feed(click.as_bytes());
+        assert_eq!(inputs, [Input::Click(Position::new(48, 2))], "{click:?}");
+    }
+}
+
+#[test]
 fn noise_does_not_jam_the_decoder() {
     let (mut decoder, mut rng) = (Decoder::default(), Rng::new(1));
     let alphabet = b"\x1b\x1b[[O<;019~MA\xc3\xf0\x80\0";
     for _ in 0..20_000 {
         decoder.feed(&[(); 3].map(|()| alphabet[rng.index(alphabet.len())]));
     }
-    assert_eq!(decoder.feed(b"xx").last(), Some(&Input::Key(Key::Char('x'))));
+    assert_eq!(decoder.feed(b"xxxxx").last(), Some(&Input::Key(Key::Char('x'))));
 }
 
 #[test]
