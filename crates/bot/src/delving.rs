@@ -1,7 +1,6 @@
 //! Getting on with the descent, which the reckless and the careful bot do alike.
 
-use tickdelve_rules::schema::Meter;
-use tickdelve_rules::{Id, Rng};
+use tickdelve_rules::Rng;
 use tickdelve_sim::{Command, KnownItem, Refusal, Risk, View};
 use tickdelve_worldgen::BitGrid;
 
@@ -36,6 +35,27 @@ impl Delver {
         self.idle > RESTLESS
     }
 
+    /// For one who is marooned: a step toward ground that has stairs, through whatever lies between.
+    pub(crate) fn swim(&self, view: View<'_>) -> Option<Command> {
+        if !self.is_restless() {
+            return None;
+        }
+        let ground = view.map().cells_where(|id| view.rules()[id].walkable());
+        let mut reach = BitGrid::EMPTY;
+        view.stairs().iter().for_each(|stair| reach |= &ground.region(stair.pos));
+        let open = view.map().cells_where(|id| !view.rules()[id].solid);
+        while !reach.has(view.pos()) {
+            if let Some(next) = view.pos().neighbours().find(|&next| reach.has(next)) {
+                return allowed(view, Command::step(view.pos().toward(next)?).forced());
+            }
+            let wider = &(&reach.grown() & &open) | &reach;
+            if std::mem::replace(&mut reach, wider) == reach {
+                break;
+            }
+        }
+        None
+    }
+
     /// Attacks or closes in, whatever the forecast.
     pub(crate) fn attack(&self, view: View<'_>) -> Option<Command> {
         let at_hand = view.unseen_attacker().is_some()
@@ -57,7 +77,8 @@ impl Delver {
         let errand = self.quest.errand(view);
         let move_on = || match errand.clone() {
             Errand::Hurry(command) | Errand::Go(command) => walk(view, command),
-            Errand::Hunt => search(view),
+            // A guardian that mirrors each step is never met by tracking it.
+            Errand::Hunt => search(view, (self.idle / RESTLESS).is_multiple_of(2)),
         };
         if matches!(errand, Errand::Hurry(_)) || errand != Errand::Hunt && self.idle > FED_UP {
             return move_on().or_else(explore).or_else(|| fetch_prize(view));
@@ -107,7 +128,7 @@ pub(crate) fn walk(view: View<'_>, command: Command) -> Option<Command> {
 }
 
 /// Roams a floor that has all been seen, for the monster that carries the prize.
-fn search(view: View<'_>) -> Option<Command> {
+fn search(view: View<'_>, tracks: bool) -> Option<Command> {
     let roam = || {
         allowed(
             view,
@@ -115,7 +136,7 @@ fn search(view: View<'_>) -> Option<Command> {
         )
     };
     let track = || step_toward(view, &view.sensed().collect::<BitGrid>().grown(), usize::MAX);
-    fight(view).or_else(track).or_else(roam)
+    fight(view).or_else(|| tracks.then(track)?).or_else(roam)
 }
 
 fn fetch_prize(view: View<'_>) -> Option<Command> {
@@ -137,19 +158,9 @@ pub(crate) fn is_prize(view: View<'_>, item: &KnownItem<'_>) -> bool {
     item.kind.is_some_and(|kind| view.rules().is_prize(kind))
 }
 
-/// A meter that has sunk below its quiet tier.
-pub(crate) fn low_meter(view: View<'_>) -> Option<Id<Meter>> {
-    let is_low = |id: Id<Meter>, points: i32| {
-        let meter = &view.rules()[id];
-        meter.tiers.iter().position(|tier| tier.quiet)
-            > Some(meter.tier_index(points, view.level()))
-    };
-    view.meters().find(|&(id, points, _)| is_low(id, points)).map(|meter| meter.0)
-}
-
-/// Refills such a meter, with the smallest helping at hand.
+/// Refills a low meter, with the smallest helping at hand.
 pub(crate) fn eat(view: View<'_>) -> Option<Command> {
-    let meter = low_meter(view)?;
+    let meter = view.low_meter()?;
     let helpings = view.pack().filter_map(|held| {
         let (_, amount) = Purpose::of_item(view, &held.item)?.feeds.filter(|fed| fed.0 == meter)?;
         Some((amount, allowed(view, Command::use_item(held.letter))?))

@@ -51,7 +51,7 @@ impl Bot {
             return self.stumble(view);
         }
         self.delver.take_stock(view);
-        if let Some(step) = delving::scramble(view) {
+        if let Some(step) = self.delver.swim(view).or_else(|| delving::scramble(view)) {
             return step;
         }
         let choice = match self.kind {

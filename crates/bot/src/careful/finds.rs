@@ -8,7 +8,7 @@ use tickdelve_sim::{Command, Held, KnownItem, View};
 use tickdelve_worldgen::{Place, Pos};
 
 use super::salvage::{self, Reservoir};
-use super::{blueprints, chores, gear, study};
+use super::{blueprints, chores, gear, sidearm, study};
 use crate::allowed;
 
 /// No pile is turned over more often than this, so that picking up and dropping cannot go round.
@@ -87,6 +87,7 @@ fn errand(view: View<'_>, index: usize, item: &KnownItem<'_>) -> Option<Command>
         (Command::PickUp { index: Some(index) }, chores::has_room(view, item));
     let wanted = gear::is_gear(item) && gear::is_upgrade(view, item)
         || blueprints::lacks(view, item)
+        || portable && sidearm::is_wanted(view, item, 0)
         || portable && study::wants_book(view, item)
         || salvage::displaces(view, item).is_some()
         || salvage::is_fodder(view, item);
@@ -102,7 +103,8 @@ fn errand(view: View<'_>, index: usize, item: &KnownItem<'_>) -> Option<Command>
 
 /// For gear that is no improvement. `None` if it is to be kept.
 fn dispose(view: View<'_>, held: Held<'_>) -> Option<Command> {
-    if blueprints::reserved(view).contains(&held.letter) {
+    if blueprints::reserved(view).contains(&held.letter) || sidearm::is_wanted(view, &held.item, 1)
+    {
         return None;
     }
     let drop = || {

@@ -6,7 +6,6 @@ use tickdelve_sim::{Command, Creature, Held, View};
 use tickdelve_worldgen::Pos;
 
 use super::study;
-use crate::delving::low_meter;
 use crate::purpose::Purpose;
 
 /// Prices, and the stakes that they are held against: the share of its health, in percent, that the
@@ -111,7 +110,7 @@ impl<'a> Means<'a> {
         let prices = [
             (cost.piety > 0, DEAR + 3 * i32::from(cost.piety) - fullness * 2 / 3),
             (cost.gold > 0, RENEWABLE),
-            (cost.effort > 0, if low_meter(view).is_some() { RENEWABLE } else { CHEAP / 2 }),
+            (cost.effort > 0, if view.low_meter().is_some() { RENEWABLE } else { CHEAP / 2 }),
             (ability.cooldown.value(&view.own_vars(power)) > LONG_COOLDOWN, RENEWABLE),
             (view.is_card(id), RENEWABLE),
         ];

@@ -9,6 +9,7 @@ mod means;
 mod odds;
 mod rest;
 mod salvage;
+mod sidearm;
 mod study;
 mod supplies;
 mod tactics;
@@ -62,6 +63,7 @@ impl Careful {
     fn recover(&mut self, view: View<'_>) -> Option<Command> {
         self.tactics.calm_down(view);
         supplies::survive_alone(view)
+            .or_else(|| self.tactics.sidearm.play(view, None))
             .or_else(|| delving::eat(view))
             .or_else(|| salvage::top_up(view))
             .or_else(|| rest::begin(view))

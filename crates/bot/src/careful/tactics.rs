@@ -7,6 +7,7 @@ use tickdelve_worldgen::{BitGrid, Dir, Pos, Way};
 use super::faith::mend_companion;
 use super::means::{ANY_PRICE, CHEAP, best_for_self};
 use super::odds::{Prospect, can_hush, damage_per_turn};
+use super::sidearm::Sidearm;
 use super::supplies::{best_against, gamble};
 use crate::allowed;
 use crate::delving::{self, Delver};
@@ -34,6 +35,7 @@ pub(super) struct Tactics {
     /// foes that it cannot see, and of those that it underrates.
     felt_at: (u64, i32),
     wounds: i32,
+    pub(super) sidearm: Sidearm,
 }
 
 impl Tactics {
@@ -92,7 +94,9 @@ impl Tactics {
         let Some(nearest) = nearest.filter(|_| !delver.is_restless()) else {
             return delver.attack(view);
         };
-        if let Some(command) = rearm(view).or_else(|| mend_companion(view)) {
+        let worthy = Some(nearest).filter(|_| stakes >= CHEAP);
+        let change = self.sidearm.play(view, worthy).or_else(|| rearm(view));
+        if let Some(command) = change.or_else(|| mend_companion(view)) {
             return Some(command);
         }
         if stakes >= CHEAP

@@ -151,7 +151,10 @@ fn regeneration_is_normal_from_charged_up_less_below_and_none_when_discharged() 
     });
     assert_eq!(healed[0], (0, 0));
     assert!(healed[..5].is_sorted_by(|low, high| low.1 < high.1), "{healed:?}");
-    let human = Scenario::with(ROOM, &Build { level: 10, ..Build::new(id("human"), id("wizard")) });
+    let mut human =
+        Scenario::with(ROOM, &Build { level: 10, ..Build::new(id("human"), id("wizard")) });
+    let sturdier = at("charged").view().max_hp() - human.view().max_hp();
+    human.arena.grant(human.player, tickdelve_rules::prop::MAX_HP, sturdier);
     assert!(healed[4..].iter().all(|tier| tier.0 == human.view().profile().regen));
     let mut empty = at("discharged");
     empty.set_hp(1);

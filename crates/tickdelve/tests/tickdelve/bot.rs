@@ -203,3 +203,32 @@ fn it_never_strikes_with_harmless_hands() {
     room.hunter("rat", 'C');
     assert_eq!(room.play(BotKind::Careful, 1), [Command::Equip { item, replace: None }]);
 }
+
+#[test]
+fn a_stabber_changes_to_a_sleep_blowgun_and_back() {
+    let skills = vec![(id("stabbing"), 20), (id("throwing"), 20)];
+    let mut room = Room::new(&Build { level: 20, skills, ..build("silent-spectre", "assassin") });
+    let blade = room.view().wielded().unwrap().letter;
+    room.give("poppy-blowgun");
+    room.hunter("cyclops", 'B');
+    let commands = room.play(BotKind::Careful, 12);
+    assert!(
+        matches!(commands[..2], [Command::Equip { .. }, Command::Attack { .. }]),
+        "{commands:?}"
+    );
+    assert!(commands.contains(&Command::Equip { item: blade, replace: None }));
+}
+
+#[test]
+fn it_swims_for_the_stairs_when_it_is_marooned() {
+    let mut arena = Arena::new(RULES.clone(), 1.into(), "######## #@AB..># ########");
+    let player =
+        arena.add_player(&Build { level: 20, ..build("human", "fighter") }, arena.mark('@'));
+    for mark in ['A', 'B'] {
+        arena.set_terrain(arena.mark(mark), id("deep-water"));
+    }
+    let mut room = Room { arena, player: player.unwrap() };
+    let depth = room.view().depth();
+    room.play(BotKind::Reckless, 450);
+    assert!(room.view().tally().deepest > depth);
+}
