@@ -21,6 +21,8 @@ impl Rules {
         }
         let tuning = Tuning::json_schema(&mut generator).to_value();
         sections.insert("tuning".into(), with_overlay_keys(tuning, false.into()));
+        let version = json!({ "type": "integer", "minimum": 1, "maximum": crate::pack::VERSION });
+        sections.insert("version".into(), version);
         let mut definitions = generator.take_definitions(true);
         for (kind, ids) in crate::rules::KINDS.iter().map(|&kind| (kind, self.keys_of(kind))) {
             definitions.insert(id_name(kind), json!({ "type": "string", "examples": ids }));

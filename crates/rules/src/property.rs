@@ -79,7 +79,7 @@ built_in! {
 }
 
 /// The sum of every property of one creature.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Props(Box<[i16]>);
 
 impl Props {

@@ -4,9 +4,15 @@
 pub fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
     let typed: String = typed.to_lowercase().chars().take(64).collect();
     let allowed = typed.len().div_ceil(3);
+    // Each letter that the candidate lacks takes an edit, and counting those is far quicker.
+    let distance =
+        |candidate: &str| match typed.chars().filter(|&own| !candidate.contains(own)).count() {
+            lacking if lacking > allowed => lacking,
+            _ => strsim::damerau_levenshtein(&typed, candidate),
+        };
     let mut close: Vec<(usize, &str)> = candidates
         .into_iter()
-        .filter_map(|candidate| match strsim::damerau_levenshtein(&typed, candidate) {
+        .filter_map(|candidate| match distance(candidate) {
             distance if distance <= allowed => Some((distance, candidate)),
             _ if typed.len() > 2 && candidate.contains(&typed) => Some((allowed + 1, candidate)),
             _ => None,

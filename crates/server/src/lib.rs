@@ -15,7 +15,7 @@ mod settings;
 
 pub use accounts::{AccountRow, Accounts, Denial, Login};
 pub use database::Database;
-pub use doors::{Doors, Ports};
+pub use doors::{Doors, FromScreen, Ports};
 pub use logging::start_logging;
 pub use server::Server;
 pub use settings::{Limits, LogFormat, Settings, SignUp};

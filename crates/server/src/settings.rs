@@ -13,10 +13,13 @@ use serde::{Deserialize, Serialize};
 use tickdelve_rules::text_file;
 
 const LARGEST_FILE: u64 = 64 << 10;
+const VERSION: NonZeroU32 = positive(1);
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Settings {
+    /// Of the file's format.
+    pub version: NonZeroU32,
     pub http: SocketAddr,
     pub ssh: SocketAddr,
     /// The address that players open, where that is not `http` itself.
@@ -74,6 +77,7 @@ const fn positive(number: u32) -> NonZeroU32 {
 impl Default for Settings {
     fn default() -> Self {
         Self {
+            version: VERSION,
             http: (Ipv4Addr::LOCALHOST, 8080).into(),
             ssh: (Ipv4Addr::LOCALHOST, 2222).into(),
             url: None,
@@ -107,7 +111,7 @@ impl Default for Limits {
 
 impl Limits {
     /// For a crowd that comes from one address, as in a load test.
-    pub fn for_a_crowd() -> Self {
+    pub(crate) fn for_a_crowd() -> Self {
         let many = positive(1_000_000);
         Self {
             connections: many,
@@ -143,6 +147,12 @@ impl Settings {
     fn parse(bytes: Vec<u8>) -> Result<Self> {
         ensure!(bytes.len() as u64 <= LARGEST_FILE, "it is over {} KiB", LARGEST_FILE >> 10);
         let text = text_file::decode(bytes).map_err(anyhow::Error::msg)?;
+        let table = text.parse::<toml::Table>().unwrap_or_default();
+        let version = table.get("version").and_then(toml::Value::as_integer).unwrap_or(1);
+        ensure!(
+            version <= VERSION.get().into(),
+            "it has version {version}, and this Tickdelve reads up to {VERSION}"
+        );
         toml::from_str(&text).map_err(|error| {
             let before = &text.as_bytes()[..error.span().map_or(0, |span| span.start)];
             let line = 1 + before.iter().filter(|&&byte| byte == b'\n').count();
@@ -150,7 +160,7 @@ impl Settings {
         })
     }
 
-    pub fn has_tls(&self) -> bool {
+    pub(crate) fn has_tls(&self) -> bool {
         self.tls_cert.is_some()
     }
 

@@ -9,6 +9,9 @@ use atomic_write_file::AtomicWriteFile;
 use crate::{Flaw, StoreError};
 
 pub(crate) fn read(path: &Path, limit: usize) -> Result<Vec<u8>, StoreError> {
+    if fs::metadata(path).is_ok_and(|file| file.len() > limit as u64) {
+        return Err(Flaw::TooLarge(limit).at(path));
+    }
     let bytes = read_start(path, limit + 1)?;
     if bytes.len() > limit { Err(Flaw::TooLarge(limit).at(path)) } else { Ok(bytes) }
 }

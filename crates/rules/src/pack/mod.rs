@@ -9,7 +9,7 @@ mod source;
 pub(crate) use decode::Decoder;
 pub(crate) use diagnostic::Report;
 pub use diagnostic::{Diagnostic, Severity};
-pub(crate) use overlay::Catalogue;
+pub(crate) use overlay::{Catalogue, VERSION};
 pub use source::Pack;
 
 use crate::{Rules, check};

@@ -9,6 +9,10 @@ use xxhash_rust::xxh3::Xxh3Default;
 use super::Report;
 use super::diagnostic::Spot;
 
+/// Parsing takes memory for each token, so a file's size alone does not bound it.
+const MOST_TOKENS_IN_A_FILE: usize = 500_000;
+pub(super) const MOST_TOKENS: usize = 4_000_000;
+
 #[derive(Clone, Debug)]
 pub(crate) struct Node<'a> {
     pub(crate) spot: Spot,
@@ -44,9 +48,26 @@ pub(crate) fn folded(text: Cow<'_, str>) -> Cow<'_, str> {
 }
 
 /// The top-level fields of a file. Syntax errors are reported, and the rest of the file is kept.
-pub(crate) fn parse<'a>(text: &'a str, file: u32, report: &Report<'_>) -> Vec<Field<'a>> {
+/// Its tokens are taken from `room`.
+pub(crate) fn parse<'a>(
+    text: &'a str,
+    file: u32,
+    room: &mut usize,
+    report: &Report<'_>,
+) -> Vec<Field<'a>> {
+    let most = MOST_TOKENS_IN_A_FILE.min(*room);
+    let tokens = toml_parser::Source::new(text).lex().take(most + 1).count();
+    if tokens > most {
+        let message = format!(
+            "there are over {MOST_TOKENS_IN_A_FILE} words and signs in this file, or over \
+             {MOST_TOKENS} in all the packs"
+        );
+        report.error(Spot::new(file, 0..0), message);
+        return Vec::new();
+    }
+    *room -= tokens;
     let (table, errors) = DeTable::parse_recoverable(text);
-    for error in errors {
+    for error in errors.into_iter().take_while(|_| !report.is_full()) {
         report.error(Spot::new(file, error.span().unwrap_or(0..0)), error.message().to_owned());
     }
     Converter { file, report }.fields(table.into_inner())

@@ -12,6 +12,8 @@ use crate::rules::KINDS;
 use crate::{Entry, Property, property, suggest};
 
 pub(crate) const TUNING: &str = "tuning";
+/// Of the pack format. A file that names none is of the first.
+pub(crate) const VERSION: i64 = 1;
 const LONGEST_ID: usize = 60;
 const LONGEST_ANCESTRY: usize = 16;
 const MOST_ENTRIES: usize = 20_000;
@@ -38,11 +40,12 @@ impl<'a> Catalogue<'a> {
             .iter()
             .enumerate()
             .flat_map(|(at, pack)| pack.files.iter().map(move |file| (at, file)));
+        let mut tokens = node::MOST_TOKENS;
         for (number, (pack, file)) in (0..).zip(files) {
             if let Some(fault) = &file.fault {
                 report.error(Spot::new(number, 0..0), fault.clone());
             }
-            for section in node::parse(&file.text, number, report) {
+            for section in node::parse(&file.text, number, &mut tokens, report) {
                 file_section(&mut kinds, pack, section, report);
             }
         }
@@ -87,6 +90,15 @@ fn file_section<'a>(
     report: &Report<'_>,
 ) {
     let kind = section.key.clone();
+    if kind == "version" {
+        if !matches!(section.node.value, Value::Number(1..=VERSION)) {
+            let found = section.node.summary();
+            let message =
+                format!("the version is {found}, and this Tickdelve reads up to {VERSION}");
+            report.error(section.node.spot, message);
+        }
+        return;
+    }
     let Some(layers) = kinds.get_mut(&*kind) else {
         let hint = suggest::hint(&kind, KINDS.iter().copied().chain([TUNING]));
         return report.error(section.key_spot, format!("unknown kind of entry `{kind}`{hint}"));
@@ -126,7 +138,7 @@ fn settle<'a>(
     report: &Report<'_>,
 ) -> Vec<Field<'a>> {
     let mut entries = Vec::new();
-    for (key, own) in &layers {
+    for (key, own) in layers.iter().take_while(|_| !report.is_full()) {
         let key_spot = own[0].key_spot;
         let template = own.iter().rev().find_map(|layer| layer.node.get("template"));
         match template.map(|node| (&node.value, node.spot)) {
@@ -146,7 +158,7 @@ fn settle<'a>(
         *budget = left;
         entries.push(Field { key: key.clone(), key_spot, node });
     }
-    if kind == Property::KIND {
+    if kind == Property::KIND && !report.is_full() {
         let built_in: Vec<String> = property::built_in_keys().collect();
         let rank = |key: &str| built_in.iter().position(|known| known == key);
         entries.sort_by_cached_key(|entry| rank(&entry.key).unwrap_or(usize::MAX));

@@ -162,7 +162,7 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub const SMALLEST: (u8, u8) = (30, 20);
+    pub(crate) const SMALLEST: (u8, u8) = (30, 20);
     pub const LARGEST: (u8, u8) = (120, 60);
 }
 

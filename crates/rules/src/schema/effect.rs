@@ -209,7 +209,7 @@ impl Conditional {
     }
 
     /// Whether the target's properties alone decide it.
-    pub fn is_certain(&self) -> bool {
+    pub(crate) fn is_certain(&self) -> bool {
         self.chance >= 100 && self.when.is_none() && self.terrain.is_empty() && !self.contested
     }
 

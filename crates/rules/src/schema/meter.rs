@@ -42,7 +42,7 @@ pub struct Meter {
 
 impl Meter {
     /// Even a meter with no ceiling stops here, so that no sum overflows.
-    pub const MOST_POINTS: i32 = 10_000_000;
+    pub(crate) const MOST_POINTS: i32 = 10_000_000;
 
     /// What a number of points in its entry comes to at `level`.
     #[inline]

@@ -19,10 +19,26 @@ fn a_missing_or_empty_folder_is_named() {
 }
 
 #[test]
+fn a_pack_of_a_later_version_is_refused() {
+    assert!(load(&[Pack::from_text("ours", "version = 1")]).into_result().is_ok());
+    assert_says(&errors_in("version = 2"), "reads up to 1");
+}
+
+#[test]
 fn a_pack_may_be_only_so_large() {
     let folder = folder_of(&[]);
     File::create(folder.path().join("vast.toml")).unwrap().set_len((16 << 20) + 1).unwrap();
     assert!(load_folder(&folder).unwrap_err().contains("larger than 16 MB"));
+}
+
+#[test]
+fn a_pack_may_hold_only_so_many_tokens() {
+    let list = |count: usize| format!("monster.kobold.aka = [{}]", "1,".repeat(count));
+    assert_says(&errors_in(&list(250_000)), "over 500000 words and signs");
+    let comments = "#\n".repeat(240_000);
+    let packs = Vec::from_iter((0..9).map(|_| Pack::from_text("crowd", &comments)));
+    assert!(load(&packs[..7]).into_result().is_ok());
+    assert!(load(&packs).into_result().unwrap_err().contains("in all the packs"));
 }
 
 #[test]

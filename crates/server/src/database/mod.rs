@@ -26,7 +26,9 @@ pub struct Database {
 impl Database {
     /// Makes the folder and the file if need be.
     pub fn open(folder: &Path) -> Result<Self> {
-        let database = Self { path: folder.join(FILE) };
+        // An absolute path cannot be taken for one of SQLite's `file:` URIs.
+        let path = std::path::absolute(folder.join(FILE)).context("cannot find the data folder")?;
+        let database = Self { path };
         // Closing any handle to a file drops the process's locks on it, so only a new one is opened.
         fs::create_dir_all(folder)
             .and_then(|()| match create_private(&database.path) {

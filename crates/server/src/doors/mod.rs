@@ -11,6 +11,8 @@ mod roster;
 mod ssh;
 mod visit;
 
+pub use http::from_screen::FromScreen;
+
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;

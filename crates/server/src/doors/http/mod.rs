@@ -3,6 +3,7 @@
 mod api;
 mod caller;
 pub(crate) mod cells;
+pub(super) mod from_screen;
 mod pages;
 mod socket;
 mod tls;

@@ -9,16 +9,16 @@ use axum::extract::ws::{CloseFrame, Message, WebSocket, WebSocketUpgrade, close_
 use axum::response::Response;
 use futures_util::stream::{SplitSink, SplitStream};
 use futures_util::{SinkExt, StreamExt};
-use ratatui::layout::Position;
 use serde::Deserialize;
 use serde_json::json;
-use tickdelve_ui::{Capabilities, Colours, Input, Key};
+use tickdelve_ui::{Capabilities, Colours};
 use tokio::time::{Instant, Interval, MissedTickBehavior, interval_at, timeout};
 use tokio_tungstenite::tungstenite;
 
 use super::LONGEST_GREETING;
 use super::caller::Caller;
 use super::cells::CellEncoder;
+use super::from_screen::FromScreen;
 use crate::doors::listener::LONGEST_SILENCE;
 use crate::doors::visit::{Parting, Visit, screen_size};
 use crate::doors::{Door, House};
@@ -41,17 +41,6 @@ struct Greeting {
     token: String,
     /// Columns and rows.
     size: Option<(u32, u32)>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum FromScreen {
-    /// By its name in the settings file.
-    Key(String),
-    Click(u16, u16),
-    RightClick(u16, u16),
-    Wheel(i8),
-    Size(u32, u32),
 }
 
 pub(super) async fn screen(
@@ -148,17 +137,10 @@ async fn read_lines(visit: &Visit, reader: &mut Reader) -> Result<(), Parting> {
 async fn read_inputs(visit: &Visit, reader: &mut Reader) -> Result<(), Parting> {
     loop {
         let text = next_text(visit, reader).await?;
-        let input = match serde_json::from_str(&text).map_err(|_| Parting::Malformed)? {
-            FromScreen::Key(name) => Input::Key(Key::parse(&name).ok_or(Parting::Malformed)?),
-            FromScreen::Click(x, y) => Input::Click(Position { x, y }),
-            FromScreen::RightClick(x, y) => Input::RightClick(Position { x, y }),
-            FromScreen::Wheel(rows) => Input::Wheel(rows),
-            FromScreen::Size(columns, rows) => {
-                visit.resize(screen_size(columns, rows)).await?;
-                continue;
-            }
-        };
-        visit.input(input).await?;
+        match FromScreen::parse(&text).ok_or(Parting::Malformed)? {
+            FromScreen::Input(input) => visit.input(input).await?,
+            FromScreen::Size(size) => visit.resize(size).await?,
+        }
     }
 }
 

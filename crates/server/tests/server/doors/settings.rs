@@ -45,6 +45,12 @@ fn a_mistake_is_named_with_its_line() {
 }
 
 #[test]
+fn version_1_is_read_and_a_later_one_is_refused() {
+    assert_eq!(read(include_str!("../../samples/settings-v1.toml")).unwrap().http.port(), 8443);
+    assert!(read("version = 2\nnovelty = 1").unwrap_err().contains("reads up to 1"));
+}
+
+#[test]
 fn the_documented_file_holds_the_defaults() {
     let page = include_str!("../../../../../docs/hosting.md");
     let example = page.split("```toml").nth(1).and_then(|rest| rest.split("```").next()).unwrap();

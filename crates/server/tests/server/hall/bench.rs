@@ -99,7 +99,13 @@ pub(super) fn floor(level: u8) -> Place {
 
 impl Bench {
     pub(super) fn new() -> Self {
+        Self::inheriting(&[])
+    }
+
+    /// With these bytes as its database.
+    pub(super) fn inheriting(database: &[u8]) -> Self {
         let folder = TempDir::new().unwrap();
+        std::fs::write(folder.path().join("server.db"), database).unwrap();
         let database = Database::open(folder.path()).unwrap();
         let (to_hall, script) = (link::channel().0, Arc::default());
         let mut bench = Self { hall: None, to_hall, script, database, links: 0, _folder: folder };

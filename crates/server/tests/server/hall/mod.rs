@@ -4,4 +4,5 @@ mod bench;
 mod bots;
 mod lobby;
 mod runs;
+mod samples;
 mod shared;

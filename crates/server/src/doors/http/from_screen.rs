@@ -1,0 +1,35 @@
+//! What a browser's screen sends.
+
+use ratatui::layout::{Position, Size};
+use serde::Deserialize;
+use tickdelve_ui::{Input, Key};
+
+use crate::doors::visit::screen_size;
+
+pub enum FromScreen {
+    Input(Input),
+    Size(Size),
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Sent {
+    /// By its name in the settings file.
+    Key(String),
+    Click(u16, u16),
+    RightClick(u16, u16),
+    Wheel(i8),
+    Size(u32, u32),
+}
+
+impl FromScreen {
+    pub fn parse(text: &str) -> Option<Self> {
+        Some(match serde_json::from_str(text).ok()? {
+            Sent::Key(name) => Self::Input(Input::Key(Key::parse(&name)?)),
+            Sent::Click(x, y) => Self::Input(Input::Click(Position { x, y })),
+            Sent::RightClick(x, y) => Self::Input(Input::RightClick(Position { x, y })),
+            Sent::Wheel(rows) => Self::Input(Input::Wheel(rows)),
+            Sent::Size(columns, rows) => Self::Size(screen_size(columns, rows)),
+        })
+    }
+}
