@@ -13,7 +13,7 @@ use crate::{Lab, Share};
 /// A fight that lasts this many rounds is a draw.
 const LONGEST_FIGHT: u32 = 1000;
 
-const RING: &str = "
+pub(crate) const RING: &str = "
     ##########
     #........#
     #........#

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use serde::Serialize;
+
 const Z: f64 = 1.959_964;
 
 /// So many out of so many.
@@ -18,7 +20,7 @@ impl Share {
     }
 
     /// Wilson's interval, in percent. It stays sensible near none and near all.
-    pub fn interval(self) -> (f64, f64) {
+    pub(crate) fn interval(self) -> (f64, f64) {
         let (trials, share) = (self.of.max(1) as f64, self.percent() / 100.0);
         let centre = share + Z * Z / (2.0 * trials);
         let spread = Z * (share * (1.0 - share) / trials + Z * Z / (4.0 * trials * trials)).sqrt();
@@ -41,7 +43,7 @@ impl fmt::Display for Share {
 }
 
 /// A measured figure, and the bounds of its interval.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize)]
 pub(crate) struct Estimate {
     pub(crate) value: f64,
     pub(crate) low: f64,
@@ -83,6 +85,11 @@ impl fmt::Display for Estimate {
 pub(crate) struct Histogram(pub(crate) BTreeMap<i32, u64>);
 
 impl Histogram {
+    pub(crate) fn merged(mut self, other: Self) -> Self {
+        other.0.into_iter().for_each(|(value, count)| *self.0.entry(value).or_default() += count);
+        self
+    }
+
     pub(crate) fn share(&self, counts: impl Fn(i32) -> bool) -> Share {
         let counted = self.0.iter().filter(|bin| counts(*bin.0));
         Share { count: total(counted.map(|bin| *bin.1)), of: total(self.0.values().copied()) }

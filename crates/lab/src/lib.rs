@@ -11,12 +11,14 @@ pub mod floors;
 pub mod forecast;
 mod interval;
 pub mod items;
+pub mod pillar;
 pub mod report;
 pub mod runs;
 mod shard;
 pub mod sheet;
 pub mod stats;
 mod verdict;
+pub mod weapons;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};

@@ -113,6 +113,12 @@ impl Floor {
         floor
     }
 
+    pub(crate) fn rebuild_caches(&mut self, rules: &Rules) {
+        self.survey(rules);
+        self.actors.iter_mut().for_each(|actor| actor.refresh(rules));
+        self.sweep();
+    }
+
     /// Works out what the terrain means, after it has changed.
     pub(crate) fn survey(&mut self, rules: &Rules) {
         self.cache.surveys = self.cache.surveys.wrapping_add(1);

@@ -76,6 +76,7 @@ fn actions(bencher: Bencher, bot: BotKind) {
         games: 24,
         shard: Shard::WHOLE,
         record: None,
+        soak: false,
     };
     let play = || lab.runs(&question).expect("recommended starts can be played").actions;
     bencher.counter(ItemsCount::new(play())).bench_local(play);

@@ -13,7 +13,8 @@ use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use commands::{
-    admin, check, completions, describe, list, new_pack, play, replay, scores, serve, transfer,
+    admin, check, completions, describe, list, manual, new_pack, play, replay, scores, serve,
+    transfer,
 };
 use flags::GlobalFlags;
 
@@ -65,6 +66,8 @@ enum Command {
     Lab(lab::Flags),
     /// Print the script that completes commands in a shell
     Completions(completions::Flags),
+    /// Write the manual pages into a folder
+    Manual(manual::Flags),
 }
 
 fn main() -> ExitCode {
@@ -96,6 +99,7 @@ fn run(command: Command, global: &GlobalFlags) -> anyhow::Result<()> {
         Command::Admin(flags) => admin::run(&flags, global),
         Command::Lab(flags) => lab::run(&flags, global),
         Command::Completions(flags) => completions::run(&flags, global, Cli::command()),
+        Command::Manual(flags) => manual::run(&flags, global, Cli::command()),
     }
 }
 

@@ -96,7 +96,7 @@ impl BitGrid {
     }
 
     /// The cells whose neighbours are all in the set too.
-    pub fn interior(&self) -> Self {
+    pub(crate) fn interior(&self) -> Self {
         Self::from_rows(|y| {
             let y = y as i32;
             let column = self.row(y - 1) & self.row(y) & self.row(y + 1);
@@ -120,7 +120,7 @@ impl BitGrid {
         region
     }
 
-    pub fn is_connected(&self) -> bool {
+    pub(crate) fn is_connected(&self) -> bool {
         self.iter().next().is_none_or(|start| self.region(start) == *self)
     }
 }

@@ -207,7 +207,7 @@ impl Plan {
         }
     }
 
-    pub fn gates(&self) -> &[Gate] {
+    pub(crate) fn gates(&self) -> &[Gate] {
         &self.gates
     }
 

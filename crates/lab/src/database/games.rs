@@ -5,7 +5,7 @@ use tickdelve_rules::Depth;
 use tickdelve_rules::grammar::printable;
 use tickdelve_worldgen::Seed;
 
-use crate::runs::{Notes, Run, Runs, TierTimes};
+use crate::runs::{Deeds, Notes, Run, Runs, TierTimes};
 
 pub(super) fn store(sql: &Connection, runs: &Runs) -> Result<()> {
     sql.execute_batch(
@@ -18,6 +18,8 @@ pub(super) fn store(sql: &Connection, runs: &Runs) -> Result<()> {
          CREATE TABLE game_blueprints (number INTEGER NOT NULL, blueprint TEXT NOT NULL); \
          CREATE TABLE game_tiers (number INTEGER NOT NULL, meter TEXT NOT NULL, \
          third INTEGER NOT NULL, tier TEXT NOT NULL, aut INTEGER NOT NULL); \
+         CREATE TABLE game_deeds (number INTEGER NOT NULL, deed TEXT NOT NULL, \
+         count INTEGER NOT NULL); \
          CREATE TABLE game_notes (number INTEGER PRIMARY KEY, early_scare INTEGER NOT NULL, \
          early_find INTEGER NOT NULL, sudden_death INTEGER NOT NULL, floors INTEGER NOT NULL, \
          feared_floors INTEGER NOT NULL, prize_floors INTEGER NOT NULL, \
@@ -66,6 +68,10 @@ fn store_details(sql: &Connection, run: &Run) -> Result<()> {
     }
     for blueprint in &run.blueprints {
         sql.execute("INSERT INTO game_blueprints VALUES (?, ?)", params![run.number, blueprint])?;
+    }
+    let mut insert = sql.prepare_cached("INSERT INTO game_deeds VALUES (?, ?, ?)")?;
+    for (deed, count) in &run.deeds {
+        insert.execute(params![run.number, deed, count])?;
     }
     let mut insert = sql.prepare("INSERT INTO game_tiers VALUES (?, ?, ?, ?, ?)")?;
     for (meter, thirds) in &run.tiers {
@@ -121,6 +127,7 @@ pub(super) fn fetch(sql: &Connection) -> Result<Runs> {
             god: None,
             blueprints: Vec::new(),
             tiers: TierTimes::new(),
+            deeds: Deeds::new(),
             notes: Notes::default(),
         })
     };
@@ -141,7 +148,10 @@ pub(super) fn fetch(sql: &Connection) -> Result<Runs> {
         };
         Ok(())
     })?;
-
+    fetch_details(sql, "game_deeds", &mut runs, |run, row| {
+        run.deeds.insert(id(row, "deed")?, row.get("count")?);
+        Ok(())
+    })?;
     fetch_details(sql, "game_blueprints", &mut runs, |run, row| {
         id(row, "blueprint").map(|blueprint| run.blueprints.push(blueprint))
     })?;

@@ -7,6 +7,9 @@ use super::{Run, Runs};
 use crate::Share;
 use crate::interval::{Estimate, Histogram};
 
+/// With fewer, even the least and the most do not bound it at 95%.
+const FEWEST_FOR_A_MEDIAN: usize = 6;
+
 #[derive(Clone, Copy)]
 pub(crate) enum Grouping {
     Species,
@@ -60,7 +63,12 @@ impl<'a> Group<'a> {
         for run in &self.0 {
             *values.0.entry(value(run).try_into().unwrap_or(i32::MAX)).or_default() += 1;
         }
-        values.quantile(0.5)
+        values.quantile(0.5).filter(|_| self.0.len() >= FEWEST_FOR_A_MEDIAN)
+    }
+
+    pub(crate) fn mean(&self, value: impl Fn(&Run) -> f64) -> Option<Estimate> {
+        let moment = |power| self.0.iter().map(|run| value(run).powi(power)).sum();
+        Estimate::mean(moment(0), moment(1), moment(2))
     }
 
     /// Each with its share of the deaths, the deadliest first.

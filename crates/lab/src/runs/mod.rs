@@ -1,7 +1,9 @@
 //! How far does a bot get with this start, and what kills it?
 
+mod deeds;
 mod groups;
 mod judge;
+mod soak;
 mod starts;
 mod table;
 mod witness;
@@ -17,7 +19,9 @@ use tickdelve_worldgen::Seed;
 
 use crate::interval::total;
 use crate::{Lab, Shard, joined};
+pub use deeds::Deeds;
 pub(crate) use groups::Grouping;
+use soak::Soak;
 pub use starts::{all_starts, recommended, with_every_god};
 use witness::Witness;
 pub use witness::{Notes, TierTimes};
@@ -31,6 +35,8 @@ pub struct Question {
     pub shard: Shard,
     /// The folder that gets a recording of each game, named by its number.
     pub record: Option<PathBuf>,
+    /// Checks the invariants after each command.
+    pub soak: bool,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -41,6 +47,8 @@ pub enum RunError {
     Recording(#[from] StoreError),
     #[error("in the game with seed {0}, the bot gave a command that was refused: {1}")]
     Refused(Seed, Refusal),
+    #[error("in the game with seed {seed}, after action {action}: {fault}")]
+    Broken { seed: Seed, action: u64, fault: String },
 }
 
 #[derive(Debug, Serialize)]
@@ -76,6 +84,7 @@ pub struct Run {
     /// Those that were applied.
     pub blueprints: Vec<String>,
     pub tiers: TierTimes,
+    pub deeds: Deeds,
     #[serde(flatten)]
     pub notes: Notes,
 }
@@ -111,7 +120,7 @@ impl Lab {
         let (mut bot, mut watchdog) =
             (Bot::new(question.bot, seed.number()), Watchdog::new(question.bot));
         let mut recorder = question.record.as_ref().map(|_| Recorder::new(&world, player, build));
-        let mut witness = Witness::default();
+        let (mut witness, mut soak) = (Witness::default(), question.soak.then(Soak::default));
         let ending = loop {
             if let Some(ending) = watchdog.ending(world.view(player)) {
                 break ending;
@@ -121,6 +130,10 @@ impl Lab {
                 .act(player, &command)
                 .map_err(|refusal| RunError::Refused(seed.clone(), refusal))?;
             witness.observe(world.view(player));
+            if let Some(Err(fault)) = soak.as_mut().map(|soak| soak.check(&world, player)) {
+                let action = world.view(player).tally().actions;
+                return Err(RunError::Broken { seed, action, fault });
+            }
             if let Some(recorder) = &mut recorder {
                 recorder.record(&world, &command);
             }
@@ -134,7 +147,7 @@ impl Lab {
 
 impl Run {
     fn new(number: u64, view: View<'_>, ending: Ending, witness: Witness) -> Self {
-        let (tiers, notes) = witness.conclude(view);
+        let (tiers, deeds, notes) = witness.conclude(view);
         let (rules, tally) = (view.rules(), view.tally());
         let killer =
             if let Ending::Over(Outcome::Died(source)) = ending { source.key(rules) } else { None };
@@ -155,6 +168,7 @@ impl Run {
             god: view.faith().map(|faith| rules.key(faith.god).to_owned()),
             blueprints: view.built().map(|id| rules.key(id).to_owned()).collect(),
             tiers,
+            deeds,
             notes,
         }
     }

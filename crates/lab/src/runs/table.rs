@@ -1,12 +1,13 @@
 //! The result of `runs`, as text.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use super::{Grouping, Runs};
-use crate::interval::total;
+use crate::interval::{Estimate, total};
 
 const KILLERS_SHOWN: usize = 10;
+const USES_SHOWN: usize = 5;
 
 impl Runs {
     fn write_wins(
@@ -15,21 +16,41 @@ impl Runs {
         heading: &str,
         grouping: Grouping,
     ) -> fmt::Result {
-        write!(f, "\n\n{heading:<32}{:>6}  {:<24}median depth", "games", "  wins")?;
+        write!(f, "\n\n{heading:<32}{:>6}  {:<24}{:<17}", "games", "  wins", "median depth")?;
+        write!(f, "median winner's actions")?;
+        let whole =
+            |figure: Option<Estimate>| figure.map_or(String::new(), |own| format!("{own:.0}"));
         for (name, group) in self.all().by(grouping) {
-            write!(f, "\n{name:<32}{:>6}  {:<24}", group.0.len(), group.wins())?;
-            group
-                .median(|run| run.depth.0.into())
-                .map_or(Ok(()), |depth| write!(f, "{depth:.0}"))?;
+            let depth = whole(group.median(|run| run.depth.0.into()));
+            let actions = whole(group.only(|run| run.won).median(|run| run.actions as i64));
+            let row =
+                format!("{name:<32}{:>6}  {:<24}{depth:<17}{actions}", group.0.len(), group.wins());
+            write!(f, "\n{}", row.trim_end())?;
         }
         Ok(())
     }
 
-    /// Only for one species, since the tiers of several would add up to nothing that anyone lives.
-    fn write_tiers(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.results.windows(2).any(|pair| pair[0].species != pair[1].species) {
-            return Ok(());
+    /// The plain counts, and then the abilities and the weapons that were used most.
+    fn write_deeds(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let all = self.all();
+        let names = BTreeSet::from_iter(self.results.iter().flat_map(|run| run.deeds.keys()));
+        let mean = |name| all.mean(|run| run.deeds.get(name).map_or(0.0, |&count| count as f64));
+        let mut means =
+            Vec::from_iter(names.into_iter().filter_map(|name| Some((name, mean(name)?))));
+        let kind = |name: &String| name.split_once(' ').map(|parts| parts.0.to_owned());
+        means.sort_by(|a, b| kind(a.0).cmp(&kind(b.0)).then(b.1.value.total_cmp(&a.1.value)));
+        write!(f, "\n\nIn a game, on average")?;
+        for alike in means.chunk_by(|a, b| kind(a.0) == kind(b.0)) {
+            let shown = kind(alike[0].0).map_or(alike.len(), |_| USES_SHOWN);
+            alike
+                .iter()
+                .take(shown)
+                .try_for_each(|(name, mean)| write!(f, "\n  {name:<30}{mean}"))?;
         }
+        Ok(())
+    }
+
+    fn write_tiers(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut meters: BTreeMap<&str, BTreeMap<&str, [u64; 3]>> = BTreeMap::new();
         for (meter, thirds) in self.results.iter().flat_map(|run| &run.tiers) {
             for (third, tiers) in thirds.iter().enumerate() {
@@ -106,7 +127,11 @@ impl fmt::Display for Runs {
         if built.count > 0 {
             write!(f, "\n\nGames with a blueprint applied: {}, {built}", built.count)?;
         }
-        self.write_tiers(f)?;
+        // What several species do would add up to nothing that anyone lives.
+        if all.by(Grouping::Species).len() == 1 {
+            self.write_tiers(f)?;
+            self.write_deeds(f)?;
+        }
         self.write_deaths(f)
     }
 }

@@ -8,6 +8,8 @@ use tickdelve_rules::schema::{Mark, Vault};
 use tickdelve_sim::{Outcome, View};
 use tickdelve_worldgen::{NewFloor, Place, Plan, generate};
 
+use super::deeds::{DeedCounter, Deeds};
+
 /// How many floors count as the opening, for a scare and for a find.
 const SCARE_FLOORS: usize = 2;
 const FIND_FLOORS: usize = 3;
@@ -31,6 +33,7 @@ pub struct Notes {
 #[derive(Default)]
 pub(super) struct Witness {
     clock: TierClock,
+    deeds: DeedCounter,
     /// In the order of their first visits, except that the current one is last.
     stays: Vec<Stay>,
     early_scare: bool,
@@ -48,6 +51,7 @@ impl Witness {
     /// For after each command.
     pub(super) fn observe(&mut self, view: View<'_>) {
         self.clock.tick(view);
+        self.deeds.observe(view);
         let place = view.place();
         if self.stays.last().is_none_or(|stay| stay.place != place) {
             let earlier = self.stays.iter().position(|stay| stay.place == place);
@@ -64,7 +68,7 @@ impl Witness {
         }
     }
 
-    pub(super) fn conclude(self, view: View<'_>) -> (TierTimes, Notes) {
+    pub(super) fn conclude(self, view: View<'_>) -> (TierTimes, Deeds, Notes) {
         let rules = view.rules();
         let plan = Plan::new(rules, view.seed());
         let floor = |place| generate(rules, &plan, place, 0);
@@ -81,7 +85,7 @@ impl Witness {
                 .count() as u32,
             lowest_health: stays().map(|stay| stay.lowest_health as u32).sum(),
         };
-        (self.clock.times(view), notes)
+        (self.clock.times(view), self.deeds.conclude(view), notes)
     }
 }
 

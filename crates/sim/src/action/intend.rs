@@ -139,7 +139,7 @@ impl View<'_> {
     }
 
     /// Whether a melee blow gets to a cell. A long weapon reaches past creatures, but not past walls.
-    pub fn can_reach(self, target: Pos) -> bool {
+    pub(crate) fn can_reach(self, target: Pos) -> bool {
         let distance = self.pos().distance(target);
         let clear =
             |pos: Pos| self.terrain_at(pos).is_some_and(|terrain| !self.rules[terrain].solid);

@@ -23,7 +23,7 @@ impl<'a> View<'a> {
             .count()
     }
 
-    pub fn stair_underfoot(self) -> Option<Stair> {
+    pub(crate) fn stair_underfoot(self) -> Option<Stair> {
         self.stairs().iter().copied().find(|stair| stair.pos == self.pos())
     }
 
@@ -34,7 +34,7 @@ impl<'a> View<'a> {
         self.plan.gate(branch).filter(|_| is_due)?.toll(self.rules)
     }
 
-    pub fn unless_sealed(self, place: Place) -> Result<(), Refusal> {
+    pub(crate) fn unless_sealed(self, place: Place) -> Result<(), Refusal> {
         let Some(seal) =
             place.seal(self.rules).filter(|seal| self.count_of(seal.class) < seal.count.into())
         else {

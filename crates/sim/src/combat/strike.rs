@@ -211,7 +211,12 @@ impl Strike<'_> {
     }
 
     /// With the best of the attacker's banes and brands against this defender. Only that one counts.
-    pub fn honed(self, rules: &Rules, attacker: &Props, defender: &Props) -> (Self, Option<Prop>) {
+    pub(crate) fn honed(
+        self,
+        rules: &Rules,
+        attacker: &Props,
+        defender: &Props,
+    ) -> (Self, Option<Prop>) {
         let extra = |edge: Prop| {
             let resistance =
                 |harm: Id<Harm>| rules[harm].resistance.map_or(0, |prop| defender.get(prop));

@@ -41,7 +41,7 @@ impl Duration {
     }
 
     /// On the frame clock, at this many frames to a turn.
-    pub fn hundredths_of_frames(self, frames_per_turn: u32) -> u32 {
+    pub(crate) fn hundredths_of_frames(self, frames_per_turn: u32) -> u32 {
         (u64::from(self.base.0) * u64::from(frames_per_turn) * 10
             / u64::from(self.multiplier.max(1)))
         .min(u32::MAX.into()) as u32

@@ -83,7 +83,7 @@ impl<'a> View<'a> {
     }
 
     /// The foe that aiming starts on: the nearest in range, and one with a clear shot if any has.
-    pub fn nearest_target(self, range: i32) -> Option<Creature<'a>> {
+    pub(crate) fn nearest_target(self, range: i32) -> Option<Creature<'a>> {
         let in_range = self.foes().filter(|foe| foe.distance() <= range);
         in_range.min_by_key(|foe| {
             (!self.has_shot(foe.pos(), range), foe.is_shunned(), foe.distance(), foe.hp())

@@ -130,7 +130,7 @@ impl<'a> Creature<'a> {
     }
 
     /// It is hurt, and time heals it.
-    pub fn is_mending(self) -> bool {
+    pub(crate) fn is_mending(self) -> bool {
         self.hp() < self.max_hp() && self.actor.derived.regen > 0
     }
 
@@ -154,7 +154,7 @@ impl<'a> Creature<'a> {
     }
 
     /// It was made during play, and gives no experience.
-    pub fn is_conjured(self) -> bool {
+    pub(crate) fn is_conjured(self) -> bool {
         self.actor.monster().is_some_and(|monster| monster.conjured)
     }
 

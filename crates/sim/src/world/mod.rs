@@ -1,5 +1,6 @@
 //! The floors and the players on them.
 
+mod invariants;
 mod passage;
 mod sharing;
 mod storing;
@@ -98,9 +99,7 @@ impl World {
             if *place != floor.place || !floor.is_sound() {
                 return Err("a floor does not hold together");
             }
-            floor.survey(&rules);
-            floor.actors.iter_mut().for_each(|actor| actor.refresh(&rules));
-            floor.sweep();
+            floor.rebuild_caches(&rules);
             let mut stage = Stage::new(&rules, &state.plan, floor);
             (0..stage.floor.actors.len()).for_each(|index| stage.restore_sight(index));
         }

@@ -4,8 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use tickdelve_rules::schema::{Background, Species};
-use tickdelve_rules::{Frames, Id, Rules};
+use tickdelve_rules::{Frames, Rules};
 use tickdelve_worldgen::{BitGrid, Place, Plan, Pos};
 
 use super::{PlayerId, Sharing, State, World};
@@ -72,11 +71,6 @@ impl Traveller {
 
     pub fn place(&self) -> Place {
         self.place
-    }
-
-    /// Its species, its background and its level.
-    pub fn sketch(&self) -> Option<(Id<Species>, Id<Background>, u8)> {
-        self.character().map(|character| (character.species, character.background, character.level))
     }
 
     /// `None` while its game goes on.

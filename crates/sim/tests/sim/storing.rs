@@ -96,3 +96,18 @@ fn a_discarded_floor_takes_only_its_own_players() {
     run(&mut world, 42);
     assert_eq!((Vec::from_iter(world.players()), world.view(ann).tally().aut), (vec![ann], 10));
 }
+
+#[test]
+fn a_world_that_does_not_hold_together_says_so() {
+    let mut scenario = crate::Scenario::new(crate::ROOM);
+    let (player, at) = (scenario.player, scenario.at('A'));
+    scenario.hunter("post", 'A');
+    assert_eq!(scenario.arena.world.broken_invariant(player), None);
+    assert_eq!(scenario.arena.world.stale_cache(player), None);
+
+    let mut crowded = scenario.clone();
+    crowded.hunter("post", 'A');
+    assert_eq!(crowded.arena.world.broken_invariant(player), Some("two creatures share a cell"));
+    scenario.arena.set_terrain(at, crate::id("wall"));
+    assert_eq!(scenario.arena.world.broken_invariant(player), Some("a creature is inside a wall"));
+}

@@ -5,6 +5,7 @@ pub(crate) mod check;
 pub(crate) mod completions;
 pub(crate) mod describe;
 pub(crate) mod list;
+pub(crate) mod manual;
 pub(crate) mod new_pack;
 pub(crate) mod play;
 pub(crate) mod replay;

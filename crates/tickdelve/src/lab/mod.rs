@@ -10,11 +10,13 @@ mod items;
 mod load;
 mod merge;
 mod page;
+mod pillar;
 mod players;
 mod progress;
 mod results;
 mod runs;
 mod stats;
+mod weapons;
 
 use std::fmt::Display;
 
@@ -49,9 +51,12 @@ enum Experiment {
     Dummy(dummy::Flags),
     /// Who wins, this character or that monster?
     Fight(fight::Flags),
+    /// Which weapons kill that monster in the fewest actions, and which in the least time?
+    Weapons(weapons::Flags),
+    /// How often does circling a pillar open a gap before that monster lands a blow?
+    Pillar(pillar::Flags),
     /// How far does a bot get with this start, and what kills it?
     Runs(runs::Flags),
-
     /// What did this pack change?
     Compare(compare::Flags),
     /// Show a sample of the weapons and armour that drop at a depth
@@ -82,7 +87,8 @@ pub(crate) fn run(flags: &Flags, global: &GlobalFlags) -> Result<()> {
         Experiment::Load(flags) => report(&load::run(flags, &lab)?, global),
         Experiment::Runs(flags) => runs::run(flags, &lab, global),
         Experiment::Compare(flags) => report(&compare::run(flags, &lab, global)?, global),
-
+        Experiment::Weapons(flags) => report(&weapons::run(flags, &lab)?, global),
+        Experiment::Pillar(flags) => report(&pillar::run(flags, &lab)?, global),
         Experiment::Stats(flags) => stats::run(flags, &lab, global),
         Experiment::Merge(flags) => merge::run(flags, &lab, global),
         Experiment::Items(flags) => items::run(flags, &lab, global),

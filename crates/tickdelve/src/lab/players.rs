@@ -56,6 +56,6 @@ impl Players {
             starts = with_every_god(rules, &starts);
             ensure!(!starts.is_empty(), "no god would have this character");
         }
-        Ok(Question { bot, starts, games, shard: Shard::WHOLE, record: None })
+        Ok(Question { bot, starts, games, shard: Shard::WHOLE, record: None, soak: false })
     }
 }

@@ -21,6 +21,9 @@ pub(super) struct Flags {
     /// Write a recording of each game into this folder
     #[arg(long, value_name = "DIR")]
     record: Option<PathBuf>,
+    /// Check the game's invariants after each command, and fail if one is broken
+    #[arg(long)]
+    soak: bool,
     /// Play only this part of them, for `lab merge`
     #[arg(long, value_name = "I/N", default_value_t = Shard::WHOLE)]
     shard: Shard,
@@ -36,6 +39,7 @@ pub(super) fn run(flags: &Flags, lab: &Lab, global: &GlobalFlags) -> Result<()> 
     let question = Question {
         shard,
         record: flags.record.clone(),
+        soak: flags.soak,
         ..flags.players.question(&lab.rules, flags.games)?
     };
     if let Some(folder) = &flags.record {

@@ -56,6 +56,44 @@ fn lists_give_ids_and_names_and_follow_packs() {
 }
 
 #[test]
+fn every_promised_kind_is_listed_with_the_ids_that_scripts_use() {
+    let sandbox = Sandbox::new();
+    for (kind, promised) in [
+        ("species", "human naga minotaur troll spriggan centaur mummy ghoul vampire golem"),
+        ("species", "construct silent-spectre"),
+        ("backgrounds", "fighter gladiator berserker assassin hunter artificer wanderer monk"),
+        ("backgrounds", "chaos-knight abyssal-knight wizard elementalist necromancer summoner"),
+        ("backgrounds", "priest mindcrafter"),
+        ("gods", "slowness rage war destruction storms lore battle-magic necromancy curses"),
+        ("gods", "cards slime chaos exile forge"),
+        ("monsters", "kobold goblin cyclops hydra juggernaut orb-of-fire"),
+        ("spells", ""),
+        ("items", "club dagger whip quarterstaff bread"),
+        ("affixes", "steel human average sharp enchanted"),
+        ("affixes", "slay-orc slay-troll slay-evil slay-undead slay-demon"),
+        ("themes", "holy-avenger"),
+        ("blueprints", "sawblade core-exhaust gold-plating"),
+        ("meters", "charge"),
+        ("artifacts", ""),
+        ("vaults", ""),
+    ] {
+        let listed = sandbox.json(&format!("list {kind}"));
+        let ids = Vec::from_iter(listed.as_array().unwrap().iter().map(|entry| &entry["id"]));
+        let missing = promised.split_whitespace().find(|id| !ids.contains(&&json!(id)));
+        assert!(!ids.is_empty() && missing.is_none(), "{kind}: {missing:?}");
+    }
+}
+
+#[test]
+fn a_load_test_gives_the_promised_figures() {
+    let load = Sandbox::new().json("lab load --players 2 --seconds 1");
+    assert_eq!(load["players"], 2);
+    for key in ["fps", "frame_ms_p99", "input_ms_p99", "bytes_per_player_second"] {
+        assert!(load[key].is_number(), "{key}: {load}");
+    }
+}
+
+#[test]
 fn describe_takes_an_id_or_a_name_of_several_words() {
     let sandbox = Sandbox::new();
     let articles = sandbox.json("describe Orb of Fire");
@@ -97,6 +135,17 @@ fn a_closed_pipe_ends_a_command_quietly() {
 #[test]
 fn completions_name_the_commands() {
     assert!(Sandbox::new().run("completions bash").stdout.contains("describe"));
+}
+
+#[test]
+fn the_manual_has_a_page_for_each_command() {
+    let sandbox = Sandbox::new();
+    sandbox.json("manual man1");
+    for (page, words) in [("tickdelve", "roguelike"), ("tickdelve-lab-runs", "games")] {
+        let text = std::fs::read_to_string(sandbox.path(&format!("man1/{page}.1"))).unwrap();
+        assert!(text.contains(words), "{text}");
+    }
+    sandbox.refuses("manual man1/tickdelve.1", 1, "cannot write manual pages");
 }
 
 #[test]

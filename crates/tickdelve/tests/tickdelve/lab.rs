@@ -87,6 +87,8 @@ fn fights_go_to_the_stronger_and_equals_share_them() {
     let wins =
         |args: &str| lab.json(&format!("lab fight {args} --trials 2000"))["wins"].as_u64().unwrap();
     assert!(wins("--monster kobold") > 1800);
+    let duel = lab.json("lab fight --monster hydra --wield dagger+sharp+slay-orc --trials 7");
+    assert_eq!(duel, json!({ "trials": 7, "wins": 0, "draws": 0 }));
     assert_eq!(wins("--monster hydra"), 0);
     assert!(
         wins(
@@ -100,6 +102,31 @@ fn fights_go_to_the_stronger_and_equals_share_them() {
 }
 
 #[test]
+fn a_pillar_sheds_the_slow_and_never_the_swift() {
+    let lab = Sandbox::new();
+    let chases = |args: &str| lab.json(&format!("lab pillar {args} --trials 300"));
+    let gaps = |args: &str| chases(args)["gaps"].as_u64().unwrap();
+    assert!(gaps("--monster cyclops --species spriggan") > 280);
+    assert_eq!(chases("--monster orb-of-fire --species naga")["blows"], 300);
+    assert!((30..270).contains(&gaps("--monster goblin")));
+}
+
+#[test]
+fn heavy_weapons_save_actions_and_light_ones_save_time_for_each() {
+    let lab = Sandbox::new();
+    let ranking = lab.json("lab weapons --monster cyclops --mastery 14 --level 14 --trials 60");
+    let mean = |weapon: &str, key: &str| {
+        let own = ranking.as_array().unwrap().iter().find(|own| own["weapon"] == weapon);
+        own.unwrap()[key]["value"].as_f64().unwrap()
+    };
+    assert!(mean("greatsword", "actions") < mean("dagger", "actions"));
+    let delay = |weapon: &str| mean(weapon, "aut") / mean(weapon, "actions");
+    assert!(delay("dagger") < delay("greatsword"));
+    let small = lab.json("lab weapons --monster rat --species spriggan --trials 1");
+    assert!(small.as_array().unwrap().len() < ranking.as_array().unwrap().len());
+}
+
+#[test]
 fn results_depend_on_the_seed_and_not_on_the_threads() {
     let lab = Sandbox::new();
     for experiment in [
@@ -107,6 +134,8 @@ fn results_depend_on_the_seed_and_not_on_the_threads() {
         "fight --monster ogre --level 6",
         "runs --bot reckless --games 9",
         "items --depth 50 --count 99",
+        "pillar --monster goblin --trials 999",
+        "weapons --monster ogre --trials 9",
     ] {
         let with = |flags: &str| lab.json(&format!("lab {experiment} {flags}"));
         assert_eq!(with("--threads 1"), with("--threads 3"));
@@ -166,9 +195,9 @@ fn distinct(results: &[Value], key: &str) -> usize {
 fn the_careful_bot_plays_every_background_and_every_god() {
     let (lab, rules) = (Sandbox::new(), load(&[]).into_result().unwrap());
     let (backgrounds, gods) = (rules.backgrounds.count(), rules.gods.count());
-    let starts = unstuck(&lab, &format!("--all-starts --games {}", 2 * backgrounds));
+    let starts = unstuck(&lab, &format!("--soak --all-starts --games {}", 2 * backgrounds));
     assert_eq!(distinct(&starts, "background"), backgrounds);
-    assert_eq!(distinct(&unstuck(&lab, &format!("--all-gods --games {gods}")), "god"), gods);
+    assert_eq!(distinct(&unstuck(&lab, &format!("--soak --all-gods --games {gods}")), "god"), gods);
     lab.refuses("lab runs --all-gods --species golem", 1, "no god");
     lab.refuses("lab runs --all-starts --recommended", 2, "--recommended");
 }
@@ -196,6 +225,7 @@ fn a_careful_construct_applies_blueprints_and_lives_on_both_sides_of_charged() {
     let lab = Sandbox::new();
     let results = unstuck(&lab, "--games 24 --species construct --db runs.db");
     assert!(results.iter().any(|run| run["blueprints"] != json!([])));
+    assert!(results.iter().any(|run| run["deeds"]["items-absorbed"].as_u64() > Some(20)));
     let (mut low, mut all) = (0, 0);
     for run in &results {
         let thirds = run["tiers"]["charge"].as_array().unwrap();

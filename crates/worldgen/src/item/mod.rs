@@ -297,7 +297,7 @@ impl Item {
     }
 
     /// What craftsmanship gives and acid has taken.
-    pub fn mundane_plusses(&self, rules: &Rules) -> Plusses {
+    pub(crate) fn mundane_plusses(&self, rules: &Rules) -> Plusses {
         self.plusses_where(rules, true, |own| !rules.role(own.id).is_magical())
     }
 

@@ -7,7 +7,7 @@ use super::{Affixed, Item};
 
 impl Item {
     /// The affix that keeps this wear off it.
-    pub fn proof_against(&self, rules: &Rules, wear: Wear) -> Option<&Affixed> {
+    pub(crate) fn proof_against(&self, rules: &Rules, wear: Wear) -> Option<&Affixed> {
         self.affixes.iter().find(|own| rules[own.id].proof.contains(&wear))
     }
 
