@@ -34,6 +34,19 @@ pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<(), StoreError> {
     replace().map_err(StoreError::io("write", path))
 }
 
+/// As [`write`], for a file that holds the first `stored` of `bytes`. A crash may leave part of the rest.
+pub(crate) fn extend(path: &Path, bytes: &[u8], stored: usize) -> Result<(), StoreError> {
+    if stored == 0 || !fs::metadata(path).is_ok_and(|file| file.len() == stored as u64) {
+        return write(path, bytes);
+    }
+    let append = || {
+        let mut file = fs::File::options().append(true).open(path)?;
+        let appended = file.write_all(&bytes[stored..]).and_then(|()| file.sync_data());
+        appended.inspect_err(|_| drop(file.set_len(stored as u64)))
+    };
+    append().map_err(StoreError::io("write", path))
+}
+
 pub(crate) fn make_folder(path: &Path) -> Result<(), StoreError> {
     fs::create_dir_all(path).map_err(StoreError::io("make the folder", path))
 }

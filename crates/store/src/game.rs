@@ -24,6 +24,8 @@ pub struct Game {
     recorder: Recorder,
     started: u64,
     unranked: bool,
+    /// How much of the recording this process has put on disk.
+    recorded_bytes: usize,
     /// The last save that is known to be good, which becomes the backup.
     last_save: Option<Vec<u8>>,
     unsaved_commands: u32,
@@ -138,6 +140,7 @@ impl Game {
             recorder,
             started,
             unranked: false,
+            recorded_bytes: 0,
             last_save: None,
             unsaved_commands: 0,
             save_failure: None,
@@ -199,7 +202,9 @@ impl Game {
         // The recording goes first, so that it is never behind the save. The save is tried even if
         // the others fail, because it matters most.
         disk::make_folder(&self.dir.game_folder())?;
-        let recorded = self.recorder.write(&self.world, &self.dir.recording_file());
+        let recording = self.recorder.bytes(&self.world);
+        let recorded = disk::extend(&self.dir.recording_file(), recording, self.recorded_bytes);
+        self.recorded_bytes = if recorded.is_ok() { recording.len() } else { 0 };
         let backed_up =
             disk::write(&self.dir.backup_file(), self.last_save.as_ref().unwrap_or(&bytes));
         disk::write(&path, &bytes)?;

@@ -18,6 +18,8 @@ pub struct Recorder {
     player: PlayerId,
     file: Vec<u8>,
     reel: Option<Reel>,
+    /// Of as much of the file as has been marked.
+    checksum: flate2::Crc,
     reels_since_hash: u32,
     camera: Camera,
     log: Log,
@@ -75,11 +77,12 @@ impl Recorder {
     /// For such a host, once it has stored the [`Self::bytes`].
     pub fn forget_bytes(&mut self) {
         self.file.clear();
+        self.checksum.reset();
     }
 
     fn continuing(file: Vec<u8>, player: PlayerId) -> Self {
-        let (camera, log) = Default::default();
-        Self { player, file, reel: None, reels_since_hash: 0, camera, log }
+        let (camera, log, checksum) = Default::default();
+        Self { player, file, checksum, reel: None, reels_since_hash: 0, camera, log }
     }
 
     /// Call this after each command that `world` did not refuse.
@@ -110,8 +113,9 @@ impl Recorder {
 
     pub(crate) fn mark(&mut self, world: &World) -> Bookmark {
         let messages = self.log.to_vec();
-        let file = self.bytes(world);
-        Bookmark { length: file.len(), checksum: checksum(file), messages }
+        let length = self.bytes(world).len();
+        self.checksum.update(&self.file[self.checksum.amount() as usize..]);
+        Bookmark { length, checksum: self.checksum.sum(), messages }
     }
 
     pub(crate) fn messages(&self) -> impl Iterator<Item = &Message> {

@@ -141,3 +141,18 @@ fn one_that_was_tampered_with_does_not_verify() {
         );
     }
 }
+
+#[test]
+fn a_recording_that_vanishes_between_saves_is_written_whole_again() {
+    let (home, rules) = (Home::new(), sturdy());
+    let mut game = home.start(&rules);
+    for is_lost in [false, true, false] {
+        if is_lost {
+            home.write(RECORDING, "gone");
+        }
+        game.act(&Command::Wait).unwrap();
+        game.save().unwrap();
+        let recording = Recording::decode(home.read(RECORDING)).unwrap();
+        assert!(matches!(recording.verify(rules.clone()), Verdict::Verified { .. }));
+    }
+}
