@@ -29,7 +29,7 @@ pub use frequency::{DepthTable, Frequency};
 pub use id::{Entry, Id, IdMap, REFERENCE_MARK, Table, UnknownId};
 pub use loot::{Fittings, Loot};
 pub use origin::Standing;
-pub use pack::{Diagnostic, Loaded, Pack, Severity, load};
+pub use pack::{Diagnostic, Loaded, Pack, Severity, load, load_base};
 pub use property::{Grants, Prop, Property, Props, prop};
 pub use random::Rng;
 pub use rules::{Holds, Rules};

@@ -32,22 +32,33 @@ impl Loaded {
 
 /// Loads the base game with `overlays` on top of it, in order.
 pub fn load(overlays: &[Pack]) -> Loaded {
+    load_with(overlays, true)
+}
+
+/// The base game alone. The tests check its sense, so that each launch need not.
+pub fn load_base() -> Loaded {
+    load_with(&[], false)
+}
+
+fn load_with(overlays: &[Pack], checks_sense: bool) -> Loaded {
     let base = Pack::base();
     let packs: Vec<&Pack> = std::iter::once(&base).chain(overlays).collect();
     let report = Report::new(&packs);
-    let rules = build(&packs, &report).map(|mut rules| {
+    let rules = build(&packs, &report, checks_sense).map(|mut rules| {
         rules.packs = overlays.iter().map(|pack| pack.origin.clone()).collect();
         rules
     });
     Loaded { rules, diagnostics: report.finish() }
 }
 
-fn build(packs: &[&Pack], report: &Report<'_>) -> Option<Rules> {
+fn build(packs: &[&Pack], report: &Report<'_>, checks_sense: bool) -> Option<Rules> {
     let catalogue = Catalogue::gather(packs, report);
     let decoded = Rules::decode(&Decoder::new(&catalogue, report));
     // The checks follow references, which are only sound once everything has decoded.
     let mut rules = decoded.filter(|_| !report.has_errors())?;
-    check::check(&rules, &catalogue, report);
+    if checks_sense {
+        check::check(&rules, &catalogue, report);
+    }
     if report.has_errors() {
         return None;
     }

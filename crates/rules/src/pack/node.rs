@@ -4,7 +4,6 @@ use std::borrow::Cow;
 
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
-use xxhash_rust::xxh3::Xxh3Default;
 
 use super::Report;
 use super::diagnostic::Spot;
@@ -47,14 +46,8 @@ pub(crate) fn folded(text: Cow<'_, str>) -> Cow<'_, str> {
     }
 }
 
-/// The top-level fields of a file. Syntax errors are reported, and the rest of the file is kept.
-/// Its tokens are taken from `room`.
-pub(crate) fn parse<'a>(
-    text: &'a str,
-    file: u32,
-    room: &mut usize,
-    report: &Report<'_>,
-) -> Vec<Field<'a>> {
+/// Takes a file's tokens from `room`, or reports that there are too many.
+pub(super) fn fits(text: &str, file: u32, room: &mut usize, report: &Report<'_>) -> bool {
     let most = MOST_TOKENS_IN_A_FILE.min(*room);
     let tokens = toml_parser::Source::new(text).lex().take(most + 1).count();
     if tokens > most {
@@ -63,9 +56,14 @@ pub(crate) fn parse<'a>(
              {MOST_TOKENS} in all the packs"
         );
         report.error(Spot::new(file, 0..0), message);
-        return Vec::new();
+        return false;
     }
     *room -= tokens;
+    true
+}
+
+/// The top-level fields of a file. Syntax errors are reported, and the rest of the file is kept.
+pub(crate) fn parse<'a>(text: &'a str, file: u32, report: &Report<'_>) -> Vec<Field<'a>> {
     let (table, errors) = DeTable::parse_recoverable(text);
     for error in errors.into_iter().take_while(|_| !report.is_full()) {
         report.error(Spot::new(file, error.span().unwrap_or(0..0)), error.message().to_owned());
@@ -189,18 +187,18 @@ impl<'a> Node<'a> {
         }
     }
 
-    pub(crate) fn digest(&self, hasher: &mut Xxh3Default) {
+    pub(crate) fn digest(&self, bytes: &mut Vec<u8>) {
         match &self.value {
-            Value::Text(text) => hasher.update(folded(Cow::Borrowed(text)).as_bytes()),
-            Value::Number(number) => hasher.update(&number.to_le_bytes()),
-            Value::Flag(flag) => hasher.update(&[u8::from(*flag)]),
-            Value::List(list) => list.iter().for_each(|item| item.digest(hasher)),
+            Value::Text(text) => bytes.extend_from_slice(folded(Cow::Borrowed(text)).as_bytes()),
+            Value::Number(number) => bytes.extend_from_slice(&number.to_le_bytes()),
+            Value::Flag(flag) => bytes.push(u8::from(*flag)),
+            Value::List(list) => list.iter().for_each(|item| item.digest(bytes)),
             Value::Table(fields) => fields.iter().for_each(|field| {
-                hasher.update(field.key.as_bytes());
-                field.node.digest(hasher);
+                bytes.extend_from_slice(field.key.as_bytes());
+                field.node.digest(bytes);
             }),
             Value::Faulty => {}
         }
-        hasher.update(&[0xff]);
+        bytes.push(0xff);
     }
 }

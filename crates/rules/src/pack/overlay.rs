@@ -45,7 +45,11 @@ impl<'a> Catalogue<'a> {
             if let Some(fault) = &file.fault {
                 report.error(Spot::new(number, 0..0), fault.clone());
             }
-            for section in node::parse(&file.text, number, &mut tokens, report) {
+            let is_built_in = matches!(file.text, Cow::Borrowed(_));
+            if !is_built_in && !node::fits(&file.text, number, &mut tokens, report) {
+                continue;
+            }
+            for section in node::parse(&file.text, number, report) {
                 file_section(&mut kinds, pack, section, report);
             }
         }
@@ -74,10 +78,12 @@ impl<'a> Catalogue<'a> {
     }
 
     pub(crate) fn fingerprint(&self) -> u64 {
-        let mut hasher = Xxh3Default::new();
+        let (mut hasher, mut bytes) = (Xxh3Default::new(), Vec::new());
         for entry in self.0.values().flatten() {
+            bytes.clear();
+            entry.node.digest(&mut bytes);
             hasher.update(entry.key.as_bytes());
-            entry.node.digest(&mut hasher);
+            hasher.update(&bytes);
         }
         hasher.digest()
     }

@@ -140,3 +140,10 @@ fn a_monster_that_differs_only_in_numbers_is_warned_of_in_its_own_pack() {
     assert!(warning.message.ends_with("differs from `adder` only in numbers"));
     assert!(warnings(&format!("{twin}\nprops.reach = 1")).is_empty());
 }
+
+#[test]
+fn a_launch_gets_the_rules_that_are_checked_here() {
+    let [quick, checked] = [tickdelve_rules::load_base(), tickdelve_rules::load(&[])];
+    let fingerprint = |loaded: tickdelve_rules::Loaded| loaded.into_result().unwrap().fingerprint();
+    assert_eq!(fingerprint(quick), fingerprint(checked));
+}

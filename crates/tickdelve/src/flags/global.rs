@@ -51,7 +51,8 @@ fn load_folders(packs: &[PathBuf]) -> Loaded {
 
 /// The base game with the packs on top. Their errors are printed, and their warnings are not.
 pub(crate) fn rules_under(packs: &[PathBuf]) -> Result<Arc<Rules>> {
-    load_folders(packs).into_result().map(Arc::new).map_err(|errors| {
+    let loaded = if packs.is_empty() { tickdelve_rules::load_base() } else { load_folders(packs) };
+    loaded.into_result().map(Arc::new).map_err(|errors| {
         output::note(errors);
         Explained.into()
     })
