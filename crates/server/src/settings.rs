@@ -9,7 +9,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, ensure};
 use axum::http::Uri;
 use clap::ValueEnum;
-use serde::{Deserialize, Serialize};
+use serde::de::{DeserializeOwned, IntoDeserializer};
+use serde::{Deserialize, Deserializer, Serialize};
 use tickdelve_rules::text_file;
 
 const LARGEST_FILE: u64 = 64 << 10;
@@ -33,10 +34,12 @@ pub struct Settings {
     pub allow_clear_passwords: bool,
     /// Who may read the metrics, besides loopback.
     pub metrics_from: Vec<IpAddr>,
+    #[serde(deserialize_with = "in_any_case")]
     pub sign_up: SignUp,
     pub token_days: NonZeroU32,
     /// Whether each blow of the auto-retaliator, and each shot, needs a frame of its own.
     pub blow_limit: bool,
+    #[serde(deserialize_with = "in_any_case")]
     pub log: LogFormat,
     pub limits: Limits,
 }
@@ -68,6 +71,10 @@ pub struct Limits {
     pub sign_ups_per_hour: NonZeroU32,
     /// Keys, clicks or a bot's lines, on one connection.
     pub inputs_per_second: NonZeroU32,
+}
+
+fn in_any_case<'de, D: Deserializer<'de>, T: DeserializeOwned>(word: D) -> Result<T, D::Error> {
+    T::deserialize(String::deserialize(word)?.to_lowercase().into_deserializer())
 }
 
 const fn positive(number: u32) -> NonZeroU32 {

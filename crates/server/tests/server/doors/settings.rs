@@ -74,3 +74,9 @@ fn settings_that_cannot_work_are_refused_before_anything_is_bound() {
         assert!(error.contains(words), "{error}");
     }
 }
+
+#[test]
+fn a_choice_is_read_in_any_letter_case() {
+    let settings = read("sign-up = 'CLOSED'\nlog = 'Json'").unwrap();
+    assert_eq!(format!("{:?} {:?}", settings.sign_up, settings.log), "Closed Json");
+}
