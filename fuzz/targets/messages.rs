@@ -1,0 +1,72 @@
+//! Each line goes to a server's hall, as a browser's message if it is one, and else as a bot's.
+//! The hall lasts for the whole run, so a crash may need the inputs that came before it.
+
+#![no_main]
+
+use std::cell::RefCell;
+
+use ratatui::layout::Size;
+use tempfile::TempDir;
+use tickdelve_fuzz::RULES;
+use tickdelve_server::hall::{Hall, Options};
+use tickdelve_server::link::{self, Account, Kind, LinkId, Message, ToHall};
+use tickdelve_server::{Database, FromScreen};
+use tickdelve_ui::{Capabilities, Colours};
+
+const NAMES: [&str; 2] = ["Ann", "Bot"];
+
+struct Bench {
+    hall: Hall,
+    to_hall: ToHall,
+    links: u64,
+    _folder: TempDir,
+}
+
+thread_local!(static BENCH: RefCell<Bench> = RefCell::new(Bench::new()));
+
+impl Bench {
+    fn new() -> Self {
+        let (folder, (to_hall, inbox)) = (TempDir::new().expect("a folder"), link::channel());
+        let database = Database::open(folder.path()).expect("a database");
+        let add = "INSERT INTO accounts (name, password_hash, created) VALUES (?1, '', 0)";
+        for name in NAMES {
+            database.connect().and_then(|sql| sql.execute(add, [name])).expect("an account");
+        }
+        let options = Options { blow_limit: true, seed: Some(1.into()), probe: Box::new(()) };
+        let hall = Hall::open(RULES.clone(), &database, options, inbox).expect("a hall");
+        Self { hall, to_hall, links: 0, _folder: folder }
+    }
+
+    fn send(&mut self, message: Message) {
+        assert!(self.to_hall.try_send(message).is_ok());
+        self.hall.frame();
+    }
+
+    fn connect(&mut self, number: usize, kind: Kind) -> LinkId {
+        self.links += 1;
+        let account = Account { id: number as i64 + 1, name: NAMES[number].to_owned() };
+        self.send(Message::Connected { link: LinkId(self.links), account, kind });
+        LinkId(self.links)
+    }
+
+    fn visit(&mut self, text: &str) {
+        let capabilities = Capabilities { colours: Colours::True, unicode: true, plain: false };
+        let (outbox, frames) = link::outbox();
+        let screen =
+            self.connect(0, Kind::Screen { size: Size::new(80, 24), capabilities, outbox });
+        let (outbox, lines) = link::outbox();
+        let bot = self.connect(1, Kind::Bot { outbox });
+        for line in text.lines().take(40) {
+            self.send(match FromScreen::parse(line) {
+                Some(FromScreen::Input(input)) => Message::Input(screen, input),
+                Some(FromScreen::Size(size)) => Message::Resized(screen, size),
+                None => Message::Line(bot, line.to_owned()),
+            });
+            drop((frames.try_next(), lines.try_next()));
+        }
+        self.send(Message::Gone(screen));
+        self.send(Message::Gone(bot));
+    }
+}
+
+libfuzzer_sys::fuzz_target!(|text: &str| BENCH.with_borrow_mut(|bench| bench.visit(text)));
