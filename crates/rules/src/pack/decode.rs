@@ -6,7 +6,7 @@
 
 use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::fmt;
 
 use serde::de::value::{MapAccessDeserializer, SeqDeserializer, StrDeserializer};
@@ -27,7 +27,7 @@ const MOST_REREADINGS: usize = 64;
 pub(crate) struct Decoder<'a> {
     catalogue: &'a Catalogue<'a>,
     report: &'a Report<'a>,
-    indexes: BTreeMap<&'static str, BTreeMap<&'a str, u16>>,
+    indexes: HashMap<&'static str, HashMap<&'a str, u16>>,
     /// The innermost value that stopped this reading of an entry.
     culprit: Cell<Option<Spot>>,
     /// The values that stopped earlier readings of it.
@@ -199,7 +199,8 @@ impl<'a> At<'a> {
         let known = &self.decoder.indexes[kind];
         known.get(&*folded(Cow::Borrowed(key.trim()))).copied().unwrap_or_else(|| {
             if !self.decoder.report.is_full() {
-                let hint = suggest::hint(key, known.keys().copied());
+                let entries = self.decoder.catalogue.entries(kind);
+                let hint = suggest::hint(key, entries.iter().map(|entry| &*entry.key));
                 self.error(self.node.spot, format!("unknown {kind} `{key}`{hint}"));
             }
             0

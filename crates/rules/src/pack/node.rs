@@ -153,6 +153,7 @@ impl<'a> Node<'a> {
     /// Lays `over` on top: tables merge key by key, lists are replaced or extended, the rest replaced.
     pub(crate) fn merge(&mut self, over: Self, extend_lists: bool) {
         match (&mut self.value, over.value) {
+            (Value::Table(fields), Value::Table(changes)) if fields.is_empty() => *fields = changes,
             (Value::Table(fields), Value::Table(changes)) => {
                 for change in changes {
                     match fields.binary_search_by(|field| field.key.cmp(&change.key)) {

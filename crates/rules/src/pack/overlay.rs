@@ -1,7 +1,7 @@
 //! Gathers every pack's entries, and settles patches and inheritance between them.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use xxhash_rust::xxh3::Xxh3Default;
 
@@ -21,10 +21,18 @@ const MOST_ENTRIES: usize = 20_000;
 const MOST_VALUES: usize = 2_000_000;
 
 /// One pack's say on one entry.
+#[derive(Clone)]
 struct Layer<'a> {
     pack: usize,
     key_spot: Spot,
     node: Node<'a>,
+}
+
+impl Layer<'_> {
+    fn take_or_copy(&mut self, is_copied: bool) -> Self {
+        let left = if is_copied { self.node.clone() } else { Node::empty_table(self.key_spot) };
+        Self { node: std::mem::replace(&mut self.node, left), ..*self }
+    }
 }
 
 type Layers<'a> = BTreeMap<Cow<'a, str>, Vec<Layer<'a>>>;
@@ -139,12 +147,26 @@ fn file_section<'a>(
 
 fn settle<'a>(
     kind: &str,
-    layers: Layers<'a>,
+    mut layers: Layers<'a>,
     budget: &mut usize,
     report: &Report<'_>,
 ) -> Vec<Field<'a>> {
+    let parents: BTreeSet<String> = layers
+        .values()
+        .flatten()
+        .filter_map(|layer| match &layer.node.get("extends")?.value {
+            Value::Text(name) => Some(name.to_ascii_lowercase()),
+            _ => None,
+        })
+        .collect();
+    // Only what is extended is needed more than once, so the rest is moved and not copied.
+    let take = |(key, own): (&Cow<'a, str>, &mut Vec<Layer<'a>>)| {
+        let is_parent = parents.contains(&**key);
+        (key.clone(), own.iter_mut().map(|layer| layer.take_or_copy(is_parent)).collect())
+    };
+    let unsettled: Vec<(_, Vec<_>)> = layers.iter_mut().map(take).collect();
     let mut entries = Vec::new();
-    for (key, own) in layers.iter().take_while(|_| !report.is_full()) {
+    for (key, own) in unsettled.into_iter().take_while(|_| !report.is_full()) {
         let key_spot = own[0].key_spot;
         let template = own.iter().rev().find_map(|layer| layer.node.get("template"));
         match template.map(|node| (&node.value, node.spot)) {
@@ -155,14 +177,14 @@ fn settle<'a>(
             Some((Value::Flag(false), _)) | None => {}
             Some((_, spot)) => report.error(spot, "`template` must be true or false".to_owned()),
         }
-        let node = flatten(kind, key, &layers, 0, report)
+        let node = flatten(kind, &key, own, &layers, 0, report)
             .unwrap_or(Node { spot: key_spot, value: Value::Faulty });
         let Some(left) = budget.checked_sub(node.size()) else {
             report.error(key_spot, format!("the packs hold over {MOST_VALUES} values in all"));
             break;
         };
         *budget = left;
-        entries.push(Field { key: key.clone(), key_spot, node });
+        entries.push(Field { key, key_spot, node });
     }
     if kind == Property::KIND && !report.is_full() {
         let built_in: Vec<String> = property::built_in_keys().collect();
@@ -182,11 +204,11 @@ fn settle<'a>(
 fn flatten<'a>(
     kind: &str,
     key: &str,
+    own: Vec<Layer<'a>>,
     layers: &Layers<'a>,
     ancestry: usize,
     report: &Report<'_>,
 ) -> Option<Node<'a>> {
-    let own = layers.get(key)?;
     let mut whole = Node::empty_table(own[0].key_spot);
     if let Some(parent) = own.iter().rev().find_map(|layer| layer.node.get("extends")) {
         let fail = |message| {
@@ -197,19 +219,18 @@ fn flatten<'a>(
             return fail(format!("expected the id of a {kind}, found {}", parent.summary()));
         };
         let name = folded(Cow::Borrowed(name));
-        if !layers.contains_key(&*name) {
+        let Some(inherited) = layers.get(&*name) else {
             let hint = suggest::hint(&name, layers.keys().map(|key| &**key));
             return fail(format!("unknown {kind} `{name}`{hint}"));
-        }
+        };
         if ancestry >= LONGEST_ANCESTRY {
             return fail(format!(
                 "`{key}` extends itself, or over {LONGEST_ANCESTRY} entries in a row"
             ));
         }
-        whole.value = flatten(kind, &name, layers, ancestry + 1, report)?.value;
+        whole.value = flatten(kind, &name, inherited.clone(), layers, ancestry + 1, report)?.value;
     }
-    for layer in own {
-        let mut changes = layer.node.clone();
+    for Layer { node: mut changes, .. } in own {
         changes.take("extends");
         changes.take("template");
         if let Some(paths) = changes.take("unset") {
