@@ -12,9 +12,8 @@ use std::fmt;
 use serde::de::value::{MapAccessDeserializer, SeqDeserializer, StrDeserializer};
 use serde::de::{self, DeserializeOwned, DeserializeSeed, IntoDeserializer, Visitor};
 
-use super::diagnostic::Spot;
-use super::node::{Field, Node, Value, folded};
 use super::overlay::TUNING;
+use super::syntax::{Field, Node, Spot, Value, folded};
 use super::{Catalogue, Report};
 use crate::id::REFERENCE;
 use crate::rules::KINDS;

@@ -1,11 +1,11 @@
 //! Errors and warnings that point at a line of a pack.
 
 use std::cell::RefCell;
-use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
 use super::source::{File, Pack};
+use super::syntax::Spot;
 use crate::grammar::printable;
 
 const MOST_DIAGNOSTICS: usize = 200;
@@ -26,20 +26,6 @@ pub struct Diagnostic {
     pub message: String,
     /// The message with its line of source, ready to print.
     pub rendered: String,
-}
-
-/// A stretch of one of the files being loaded.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Spot {
-    pub(crate) file: u32,
-    start: u32,
-    end: u32,
-}
-
-impl Spot {
-    pub(crate) fn new(file: u32, bytes: Range<usize>) -> Self {
-        Self { file, start: bytes.start as u32, end: bytes.end as u32 }
-    }
 }
 
 /// Collects what is wrong while loading goes on.

@@ -4,7 +4,9 @@ mod decode;
 mod diagnostic;
 mod node;
 mod overlay;
+mod parsing;
 mod source;
+mod syntax;
 
 pub(crate) use decode::Decoder;
 pub(crate) use diagnostic::Report;

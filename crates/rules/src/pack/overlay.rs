@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::diagnostic::Spot;
-use super::node::{self, Field, Node, Value, folded};
+use super::parsing::each_section;
+use super::syntax::{Field, Node, Spot, Value, folded};
 use super::{Pack, Report};
 use crate::rules::KINDS;
 use crate::{Entry, Property, property, suggest};
@@ -44,23 +44,9 @@ impl<'a> Catalogue<'a> {
     pub(crate) fn gather(packs: &[&'a Pack], report: &Report<'_>) -> Self {
         let mut kinds: BTreeMap<&'static str, Layers<'a>> =
             KINDS.iter().chain(&[TUNING]).map(|&kind| (kind, Layers::new())).collect();
-        let files = packs
-            .iter()
-            .enumerate()
-            .flat_map(|(at, pack)| pack.files.iter().map(move |file| (at, file)));
-        let mut tokens = node::MOST_TOKENS;
-        for (number, (pack, file)) in (0..).zip(files) {
-            if let Some(fault) = &file.fault {
-                report.error(Spot::new(number, 0..0), fault.clone());
-            }
-            let is_built_in = matches!(file.text, Cow::Borrowed(_));
-            if !is_built_in && !node::fits(&file.text, number, &mut tokens, report) {
-                continue;
-            }
-            for section in node::parse(&file.text, number, report) {
-                file_section(&mut kinds, pack, section, report);
-            }
-        }
+        each_section(packs, report, |pack, section| {
+            file_section(&mut kinds, pack, section, report)
+        });
         let mut budget = MOST_VALUES;
         let settle = |(kind, layers)| (kind, settle(kind, layers, &mut budget, report));
         Self(kinds.into_iter().map(settle).collect())
