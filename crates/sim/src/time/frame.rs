@@ -89,6 +89,7 @@ impl World {
         }
         let (asides, is_free) = (std::mem::take(&mut pace.asides), pace.busy == Frames(0));
         let typed = pace.queued.take_if(|_| is_free);
+        pace.came_from.take_if(|_| is_free);
         stage.linger(index, running);
         for command in asides {
             match self.view(player).intend(&command) {
@@ -96,7 +97,12 @@ impl World {
                 Err(refusal) => refusals.push((player, refusal)),
             }
         }
-        match typed.map(|command| self.view(player).intend(&command)) {
+        match typed.as_ref().map(|command| self.view(player).intend(command)) {
+            Some(Ok(intent)) if self.view(player).gives_way(&intent) => {
+                let (mut stage, index) = self.stage_of(player);
+                stage.character_mut(index).pace.queued = typed;
+                return;
+            }
             Some(Ok(intent)) => return self.begin(player, intent),
             Some(Err(refusal)) => refusals.push((player, refusal)),
             None => {}
@@ -116,7 +122,10 @@ impl World {
         if let Some(Ok(intent)) =
             (!in_round && view.is_busy()).then(|| view.intend(&Command::Continue))
         {
-            return self.begin(player, intent);
+            if !view.gives_way(&intent) {
+                self.begin(player, intent);
+            }
+            return;
         }
         let target = if in_round { None } else { view.to_retaliate_on() };
         let (mut stage, index) = self.stage_of(player);
@@ -134,7 +143,8 @@ impl World {
             (&view.rules.tuning.shared, matches!(intent.act, Act::Melee(_) | Act::Shoot { .. }));
         let (calm_step, hold_back) =
             (Frames(tuning.calm_step.into()), Frames(tuning.hold_back.into()));
-        let is_calm_step = matches!(intent.act, Act::Step(_)) && view.is_shared() && view.is_calm();
+        let came_from = matches!(intent.act, Act::Step(_)).then(|| view.pos());
+        let is_calm_step = came_from.is_some() && view.is_shared() && view.is_calm();
         let idles = matches!(intent.act, Act::Wait | Act::Halt(_));
         let (mut stage, index) = self.stage_of(player);
         let frames_per_turn = stage.floor.frames_per_turn;
@@ -149,6 +159,7 @@ impl World {
         let (mut stage, index) = self.stage_of(player);
         let pace = &mut stage.character_mut(index).pace;
         pace.occupy(duration, 1, frames_per_turn);
+        pace.came_from = came_from;
         if is_calm_step {
             pace.busy = pace.busy.min(calm_step);
         }

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use tickdelve_rules::{Aut, Frames};
+use tickdelve_worldgen::Pos;
 
 use super::Duration;
 use super::round::Round;
@@ -27,6 +28,9 @@ pub(crate) struct Pace {
     /// The last frame in which it had its go, which a change of floor must not give it twice.
     #[serde(skip)]
     pub(super) last_frame: u64,
+    /// The cell that it left, while it is busy with that step.
+    #[serde(skip)]
+    pub(crate) came_from: Option<Pos>,
 }
 
 impl Pace {

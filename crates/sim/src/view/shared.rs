@@ -8,6 +8,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 use super::View;
 use crate::Comrade;
+use crate::action::{Act, Intent};
 
 impl<'a> View<'a> {
     pub fn is_shared(self) -> bool {
@@ -42,6 +43,16 @@ impl<'a> View<'a> {
     /// Whether the floor's clock is slowed, for anyone's sake.
     pub fn is_slowed(self) -> bool {
         self.floor.slowed
+    }
+
+    /// Whether a step waits for the player in its way to finish one of theirs. Otherwise two who
+    /// went the same way would change places for ever. A typed step waits only on their heels.
+    pub(crate) fn gives_way(self, intent: &Intent) -> bool {
+        let Act::Step(to) = intent.act else { return false };
+        let other = self.floor.actor_at(to).and_then(|index| self.floor.actors[index].character());
+        other
+            .and_then(|other| other.pace.came_from)
+            .is_some_and(|from| intent.then.is_some() || from == self.pos())
     }
 
     /// Whether no awake foe that can move is in view.

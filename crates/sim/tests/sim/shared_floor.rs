@@ -1,5 +1,5 @@
 use tickdelve_rules::Depth;
-use tickdelve_sim::{Command, Event, Who};
+use tickdelve_sim::{Command, Event, PlayerId, Who, World};
 use tickdelve_worldgen::Dir;
 
 use crate::{Scenario, build};
@@ -47,4 +47,62 @@ fn monsters_run_in_real_time_while_one_player_idles_and_another_leaves() {
     assert!((6..=7).contains(&attacks), "{attacks} attacks in the ten turns less three steps");
     assert_eq!(world.view(idler).depth(), Depth(1));
     assert!(world.view(leaver).depth() > Depth(1) && world.view(leaver).tally().aut > 90);
+}
+
+/// Runs the frame clock, with each player's command first given `lag` frames after the last one's.
+fn set_off(
+    world: &mut World,
+    orders: &[(PlayerId, Command)],
+    lag: usize,
+    held: bool,
+    frames: usize,
+) {
+    for frame in 0..frames {
+        for (number, (player, command)) in orders.iter().enumerate() {
+            if frame == number * lag || held && frame > number * lag {
+                world.submit(*player, command.clone());
+            }
+        }
+        world.tick();
+    }
+}
+
+fn crowd(drawing: &str, marks: &str) -> (Scenario, Vec<PlayerId>) {
+    let mut scenario = Scenario::new(drawing);
+    let mut players = vec![scenario.player];
+    for mark in marks.chars() {
+        players.push(scenario.arena.add_player(&build("human"), scenario.at(mark)).unwrap());
+    }
+    (scenario, players)
+}
+
+#[test]
+fn players_who_make_for_one_staircase_all_get_down_it() {
+    for drawing in ["########## #BA@....># ##########", "##### #.A.# #@>B# #...# #####"] {
+        for lag in [0, 1, 5, 20] {
+            let (mut scenario, players) = crowd(drawing, "AB");
+            let orders: Vec<_> = players.iter().map(|&player| (player, Command::Descend)).collect();
+            let world = &mut scenario.arena.world;
+            set_off(world, &orders, lag, false, 12 * 42);
+            let is_down = |&player: &PlayerId| world.view(player).depth() > Depth(1);
+            assert!(players.iter().all(is_down), "{drawing}, {lag} frames apart");
+        }
+    }
+}
+
+#[test]
+fn players_who_hold_a_key_in_a_corridor_get_along_it_in_file_or_head_on() {
+    let drawing = format!("{0} #{1}@A{1}# {0}", "#".repeat(24), ".".repeat(10));
+    for (way, lag) in [Dir::E, Dir::W].into_iter().flat_map(|way| [0, 1, 20].map(|lag| (way, lag)))
+    {
+        let (mut scenario, players) = crowd(&drawing, "A");
+        let start = scenario.view().pos();
+        let orders = [(players[0], Command::step(Dir::E)), (players[1], Command::step(way))];
+        let world = &mut scenario.arena.world;
+        set_off(world, &orders, lag, true, 8 * 42);
+        for player in players {
+            let gone = world.view(player).pos().distance(start);
+            assert!(gone >= 5, "{gone} cells in eight turns: {way:?}, {lag} frames apart");
+        }
+    }
 }

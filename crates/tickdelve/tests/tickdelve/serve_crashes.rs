@@ -3,9 +3,7 @@
 //! `TICKDELVE_KILLS=20` asks for more than the usual three.
 
 use std::collections::{BTreeMap, BTreeSet};
-
 use std::net::TcpStream;
-
 use std::thread;
 use std::time::{Duration, Instant};
 
