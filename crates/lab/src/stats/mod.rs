@@ -77,7 +77,7 @@ impl Lab {
             sweeper.sweep(self.trial_seed(sweep), depths, tally);
             for floor in floors.filter(|_| question.thorough) {
                 self.sample_rivals(floor, tally);
-                if floor % FLOORS_PER_DESCENT == 0 {
+                if brings_descent(floor) {
                     self.sample_descent(floor / FLOORS_PER_DESCENT, tally);
                 }
                 if floor % FLOORS_PER_DUEL == 0 {
@@ -90,6 +90,12 @@ impl Lab {
         let sweeps = question.shard.share_of(question.floors.div_ceil(width));
         Ok(self.sum(sweeps, trial, Tally::merged).named(&self.rules))
     }
+}
+
+/// One floor does in each stretch. Its place varies, or some shards would get every descent.
+fn brings_descent(floor: u64) -> bool {
+    let scattered = (floor / FLOORS_PER_DESCENT).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32;
+    floor % FLOORS_PER_DESCENT == scattered % FLOORS_PER_DESCENT
 }
 
 impl Sums {

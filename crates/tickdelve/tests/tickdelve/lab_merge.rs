@@ -24,6 +24,18 @@ fn shards_and_threads_change_no_byte_of_the_database_or_the_report() {
 }
 
 #[test]
+fn each_shard_takes_its_part_of_the_descents() {
+    let lab = Sandbox::new();
+    for part in 1..=2 {
+        lab.json(&format!("lab stats --floors 800 --shard {part}/2 --db part.db"));
+        let database = rusqlite::Connection::open(lab.path("part.db")).unwrap();
+        let descents: u64 =
+            database.query_row("SELECT sum(count) FROM descents", [], |row| row.get(0)).unwrap();
+        assert!((1..4).contains(&descents), "shard {part} has {descents} of the 4");
+    }
+}
+
+#[test]
 fn games_merge_too_even_when_a_shard_has_none() {
     let lab = Sandbox::new();
     for (games, shards) in [(5, 2), (1, 2)] {

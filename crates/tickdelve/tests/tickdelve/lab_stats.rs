@@ -16,22 +16,22 @@ fn column<T: rusqlite::types::FromSql>(lab: &Sandbox, file: &str, query: &str) -
 #[test]
 fn the_totals_are_those_of_the_database_and_do_not_depend_on_keeping_one() {
     let lab = Sandbox::new();
-    let totals = lab.json("lab stats --floors 300 --db all.db");
+    let totals = lab.json("lab stats --floors 400 --db all.db");
     let sum = |what: &str| column::<u64>(&lab, "all.db", &format!("SELECT {what}"))[0];
     let stored = json!({
-        "floors": 300,
+        "floors": 400,
         "cells": sum("sum(cells) FROM floors"),
         "monsters": sum("sum(count) FROM monsters"),
         "items": sum("sum(count) FROM items"),
     });
-    assert_eq!((&totals, &lab.json("lab stats --floors 300")), (&stored, &stored));
+    assert_eq!((&totals, &lab.json("lab stats --floors 400")), (&stored, &stored));
     assert_eq!(totals["monsters"], sum("sum(monsters * floors) FROM monster_counts"));
     assert_eq!(totals["items"], sum("sum(items * floors) FROM item_counts"));
     assert_eq!(sum("sum(count) FROM gear_power"), sum("sum(count) FROM gear_affixes"));
     assert!(sum("sum(carried) FROM items") > 0 && sum("sum(coins) FROM gold") > 0);
     assert_eq!(sum("sum(count) FROM descents"), 2);
-    assert_eq!(sum("sum(fights) FROM duels"), 30);
-    assert_ne!(totals, lab.json("lab stats --floors 300 --seed 2"));
+    assert_eq!(sum("sum(fights) FROM duels"), 40);
+    assert_ne!(totals, lab.json("lab stats --floors 400 --seed 2"));
 }
 
 #[test]
