@@ -12,6 +12,8 @@ use super::{AccountId, FAULT, Guest, Hall, contain};
 /// No drawing is begun this far into a frame, but for the first few. What can wait stops sooner.
 const BUDGET: Duration = Duration::from_micros(6000);
 const BUDGET_AT_LEISURE: Duration = Duration::from_micros(5200);
+/// For a pressing screen that the last frame had no time for: a long frame is better than a growing queue.
+const BUDGET_WHEN_LATE: Duration = Duration::from_micros(11_000);
 const FEWEST_DRAWN: usize = 4;
 /// Another thread joins in for each so many screens that are waiting, as far as there are cores.
 const SCREENS_FOR_A_THREAD: usize = 8;
@@ -41,6 +43,7 @@ pub(super) struct Share {
     used: u64,
     drawn: u64,
     stale_since: Option<u64>,
+    pressing_since: Option<u64>,
 }
 
 impl Share {
@@ -51,6 +54,14 @@ impl Share {
 
     pub(super) fn is_spent(&self, now: u64) -> bool {
         self.used > (now + FRAMES_OF_CREDIT) * MICROS_IN_A_FRAME
+    }
+
+    fn budget(&self, haste: Haste, now: u64) -> Duration {
+        match self.pressing_since {
+            Some(since) if since < now => BUDGET_WHEN_LATE,
+            _ if haste == Haste::Leisure => BUDGET_AT_LEISURE,
+            _ => BUDGET,
+        }
     }
 }
 
@@ -69,7 +80,13 @@ impl Guest {
             _ => Haste::Leisure,
         };
         let is_due = haste == Haste::Answer || now >= self.share.drawn + FEWEST_FRAMES_APART;
-        (is_due && !self.share.is_spent(now)).then_some((haste, since))
+        if !is_due || self.share.is_spent(now) {
+            return None;
+        }
+        if haste != Haste::Leisure {
+            self.share.pressing_since.get_or_insert(now);
+        }
+        Some((haste, since))
     }
 }
 
@@ -83,7 +100,7 @@ impl Guest {
         let (Some(subject), Some(visitor)) = (subject, &mut self.visitor) else { return false };
         visitor.draw(subject);
         self.share.charge(start.elapsed(), now);
-        (self.share.drawn, self.share.stale_since) = (now, None);
+        (self.share.drawn, self.share.stale_since, self.share.pressing_since) = (now, None, None);
         true
     }
 }
@@ -91,7 +108,6 @@ impl Guest {
 #[derive(Default)]
 struct Drawn {
     shown: Vec<AccountId>,
-
     longest_wait: u64,
     /// Those whose drawing panicked.
     faulty: Vec<AccountId>,
@@ -108,10 +124,11 @@ impl Hall {
         let helpers = (queue.len() / SCREENS_FOR_A_THREAD).min(rayon::current_num_threads() - 1);
         let (queue, drawn) = (Mutex::new(queue.into_iter().enumerate()), Mutex::<Drawn>::default());
         let next = || {
-            let (nth, turn) = queue.lock().ok()?.next()?;
-            let ((haste, _), ..) = turn;
-            let budget = if haste == Haste::Leisure { BUDGET_AT_LEISURE } else { BUDGET };
-            (nth < FEWEST_DRAWN || frame_start.elapsed() < budget).then_some(turn)
+            let (mut queue, elapsed) = (queue.lock().ok()?, frame_start.elapsed());
+            queue.find_map(|(nth, turn)| {
+                let ((haste, _), _, guest) = &turn;
+                (nth < FEWEST_DRAWN || elapsed < guest.share.budget(*haste, now)).then_some(turn)
+            })
         };
         let work = || {
             while let Some(((_, since), account, guest)) = next() {
