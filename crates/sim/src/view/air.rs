@@ -10,7 +10,7 @@ use crate::space::{Puff, hushes};
 impl<'a> View<'a> {
     /// Clouds do not stay long enough to be worth remembering, so only those in sight are known.
     pub fn cloud_at(self, pos: Pos) -> Option<Id<Cloud>> {
-        self.floor.clouds.get(&pos).filter(|_| self.in_sight(pos)).map(|puff| puff.id)
+        self.in_sight(pos).then(|| self.floor.clouds.get(&pos))?.map(|puff| puff.id)
     }
 
     /// A cloud in sight that would do something to the player.

@@ -38,7 +38,8 @@ impl<'a> View<'a> {
 
     #[inline]
     pub fn creature_at(self, pos: Pos) -> Option<Creature<'a>> {
-        self.creatures().find(|creature| creature.pos() == pos)
+        let is_occupied = self.floor.cache.occupied.has(pos);
+        is_occupied.then(|| self.creatures().find(|creature| creature.pos() == pos))?
     }
 
     /// Where something unseen attacked from during the last action, if that is still alongside.

@@ -72,7 +72,7 @@ impl View<'_> {
     /// `None` where nothing is known.
     pub fn tile(self, pos: Pos) -> Option<Tile> {
         let (rules, lit) = (self.rules, self.in_sight(pos));
-        if self.sensed().any(|foe| foe == pos) {
+        if self.floor.cache.occupied.has(pos) && self.sensed().any(|foe| foe == pos) {
             return Some(Tile {
                 glyph: '?',
                 ascii: '?',
