@@ -23,7 +23,7 @@ pub enum Trace {
         who: ActorId,
         cost: Energy,
     },
-    /// A monster used an ability on others, or set off a trap.
+    /// A monster used an ability on others, set off a trap, or let harm into the ground.
     Unleashed {
         who: ActorId,
     },

@@ -49,8 +49,10 @@ impl Stage<'_> {
             let claim =
                 victim.monster().and_then(|monster| monster.claim).filter(|_| self.floor.shared);
             self.touch_terrain([victim.pos], harm, self.culprit(cause).or(claim));
+            cause.user.into_iter().for_each(|user| self.trace_unleashing(user));
         }
-        let actor = &mut self.floor.actors[target]; // One whose own death is still playing out cannot die again.
+        let actor = &mut self.floor.actors[target];
+        // One whose own death is still playing out cannot die again.
         if actor.hp <= 0 || !actor.present {
             return;
         }

@@ -33,11 +33,17 @@ impl Stage<'_> {
         self.deliver(&self.rules[ability].usage, &cause, index, target);
     }
 
+    pub(crate) fn trace_unleashing(&mut self, user: usize) {
+        if self.floor.actors[user].side == Side::Dungeon {
+            self.floor.trace(Trace::Unleashed { who: self.floor.actors[user].id });
+        }
+    }
+
     pub(crate) fn deliver(&mut self, usage: &Usage, cause: &Cause, user: usize, target: Pos) {
         self.nested(|stage| {
             let from = stage.floor.actors[user].pos;
-            if stage.floor.actors[user].side == Side::Dungeon && !usage.aim.is_friendly() {
-                stage.floor.trace(Trace::Unleashed { who: stage.floor.actors[user].id });
+            if !usage.aim.is_friendly() {
+                stage.trace_unleashing(user);
             }
             let shot = Shot::of(usage, from, target);
             let path = shot.path(&*stage.floor);

@@ -9,7 +9,7 @@ use super::danger::Danger;
 use crate::action::Act;
 use crate::actor::Actor;
 use crate::time::{Deed, cost_span, gain_thousandths};
-use crate::{ActorId, Awareness, Command, Duration, Refusal};
+use crate::{ActorId, Awareness, Command, Duration, Refusal, SIGHT_RADIUS};
 
 /// No foe is reckoned to act more often than this in answer to one action.
 const MOST_ACTIONS: i32 = 1000;
@@ -151,6 +151,22 @@ impl Opening<'_> {
         }
     }
 
+    /// Whether the action is known to bring the player an ally, who may then strike at once.
+    pub(super) fn recruits(&self) -> bool {
+        let (view, rules) = (self.view, self.view.rules);
+        let usage = match *self.act {
+            Act::Use { letter, .. } => view.held(letter).and_then(|held| held.item.usage()),
+            Act::Ability { id, .. } => Some(&rules[id].usage),
+            Act::Cast { id, .. } => Some(&rules[id].usage),
+            _ => None,
+        };
+        usage.is_some_and(|usage| {
+            usage.contains(|effect| {
+                matches!(effect, Effect::Summon { .. } | Effect::Companion(_) | Effect::TurnCoat)
+            })
+        })
+    }
+
     pub(super) fn is_alert(&self, foe: &Actor) -> bool {
         foe.awareness() == Awareness::Hunting || self.touches(foe)
     }
@@ -183,6 +199,19 @@ impl Opening<'_> {
         spans.reduce(cover).unwrap_or_else(|| cost_span(costs, Deed::Step(100)))
     }
 
+    /// What a step can cost on ground that the player has never seen, if a foe has time to take one.
+    fn unseen_step_cost(&self, foe: &Actor, costs: &Costs, cheapest: i32) -> Option<Span> {
+        // Only the cost of an action before the last can change how many there are.
+        let steps = (actions(self.energy(foe).high, cheapest) - 1).min(SIGHT_RADIUS);
+        if foe.has(prop::ROOTED) || foe.pos.within(steps).all(|pos| self.view.seen().has(pos)) {
+            return None;
+        }
+        let possible = self.view.rules.terrains.iter().filter(|&(id, _)| foe.can_enter(id));
+        possible
+            .map(|(_, terrain)| cost_span(costs, Deed::step_into(terrain, foe.props())))
+            .reduce(cover)
+    }
+
     fn answer(&self, foe: &Actor, worst: i32, danger: &Danger) -> Option<Answer> {
         let (rules, monster) = (self.view.rules, foe.monster()?);
         let kind = &rules[monster.kind];
@@ -212,6 +241,8 @@ impl Opening<'_> {
         let step = if steady { costs } else { self.step_cost(foe, &kind.costs) };
         if !steady {
             costs = cover(cover(costs, cost(Deed::Wait)), step);
+            costs =
+                self.unseen_step_cost(foe, &kind.costs, costs.low).into_iter().fold(costs, cover);
         }
         let winds_up = kind.abilities.iter().any(|&id| rules[id].windup.is_some());
         let fewest = if danger.jostles || danger.slows && self.touches(foe) {

@@ -1,5 +1,5 @@
 use tickdelve_rules::{Depth, Energy, Rng, Span};
-use tickdelve_sim::{Awareness, Build, Command, Event, Side, Trace, Who};
+use tickdelve_sim::{ActorId, Awareness, Build, Command, Event, Side, Trace, Who};
 use tickdelve_worldgen::{Dir, Item, Pos};
 
 use crate::{ROOM, RULES, Scenario, build, id};
@@ -131,6 +131,99 @@ fn water_that_one_foe_could_let_in_carries_the_lightning_of_another() {
         trial.count(|event| matches!(event, Event::Hurt { who: Who::You, .. }))
     };
     assert!((0..300).map(suffered).sum::<usize>() > 0);
+}
+
+/// A `bomb` dies of any wound, and its `burst` is up to each test.
+fn with_bomb(burst: &str, drawing: &str) -> Scenario {
+    let rules = crate::rules_with(&format!(
+        r#"
+        monster.bomb = {{ extends = "post", hp = 1, triggers = [{{ on = "death", effects = [{{ use = "burst" }}] }}] }}
+        monster.heavy = {{ extends = "follower", speed = 20, costs.attack = 200 }}
+        ability.burst = {{ name = "burst", verb = "burst", use = {{ aim = "around", radius = 1, effects = [{burst}] }} }}
+        item.poker = {{ extends = "wand-of-flame", name = "poker", use = {{ aim = "smite", range = 6, effects = [{{ damage.amount = 9 }}] }} }}
+        "#
+    ));
+    let mut scenario = Scenario::under(rules, drawing, &build("human"));
+    scenario.toughen();
+    scenario.hunter("bomb", 'A');
+    scenario
+}
+
+#[track_caller]
+fn assert_hurts_within_the_forecast(scenario: &Scenario, command: &Command) {
+    let worst = scenario.view().forecast(command).unwrap().worst;
+    let suffered = |seed| {
+        let mut trial = scenario.trial(seed);
+        trial.act(command.clone());
+        damage_taken(&trial)
+    };
+    let most = (0..100).map(suffered).max().unwrap();
+    assert!((1..=worst).contains(&most), "{most} against {worst}");
+}
+
+#[track_caller]
+fn assert_answers_within_the_strip(scenario: &Scenario, foe: ActorId, command: &Command) {
+    let forecast = scenario.view().forecast(command).unwrap();
+    let range = forecast.answers.iter().find(|answer| answer.id == foe).unwrap().actions;
+    for seed in 0..100 {
+        let actions = scenario.trial(seed).answer(foe, command.clone()).1.len() as i32;
+        assert!((range.low..=range.high).contains(&actions), "{actions} against {range}");
+    }
+}
+
+#[test]
+fn what_a_new_ally_could_set_off_is_counted() {
+    let mut scenario = with_bomb("{ damage.amount = 40 }", ROOM);
+    let call = Command::use_item(scenario.give("scroll-of-hounds"));
+    assert_hurts_within_the_forecast(&scenario, &call);
+}
+
+#[test]
+fn a_burst_that_falls_short_can_still_light_the_powder() {
+    let fire = r#"{ damage = { amount = 40, harm = "fire" } }"#;
+    let mut scenario = with_bomb(fire, "###### #@..A# #..B.# ######");
+    let barrel = scenario.arena.world.rules().find("powder-barrel").unwrap();
+    scenario.arena.set_terrain(scenario.at('B'), barrel);
+    let poke = Command::use_item(scenario.give("poker"));
+    assert_hurts_within_the_forecast(&scenario, &poke);
+}
+
+#[test]
+fn a_caster_that_could_be_shoved_out_of_silence_is_counted() {
+    let rules = crate::rules_with(
+        r#"
+        item.ram = { extends = "club", name = "ram", weapon = { accuracy = 99, effects = [{ push = 2 }] } }
+        monster.hexer = { extends = "post", props.rooted = false, abilities = ["hex"] }
+        ability.hex = { name = "hex", verb = "hex", chance = 100, blocked-by = ["cannot-cast"], use = { aim = "smite", effects = [{ damage.amount = 40 }] } }
+        "#,
+    );
+    let gear = vec![Item::from_spec(&rules, "ram").unwrap()];
+    let mut scenario = Scenario::under(rules, ROOM, &Build { gear, ..build("silent-spectre") });
+    scenario.toughen();
+    scenario.hunter("hexer", 'A');
+    assert_eq!(scenario.view().forecast(&Command::Wait).unwrap().worst, 0);
+    assert_hurts_within_the_forecast(&scenario, &Command::Fight { force: true });
+}
+
+#[test]
+fn a_foe_that_a_burst_could_addle_may_not_keep_to_its_blows() {
+    let fumes = r#"{ status = { id = "confusion", turns = 5 } }"#;
+    let mut scenario = with_bomb(fumes, "###### #.@A.# #..B.# #....# ######");
+    let heavy = scenario.hunter("heavy", 'B');
+    let blow = Command::Attack { target: scenario.at('A'), force: true };
+    assert_answers_within_the_strip(&scenario, heavy, &blow);
+}
+
+#[test]
+fn ground_that_was_never_seen_may_slow_a_foe() {
+    let rules = crate::rules_with(
+        r#"monster.hare = { extends = "follower", speed = 22, props.afraid = true }"#,
+    );
+    let drawing = "############## #@.......A:::# ##############";
+    let mut scenario = Scenario::under(rules, drawing, &build("human"));
+    let hare = scenario.hunter("hare", 'A');
+    scenario.arena.set_energy(hare, Energy(0));
+    assert_answers_within_the_strip(&scenario, hare, &Command::Wait);
 }
 
 #[test]

@@ -26,6 +26,9 @@ impl Reckoning<'_> {
         let worst = effects.iter().map(|effect| match effect {
             Effect::Use(ability) if self.nesting < DEEPEST_NESTING => {
                 let usage = &rules[*ability].usage;
+                // One that falls short of the player can still light the ground, or addle a foe.
+                self.found.harms.extend(usage.effects.iter().filter_map(Effect::harm));
+                self.found.unsettled |= usage.contains(|own| matches!(own, Effect::Status { .. }));
                 let approach = if foe.has(prop::ROOTED) {
                     0
                 } else {

@@ -55,6 +55,8 @@ struct Findings {
     /// How often the player could be shoved, and the kinds of harm that could touch the ground.
     shoves: i32,
     harms: Vec<Id<Harm>>,
+    /// How far the player could shove a foe.
+    repulsion: i32,
     /// What the ground underfoot could be turned into.
     grounds: Vec<Id<Terrain>>,
     slows: bool,
@@ -67,6 +69,8 @@ struct Reckoning<'a> {
     defender: Props,
     /// The player may be dragged next to any foe.
     displaced: bool,
+    /// How much further off a foe may be shoved before it answers.
+    repulsion: i32,
     /// Others may rouse or hurt any foe.
     has_allies: bool,
     /// The most health that the player could have when a foe acts.
@@ -83,7 +87,8 @@ impl Danger {
             opening,
             defender,
             displaced: false,
-            has_allies: opening.view.creatures().any(|other| !other.is_foe()),
+            repulsion: 0,
+            has_allies: opening.recruits() || opening.view.creatures().any(|other| !other.is_foe()),
             health: opening.view.hp(),
             found: Findings::default(),
             nesting: 0,
@@ -93,13 +98,14 @@ impl Danger {
 
         let first = &reckoning.found;
         if first.displacement
+            || first.repulsion > 0 && foes.iter().any(|foe| !foe.auras.is_empty())
             || first.wear > 0
             || first.healing > 0 && first.reads_health
             || !first.doses.is_empty()
             || !first.boosts.is_empty()
         {
             let first = std::mem::take(&mut reckoning.found);
-            reckoning.displaced = first.displacement;
+            (reckoning.displaced, reckoning.repulsion) = (first.displacement, first.repulsion);
             reckoning.health = reckoning.health.saturating_add(first.healing);
             reckoning.defender.add(prop::AC, -first.wear * STEP_OF_WEAR);
             for (id, &doses) in first.doses.iter() {
@@ -209,8 +215,9 @@ impl Reckoning<'_> {
             return None;
         }
         let (rules, me) = (self.opening.view.rules, self.opening.view.me);
-        let furthest =
+        let walked =
             foe.pos.distance(self.opening.at) + self.opening.stray + (self.steps(foe) - 1).max(0);
+        let furthest = walked.saturating_add(self.repulsion);
         let steady = !self.displaced
             && !matches!(
                 self.opening.act,

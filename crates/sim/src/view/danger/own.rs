@@ -122,6 +122,11 @@ impl Reckoning<'_> {
                     }
                 }
                 Effect::Heal(_) | Effect::Noise(_) => {}
+                Effect::Push(cells) => {
+                    self.found.unsettled = true;
+                    let shoved = times.saturating_mul((*cells).into());
+                    self.found.repulsion = self.found.repulsion.saturating_add(shoved);
+                }
                 Effect::Pull | Effect::Leap | Effect::Swap | Effect::Blink => {
                     self.found.displacement = true
                 }
