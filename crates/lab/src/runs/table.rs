@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
-use super::{Grouping, Runs};
+use super::{Grouping, Run, Runs};
 use crate::interval::{Estimate, total};
 
 const KILLERS_SHOWN: usize = 10;
@@ -96,14 +96,12 @@ impl Runs {
 impl fmt::Display for Runs {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let all = self.all();
-        write!(
-            f,
-            "{} games, {} actions, {} stuck\nWins {}",
-            self.games,
-            self.actions,
-            self.stuck,
-            all.wins()
-        )?;
+        writeln!(f, "{} games, {} actions, {} stuck", self.games, self.actions, self.stuck)?;
+        for run in self.results.iter().filter(|run| run.stuck) {
+            let Run { seed, species, background, actions, .. } = run;
+            writeln!(f, "  stuck: seed {seed}, {species} {background}, after {actions} actions")?;
+        }
+        write!(f, "Wins {}", all.wins())?;
         let winners = all.only(|run| run.won);
         let medians = [
             ("actions", winners.median(|run| run.actions as i64)),
