@@ -35,6 +35,12 @@ impl Delver {
         self.idle > RESTLESS
     }
 
+    /// One that bars the way and never comes could be avoided and found again for ever. So, long
+    /// after all else has failed, it takes turns at closing in.
+    pub(crate) fn must_face_foes(&self) -> bool {
+        self.idle > FED_UP && (self.idle / RESTLESS).is_multiple_of(2)
+    }
+
     /// For one who is marooned: a step toward ground that has stairs, through whatever lies between.
     pub(crate) fn swim(&self, view: View<'_>) -> Option<Command> {
         if !self.is_restless() {
@@ -60,7 +66,7 @@ impl Delver {
     pub(crate) fn attack(&self, view: View<'_>) -> Option<Command> {
         let at_hand = view.unseen_attacker().is_some()
             || view.foes().any(|foe| foe.distance() == 1 && !foe.is_shunned());
-        let worth_it = if self.is_restless() {
+        let worth_it = if self.is_restless() && !self.must_face_foes() {
             at_hand && !self.idle.is_multiple_of(8)
         } else {
             at_hand || view.threat().is_some()

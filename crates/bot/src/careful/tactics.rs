@@ -80,7 +80,8 @@ impl Tactics {
         if desperate && let Some(command) = rescue(view, incoming, stakes > LOSING) {
             return Some(command);
         }
-        if (hopeless || hp * 5 < view.max_hp() * 2 || view.is_exiled())
+        let must_face = delver.must_face_foes() && hp == view.max_hp();
+        if (hopeless && !must_face || hp * 5 < view.max_hp() * 2 || view.is_exiled())
             && let Some(command) = self.flee(view, stakes)
         {
             return Some(command);

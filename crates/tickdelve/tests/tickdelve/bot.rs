@@ -19,6 +19,12 @@ hp = 500
 props.rooted = true
 abilities = ["chant"]
 
+[monster.doorman]
+extends = "chanter"
+name = "doorman"
+abilities = []
+attacks = [{ verb = "flatten", damage = 90 }]
+
 [ability.chant]
 name = "chant"
 verb = "chant"
@@ -231,4 +237,29 @@ fn it_swims_for_the_stairs_when_it_is_marooned() {
     let depth = room.view().depth();
     room.play(BotKind::Reckless, 450);
     assert!(room.view().tally().deepest > depth);
+}
+
+#[test]
+fn it_faces_in_the_end_a_foe_that_bars_the_way_and_never_comes() {
+    let drawing = "
+        #####################
+        #################...#
+        #################.###
+        #################A###
+        #################.###
+        #################.###
+        #################.###
+        #............<.@..###
+        #####################";
+    let mut arena = Arena::new(RULES.clone(), 1.into(), drawing);
+    let player = arena.add_player(&build("human", "fighter"), arena.mark('@')).unwrap();
+    let mut room = Room { arena, player };
+    room.hunter("doorman", 'A');
+    let mut bot = Bot::new(BotKind::Careful, 1);
+    while room.view().outcome().is_none() {
+        assert!(room.view().tally().actions < 2000, "it only peeks and flees");
+        let command = bot.decide(room.view());
+        room.arena.world.act(player, &command).unwrap();
+    }
+    assert!(room.view().tally().actions > 100, "it flees at first");
 }
