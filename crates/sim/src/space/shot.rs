@@ -51,7 +51,13 @@ impl Shot {
             Aim::Smite if self.from.distance(self.to) <= self.range => return vec![self.to],
             _ => return Vec::new(),
         }
-        let [first, second] = rays(self.from, self.to).map(|ray| {
+        let [first, second] = self.lines(obstacles);
+        let merit = |path: &Vec<Pos>| path.len().min(self.from.distance(self.to) as usize);
+        if merit(&second) > merit(&first) { second } else { first }
+    }
+
+    fn lines(&self, obstacles: &impl Obstacles) -> [Vec<Pos>; 2] {
+        rays(self.from, self.to).map(|ray| {
             let mut path = Vec::new();
             for pos in ray.take(self.range as usize).take_while(|&pos| !obstacles.is_solid(pos)) {
                 path.push(pos);
@@ -60,9 +66,19 @@ impl Shot {
                 }
             }
             path
-        });
-        let merit = |path: &Vec<Pos>| path.len().min(self.from.distance(self.to) as usize);
-        if merit(&second) > merit(&first) { second } else { first }
+        })
+    }
+
+    /// What else a bolt may touch if someone gets in its way: it takes the other line, or bursts early.
+    pub(crate) fn strays(&self, terrain: &impl Obstacles) -> Vec<Pos> {
+        if self.aim != Aim::Bolt {
+            return Vec::new();
+        }
+        let [first, second] = self.lines(terrain);
+        let between = (self.from.distance(self.to) - 1).max(0) as usize;
+        let forks = first.iter().take(between).ne(second.iter().take(between));
+        let stops = first.into_iter().chain(second.into_iter().filter(|_| forks));
+        stops.flat_map(|stop| self.area(&[stop], terrain)).collect()
     }
 
     /// The cells whose occupants it acts on, given its `path`.

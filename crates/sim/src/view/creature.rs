@@ -184,6 +184,9 @@ impl<'a> Creature<'a> {
         let (shot, terrain) = (Shot::of(usage, self.pos(), target), self.view.bare_terrain());
         let mut cells = shot.path(&terrain);
         cells.extend(shot.area(&cells, &terrain));
+        if self.view.creatures().any(|other| other.id() != self.id()) {
+            cells.extend(shot.strays(&terrain));
+        }
         if !usage.aim.needs_target() && usage.radius == 0 {
             cells.extend(
                 self.pos().within(usage.range.into()).filter(|&pos| self.view.in_sight(pos)),

@@ -226,6 +226,80 @@ fn ground_that_was_never_seen_may_slow_a_foe() {
     assert_answers_within_the_strip(&scenario, hare, &Command::Wait);
 }
 
+/// From each place near by, a gunner is about to loose its `shot` at the cell that the player has just left.
+fn with_gunners(shot: &str) -> Vec<(Scenario, Dir)> {
+    let rules = crate::rules_with(&format!(
+        r#"
+        monster.gunner = {{ extends = "post", props.rooted = false, abilities = ["shot"] }}
+        ability.shot = {{ name = "shot", verb = "fire", windup = "aim", chance = 100, use = {{ {shot}, range = 8, effects = [{{ damage.amount = 40 }}] }} }}
+        item.gust = {{ extends = "wand-of-flame", name = "gust", use = {{ aim = "smite", range = 6, effects = [{{ push = 2 }}] }} }}
+        "#
+    ));
+    let mut room = Scenario::under(rules.clone(), ROOM, &build("human"));
+    room.toughen();
+    let places = (2..5).flat_map(|x| (-2..3).map(move |y| (x, y)));
+    let wound_up = places.flat_map(|(x, y)| {
+        let (mut scenario, kind) = (room.clone(), rules.find("gunner").unwrap());
+        let at = scenario.at('@').offset(x, y);
+        let gunner = scenario.arena.add_monster(kind, at, Side::Dungeon, Awareness::Hunting);
+        while scenario.view().foes().all(|foe| foe.windup().is_none()) {
+            scenario.act(Command::Wait);
+        }
+        scenario.arena.set_energy(gunner, Energy(-20));
+        Dir::ALL.map(|dir| {
+            let mut aside = scenario.clone();
+            aside.act(Command::step(dir));
+            aside.arena.set_energy(gunner, Energy(5));
+            (aside, dir)
+        })
+    });
+    wound_up.collect()
+}
+
+/// Whether the command got the player hurt, which the forecast must then have said.
+#[track_caller]
+fn hurts_as_forecast(mut scenario: Scenario, command: Command) -> bool {
+    let worst = scenario.view().forecast(&command).unwrap().worst;
+    scenario.act(command);
+    let damage = damage_taken(&scenario);
+    assert!(damage <= worst, "{damage} against {worst}");
+    damage > 0
+}
+
+#[test]
+fn a_bolt_that_someone_could_deflect_or_set_off_early_marks_those_cells_too() {
+    for shot in [r#"aim = "bolt""#, r#"aim = "bolt", radius = 1"#] {
+        let mut hits_off_the_line = 0;
+        for (alone, dir) in with_gunners(shot) {
+            let (gunner, here) = (alone.view().foes().next().unwrap(), alone.view().pos());
+            let (line, taken) = (gunner.windup().unwrap().1, [here, here + dir, gunner.pos()]);
+            for &between in line.iter().filter(|pos| !taken.contains(pos)) {
+                let mut scenario = alone.clone();
+                let post = scenario.arena.world.rules().find("post").unwrap();
+                scenario.arena.add_monster(post, between, Side::Dungeon, Awareness::Asleep);
+                for (command, end) in [(Command::Wait, here), (Command::step(dir), here + dir)] {
+                    let is_hit =
+                        end != gunner.pos() && hurts_as_forecast(scenario.clone(), command);
+                    hits_off_the_line += usize::from(is_hit && !line.contains(&end));
+                }
+            }
+        }
+        assert!(hits_off_the_line > 0, "{shot}");
+    }
+}
+
+#[test]
+fn a_foe_that_is_shoved_while_it_winds_up_may_miss_its_marks() {
+    let mut hits_off_the_marks = 0;
+    for (mut scenario, _) in with_gunners(r#"aim = "beam""#) {
+        let marks = scenario.view().foes().next().unwrap().windup().unwrap().1;
+        let is_marked = marks.contains(&scenario.view().pos());
+        let gust = Command::use_item(scenario.give("gust"));
+        hits_off_the_marks += usize::from(hurts_as_forecast(scenario, gust) && !is_marked);
+    }
+    assert!(hits_off_the_marks > 0);
+}
+
 #[test]
 fn hidden_facts_change_nothing() {
     let forecast = |hide: &dyn Fn(&mut Scenario), affix: &str| {

@@ -98,7 +98,7 @@ impl Danger {
 
         let first = &reckoning.found;
         if first.displacement
-            || first.repulsion > 0 && foes.iter().any(|foe| !foe.auras.is_empty())
+            || first.repulsion > 0 && foes.iter().copied().any(is_changed_by_a_shove)
             || first.wear > 0
             || first.healing > 0 && first.reads_health
             || !first.doses.is_empty()
@@ -330,6 +330,7 @@ impl Reckoning<'_> {
                 .and_then(|creature| creature.windup())
                 .map(|(_, cells)| cells);
             let caught = self.displaced
+                || self.repulsion > 0
                 || cells.is_none_or(|cells| {
                     cells.iter().any(|cell| cell.distance(opening.at) <= opening.stray)
                 });
@@ -417,6 +418,11 @@ fn reshapes(rules: &Rules, id: Id<Status>) -> bool {
     let status = &rules[id];
     status.displaces(rules, status)
         || status.lasting && status.props.iter().any(|(prop, _)| rules[prop].flag)
+}
+
+/// It may leave an aura, or loose what it has wound up from somewhere else.
+fn is_changed_by_a_shove(foe: &Actor) -> bool {
+    !foe.auras.is_empty() || foe.monster().is_some_and(|monster| monster.windup.is_some())
 }
 
 /// One that winds up cannot land before the player has acted again. Cooldowns cannot be seen.
