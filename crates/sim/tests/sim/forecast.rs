@@ -179,6 +179,20 @@ fn what_a_new_ally_could_set_off_is_counted() {
 }
 
 #[test]
+fn an_ally_is_a_danger_only_while_it_is_confused() {
+    let mut scenario = Scenario::new(ROOM);
+    scenario.toughen();
+    let ally =
+        scenario.arena.add_monster(id("ogre"), scenario.at('A'), Side::Players, Awareness::Hunting);
+    let foe = scenario.hunter("post", 'B');
+    scenario.arena.set_energy(ally, Energy(5));
+    scenario.arena.set_energy(foe, Energy(-50));
+    assert_eq!(scenario.view().forecast(&Command::Wait).unwrap().worst, 0);
+    scenario.arena.inflict(ally, id("confusion"), 20);
+    assert_hurts_within_the_forecast(&scenario, &Command::Wait);
+}
+
+#[test]
 fn a_burst_that_falls_short_can_still_light_the_powder() {
     let fire = r#"{ damage = { amount = 40, harm = "fire" } }"#;
     let mut scenario = with_bomb(fire, "###### #@..A# #..B.# ######");

@@ -156,7 +156,24 @@ impl Danger {
 impl Reckoning<'_> {
     /// All that does not come from a foe's own hand, and does not wait for the turn to end.
     fn besides(&mut self, foes: &[&Actor]) -> i32 {
-        self.backfire(foes).saturating_add(self.own_doing()).saturating_add(self.underfoot(foes))
+        [self.backfire(foes), self.own_doing(), self.underfoot(foes), self.blunders()]
+            .into_iter()
+            .fold(0, i32::saturating_add)
+    }
+
+    /// What confused allies could do by stumbling into the player.
+    fn blunders(&mut self) -> i32 {
+        let (view, rules) = (self.opening.view, self.opening.view.rules);
+        let allies = view.creatures().filter(|other| !other.is_foe()).map(|other| other.actor);
+        let each = allies.filter(|ally| ally.has(prop::CONFUSED)).filter_map(|ally| {
+            let costs = &rules[ally.monster()?.kind].costs;
+            let approach = (self.distance(ally) - 1) * self.opening.step_cost(ally, costs).low;
+            let energy = self.opening.energy(ally).high - approach;
+            let rounds = actions(energy, cost_span(costs, Deed::Attack).low);
+            let vars = self.vars(ally.level(rules), ally.level(rules));
+            Some(self.round(ally, &vars, rounds).saturating_mul(rounds))
+        });
+        each.fold(0, i32::saturating_add)
     }
 
     fn vars(&self, level: i32, power: i32) -> Vars {
