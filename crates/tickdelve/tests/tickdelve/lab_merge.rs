@@ -56,6 +56,17 @@ fn games_merge_too_even_when_a_shard_has_none() {
 }
 
 #[test]
+fn the_table_names_each_stuck_game_and_no_other() {
+    let lab = Sandbox::new();
+    lab.json("lab runs --bot reckless --species naga --games 3 --seed kelp --db runs.db");
+    let jam = "UPDATE games SET stuck = 1, actions = 6000 WHERE number = 2";
+    Connection::open(lab.path("runs.db")).unwrap().execute_batch(jam).unwrap();
+    let table = lab.run("lab merge runs.db").stdout;
+    let named: Vec<&str> = table.lines().filter(|line| line.contains("stuck:")).collect();
+    assert_eq!(named, ["  stuck: seed kelp-2, naga fighter, after 6000 actions"]);
+}
+
+#[test]
 fn parts_that_are_not_one_whole_run_are_refused() {
     let lab = Sandbox::new();
     lab.pack("slow", "[tuning.time]\nstairs = 20");
