@@ -275,13 +275,15 @@ impl Client {
         self.dialogs.push((topic, Focus::default()));
     }
 
-    fn top_dialog(&self, subject: Subject<'_>) -> Option<Dialog> {
-        match (self.dialogs.last(), subject) {
-            (Some((topic, focus)), _) => Some(self.build(topic, subject, &focus.typed)),
-            (None, Subject::Menu(..)) => Some(self.build(&MenuTopic::Main.into(), subject, "")),
-            (None, Subject::Lobby(..)) => Some(self.build(&OnlineTopic::Lobby.into(), subject, "")),
-            (None, Subject::Game(_)) => None,
-        }
+    fn top_dialog(&mut self, subject: Subject<'_>) -> Option<Dialog> {
+        let mut dialog = match (self.dialogs.last(), subject) {
+            (Some((topic, focus)), _) => self.build(topic, subject, &focus.typed),
+            (None, Subject::Menu(..)) => self.build(&MenuTopic::Main.into(), subject, ""),
+            (None, Subject::Lobby(..)) => self.build(&OnlineTopic::Lobby.into(), subject, ""),
+            (None, Subject::Game(_)) => return None,
+        };
+        dialog.keep_rows_in_place(self.top_focus());
+        Some(dialog)
     }
 
     fn top_focus(&mut self) -> &mut Focus {

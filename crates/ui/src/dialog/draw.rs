@@ -27,7 +27,10 @@ impl Dialog {
     pub(crate) fn draw(&self, focus: &mut Focus, canvas: &mut Canvas<'_>, preferred: Rect) {
         let screen = canvas.area();
         focus.selected = focus.selected.min(self.entries().count().saturating_sub(1));
-        let width = self.natural_width().clamp(NARROWEST, WIDEST).min(screen.width);
+        // Centring a live dialog again as it grew would move its rows.
+        let is_placed = self.is_live && focus.placed_on.replace(screen) == Some(screen);
+        let narrowest = if is_placed { focus.frame.width } else { NARROWEST };
+        let width = self.natural_width().clamp(narrowest, WIDEST).min(screen.width);
         let inner = width.saturating_sub(2 * MARGIN.horizontal);
         let rows = self.shown_rows(inner);
         let footer = self.footer(focus.selected, inner);
@@ -41,13 +44,15 @@ impl Dialog {
         let tallest_detail = self.entries().map(|entry| detail_of(entry).len()).max().unwrap_or(0);
         let detail_height = tallest_detail.min(spare.into()) as u16;
         let rule_height = u16::from(footer_height + detail_height > 0);
-        let height = (fixed + list_height + detail_height + rule_height).min(screen.height);
+        let tallest = if is_placed { screen.bottom() - focus.frame.y } else { screen.height };
+        let height = (fixed + list_height + detail_height + rule_height).min(tallest);
 
         let fits = width <= preferred.width && height <= preferred.height;
         let room = if fits { preferred } else { screen };
         // A list that shrinks as one types would make a centred field jump about.
         let (x, y) = match self.field {
             Some(_) => (screen.x + (screen.width - width) / 2, screen.y),
+            None if is_placed => (focus.frame.x.min(screen.right() - width), focus.frame.y),
             None => (room.x + (room.width - width) / 2, room.y + (room.height - height) / 2),
         };
         focus.frame = Rect::new(x, y, width, height);

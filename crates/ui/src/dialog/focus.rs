@@ -3,6 +3,7 @@
 use ratatui::layout::{Position, Rect};
 use tickdelve_worldgen::Dir;
 
+use super::steady::SeenRow;
 use super::{Choice, Dialog};
 use crate::{Input, Key};
 
@@ -18,6 +19,10 @@ pub(crate) struct Focus {
     pub(super) page: usize,
     pub(super) frame: Rect,
     pub(super) spots: Vec<(Rect, Spot)>,
+    /// For a live dialog: its rows so far, and the screen on which its frame was placed.
+    pub(super) seen: Option<Vec<SeenRow>>,
+    pub(super) has_new_section: bool,
+    pub(super) placed_on: Option<Rect>,
 }
 
 /// Something to click on.
@@ -68,7 +73,7 @@ impl Focus {
                     Key::Backspace => drop(self.typed.pop()),
                     _ => {}
                 }
-                self.selected = 0;
+                (self.selected, self.seen, self.has_new_section) = (0, None, false);
                 None
             }
             Key::Pad(Dir::N) | Key::Char('8') => self.shift(dialog, -1),

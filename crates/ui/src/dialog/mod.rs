@@ -6,6 +6,7 @@
 mod draw;
 mod focus;
 mod recite;
+mod steady;
 
 use ratatui::style::Stylize;
 use tickdelve_sim::Command;
@@ -62,6 +63,9 @@ pub(crate) struct Dialog {
     is_paired: bool,
     /// It has nothing to go back to.
     is_root: bool,
+    /// Its entries can come and go while it is open, through no act of the player's.
+    is_live: bool,
+    has_headings: bool,
 }
 
 enum Row {
@@ -70,6 +74,8 @@ enum Row {
 }
 
 pub(crate) struct Entry {
+    /// What it stands for in a live dialog, if its label may change.
+    id: Option<String>,
     key: Option<char>,
     label: Text,
     aside: Text,
@@ -88,7 +94,11 @@ struct Button {
 impl Entry {
     pub(crate) fn new(key: Option<char>, label: impl Into<Text>, choice: Choice) -> Self {
         let (aside, detail, buttons) = Default::default();
-        Self { key, label: label.into(), aside, choice, detail, buttons }
+        Self { id: None, key, label: label.into(), aside, choice, detail, buttons }
+    }
+
+    pub(crate) fn id(self, id: impl ToString) -> Self {
+        Self { id: Some(id.to_string()), ..self }
     }
 
     /// Shown at the right edge.
@@ -128,6 +138,10 @@ impl Dialog {
         Self { is_paired: true, ..self }
     }
 
+    pub(crate) fn live(self) -> Self {
+        Self { is_live: true, ..self }
+    }
+
     pub(crate) fn root(self) -> Self {
         Self { is_root: true, ..self }
     }
@@ -148,6 +162,7 @@ impl Dialog {
     }
 
     pub(crate) fn heading(&mut self, heading: impl Into<String>) {
+        self.has_headings = true;
         self.text(tint(heading, ink::TIME).bold());
     }
 

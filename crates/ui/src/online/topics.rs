@@ -130,7 +130,7 @@ fn start(rules: &Rules, lodgings: &Lodgings, venue: Venue) -> Dialog {
 }
 
 fn company(online: &Online, in_lobby: bool) -> Dialog {
-    let mut dialog = Dialog::new(format!("Who is online ({})", online.company.len()));
+    let mut dialog = Dialog::new(format!("Who is online ({})", online.company.len())).live();
     for other in online.company.iter() {
         let (mark, choice) = if in_lobby && other.watchable {
             ("  watch", call(Call::Watch(other.name.clone())))
@@ -138,7 +138,7 @@ fn company(online: &Online, in_lobby: bool) -> Dialog {
             ("", Choice::Stay)
         };
         let label = strong(format!("{:<17}", other.name)) + plain(&other.doing);
-        dialog.entry(Entry::new(None, label, choice).aside(tint(mark, ink::GOOD)));
+        dialog.entry(Entry::new(None, label, choice).id(&other.name).aside(tint(mark, ink::GOOD)));
     }
     let label = if online.allows_watching { "stop others watching" } else { "let others watch" };
     dialog.button(Key::Char('a'), label, call(Call::AllowWatching(!online.allows_watching)));

@@ -107,11 +107,16 @@ pub(super) fn chooser(view: View<'_>, marked: &[Spot]) -> Dialog {
             total.unwrap_or((morsel.gain, morsel.gain.actions.into())),
         );
         let value = strong(format!("{:>6}", points(morsel.gain))).into();
+        let id = match morsel.spot {
+            Spot::Floor(_) => morsel.item.name(),
+            Spot::Pack(letter) => format!("{letter} {}", morsel.item.name()),
+        };
         let entry = Entry::new(
             key,
             joined([mark.into(), item::label(view, &morsel.item)], " "),
             swap(next.clone()),
         )
+        .id(id)
         .aside(joined([item::notes(view, &morsel.item), value], " "))
         .detail(outcome(view, gain, actions))
         .detail(pack::cost(view, "absorb", &send))

@@ -164,6 +164,9 @@ impl Topic {
             (Self::Online(topic), _) => {
                 context.online.map(|online| topic.dialog(subject, online)).unwrap_or_default()
             }
+            (Self::Game(topic), Subject::Game(view)) if view.is_shared() && topic.is_live() => {
+                topic.dialog(view, context).live()
+            }
             (Self::Game(topic), Subject::Game(view)) => topic.dialog(view, context),
             (Self::Menu(_) | Self::Game(_), _) => Dialog::default(),
         }
@@ -171,6 +174,30 @@ impl Topic {
 }
 
 impl GameTopic {
+    /// Whether monsters, other players or time can change what it lists in the shared world.
+    fn is_live(&self) -> bool {
+        use GameTopic::{Abilities, Absorb, Doors, Find, Give, Known, Meld, Memorise, Pack};
+        use GameTopic::{Blueprints, Cast, Floors, Hotkey, Party, Pile};
+        matches!(
+            self,
+            Pack(_)
+                | Pile
+                | Known
+                | Find
+                | Floors
+                | Doors
+                | Abilities
+                | Absorb(_)
+                | Meld
+                | Blueprints
+                | Cast
+                | Memorise
+                | Party
+                | Give(_)
+                | Hotkey(_)
+        )
+    }
+
     fn dialog(&self, view: View<'_>, context: Context<'_>) -> Dialog {
         match *self {
             Self::Pack(ref errand) => pack::chooser(view, errand),

@@ -160,6 +160,7 @@ pub(super) fn chooser(view: View<'_>, errand: &Errand) -> Dialog {
         let worn = held.slot.map(|_| held.letter);
         let compares = worn.is_none() || !matches!(errand, Errand::Browse | Errand::Complete(..));
         let entry = Entry::new(Some(held.letter), item::label(view, &held.item), choice.clone())
+            .id(row_id(&held))
             .aside(joined([item::notes(view, &held.item), place.into_iter().collect()], " "))
             .detail(cost(view, errand.verb_for(held), &choice))
             .detail(gist(view, &held.item, worn, compares))
@@ -172,6 +173,11 @@ pub(super) fn chooser(view: View<'_>, errand: &Errand) -> Dialog {
         );
     }
     dialog
+}
+
+/// It stays the same as the count or the charges change, but not if another item takes the letter.
+pub(super) fn row_id(held: &Held<'_>) -> String {
+    format!("{} {:?} {:?}", held.letter, held.item.class, held.item.kind)
 }
 
 /// What equipping or removing it would change, or else what it is for.

@@ -2,7 +2,7 @@
 
 use tickdelve_sim::{Command, FRAMES_PER_SECOND, Name, View};
 
-use super::{GameTopic, item, places};
+use super::{GameTopic, item, pack, places};
 use crate::Key;
 use crate::dialog::{Choice, Dialog, Entry};
 use crate::paint::ink;
@@ -103,6 +103,7 @@ pub(super) fn give(view: View<'_>, to: Name) -> Dialog {
     for held in view.pack().filter(|held| held.slot.is_none()) {
         let give = |count| Choice::Send(Command::Give { item: held.letter, count, to });
         let entry = Entry::new(Some(held.letter), item::label(view, &held.item), give(Some(1)))
+            .id(pack::row_id(&held))
             .button(Key::Enter, "give one", give(Some(1)));
         dialog.entry(if held.item.count > 1 {
             entry.button(Key::Char('*'), "give all", give(None))

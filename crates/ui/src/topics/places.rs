@@ -62,7 +62,9 @@ pub(super) fn find(view: View<'_>, context: Context<'_>) -> Dialog {
     }
     for (pos, label, _, gist) in finds {
         let travel = Choice::Send(Command::Travel { to: pos });
+        let id = format!("{label} {pos:?}");
         let entry = Entry::new(None, label, travel.clone())
+            .id(id)
             .aside(faint(bearing(view.pos(), pos)))
             .detail(gist)
             .button(Key::Enter, "go there", travel)

@@ -5,6 +5,7 @@ mod body;
 mod display;
 mod gods;
 mod items;
+mod live_lists;
 mod menu;
 mod play;
 mod replay;
