@@ -9,6 +9,7 @@ use crate::save::Header;
 use crate::{Scores, StoreError, Summary, disk};
 
 const APP: &str = "tickdelve";
+pub(crate) const SAVE_FILE: &str = "current.save";
 
 /// The folder of saves, recordings, morgue files and scores. Nothing is made until it is needed.
 #[derive(Clone, Debug)]
@@ -58,10 +59,19 @@ impl DataDir {
     /// Moves the unfinished game out of the way, as it is, and says where to.
     /// This is for one that cannot be loaded, and so cannot be abandoned.
     pub fn set_aside(&self) -> Result<PathBuf, StoreError> {
-        let _lock = self.lock()?;
+        self.move_game_aside(&self.lock()?)
+    }
+
+    pub(crate) fn move_game_aside(&self, _: &Lock) -> Result<PathBuf, StoreError> {
         let (from, to) = (self.game_folder(), self.vacancy("game")?);
         fs::rename(&from, &to).map_err(StoreError::io("move", &from))?;
         Ok(to)
+    }
+
+    /// Undoes [`Self::move_game_aside`], for when the game that was to replace it cannot be written.
+    pub(crate) fn move_game_back(&self, from: &Path) -> Result<(), StoreError> {
+        let _ = fs::remove_dir_all(self.game_folder());
+        fs::rename(from, self.game_folder()).map_err(StoreError::io("move back", from))
     }
 
     pub fn scores(&self) -> Result<Scores, StoreError> {
@@ -73,7 +83,7 @@ impl DataDir {
     }
 
     pub(crate) fn save_file(&self) -> PathBuf {
-        self.game_folder().join("current.save")
+        self.game_folder().join(SAVE_FILE)
     }
 
     pub(crate) fn backup_file(&self) -> PathBuf {
@@ -100,10 +110,12 @@ impl DataDir {
         self.root.join("recordings").join(format!("{game}.recording"))
     }
 
-    /// Copies a damaged file to where nothing will write over it.
-    pub(crate) fn keep_copy(&self, path: &Path) -> Result<(), StoreError> {
+    /// Copies a file to where nothing will write over it, and says where that is.
+    pub(crate) fn keep_copy(&self, path: &Path) -> Result<PathBuf, StoreError> {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        fs::copy(path, self.vacancy(&name)?).map(|_| ()).map_err(StoreError::io("copy", path))
+        let copy = self.vacancy(&name)?;
+        fs::copy(path, &copy).map_err(StoreError::io("copy", path))?;
+        Ok(copy)
     }
 
     fn vacancy(&self, name: &str) -> Result<PathBuf, StoreError> {

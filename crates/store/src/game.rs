@@ -1,6 +1,6 @@
 //! A solo game that keeps itself on disk.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{SystemTime, UNIX_EPOCH};
 
@@ -8,10 +8,10 @@ use tickdelve_rules::Rules;
 use tickdelve_sim::{Build, Command, Message, PlayerId, Refusal, View, World};
 use tickdelve_worldgen::Seed;
 
-use crate::data_dir::Lock;
+use crate::data_dir::{Lock, SAVE_FILE};
 use crate::ending::game_name;
 use crate::save::{Header, Save, write_apart};
-use crate::{DataDir, Ending, Obituary, Recorder, Recording, StoreError, disk};
+use crate::{DataDir, Ending, Obituary, Recorder, Recording, StoreError, Summary, disk};
 
 const COMMANDS_BETWEEN_SAVES: u32 = 300;
 
@@ -31,7 +31,16 @@ pub struct Game {
     unsaved_commands: u32,
     save_failure: Option<StoreError>,
     finished: bool,
+    replaced: Option<Replaced>,
     _lock: Lock,
+}
+
+/// A game that an import or an export took the place of.
+#[derive(Debug)]
+pub struct Replaced {
+    pub summary: Summary,
+    /// Where its save is kept.
+    pub file: PathBuf,
 }
 
 impl Game {
@@ -85,32 +94,61 @@ impl Game {
     }
 
     /// Makes the save at `path` the unfinished game, unranked. It replaces only another such, which
-    /// is set aside.
+    /// is set aside; see [`Game::replaced`].
     pub fn import(dir: &DataDir, rules: Arc<Rules>, path: &Path) -> Result<Self, StoreError> {
         let Save { world, player, .. } = Save::read(path, rules)?;
-        if Header::read(&dir.save_file()).is_ok_and(|header| header.unranked) {
-            dir.set_aside()?;
-        }
         let lock = dir.lock()?;
-        if dir.save_file().exists() {
-            return Err(StoreError::Unfinished(dir.root().to_owned()));
-        }
+        let old = match Header::read(&dir.save_file()) {
+            Ok(header) if header.unranked => Some((header.summary, dir.move_game_aside(&lock)?)),
+            Err(error) if error.is_not_found() => None,
+            _ => return Err(StoreError::Unfinished(dir.root().to_owned())),
+        };
         let started = free_second(dir, world.view(player), now());
         let recorder = Recorder::midway(&world, player);
         let mut game = Self::new(dir, lock, (world, player), recorder, started);
         game.unranked = true;
-        game.save().map(|()| game)
+        if let Err(error) = game.save() {
+            if let Some((_, folder)) = &old {
+                dir.move_game_back(folder)?;
+            }
+            return Err(error);
+        }
+        game.replaced =
+            old.map(|(summary, folder)| Replaced { summary, file: folder.join(SAVE_FILE) });
+        Ok(game)
+    }
+
+    /// The game that [`Game::import`] set aside.
+    pub fn replaced(&self) -> Option<&Replaced> {
+        self.replaced.as_ref()
     }
 
     /// Writes a copy of the unfinished game to `path`. There are then two, so neither is ranked.
-    pub fn export(dir: &DataDir, rules: Arc<Rules>, path: &Path) -> Result<(), StoreError> {
+    /// If the file held another game, or this one further on, a copy of that is kept.
+    pub fn export(
+        dir: &DataDir,
+        rules: Arc<Rules>,
+        path: &Path,
+    ) -> Result<Option<Replaced>, StoreError> {
         dir.unfinished()?.ok_or_else(|| StoreError::NoGame(dir.root().to_owned()))?;
         let mut game = Self::resume(dir, rules)?;
         let mut header = Header::new(game.view());
         (header.started, header.unranked) = (game.started, true);
-        write_apart(path, &header, &game.world)?;
-        game.unranked = true;
-        game.save()
+        let replaced = match Header::read(path) {
+            Ok(Header { summary, .. }) if !header.summary.follows(&summary) => {
+                Some(Replaced { summary, file: dir.keep_copy(path)? })
+            }
+            _ => None,
+        };
+        // The game is unranked first, so that a failure leaves no copy of one that is still ranked.
+        let was_unranked = std::mem::replace(&mut game.unranked, true);
+        if let Err(error) = game.save().and_then(|()| write_apart(path, &header, &game.world)) {
+            game.unranked = was_unranked;
+            // If this fails too, the first failure is still the one to tell of.
+            let _ = game.save();
+            return Err(error);
+        }
+        Ok(replaced)
     }
 
     fn from_save(dir: &DataDir, lock: Lock, save: Save) -> Self {
@@ -145,6 +183,7 @@ impl Game {
             unsaved_commands: 0,
             save_failure: None,
             finished: false,
+            replaced: None,
             _lock: lock,
         }
     }
@@ -216,6 +255,11 @@ impl Game {
     pub fn recording(&mut self) -> Result<Recording, StoreError> {
         let bytes = self.recorder.bytes(&self.world).to_vec();
         Recording::decode(bytes).map_err(|flaw| flaw.at(&self.dir.recording_file()))
+    }
+
+    /// It is over, and [`Game::finish`] has yet to succeed.
+    pub fn is_unfiled(&self) -> bool {
+        self.view().outcome().is_some() && !self.finished
     }
 
     /// Files the morgue, the recording and the score of a game that is over, then removes its save.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tickdelve_rules::Rules;
-use tickdelve_sim::{PlayerId, View, World};
+use tickdelve_sim::{Core, PlayerId, View, World};
 
 use crate::Flaw;
 use crate::format::{self, Format, LARGEST_BLOCK};
@@ -25,9 +25,16 @@ pub struct Run {
 impl Run {
     /// The save must be of the packs of `rules`. It may come from a stranger, so none is looked for.
     pub fn from_save(bytes: Vec<u8>, rules: Arc<Rules>) -> Result<Self, Flaw> {
-        let Save { header, world, player, .. } =
-            Save::decode(bytes, |needed| crate::packs::exactly(needed, rules))?;
-        Ok(Self { world, player, started: header.started, unranked: header.unranked })
+        Save::decode(bytes, |needed| crate::packs::exactly(needed, rules)).map(Self::of)
+    }
+
+    /// For a run that the server stored itself. It goes on under `rules`, whatever packs it had.
+    pub fn resume(bytes: Vec<u8>, rules: Arc<Rules>) -> Result<Self, Flaw> {
+        Save::decode(bytes, |_| Ok(rules)).map(Self::of)
+    }
+
+    fn of(Save { header, world, player, .. }: Save) -> Self {
+        Self { world, player, started: header.started, unranked: header.unranked }
     }
 
     pub fn to_save(&self) -> Result<Vec<u8>, Flaw> {
@@ -57,4 +64,9 @@ where
     T: Serialize + DeserializeOwned,
 {
     format::from_named(rules, &format::take_block(&mut RECORD.body(record)?)?)
+}
+
+/// As [`from_record`], but missing content is left out of the plan, so no change of content stops it.
+pub fn core_from_record(rules: &Rules, record: &[u8]) -> Result<Core, Flaw> {
+    format::world_from_named(rules, &format::take_block(&mut RECORD.body(record)?)?)
 }

@@ -28,6 +28,14 @@ pub struct Summary {
     pub over: bool,
 }
 
+impl Summary {
+    /// Whether this looks like the same game as `earlier`, and no less far on.
+    pub(crate) fn follows(&self, earlier: &Self) -> bool {
+        (&self.character, &self.seed) == (&earlier.character, &earlier.seed)
+            && self.actions >= earlier.actions
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Header {
     pub(crate) summary: Summary,
@@ -105,7 +113,7 @@ impl Save {
         let header = Header::take(&mut rest)?;
         let snapshot = format::take_block(&mut rest)?;
         let rules = rules_with(&header.packs)?;
-        let state = format::from_named(&rules, &snapshot)?;
+        let state = format::world_from_named(&rules, &snapshot)?;
         let world = World::restore(rules, state).map_err(Flaw::damaged)?;
         let player = world.players().next().ok_or_else(|| Flaw::damaged("it has no player"))?;
         Ok(Self { header, world, player, bytes })
@@ -123,12 +131,7 @@ pub fn write_save(path: &Path, world: &World, player: PlayerId) -> Result<(), St
 }
 
 pub(crate) fn write_apart(path: &Path, header: &Header, world: &World) -> Result<(), StoreError> {
-    match disk::read_start(path, 64) {
-        Ok(start) if !start.is_empty() => {
-            FORMAT.body(&start).map_err(|flaw| flaw.at(path))?;
-        }
-        _ => {}
-    }
+    FORMAT.may_replace(path)?;
     let bytes = header.encode_with(world).map_err(|flaw| flaw.at(path))?;
     disk::write(path, &bytes)
 }

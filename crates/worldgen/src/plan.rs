@@ -177,6 +177,24 @@ impl Plan {
         plan
     }
 
+    /// Gives a place to the branches, uniques, gods and blueprints of content that has been added
+    /// or put back. What already has a place keeps it.
+    pub fn add_new_content(&mut self, rules: &Rules) {
+        let mut fresh = Self::with_options(rules, self.seed.clone(), self.options);
+        fresh.gates.retain(|gate| self.gate(gate.branch).is_none());
+        fresh.uniques.retain(|new| self.uniques.iter().all(|old| old.1 != new.1));
+        fresh.altars.retain(|new| self.altars.iter().all(|old| old.1 != new.1));
+        self.gates.extend(fresh.gates);
+        self.uniques.extend(fresh.uniques);
+        self.altars.extend(fresh.altars);
+        // Blueprints and their materials are dealt together, so they are taken only as a whole.
+        if fresh.blueprints.len() > self.blueprints.len()
+            && self.blueprints.iter().all(|old| fresh.blueprints.contains(old))
+        {
+            (self.blueprints, self.plantings) = (fresh.blueprints, fresh.plantings);
+        }
+    }
+
     /// The floors of this game that last, and are not drawn by hand.
     fn generated_places<'a>(&'a self, rules: &'a Rules) -> impl Iterator<Item = Place> + 'a {
         let branches = [rules.tuning.start.branch]

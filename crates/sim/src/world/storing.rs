@@ -43,6 +43,19 @@ pub struct Snapshot {
     pub travellers: Vec<(u32, Traveller)>,
 }
 
+impl Core {
+    /// A shared world outlasts changes to content, so its plan takes in what they bring.
+    pub fn add_new_content(&mut self, rules: &Rules) {
+        self.plan.add_new_content(rules);
+    }
+
+    /// For a floor that could not be loaded. Its next visitor finds a new one, and forgets the old.
+    pub fn renew_floor(&mut self, place: Place) {
+        let generation = self.generations.entry(place).or_default();
+        *generation = generation.wrapping_add(1);
+    }
+}
+
 impl Traveller {
     /// Takes a character off a floor, which is then to be swept.
     fn leave(floor: &mut Floor, index: usize) -> Self {

@@ -2,8 +2,10 @@
 //! blocks. A block is a four-byte length and that much gzip, which carries the checksum.
 
 mod names;
+mod pruning;
 
 use std::io::{Read, Write};
+use std::path::Path;
 
 use flate2::Compression;
 use flate2::read::GzDecoder;
@@ -11,8 +13,8 @@ use flate2::write::GzEncoder;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::Flaw;
-pub(crate) use names::{from_named, to_named};
+use crate::{Flaw, StoreError, disk};
+pub(crate) use names::{from_named, to_named, world_from_named};
 
 /// After decompression.
 pub(crate) const LARGEST_BLOCK: usize = 16 << 20;
@@ -39,6 +41,16 @@ impl Format {
         };
         let (version, body) = parts().ok_or(Flaw::Foreign(self.name))?;
         self.accept(version).map(|()| body)
+    }
+
+    /// A mistyped path must not cost a file of another kind.
+    pub(crate) fn may_replace(self, path: &Path) -> Result<(), StoreError> {
+        match disk::read_start(path, 64) {
+            Ok(start) if !start.is_empty() => {
+                self.body(&start).map(drop).map_err(|flaw| flaw.at(path))
+            }
+            _ => Ok(()),
+        }
     }
 
     pub(crate) fn accept(self, version: u32) -> Result<(), Flaw> {

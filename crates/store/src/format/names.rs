@@ -10,6 +10,7 @@ use serde::de::DeserializeOwned;
 use tickdelve_rules::grammar::{list, printable};
 use tickdelve_rules::{REFERENCE_MARK, Rules};
 
+use super::pruning::prune_plan;
 use super::{IN_MEMORY, from_cbor, malformed, to_cbor};
 use crate::Flaw;
 
@@ -51,6 +52,27 @@ where
     to_named(rules, &value).map(|_| value)
 }
 
+/// As [`from_named`], for a world. Missing content that only its plan names is left out.
+pub(crate) fn world_from_named<T>(rules: &Rules, named: &[u8]) -> Result<T, Flaw>
+where
+    T: Serialize + DeserializeOwned,
+{
+    match from_named(rules, named) {
+        Err(Flaw::MissingIds(_)) => from_named(rules, &prune_plan(rules, named)?),
+        loaded => loaded,
+    }
+}
+
+pub(super) fn names_missing_content(rules: &Rules, named: &[u8]) -> Result<bool, Flaw> {
+    let mut is_missing = false;
+    rewrite_references(rules, named, |reference, _| {
+        let key = reference.token.text().ok_or_else(malformed)?;
+        is_missing |= !reference.keys.iter().any(|known| known == key);
+        Ok(())
+    })?;
+    Ok(is_missing)
+}
+
 struct Reference<'a> {
     kind: &'a str,
     keys: &'a [String],
@@ -77,14 +99,14 @@ fn rewrite_references(
     Ok(out)
 }
 
-struct Token<'a> {
-    header: Header,
-    whole: &'a [u8],
+pub(super) struct Token<'a> {
+    pub(super) header: Header,
+    pub(super) whole: &'a [u8],
     payload: &'a [u8],
 }
 
 impl<'a> Token<'a> {
-    fn take(cbor: &mut &'a [u8]) -> Result<Self, Flaw> {
+    pub(super) fn take(cbor: &mut &'a [u8]) -> Result<Self, Flaw> {
         let mut decoder = Decoder::from(*cbor);
         let header = decoder.pull().map_err(|_| malformed())?;
         let start = decoder.offset();
@@ -98,7 +120,7 @@ impl<'a> Token<'a> {
         Ok(Self { header, whole, payload: &whole[start..] })
     }
 
-    fn text(&self) -> Option<&'a str> {
+    pub(super) fn text(&self) -> Option<&'a str> {
         str::from_utf8(self.payload).ok().filter(|_| matches!(self.header, Header::Text(_)))
     }
 }

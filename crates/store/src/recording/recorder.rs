@@ -99,7 +99,9 @@ impl Recorder {
     }
 
     /// Writes the recording so far, ending on the hash of `world`. Recording can go on afterwards.
+    /// It replaces no file but an empty one or another recording.
     pub fn write(&mut self, world: &World, path: &Path) -> Result<(), StoreError> {
+        FORMAT.may_replace(path)?;
         disk::write(path, self.bytes(world))
     }
 

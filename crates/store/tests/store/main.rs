@@ -10,3 +10,4 @@ mod playing;
 mod recordings;
 mod reloading;
 mod samples;
+mod transfers;

@@ -40,7 +40,7 @@ pub(crate) fn run(flags: &Flags, global: &GlobalFlags) -> Result<()> {
     };
     // Once now, so that a path that cannot be written is found before the game is played.
     record(&mut session)?;
-    let talked = converse(&mut session);
+    let talked = converse(&mut session, record);
     record(&mut session)?;
     talked
 }
@@ -58,11 +58,18 @@ fn open(flags: &Flags, global: &GlobalFlags) -> Result<Session> {
     Ok(Session::new(world, player, recorder))
 }
 
-fn converse(session: &mut Session) -> Result<()> {
+fn converse(session: &mut Session, record: impl Fn(&mut Session) -> Result<()>) -> Result<()> {
     output::json(&session.greeting())?;
     let mut input = io::stdin().lock();
     while let Some(request) = Request::read(&mut input).context("cannot read standard input")? {
-        output::json(&session.answer(request))?;
+        let was_over = session.is_over();
+        let reply = session.answer(request);
+        if session.is_over() && !was_over {
+            // A program may kill this one as soon as it reads of the end. If this write fails, the
+            // one at the end of the input tries again and reports it.
+            let _ = record(session);
+        }
+        output::json(&reply)?;
     }
     Ok(())
 }

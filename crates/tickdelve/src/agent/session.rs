@@ -38,6 +38,10 @@ impl Session {
         Ok(self.recorder.as_mut().map_or(Ok(()), |recorder| recorder.write(&self.world, path))?)
     }
 
+    pub(super) fn is_over(&self) -> bool {
+        self.view().outcome().is_some()
+    }
+
     fn view(&self) -> View<'_> {
         self.world.view(self.player)
     }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 use serde_json::json;
-use tickdelve_store::Game;
+use tickdelve_store::{Game, Replaced, Summary};
 
 use crate::flags::GlobalFlags;
 use crate::output;
@@ -17,15 +17,23 @@ pub(crate) struct Flags {
 }
 
 pub(crate) fn export(flags: &Flags, global: &GlobalFlags) -> Result<()> {
-    Game::export(&global.data_dir()?, global.rules()?, &flags.file)?;
-    tell("Exported. This game is no longer ranked, here or anywhere.", global)
+    let replaced = Game::export(&global.data_dir()?, global.rules()?, &flags.file)?;
+    tell("Exported. This game is no longer ranked, here or anywhere.", replaced.as_ref(), global)
 }
 
 pub(crate) fn import(flags: &Flags, global: &GlobalFlags) -> Result<()> {
-    Game::import(&global.data_dir()?, global.rules()?, &flags.file)?;
-    tell("Imported, as an unranked game. Run tickdelve to continue it.", global)
+    let game = Game::import(&global.data_dir()?, global.rules()?, &flags.file)?;
+    tell("Imported, as an unranked game. Run tickdelve to continue it.", game.replaced(), global)
 }
 
-fn tell(words: &str, global: &GlobalFlags) -> Result<()> {
+fn tell(words: &str, replaced: Option<&Replaced>, global: &GlobalFlags) -> Result<()> {
+    if let Some(Replaced { summary, file }) = replaced {
+        let Summary { character, level, depth, .. } = summary;
+        output::note(format_args!(
+            "The game that this replaced ({character}, level {level}, depth {depth}) is kept.\n\
+             To go back to it, import {}",
+            file.display()
+        ));
+    }
     if global.json { output::json(&json!({ "unranked": true })) } else { output::print(words) }
 }

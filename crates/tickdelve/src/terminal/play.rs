@@ -29,8 +29,12 @@ struct Host {
     client: Client,
     /// The settings as they are on disk.
     stored: Settings,
+    /// The settings that it last tried to store.
+    tried: Settings,
     lobby: Lobby,
     game: Option<Game>,
+    /// A game that is over and off the screen, and whose end has yet to be stored.
+    unfiled: Option<Game>,
     /// It writes lines of text, and no screens.
     plain: bool,
 }
@@ -50,7 +54,9 @@ pub(crate) fn play(
     let plain = plain || stored.asks_for_speech();
     let mut console = if plain { Console::open_plain() } else { Console::open() }?;
     let client = Client::new(stored.clone(), Capabilities { plain, ..capabilities::detect() });
-    let mut host = Host { lobby: lobby(&dir), dir, rules, client, stored, game: None, plain };
+    let (lobby, tried) = (lobby(&dir), stored.clone());
+    let mut host =
+        Host { lobby, dir, rules, client, stored, tried, game: None, unfiled: None, plain };
     let mut request = new_game.and_then(|game| host.client.propose(&host.lobby, game));
     while request.take().is_none_or(|request| host.grant(request).is_continue()) {
         host.keep_settings();
@@ -58,12 +64,15 @@ pub(crate) fn play(
     }
     // The save comes before the terminal is touched again, since that may block or be gone.
     let unfinished = host.game.as_mut().filter(|game| game.view().outcome().is_none());
-    let saved = unfinished.map(Game::save).transpose().context("the game was not saved")?;
+    let saved = unfinished.map(Game::save).transpose().context("the game was not saved");
+    host.leave_game();
+    let filed = host.file().context("the end of the game was not stored");
+    let settings = host.store_settings();
     drop(console);
-    if saved.is_some() {
+    if saved?.is_some() {
         output::note("Saved. Run tickdelve again to continue.");
     }
-    Ok(())
+    filed.and(settings)
 }
 
 impl Host {
@@ -110,14 +119,43 @@ impl Host {
             },
             Request::Resume => self.resume(Game::resume),
             Request::ResumeBackup => self.resume(Game::resume_backup),
-            Request::Menu => (self.game, self.lobby) = (None, lobby(&self.dir)),
+            Request::Menu => {
+                self.leave_game();
+                let filed = self.file();
+                self.lobby = lobby(&self.dir);
+                if let Err(error) = filed {
+                    self.client.report(format!("the game was not filed: {error}"));
+                }
+            }
             Request::Online(_) => {}
             Request::Quit => return ControlFlow::Break(()),
         }
         ControlFlow::Continue(())
     }
 
+    fn leave_game(&mut self) {
+        if let Some(game) = self.game.take()
+            && game.is_unfiled()
+        {
+            self.unfiled = Some(game);
+        }
+    }
+
+    /// Tries again to store an end. Until it is stored, the save may hold a living character.
+    fn file(&mut self) -> Result<(), StoreError> {
+        let Some(game) = &mut self.unfiled else { return Ok(()) };
+        if let Err(error) = game.finish() {
+            // If at least the save can be written, the next launch files the game.
+            let _ = game.save();
+            return Err(error);
+        }
+        self.unfiled = None;
+        self.lobby = lobby(&self.dir);
+        Ok(())
+    }
+
     fn start(&mut self, NewGame { build, seed }: NewGame) -> Result<Game, StoreError> {
+        self.file()?;
         let seed = seed.unwrap_or_else(random_seed);
         if self.lobby.unfinished.is_some() {
             // The old game is given up only for one that can be made.
@@ -125,7 +163,8 @@ impl Host {
             match Game::resume(&self.dir, self.rules.clone()) {
                 Ok(mut old) => {
                     let _already_over = old.act(&Command::Abandon);
-                    old.finish()?;
+                    self.unfiled = Some(old);
+                    self.file()?;
                 }
                 Err(_) => drop(self.dir.set_aside()?),
             }
@@ -134,7 +173,7 @@ impl Host {
     }
 
     fn resume(&mut self, load: fn(&DataDir, Arc<Rules>) -> Result<Game, StoreError>) {
-        match load(&self.dir, self.rules.clone()) {
+        match self.unfiled.take().map_or_else(|| load(&self.dir, self.rules.clone()), Ok) {
             Ok(game) => {
                 self.client.enter(game.view(), &game.messages().cloned().collect::<Vec<_>>());
                 self.game = Some(game);
@@ -186,13 +225,22 @@ impl Host {
         trouble.into_iter().for_each(|trouble| self.client.report(trouble));
     }
 
+    /// A failure is told once. It is tried again at the next change, and on leaving.
     fn keep_settings(&mut self) {
-        if *self.client.settings() != self.stored {
-            self.stored = self.client.settings().clone();
-            if let Err(error) = settings_file::store(&self.dir.settings_file(), &self.stored) {
+        if *self.client.settings() != self.tried {
+            self.tried = self.client.settings().clone();
+            if let Err(error) = self.store_settings() {
                 self.client.report(format!("{error:#}"));
             }
         }
+    }
+
+    fn store_settings(&mut self) -> Result<()> {
+        if *self.client.settings() != self.stored {
+            settings_file::store(&self.dir.settings_file(), self.client.settings())?;
+            self.stored = self.client.settings().clone();
+        }
+        Ok(())
     }
 }
 
