@@ -60,7 +60,7 @@ impl Bench {
             self.send(match FromScreen::parse(line) {
                 Some(FromScreen::Input(input)) => Message::Input(screen, input),
                 Some(FromScreen::Size(size)) => Message::Resized(screen, size),
-                None => Message::Line(bot, line.to_owned()),
+                Some(FromScreen::Beat(_)) | None => Message::Line(bot, line.to_owned()),
             });
             drop((frames.try_next(), lines.try_next()));
         }

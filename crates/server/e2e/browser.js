@@ -15,12 +15,12 @@ export class Browser extends Player {
   sent = [];
   bytesReceived = 0;
 
-  static async open(stage, name, device = DESKTOP) {
+  static async open(stage, name, device = DESKTOP, address = stage.http) {
     const found = () => execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
     const executablePath = process.env.CHROMIUM ?? found();
     const browser = await chromium.launch({ executablePath, args: QUIET.map((what) => `--disable-${what}`) });
     stage.afterwards(() => browser.close());
-    const [page, home] = [await browser.newPage(device), `http://${stage.http}/`];
+    const [page, home] = [await (await browser.newContext(device)).newPage(), `http://${address}/`];
     const player = Object.assign(new Browser(), { name, page });
     page.setDefaultTimeout(45_000);
     page.on("pageerror", (error) => player.faults.push(error.stack));
@@ -59,6 +59,13 @@ export class Browser extends Player {
 
   press(key) {
     return this.page.keyboard.press(key);
+  }
+
+  /** Through the real clipboard. */
+  async paste(text) {
+    await this.page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+    await this.page.evaluate((copied) => navigator.clipboard.writeText(copied), text);
+    await this.press("ControlOrMeta+v");
   }
 
   /** Only if SCREENSHOTS names a folder. */

@@ -66,6 +66,22 @@ export class Player {
     await this.until("HP ");
   }
 
+  async enterPrivateRun() {
+    await this.until("Private run");
+    await this.type("p");
+    await this.until("Play now");
+    await this.type("p");
+    await this.until("Actions 0");
+  }
+
+  /** Opens the pack and closes it, so that every earlier key has had its effect. */
+  async countActions() {
+    await this.type("i");
+    await this.until("Pack:");
+    await this.press("Escape");
+    return Number((await this.until(/^(?![^]*Pack:)[^]*Actions (\d+)/))[1]);
+  }
+
   /** Waits until `read()` matches, doing `meanwhile` between looks. */
   async until(pattern, { read = () => this.screen(), meanwhile = () => sleep(30) } = {}) {
     const deadline = Date.now() + PATIENCE;

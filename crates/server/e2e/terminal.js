@@ -11,10 +11,10 @@ const [COLUMNS, ROWS] = [100, 30];
 const KEYS = { Enter: "\r", Tab: "\t", Escape: "\x1b" };
 
 /** With a key of its own, and nothing from the home folder of whoever runs the tests. */
-export function sshArguments(stage, name) {
+export function sshArguments(stage, name, address = stage.ssh) {
   const key = join(stage.folder, `${name}.key`);
   if (!existsSync(key)) execFileSync("ssh-keygen", ["-q", "-t", "ed25519", "-N", "", "-f", key]);
-  const [host, port] = stage.ssh.split(":");
+  const [host, port] = address.split(":");
   const options = [
     `UserKnownHostsFile=${join(stage.folder, "known_hosts")}`,
     "StrictHostKeyChecking=accept-new",
@@ -28,10 +28,10 @@ export class Terminal extends Player {
   #emulator = new xterm.Terminal({ cols: COLUMNS, rows: ROWS, allowProposedApi: true });
   #child;
 
-  constructor(stage, name) {
+  constructor(stage, name, { address, before = [] } = {}) {
     super();
     this.name = name;
-    const quoted = sshArguments(stage, name).map((word) => `'${word.replaceAll("'", "'\\''")}'`);
+    const quoted = [...before, ...sshArguments(stage, name, address)].map((word) => `'${word.replaceAll("'", "'\\''")}'`);
     const command = `stty cols ${COLUMNS} rows ${ROWS}; exec ssh ${quoted.join(" ")}`;
     const env = { ...process.env, TERM: "xterm-256color", SHELL: "/bin/sh" };
     this.#child = spawn("script", ["-qec", command, "/dev/null"], { env });
@@ -56,6 +56,11 @@ export class Terminal extends Player {
 
   type(text) {
     this.#child.stdin.write(text);
+  }
+
+  /** As a terminal does, it marks the text only if it has been asked to. */
+  paste(text) {
+    this.type(this.#emulator.modes.bracketedPasteMode ? `\x1b[200~${text}\x1b[201~` : text);
   }
 
   press(key) {

@@ -1,12 +1,20 @@
 // The forms: signing up, logging in, and looking after an account.
 
 import { call, reporting, request } from "./api.js";
+import { logOut } from "./logout.js";
 import { field, find, part, recall, remember } from "./page.js";
 
 /** @param {{name: string, token: string}} login */
 function keep({ name, token }) {
   remember("name", name);
   remember("token", token);
+}
+
+/** Leaves nothing in the account dialog for whoever opens it next. */
+function clearAccountDialog() {
+  for (const form of part("account").querySelectorAll("form")) form.reset();
+  part("keys").replaceChildren();
+  part("account-note").textContent = "";
 }
 
 /** @param {() => void} onLogin */
@@ -23,23 +31,9 @@ export async function prepareEntrance(onLogin) {
   field("name").value = recall("name");
   arrange();
   part("tabs").onchange = arrange;
-  part("login").onsubmit = reporting(note, async () => {
-    const typed = {
-      name: field("name").value.trim(),
-      password: field("password").value,
-      invitation: field("invitation").value,
-    };
-    keep(await call("POST", isNew.checked ? "sign-up" : "login", typed));
-    field("password").value = "";
-    field("is-returning").checked = true;
-    arrange();
-    onLogin();
-  });
 
   // A server that refuses this would refuse a password too, but only after it had been sent.
-  const enter = find("enter", HTMLButtonElement);
-  enter.disabled = true;
-  await reporting(note, async () => {
+  const askServer = async () => {
     const server = await call("GET", "server");
     policy = server.sign_up;
     part("tabs").hidden = policy === "closed";
@@ -47,13 +41,26 @@ export async function prepareEntrance(onLogin) {
     const host = location.hostname.replace(/^\[|\]$/g, "");
     const port = server.ssh_port === 22 ? "" : `-p ${server.ssh_port} `;
     part("ssh").textContent = `ssh ${port}NAME@${host}`;
-    part("terminal").hidden = enter.disabled = false;
+    part("terminal").hidden = false;
     arrange();
-    return note.textContent ?? "";
-  })(new Event("load"));
+  };
+  part("login").onsubmit = reporting(note, async () => {
+    await askServer();
+    const typed = {
+      name: field("name").value.trim(),
+      password: field("password").value,
+      invitation: field("invitation").value,
+    };
+    keep(await call("POST", isNew.checked ? "sign-up" : "login", typed));
+    field("password").value = field("invitation").value = "";
+    field("is-returning").checked = true;
+    arrange();
+    onLogin();
+  });
+  await askServer().catch((error) => (note.textContent = error.message));
 }
 
-/** @param {{onLogout: () => void, onNewToken: () => void, onClose: () => void}} handlers */
+/** @param {{onLogout: (message: string) => void, onNewToken: () => void, onClose: () => void}} handlers */
 export function prepareAccount({ onLogout, onNewToken, onClose }) {
   const dialog = find("account", HTMLDialogElement);
   /** @param {() => Promise<string | void>} action */
@@ -70,12 +77,8 @@ export function prepareAccount({ onLogout, onNewToken, onClose }) {
     row.append(name, remove);
     return row;
   };
-  /** @param {boolean} everywhere */
-  const logOut = (everywhere) =>
-    noted(async () => {
-      await call("POST", "logout", { everywhere });
-      onLogout();
-    });
+  /** @param {string} message */
+  const reportLogout = (message) => (part("login-note").textContent = message);
 
   part("open-account").onclick = noted(async () => {
     part("account-name").textContent = recall("name");
@@ -83,9 +86,12 @@ export function prepareAccount({ onLogout, onNewToken, onClose }) {
     listKeys(await call("GET", "keys"));
   });
   part("close-account").onclick = () => dialog.close();
-  dialog.onclose = onClose;
-  part("log-out").onclick = logOut(false);
-  part("log-out-everywhere").onclick = logOut(true);
+  dialog.onclose = () => {
+    clearAccountDialog();
+    onClose();
+  };
+  part("log-out").onclick = () => logOut(false, onLogout, reportLogout);
+  part("log-out-everywhere").onclick = () => logOut(true, onLogout, reportLogout);
   part("add-key").onsubmit = noted(async () => {
     listKeys(await call("POST", "keys", { key: field("key").value }));
     field("key").value = "";
@@ -94,8 +100,9 @@ export function prepareAccount({ onLogout, onNewToken, onClose }) {
     const [old, next] = [field("old-password"), field("new-password")];
     keep(await call("POST", "password", { old: old.value, new: next.value }));
     old.value = next.value = "";
+    listKeys({ keys: [] });
     onNewToken();
-    return "The password is changed, and every other login has ended.";
+    return "The password is changed. Every other login has ended, and your SSH keys are removed.";
   });
   part("download").onclick = noted(async () => {
     const href = URL.createObjectURL(await (await request("GET", "save")).blob());

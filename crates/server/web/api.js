@@ -2,22 +2,35 @@
 
 import { recall } from "./page.js";
 
+/** The server gives up on a request after a minute. */
+const LONGEST_WAIT = 70_000;
+
+let pending = new AbortController();
+
+/** Makes every call that is under way fail, so that no answer reaches the next person to log in. */
+export function cancelCalls() {
+  pending.abort();
+  pending = new AbortController();
+}
+
 /**
  * @param {string} method
  * @param {string} route
  * @param {object} [body] Sent as it is if it is a file, and otherwise as JSON.
+ * @param {{token?: string, signal?: AbortSignal}} [options]
  */
-export async function request(method, route, body) {
+export async function request(method, route, body, { token = recall("token"), signal = pending.signal } = {}) {
   const isFile = body instanceof Blob;
   const response = await fetch(`api/${route}`, {
     method,
     headers: {
-      Authorization: `Bearer ${recall("token")}`,
+      Authorization: `Bearer ${token}`,
       "Content-Type": isFile ? "application/octet-stream" : "application/json",
     },
     body: isFile ? body : JSON.stringify(body),
+    signal: AbortSignal.any([signal, AbortSignal.timeout(LONGEST_WAIT)]),
   }).catch(() => {
-    throw new Error("The server cannot be reached.");
+    throw new Error(signal.aborted ? "" : "The server cannot be reached.");
   });
   if (response.ok) return response;
   const refusal = await response.json().catch(() => ({}));

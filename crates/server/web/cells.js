@@ -86,6 +86,11 @@ export class Cells {
     return answered;
   }
 
+  clear() {
+    [this.columns, this.rows, this.#cells, this.#stamps] = [0, 0, [], []];
+    this.changedRows.clear();
+  }
+
   /** @param {number} y */
   row(y) {
     return this.#cells.slice(y * this.columns, (y + 1) * this.columns);

@@ -1,27 +1,34 @@
-// The WebSocket to the server, which is made again whenever it breaks.
+// The WebSocket to the server, which is made again whenever it breaks or stalls.
+// src/doors/heartbeat.rs describes the beats, by which the server drops keys that arrive late.
 
 /**
  * @typedef {object} Listener
  * @property {() => object} greeting
  * @property {(bytes: Uint8Array) => number} onCells Returns how many inputs have been answered.
  * @property {(lines: string[]) => void} onLog
- * @property {(message: string) => void} onBreak It will try again.
+ * @property {() => void} onReady Input is sent from now on.
+ * @property {(message: string) => void} onBreak Input is dropped until `onReady`. It will try again.
  * @property {(code: string, message: string) => void} onEnd It will not.
  */
 
-/** The server sends something every 10 s. */
-const LONGEST_SILENCE = 25_000;
+/** The server sends a beat every 0.4 s. After these silences the player is told, and it reconnects. */
+const [SILENCE_BEFORE_NOTICE, SILENCE_BEFORE_RETRY] = [1500, 4000];
+const SHORTEST_WAIT_TO_CONNECT = 5000;
 const [FIRST_PAUSE, LONGEST_PAUSE] = [250, 5000];
 /** The server ignores input that comes too fast, so an answer is waited for only this long. */
 const LONGEST_WAIT_FOR_ANSWER = 400;
 const WORTH_RETRYING = ["stopping", "stalled", "busy", "hung-up"];
+const STALLED = "The connection has stalled, and keys are ignored until it is back.";
 
 export class Connection {
   #listener;
   /** @type {WebSocket | undefined} */
   #socket;
-  #timer = 0;
+  #noticeTimer = 0;
+  #retryTimer = 0;
   #pause = FIRST_PAUSE;
+  #hasScreen = false;
+  #isReady = false;
   #sent = 0;
   #sentAt = 0;
   #answered = 0;
@@ -31,37 +38,43 @@ export class Connection {
     this.#listener = listener;
   }
 
-  open() {
+  /** @param {boolean} [reconnecting] Asks to go back into the game that was being played. */
+  open(reconnecting = false) {
     this.close();
     const url = new URL("ws/screen", location.href);
     url.protocol = url.protocol.replace("http", "ws");
     const socket = (this.#socket = new WebSocket(url));
     this.#sent = this.#answered = 0;
     socket.binaryType = "arraybuffer";
-    socket.onopen = () => this.tell(this.#listener.greeting());
+    socket.onopen = () => this.tell({ ...this.#listener.greeting(), reconnecting });
     socket.onmessage = ({ data }) => this.#hear(data);
     socket.onclose = () => this.#retry("The connection is lost.");
-    this.#expectNews();
+    // A slow network gets longer with each attempt.
+    const wait = SHORTEST_WAIT_TO_CONNECT + this.#pause;
+    this.#retryTimer = setTimeout(() => this.#retry("The server does not answer."), wait);
   }
 
   close() {
-    clearTimeout(this.#timer);
+    clearTimeout(this.#noticeTimer);
+    clearTimeout(this.#retryTimer);
+    this.#hasScreen = this.#isReady = false;
     if (!this.#socket) return;
     this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
     this.#socket.close();
     this.#socket = undefined;
   }
 
-  /**
-   * What is typed while the connection is down is dropped: it was meant for an old screen.
-   * @param {object} message
-   */
+  /** @param {object} message */
   tell(message) {
     if (this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(JSON.stringify(message));
   }
 
-  /** @param {object} input A key, a click or a turn of the wheel. */
+  /**
+   * What is typed while the connection is down or stalled is dropped: it was meant for an old screen.
+   * @param {object} input A key, a paste, a click or a turn of the wheel.
+   */
   send(input) {
+    if (!this.#isReady) return;
     this.tell(input);
     this.#sent++;
     this.#sentAt = performance.now();
@@ -75,14 +88,16 @@ export class Connection {
 
   /** @param {ArrayBuffer | string} data */
   #hear(data) {
-    this.#expectNews();
     if (typeof data !== "string") {
       this.#pause = FIRST_PAUSE;
       this.#answered = this.#listener.onCells(new Uint8Array(data));
       this.#sent = Math.max(this.#sent, this.#answered);
+      if (!this.#hasScreen) this.#resume();
+      this.#hasScreen = true;
       return;
     }
-    const { log, closed, message } = JSON.parse(data);
+    const { beat, late, log, closed, message } = JSON.parse(data);
+    if (beat !== undefined) this.#answerBeat(beat, late);
     if (log) this.#listener.onLog(log);
     if (WORTH_RETRYING.includes(closed)) {
       this.#retry(message);
@@ -92,16 +107,35 @@ export class Connection {
     }
   }
 
-  #expectNews() {
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.#retry("The server has gone quiet."), LONGEST_SILENCE);
+  /**
+   * @param {number} beat
+   * @param {boolean} isLate The server has not heard the last answers, so it would drop input.
+   */
+  #answerBeat(beat, isLate) {
+    this.tell({ beat });
+    if (isLate) return this.#stall();
+    clearTimeout(this.#noticeTimer);
+    clearTimeout(this.#retryTimer);
+    this.#noticeTimer = setTimeout(() => this.#stall(), SILENCE_BEFORE_NOTICE);
+    this.#retryTimer = setTimeout(() => this.#retry(STALLED), SILENCE_BEFORE_RETRY);
+    if (this.#hasScreen && !this.#isReady) this.#resume();
+  }
+
+  #resume() {
+    this.#isReady = true;
+    this.#listener.onReady();
+  }
+
+  #stall() {
+    this.#isReady = false;
+    this.#listener.onBreak(STALLED);
   }
 
   /** @param {string} why */
   #retry(why) {
     this.close();
     // At random, so that a restarted server does not get everyone back at once.
-    this.#timer = setTimeout(() => this.open(), this.#pause * (0.5 + Math.random()));
+    this.#retryTimer = setTimeout(() => this.open(true), this.#pause * (0.5 + Math.random()));
     this.#pause = Math.min(this.#pause * 2, LONGEST_PAUSE);
     this.#listener.onBreak(why);
   }

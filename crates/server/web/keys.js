@@ -2,10 +2,10 @@
 
 /** @import { Connection } from "./connection.js" */
 import { field, part } from "./page.js";
+import { listenToPastes, sendPaste } from "./paste.js";
 
 /** A keyboard's own delay is half a second, which is most of a turn in the shared world. */
 const [HOLD_DELAY, HOLD_EVERY] = [200, 60];
-const LONGEST_PASTE = 200;
 /** So that Backspace has something to delete, which is how a phone's keyboard reports it. */
 const FILLER = " ";
 /** Copy, paste, reload and the like stay with the browser. */
@@ -90,10 +90,6 @@ class Held {
 /** @param {Connection} connection */
 export function listenToKeys(connection) {
   const [held, screen, typing] = [new Held(connection), part("screen"), field("typing")];
-  /** @param {string} text */
-  const type = (text) => {
-    for (const key of [...text.replace(/\p{Cc}/gu, " ")].slice(0, LONGEST_PASTE)) connection.send({ key });
-  };
 
   for (const element of [screen, typing]) {
     element.addEventListener("keydown", (event) => {
@@ -111,18 +107,20 @@ export function listenToKeys(connection) {
     element.addEventListener("keyup", ({ key }) => held.release(DIRECTIONS.get(key) ?? key));
     element.addEventListener("blur", () => held.release());
   }
-  document.addEventListener("paste", (event) => {
-    if (document.activeElement === screen) type(event.clipboardData?.getData("text") ?? "");
-  });
+  listenToPastes(connection, [screen, typing]);
 
   // A phone's keyboard edits a field, and may rewrite a whole word. The game gets the difference.
   let typed = [FILLER];
-  typing.addEventListener("input", () => {
+  typing.addEventListener("input", (event) => {
     const now = [...typing.value];
     const differsAt = typed.findIndex((letter, index) => letter !== now[index]);
     const kept = differsAt < 0 ? typed.length : differsAt;
     typed.slice(kept).forEach(() => connection.send({ key: "Backspace" }));
-    type(now.slice(kept).join(""));
+    // Several letters at once are a suggested word or the keyboard's own clipboard, and not commands.
+    const added = now.slice(kept).join("");
+    const isCopied = event instanceof InputEvent && /^insertFrom(Paste|Drop)/.test(event.inputType);
+    if (/^[^\p{Cc}\p{Cs}]$/u.test(added) && !isCopied) connection.send({ key: added });
+    else sendPaste(connection, added);
     if (now.length === 0) typing.value = FILLER;
     typed = [...typing.value];
   });

@@ -5,7 +5,7 @@ import { Cells } from "./cells.js";
 import { Connection } from "./connection.js";
 import { Display } from "./display.js";
 import { listenToKeys } from "./keys.js";
-import { find, part, recall, remember } from "./page.js";
+import { field, find, part, recall, remember } from "./page.js";
 import { listenToPointer } from "./pointer.js";
 
 const MOST_LOG_LINES = 100;
@@ -26,7 +26,6 @@ const connection = new Connection({
     const answered = cells.apply(bytes);
     display.refresh();
     mirror();
-    part("curtain").hidden = true;
     return answered;
   },
   onLog(lines) {
@@ -34,6 +33,7 @@ const connection = new Connection({
     log.append(...lines.map((textContent) => Object.assign(document.createElement("p"), { textContent })));
     while (log.childElementCount > MOST_LOG_LINES) log.firstElementChild?.remove();
   },
+  onReady: () => (part("curtain").hidden = true),
   onBreak: (why) => drawCurtain(`${why} Reconnecting…`, false),
   onEnd(code, message) {
     if (code !== "logged-out") drawCurtain(message, true);
@@ -83,6 +83,11 @@ function showEntrance(message) {
   connection.close();
   remember("token", "");
   find("account", HTMLDialogElement).close();
+  // The next person to log in here must not see this one's game or chat.
+  cells.clear();
+  canvas.getContext("2d")?.clearRect(0, 0, canvas.width, canvas.height);
+  for (const id of ["log", "mirror"]) part(id).replaceChildren();
+  field("typing").value = "";
   [part("game").hidden, part("entrance").hidden] = [true, false];
   part("login-note").textContent = message;
   part(recall("name") ? "password" : "name").focus();
@@ -108,7 +113,11 @@ visualViewport?.addEventListener("resize", () => {
 part("smaller").onclick = () => zoom(-1);
 part("larger").onclick = () => zoom(1);
 part("rejoin").onclick = play;
-prepareAccount({ onLogout: () => showEntrance(""), onNewToken: play, onClose: () => canvas.focus() });
+// Another tab has logged out, perhaps without reaching the server.
+addEventListener("storage", () => {
+  if (!part("game").hidden && !recall("token")) showEntrance("");
+});
+prepareAccount({ onLogout: showEntrance, onNewToken: play, onClose: () => canvas.focus() });
 if (recall("token")) play();
 else showEntrance("");
 await prepareEntrance(play);

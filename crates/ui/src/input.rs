@@ -5,7 +5,7 @@ use std::fmt;
 use ratatui::layout::Position;
 use tickdelve_worldgen::Dir;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Input {
     Key(Key),
     Click(Position),
@@ -14,6 +14,10 @@ pub enum Input {
     Wheel(i8),
     /// Calls only for drawing again, into a buffer of the new size.
     Resize,
+    /// Text for a field. It is never taken as keys.
+    Paste(String),
+    /// Stands for inputs that a server has dropped because the network held them up.
+    Late,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -7,6 +7,7 @@ mod client;
 mod dialog;
 mod host;
 mod input;
+mod notice;
 mod online;
 mod paint;
 mod play;

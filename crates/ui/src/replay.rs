@@ -10,6 +10,7 @@ use tickdelve_rules::grammar::printable;
 use tickdelve_sim::Scene;
 use tickdelve_worldgen::Dir;
 
+use crate::notice::Notice;
 use crate::paint::text::{Text, bar, faint, joined, key_hint, plain, strong, tint, turns, wrapped};
 use crate::paint::{Canvas, cut_bottom, cut_top, ink, reduce};
 use crate::play::map::Camera;
@@ -31,6 +32,7 @@ pub struct Replay {
     camera: Camera,
     /// Where the progress bar was last drawn.
     track: Rect,
+    notice: Option<Notice>,
 }
 
 impl Replay {
@@ -45,6 +47,7 @@ impl Replay {
             speed: 2,
             camera: Camera::default(),
             track: Rect::ZERO,
+            notice: None,
         }
     }
 
@@ -65,6 +68,12 @@ impl Replay {
     /// Breaks when the viewer leaves.
     pub fn handle(&mut self, input: Input) -> ControlFlow<()> {
         let twentieth = (self.last / 20).max(1) as isize;
+        self.notice = match input {
+            Input::Paste(_) => Some(Notice::PasteWithoutField),
+            Input::Late => Some(Notice::LateInput),
+            Input::Resize => self.notice,
+            _ => None,
+        };
         match input {
             Input::Key(key) => match key {
                 Key::Esc | Key::Char('q') | Key::Ctrl('c') => return ControlFlow::Break(()),
@@ -123,6 +132,10 @@ impl Replay {
 
         self.camera.aim(area, (scene.width, scene.height), scene.pos);
         self.camera.draw(&mut canvas, self.shown.unicode, scene.pos, |pos| scene.tile(pos));
+        if let Some(notice) = self.notice {
+            let screen = canvas.area();
+            notice.draw(&mut canvas, screen);
+        }
         reduce(buffer, self.shown, self.colour_blind);
     }
 

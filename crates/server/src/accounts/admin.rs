@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Accounts, DAY, Denial, end_logins, password, secret, set_password};
+use super::{Accounts, DAY, Denial, end_logins, password, revoke_access, secret, set_password};
 
 #[derive(Debug, Serialize)]
 pub struct AccountRow {
@@ -24,14 +24,11 @@ impl Accounts {
         Ok(rows?.collect::<Result<_, _>>()?)
     }
 
-    /// Returns the new password. The keys go too, since whoever had the account could add one.
+    /// Returns the new password.
     pub fn reset_password(&self, name: &str) -> Result<String, Denial> {
         let (account, password) = (self.id_of(name)?, secret::draw(16));
         let hash = password::hash(&password)?;
-        self.write(|database| {
-            database.execute("DELETE FROM public_keys WHERE account = ?", [account])?;
-            set_password(database, account, &hash)
-        })?;
+        self.write(|database| set_password(database, account, &hash))?;
         Ok(password)
     }
 
@@ -43,10 +40,10 @@ impl Accounts {
         })
     }
 
-    /// Revokes every token of the account, and ends its connections.
+    /// Removes every token and key of the account, and ends its connections.
     pub fn log_out_everywhere(&self, name: &str) -> Result<(), Denial> {
         let account = self.id_of(name)?;
-        self.write(|database| end_logins(database, account))
+        self.write(|database| revoke_access(database, account))
     }
 
     /// A code that is good for one sign-up.

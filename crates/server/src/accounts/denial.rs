@@ -1,5 +1,6 @@
 //! Why someone is not let in, in words for them.
 
+use super::keys::MOST_KEYS;
 use super::password::{LONGEST, SHORTEST};
 
 #[derive(Debug, thiserror::Error)]
@@ -24,7 +25,7 @@ pub enum Denial {
     NoSuchAccount,
     #[error("That is not an OpenSSH public key, such as the line in ~/.ssh/id_ed25519.pub.")]
     BadKey,
-    #[error("This account has too many keys. Remove one first.")]
+    #[error("An account has at most {MOST_KEYS} keys. Remove one first.")]
     TooManyKeys,
     #[error("Too many attempts. Please wait a while.")]
     TooOften,

@@ -2,9 +2,9 @@
 
 use russh::keys::{HashAlg, PublicKey};
 
-use super::{Accounts, Denial, Login, Record};
+use super::{Accounts, Denial, Login, Record, Source};
 
-const MOST_KEYS: i64 = 16;
+pub(super) const MOST_KEYS: i64 = 16;
 
 /// As `ssh-keygen -l` prints it.
 pub(crate) fn fingerprint(key: &PublicKey) -> String {
@@ -43,6 +43,7 @@ impl Accounts {
     pub(crate) fn log_in_by_key(&self, name: &str, fingerprint: &str) -> Result<Login, Denial> {
         let condition = "JOIN public_keys ON account = id WHERE name = ? AND fingerprint = ?";
         let record = Record::find(&self.connection(), condition, [name, fingerprint])?;
-        record.ok_or(Denial::WrongPassword)?.admit()
+        let login = record.ok_or(Denial::WrongPassword)?.admit()?;
+        Ok(Login { source: Source::Key(fingerprint.to_owned()), ..login })
     }
 }

@@ -25,12 +25,22 @@ pub struct Accounts {
     connection: Mutex<Connection>,
 }
 
-/// Proof that someone is who they say. It holds until the account, or its token, is logged out.
+/// Proof that someone is who they say. It holds until the account is logged out, or the token or
+/// key that it came from is removed.
 #[derive(Clone, Debug)]
 pub struct Login {
     pub account: Account,
     logouts: i64,
-    token_digest: Option<Vec<u8>>,
+    source: Source,
+}
+
+#[derive(Clone, Debug)]
+enum Source {
+    Password,
+    /// By its digest.
+    Token(Vec<u8>),
+    /// By its fingerprint.
+    Key(String),
 }
 
 struct Record {
@@ -50,7 +60,7 @@ impl Record {
             format!("SELECT id, name, logouts, password_hash, banned FROM accounts {condition}");
         let found = connection.prepare_cached(&query)?.query_row(values, |row| {
             let account = Account { id: row.get(0)?, name: row.get(1)? };
-            let login = Login { account, logouts: row.get(2)?, token_digest: None };
+            let login = Login { account, logouts: row.get(2)?, source: Source::Password };
             Ok(Self { login, password_hash: row.get(3)?, banned: row.get(4)? })
         });
         found.optional()
@@ -129,7 +139,7 @@ impl Accounts {
                 return Err(Denial::NameTaken);
             }
             let account = Account { id: database.last_insert_rowid(), name: name.to_owned() };
-            Ok(Login { account, logouts: 0, token_digest: None })
+            Ok(Login { account, logouts: 0, source: Source::Password })
         })
     }
 
@@ -140,7 +150,7 @@ impl Accounts {
         record.ok_or(Denial::WrongPassword)?.admit()
     }
 
-    /// Ends every login of the account, and gives a new one.
+    /// Ends every login of the account, removes its keys, and gives a new login.
     pub(crate) fn change_password(
         &self,
         name: &str,
@@ -166,9 +176,15 @@ impl Accounts {
 impl Login {
     /// A token that only grows old does not end a game in progress.
     fn confirm(&self, database: &Connection) -> Result<(), Denial> {
-        let condition = "WHERE id = ?1
-                         AND (?2 IS NULL OR banned OR EXISTS (SELECT 1 FROM tokens WHERE digest = ?2))";
-        let record = Record::find(database, condition, (self.account.id, &self.token_digest))?;
+        let (token, key) = match &self.source {
+            Source::Password => (None, None),
+            Source::Token(digest) => (Some(digest), None),
+            Source::Key(fingerprint) => (None, Some(fingerprint)),
+        };
+        let condition = "WHERE id = ?1 AND (banned OR ?2 IS NULL AND ?3 IS NULL
+                         OR EXISTS (SELECT 1 FROM tokens WHERE digest = ?2)
+                         OR EXISTS (SELECT 1 FROM public_keys WHERE account = ?1 AND fingerprint = ?3))";
+        let record = Record::find(database, condition, (self.account.id, token, key))?;
         let now = record.ok_or(Denial::StaleToken)?.admit()?;
         if now.logouts == self.logouts { Ok(()) } else { Err(Denial::StaleToken) }
     }
@@ -176,6 +192,12 @@ impl Login {
 
 fn set_password(database: &Connection, account: i64, hash: &str) -> Result<(), Denial> {
     database.execute("UPDATE accounts SET password_hash = ? WHERE id = ?", (hash, account))?;
+    revoke_access(database, account)
+}
+
+/// Leaves only the password as a way in. The keys go too, since anyone with a token could add one.
+fn revoke_access(database: &Connection, account: i64) -> Result<(), Denial> {
+    database.execute("DELETE FROM public_keys WHERE account = ?", [account])?;
     end_logins(database, account)
 }
 

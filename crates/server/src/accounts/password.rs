@@ -22,6 +22,7 @@ pub(super) fn hash(password: &str) -> Result<String, Denial> {
 }
 
 pub(super) fn matches(password: &str, hash: &str) -> bool {
-    PasswordHash::new(hash)
-        .is_ok_and(|hash| Argon2::default().verify_password(password.as_bytes(), &hash).is_ok())
+    check(password).is_ok()
+        && PasswordHash::new(hash)
+            .is_ok_and(|hash| Argon2::default().verify_password(password.as_bytes(), &hash).is_ok())
 }

@@ -1,6 +1,6 @@
 //! What a browser or a bot shows in place of a password.
 
-use super::{Accounts, DAY, Denial, Login, Record, secret};
+use super::{Accounts, DAY, Denial, Login, Record, Source, secret};
 
 /// Past this many, an account's oldest token gives way.
 const MOST_TOKENS: i64 = 32;
@@ -24,11 +24,13 @@ impl Accounts {
         let digest = secret::digest_of(token);
         let condition = "JOIN tokens ON account = id WHERE digest = ? AND expires > unixepoch()";
         let record = Record::find(&self.connection(), condition, [&digest])?;
-        Ok(Login { token_digest: Some(digest), ..record.ok_or(Denial::StaleToken)?.admit()? })
+        Ok(Login { source: Source::Token(digest), ..record.ok_or(Denial::StaleToken)?.admit()? })
     }
 
-    pub(crate) fn revoke_token(&self, login: &Login) -> Result<(), Denial> {
-        self.connection().execute("DELETE FROM tokens WHERE digest = ?", [&login.token_digest])?;
+    /// Also one that has expired, since a game may still be using it.
+    pub(crate) fn revoke_token(&self, token: &str) -> Result<(), Denial> {
+        self.connection()
+            .execute("DELETE FROM tokens WHERE digest = ?", [secret::digest_of(token)])?;
         Ok(())
     }
 }

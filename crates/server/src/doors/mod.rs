@@ -3,6 +3,7 @@
 
 mod directions;
 mod gate;
+mod heartbeat;
 mod http;
 mod listener;
 mod metrics;

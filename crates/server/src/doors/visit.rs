@@ -3,7 +3,8 @@
 use std::fmt;
 use std::net::IpAddr;
 use std::num::NonZeroU32;
-use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
 use prometheus_client::metrics::counter::Counter;
@@ -13,12 +14,13 @@ use tokio::sync::oneshot;
 use tokio::time::timeout;
 use tracing::info;
 
+use super::heartbeat::Heartbeat;
 use super::listener::LONGEST_SILENCE;
 use super::{Door, House};
 use crate::link::{Kind, LARGEST_SCREEN, LinkId, Message};
 use crate::{Denial, Login};
 
-/// Input beyond the rate is ignored, as a long paste should be. This much in a minute is a flood.
+/// Input beyond the rate is ignored. This much in a minute is a flood.
 const MOST_IGNORED: NonZeroU32 = NonZeroU32::new(2000).unwrap();
 /// Fewer than a bot's outbox has room to answer.
 const LINES_AT_ONCE: NonZeroU32 = NonZeroU32::new(8).unwrap();
@@ -78,6 +80,9 @@ pub(super) struct Visit {
     inputs: DefaultDirectRateLimiter,
     ignored: DefaultDirectRateLimiter,
     sent_bytes: Counter,
+    heartbeat: Mutex<Heartbeat>,
+    /// The last input was dropped as late, and the player has been told.
+    was_late: AtomicBool,
 }
 
 pub(super) struct Eviction(oneshot::Receiver<Denial>);
@@ -108,6 +113,8 @@ impl Visit {
             inputs: RateLimiter::direct(rate.allow_burst(burst)),
             ignored: RateLimiter::direct(Quota::per_minute(MOST_IGNORED)),
             sent_bytes: house.metrics.sent_bytes(door),
+            heartbeat: Mutex::default(),
+            was_late: AtomicBool::new(false),
         };
         Ok((visit, Eviction(evicted)))
     }
@@ -142,8 +149,22 @@ impl Visit {
         }
     }
 
+    pub(super) fn heartbeat(&self) -> MutexGuard<'_, Heartbeat> {
+        self.heartbeat.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Input that the network has held up is dropped, since it was meant for an earlier screen.
     pub(super) async fn input(&self, input: Input) -> Result<(), Parting> {
-        if self.charge()? { self.tell(Message::Input(self.link, input)).await } else { Ok(()) }
+        if !self.charge()? {
+            return Ok(());
+        }
+        let is_late = self.heartbeat().is_late();
+        let was_late = self.was_late.swap(is_late, Ordering::Relaxed);
+        if !is_late {
+            return self.tell(Message::Input(self.link, input)).await;
+        }
+        self.house.metrics.refuse("late");
+        if was_late { Ok(()) } else { self.tell(Message::Input(self.link, Input::Late)).await }
     }
 
     /// Never ignored, or the screen would keep a wrong size.

@@ -28,7 +28,7 @@ enum Task {
     },
     /// Print a new password, end every login and remove the SSH keys
     ResetPassword { name: String },
-    /// End every login of an account, and revoke its tokens
+    /// End every login of an account, and remove its tokens and SSH keys
     LogOut { name: String },
     /// Disconnect an account and keep it out
     Ban { name: String },

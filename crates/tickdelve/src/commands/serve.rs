@@ -2,8 +2,7 @@
 
 use std::net::{IpAddr, SocketAddr};
 use std::path::PathBuf;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -15,7 +14,7 @@ use tickdelve_worldgen::Seed;
 
 use crate::flags::{GlobalFlags, parse_seed};
 use crate::output;
-use crate::terminal::ENDING_SIGNALS;
+use crate::terminal::watch_for_ending;
 
 const LOOK_FOR_SIGNALS_EVERY: Duration = Duration::from_millis(50);
 
@@ -39,7 +38,7 @@ pub(crate) struct Flags {
     /// The certificate's private key
     #[arg(long, value_name = "FILE")]
     tls_key: Option<PathBuf>,
-    /// Believe the forwarding headers of this proxy (repeatable)
+    /// Take requests that this proxy forwards, and believe its headers (repeatable)
     #[arg(long = "proxy", value_name = "IP")]
     proxies: Vec<IpAddr>,
     /// Take passwords over plain HTTP from beyond loopback
@@ -83,10 +82,7 @@ impl Flags {
 
 pub(crate) fn run(flags: &Flags, global: &GlobalFlags) -> Result<()> {
     let settings = flags.settings()?;
-    let told_to_stop = Arc::new(AtomicBool::new(false));
-    for signal in ENDING_SIGNALS {
-        signal_hook::flag::register(signal, Arc::clone(&told_to_stop))?;
-    }
+    let told_to_stop = watch_for_ending()?;
     start_logging(settings.log);
     let folder = global.data_dir()?;
     let server = Server::start(global.rules()?, folder.root(), &settings, flags.seed.clone())?;

@@ -8,33 +8,27 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use crossterm::event::{DisableMouseCapture, EnableMouseCapture};
-use crossterm::style::{Attribute, SetAttribute};
+use crossterm::style::{Attribute, Print, SetAttribute};
 use crossterm::terminal::{
     self, DisableLineWrap, EnableLineWrap, EnterAlternateScreen, LeaveAlternateScreen,
 };
 use crossterm::{cursor, execute};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
-use signal_hook::consts::signal;
-use tickdelve_ui::{Encoder, Input, Key};
+use tickdelve_ui::{Decoder, Encoder, Input, Key};
 
-use super::keyboard;
+use super::{keyboard, signals};
 
 /// How often a wait for a key looks up to see about signals and the size of the window.
 const GLANCE: Duration = Duration::from_millis(100);
 /// For a terminal that does not know its size.
 const USUAL_SIZE: (u16, u16) = (80, 24);
 const LARGEST_SIZE: (u16, u16) = (1000, 500);
-const REDRAW: Input = Input::Key(Key::Ctrl('l'));
-
-#[cfg(unix)]
-pub(crate) const ENDING_SIGNALS: [i32; 4] =
-    [signal::SIGHUP, signal::SIGINT, signal::SIGQUIT, signal::SIGTERM];
-#[cfg(not(unix))]
-pub(crate) const ENDING_SIGNALS: [i32; 2] = [signal::SIGINT, signal::SIGTERM];
+const REDRAW: Key = Key::Ctrl('l');
 
 /// The game has the alternate screen. A panic has to know, wherever it comes from.
 static HAS_SCREEN: AtomicBool = AtomicBool::new(false);
+static MARKS_PASTES: AtomicBool = AtomicBool::new(false);
 
 pub(super) enum Wake {
     Input(Input),
@@ -62,6 +56,7 @@ impl Console {
     }
 
     fn new(closing: Arc<AtomicBool>) -> Self {
+        mark_pastes();
         Self {
             inputs: keyboard::listen(),
             closing,
@@ -80,12 +75,12 @@ impl Console {
     }
 
     pub(super) fn open() -> Result<Self> {
-        if !io::stdin().is_terminal() || !io::stdout().is_terminal() {
+        if !is_terminal() {
             bail!(
                 "this needs a terminal for both input and output; for scripts, see `tickdelve --help`"
             );
         }
-        if std::env::var("TERM").is_ok_and(|term| term == "dumb") {
+        if is_dumb() {
             bail!(
                 "this needs a terminal that can move its cursor, and TERM is `dumb`; try --plain"
             );
@@ -125,7 +120,7 @@ impl Console {
         while !self.closing.load(Ordering::Relaxed) {
             let left = limit.map_or(Duration::MAX, |limit| limit.saturating_sub(start.elapsed()));
             match self.inputs.recv_timeout(left.min(GLANCE)) {
-                Ok(REDRAW) => {
+                Ok(Input::Key(REDRAW)) => {
                     self.encoder.forget();
                     return Wake::Input(Input::Resize);
                 }
@@ -146,12 +141,25 @@ impl Drop for Console {
     }
 }
 
+fn is_terminal() -> bool {
+    io::stdin().is_terminal() && io::stdout().is_terminal()
+}
+
+fn is_dumb() -> bool {
+    std::env::var("TERM").is_ok_and(|term| term == "dumb")
+}
+
+/// A dumb terminal would print the request, and the Windows console passes on no marks.
+fn mark_pastes() {
+    if cfg!(unix) && is_terminal() && !is_dumb() {
+        MARKS_PASTES.store(true, Ordering::Relaxed);
+        let _ = execute!(io::stdout(), Print(Decoder::MARK_PASTES));
+    }
+}
+
 /// The flag is set when the process is told to end.
 fn watch_for_signals() -> Result<Arc<AtomicBool>> {
-    let closing = Arc::default();
-    for signal in ENDING_SIGNALS {
-        signal_hook::flag::register(signal, Arc::clone(&closing))?;
-    }
+    let closing = signals::watch_for_ending()?;
     // Before the message is printed, or it would vanish with the game's screen.
     let report_panic = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
@@ -169,6 +177,9 @@ fn window() -> Rect {
 
 /// Failures are ignored: they mean that there is no terminal left to restore.
 fn restore() {
+    if MARKS_PASTES.swap(false, Ordering::Relaxed) {
+        let _ = execute!(io::stdout(), Print(Decoder::UNMARK_PASTES));
+    }
     if HAS_SCREEN.swap(false, Ordering::Relaxed) {
         let _ = execute!(io::stdout(), DisableMouseCapture);
         let _ = execute!(

@@ -1,7 +1,8 @@
 //! Reads keys and clicks on a thread of its own, so that a blocked read never holds up a signal.
 
 use std::io::{ErrorKind, Read};
-use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
+use std::time::Duration;
 
 use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEventKind};
 use ratatui::layout::Position;
@@ -21,13 +22,28 @@ pub(super) fn listen() -> Receiver<Input> {
 
 /// crossterm's own reader drops the application keypad, and spins once the terminal is gone.
 fn read_bytes(sender: &SyncSender<Input>) -> Option<()> {
-    let (mut decoder, mut bytes) = (Decoder::default(), [0; 4096]);
+    // Standard input cannot be read with a timeout, but a channel can.
+    let (chunk_sender, chunks) = sync_channel(1);
+    std::thread::spawn(move || read_chunks(&chunk_sender));
+    let mut decoder = Decoder::default();
+    loop {
+        let inputs = match chunks.recv_timeout(decoder.timeout().unwrap_or(Duration::MAX)) {
+            Ok(bytes) => decoder.feed(&bytes),
+            Err(RecvTimeoutError::Timeout) => decoder.flush(),
+            Err(RecvTimeoutError::Disconnected) => return None,
+        };
+        inputs.into_iter().try_for_each(|input| sender.send(input)).ok()?;
+    }
+}
+
+fn read_chunks(sender: &SyncSender<Vec<u8>>) -> Option<()> {
+    let mut bytes = [0; 4096];
     loop {
         let count = match std::io::stdin().read(&mut bytes) {
             Err(error) if error.kind() == ErrorKind::Interrupted => continue,
             read => read.ok().filter(|&count| count > 0)?,
         };
-        decoder.feed(&bytes[..count]).into_iter().try_for_each(|input| sender.send(input)).ok()?;
+        sender.send(bytes[..count].to_vec()).ok()?;
     }
 }
 

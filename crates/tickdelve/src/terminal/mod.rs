@@ -6,7 +6,8 @@ mod keyboard;
 mod play;
 mod replay;
 mod settings_file;
+mod signals;
 
-pub(crate) use console::ENDING_SIGNALS;
 pub(crate) use play::play;
 pub(crate) use replay::replay;
+pub(crate) use signals::watch_for_ending;

@@ -17,8 +17,12 @@ pub(crate) fn replay(dir: &DataDir, mut recording: Recording) -> Result<()> {
         console.show(settings.uses_mouse(), |buffer| replay.draw(&scene, buffer));
         match console.wait(replay.next_tick()) {
             Wake::TimeUp => replay.tick(),
-            Wake::Input(input) if replay.handle(input).is_continue() => {}
-            Wake::Input(_) | Wake::Closed => return Ok(()),
+            Wake::Input(input) => {
+                if replay.handle(input).is_break() {
+                    return Ok(());
+                }
+            }
+            Wake::Closed => return Ok(()),
         }
     }
 }

@@ -17,4 +17,5 @@ mod serve_crashes;
 #[cfg(unix)]
 mod terminal;
 #[cfg(unix)]
+mod terminal_input;
 mod terminal_seat;

@@ -3,11 +3,11 @@
 use std::fs;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 
 use serde_json::{Value, json};
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{BINARY, Sandbox};
 
 const ANY_PORTS: &str = "--http 127.0.0.1:0 --ssh 127.0.0.1:0";
 
@@ -19,8 +19,10 @@ pub(crate) struct Serving {
 
 impl Serving {
     pub(crate) fn start(sandbox: &Sandbox, flags: &str) -> Self {
-        let mut command =
-            sandbox.command(&format!("serve {ANY_PORTS} --stop-after 300 --json {flags}"));
+        Self::spawn(sandbox.command(&format!("serve {ANY_PORTS} --stop-after 300 --json {flags}")))
+    }
+
+    fn spawn(mut command: Command) -> Self {
         let mut child = command.stderr(Stdio::null()).spawn().unwrap();
         let mut line = String::new();
         BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
@@ -119,4 +121,23 @@ fn an_operator_invites_resets_bans_and_backs_up_while_it_runs() {
     for line in ["tickdelve_frame_seconds_count", "tickdelve_players 0", "tickdelve_floors 0"] {
         assert!(metrics.contains(line), "{metrics}");
     }
+}
+
+#[test]
+#[cfg(unix)]
+fn under_nohup_it_outlives_a_hang_up() {
+    let sandbox = Sandbox::new();
+    let mut command = Command::new("nohup");
+    command.args([BINARY, "serve", "--json", "--stop-after", "300"]).args(ANY_PORTS.split(' '));
+    command.env("TICKDELVE_DATA_DIR", sandbox.data_dir()).stdout(Stdio::piped());
+    let mut server = Serving::spawn(command);
+    let signal = |name: &str| {
+        let kill = format!("kill -{name} {}", server.child.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    };
+    signal("HUP");
+    std::thread::sleep(std::time::Duration::from_millis(500));
+    assert_eq!(server.call("GET /healthz", "").0, 200);
+    signal("TERM");
+    assert!(server.child.wait().unwrap().success());
 }

@@ -201,6 +201,8 @@ fn several_floors_in_plain_text_with_no_control_codes() {
     assert_eq!(seat.plays_until("S", "Saved.").leaves(), 0);
     let said = String::from_utf8(seat.transcript.clone()).unwrap();
     assert!(said.contains("You kill the") && said.contains(", hunting, health"));
+    // Asking the terminal to mark pastes, and to stop, shows nothing and moves nothing.
+    let said = said.replacen("\x1b[?2004h", "", 1).replacen("\x1b[?2004l", "", 1);
     assert!(said.chars().all(|letter| !letter.is_control() || "\r\n".contains(letter)));
 }
 

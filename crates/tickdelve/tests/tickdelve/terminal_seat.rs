@@ -80,6 +80,14 @@ impl Seat {
         self
     }
 
+    /// As a terminal does, it marks the text only if it has been asked to.
+    pub(crate) fn paste(&mut self, text: &str) -> &mut Self {
+        match self.terminal.screen().bracketed_paste() {
+            true => self.press(&format!("\x1b[200~{text}\x1b[201~")),
+            false => self.press(text),
+        }
+    }
+
     pub(crate) fn resize(&mut self, window: (u16, u16)) -> &mut Self {
         self.terminal.screen_mut().set_size(cells(window.1), cells(window.0));
         self.master.resize(size(window)).unwrap();
@@ -128,6 +136,7 @@ impl Seat {
         let status = exit_status(&mut *self.child);
         let screen = self.terminal.screen();
         assert!(!screen.alternate_screen() && !screen.hide_cursor());
+        assert!(!screen.bracketed_paste());
         assert_eq!(screen.mouse_protocol_mode(), vt100::MouseProtocolMode::None);
         assert_eq!(format!("{:?}", self.master.get_termios()), self.modes_before);
         status

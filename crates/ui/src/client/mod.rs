@@ -1,5 +1,6 @@
 //! One player's screens: the menu or the game, under any dialogs that are open.
 
+mod paste;
 mod practice;
 mod served;
 mod speech;
@@ -10,9 +11,10 @@ use ratatui::buffer::Buffer;
 use tickdelve_sim::{Command, Event, Message, View};
 
 use crate::dialog::{Choice, Dialog, Focus, Recital};
+use crate::notice::Notice;
 use crate::online::Online;
 use crate::online::topics::OnlineTopic;
-use crate::paint::{Canvas, ink, reduce};
+use crate::paint::{Canvas, cut_bottom, ink, reduce};
 use crate::play::Play;
 use crate::settings::Preference;
 use crate::topics::{Context, GameTopic, MenuTopic, Topic};
@@ -33,6 +35,9 @@ pub struct Client {
     wants_practice: bool,
     tries: u64,
     recital: Recital,
+    /// It is shown until the next input, and read out once.
+    notice: Option<Notice>,
+    is_notice_spoken: bool,
 }
 
 impl Client {
@@ -48,6 +53,8 @@ impl Client {
             wants_practice: false,
             tries: 0,
             recital: Recital::default(),
+            notice: None,
+            is_notice_spoken: false,
         }
     }
 
@@ -126,8 +133,19 @@ impl Client {
         match input {
             Input::Resize => return None,
             Input::Key(Key::Ctrl('c')) => return Some(Request::Quit),
+            Input::Paste(text) => {
+                self.notice =
+                    self.on_stage(subject, |client, subject| client.paste(subject, &text)).err();
+                self.is_notice_spoken = false;
+                return None;
+            }
+            Input::Late => {
+                (self.notice, self.is_notice_spoken) = (Some(Notice::LateInput), false);
+                return None;
+            }
             _ => self.play.flashes.skip(),
         }
+        self.notice = None;
         let request = self.on_stage(subject, |client, subject| {
             let request = client.respond(subject, input);
             if let (Some(Request::Command(command)), Subject::Game(view)) = (&request, subject) {
@@ -147,7 +165,7 @@ impl Client {
     }
 
     fn respond(&mut self, subject: Subject<'_>, input: Input) -> Option<Request> {
-        if let (Some(&(Topic::Rebind(action), _)), Input::Key(key)) = (self.dialogs.last(), input)
+        if let (Some(&(Topic::Rebind(action), _)), &Input::Key(key)) = (self.dialogs.last(), &input)
             && !key.is_reserved()
         {
             self.settings.keys.add(action, key);
@@ -156,7 +174,7 @@ impl Client {
         if self.is_composing() {
             return self.compose(input);
         }
-        self.play.note_input(input);
+        self.play.note_input(&input);
         let choice = match (subject, self.top_dialog(subject)) {
             (Subject::Game(_), None) if self.is_watching() => self.spectate(input),
             // In real time there is none to spare for stopping first, so a key does what it says.
@@ -198,6 +216,11 @@ impl Client {
             dialog.draw(self.top_focus(), &mut canvas, room);
         }
         self.draw_composer(&mut canvas);
+        if let Some(notice) = self.notice {
+            let mut area = canvas.area();
+            cut_bottom(&mut area, self.is_composing().into());
+            notice.draw(&mut canvas, area);
+        }
         reduce(buffer, shown, self.settings.is_colour_blind());
     }
 

@@ -16,6 +16,9 @@ impl Client {
             if client.shown().plain {
                 lines.extend(client.recite(subject));
             }
+            if !std::mem::replace(&mut client.is_notice_spoken, true) {
+                lines.extend(client.notice.map(|notice| notice.to_string()));
+            }
             lines.iter().map(|line| spoken(line)).filter(|line| !line.is_empty()).collect()
         })
     }

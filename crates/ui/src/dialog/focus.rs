@@ -7,7 +7,7 @@ use super::steady::SeenRow;
 use super::{Choice, Dialog};
 use crate::{Input, Key};
 
-const MOST_TYPED: usize = 60;
+pub(super) const MOST_TYPED: usize = 60;
 
 #[derive(Default)]
 pub(crate) struct Focus {
@@ -39,8 +39,14 @@ impl Focus {
             Input::Click(at) => self.click(dialog, at),
             Input::RightClick(_) => self.press(dialog, Key::Esc),
             Input::Wheel(rows) => self.shift(dialog, rows.into()),
-            Input::Resize => None,
+            Input::Resize | Input::Paste(_) | Input::Late => None,
         }
+    }
+
+    /// The text of the field. What it finds will change, so the selection goes back to the top.
+    pub(crate) fn edit_field(&mut self) -> &mut String {
+        self.selected = 0;
+        &mut self.typed
     }
 
     fn click(&mut self, dialog: &Dialog, at: Position) -> Option<Choice> {
@@ -69,7 +75,9 @@ impl Focus {
             Key::Enter if dialog.entries().next().is_some() => self.choose(dialog, self.selected),
             Key::Char(_) | Key::Backspace if dialog.field.is_some() => {
                 match key {
-                    Key::Char(letter) if self.typed.len() < MOST_TYPED => self.typed.push(letter),
+                    Key::Char(letter) if self.typed.chars().count() < MOST_TYPED => {
+                        self.typed.push(letter)
+                    }
                     Key::Backspace => drop(self.typed.pop()),
                     _ => {}
                 }

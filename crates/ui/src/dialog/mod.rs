@@ -126,6 +126,11 @@ impl Dialog {
         Self { field: Some(label), ..self }
     }
 
+    /// How many characters its field holds, if it has one.
+    pub(crate) fn field_limit(&self) -> Option<usize> {
+        self.field.map(|_| focus::MOST_TYPED)
+    }
+
     pub(crate) fn unless_empty(self, excuse: impl Into<String>) -> Self {
         Self { excuse: Some(excuse.into()), ..self }
     }

@@ -10,7 +10,7 @@ use crate::{Input, Key};
 
 pub(crate) struct Composer {
     to: Audience,
-    text: String,
+    pub(crate) text: String,
 }
 
 pub(crate) enum Typed {

@@ -15,8 +15,8 @@ use crate::topics::{Errand, GameTopic, Topic, doors};
 use crate::{Input, Key, Request, Settings};
 
 impl Play {
-    pub(crate) fn note_input(&mut self, input: Input) {
-        self.last_key = if let Input::Key(key) = input { Some(key) } else { None };
+    pub(crate) fn note_input(&mut self, input: &Input) {
+        self.last_key = if let Input::Key(key) = *input { Some(key) } else { None };
     }
 
     pub(crate) fn handle(
@@ -50,7 +50,7 @@ impl Play {
                 Some(Choice::Open(GameTopic::Cell(self.pointed_at(at)?).into()))
             }
             (Input::Wheel(..0), None) => Some(Choice::Do(Action::Log)),
-            (Input::Wheel(_) | Input::Resize, _) => None,
+            (Input::Wheel(_) | Input::Resize | Input::Paste(_) | Input::Late, _) => None,
         }
     }
 

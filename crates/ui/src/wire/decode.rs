@@ -1,5 +1,7 @@
 //! From a terminal's bytes to inputs. Keypads come in more encodings than terminal libraries read.
 
+use std::time::Duration;
+
 use ratatui::layout::Position;
 use tickdelve_worldgen::Dir;
 
@@ -8,24 +10,94 @@ use crate::{Input, Key};
 const ESC: u8 = 0x1b;
 /// No key is sent as more bytes than this.
 const LONGEST_SEQUENCE: usize = 32;
+/// More bytes than any field holds, so a paste that is cut to this is still refused as too long.
+const LONGEST_PASTE: usize = 4096;
+/// A terminal sends a key's bytes together. After a longer gap, the next byte is another key.
+const LONGEST_GAP_IN_KEY: Duration = Duration::from_millis(100);
+const LONGEST_GAP_IN_PASTE: Duration = Duration::from_secs(3);
 
 #[derive(Default)]
 pub struct Decoder {
     unfinished: Vec<u8>,
+    /// The text so far, between the marks that a terminal puts around a paste.
+    paste: Option<Vec<u8>>,
+    /// The last read ended in an escape, which may have been the first byte of such a mark.
+    ended_in_escape: bool,
 }
 
 impl Decoder {
+    /// Asks a terminal to mark what is pasted ("bracketed paste"), and to stop doing so.
+    pub const MARK_PASTES: &str = "\x1b[?2004h";
+    pub const UNMARK_PASTES: &str = "\x1b[?2004l";
+    pub const PASTE_START: &str = "\x1b[200~";
+    pub const PASTE_END: &str = "\x1b[201~";
+
     /// Takes the bytes of one read. An escape that ends them is the Esc key.
     pub fn feed(&mut self, bytes: &[u8]) -> Vec<Input> {
+        let (start, end) = (Self::PASTE_START.as_bytes(), Self::PASTE_END.as_bytes());
+        if self.ended_in_escape && bytes.starts_with(&start[1..]) {
+            self.unfinished.push(ESC);
+        }
         self.unfinished.extend(bytes);
         let (mut inputs, mut used) = (Vec::new(), 0);
-        while let Some((length, input)) = first(&self.unfinished[used..]) {
-            inputs.extend(input);
-            used += length;
+        while let rest @ [byte, ..] = &self.unfinished[used..] {
+            match &mut self.paste {
+                Some(text) if rest.starts_with(end) => {
+                    inputs.push(pasted(text));
+                    self.paste = None;
+                    used += end.len();
+                }
+                Some(_) if end.starts_with(rest) => break,
+                Some(text) => {
+                    if text.len() < LONGEST_PASTE {
+                        text.push(*byte);
+                    }
+                    used += 1;
+                }
+                None if rest.starts_with(start) => {
+                    self.paste = Some(Vec::new());
+                    used += start.len();
+                }
+                None => {
+                    let Some((length, input)) = first(rest) else { break };
+                    inputs.extend(input);
+                    used += length;
+                }
+            }
         }
         self.unfinished.drain(..used);
+        self.ended_in_escape = self.unfinished.is_empty() && bytes.last() == Some(&ESC);
         inputs
     }
+
+    pub fn is_in_paste(&self) -> bool {
+        self.paste.is_some()
+    }
+
+    /// While something is unfinished: how long to wait for more before calling [`Self::flush`].
+    pub fn timeout(&self) -> Option<Duration> {
+        match (&self.paste, &self.unfinished[..]) {
+            (Some(_), _) => Some(LONGEST_GAP_IN_PASTE),
+            (None, []) => None,
+            (None, _) => Some(LONGEST_GAP_IN_KEY),
+        }
+    }
+
+    /// Stops waiting for the rest. Only the first two bytes of a sequence can have been typed.
+    pub fn flush(&mut self) -> Vec<Input> {
+        let Self { paste, unfinished, .. } = std::mem::take(self);
+        match (paste, &unfinished[..]) {
+            (Some(text), _) => vec![pasted(&text)],
+            (None, &[ESC, letter]) => {
+                vec![Input::Key(Key::Esc), Input::Key(Key::Char(letter.into()))]
+            }
+            (None, _) => Vec::new(),
+        }
+    }
+}
+
+fn pasted(text: &[u8]) -> Input {
+    Input::Paste(String::from_utf8_lossy(text).into_owned())
 }
 
 /// The length of the first sequence, and its meaning if it has one. `None` if it is incomplete.
@@ -43,7 +115,11 @@ fn first(bytes: &[u8]) -> Option<(usize, Option<Input>)> {
         [ESC, kind @ (b'[' | b'O'), ref rest @ ..] => {
             let is_parameter = |byte: &&u8| (b'0'..=b'?').contains(byte);
             let count = rest.iter().take(LONGEST_SEQUENCE).take_while(is_parameter).count();
-            return Some((count + 3, sequence(kind, &rest[..count], *rest.get(count)?)));
+            return Some(match *rest.get(count)? {
+                last @ b' '..=b'~' => (count + 3, sequence(kind, &rest[..count], last)),
+                // No sequence ends so. This one was cut short, and another key follows.
+                _ => (count + 2, None),
+            });
         }
         [ESC, ..] => (1, Some(Key::Esc)),
         [b'\r' | b'\n', ..] => (1, Some(Key::Enter)),

@@ -12,7 +12,13 @@ pub struct Encoder {
 }
 
 impl Encoder {
-    pub fn encode(&mut self, next: Buffer) -> String {
+    pub fn encode(&mut self, mut next: Buffer) -> String {
+        // Screens drop control codes already. This is the last place where one could be stopped.
+        for cell in &mut next.content {
+            if cell.symbol().contains(char::is_control) {
+                cell.set_char('?');
+            }
+        }
         let mut codes = String::new();
         if self.shown.area != next.area {
             codes.push_str("\x1b[0m\x1b[2J");

@@ -7,6 +7,7 @@ mod gods;
 mod items;
 mod live_lists;
 mod menu;
+mod paste;
 mod play;
 mod replay;
 mod settings;

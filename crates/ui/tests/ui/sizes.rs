@@ -46,7 +46,7 @@ fn random_input_never_panics_and_sends_only_commands_that_are_accepted() {
             let at = Position::new(below(80) as u16, below(24) as u16);
             table.input(match below(20) {
                 0 => Input::Click(at),
-                1 => [Input::RightClick(at), Input::Wheel(1), Input::Wheel(-1)][below(3)],
+                1 => [Input::RightClick(at), Input::Wheel(1), Input::Wheel(-1)][below(3)].clone(),
                 _ => Input::Key(keys[below(keys.len())]),
             });
             if below(3) == 0 {

@@ -1,8 +1,9 @@
 //! The bytes of terminals.
 
+use ratatui::buffer::Buffer;
 use ratatui::layout::Position;
 use tickdelve_rules::Rng;
-use tickdelve_ui::{Decoder, Encoder, Input, Key};
+use tickdelve_ui::{Capabilities, Colours, Decoder, Encoder, Input, Key};
 
 use crate::table::{ROOM, Table};
 
@@ -32,7 +33,7 @@ fn a_sequence_may_arrive_in_pieces() {
     let pieces: [&[u8]; 4] = [b"\x1b[<0;1", b"2;3M\x1b[<0;12;3m\xc3", b"\xa9\xff", b"\x1b\x1b"];
     let inputs: Vec<_> = pieces.iter().flat_map(|piece| decoder.feed(piece)).collect();
     let keys = [Key::Char('é'), Key::Esc, Key::Esc].map(Input::Key);
-    assert_eq!((inputs[0], &inputs[1..]), (Input::Click(Position::new(11, 2)), &keys[..]));
+    assert_eq!((&inputs[0], &inputs[1..]), (&Input::Click(Position::new(11, 2)), &keys[..]));
 }
 
 #[test]
@@ -60,4 +61,73 @@ fn only_what_changed_is_sent() {
     let whole = encoder.encode(table.draw(80, 24)).len();
     assert_eq!(encoder.encode(table.draw(80, 24)), "");
     assert!((1..whole / 2).contains(&encoder.encode(table.press(".").draw(80, 24)).len()));
+}
+
+#[test]
+fn a_sequence_that_is_never_finished_takes_no_later_key() {
+    let key = |letter| Input::Key(Key::Char(letter));
+    let starts: [(&[u8], &[Input]); 8] = [
+        (b"\x1bO", &[Input::Key(Key::Esc), key('O')]),
+        (b"\x1b[", &[Input::Key(Key::Esc), key('[')]),
+        (b"\x1b[[", &[]),
+        (b"\x1b[1;", &[]),
+        (b"\x1b[M ", &[]),
+        (b"\x1b[<0;3", &[]),
+        (b"\xe2\x82", &[]),
+        (b"\x1b[200~lost\x1b[20", &[Input::Paste("lost".into())]),
+    ];
+    for (start, typed) in starts {
+        let mut decoder = Decoder::default();
+        assert!(decoder.feed(start).is_empty() && decoder.timeout().is_some(), "{start:?}");
+        assert_eq!(decoder.flush(), typed);
+        assert_eq!((decoder.feed(b"c"), decoder.timeout()), (vec![key('c')], None));
+    }
+    let mut decoder = Decoder::default();
+    assert_eq!(decoder.feed(b"\x1b[1\x1b[A"), decoder.feed(b"\x1b[A"));
+}
+
+#[test]
+fn a_paste_is_one_input_wherever_the_reads_divide_it() {
+    let bytes = "\x1b[200~é\r\x1b[A\x1b[201\x03\x1b[201~.".as_bytes();
+    let expected = [Input::Paste("é\r\x1b[A\x1b[201\x03".into()), Input::Key(Key::Char('.'))];
+    for cut in 0..bytes.len() {
+        let mut decoder = Decoder::default();
+        let inputs = [decoder.feed(&bytes[..cut]), decoder.feed(&bytes[cut..])].concat();
+        // An escape by itself has already been given as the Esc key.
+        assert_eq!(inputs[usize::from(cut == 1)..], expected, "cut at {cut}");
+    }
+}
+
+#[test]
+fn only_the_start_of_a_huge_paste_is_kept() {
+    let mut decoder = Decoder::default();
+    decoder.feed(b"\x1b[200~");
+    assert!((0..100).all(|_| decoder.feed(&[b'q'; 4096]).is_empty()));
+    assert_eq!(decoder.feed(b"\x1b[201~"), [Input::Paste("q".repeat(4096))]);
+}
+
+#[test]
+fn no_cell_is_sent_as_a_control_code() {
+    let mut buffer = Buffer::with_lines(["a....b"]);
+    for (x, code) in (1..).zip(['\x1b', '\u{9b}', '\x07', '\x7f']) {
+        buffer[(x, 0)].set_char(code);
+    }
+    let codes = Encoder::default().encode(buffer);
+    assert!(codes.ends_with("a????b"), "{codes:?}");
+}
+
+#[test]
+fn a_terminal_is_known_by_its_name_alone() {
+    let cases = [
+        (Colours::None, "vt52 vt100 vt220 vt320-w xterm-mono linux-m"),
+        (Colours::Sixteen, "xterm linux screen rxvt-unicode konsole-16color"),
+        (Colours::Indexed, "vte-256color vte vte-2018 xterm-256color screen.xterm-256color putty"),
+        (Colours::True, "xterm-kitty alacritty xterm-ghostty foot foot-extra wezterm vte-direct"),
+    ];
+    for (colours, terms) in cases {
+        for term in terms.split(' ') {
+            let shown = Capabilities::detect(|name| (name == "TERM").then(|| term.to_owned()));
+            assert_eq!(shown.colours, colours, "{term}");
+        }
+    }
 }

@@ -5,17 +5,18 @@ use std::sync::Arc;
 use axum::body::{Body, to_bytes};
 use axum::extract::{FromRequest, FromRequestParts, Request, State};
 use axum::http::request::Parts;
-use axum::http::{StatusCode, header};
+use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::IntoResponse;
 use axum::{Extension, Json};
 use russh::keys::PublicKey;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
+use tickdelve_rules::grammar::printable;
 use tokio::sync::{Semaphore, oneshot};
 
-use super::Refusal;
 use super::caller::Caller;
+use super::{LARGEST_BODY, Refusal};
 use crate::accounts::fingerprint;
 use crate::doors::House;
 use crate::link::{Message, Reply};
@@ -35,9 +36,15 @@ impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Sent<T> {
     type Rejection = Refusal;
 
     async fn from_request(request: Request, state: &S) -> Result<Self, Refusal> {
-        let Json(value) = Json::from_request(request, state)
-            .await
-            .map_err(|fault| Refusal(fault.status(), fault.body_text()))?;
+        let Json(value) = Json::from_request(request, state).await.map_err(|fault| {
+            let sentence = match fault.status() {
+                StatusCode::PAYLOAD_TOO_LARGE => {
+                    format!("A request is at most {} KiB.", LARGEST_BODY >> 10)
+                }
+                _ => printable(&fault.body_text()),
+            };
+            Refusal(fault.status(), sentence)
+        })?;
         Ok(Self(value))
     }
 }
@@ -48,10 +55,13 @@ impl FromRequestParts<Arc<House>> for Bearer {
     type Rejection = Refusal;
 
     async fn from_request_parts(parts: &mut Parts, house: &Arc<House>) -> Result<Self, Refusal> {
-        let line = parts.headers.get(header::AUTHORIZATION).and_then(|line| line.to_str().ok());
-        let (_, token) = line.and_then(|line| line.split_once(' ')).unwrap_or_default();
-        Ok(Self(house.porter.redeem(token.to_owned()).await?))
+        Ok(Self(house.porter.redeem(bearer_token(&parts.headers).unwrap_or_default()).await?))
     }
+}
+
+fn bearer_token(headers: &HeaderMap) -> Option<String> {
+    let (_, token) = headers.get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
+    Some(token.to_owned())
 }
 
 #[derive(Deserialize)]
@@ -124,16 +134,19 @@ async fn token(house: &House, login: Login) -> Answer {
     Ok(Json(json!({ "name": name, "token": token, "days": days })))
 }
 
+/// A token that has expired or been revoked can log itself out, but nobody else.
 pub(super) async fn log_out(
     State(house): Here,
-    Bearer(login): Bearer,
+    headers: HeaderMap,
     Sent(Logout { everywhere }): Sent<Logout>,
 ) -> Answer {
-    let ended = house.porter.ask(move |accounts| match everywhere {
-        true => accounts.log_out_everywhere(&login.account.name),
-        false => accounts.revoke_token(&login),
-    });
-    ended.await?;
+    let token = bearer_token(&headers).ok_or(Denial::StaleToken)?;
+    if everywhere {
+        let name = house.porter.redeem(token).await?.account.name;
+        house.porter.ask(move |accounts| accounts.log_out_everywhere(&name)).await?;
+    } else {
+        house.porter.ask(move |accounts| accounts.revoke_token(&token)).await?;
+    }
     Ok(Json(json!({})))
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use axum::Extension;
 use axum::extract::{Request, State};
-use axum::http::{HeaderMap, StatusCode, Uri, header};
+use axum::http::{HeaderMap, HeaderName, StatusCode, Uri, header};
 use axum::middleware::Next;
 use axum::response::Response;
 
@@ -16,8 +16,18 @@ use crate::doors::listener::Peer;
 use crate::settings::origin;
 use crate::{Denial, Settings};
 
-pub(super) const FORWARDED_FOR: &str = "x-forwarded-for";
+const FORWARDED_FOR: &str = "x-forwarded-for";
 const FORWARDED_PROTO: &str = "x-forwarded-proto";
+/// What proxies add to a request, besides the `X-Forwarded-` family.
+const PROXY_HEADERS: [&str; 7] = [
+    "cf-connecting-ip",
+    "forwarded",
+    "true-client-ip",
+    "via",
+    "x-client-ip",
+    "x-real-ip",
+    "x-scheme",
+];
 
 /// It counts as a connection for as long as a clone of this lives.
 #[derive(Clone)]
@@ -46,8 +56,7 @@ pub(super) async fn vet(
         let sentence = "This page is not at the server's own address, which --url names.";
         return Err(refuse("origin", Refusal::new(StatusCode::FORBIDDEN, sentence)));
     }
-    if !is_private(settings, peer.address, headers) {
-        let sentence = "This connection is not encrypted. Please use the server's https address.";
+    if let Err(sentence) = check_encryption(settings, peer.address, headers) {
         return Err(refuse("clear", Refusal::new(StatusCode::FORBIDDEN, sentence)));
     }
     let place = settings.is_proxy(peer.address).then(|| {
@@ -60,7 +69,7 @@ pub(super) async fn vet(
 }
 
 /// Each proxy adds the address that it heard from. All before the last stranger is hearsay.
-pub(super) fn address(settings: &Settings, peer: IpAddr, headers: &HeaderMap) -> IpAddr {
+fn address(settings: &Settings, peer: IpAddr, headers: &HeaderMap) -> IpAddr {
     let mut address = peer;
     for hop in last_first(headers, FORWARDED_FOR) {
         let with_port = || hop.parse().map(|socket: SocketAddr| socket.ip());
@@ -79,12 +88,61 @@ fn last_first<'a>(headers: &'a HeaderMap, name: &str) -> impl Iterator<Item = &'
     parts.map(|part| str::from_utf8(part).unwrap_or_default().trim())
 }
 
-/// Whether nobody on the way could read a password or a token, or the operator does not mind.
-fn is_private(settings: &Settings, peer: IpAddr, headers: &HeaderMap) -> bool {
-    if settings.is_proxy(peer) && !settings.allow_clear_passwords {
-        return last_first(headers, FORWARDED_PROTO).next() == Some("https");
+/// Refuses unless nobody on the way could read a password or a token, or the operator does not mind.
+fn check_encryption(settings: &Settings, peer: IpAddr, headers: &HeaderMap) -> Result<(), String> {
+    if settings.allow_clear_passwords {
+        return Ok(());
     }
-    settings.allow_clear_passwords || settings.has_tls() || peer.is_loopback()
+    let scheme = last_first(headers, FORWARDED_PROTO).next();
+    let is_private = if settings.is_proxy(peer) {
+        scheme == Some("https")
+    } else if settings.has_tls() {
+        scheme != Some("http")
+    } else if peer.is_loopback()
+        && (!is_local(peer, headers) || is_from_clear_url(settings, headers))
+    {
+        return Err(format!(
+            "This request came through a proxy that the server does not know, so it may not be \
+             encrypted. The host needs to name the proxy, with --proxy {peer}."
+        ));
+    } else {
+        peer.is_loopback()
+    };
+    if is_private {
+        return Ok(());
+    }
+    Err("This connection is not encrypted. Please use the server's https address.".to_owned())
+}
+
+pub(super) fn may_read_metrics(settings: &Settings, peer: IpAddr, headers: &HeaderMap) -> bool {
+    if !has_proxy_header(headers) {
+        return is_local(peer, headers) || settings.metrics_from.contains(&peer);
+    }
+    // Allowing the proxy's own address does not allow everyone behind it.
+    settings.is_proxy(peer)
+        && headers.contains_key(FORWARDED_FOR)
+        && settings.metrics_from.contains(&address(settings, peer, headers))
+}
+
+/// Whether the request began on this machine. A proxy here connects from loopback too, but it adds
+/// a header, or passes on the name that its own client asked for.
+fn is_local(peer: IpAddr, headers: &HeaderMap) -> bool {
+    let has_local_host = headers.get(header::HOST).is_none_or(|host| {
+        host.to_str().is_ok_and(|host| is_local_name(&format!("http://{host}")))
+    });
+    peer.is_loopback() && has_local_host && !has_proxy_header(headers)
+}
+
+/// A page at a public `http` address can reach loopback only through a proxy, even one that hides.
+fn is_from_clear_url(settings: &Settings, headers: &HeaderMap) -> bool {
+    let Some(url) = settings.url.as_deref().and_then(origin) else { return false };
+    let page = headers.get(header::ORIGIN).and_then(|page| origin(page.to_str().ok()?));
+    url.starts_with("http://") && !is_local_name(&url) && page == Some(url)
+}
+
+fn has_proxy_header(headers: &HeaderMap) -> bool {
+    let mut names = headers.keys().map(HeaderName::as_str);
+    names.any(|name| name.starts_with("x-forwarded-") || PROXY_HEADERS.contains(&name))
 }
 
 /// Only browsers send `Origin`, and only they can be made to call by someone else's page.
@@ -102,7 +160,10 @@ fn is_from_own_page(settings: &Settings, headers: &HeaderMap) -> bool {
 }
 
 fn is_local_name(page: &str) -> bool {
-    let page: Uri = page.parse().unwrap_or_default();
+    let page: Uri = page.to_ascii_lowercase().parse().unwrap_or_default();
     let host = page.host().unwrap_or_default().trim_matches(['[', ']']);
-    host == "localhost" || host.parse::<IpAddr>().is_ok_and(|address| address.is_loopback())
+    match host.parse::<IpAddr>() {
+        Ok(address) => address.to_canonical().is_loopback(),
+        Err(_) => host == "localhost" || host.ends_with(".localhost"),
+    }
 }

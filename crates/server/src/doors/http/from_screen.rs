@@ -9,6 +9,8 @@ use crate::doors::visit::screen_size;
 pub enum FromScreen {
     Input(Input),
     Size(Size),
+    /// The answer to the beat with this number.
+    Beat(u64),
 }
 
 #[derive(Deserialize)]
@@ -16,16 +18,20 @@ pub enum FromScreen {
 enum Sent {
     /// By its name in the settings file.
     Key(String),
+    Paste(String),
     Click(u16, u16),
     RightClick(u16, u16),
     Wheel(i8),
     Size(u32, u32),
+    Beat(u64),
 }
 
 impl FromScreen {
     pub fn parse(text: &str) -> Option<Self> {
         Some(match serde_json::from_str(text).ok()? {
             Sent::Key(name) => Self::Input(Input::Key(Key::parse(&name)?)),
+            Sent::Paste(text) => Self::Input(Input::Paste(text)),
+            Sent::Beat(number) => Self::Beat(number),
             Sent::Click(x, y) => Self::Input(Input::Click(Position { x, y })),
             Sent::RightClick(x, y) => Self::Input(Input::RightClick(Position { x, y })),
             Sent::Wheel(rows) => Self::Input(Input::Wheel(rows)),

@@ -35,8 +35,10 @@ const FILES: &[(&str, &str)] = embed![
     "icon.svg",
     "index.html",
     "keys.js",
+    "logout.js",
     "main.js",
     "page.js",
+    "paste.js",
     "pointer.js",
     "style.css"
 ];
@@ -68,9 +70,7 @@ pub(super) async fn metrics(
     Extension(peer): Extension<Peer>,
     headers: HeaderMap,
 ) -> Result<impl IntoResponse, Refusal> {
-    let address = caller::address(&house.settings, peer.address, &headers);
-    let is_local = peer.address.is_loopback() && !headers.contains_key(caller::FORWARDED_FOR);
-    if !is_local && !house.settings.metrics_from.contains(&address) {
+    if !caller::may_read_metrics(&house.settings, peer.address, &headers) {
         return Err(Refusal::new(StatusCode::FORBIDDEN, "The metrics are for the operator."));
     }
     let mut text = String::new();

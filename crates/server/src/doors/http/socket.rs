@@ -12,13 +12,14 @@ use futures_util::{SinkExt, StreamExt};
 use serde::Deserialize;
 use serde_json::json;
 use tickdelve_ui::{Capabilities, Colours};
-use tokio::time::{Instant, Interval, MissedTickBehavior, interval_at, timeout};
+use tokio::time::{Instant, Interval, MissedTickBehavior, interval, interval_at, timeout};
 use tokio_tungstenite::tungstenite;
 
 use super::LONGEST_GREETING;
 use super::caller::Caller;
 use super::cells::CellEncoder;
 use super::from_screen::FromScreen;
+use crate::doors::heartbeat::BEAT_EVERY;
 use crate::doors::listener::LONGEST_SILENCE;
 use crate::doors::visit::{Parting, Visit, screen_size};
 use crate::doors::{Door, House};
@@ -30,6 +31,8 @@ const READ_BUFFER: usize = 4 << 10;
 /// Bounds the pongs that wait for a client that pings and never reads.
 const LARGEST_WRITE_BUFFER: usize = 4 << 20;
 const PING_EVERY: Duration = Duration::from_secs(10);
+/// Shorter than the silence after which `web/connection.js` gives a connection up.
+const LONGEST_FIRST_ANSWER: Duration = Duration::from_secs(3);
 const LONGEST_FAREWELL: Duration = Duration::from_secs(2);
 const CANVAS: Capabilities = Capabilities { colours: Colours::True, unicode: true, plain: false };
 
@@ -41,6 +44,24 @@ struct Greeting {
     token: String,
     /// Columns and rows.
     size: Option<(u32, u32)>,
+    /// The page has lost an earlier connection, and is not a player who has just arrived.
+    #[serde(default)]
+    reconnecting: bool,
+}
+
+/// Numbers each beat by the milliseconds since this, so that no list of beats has to be kept.
+#[derive(Clone, Copy)]
+struct BeatClock(Instant);
+
+impl BeatClock {
+    fn beat(self, is_late: bool) -> String {
+        json!({ "beat": self.0.elapsed().as_millis() as u64, "late": is_late }).to_string()
+    }
+
+    fn time_of(self, beat: u64) -> Result<Instant, Parting> {
+        let age = Duration::from_millis(beat);
+        if age <= self.0.elapsed() { Ok(self.0 + age) } else { Err(Parting::Malformed) }
+    }
 }
 
 pub(super) async fn screen(
@@ -96,10 +117,33 @@ async fn attend(
             .run(eviction, read_lines(&visit, reader), write_lines(&visit, writer, lines))
             .await);
     }
+    let clock = BeatClock(Instant::now());
+    if greeting.reconnecting {
+        // An attempt that the page has given up may arrive late, and must not take the game over.
+        let answer = timeout(LONGEST_FIRST_ANSWER, await_answer(clock, writer, reader)).await;
+        answer.map_err(|_| Parting::Stalled)??;
+    }
     let ((columns, rows), (outbox, frames)) = (greeting.size.unwrap_or((80, 24)), link::outbox());
     let kind = Kind::Screen { size: screen_size(columns, rows), capabilities: CANVAS, outbox };
     let (visit, eviction) = Visit::begin(house, door, caller.address, login, kind).await?;
-    Ok(visit.run(eviction, read_inputs(&visit, reader), write_frames(&visit, writer, frames)).await)
+    let (reading, writing) =
+        (read_inputs(&visit, reader, clock), write_frames(&visit, writer, frames, clock));
+    Ok(visit.run(eviction, reading, writing).await)
+}
+
+/// Sends one beat, and ignores all that comes before its answer.
+async fn await_answer(
+    clock: BeatClock,
+    writer: &mut Writer,
+    reader: &mut Reader,
+) -> Result<(), Parting> {
+    writer.send(Message::text(clock.beat(false))).await.map_err(|_| Parting::HungUp)?;
+    loop {
+        let text = receive(reader).await?.unwrap_or_default();
+        if let Some(FromScreen::Beat(_)) = FromScreen::parse(&text) {
+            return Ok(());
+        }
+    }
 }
 
 /// `None` for a ping or a pong.
@@ -134,12 +178,17 @@ async fn read_lines(visit: &Visit, reader: &mut Reader) -> Result<(), Parting> {
     }
 }
 
-async fn read_inputs(visit: &Visit, reader: &mut Reader) -> Result<(), Parting> {
+async fn read_inputs(visit: &Visit, reader: &mut Reader, clock: BeatClock) -> Result<(), Parting> {
     loop {
         let text = next_text(visit, reader).await?;
         match FromScreen::parse(&text).ok_or(Parting::Malformed)? {
             FromScreen::Input(input) => visit.input(input).await?,
             FromScreen::Size(size) => visit.resize(size).await?,
+            FromScreen::Beat(beat) => {
+                if !visit.heartbeat().answer(clock.time_of(beat)?) {
+                    visit.charge()?;
+                }
+            }
         }
     }
 }
@@ -172,17 +221,25 @@ async fn write_frames(
     visit: &Visit,
     writer: &mut Writer,
     frames: Collector<Frame>,
+    clock: BeatClock,
 ) -> Result<(), Parting> {
     let (mut encoder, mut pings) = (CellEncoder::default(), pings());
+    let mut beats = interval(BEAT_EVERY);
+    beats.set_missed_tick_behavior(MissedTickBehavior::Delay);
     loop {
         let frame = tokio::select! {
-            next = frames.next() => next.map_err(Parting::Dismissed)?,
+            biased;
+            _ = beats.tick() => {
+                let beat = clock.beat(visit.heartbeat().is_late());
+                visit.send(beat.len(), writer.send(Message::text(beat))).await?;
+                continue;
+            }
+            // A browser answers these even while it has put the page to sleep.
             _ = pings.tick() => {
-                // A page cannot see pings, so it gets a sign of life of its own.
-                visit.send(0, writer.feed(Message::text("{}"))).await?;
                 visit.send(0, writer.send(Message::Ping([].as_slice().into()))).await?;
                 continue;
             }
+            next = frames.next() => next.map_err(Parting::Dismissed)?,
         };
         if let Some(cells) = frame.buffer.and_then(|buffer| encoder.encode(buffer, frame.answered))
         {

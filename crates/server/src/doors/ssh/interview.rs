@@ -23,6 +23,8 @@ enum Asked {
     Password,
     NewPassword,
     KeepKey(Login, String),
+    /// The player is let in once they have read something.
+    Acknowledgement(Login),
     /// The client has been told why it cannot come in.
     Nothing,
 }
@@ -31,7 +33,7 @@ pub(super) struct Interview {
     house: Arc<House>,
     address: IpAddr,
     steps: usize,
-    /// The first that the client offered in vain.
+    /// The first key that the client has proved that it holds, and that the account does not have.
     unknown_key: Option<String>,
     asked: Asked,
     login: Option<Login>,
@@ -56,9 +58,9 @@ impl Interview {
         if self.login.is_some() { Auth::Accept } else { reject(METHODS) }
     }
 
-    pub(super) async fn password(&mut self, user: &str, password: &str) -> Result<Auth, Error> {
+    pub(super) async fn password(&mut self, user: &str, password: String) -> Result<Auth, Error> {
         self.step()?;
-        let login = self.house.porter.log_in(self.address, user, password.to_owned()).await;
+        let login = self.house.porter.log_in(self.address, user, password).await;
         Ok(self.conclude(login))
     }
 
@@ -67,18 +69,22 @@ impl Interview {
         self.house.porter.ask(move |accounts| accounts.log_in_by_key(&name, &key)).await
     }
 
+    /// Accepting only asks for proof. Anyone can offer a key, so one is kept only after that.
     pub(super) async fn key_offered(&mut self, user: &str, key: &PublicKey) -> Result<Auth, Error> {
         self.step()?;
-        if self.owner(user, key).await.is_ok() {
+        let wants_new_key = self.unknown_key.is_none() && is_name(user);
+        if wants_new_key || self.owner(user, key).await.is_ok() {
             return Ok(Auth::Accept);
         }
-        self.unknown_key.get_or_insert_with(|| fingerprint(key));
         Ok(reject(METHODS))
     }
 
     pub(super) async fn key_proved(&mut self, user: &str, key: &PublicKey) -> Result<Auth, Error> {
         self.step()?;
         let login = self.owner(user, key).await;
+        if matches!(login, Err(Denial::WrongPassword)) {
+            self.unknown_key.get_or_insert_with(|| fingerprint(key));
+        }
         Ok(self.conclude(login))
     }
 
@@ -94,12 +100,12 @@ impl Interview {
             None => self.greet(user).await,
             Some(answers) => self.hear(user, asked, answers).await,
         };
-        Ok(next.unwrap_or_else(|denial| question(denial.to_string(), Vec::new())))
+        Ok(next.unwrap_or_else(|denial| refusal(denial.to_string())))
     }
 
     async fn greet(&mut self, user: &str) -> Result<Auth, Denial> {
         if !is_name(user) {
-            return Ok(question(format!("{}\n{OTHER_NAME}", Denial::BadName), Vec::new()));
+            return Ok(refusal(format!("{}\n{OTHER_NAME}", Denial::BadName)));
         }
         let name = user.to_owned();
         if self.house.porter.ask(move |accounts| accounts.exists(&name)).await? {
@@ -145,10 +151,19 @@ impl Interview {
             Asked::KeepKey(login, key) => {
                 if first.trim_start().starts_with(['y', 'Y']) {
                     let owner = login.clone();
-                    porter.ask(move |accounts| accounts.add_key(&owner, &key)).await?;
+                    let added = porter.ask(move |accounts| accounts.add_key(&owner, &key)).await;
+                    if let Err(denial) = added {
+                        self.asked = Asked::Acknowledgement(login);
+                        let preface = format!("The key was not kept. {denial}");
+                        return Ok(question(
+                            preface,
+                            vec![("Press Enter to play. ".into(), false)],
+                        ));
+                    }
                 }
                 login
             }
+            Asked::Acknowledgement(login) => login,
         };
         let Some(key) = self.unknown_key.take() else { return Ok(self.conclude(Ok(login))) };
         let offer = format!("Your ssh has offered the key {key}.");
@@ -172,9 +187,17 @@ impl Interview {
     }
 }
 
-/// Each prompt says whether its answer shows as it is typed.
-fn question(preface: String, prompts: Vec<(Cow<'static, str>, bool)>) -> Auth {
-    Auth::Partial { name: "".into(), instructions: preface.into(), prompts: prompts.into() }
+/// Each prompt says whether its answer shows as it is typed. The `preface` becomes part of the
+/// first, because OpenSSH hides the protocol's own instructions at `LogLevel=ERROR`.
+fn question(preface: String, mut prompts: Vec<(Cow<'static, str>, bool)>) -> Auth {
+    if let Some((first, _)) = prompts.first_mut() {
+        *first = format!("{preface}\n{first}").into();
+    }
+    Auth::Partial { name: "".into(), instructions: "".into(), prompts: prompts.into() }
+}
+
+fn refusal(reason: String) -> Auth {
+    question(reason, vec![("Press Enter to leave. ".into(), false)])
 }
 
 fn reject(methods_left: &[MethodKind]) -> Auth {

@@ -17,6 +17,7 @@ use russh::server::{
     VerifiedPublicKey, start_stream,
 };
 use russh::{Channel, ChannelId, Error, Pty, SshId};
+use tickdelve_ui::Decoder;
 use tokio::net::TcpStream;
 use tokio::sync::oneshot;
 use tokio::time::{sleep, timeout};
@@ -69,14 +70,14 @@ async fn attend(house: Arc<House>, config: Arc<Config>, stream: TcpStream, peer:
     let (seat, seated) = oneshot::channel();
     let interview = Interview::new(Arc::clone(&house), peer.address);
     let guest = Guest { house: Arc::clone(&house), interview, seat: Some(seat) };
-    let Ok(Ok((_, protocol))) =
+    let Ok(Ok((connection, protocol))) =
         timeout(LONGEST_GREETING, start_stream(config, stream, guest)).await
     else {
         return;
     };
     let game = async {
         if let Ok(Ok((login, channel))) = timeout(LONGEST_LOGIN, seated).await {
-            terminal::attend(&house, peer.address, login, channel).await;
+            terminal::attend(&house, peer.address, login, channel, &connection).await;
             sleep(LONGEST_FAREWELL).await;
         }
     };
@@ -102,12 +103,17 @@ impl Guest {
     }
 }
 
+/// A terminal goes on marking pastes if an earlier connection was cut, and `ssh` passes the marks on.
+fn without_paste_marks(answer: &str) -> String {
+    answer.replace(Decoder::PASTE_START, "").replace(Decoder::PASTE_END, "")
+}
+
 /// This only answers requests. They reach [`terminal`] through the channel.
 impl Handler for Guest {
     type Error = Error;
 
     async fn auth_password(&mut self, user: &str, password: &str) -> Result<Auth, Error> {
-        self.interview.password(user, password).await
+        self.interview.password(user, without_paste_marks(password)).await
     }
 
     async fn auth_publickey_offered(
@@ -132,7 +138,7 @@ impl Handler for Guest {
         _submethods: &str,
         response: Option<Response<'a>>,
     ) -> Result<Auth, Error> {
-        let text = |answer: &[u8]| String::from_utf8_lossy(answer).into_owned();
+        let text = |answer: &[u8]| without_paste_marks(&String::from_utf8_lossy(answer));
         let answers = response.map(|answers| answers.take(3).map(|bytes| text(&bytes)).collect());
         self.interview.converse(user, answers).await
     }

@@ -4,28 +4,32 @@ use std::collections::BTreeMap;
 use std::net::IpAddr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use ratatui::layout::Size;
-use russh::server::Msg;
-use russh::{Channel, ChannelMsg, ChannelReadHalf, ChannelWriteHalf};
+use russh::server::{Handle, Msg};
+use russh::{Channel, ChannelMsg, ChannelReadHalf, ChannelWriteHalf, Error};
 use tickdelve_rules::grammar::printable;
 use tickdelve_ui::{Capabilities, Decoder, Encoder, Input, Key};
-use tokio::time::timeout;
+use tokio::time::{Instant, sleep_until, timeout};
 
 use super::{LONGEST_FAREWELL, LONGEST_GREETING};
 use crate::Login;
+use crate::doors::heartbeat::BEAT_EVERY;
 use crate::doors::visit::{Parting, Visit, screen_size};
 use crate::doors::{Door, House};
 use crate::link::{self, Collector, Frame, Kind};
 
-/// The alternate screen, with no wrapping and no cursor, and clicks reported.
-const TAKE_OVER: &str = "\x1b[?1049h\x1b[?7l\x1b[?25l\x1b[?1000h\x1b[?1006h";
-const GIVE_BACK: &str = "\x1b[?1006l\x1b[?1000l\x1b[0m\x1b[?25h\x1b[?7h\x1b[?1049l";
+/// The alternate screen, with no wrapping and no cursor, clicks reported and pastes marked.
+const TAKE_OVER: &str = "\x1b[?1049h\x1b[?7l\x1b[?25l\x1b[?1000h\x1b[?1006h\x1b[?2004h";
+const GIVE_BACK: &str = "\x1b[?2004l\x1b[?1006l\x1b[?1000l\x1b[0m\x1b[?25h\x1b[?7h\x1b[?1049l";
 const NEEDS_TERMINAL: &str = "Tickdelve needs a terminal. Try ssh -t.\r\n";
 const VARIABLES: [&str; 5] = ["COLORTERM", "NO_COLOR", "LC_ALL", "LC_CTYPE", "LANG"];
 const REDRAW: Input = Input::Key(Key::Ctrl('l'));
 /// Bytes that mean nothing are charged as an input for each so many.
 const BYTES_TO_AN_INPUT: usize = 16;
+/// Pasted bytes are charged far less, so that pasting a large file by mistake is not a flood.
+const PASTED_BYTES_TO_AN_INPUT: usize = 64 << 10;
 
 type Writer = ChannelWriteHalf<Msg>;
 
@@ -34,6 +38,7 @@ pub(super) async fn attend(
     address: IpAddr,
     login: Login,
     channel: Channel<Msg>,
+    connection: &Handle,
 ) {
     let (mut reader, writer) = channel.split();
     let (farewell, status) = match timeout(LONGEST_GREETING, negotiate(&mut reader)).await {
@@ -43,7 +48,14 @@ pub(super) async fn attend(
             let parting = match Visit::begin(house, Door::Ssh, address, login, kind).await {
                 Ok((visit, eviction)) => {
                     let is_garbled = AtomicBool::new(false);
-                    let reading = read_inputs(&visit, &mut reader, &is_garbled);
+                    let reading = async {
+                        // Keys that came before the answer to a beat are judged before it.
+                        tokio::select! {
+                            biased;
+                            ended = read_inputs(&visit, &mut reader, &is_garbled) => ended,
+                            ended = send_beats(&visit, connection) => ended,
+                        }
+                    };
                     let writing = async {
                         match capabilities.plain {
                             true => write_lines(&visit, &writer, frames).await,
@@ -106,18 +118,38 @@ async fn read_inputs(
     reader: &mut ChannelReadHalf,
     is_garbled: &AtomicBool,
 ) -> Result<(), Parting> {
-    let mut decoder = Decoder::default();
-    while let Some(message) = reader.wait().await {
-        match message {
+    let (mut decoder, mut pasted_bytes) = (Decoder::default(), 0);
+    let pass_on = async |inputs: Vec<Input>| {
+        for input in inputs {
+            is_garbled.fetch_or(input == REDRAW, Ordering::Relaxed);
+            visit.input(if input == REDRAW { Input::Resize } else { input }).await?;
+        }
+        Ok::<_, Parting>(())
+    };
+    loop {
+        let Ok(message) = timeout(decoder.timeout().unwrap_or(Duration::MAX), reader.wait()).await
+        else {
+            // The rest of a paste that a stall has interrupted must not be taken for keys.
+            if !visit.heartbeat().is_late() {
+                pass_on(decoder.flush()).await?;
+            }
+            continue;
+        };
+        match message.unwrap_or(ChannelMsg::Close) {
             ChannelMsg::Data { data } => {
+                let was_in_paste = decoder.is_in_paste();
                 let inputs = decoder.feed(&data);
-                for _ in inputs.len()..data.len().div_ceil(BYTES_TO_AN_INPUT).max(1) {
+                let has_paste = inputs.iter().any(|input| matches!(input, Input::Paste(_)));
+                let cost = if was_in_paste || has_paste || decoder.is_in_paste() {
+                    pasted_bytes = pasted_bytes % PASTED_BYTES_TO_AN_INPUT + data.len();
+                    pasted_bytes / PASTED_BYTES_TO_AN_INPUT
+                } else {
+                    data.len().div_ceil(BYTES_TO_AN_INPUT).max(1)
+                };
+                for _ in inputs.len()..cost {
                     visit.charge()?;
                 }
-                for input in inputs {
-                    is_garbled.fetch_or(input == REDRAW, Ordering::Relaxed);
-                    visit.input(if input == REDRAW { Input::Resize } else { input }).await?;
-                }
+                pass_on(inputs).await?;
             }
             ChannelMsg::WindowChange { col_width, row_height, .. } => {
                 is_garbled.store(true, Ordering::Relaxed);
@@ -129,6 +161,21 @@ async fn read_inputs(
         }
     }
     Ok(())
+}
+
+/// A beat is a request to open a session on the client, which every client refuses without a word
+/// to its user (RFC 4254, 6.1). russh does not report the answers to its keepalives.
+async fn send_beats(visit: &Visit, connection: &Handle) -> Result<(), Parting> {
+    loop {
+        let sent = Instant::now();
+        match connection.channel_open_session().await {
+            Err(Error::ChannelOpenFailure(_)) => {}
+            Ok(channel) => channel.close().await.map_err(|_| Parting::HungUp)?,
+            Err(_) => return Err(Parting::HungUp),
+        }
+        visit.heartbeat().answer(sent);
+        sleep_until(sent + BEAT_EVERY).await;
+    }
 }
 
 /// For a terminal that says it cannot move its cursor, as one with a screen reader may.
@@ -155,15 +202,9 @@ async fn write_frames(
     let mut encoder = Encoder::default();
     visit.send(TAKE_OVER.len(), writer.data_bytes(TAKE_OVER)).await?;
     loop {
-        let Some(mut buffer) = frames.next().await.map_err(Parting::Dismissed)?.buffer else {
+        let Some(buffer) = frames.next().await.map_err(Parting::Dismissed)?.buffer else {
             continue;
         };
-        // Screens drop control codes already. This is the last place where one could be stopped.
-        for cell in &mut buffer.content {
-            if cell.symbol().contains(char::is_control) {
-                cell.set_char('?');
-            }
-        }
         if is_garbled.swap(false, Ordering::Relaxed) {
             encoder.forget();
         }

@@ -12,7 +12,7 @@ use super::{Staleness, Tiding};
 use crate::hall::storage::Profile;
 use crate::link::{Frame, Outbox};
 
-/// Room for a pasted line of chat. Any more are dropped.
+/// Room for a line of chat that is typed all at once. Any more are dropped.
 const MOST_INPUTS: usize = 256;
 /// A view without events can bring only a hint, and looking for one is costly.
 const QUIET_CHANGES_BETWEEN_HINTS: u32 = 16;
@@ -98,7 +98,8 @@ impl Screen {
     pub(super) fn take_input(&mut self, subject: Subject<'_>) -> Option<Request> {
         let input = self.inputs.pop_front()?;
         self.answered = self.answered.wrapping_add(1);
-        let is_heeded = matches!(input, Input::Key(_)) || self.client.settings().uses_mouse();
+        let is_heeded = matches!(input, Input::Key(_) | Input::Paste(_) | Input::Late)
+            || self.client.settings().uses_mouse();
         if let Some(viewing) = self.viewing.as_mut().filter(|_| is_heeded) {
             if viewing.replay.handle(input).is_break() {
                 self.viewing = None;

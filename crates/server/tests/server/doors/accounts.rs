@@ -78,6 +78,20 @@ async fn logging_out_ends_the_connection_that_used_the_token() {
 }
 
 #[tokio::test]
+async fn an_expired_token_logs_itself_out_and_nobody_else() {
+    let mut porch = Porch::new();
+    let token = porch.sign_up("Ada").await;
+    let mut socket = porch.greet("/ws/screen", &token).await;
+    let _screen = porch.screen().await;
+    porch.database.connect().unwrap().execute("UPDATE tokens SET expires = 0", []).unwrap();
+    let log_out = |body| porch.call("POST /api/logout", &token, body);
+    assert_eq!(log_out(json!({ "everywhere": true })).await.status, 401);
+    assert_eq!(log_out(json!({})).await.status, 200);
+    assert_eq!(socket.told("closed").await, "logged-out");
+    assert_eq!(log_out(json!({})).await.status, 200);
+}
+
+#[tokio::test]
 async fn a_new_password_needs_the_old_and_ends_other_logins() {
     let porch = Porch::new();
     let token = porch.sign_up("Ada").await;

@@ -176,9 +176,11 @@ pub(super) async fn exchange(
     headers: &[&str],
     body: &str,
 ) -> Option<Reply> {
+    let has_host = headers.iter().any(|line| line.starts_with("Host:"));
+    let host = if has_host { "" } else { "Host: localhost\r\n" };
     let headers: String = headers.iter().map(|line| format!("{line}\r\n")).collect();
     let request = format!(
-        "{what} HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n{headers}\
+        "{what} HTTP/1.1\r\n{host}Connection: close\r\n{headers}\
          Content-Type: application/json\r\nContent-Length: {}\r\n\r\n{body}",
         body.len()
     );

@@ -29,6 +29,7 @@ async fn a_browser_sends_keys_clicks_and_sizes() {
         (json!({"key": " "}), Input::Key(Key::Char(' '))),
         (json!({"key": "Ctrl-f"}), Input::Key(Key::Ctrl('f'))),
         (json!({"key": "Shift-PgUp"}), Input::Key(Key::ShiftPad(Dir::NE))),
+        (json!({"paste": "Tab"}), Input::Paste("Tab".into())),
         (json!({"click": [3, 4]}), Input::Click(Position::new(3, 4))),
         (json!({"right_click": [5, 6]}), Input::RightClick(Position::new(5, 6))),
         (json!({"wheel": -2}), Input::Wheel(-2)),
@@ -90,8 +91,14 @@ async fn a_malformed_or_oversized_message_drops_only_its_sender() {
     let (mut other, _screen) = porch.browser("Bo").await;
     let token = porch.sign_up("Ada").await;
     let padded = format!("{}{}", json!({"key": "h"}), " ".repeat(2000));
-    let texts =
-        ["{", r#"{"key": "\u001b"}"#, r#"{"key": "Hyper"}"#, r#"{"click": [-1, 0]}"#, &padded];
+    let texts = [
+        "{",
+        r#"{"key": "\u001b"}"#,
+        r#"{"key": "Hyper"}"#,
+        r#"{"click": [-1, 0]}"#,
+        r#"{"beat": 18446744073709551615}"#,
+        &padded,
+    ];
     let messages = texts.map(tungstenite::Message::text);
     for message in messages.into_iter().chain([tungstenite::Message::binary(vec![1])]) {
         let mut socket = porch.greet("/ws/screen", &token).await;
@@ -171,4 +178,39 @@ async fn a_save_passes_between_its_owner_and_the_hall() {
         "You have no run."
     );
     assert_eq!(soon(hall).await.unwrap(), "Ada");
+}
+
+#[tokio::test]
+async fn keys_that_a_stall_has_held_up_are_dropped_with_one_notice() {
+    let mut porch = Porch::new();
+    let (mut socket, _screen) = porch.browser("Ada").await;
+    let beat = socket.told("beat").await;
+    socket.send(json!({ "beat": beat })).await;
+    while socket.told("late").await == false {}
+    for input in [json!({"key": "q"}), json!({"click": [1, 1]}), json!({"paste": "a"})] {
+        socket.send(input).await;
+    }
+    // An answer that was held up too does not make the keys behind it fresh.
+    socket.send(json!({ "beat": beat.as_u64().unwrap() + 1 })).await;
+    socket.send(json!({"key": "a"})).await;
+    let beat = socket.told("beat").await;
+    socket.send(json!({ "beat": beat })).await;
+    socket.send(json!({"key": "Tab"})).await;
+    assert_eq!([porch.input().await, porch.input().await], [Input::Late, Input::Key(Key::Tab)]);
+}
+
+#[tokio::test]
+async fn a_reconnection_that_the_page_has_given_up_takes_nothing_over() {
+    let mut porch = Porch::new();
+    let greeting = json!({ "token": porch.sign_up("Ada").await, "reconnecting": true });
+    let mut abandoned = porch.socket("/ws/screen", &[]).await.unwrap();
+    abandoned.send(&greeting).await;
+    assert_eq!(abandoned.told("closed").await, "stalled");
+    assert!(porch.inbox.is_empty());
+
+    let mut socket = porch.socket("/ws/screen", &[]).await.unwrap();
+    socket.send(&greeting).await;
+    let beat = socket.told("beat").await;
+    socket.send(json!({ "beat": beat })).await;
+    assert_eq!(porch.screen().await.name, "Ada");
 }

@@ -36,8 +36,9 @@ async fn connect(porch: &Porch) -> Ssh {
 async fn converse(ssh: &mut Ssh, name: &str, answers: &[&str]) -> (bool, String) {
     let (mut answers, mut said) = (answers.iter().map(|answer| answer.to_string()), String::new());
     let mut turn = ssh.authenticate_keyboard_interactive_start(name, None).await.unwrap();
-    while let Turn::InfoRequest { instructions, prompts, .. } = &turn {
-        said += instructions;
+    while let Turn::InfoRequest { prompts, .. } = &turn {
+        // A client may hide everything but the prompts.
+        said.extend(prompts.iter().map(|prompt| prompt.prompt.as_str()));
         let given: Vec<_> = answers.by_ref().take(prompts.len()).collect();
         if given.len() < prompts.len() {
             break;
@@ -166,6 +167,70 @@ async fn keys_are_added_and_removed_in_the_browser_and_go_with_a_reset() {
 }
 
 #[tokio::test]
+async fn whatever_ends_every_login_removes_the_keys() {
+    let porch = Porch::new();
+    for name in ["password", "everywhere", "operator"] {
+        let token = porch.sign_up(name).await;
+        let line = key(1).public_key().to_openssh().unwrap();
+        porch.call("POST /api/keys", &token, json!({ "key": line })).await;
+        assert!(tries_key(&mut connect(&porch).await, name, 1).await);
+        let passwords = json!({ "old": PASSWORD, "new": "a new horse" });
+        match name {
+            "password" => drop(porch.call("POST /api/password", &token, passwords).await),
+            "everywhere" => {
+                drop(porch.call("POST /api/logout", &token, json!({ "everywhere": true })).await)
+            }
+            _ => porch.accounts().log_out_everywhere(name).unwrap(),
+        }
+        assert!(!tries_key(&mut connect(&porch).await, name, 1).await, "{name}");
+    }
+}
+
+#[tokio::test]
+async fn removing_a_key_ends_the_game_that_logged_in_with_it() {
+    let mut porch = Porch::new();
+    let (token, line) = (porch.sign_up("Ada").await, key(1).public_key().to_openssh().unwrap());
+    let keys = porch.call("POST /api/keys", &token, json!({ "key": line })).await.json();
+    let mut ssh = connect(&porch).await;
+    assert!(tries_key(&mut ssh, "Ada", 1).await);
+    let mut channel = terminal(&ssh).await;
+    let _screen = porch.screen().await;
+    porch.call("DELETE /api/keys", &token, json!({ "fingerprint": keys["keys"][0] })).await;
+    assert!(rest(&mut channel).await.0.contains("Your login has ended"));
+}
+
+#[tokio::test]
+async fn a_key_that_there_is_no_room_for_does_not_keep_the_player_out() {
+    let porch = Porch::new();
+    let token = porch.sign_up("Ada").await;
+    for seed in 1..=16 {
+        let line = key(seed).public_key().to_openssh().unwrap();
+        porch.call("POST /api/keys", &token, json!({ "key": line })).await;
+    }
+    let mut ssh = connect(&porch).await;
+    assert!(!tries_key(&mut ssh, "Ada", 17).await);
+    let (is_in, said) = converse(&mut ssh, "Ada", &[PASSWORD, "y", ""]).await;
+    assert!(is_in && said.contains("at most 16 keys"), "{said}");
+}
+
+#[tokio::test]
+async fn a_paste_is_text_at_the_prompt_and_in_the_game_however_long() {
+    let mut porch = Porch::new();
+    let (mut ssh, pasted) = (connect(&porch).await, format!("\x1b[200~{PASSWORD}\x1b[201~"));
+    assert!(converse(&mut ssh, "Ada", &[&pasted, PASSWORD]).await.0);
+    let channel = terminal(&ssh).await;
+    let _screen = porch.screen().await;
+    let long = format!("\x1b[200~{}\x1b[201~", "q".repeat(200_000));
+    channel.data(long.as_bytes()).await.unwrap();
+    assert_eq!(porch.input().await, Input::Paste("q".repeat(4096)));
+    channel.data(&b"\x1b["[..]).await.unwrap();
+    assert_eq!(
+        [porch.input().await, porch.input().await],
+        [Key::Esc, Key::Char('[')].map(Input::Key)
+    );
+}
+
+#[tokio::test]
 async fn exec_sftp_and_forwarding_are_refused() {
     let porch = Porch::new();
     porch.sign_up("Ada").await;
@@ -243,9 +308,11 @@ async fn escape_codes_stay_text_and_the_terminal_is_given_back() {
         (text.split("\x1b[?1049l").next().unwrap(), vt100::Parser::default());
     terminal.process(during.as_bytes());
     assert_eq!(terminal.screen().contents(), "Bo: ??]0;x");
+    assert!(terminal.screen().bracketed_paste());
     terminal.process(&text.as_bytes()[during.len()..]);
     assert_eq!(terminal.screen().contents().trim(), r"Taken over by \u{1b}[2J.");
     assert!(!terminal.screen().alternate_screen() && !terminal.screen().hide_cursor());
+    assert!(!terminal.screen().bracketed_paste());
     assert_eq!(status, Some(0));
 }
 

@@ -1,5 +1,5 @@
 use std::fs::{self, File};
-use std::net::Ipv4Addr;
+use std::net::{IpAddr, Ipv4Addr};
 use std::sync::Arc;
 use std::time::SystemTime;
 
@@ -54,7 +54,10 @@ async fn a_foreign_origin_is_refused() {
 
 #[tokio::test]
 async fn forwarded_addresses_count_only_from_a_named_proxy() {
-    let direct = Porch::with(|settings| settings.limits.sign_ups_per_hour = 1.try_into().unwrap());
+    let direct = Porch::with(|settings| {
+        settings.allow_clear_passwords = true;
+        settings.limits.sign_ups_per_hour = 1.try_into().unwrap();
+    });
     assert_eq!(sign_up_from(&direct, "Ada", "192.0.2.1").await, 200);
     assert_eq!(sign_up_from(&direct, "Bo", "192.0.2.2").await, 429);
 
@@ -79,6 +82,58 @@ async fn a_proxy_must_say_that_its_side_is_encrypted() {
         settings.allow_clear_passwords = true;
     });
     assert_eq!(lax.request("GET /api/server", &[], "").await.status, 200);
+}
+
+/// Each is enough to show that a request has come through a proxy.
+const SIGNS_OF_A_PROXY: [&str; 8] = [
+    "X-Forwarded-For: 192.0.2.1",
+    "X-Forwarded-For: 127.0.0.1",
+    "X-Forwarded-Host: delve.example",
+    HTTPS,
+    "Forwarded: for=192.0.2.1;proto=https",
+    "X-Real-IP: 192.0.2.1",
+    "Via: 1.1 proxy",
+    "Host: delve.example",
+];
+
+#[tokio::test]
+async fn a_request_from_an_unnamed_proxy_is_not_a_local_one() {
+    let porch = Porch::with(|settings| settings.url = Some("http://delve.example".into()));
+    let body = json!({ "name": "Ada", "password": PASSWORD }).to_string();
+    let from_page =
+        porch.request("POST /api/sign-up", &["Origin: http://delve.example"], &body).await;
+    assert!(from_page.body.contains("--proxy"), "{from_page:?}");
+    for sign in SIGNS_OF_A_PROXY {
+        let reply = porch.request("POST /api/sign-up", &[sign], &body).await;
+        assert!(
+            reply.status == 403 && reply.body.contains("--proxy 127.0.0.1"),
+            "{sign}: {reply:?}"
+        );
+        assert_eq!(porch.request("GET /metrics", &[sign], "").await.status, 403, "{sign}");
+        assert_eq!(porch.request("GET /healthz", &[sign], "").await.status, 200, "{sign}");
+    }
+    assert_eq!(porch.socket("/ws/bot", &[("x-real-ip", "192.0.2.1")]).await.err(), Some(403));
+    for host in ["Host: LOCALHOST:8080", "Host: 127.0.0.1", "Host: [::1]:8080"] {
+        for route in ["GET /api/server", "GET /metrics"] {
+            assert_eq!(porch.request(route, &[host], "").await.status, 200, "{host}");
+        }
+    }
+}
+
+#[tokio::test]
+async fn metrics_pass_through_a_proxy_only_to_an_address_that_is_allowed() {
+    for is_named in [true, false] {
+        let porch = Porch::with(|settings| {
+            settings.proxies.extend(is_named.then_some(IpAddr::from(Ipv4Addr::LOCALHOST)));
+            settings.metrics_from = vec![Ipv4Addr::LOCALHOST.into(), [192, 0, 2, 7].into()];
+        });
+        let status =
+            async |headers: &[&str]| porch.request("GET /metrics", headers, "").await.status;
+        assert_eq!(status(&[]).await, 200);
+        assert_eq!(status(&[HTTPS]).await, 403);
+        assert_eq!(status(&["X-Forwarded-For: 192.0.2.1"]).await, 403);
+        assert_eq!(status(&["X-Forwarded-For: 192.0.2.7"]).await, if is_named { 200 } else { 403 });
+    }
 }
 
 #[tokio::test]
@@ -117,6 +172,7 @@ async fn connections_are_limited_in_number_and_given_back() {
 async fn a_malformed_or_oversized_request_is_refused() {
     let porch = Porch::new();
     let long = json!({ "name": "Ada", "password": "x".repeat(9000) }).to_string();
+    assert!(porch.request("POST /api/login", &[], &long).await.body.contains("at most 8 KiB"));
     for (body, status) in [("{", 400), ("{\"name\": 1}", 422), (&long, 413)] {
         let reply = porch.request("POST /api/login", &[], body).await;
         assert_eq!(reply.status, status);
@@ -190,5 +246,19 @@ async fn tls_serves_its_certificate_and_then_the_renewed_one() {
     assert_eq!((status(&first).await, status(&renewed).await), (None, Some(200)));
     fs::write(&cert, "half written").unwrap();
     assert_eq!(status(&renewed).await, Some(200));
+
+    // A file can become usable with no change to its time, as it does when its mode is put right.
+    let third = issue();
+    let secret = fs::read(&key).unwrap();
+    for (bytes, client) in [(&b"unusable"[..], &renewed), (&secret, &third)] {
+        fs::write(&key, bytes).unwrap();
+        File::options()
+            .write(true)
+            .open(&key)
+            .unwrap()
+            .set_modified(SystemTime::UNIX_EPOCH)
+            .unwrap();
+        assert_eq!(status(client).await, Some(200));
+    }
     assert!(porch.doors().directions().0.starts_with("https://127.0.0.1:"));
 }

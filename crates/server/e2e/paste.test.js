@@ -1,0 +1,46 @@
+// Pasting, in a browser and over ssh.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { Browser, PHONE } from "./browser.js";
+import { Stage } from "./stage.js";
+import { Terminal } from "./terminal.js";
+
+async function pasteEverywhere(player) {
+  await player.enterPrivateRun();
+  await player.paste("..hjkl\n".repeat(20_000));
+  await player.until("no text field is open");
+  await player.type("t");
+  await player.paste("😀".repeat(5000));
+  await player.until("holds 200 characters");
+  await player.paste("<b>one</b>\n\x1b[2Jtwo\n");
+  await player.until("Say: <b>one</b>  [2Jtwo_");
+  await player.press("Enter");
+  await player.until(new RegExp(`<${player.name}> <b>one</b> +\\[2Jtwo`));
+  assert.equal(await player.countActions(), 0);
+}
+
+test("a browser pastes into chat, and nowhere else", async (context) => {
+  const ann = await Browser.open(await Stage.open(context), "ann");
+  await ann.submit();
+  await pasteEverywhere(ann);
+  assert.equal(await ann.page.locator("#game b").count(), 0);
+  assert.deepEqual(ann.faults, []);
+});
+
+test("ssh pastes into chat, and nowhere else", async (context) => {
+  const bob = new Terminal(await Stage.open(context), "bob");
+  await bob.signUp();
+  await pasteEverywhere(bob);
+});
+
+test("what a phone's keyboard inserts at once is text, and one letter is a key", async (context) => {
+  const ann = await Browser.open(await Stage.open(context), "ann", PHONE);
+  await ann.submit();
+  await ann.enterPrivateRun();
+  await ann.page.tap("#keyboard");
+  await ann.page.keyboard.insertText("...");
+  await ann.until("The paste was ignored");
+  await ann.page.keyboard.insertText(".");
+  assert.equal(await ann.countActions(), 1);
+});

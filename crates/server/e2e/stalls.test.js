@@ -1,0 +1,58 @@
+// Keys pressed while the network stalls are never played, and the game goes on afterwards.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { Browser, DESKTOP } from "./browser.js";
+import { Network } from "./network.js";
+import { Stage } from "./stage.js";
+import { Terminal } from "./terminal.js";
+
+async function playInBrowser(context) {
+  const stage = await Stage.open(context);
+  const network = await Network.open(stage, stage.http);
+  const ann = await Browser.open(stage, "ann", DESKTOP, network.address);
+  await ann.submit();
+  await ann.enterPrivateRun();
+  return { ann, network, curtain: ann.page.locator("#curtain") };
+}
+
+test("a browser tells of a stall, and plays no key that was pressed during it", async (context) => {
+  const { ann, network, curtain } = await playInBrowser(context);
+  for (const directions of [["up", "down"], ["up"]]) {
+    const start = Date.now();
+    network.stall(directions);
+    // These leave the page, so only the server can drop them. The later ones the page drops itself.
+    await ann.type("..");
+    await curtain.getByText("stalled").waitFor();
+    context.diagnostic(`told of a stall (${directions}) after ${Date.now() - start} ms`);
+    await ann.photograph("desktop-stalled");
+    await ann.type("..");
+    await sleep(1000);
+    network.resume();
+    await ann.until("Keys pressed meanwhile were ignored");
+    await sleep(1000);
+    await curtain.waitFor({ state: "hidden" });
+    assert.equal(await ann.countActions(), 0);
+  }
+  assert.equal(ann.sent.filter(({ key }) => key === ".").length, 4);
+  assert.deepEqual(ann.faults, []);
+});
+
+test("ssh plays no key that was pressed during a stall, and says so afterwards", async (context) => {
+  const stage = await Stage.open(context);
+  const network = await Network.open(stage, stage.ssh);
+  const bob = new Terminal(stage, "bob", { address: network.address });
+  await bob.signUp();
+  await bob.enterPrivateRun();
+  network.stall();
+  bob.type("..");
+  await sleep(3000);
+  bob.type("..");
+  await sleep(100);
+  network.resume();
+  await bob.until("Keys pressed meanwhile were ignored");
+  await sleep(1000);
+  bob.type(".");
+  assert.equal(await bob.countActions(), 1);
+});

@@ -1,0 +1,85 @@
+//! Pasted text goes into a field, and is never taken as keys.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use tickdelve_sim::Scene;
+use tickdelve_ui::{Call, Capabilities, Client, Input, Replay, Request, Settings, Subject};
+use tickdelve_worldgen::Seed;
+
+use crate::table::{RICH, ROOM, Table, every_screen, text};
+
+fn marked(text: &str) -> String {
+    format!("\x1b[200~{text}\x1b[201~")
+}
+
+fn above_last_row(screen: &str) -> Vec<&str> {
+    screen.lines().take(23).collect()
+}
+
+#[test]
+fn no_screen_takes_a_paste_as_keys() {
+    let every_key: String = (' '..='~').chain("\r\t\x03\x1b[A".chars()).collect();
+    for mut table in every_screen(RICH) {
+        let (before, actions, requests) = (table.screen(), table.actions(), table.requests.len());
+        let after = table.press(&marked(&every_key)).shows("The paste was ignored").screen();
+        assert_eq!(above_last_row(&after), above_last_row(&before));
+        assert_eq!((table.actions(), table.requests.len()), (actions, requests));
+    }
+}
+
+#[test]
+fn the_notice_goes_with_the_next_key() {
+    let mut table = Table::new(ROOM);
+    table.press(&marked("...")).shows("no text field is open").press(".").lacks("paste");
+    assert_eq!(table.actions(), 1);
+}
+
+#[test]
+fn a_field_takes_a_paste_as_one_line_and_waits_for_enter() {
+    let mut table = Table::new(ROOM).at_menu(None);
+    table.press("so").press(&marked("ld\r\nclock\té\n")).shows("Seed: old clock é_");
+    let [Request::Start(game)] = &table.press("\raa").requests[..] else { panic!() };
+    assert_eq!(game.seed, Some(Seed::new("old clock é")));
+}
+
+#[test]
+fn a_paste_that_does_not_fit_is_refused_whole() {
+    let mut table = Table::new(ROOM).at_menu(None);
+    for length in [60, 100_000] {
+        table.press("sx").press(&marked(&"é".repeat(length)));
+        table.shows("holds 60 characters").shows("Seed: x_").press("\x1b");
+    }
+    table.press("sx").press(&marked(&"é".repeat(59))).lacks("paste").shows("é_");
+}
+
+#[test]
+fn chat_takes_a_paste_and_sends_it_only_on_enter() {
+    let mut table = Table::new(ROOM);
+    table.client = Client::served(Settings::default(), RICH, false);
+    table.press("t").press(&marked(&"x".repeat(201))).shows("holds 200").shows("Say: _");
+    assert!(table.press(&marked("one\rtwo\x1b[2J")).requests.is_empty());
+    let [Request::Online(Call::Say(_, line))] = &table.press("\r").requests[..] else { panic!() };
+    assert_eq!(line, "one two [2J");
+}
+
+#[test]
+fn a_dropped_input_is_read_out_once() {
+    let mut table = Table::with(ROOM, "human", "", Capabilities { plain: true, ..RICH });
+    for (input, words) in [(Input::Paste("hjkl".into()), "paste"), (Input::Late, "stalled")] {
+        table.input(input);
+        for count in [1, 0] {
+            let said =
+                table.client.take_speech(Subject::Game(table.arena.world.view(table.player)));
+            assert_eq!(said.iter().filter(|line| line.contains(words)).count(), count);
+        }
+    }
+}
+
+#[test]
+fn a_replay_ignores_a_paste_and_says_so() {
+    let mut replay = Replay::new("A game".to_owned(), 101, &Settings::default(), RICH);
+    assert!(replay.handle(Input::Paste("5q".into())).is_continue());
+    let mut buffer = Buffer::empty(Rect::new(0, 0, 80, 24));
+    replay.draw(&Scene::default(), &mut buffer);
+    assert!(replay.position() == 0 && text(&buffer).contains("The paste was ignored"));
+}
