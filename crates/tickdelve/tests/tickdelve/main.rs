@@ -8,6 +8,7 @@ mod lab;
 mod lab_compare;
 mod lab_items;
 mod lab_merge;
+mod lab_samples;
 mod lab_stats;
 mod lab_targets;
 mod replay;
