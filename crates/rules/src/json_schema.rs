@@ -9,6 +9,9 @@ use serde_json::{Map, Value, json};
 use crate::schema::{Aptitude, Tuning};
 use crate::{Colour, Curve, Entry, Formula, Id, IdMap, Rules};
 
+/// Holds the kind of an [`IdMap`]'s keys, until [`Rules::offer_keys`] takes it out.
+const KEYED_BY: &str = "x-keyed-by";
+
 impl Rules {
     /// It offers the ids of these rules, and allows others.
     pub fn json_schema(&self) -> Value {
@@ -17,7 +20,7 @@ impl Rules {
         for (kind, entry) in Self::entry_schemas(&mut generator) {
             let entry = with_overlay_keys(entry.to_value(), reference_to(kind));
             sections
-                .insert(kind.into(), json!({ "type": "object", "additionalProperties": entry }));
+                .insert(kind.into(), self.table_by_id(kind, json!({ "type": "object" }), entry));
         }
         let tuning = Tuning::json_schema(&mut generator).to_value();
         sections.insert("tuning".into(), with_overlay_keys(tuning, false.into()));
@@ -25,7 +28,9 @@ impl Rules {
         sections.insert("version".into(), version);
         let mut definitions = generator.take_definitions(true);
         for (kind, ids) in crate::rules::KINDS.iter().map(|&kind| (kind, self.keys_of(kind))) {
-            definitions.insert(id_name(kind), json!({ "type": "string", "examples": ids }));
+            // Editors offer what an `enum` lists. A pack's own ids are in no list yet.
+            let id = json!({ "anyOf": [{ "type": "string", "enum": ids }, { "type": "string" }] });
+            definitions.insert(id_name(kind), id);
         }
         let mut schema = json!({
             "$schema": "http://json-schema.org/draft-07/schema#",
@@ -35,8 +40,29 @@ impl Rules {
             "additionalProperties": false,
             "definitions": definitions,
         });
-        require_nothing(&mut schema);
+        each_object(&mut schema, &mut |keywords| {
+            require_nothing(keywords);
+            avoid_all_of(keywords);
+            self.offer_keys(keywords);
+        });
         schema
+    }
+
+    /// A table that offers the ids of `kind` as keys, and holds a `value` under any key at all.
+    /// Editors walk through all that lies under `properties`, so there each id has only `outline`.
+    fn table_by_id(&self, kind: &str, outline: Value, value: Value) -> Value {
+        let ids = self.keys_of(kind).unwrap_or_default();
+        let known = Map::from_iter(ids.iter().map(|id| (id.clone(), outline.clone())));
+        json!({ "type": "object", "properties": known, "patternProperties": { ".*": value } })
+    }
+
+    /// Fills in the keys of an [`IdMap`], which its own schema cannot know.
+    fn offer_keys(&self, keywords: &mut Map<String, Value>) {
+        let Some(Value::String(kind)) = keywords.remove(KEYED_BY) else { return };
+        let value = keywords.remove("additionalProperties").unwrap_or(true.into());
+        if let Value::Object(table) = self.table_by_id(&kind, json!({}), value) {
+            keywords.extend(table);
+        }
     }
 }
 
@@ -59,19 +85,30 @@ fn with_overlay_keys(mut entry: Value, parent: Value) -> Value {
     entry
 }
 
-/// Any field can come from an entry that is extended or overlaid. Alternatives may then overlap.
-fn require_nothing(schema: &mut Value) {
+fn each_object(schema: &mut Value, change: &mut impl FnMut(&mut Map<String, Value>)) {
     match schema {
         Value::Object(keywords) => {
-            keywords.retain(|keyword, value| keyword != "required" || !value.is_array());
-            if keywords.get("oneOf").is_some_and(Value::is_array) {
-                let alternatives = keywords.remove("oneOf");
-                keywords.extend(alternatives.map(|list| ("anyOf".into(), list)));
-            }
-            keywords.values_mut().for_each(require_nothing);
+            change(keywords);
+            keywords.values_mut().for_each(|inner| each_object(inner, change));
         }
-        Value::Array(schemas) => schemas.iter_mut().for_each(require_nothing),
+        Value::Array(schemas) => schemas.iter_mut().for_each(|inner| each_object(inner, change)),
         _ => {}
+    }
+}
+
+/// Any field can come from an entry that is extended or overlaid. Alternatives may then overlap.
+fn require_nothing(keywords: &mut Map<String, Value>) {
+    keywords.retain(|keyword, value| keyword != "required" || !value.is_array());
+    if let Some(alternatives) = keywords.remove("oneOf") {
+        keywords.insert("anyOf".into(), alternatives);
+    }
+}
+
+/// A reference with a description comes wrapped in an `allOf` of one, on which Taplo 0.10 recurses
+/// until memory runs out. An `anyOf` of one means the same.
+fn avoid_all_of(keywords: &mut Map<String, Value>) {
+    if let Some(only) = keywords.remove("allOf") {
+        keywords.insert("anyOf".into(), only);
     }
 }
 
@@ -119,7 +156,7 @@ impl<T: Entry, V: JsonSchema> JsonSchema for IdMap<T, V> {
     fn json_schema(generator: &mut SchemaGenerator) -> Schema {
         json_schema!({
             "type": "object",
-            "propertyNames": generator.subschema_for::<Id<T>>(),
+            KEYED_BY: T::KIND,
             "additionalProperties": generator.subschema_for::<V>(),
         })
     }

@@ -4,14 +4,15 @@ use std::ops::Index;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 
-use crate::pack::Decoder;
+use crate::pack::{Decoder, Node};
 use crate::schema::{
     Ability, Affix, Artifact, Background, Blueprint, Branch, Class, Cloud, God, Group, Harm,
     ItemKind, Layout, Meter, MonsterKind, NamedEffect, Shop, Skill, Slot, Species, Spell, Status,
     Tag, Terrain, Theme, Title, Tuning, Vault, Zone,
 };
 use crate::{
-    DepthTable, Entry, Fittings, Id, Loot, Prop, Property, Props, Table, UnknownId, Vars, prop,
+    DepthTable, Diagnostic, Entry, Fittings, Id, Loot, Prop, Property, Props, Table, UnknownId,
+    Vars, prop,
 };
 
 /// Lets code that is generic over a kind of content reach its table.
@@ -30,6 +31,8 @@ macro_rules! kinds {
             pub tuning: Tuning,
             pub(crate) fingerprint: u64,
             pub(crate) packs: Vec<String>,
+            pub(crate) collisions: Vec<Diagnostic>,
+            pub(crate) rewritten: Vec<String>,
             derived: Derived,
         }
 
@@ -43,11 +46,20 @@ macro_rules! kinds {
                     tuning,
                     fingerprint: 0,
                     packs: Vec::new(),
+                    collisions: Vec::new(),
+                    rewritten: Vec::new(),
                     derived: Derived::default(),
                 })
             }
 
-                        pub(crate) fn entry_schemas(generator: &mut SchemaGenerator) -> Vec<(&'static str, Schema)> {
+            pub(crate) fn can_decode(kind: &str, node: &Node<'_>, decoder: &Decoder<'_>) -> bool {
+                match kind {
+                    $($kind => decoder.can_decode::<$entry>(node),)*
+                    _ => false,
+                }
+            }
+
+            pub(crate) fn entry_schemas(generator: &mut SchemaGenerator) -> Vec<(&'static str, Schema)> {
                 vec![$(($kind, <$entry>::json_schema(generator))),*]
             }
 
@@ -286,6 +298,21 @@ impl Rules {
     /// Where each pack that overlays the base came from, in order.
     pub fn packs(&self) -> &[String] {
         &self.packs
+    }
+
+    /// A warning for each entry that a pack wrote as a new one, and that rewrote an old one.
+    pub fn collisions(&self) -> &[Diagnostic] {
+        &self.collisions
+    }
+
+    /// The same in one line, for a player's message log.
+    pub fn collision_notice(&self) -> Option<String> {
+        let what = match self.rewritten.as_slice() {
+            [] => return None,
+            [only] => format!("the {only}"),
+            [first, others @ ..] => format!("the {first} and {} more", others.len()),
+        };
+        Some(format!("A pack has rewritten {what}, probably by accident. See `tickdelve check`."))
     }
 }
 

@@ -161,9 +161,12 @@ impl Settings {
             "it has version {version}, and this Tickdelve reads up to {VERSION}"
         );
         toml::from_str(&text).map_err(|error| {
-            let before = &text.as_bytes()[..error.span().map_or(0, |span| span.start)];
-            let line = 1 + before.iter().filter(|&&byte| byte == b'\n').count();
-            anyhow!("line {line}: {}", with_suggestion(error.message()))
+            let (line, number) =
+                text_file::line_at(&text, error.span().map_or(0, |span| span.start));
+            anyhow!(
+                "line {number}: {}",
+                text_file::explained(with_suggestion(error.message()), line)
+            )
         })
     }
 

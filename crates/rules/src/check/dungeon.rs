@@ -1,8 +1,8 @@
 //! Mistakes in terrain, branches, zones and layouts.
 
-use super::{At, Checker, standable, usage};
+use super::{At, Checker, WALKABLE, of, of_any, of_tuning, own, standable, usage};
 use crate::Depth;
-use crate::schema::{Branch, Layout, Reaction, Shape, Shop, Terrain, Vault, Zone};
+use crate::schema::{Branch, ItemKind, Layout, Reaction, Shape, Shop, Terrain, Vault, Zone};
 
 /// Creatures keep the terrain they can enter as the bits of one number.
 const MOST_TERRAINS: usize = 128;
@@ -16,11 +16,14 @@ pub(super) fn check(checker: &Checker<'_>) {
 }
 
 fn terrain(at: &At<'_>, terrain: &Terrain) {
-    at.forbid(
-        at.index >= MOST_TERRAINS,
-        "",
-        format_args!("there may be at most {MOST_TERRAINS} terrains"),
-    );
+    if at.index == MOST_TERRAINS {
+        let every = Vec::from_iter(at.rules.terrains.ids().map(|id| of(id, "name extends")));
+        at.given(&every).forbid(
+            true,
+            "",
+            format_args!("there may be at most {MOST_TERRAINS} terrains"),
+        );
+    }
     at.forbid(
         !terrain.ascii.is_ascii_graphic(),
         "ascii",
@@ -29,9 +32,13 @@ fn terrain(at: &At<'_>, terrain: &Terrain) {
     at.forbid(terrain.step_percent < 100, "step-percent", "`step-percent` must be 100 or more");
     let stays_shut =
         terrain.opens_to.is_some_and(|open| at.rules[open].solid || !at.rules[open].walkable());
-    at.forbid(stays_shut, "opens-to", "it must open to terrain that can be walked on");
+    at.given(terrain.opens_to.map(|open| of(open, WALKABLE)).as_slice()).forbid(
+        stays_shut,
+        "opens-to",
+        "it must open to terrain that can be walked on",
+    );
     if let Some(tread) = &terrain.tread {
-        usage(at, &tread.usage);
+        usage(at, "tread.use", &tread.usage);
         tread.leaves.iter().for_each(|&left| standable(at, "tread.leaves", left));
     }
     for (number, reaction) in terrain.reacts.iter().enumerate() {
@@ -41,7 +48,7 @@ fn terrain(at: &At<'_>, terrain: &Terrain) {
             &path,
             format_args!("`burst` can be at most {widest}, and `conducts` 8"),
         );
-        at.forbid(
+        at.given(reaction.becomes.map(|next| of(next, "solid")).as_slice()).forbid(
             reaction.becomes.is_some_and(|next| at.rules[next].solid),
             &path,
             "it must not become solid",
@@ -59,7 +66,11 @@ fn branch(at: &At<'_>, branch: &Branch) {
     );
     at.forbid(branch.zones.is_empty(), "zones", "a branch needs a zone");
     at.forbid(!(1..=4).contains(&branch.stairs), "stairs", "`stairs` must be from 1 to 4");
-    at.forbid(branch.exile && branch.finale.is_some(), "finale", "a place of exile has no finale");
+    at.given(&[own("exile")]).forbid(
+        branch.exile && branch.finale.is_some(),
+        "finale",
+        "a place of exile has no finale",
+    );
     standable(at, "stairs-down", branch.stairs_down);
     standable(at, "stairs-up", branch.stairs_up);
     branch.exit.iter().for_each(|&exit| standable(at, "exit", exit));
@@ -72,13 +83,13 @@ fn passages(at: &At<'_>, branch: &Branch) {
     if let Some(entrance) = &branch.entrance {
         standable(at, "entrance.terrain", entrance.terrain);
         let is_first = rules.tuning.start.branch.index() == at.index;
-        at.forbid(
+        at.given(&[own("exile"), of_tuning("start.branch")]).forbid(
             is_first || branch.exile,
             "entrance",
             "neither the first branch nor a place of exile has an entrance",
         );
         let (top, bottom) = entrance.depths;
-        at.warn(
+        at.given(&[of(rules.tuning.start.branch, "depths"), of_tuning("start.branch")]).warn(
             !first.depths.iter().any(|depth| (top..=bottom).contains(depth)),
             "entrance.depths",
             "the first branch has no floor at these depths, so it is never found",
@@ -93,15 +104,16 @@ fn passages(at: &At<'_>, branch: &Branch) {
         let keys = sure
             .filter_map(|(_, side)| side.finale.as_ref())
             .filter(|finale| rules[finale.prize].class == seal.class);
-        at.warn(
-            keys.count() < seal.count.into(),
-            "seal",
-            "the side branches hold too few prizes to open it",
-        );
+        at.given(&[of_any::<Branch>("entrance finale template"), of_any::<ItemKind>("class")])
+            .warn(
+                keys.count() < seal.count.into(),
+                "seal",
+                "the side branches hold too few prizes to open it",
+            );
     }
     for &id in &branch.drawn {
         let entries = rules[id].cells().filter(|cell| cell.2 == Vault::ENTRY).count();
-        at.forbid(
+        at.given(&[of(id, "rows")]).forbid(
             entries != 1,
             "drawn",
             format_args!("vault `{}` must hold one `@`", rules.key(id)),
@@ -112,8 +124,16 @@ fn passages(at: &At<'_>, branch: &Branch) {
 fn zone(at: &At<'_>, zone: &Zone) {
     standable(at, "ground", zone.ground);
     let wall = &at.rules[zone.wall];
-    at.forbid(!wall.solid || wall.walkable(), "wall", "`wall` must be solid, and must not open");
-    at.forbid(!at.rules[zone.door].walkable(), "door", "nobody could pass this door");
+    at.given(&[of(zone.wall, WALKABLE)]).forbid(
+        !wall.solid || wall.walkable(),
+        "wall",
+        "`wall` must be solid, and must not open",
+    );
+    at.given(&[of(zone.door, WALKABLE)]).forbid(
+        !at.rules[zone.door].walkable(),
+        "door",
+        "nobody could pass this door",
+    );
     at.forbid(
         zone.layouts.iter().all(|(_, &weight)| weight == 0),
         "layouts",
@@ -137,7 +157,7 @@ fn layout(at: &At<'_>, layout: &Layout) {
         "height",
         format_args!("`height` must be from {} to {}", least.1, most.1),
     );
-    at.forbid(
+    at.given(layout.fill.map(|fill| of(fill, WALKABLE)).as_slice()).forbid(
         layout.fill.is_some_and(|fill| at.rules[fill].walkable()),
         "fill",
         "`fill` must be terrain that cannot be walked on",

@@ -1,7 +1,7 @@
 //! Mistakes in affixes, and in the themes, titles and artifacts made of them.
 
-use super::{At, Checker};
-use crate::schema::{Affix, Artifact, Effect, ItemKind, Role, Theme, Title};
+use super::{At, Cause, Checker, of, of_any, of_tuning, own};
+use crate::schema::{Ability, Affix, Artifact, Effect, ItemKind, Role, Tag, Theme, Title};
 use crate::{Depth, Fittings, Frequency, Id, Rules, Vars};
 
 pub(super) fn check(checker: &Checker<'_>) {
@@ -21,16 +21,29 @@ pub(super) fn check(checker: &Checker<'_>) {
 pub(super) fn tuning(at: &At<'_>) {
     let (rules, items) = (at.rules, &at.rules.tuning.items);
     let roles: Vec<Role> = items.plain.iter().map(|&id| rules.role(id)).collect();
-    at.forbid(
+    at.given(&roles_of(rules, items.plain.iter().copied())).forbid(
         roles != Role::MUNDANE,
         "items.plain",
         "`plain` must be a material, a make and a quality, in that order",
     );
-    at.forbid(
+    at.given(&roles_of(rules, [items.enchantment])).forbid(
         rules.role(items.enchantment) != Role::Magic,
         "items.enchantment",
         "`enchantment` must be a magical affix",
     );
+}
+
+/// All that decides the roles of these affixes.
+fn roles_of(rules: &Rules, affixes: impl IntoIterator<Item = Id<Affix>>) -> Vec<Cause<'static>> {
+    affixes.into_iter().flat_map(|id| [of(id, "group"), of(rules[id].group, "role")]).collect()
+}
+
+/// All that decides whether an item with one of these tags is ever found.
+fn items_with(rules: &Rules, is_wanted: impl Fn(Id<Tag>) -> bool) -> Vec<Cause<'static>> {
+    let items = rules.items.iter().filter(|(_, kind)| kind.tags.iter().any(|&tag| is_wanted(tag)));
+    let mut causes = Vec::from_iter(items.map(|(id, _)| of(id, "found slot")));
+    causes.push(of_any::<ItemKind>("tags craft template"));
+    causes
 }
 
 fn overlap(first: Frequency, second: Frequency) -> bool {
@@ -56,13 +69,15 @@ fn affix(at: &At<'_>, affix: &Affix, found: &[(Frequency, Fittings)]) {
         );
     }
     at.forbid(affix.one_of.len() > 100, "one-of", "`one-of` may list at most 100");
-    at.forbid(
+    at.given(&roles_of(rules, [id])).forbid(
         affix.binds && rules.role(id) != Role::Curse,
         "binds",
         "only a curse can bind, since only a curse can be broken",
     );
     let barred = |&other: &Id<Affix>| other == id || rules.exclude_each_other(id, other);
-    at.forbid(
+    let excluders =
+        Vec::from_iter(affix.requires.iter().chain([&id]).map(|&id| of(id, "excludes")));
+    at.given(&excluders).forbid(
         !affix.requires.is_empty() && affix.requires.iter().all(barred),
         "requires",
         "it can never appear: it excludes all that it requires",
@@ -78,7 +93,12 @@ fn affix(at: &At<'_>, affix: &Affix, found: &[(Frequency, Fittings)]) {
             .is_some_and(|occurrence| overlap(*base, occurrence.frequency()))
     };
     if !found.iter().any(occurs) && !is_given_outright(rules, id) {
-        at.forbid(
+        let mut causes = items_with(rules, |tag| affix.on.get(tag).is_some());
+        causes.extend(affix.requires.iter().map(|&other| of(other, "on")));
+        causes.extend([own("requires"), of_tuning("items.plain items.enchantment")]);
+        causes.push(of_any::<Artifact>("affixes lesser template"));
+        causes.extend([of_any::<Ability>("use template"), of_any::<ItemKind>("use")]);
+        at.given(&causes).forbid(
             true,
             "on",
             "it can never appear: no item with a tag in `on` is found at those depths",
@@ -120,13 +140,15 @@ fn theme(at: &At<'_>, theme: &Theme, found: &[(Frequency, Fittings)]) {
         .chain(further.clone())
         .chain(theme.extras.iter().flat_map(|extra| extra.one_of.clone()));
     for mundane in all.filter(|&id| !rules.role(id).is_magical()) {
-        at.forbid(
+        let mut causes = roles_of(rules, [mundane]);
+        causes.push(own("core affixes extras"));
+        at.given(&causes).forbid(
             true,
             "",
             format_args!("`{}` is mundane, and a theme is made of magic", rules.key(mundane)),
         );
     }
-    at.forbid(
+    at.given(&[own("core")]).forbid(
         !(1..=theme.core.len()).contains(&theme.begins.into()),
         "begins",
         "`begins` must be from 1 to the number in `core`",
@@ -142,15 +164,20 @@ fn theme(at: &At<'_>, theme: &Theme, found: &[(Frequency, Fittings)]) {
             && theme.core.iter().all(fits)
             && further.clone().filter(fits).count() >= theme.needs.into()
     };
-    at.forbid(
-        !found.iter().any(possible),
-        "on",
-        "it can never appear: no item that it is `on` can have all that it needs",
-    );
+    if !found.iter().any(possible) {
+        let mut causes = items_with(rules, |tag| theme.on.get(tag).is_some());
+        causes.extend(theme.core.iter().copied().chain(further).map(|id| of(id, "on")));
+        causes.push(own("core affixes needs"));
+        at.given(&causes).forbid(
+            true,
+            "on",
+            "it can never appear: no item that it is `on` can have all that it needs",
+        );
+    }
 }
 
 fn title(at: &At<'_>, title: &Title) {
-    at.forbid(
+    at.given(&[own("of")]).forbid(
         !(2..=title.of.len()).contains(&title.any.into()),
         "any",
         "`any` must be from 2 to the number in `of`",
@@ -160,45 +187,46 @@ fn title(at: &At<'_>, title: &Title) {
 fn artifact(at: &At<'_>, artifact: &Artifact) {
     let rules = at.rules;
     at.frequency(Some(artifact.found));
-    at.forbid(
+    at.given(&[of(artifact.base, "slot")]).forbid(
         rules[artifact.base].slot.is_none(),
         "base",
         "its base must be something to wear or wield",
     );
-    at.warn(
-        artifact.found.weight == 0 || rules[rules[artifact.base].class].share == 0,
-        "found",
-        "it is never found",
-    );
+    at.given(&[own("base"), of(artifact.base, "class"), of(rules[artifact.base].class, "share")])
+        .warn(
+            artifact.found.weight == 0 || rules[rules[artifact.base].class].share == 0,
+            "found",
+            "it is never found",
+        );
     let all: Vec<Id<Affix>> =
         artifact.affixes.iter().chain(artifact.lesser.iter()).map(|(id, _)| id).collect();
-    clashes(at, "affixes", &all);
+    clashes(&at.given(&[own("lesser")]), "affixes", &all);
     let mundane = artifact.lesser.iter().any(|(id, _)| rules.role(id) != Role::Magic);
-    at.forbid(
+    at.given(&roles_of(rules, artifact.lesser.iter().map(|(id, _)| id))).forbid(
         mundane,
         "lesser",
         "only magic that is no curse can be rerolled, so the rest belongs in `affixes`",
     );
-    at.forbid(
-        artifact.affixes.iter().chain(artifact.lesser.iter()).any(|(_, &value)| value < 1),
-        "affixes",
-        "every value must be 1 or more",
-    );
+    for (field, affixes) in [("affixes", &artifact.affixes), ("lesser", &artifact.lesser)] {
+        for (id, _) in affixes.iter().filter(|(_, value)| **value < 1) {
+            at.forbid(true, &format!("{field}.{}", rules.key(id)), "every value must be 1 or more");
+        }
+    }
 }
 
 fn base(at: &At<'_>, kind: &ItemKind) {
     let rules = at.rules;
-    at.forbid(
+    at.given(&roles_of(rules, kind.craft.iter().copied())).forbid(
         kind.craft.iter().any(|&id| rules.role(id).is_magical()),
         "craft",
         "`craft` lists only a material, a make and a quality",
     );
-    at.forbid(
+    at.given(&[own("slot")]).forbid(
         kind.slot.is_none() && !kind.craft.is_empty(),
         "craft",
         "only an item with a `slot` has affixes",
     );
-    at.forbid(
+    at.given(&[own("charges")]).forbid(
         kind.recharge.is_some() && kind.charges.is_none(),
         "recharge",
         "`recharge` needs `charges`",
@@ -217,13 +245,14 @@ fn clashes(at: &At<'_>, path: &str, affixes: &[Id<Affix>]) {
             if first == second {
                 at.forbid(true, path, format_args!("`{}` is listed twice", rules.key(first)));
             } else if !role.is_magical() && role == rules.role(second) {
-                at.forbid(
+                at.given(&[at.causes, &roles_of(rules, [first, second])].concat()).forbid(
                     true,
                     path,
                     format_args!("an item has one {}, and this has {}", role.word(), pair()),
                 );
             } else if rules.exclude_each_other(first, second) {
-                at.forbid(true, path, format_args!("{} exclude each other", pair()));
+                at.given(&[at.causes, &[of(first, "excludes"), of(second, "excludes")]].concat())
+                    .forbid(true, path, format_args!("{} exclude each other", pair()));
             }
         }
     }

@@ -1,5 +1,6 @@
 //! What the schema alone cannot say: mistakes of sense, within an entry and between entries.
 
+mod blame;
 mod character;
 mod dungeon;
 mod gear;
@@ -10,6 +11,10 @@ mod vault;
 use crate::pack::{Catalogue, Report, Severity};
 use crate::schema::{Aim, Effect, ItemKind, Spell, Usage};
 use crate::{Entry, Frequency, Holds, Id, Rules};
+use blame::{Cause, of, of_any, of_tuning, own};
+
+/// What decides whether a terrain can be walked on.
+const WALKABLE: &str = "solid needs opens-to tread.trap";
 
 pub(crate) fn check(rules: &Rules, catalogue: &Catalogue<'_>, report: &Report<'_>) {
     let checker = Checker { rules, catalogue, report };
@@ -20,24 +25,24 @@ pub(crate) fn check(rules: &Rules, catalogue: &Catalogue<'_>, report: &Report<'_
     checker.each(vault::check);
     checker.each(spell);
     gear::check(&checker);
-    checker.each(|at, ability: &crate::schema::Ability| usage(at, &ability.usage));
+    checker.each(|at, ability: &crate::schema::Ability| usage(at, "use", &ability.usage));
 
     checker.each(|at, class: &crate::schema::Class| {
-        let kinds =
-            at.rules.items.iter().filter(|(_, item)| item.class.index() == at.index).count();
-        let looks = class.appearances.len();
+        let items = at.rules.items.iter().filter(|(_, item)| item.class.index() == at.index);
+        let members = Vec::from_iter(items.map(|(id, _)| of(id, "class extends")));
+        let (kinds, looks) = (members.len(), class.appearances.len());
         at.forbid(
             !class.glyph.is_ascii_graphic(),
             "glyph",
             "`glyph` must be a visible ASCII character",
         );
-        at.warn(
+        at.given(&members).warn(
             looks > 0 && looks < kinds,
             "appearances",
             format_args!("{kinds} items share {looks} appearances, so some will be numbered"),
         );
     });
-    tuning(&At { rules, checker: &checker, kind: "tuning", index: 0 });
+    tuning(&At { rules, checker: &checker, kind: "tuning", index: 0, causes: &[] });
 }
 
 struct Checker<'a> {
@@ -48,7 +53,7 @@ struct Checker<'a> {
 
 impl Checker<'_> {
     fn at<T: Entry>(&self, id: Id<T>) -> At<'_> {
-        At { rules: self.rules, checker: self, kind: T::KIND, index: id.index() }
+        At { rules: self.rules, checker: self, kind: T::KIND, index: id.index(), causes: &[] }
     }
 
     fn each<T: Entry>(&self, check: impl Fn(&At<'_>, &T))
@@ -69,9 +74,15 @@ struct At<'a> {
     checker: &'a Checker<'a>,
     kind: &'static str,
     index: usize,
+    causes: &'a [Cause<'a>],
 }
 
 impl At<'_> {
+    /// For a check that reads more than the value at its path. Any of it may be to blame.
+    fn given<'c>(&'c self, causes: &'c [Cause<'c>]) -> At<'c> {
+        At { causes, ..*self }
+    }
+
     fn forbid(&self, wrong: bool, path: &str, message: impl std::fmt::Display) {
         if wrong {
             self.say(Severity::Error, path, &message);
@@ -85,16 +96,18 @@ impl At<'_> {
     }
 
     fn say(&self, severity: Severity, path: &str, message: &dyn std::fmt::Display) {
-        let Checker { catalogue, report, .. } = self.checker;
+        let report = self.checker.report;
+        if !report.has_room_for(severity) {
+            return;
+        }
         let subject = match self.rules.keys_of(self.kind) {
             Some(keys) => format!("{} `{}`", self.kind, keys[self.index]),
             None => self.kind.to_owned(),
         };
-        report.add(
-            severity,
-            catalogue.locate(self.kind, self.index, path),
-            format!("{subject}: {message}"),
-        );
+        let message = message.to_string();
+        let spot = self.blame(path, &message);
+        let note = self.inherited_numbers(path, &message, spot);
+        report.add(severity, spot, format!("{subject}: {message}{note}"));
     }
 
     fn frequency(&self, found: Option<Frequency>) {
@@ -106,26 +119,35 @@ impl At<'_> {
 
 fn item(at: &At<'_>, item: &ItemKind) {
     let class = &at.rules[item.class];
+    let stacks = [own("class"), of(item.class, "stacks")];
     at.frequency(item.found);
-    at.warn(
+    at.given(&[own("class"), of(item.class, "share")]).warn(
         item.found.is_some() && class.share == 0,
         "found",
         "its class has no share of the loot, so it is never found",
     );
-    at.forbid(
+    at.given(&[own("blueprint class"), of(item.class, "verb")]).forbid(
         (item.usage.is_some() || item.blueprint.is_some()) != class.verb.is_some(),
         "use",
         "an item has a `use` or a `blueprint` exactly when its class has a `verb`",
     );
-    at.forbid(item.armour.is_some() && item.slot.is_none(), "armour", "armour needs a `slot`");
-    at.forbid(item.slot.is_some() && class.stacks, "slot", "items that stack cannot have a `slot`");
-    at.forbid(
+    at.given(&[own("slot")]).forbid(
+        item.armour.is_some() && item.slot.is_none(),
+        "armour",
+        "armour needs a `slot`",
+    );
+    at.given(&stacks).forbid(
+        item.slot.is_some() && class.stacks,
+        "slot",
+        "items that stack cannot have a `slot`",
+    );
+    at.given(&stacks).forbid(
         item.charges.is_some() && class.stacks,
         "charges",
         "items that stack cannot have `charges`",
     );
     if let Some(weapon) = &item.weapon {
-        at.forbid(
+        at.given(&[own("weapon.delay")]).forbid(
             weapon.min_delay == 0 || weapon.min_delay > weapon.delay,
             "weapon.min-delay",
             format_args!("`min-delay` must be from 1 to the `delay`, {}", weapon.delay),
@@ -136,22 +158,24 @@ fn item(at: &At<'_>, item: &ItemKind) {
             "`range` can be at most 8, the radius of sight",
         );
     }
-    item.usage.iter().for_each(|found| usage(at, found));
+    item.usage.iter().for_each(|found| usage(at, "use", found));
 }
 
-fn usage(at: &At<'_>, usage: &Usage) {
+fn usage(at: &At<'_>, path: &str, usage: &Usage) {
+    let [range, radius, aim, effects] =
+        ["range", "radius", "aim", "effects"].map(|field| format!("{path}.{field}"));
     at.forbid(
         !(1..=8).contains(&usage.range),
-        "use.range",
+        &range,
         "`range` must be from 1 to 8, the radius of sight",
     );
-    at.forbid(usage.radius > 8, "use.radius", "`radius` can be at most 8, the radius of sight");
-    at.forbid(
+    at.forbid(usage.radius > 8, &radius, "`radius` can be at most 8, the radius of sight");
+    at.given(&[own(&radius)]).forbid(
         usage.aim == Aim::Around && usage.radius == 0,
-        "use.aim",
+        &aim,
         "`around` needs a `radius`",
     );
-    at.forbid(usage.effects.is_empty(), "use.effects", "it has no effect");
+    at.forbid(usage.effects.is_empty(), &effects, "it has no effect");
 }
 
 fn spell(at: &At<'_>, spell: &Spell) {
@@ -167,12 +191,12 @@ fn spell(at: &At<'_>, spell: &Spell) {
         "use.effects",
         "a spell cannot work on a chosen item",
     );
-    usage(at, &spell.usage);
+    usage(at, "use", &spell.usage);
 }
 
-fn standable(at: &At<'_>, path: &str, terrain: Id<crate::schema::Terrain>) {
-    let terrain = &at.rules[terrain];
-    at.forbid(
+fn standable(at: &At<'_>, path: &str, id: Id<crate::schema::Terrain>) {
+    let terrain = &at.rules[id];
+    at.given(&[of(id, WALKABLE)]).forbid(
         terrain.solid || !terrain.walkable(),
         path,
         format_args!("nobody could stand on {}", terrain.name),
@@ -184,7 +208,9 @@ fn tuning(at: &At<'_>) {
     targets::check(at);
     character::tuning(at);
     let town = at.rules.tuning.start.town;
-    at.forbid(
+    let mut causes = vec![own("start.branch")];
+    causes.extend(town.map(|town| of(town, "exile depths")));
+    at.given(&causes).forbid(
         town.is_some_and(|town| {
             town == at.rules.tuning.start.branch
                 || at.rules[town].exile
@@ -204,18 +230,30 @@ fn tuning(at: &At<'_>) {
     );
     at.forbid(time.most_blows == 0, "time.most-blows", "`most-blows` must be above 0");
     at.forbid(character.max_level == 0, "character.max-level", "`max-level` must be above 0");
-    at.forbid(
+    at.given(&[of(character.improvised, "weapon")]).forbid(
         rules[character.improvised].weapon.is_none(),
         "character.improvised",
         "`improvised` must name an item with a `weapon`",
     );
-    for (species, background) in
-        [(start.species, start.background), (start.first_species, start.first_background)]
-    {
-        at.forbid(
+    for (path, other, species, background) in [
+        ("start.species", "start.background", start.species, start.background),
+        (
+            "start.first-species",
+            "start.first-background",
+            start.first_species,
+            start.first_background,
+        ),
+    ] {
+        let mut causes = character::what_allows(rules, species, background);
+        causes.push(own(other));
+        at.given(&causes).forbid(
             !rules.allows(species, background),
-            "start",
-            "this species does not allow this background",
+            path,
+            format_args!(
+                "a game starts as `{}`, which does not allow the background `{}`",
+                rules.key(species),
+                rules.key(background)
+            ),
         );
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{At, Checker};
+use super::{At, Checker, of, own};
 use crate::schema::{Effect, MonsterKind};
 use crate::{Entry, Id, Prop, Rules, Vars, describe, prop};
 
@@ -24,6 +24,9 @@ const NUMBERS: [Prop; 12] = [
     prop::OPENS_DOORS,
 ];
 
+/// The fields that [`ways`] reads.
+const WAYS: &str = "extends props attacks abilities triggers habitat";
+
 pub(super) fn check(checker: &Checker<'_>) {
     let rules = checker.rules;
     checker.each(monster);
@@ -35,7 +38,7 @@ pub(super) fn check(checker: &Checker<'_>) {
     met.sort_by_key(|(id, _)| checker.catalogue.locate(MonsterKind::KIND, id.index(), ""));
     for (id, kind) in met {
         let first: Id<MonsterKind> = *first_with.entry(ways(rules, kind)).or_insert(id);
-        checker.at(id).warn(
+        checker.at(id).given(&[own(WAYS), of(first, WAYS)]).warn(
             first != id,
             "",
             format_args!("it differs from `{}` only in numbers", rules.key(first)),
@@ -90,5 +93,9 @@ fn monster(at: &At<'_>, monster: &MonsterKind) {
         && monster.abilities.is_empty()
         && monster.triggers.is_empty()
         && monster.props.get(crate::prop::DUMMY).is_none();
-    at.warn(harmless, "", "it has no attack, ability or trigger");
+    at.given(&[own("attacks abilities triggers")]).warn(
+        harmless,
+        "",
+        "it has no attack, ability or trigger",
+    );
 }

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::At;
-use crate::schema::{Layout, Vault};
+use super::{At, WALKABLE, of_any, own};
+use crate::schema::{Layout, Terrain, Vault};
 
 pub(super) fn check(at: &At<'_>, vault: &Vault) {
     let (rules, (widest, tallest), (width, height)) = (at.rules, Layout::LARGEST, vault.size());
@@ -23,26 +23,29 @@ pub(super) fn check(at: &At<'_>, vault: &Vault) {
             || vault.terrain(rules, symbol).is_some()
     };
     if let Some((.., stranger)) = vault.cells().find(|cell| !known(cell.2)) {
-        at.forbid(
+        at.given(&[own("legend"), of_any::<Terrain>("ascii template")]).forbid(
             true,
             "rows",
             format_args!("`{stranger}` is neither in the `legend` nor the `ascii` of a terrain"),
         );
     }
+    let causes = [own("legend"), of_any::<Terrain>(WALKABLE), of_any::<Terrain>("ascii")];
     let is_walkable = |symbol| vault.terrain(rules, symbol).is_none_or(|id| rules[id].walkable());
     for (x, y, symbol) in vault.cells() {
         let Some(mark) = vault.mark(symbol) else { continue };
         let is_solid = mark.terrain.is_some_and(|id| rules[id].solid);
         let has_item = mark.item.is_some() || mark.loot.is_some();
         let has_monster = mark.monster.is_some() || mark.foe.is_some() || mark.guardian;
+        let mut causes = causes.to_vec();
         let fault = if has_item && (is_solid || !is_walkable(symbol)) || has_monster && is_solid {
             "puts something where it cannot be"
         } else if vault.found.is_some() && (mark.shop.is_some() || mark.altar) {
+            causes.push(own("found"));
             "is a shop or an altar, which only a whole floor can hold"
         } else {
             continue;
         };
-        return at.forbid(
+        return at.given(&causes).forbid(
             true,
             &format!("rows.{y}"),
             format_args!("`{symbol}` in column {} {fault}", x + 1),
@@ -50,7 +53,7 @@ pub(super) fn check(at: &At<'_>, vault: &Vault) {
     }
     let open = vault.cells().filter(|cell| is_walkable(cell.2)).map(|(x, y, _)| (y, x)).collect();
     if let Some((y, x)) = cut_off(vault, open) {
-        at.forbid(
+        at.given(&causes).forbid(
             true,
             &format!("rows.{y}"),
             format_args!("nobody could walk to column {} of row {}", x + 1, y + 1),

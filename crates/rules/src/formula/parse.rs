@@ -2,6 +2,7 @@
 
 use super::{LIMIT, Op, Term, VARS};
 use crate::suggest;
+use crate::text_file::is_dash;
 
 /// Also bounds how deeply a formula can nest.
 const LONGEST: usize = 200;
@@ -10,7 +11,7 @@ pub(super) fn parse(text: &str) -> Result<Term, String> {
     if text.len() > LONGEST {
         return Err(format!("it is longer than {LONGEST} bytes"));
     }
-    let lower = text.to_ascii_lowercase();
+    let lower = text.to_ascii_lowercase().replace(is_dash, "-").replace('×', "*");
     let mut parser = Parser { rest: &lower };
     let term = parser.sum()?;
     match parser.rest.trim() {

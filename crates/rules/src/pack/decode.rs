@@ -27,6 +27,8 @@ pub(crate) struct Decoder<'a> {
     catalogue: &'a Catalogue<'a>,
     report: &'a Report<'a>,
     indexes: HashMap<&'static str, HashMap<&'a str, u16>>,
+    /// The kind and the id of the entry that is being read.
+    current: RefCell<(&'static str, String)>,
     /// The innermost value that stopped this reading of an entry.
     culprit: Cell<Option<Spot>>,
     /// The values that stopped earlier readings of it.
@@ -38,7 +40,14 @@ impl<'a> Decoder<'a> {
         let index =
             |kind| catalogue.entries(kind).iter().map(|entry| &*entry.key).zip(0..).collect();
         let indexes = KINDS.iter().map(|&kind| (kind, index(kind))).collect();
-        Self { catalogue, report, indexes, culprit: Cell::default(), left_out: RefCell::default() }
+        Self {
+            catalogue,
+            report,
+            indexes,
+            current: RefCell::default(),
+            culprit: Cell::default(),
+            left_out: RefCell::default(),
+        }
     }
 
     pub(crate) fn table<T: Entry + DeserializeOwned>(&self) -> Option<Table<T>> {
@@ -49,14 +58,20 @@ impl<'a> Decoder<'a> {
         Some(Table::new(keys, decoded.into_iter().collect::<Option<_>>()?))
     }
 
+    pub(crate) fn can_decode<T: DeserializeOwned>(&self, node: &Node<'_>) -> bool {
+        T::deserialize(At { decoder: self, node }).is_ok()
+    }
+
     pub(crate) fn tuning(&self) -> Option<Tuning> {
         self.entry(TUNING, self.catalogue.entries(TUNING).first()?)
     }
 
-    fn entry<T: DeserializeOwned>(&self, kind: &str, entry: &Field<'_>) -> Option<T> {
+    fn entry<T: DeserializeOwned>(&self, kind: &'static str, entry: &Field<'_>) -> Option<T> {
         if self.report.is_full() {
             return None;
         }
+        self.current.replace((kind, entry.key.to_string()));
+        self.report.now_reading(self.catalogue.history.last_edit(kind, &entry.key));
         let at = At { decoder: self, node: &entry.node };
         let outcome = T::deserialize(at);
         if let Err(Error::Unreported(message)) = &outcome {
@@ -69,7 +84,12 @@ impl<'a> Decoder<'a> {
                 }
                 _ => String::new(),
             };
-            self.report.error(entry.key_spot, format!("{kind} `{}`: {message}{hint}", entry.key));
+            match self.removal_behind(message) {
+                Some(spot) => self.report.error(spot, format!("{}: {message}", self.subject())),
+                None => self
+                    .report
+                    .error(entry.key_spot, format!("{}: {message}{hint}", self.subject())),
+            }
         }
         for _ in 0..MOST_REREADINGS {
             let Some(culprit) = self.culprit.take() else { break };
@@ -79,6 +99,33 @@ impl<'a> Decoder<'a> {
         self.culprit.take();
         self.left_out.borrow_mut().clear();
         outcome.ok()
+    }
+
+    fn subject(&self) -> String {
+        match &*self.current.borrow() {
+            (TUNING, _) => TUNING.to_owned(),
+            (kind, key) => format!("{kind} `{key}`"),
+        }
+    }
+
+    /// Where a pack unset the field that `message` says is missing.
+    fn removal_behind(&self, message: &str) -> Option<Spot> {
+        let field = message.strip_prefix('`')?.strip_suffix("` is missing")?;
+        let (kind, key) = &*self.current.borrow();
+        let is_it = |path: &str| path.rsplit('.').next() == Some(field);
+        self.catalogue.history.removals(kind, key, is_it).into_iter().max()
+    }
+
+    fn unknown_reference(&self, kind: &str, typed: &str, key: &str, spot: Spot) {
+        let removal = self.catalogue.history.directive(kind, key, "template");
+        if let Some(removal) = removal.filter(|&at| self.report.pack(at) > self.report.pack(spot)) {
+            let user = self.subject();
+            let message = format!("this takes {kind} `{key}` out of the game, but {user} needs it");
+            return self.report.error(removal, message);
+        }
+        let hint =
+            suggest::hint(typed, self.catalogue.entries(kind).iter().map(|entry| &*entry.key));
+        self.report.error(spot, format!("unknown {kind} `{typed}`{hint}"));
     }
 
     fn leaves_out(&self, spot: Spot) -> bool {
@@ -174,7 +221,7 @@ impl<'a> At<'a> {
             && !explained
             && !decoder.report.has_error_at(spot)
         {
-            self.error(spot, message);
+            self.error(decoder.removal_behind(&message).unwrap_or(spot), message);
         }
         decoder.culprit.set(decoder.culprit.get().or(Some(spot)));
         Error::Reported
@@ -195,12 +242,13 @@ impl<'a> At<'a> {
             self.expected(format_args!("the id of {}", crate::grammar::indefinite(kind)));
             return 0;
         };
-        let known = &self.decoder.indexes[kind];
-        known.get(&*folded(Cow::Borrowed(key.trim()))).copied().unwrap_or_else(|| {
-            if !self.decoder.report.is_full() {
-                let entries = self.decoder.catalogue.entries(kind);
-                let hint = suggest::hint(key, entries.iter().map(|entry| &*entry.key));
-                self.error(self.node.spot, format!("unknown {kind} `{key}`{hint}"));
+        let (decoder, spot, id) = (self.decoder, self.node.spot, folded(Cow::Borrowed(key.trim())));
+        for collision in &decoder.catalogue.collisions {
+            collision.note_use((kind, &id), spot, || decoder.subject(), decoder.report);
+        }
+        decoder.indexes[kind].get(&*id).copied().unwrap_or_else(|| {
+            if !decoder.report.is_full() {
+                decoder.unknown_reference(kind, key, &id, spot);
             }
             0
         })
@@ -258,7 +306,8 @@ impl<'de> de::Deserializer<'de> for At<'_> {
             self.expected("text in quotes");
             return visitor.visit_str::<Error>("").map_err(|_| Error::Reported);
         };
-        visitor.visit_str(text)
+        // Names are split into words and searched for, so a space must be one whatever typed it.
+        visitor.visit_string(text.replace(['\u{a0}', '\u{202f}'], " "))
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
@@ -326,7 +375,7 @@ impl<'de> de::Deserializer<'de> for At<'_> {
         }
         match &self.node.value {
             Value::Text(word) => {
-                let word = folded(Cow::Borrowed(word));
+                let word = folded(Cow::Borrowed(word.trim()));
                 let known = variants.contains(&&*word);
                 let bare: StrDeserializer<'_, Error> = word.as_ref().into_deserializer();
                 visitor.visit_enum(bare).map_err(|error| match known {

@@ -1,7 +1,9 @@
 //! From folders of TOML to [`Rules`]: read, parse, overlay, decode, check.
 
+mod collision;
 mod decode;
 mod diagnostic;
+mod history;
 mod node;
 mod overlay;
 mod parsing;
@@ -11,8 +13,10 @@ mod syntax;
 pub(crate) use decode::Decoder;
 pub(crate) use diagnostic::Report;
 pub use diagnostic::{Diagnostic, Severity};
+pub(crate) use history::overlap;
 pub(crate) use overlay::{Catalogue, VERSION};
 pub use source::Pack;
+pub(crate) use syntax::{Node, Spot};
 
 use crate::{Rules, check};
 
@@ -20,6 +24,9 @@ use crate::{Rules, check};
 pub struct Loaded {
     pub rules: Option<Rules>,
     pub diagnostics: Vec<Diagnostic>,
+    /// The entries that the packs add, and those of the base game that they change, as `KIND.ID`.
+    pub added: Vec<String>,
+    pub changed: Vec<String>,
 }
 
 impl Loaded {
@@ -46,20 +53,27 @@ fn load_with(overlays: &[Pack], checks_sense: bool) -> Loaded {
     let base = Pack::base();
     let packs: Vec<&Pack> = std::iter::once(&base).chain(overlays).collect();
     let report = Report::new(&packs);
-    let rules = build(&packs, &report, checks_sense).map(|mut rules| {
+    let catalogue = Catalogue::gather(&packs, &report);
+    let mut rules = build(&catalogue, &report, checks_sense);
+    catalogue.collisions.iter().for_each(|collision| collision.warn(&report));
+    let diagnostics = report.finish();
+    if let Some(rules) = &mut rules {
         rules.packs = overlays.iter().map(|pack| pack.origin.clone()).collect();
-        rules
-    });
-    Loaded { rules, diagnostics: report.finish() }
+        let collisions = diagnostics.iter().filter(|found| found.severity == Severity::Collision);
+        rules.rewritten = catalogue.collisions.iter().map(|own| own.subject()).collect();
+        rules.collisions = collisions.cloned().collect();
+    }
+    let (added, changed) = catalogue.history.added_and_changed();
+    Loaded { rules, diagnostics, added, changed }
 }
 
-fn build(packs: &[&Pack], report: &Report<'_>, checks_sense: bool) -> Option<Rules> {
-    let catalogue = Catalogue::gather(packs, report);
-    let decoded = Rules::decode(&Decoder::new(&catalogue, report));
+fn build(catalogue: &Catalogue<'_>, report: &Report<'_>, checks_sense: bool) -> Option<Rules> {
+    let decoded = Rules::decode(&Decoder::new(catalogue, report));
+    report.now_reading(None);
     // The checks follow references, which are only sound once everything has decoded.
     let mut rules = decoded.filter(|_| !report.has_errors())?;
     if checks_sense {
-        check::check(&rules, &catalogue, report);
+        check::check(&rules, catalogue, report);
     }
     if report.has_errors() {
         return None;

@@ -20,6 +20,39 @@ impl<'a> Node<'a> {
         self.fields().iter().find(|field| field.key == key).map(|field| &field.node)
     }
 
+    /// The value at a path such as `attacks.0.damage`.
+    pub(crate) fn at(&self, path: &str) -> Option<&Self> {
+        path.split('.').try_fold(self, Self::step)
+    }
+
+    pub(crate) fn step(&self, step: &str) -> Option<&Self> {
+        match &self.value {
+            Value::List(list) => list.get(step.parse::<usize>().ok()?),
+            _ => self.get(step),
+        }
+    }
+
+    pub(crate) fn as_number(&self) -> Option<i64> {
+        if let Value::Number(number) = self.value { Some(number) } else { None }
+    }
+
+    /// A single value counts as a list of one.
+    pub(crate) fn as_list(&self) -> &[Self] {
+        match &self.value {
+            Value::List(list) => list,
+            _ => std::slice::from_ref(self),
+        }
+    }
+
+    /// Calls `see` with this value and each one inside it, and with the key that each is under.
+    pub(crate) fn visit(&self, key: &str, see: &mut impl FnMut(&str, &Self)) {
+        see(key, self);
+        match &self.value {
+            Value::List(list) => list.iter().for_each(|item| item.visit(key, see)),
+            _ => self.fields().iter().for_each(|field| field.node.visit(&field.key, see)),
+        }
+    }
+
     pub(crate) fn get_mut(&mut self, key: &str) -> Option<&mut Self> {
         let Value::Table(fields) = &mut self.value else { return None };
         fields.iter_mut().find(|field| field.key == key).map(|field| &mut field.node)
@@ -32,6 +65,8 @@ impl<'a> Node<'a> {
 
     /// Lays `over` on top: tables merge key by key, lists are replaced or extended, the rest replaced.
     pub(crate) fn merge(&mut self, over: Self, extend_lists: bool) {
+        // Whoever wrote in a table or a list last answers for it as a whole.
+        self.spot = over.spot;
         match (&mut self.value, over.value) {
             (Value::Table(fields), Value::Table(changes)) if fields.is_empty() => *fields = changes,
             (Value::Table(fields), Value::Table(changes)) => {
@@ -43,7 +78,7 @@ impl<'a> Node<'a> {
                 }
             }
             (Value::List(list), Value::List(more)) if extend_lists => list.extend(more),
-            (_, value) => *self = Self { spot: over.spot, value },
+            (_, value) => self.value = value,
         }
     }
 

@@ -5,6 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use xxhash_rust::xxh3::Xxh3Default;
 
+use super::collision::{self, Collision};
+use super::history::History;
 use super::parsing::each_section;
 use super::syntax::{Field, Node, Spot, Value, folded};
 use super::{Pack, Report};
@@ -15,17 +17,17 @@ pub(crate) const TUNING: &str = "tuning";
 /// Of the pack format. A file that names none is of the first.
 pub(crate) const VERSION: i64 = 1;
 const LONGEST_ID: usize = 60;
-const LONGEST_ANCESTRY: usize = 16;
+pub(super) const LONGEST_ANCESTRY: usize = 16;
 const MOST_ENTRIES: usize = 20_000;
 /// Counted after inheritance, which could otherwise multiply a small pack without bound.
 const MOST_VALUES: usize = 2_000_000;
 
 /// One pack's say on one entry.
 #[derive(Clone)]
-struct Layer<'a> {
-    pack: usize,
-    key_spot: Spot,
-    node: Node<'a>,
+pub(super) struct Layer<'a> {
+    pub(super) pack: usize,
+    pub(super) key_spot: Spot,
+    pub(super) node: Node<'a>,
 }
 
 impl Layer<'_> {
@@ -35,10 +37,15 @@ impl Layer<'_> {
     }
 }
 
-type Layers<'a> = BTreeMap<Cow<'a, str>, Vec<Layer<'a>>>;
+pub(super) type Layers<'a> = BTreeMap<Cow<'a, str>, Vec<Layer<'a>>>;
 
-/// The final form of every entry, by kind, in table order.
-pub(crate) struct Catalogue<'a>(BTreeMap<&'static str, Vec<Field<'a>>>);
+#[derive(Default)]
+pub(crate) struct Catalogue<'a> {
+    /// The final form of every entry, by kind, in table order.
+    entries: BTreeMap<&'static str, Vec<Field<'a>>>,
+    pub(crate) history: History<'a>,
+    pub(super) collisions: Vec<Collision>,
+}
 
 impl<'a> Catalogue<'a> {
     pub(crate) fn gather(packs: &[&'a Pack], report: &Report<'_>) -> Self {
@@ -47,13 +54,15 @@ impl<'a> Catalogue<'a> {
         each_section(packs, report, |pack, section| {
             file_section(&mut kinds, pack, section, report)
         });
+        let history = if packs.len() > 1 { History::new(&kinds) } else { History::default() };
+        let collisions = collision::find(&kinds, report);
         let mut budget = MOST_VALUES;
-        let settle = |(kind, layers)| (kind, settle(kind, layers, &mut budget, report));
-        Self(kinds.into_iter().map(settle).collect())
+        let settle = |(kind, layers)| (kind, settle(kind, layers, &history, &mut budget, report));
+        Self { entries: kinds.into_iter().map(settle).collect(), history, collisions }
     }
 
     pub(crate) fn entries(&self, kind: &str) -> &[Field<'a>] {
-        self.0.get(kind).map_or(&[], Vec::as_slice)
+        self.entries.get(kind).map_or(&[], Vec::as_slice)
     }
 
     /// Where `path`, such as `attacks.0.damage`, was written, or the nearest place that was.
@@ -61,11 +70,7 @@ impl<'a> Catalogue<'a> {
         let Some(entry) = self.entries(kind).get(index) else { return Spot::default() };
         let (mut node, mut spot) = (&entry.node, entry.key_spot);
         for step in path.split('.') {
-            let inner = match &node.value {
-                Value::List(list) => step.parse().ok().and_then(|at: usize| list.get(at)),
-                _ => node.get(step),
-            };
-            let Some(inner) = inner else { break };
+            let Some(inner) = node.step(step) else { break };
             (node, spot) = (inner, inner.spot);
         }
         spot
@@ -73,7 +78,7 @@ impl<'a> Catalogue<'a> {
 
     pub(crate) fn fingerprint(&self) -> u64 {
         let (mut hasher, mut bytes) = (Xxh3Default::new(), Vec::new());
-        for entry in self.0.values().flatten() {
+        for entry in self.entries.values().flatten() {
             bytes.clear();
             entry.node.digest(&mut bytes);
             hasher.update(entry.key.as_bytes());
@@ -134,6 +139,7 @@ fn file_section<'a>(
 fn settle<'a>(
     kind: &str,
     mut layers: Layers<'a>,
+    history: &History<'_>,
     budget: &mut usize,
     report: &Report<'_>,
 ) -> Vec<Field<'a>> {
@@ -141,7 +147,7 @@ fn settle<'a>(
         .values()
         .flatten()
         .filter_map(|layer| match &layer.node.get("extends")?.value {
-            Value::Text(name) => Some(name.to_ascii_lowercase()),
+            Value::Text(name) => Some(name.trim().to_ascii_lowercase()),
             _ => None,
         })
         .collect();
@@ -154,6 +160,7 @@ fn settle<'a>(
     let mut entries = Vec::new();
     for (key, own) in unsettled.into_iter().take_while(|_| !report.is_full()) {
         let key_spot = own[0].key_spot;
+        report.now_reading(history.last_edit(kind, &key));
         let template = own.iter().rev().find_map(|layer| layer.node.get("template"));
         match template.map(|node| (&node.value, node.spot)) {
             Some((_, spot)) if kind == TUNING => {
@@ -177,8 +184,7 @@ fn settle<'a>(
         let rank = |key: &str| built_in.iter().position(|known| known == key);
         entries.sort_by_cached_key(|entry| rank(&entry.key).unwrap_or(usize::MAX));
         for key in built_in.iter().filter(|key| entries.iter().all(|entry| entry.key != **key)) {
-            let spot =
-                layers.get(key.as_str()).and_then(|own| own.last()).map(|layer| layer.key_spot);
+            let spot = history.directive(kind, key, "template");
             report
                 .error(spot.unwrap_or_default(), format!("the engine needs the property `{key}`"));
         }
@@ -186,8 +192,16 @@ fn settle<'a>(
     entries
 }
 
+/// The id that an entry with these layers extends.
+pub(super) fn parent_of(layers: &[Layer<'_>]) -> Option<String> {
+    match &layers.iter().rev().find_map(|layer| layer.node.get("extends"))?.value {
+        Value::Text(name) => Some(name.trim().to_ascii_lowercase()),
+        _ => None,
+    }
+}
+
 /// An entry's parent, with each pack's layer applied to it in turn.
-fn flatten<'a>(
+pub(super) fn flatten<'a>(
     kind: &str,
     key: &str,
     own: Vec<Layer<'a>>,
@@ -204,7 +218,7 @@ fn flatten<'a>(
         let Value::Text(name) = &parent.value else {
             return fail(format!("expected the id of a {kind}, found {}", parent.summary()));
         };
-        let name = folded(Cow::Borrowed(name));
+        let name = folded(Cow::Borrowed(name.trim()));
         let Some(inherited) = layers.get(&*name) else {
             let hint = suggest::hint(&name, layers.keys().map(|key| &**key));
             return fail(format!("unknown {kind} `{name}`{hint}"));
@@ -234,11 +248,7 @@ fn flatten<'a>(
 }
 
 fn unset(whole: &mut Node<'_>, paths: &Node<'_>, report: &Report<'_>) {
-    let paths = match &paths.value {
-        Value::List(paths) => paths.as_slice(),
-        _ => std::slice::from_ref(paths),
-    };
-    for path in paths {
+    for path in paths.as_list() {
         let Value::Text(text) = &path.value else {
             report.error(
                 path.spot,
@@ -246,7 +256,7 @@ fn unset(whole: &mut Node<'_>, paths: &Node<'_>, report: &Report<'_>) {
             );
             continue;
         };
-        let text = folded(Cow::Borrowed(text));
+        let text = folded(Cow::Borrowed(text.trim()));
         let mut steps = text.split('.');
         let last = steps.next_back().unwrap_or_default();
         let mut table = steps.try_fold(&mut *whole, |node, step| node.get_mut(step));

@@ -3,11 +3,13 @@
 use std::borrow::Cow;
 use std::fs;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 const MOST_FILES: usize = 10_000;
 const MOST_BYTES: u64 = 16 << 20;
 const DEEPEST_FOLDER: usize = 16;
+const MOST_PACKS: usize = 256;
+const MOST_BYTES_IN_ALL: usize = 64 << 20;
 
 pub(crate) struct File {
     pub(crate) path: String,
@@ -54,6 +56,24 @@ impl Pack {
     pub fn from_text(name: &str, text: &str) -> Self {
         let file = File { path: name.to_owned(), text: text.to_owned().into(), fault: None };
         Self { origin: name.to_owned(), files: vec![file] }
+    }
+
+    /// Opens each folder in turn. Past the limits it gives one pack, which holds only the refusal.
+    pub fn open_all(folders: &[PathBuf]) -> Vec<Self> {
+        let (mut packs, mut bytes) = (Vec::new(), 0);
+        for folder in folders {
+            let mut pack = Self::open(folder);
+            bytes += pack.files.iter().map(|file| file.text.len()).sum::<usize>();
+            if packs.len() >= MOST_PACKS || bytes > MOST_BYTES_IN_ALL {
+                let megabytes = MOST_BYTES_IN_ALL >> 20;
+                let fault =
+                    format!("at most {MOST_PACKS} packs can be loaded, of {megabytes} MB in all");
+                pack.files = vec![unreadable(folder, fault)];
+                return vec![pack];
+            }
+            packs.push(pack);
+        }
+        packs
     }
 
     /// Reads every `.toml` file under `folder`, unless that is the bare name of a built-in pack.

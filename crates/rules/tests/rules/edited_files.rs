@@ -1,6 +1,7 @@
 //! However an editor saves a pack, it means the same or is refused with the reason.
 
 use tickdelve_rules::schema::MonsterKind;
+use tickdelve_rules::text_file;
 
 use crate::{assert_says, errors_in, folder_of, load_folder};
 
@@ -28,13 +29,68 @@ fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
     text.encode_utf16().flat_map(bytes).collect()
 }
 
+/// The clean file, as a word processor would change its quotes.
+fn with_quotes(opening: char, closing: char) -> String {
+    let mut is_open = false;
+    let curl = |sign| match sign {
+        '"' => {
+            is_open = !is_open;
+            if is_open { opening } else { closing }
+        }
+        _ => sign,
+    };
+    CLEAN.chars().map(curl).collect()
+}
+
+#[test]
+fn typography_inside_text_and_comments_is_kept() {
+    let text = "It’s “odd” – 5\u{2009}m # «long»";
+    for quoted in [
+        format!("\"{text}\""),
+        format!("'{text}'"),
+        format!("\"\"\"{text}\"\"\""),
+        format!("‘{text}’"),
+    ] {
+        let pack =
+            format!("# it’s “a\n[monster.kobold]\ndescription = {quoted} # ”\nprops.ac = −2");
+        let rules = load_folder(&folder_of(&[("a.toml", pack.as_bytes())])).unwrap();
+        let kobold = rules.find::<MonsterKind>("kobold").unwrap();
+        assert_eq!(rules[kobold].description, text);
+    }
+    for (_, text) in tickdelve_content::BASE.files {
+        assert_eq!(text_file::decode(text.as_bytes().to_vec()).as_deref(), Ok(*text));
+    }
+}
+
+#[test]
+fn a_no_break_space_in_a_name_is_a_space() {
+    let rules = crate::rules_with(&[&CLEAN.replace("bête noire", "bête\u{a0}noire")]);
+    assert_eq!(rules[rules.find::<MonsterKind>("bete").unwrap()].name, "bête noire");
+}
+
+#[test]
+fn a_lookalike_that_cannot_be_mended_is_named_with_its_line() {
+    for (line, words) in [
+        ("name = \"kobold”", "a curly quote (U+201D)"),
+        ("extends = \"orc\u{2011}priest\"", "a long dash"),
+        ("abilities = [\"arr\u{200b}ow\"]", "an invisible character (U+200B)"),
+        ("extends = \"orc\u{a0}priest\"", "a no-break space"),
+        ("extends = \"ｒａｔ\"", "a full-width character"),
+        ("```", "a Markdown code fence"),
+    ] {
+        let pack = format!("[monster.kobold]\n{line}\n");
+        let error = load_folder(&folder_of(&[("a.toml", pack.as_bytes())])).unwrap_err();
+        assert!(error.contains(words) && error.contains("a.toml:2"), "{error}");
+    }
+}
+
 #[test]
 fn encodings_line_ends_spacing_and_letter_case_change_nothing() {
     let marked = format!("\u{feff}{CLEAN}");
     let shouted = ["monster.bete", "kobold", "abilities", "arrow", "hurt", "blink"]
         .iter()
         .fold(CLEAN.to_owned(), |text, word| text.replace(word, &word.to_uppercase()));
-    let variants: [Vec<u8>; 11] = [
+    let variants: [Vec<u8>; _] = [
         marked.clone().into(),
         CLEAN.replace('\n', "\r\n").into(),
         CLEAN.replace('\n', "\r").into(),
@@ -44,8 +100,14 @@ fn encodings_line_ends_spacing_and_letter_case_change_nothing() {
         shouted.into(),
         utf16(&marked, u16::to_le_bytes),
         utf16(&marked, u16::to_be_bytes),
-        utf16(CLEAN, u16::to_le_bytes),
-        utf16(CLEAN, u16::to_be_bytes),
+        CLEAN.replace(" = ", "\u{a0}=\u{a0}").into(),
+        CLEAN.replace(" = ", "\u{200b}\u{3000}＝\u{202f}").into(),
+        CLEAN.replace("\nname", "\n\u{feff}\u{a0}\u{a0}name").into(),
+        with_quotes('“', '”').into(),
+        with_quotes('„', '“').into(),
+        with_quotes('‘', '’').into(),
+        with_quotes('“', '"').into(),
+        format!("{CLEAN}\u{1a}").into(),
     ];
     let clean = fingerprint(&[("a.toml", CLEAN.as_bytes())]);
     for (number, bytes) in variants.iter().enumerate() {
@@ -77,8 +139,10 @@ fn latin_1_and_damaged_utf_16_are_refused_by_name() {
     let error = load_folder(&folder_of(&[("a.toml", &latin)])).unwrap_err();
     assert!(["Latin-1", "line 3", "a.toml"].iter().all(|words| error.contains(words)), "{error}");
 
-    let cut = &utf16(CLEAN, u16::to_le_bytes)[..21];
-    assert!(load_folder(&folder_of(&[("a.toml", cut)])).unwrap_err().contains("damaged UTF-16"));
+    let cut = &utf16(&format!("\u{feff}{CLEAN}"), u16::to_le_bytes)[..21];
+    assert!(load_folder(&folder_of(&[("a.toml", cut)])).unwrap_err().contains("not valid UTF-16"));
+    let unmarked = load_folder(&folder_of(&[("a.toml", &utf16(CLEAN, u16::to_le_bytes))]));
+    assert!(unmarked.unwrap_err().contains("UTF-16 without a byte-order mark"));
 }
 
 #[test]

@@ -41,7 +41,7 @@ fn an_affix_that_can_never_appear() {
 #[test]
 fn a_theme_that_names_a_missing_or_unfit_affix() {
     assert_reported(LIGHTHOUSE, "on.boots = {}\ncore = [\"sped\"]", 5, "did you mean `speed`");
-    assert_reported(LIGHTHOUSE, "on.melee = {}\ncore = [\"sharp\"]", 1, "is mundane");
+    assert_reported(LIGHTHOUSE, "on.melee = {}\ncore = [\"sharp\"]", 5, "is mundane");
     assert_reported(LIGHTHOUSE, "on.boots = {}\ncore = [\"slay-orc\"]", 4, "can never appear");
 }
 

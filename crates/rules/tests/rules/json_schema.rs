@@ -28,7 +28,36 @@ fn it_accepts_all_the_content_and_refuses_slips() {
         "item.x.use.effects = ['teleprot']",
         "item.x.use.effects = [{ damage.amuont = 1 }]",
         "tuning.time.stepp = 1",
+        "monster.rat.props.ac = []",
+        "monster.rat.extends = 3",
     ] {
         assert!(accepts(slip).is_err(), "{slip}");
     }
+}
+
+#[test]
+fn it_offers_ids_in_the_forms_that_editors_read_and_allows_new_ones() {
+    let schema = crate::rules_with(&["[monster.mole]\nextends = 'kobold'"]).json_schema();
+    let offered = schema["definitions"]["monster-id"]["anyOf"][0]["enum"].as_array().unwrap();
+    assert!(offered.contains(&"mole".into()) && offered.contains(&"kobold".into()));
+    let monsters = &schema["properties"]["monster"];
+    assert!(monsters["properties"]["mole"].is_object());
+    let props = &monsters["patternProperties"][".*"]["properties"]["props"];
+    assert!(props["properties"]["ac"].is_object(), "{props}");
+    assert_eq!(accepts()("[monster.own]\nextends = 'another'\nprops.novel = 1"), Ok(()));
+}
+
+#[test]
+fn it_holds_nothing_on_which_an_editor_could_recurse_without_end() {
+    fn paths(root: &Value, schema: &Value, depth: usize) -> usize {
+        assert!(depth < 20, "a table can hold itself");
+        let target = schema["$ref"].as_str().and_then(|path| root.pointer(&path[1..]));
+        let alternatives = schema["anyOf"].as_array().into_iter().flatten();
+        let fields = schema["properties"].as_object().into_iter().flat_map(|own| own.values());
+        let inner = target.into_iter().chain(alternatives).chain(fields);
+        1 + inner.map(|own| paths(root, own, depth + 1)).sum::<usize>()
+    }
+    let schema = crate::rules_with(&[]).json_schema();
+    assert!(!schema.to_string().contains("allOf"));
+    assert!(paths(&schema, &schema, 0) < 20_000);
 }

@@ -106,3 +106,14 @@ fn a_flood_of_mistakes_on_one_long_line_gives_a_bounded_report() {
     assert_eq!(errors.len(), 200);
     assert!(errors.iter().all(|error| error.rendered.len() < 2000));
 }
+
+#[test]
+fn only_so_many_packs_of_so_many_bytes_are_opened() {
+    let refusal = |text: &str, count: usize| {
+        let folder = folder_of(&[("a.toml", text.as_bytes())]);
+        load(&Pack::open_all(&vec![folder.path().to_owned(); count])).into_result().err()
+    };
+    assert_eq!(refusal("version = 1", 256), None);
+    assert!(refusal("version = 1", 257).unwrap().contains("at most 256 packs"));
+    assert!(refusal(&"#".repeat(13 << 20), 5).unwrap().contains("64 MB in all"));
+}

@@ -1,6 +1,8 @@
 //! The pack format, the base content and the arithmetic under them.
 
 mod base;
+mod blame;
+mod collisions;
 mod describe;
 mod edited_files;
 mod formulas;
@@ -28,7 +30,7 @@ fn rules_with(texts: &[&str]) -> Rules {
 /// The errors in a pack of one file. There are rules exactly when there are none.
 #[track_caller]
 fn errors_in(text: &str) -> Vec<Diagnostic> {
-    let Loaded { rules, mut diagnostics } = load(&[Pack::from_text("pack.toml", text)]);
+    let Loaded { rules, mut diagnostics, .. } = load(&[Pack::from_text("pack.toml", text)]);
     diagnostics.retain(|found| found.severity == Severity::Error);
     assert_eq!(rules.is_some(), diagnostics.is_empty(), "{text}");
     diagnostics

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use clap::Args;
-use tickdelve_rules::{Loaded, Pack, Rules, load};
+use tickdelve_rules::{Diagnostic, Loaded, Pack, Rules, load};
 use tickdelve_store::DataDir;
 
 use crate::output::{self, Explained};
@@ -46,14 +46,19 @@ impl GlobalFlags {
 }
 
 fn load_folders(packs: &[PathBuf]) -> Loaded {
-    load(&packs.iter().map(|folder| Pack::open(folder)).collect::<Vec<_>>())
+    load(&Pack::open_all(packs))
 }
 
-/// The base game with the packs on top. Their errors are printed, and their warnings are not.
+/// The base game with the packs on top. Their errors are printed. Of their warnings, only those of
+/// ids that collide are, since such a pack changes more than it says.
 pub(crate) fn rules_under(packs: &[PathBuf]) -> Result<Arc<Rules>> {
     let loaded = if packs.is_empty() { tickdelve_rules::load_base() } else { load_folders(packs) };
-    loaded.into_result().map(Arc::new).map_err(|errors| {
+    let rules = loaded.into_result().map_err(|errors| {
         output::note(errors);
-        Explained.into()
-    })
+        Explained
+    })?;
+    for Diagnostic { file, line, message, .. } in rules.collisions() {
+        output::note(format_args!("warning: {file}:{line}: {message}"));
+    }
+    Ok(Arc::new(rules))
 }

@@ -106,7 +106,10 @@ fn describe_takes_an_id_or_a_name_of_several_words() {
 #[test]
 fn check_prints_its_json_whether_or_not_it_passes() {
     let sandbox = Sandbox::new();
-    assert_eq!(sandbox.json("check"), json!({"errors": [], "warnings": []}));
+    assert_eq!(
+        sandbox.json("check"),
+        json!({"errors": [], "warnings": [], "added": [], "changed": []})
+    );
 
     sandbox.pack("broken", "[monster.kobold]\nsped = 12\n");
     let ran = sandbox.run("check --pack broken --json");

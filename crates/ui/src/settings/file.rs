@@ -37,8 +37,8 @@ impl Settings {
         };
         mistakes.sort_by_key(|mistake| mistake.0.start);
         let told = mistakes.iter().map(|(span, message)| {
-            let line = 1 + text.bytes().take(span.start).filter(|&byte| byte == b'\n').count();
-            format!("line {line}: {}", printable(message))
+            let (line, number) = text_file::line_at(&text, span.start);
+            format!("line {number}: {}", printable(&text_file::explained(message.clone(), line)))
         });
         if mistakes.is_empty() { Ok(settings) } else { Err(told.collect::<Vec<_>>().join("\n")) }
     }

@@ -29,6 +29,8 @@ fn any_editor_gives_the_same_settings() {
             .replace("F5", "f5")
             .into_bytes(),
         VERSION_1.replace("\"off\"", "false").replace("\"256\"", "256").into_bytes(),
+        VERSION_1.replace(" = ", "\u{a0}=\u{a0}").into_bytes(),
+        VERSION_1.replace("\"off\"", "“off”").into_bytes(),
         utf16,
     ];
     for bytes in variants {

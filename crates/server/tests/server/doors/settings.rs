@@ -21,7 +21,9 @@ fn a_file_reads_the_same_from_any_editor() {
     let clean = "sign-up = \"closed\"\n[limits]\nconnections = 7\n";
     let utf16 = format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let windows = format!("\u{feff}{}", clean.replace('\n', " \t\r\n").trim_end()).into_bytes();
-    for bytes in [clean.as_bytes().to_vec(), utf16, windows] {
+    let pasted =
+        clean.replace(" = ", "\u{a0}=\u{a0}").replace("\"closed\"", "“closed”").into_bytes();
+    for bytes in [clean.as_bytes().to_vec(), utf16, windows, pasted] {
         let settings = read(bytes).unwrap();
         assert_eq!((settings.sign_up, settings.limits.connections.get()), (SignUp::Closed, 7));
     }
@@ -34,6 +36,7 @@ fn a_mistake_is_named_with_its_line() {
             "\nsignup = \"open\"",
             "server.toml: line 2: unknown key `signup`; did you mean `sign-up`?",
         ),
+        ("sign-up = \"open”", "a curly quote"),
         ("http = \"8080\"", "line 1: invalid socket address"),
         ("[limits]\nconnections = 0", "line 2: invalid value"),
         (&"#".repeat(70_000), "over 64 KiB"),
