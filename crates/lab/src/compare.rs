@@ -1,12 +1,14 @@
 //! What did this pack change? The same seeds with and without it, paired.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use distrs::StudentsT;
 use serde::Serialize;
+use tickdelve_rules::grammar::{counted, list};
 
+use crate::Lab;
 use crate::runs::{Question, Run, RunError, Runs};
-use crate::{Lab, joined};
 
 /// The chance that any of the measures is flagged when nothing has really changed.
 const FALSE_ALARMS: f64 = 0.05;
@@ -28,6 +30,14 @@ const GAUGES: [Gauge; 5] = [
 pub struct Comparison {
     pub games: u64,
     pub measures: Vec<Measure>,
+    /// Games were played, and no pair of them differed.
+    pub identical: bool,
+    /// The number of pairs of each species.
+    pub played: BTreeMap<String, u64>,
+    /// Of those, the pairs whose two games differed.
+    pub differed: BTreeMap<String, u64>,
+    /// The species under the packs that played no game.
+    pub unplayed: Vec<String>,
     #[serde(skip)]
     pub base: Runs,
     #[serde(skip)]
@@ -48,25 +58,37 @@ pub struct Measure {
 }
 
 impl Lab {
-    /// This lab has the changed rules. The two questions differ only in the rules that their starts refer to.
+    /// This lab has the changed rules. `base` shares its `stop`, and the two questions differ only in
+    /// the rules that their starts refer to.
     pub fn compare(
         &self,
         question: &Question,
         base: &Self,
         base_question: &Question,
     ) -> Result<Comparison, RunError> {
-        let trial = |pairs: &mut Vec<Result<_, RunError>>, number: u64| {
-            let pair = || Ok(base.run(base_question, number)?.zip(self.run(question, number)?));
-            pairs.extend(pair().transpose());
+        let pair = |number: u64| {
+            let Some(without) = base.run(base_question, number)? else { return Ok(None) };
+            Ok::<_, RunError>(self.run(question, number)?.map(|with| (without, with)))
         };
-        let pairs = self.sum(question.games, trial, joined);
-        let (base, changed): (Vec<Run>, Vec<Run>) = pairs.into_iter().collect::<Result<_, _>>()?;
+        let pairs = self.play_games(question.games, pair)?;
+        let mut differed = BTreeMap::new();
+        for (_, run) in pairs.iter().filter(|(without, with)| without != with) {
+            *differed.entry(run.species.clone()).or_default() += 1;
+        }
+        let (base, changed): (Vec<Run>, Vec<Run>) = pairs.into_iter().unzip();
         let measures = GAUGES.iter().map(|gauge| Measure::new(gauge, &base, &changed)).collect();
+        let (base, changed) = (Runs::new(base), Runs::new(changed));
+        let species = self.rules.species.ids().map(|id| self.rules.key(id));
+        let unplayed = species.filter(|&key| !changed.played.contains_key(key));
         Ok(Comparison {
-            games: base.len() as u64,
+            games: base.games,
             measures,
-            base: Runs::new(base),
-            changed: Runs::new(changed),
+            identical: base.games > 0 && differed.is_empty(),
+            played: changed.played.clone(),
+            differed,
+            unplayed: unplayed.map(str::to_owned).collect(),
+            base,
+            changed,
         })
     }
 }
@@ -88,7 +110,9 @@ impl Measure {
             (deviations.map(|each| each * each).sum::<f64>() + outlier * outlier) / freedom;
         let tail = FALSE_ALARMS / 2.0 / GAUGES.len() as f64;
         let spread = StudentsT::ppf(1.0 - tail, freedom) * (variance / count).sqrt();
-        let (low, high) = (difference - spread, difference + spread);
+        // Two percentages cannot be further apart than this.
+        let widest = if meaning.ends_with("in percent") { 100.0 } else { f64::INFINITY };
+        let (low, high) = ((difference - spread).max(-widest), (difference + spread).min(widest));
         Self {
             name,
             meaning,
@@ -114,19 +138,66 @@ impl Measure {
 }
 
 impl Comparison {
+    /// Who played, and who did not.
+    pub(crate) fn players(&self) -> String {
+        let played = self.played.iter().map(|(species, games)| format!("{species} {games}"));
+        let gods =
+            BTreeSet::from_iter(self.changed.results.iter().filter_map(|run| run.god.as_ref()));
+        let backgrounds =
+            BTreeSet::from_iter(self.changed.results.iter().map(|run| &run.background));
+        let mut text = format!(
+            "Pairs played: {}, with {} and {}.",
+            played.collect::<Vec<_>>().join(", "),
+            counted(backgrounds.len() as i64, "background"),
+            counted(gods.len() as i64, "god")
+        );
+        if !self.unplayed.is_empty() {
+            text += &format!(" Not played: {}.", self.unplayed.join(", "));
+        }
+        text
+    }
+
     pub(crate) fn conclusion(&self) -> String {
+        if self.games == 0 {
+            return "No pair of games was finished, so there is no verdict.".to_owned();
+        }
+        if self.identical {
+            return "Every pair of games was identical: the pack was never met, or changed nothing \
+                    where it was. Try a character that meets it, with --species, --background or \
+                    --god."
+                .to_owned();
+        }
         let found = self.measures.iter().filter(|measure| measure.significant);
         let found =
             Vec::from_iter(found.map(|measure| format!("{} {}", measure.name, measure.verdict())));
-        if found.is_empty() {
-            return "No difference is beyond noise. Four times the games would halve the intervals.".into();
+        let is_diluted = self.differed.len() < self.played.len();
+        let verdict = if !found.is_empty() {
+            format!("Beyond noise: {}.", found.join(", "))
+        } else if is_diluted {
+            "There is no verdict yet.".to_owned()
+        } else {
+            "No difference is beyond noise. Four times the games would halve the intervals."
+                .to_owned()
+        };
+        if !is_diluted {
+            return verdict;
         }
-        format!("Beyond noise: {}.", found.join(", "))
+        let met = self.differed.iter().map(|(species, pairs)| {
+            format!("{species} ({pairs} of {} pairs)", self.played[species])
+        });
+        format!(
+            "{verdict} The pack changed only the games of {}, and the others dilute its effect. \
+             Measure it with --species.",
+            list(met, "and")
+        )
     }
 }
 
 impl fmt::Display for Comparison {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.games == 0 {
+            return f.write_str(&self.conclusion());
+        }
         writeln!(
             f,
             "{:<42}{:>9}{:>9}  difference",
@@ -136,8 +207,9 @@ impl fmt::Display for Comparison {
         )?;
         for measure in &self.measures {
             let Measure { meaning, base, changed, .. } = measure;
-            writeln!(f, "{meaning:<42}{base:>9.1}{changed:>9.1}  {}", measure.difference())?;
+            let difference = if self.identical { "none".to_owned() } else { measure.difference() };
+            writeln!(f, "{meaning:<42}{base:>9.1}{changed:>9.1}  {difference}")?;
         }
-        write!(f, "\n{}", self.conclusion())
+        write!(f, "\n{}\n{}", self.players(), self.conclusion())
     }
 }

@@ -18,6 +18,8 @@ const YARD: &str = "#### #AB# ####";
 /// What each alternative adds: a haste, a blow, and a good affix of criticals.
 const MORE_SPEED: i32 = 5;
 const MORE_CRITICALS: i32 = 10;
+/// In frames.
+const LONGEST_ROUND: u32 = 600 * FRAMES_PER_SECOND;
 
 #[derive(Clone)]
 pub struct Drill {
@@ -76,15 +78,26 @@ impl Lab {
             (strikes, 1, format!("+1 {noun}")),
             (prop::CRITICAL, MORE_CRITICALS, format!("+{MORE_CRITICALS}% criticals")),
         ];
-        let mut report = measure(arena.clone(), player, drill.rounds)?;
-        for (prop, amount, change) in changes {
+        let mut own = Practice::new(arena.clone(), player);
+        let mut others = changes.map(|(prop, amount, change)| {
             let mut changed = arena.clone();
             changed.grant(player, prop, amount);
-            let Report { damage_per_second, low, high, .. } =
-                measure(changed, player, drill.rounds)?;
-            report.comparison.push(Alternative { change, damage_per_second, low, high });
+            (change, Practice::new(changed, player))
+        });
+        // They go round by round together, so that a drill that is stopped early has them all.
+        for _ in 0..drill.rounds {
+            own.play_round()?;
+            others.iter_mut().try_for_each(|(_, other)| other.play_round())?;
+            self.count_finished(1);
+            if self.is_stopped() {
+                break;
+            }
         }
-        Ok(report)
+        let comparison = others.map(|(change, other)| {
+            let Report { damage_per_second, low, high, .. } = other.report();
+            Alternative { change, damage_per_second, low, high }
+        });
+        Ok(Report { comparison: comparison.into(), ..own.report() })
     }
 
     fn yard(&self, drill: &Drill) -> Result<(Arena, PlayerId), DrillError> {
@@ -131,56 +144,73 @@ impl Lab {
     }
 }
 
-/// The first round is made by hand, to set the auto-retaliator going, and is not counted.
-fn measure(mut arena: Arena, player: PlayerId, rounds: u64) -> Result<Report, DrillError> {
-    let (target, world) = (arena.mark('B'), &mut arena.world);
-    world.submit(player, Command::Attack { target, force: true });
-    let (mut frames, mut attacks, mut dealt, mut damage, mut idle) = (0u64, 0u64, 0, (0.0, 0.0), 0);
-    let mut begun = 0;
-    loop {
-        world.tick();
-        let view = world.view(player);
-        let round = view.tally().actions;
-        idle = if round > begun { 0 } else { idle + 1 };
-        if std::mem::replace(&mut begun, round) != round && round > 2 {
-            let dealt = f64::from(std::mem::take(&mut dealt));
-            damage = (damage.0 + dealt, damage.1 + dealt * dealt);
-        }
-        if idle > 600 * FRAMES_PER_SECOND {
-            return Err(DrillError::Stalled);
-        }
-        if round >= rounds + 2 {
-            break;
-        }
-        frames += u64::from(round >= 2);
-        for event in view.events().iter().filter(|_| round >= 2) {
-            attacks += u64::from(matches!(
-                event,
-                Event::Hit { who: Who::You, .. } | Event::Missed { who: Who::You, .. }
-            ));
-            if let Event::Hit { whom: Who::Monster { .. }, damage, .. }
-            | Event::Hurt { who: Who::Monster { .. }, damage, .. } = event
-            {
-                dealt += damage;
+/// One character at the dummy, and its totals over the rounds that it has finished.
+struct Practice {
+    arena: Arena,
+    player: PlayerId,
+    rounds: u64,
+    frames: u64,
+    attacks: u64,
+    damage: f64,
+    squared_damage: f64,
+}
+
+impl Practice {
+    fn new(mut arena: Arena, player: PlayerId) -> Self {
+        let target = arena.mark('B');
+        arena.world.submit(player, Command::Attack { target, force: true });
+        Self { arena, player, rounds: 0, frames: 0, attacks: 0, damage: 0.0, squared_damage: 0.0 }
+    }
+
+    /// Stops in the frame that begins the next round, which is counted with that one.
+    fn play_round(&mut self) -> Result<(), DrillError> {
+        // The first action is made by hand, to set the auto-retaliator going, and is not counted.
+        let (round, mut dealt) = (self.rounds + 2, 0.0);
+        for _ in 0..LONGEST_ROUND {
+            let view = self.arena.world.view(self.player);
+            if view.tally().actions > round {
+                self.rounds += 1;
+                self.damage += dealt;
+                self.squared_damage += dealt * dealt;
+                return Ok(());
             }
+            if view.tally().actions == round {
+                self.frames += 1;
+                for event in view.events() {
+                    self.attacks += u64::from(matches!(
+                        event,
+                        Event::Hit { who: Who::You, .. } | Event::Missed { who: Who::You, .. }
+                    ));
+                    if let Event::Hit { whom: Who::Monster { .. }, damage, .. }
+                    | Event::Hurt { who: Who::Monster { .. }, damage, .. } = event
+                    {
+                        dealt += f64::from(*damage);
+                    }
+                }
+            }
+            self.arena.world.tick();
+        }
+        Err(DrillError::Stalled)
+    }
+
+    fn report(mut self) -> Report {
+        let rounds = self.rounds.max(1) as f64;
+        let rounds_per_second = rounds * f64::from(FRAMES_PER_SECOND) / self.frames.max(1) as f64;
+        let mean = self.damage / rounds;
+        let (low, high) = Estimate::mean(rounds, self.damage, self.squared_damage)
+            .map_or((mean, mean), |estimate| (estimate.low, estimate.high));
+        let lost_blows = self.arena.world.view(self.player).lost_blows();
+        Report {
+            frames_per_turn: frames_per_turn(&mut self.arena.world, self.player),
+            attacks_per_round: self.attacks as f64 / rounds,
+            damage_per_second: mean * rounds_per_second,
+            damage_per_round: mean,
+            low: low * rounds_per_second,
+            high: high * rounds_per_second,
+            lost_blows,
+            comparison: Vec::new(),
         }
     }
-    let view = world.view(player);
-    let rounds_per_second = rounds as f64 * f64::from(FRAMES_PER_SECOND) / frames as f64;
-    let mean = damage.0 / rounds as f64;
-    let (low, high) = Estimate::mean(rounds as f64, damage.0, damage.1)
-        .map_or((mean, mean), |estimate| (estimate.low, estimate.high));
-    let lost_blows = view.lost_blows();
-    Ok(Report {
-        frames_per_turn: frames_per_turn(world, player),
-        attacks_per_round: attacks as f64 / rounds as f64,
-        damage_per_second: mean * rounds_per_second,
-        damage_per_round: mean,
-        low: low * rounds_per_second,
-        high: high * rounds_per_second,
-        lost_blows,
-        comparison: Vec::new(),
-    })
 }
 
 /// Counted from the frame in which one turn ends to that in which another does.
@@ -213,13 +243,16 @@ impl fmt::Display for Report {
             "as it is", self.damage_per_second, self.low, self.high
         )?;
         self.comparison.iter().try_for_each(|other| {
-            let gain = 100.0
-                * (other.damage_per_second / self.damage_per_second.max(f64::MIN_POSITIVE) - 1.0);
             write!(
                 f,
-                "\n  {:<16}{:>8.1}  ({:.1} to {:.1})  {gain:+.0}%",
+                "\n  {:<16}{:>8.1}  ({:.1} to {:.1})",
                 other.change, other.damage_per_second, other.low, other.high
-            )
+            )?;
+            if self.damage_per_second > 0.0 {
+                let gain = 100.0 * (other.damage_per_second / self.damage_per_second - 1.0);
+                write!(f, "  {gain:+.0}%")?;
+            }
+            Ok(())
         })
     }
 }

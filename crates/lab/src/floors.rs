@@ -48,10 +48,14 @@ impl Lab {
         let trial = |floors: &mut Floors, number: u64| {
             let plan = Plan::new(rules, self.trial_seed(number).into());
             for &place in places.iter().take((count - number * each) as usize) {
+                if self.is_stopped() {
+                    return;
+                }
                 floors.count(rules, &plan, &generate(rules, &plan, place, 0));
+                self.count_finished(1);
             }
         };
-        self.sum(count.div_ceil(each), trial, Floors::merged)
+        self.sum_long(count.div_ceil(each), trial, Floors::merged)
     }
 }
 

@@ -4,11 +4,11 @@ use std::fmt;
 
 use serde::Serialize;
 use tickdelve_bot::{Bot, BotKind, Watchdog};
-use tickdelve_sim::{Build, Event, Forecast, PlayerId, Trace, Who, World};
+use tickdelve_sim::{Event, Forecast, PlayerId, Trace, Who, World};
 use tickdelve_worldgen::Seed;
 
 use crate::Lab;
-use crate::runs::RunError;
+use crate::runs::{RunError, Starts};
 
 const MOST_BREACHES_SHOWN: usize = 20;
 
@@ -28,22 +28,22 @@ pub struct Audit {
 
 impl Lab {
     /// The careful bot plays the `starts` in turn.
-    pub fn audit(&self, starts: &[Build], games: u64) -> Result<Audit, RunError> {
-        let trial = |audits: &mut Vec<_>, number: u64| {
-            audits.push(self.audit_game(&starts[number as usize % starts.len()], number));
-        };
-        self.sum(games, trial, crate::joined)
-            .into_iter()
-            .try_fold(Audit::default(), |sum, audit| Ok(sum.merged(audit?)))
+    pub fn audit(&self, starts: &Starts, games: u64) -> Result<Audit, RunError> {
+        let audits = self.play_games(games, |number| self.audit_game(starts, number))?;
+        Ok(audits.into_iter().fold(Audit::default(), Audit::merged))
     }
 
-    fn audit_game(&self, build: &Build, number: u64) -> Result<Audit, RunError> {
+    fn audit_game(&self, starts: &Starts, number: u64) -> Result<Option<Audit>, RunError> {
+        let Some(build) = &starts.for_game(number) else { return Ok(None) };
         let seed = Seed::new(&format!("{}-{}", self.seed, number + 1));
         let (mut world, player) = World::solo(self.rules.clone(), seed.clone(), build)?;
         let (mut bot, mut watchdog) =
             (Bot::new(BotKind::Careful, seed.number()), Watchdog::new(BotKind::Careful));
         let mut audit = Audit::default();
         while watchdog.ending(world.view(player)).is_none() {
+            if self.is_stopped() {
+                return Ok(None);
+            }
             let view = world.view(player);
             let (command, place, aut) = (bot.decide(view), view.place(), view.tally().aut);
             let (forecast, is_hunted) =
@@ -80,7 +80,7 @@ impl Lab {
                 ));
             }
         }
-        Ok(audit)
+        Ok(Some(audit))
     }
 }
 

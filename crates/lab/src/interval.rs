@@ -3,9 +3,14 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use distrs::StudentsT;
 use serde::Serialize;
 
 const Z: f64 = 1.959_964;
+/// One value bounds a mean to within this many times its own size, 95 times in 100.
+const SPREAD_OF_ONE: f64 = 9.68;
+/// With fewer, even the least and the most do not bound a median at 95%.
+const FEWEST_FOR_A_QUANTILE: f64 = 6.0;
 
 /// So many out of so many.
 #[derive(Clone, Copy, Debug)]
@@ -37,6 +42,9 @@ impl Share {
 
 impl fmt::Display for Share {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.of == 0 {
+            return f.pad("not measured");
+        }
         let (low, high) = self.interval();
         f.pad(&format!("{:5.1}% ({low:.1} to {high:.1})", self.percent()))
     }
@@ -51,19 +59,29 @@ pub(crate) struct Estimate {
 }
 
 impl Estimate {
-    /// The mean of `count` values, from their sum and the sum of their squares.
+    /// The mean of `count` values that are never negative, from their sum and that of their squares.
     pub(crate) fn mean(count: f64, sum: f64, squares: f64) -> Option<Self> {
+        if count < 1.0 {
+            return None;
+        }
         let value = sum / count;
-        let variance = (squares - sum * value).max(0.0) / (count - 1.0).max(1.0);
-        let spread = Z * (variance / count).sqrt();
-        (count > 0.0).then_some(Self { value, low: value - spread, high: value + spread })
+        let size = value.abs().max(1.0);
+        let spread = if count < 2.0 {
+            SPREAD_OF_ONE * size
+        } else {
+            let deviations = squares - sum * value;
+            // Values that happen to agree are no certainty, so imagine one that does not.
+            let deviations = if deviations > squares * 1e-12 { deviations } else { size * size };
+            StudentsT::ppf(0.975, count - 1.0) * (deviations / (count - 1.0) / count).sqrt()
+        };
+        Some(Self { value, low: (value - spread).max(0.0), high: value + spread })
     }
 
     /// Of things that turn up independently, by the same score method as a [`Share`].
     pub(crate) fn of_count(count: u64) -> Self {
         let value = count as f64;
         let (centre, spread) = (value + Z * Z / 2.0, Z * (value + Z * Z / 4.0).sqrt());
-        Self { value, low: centre - spread, high: centre + spread }
+        Self { value, low: (centre - spread).max(0.0), high: centre + spread }
     }
 
     /// Only for a `change` that keeps order.
@@ -105,6 +123,9 @@ impl Histogram {
     /// Its interval comes from ranks, and so assumes nothing about the shape.
     pub(crate) fn quantile(&self, fraction: f64) -> Option<Estimate> {
         let count = total(self.0.values().copied()) as f64;
+        if count < FEWEST_FOR_A_QUANTILE {
+            return None;
+        }
         let at = |rank: f64| {
             let mut seen = 0.0;
             let reached = self.0.iter().find(|bin| {

@@ -38,7 +38,7 @@ pub struct Lab {
     pub seed: Seed,
     /// The trials that are finished, for whoever shows progress.
     pub finished: AtomicU64,
-    /// Once set, no further trial is begun, and the result holds those that were.
+    /// Once set, long trials are given up and no more are begun. The result holds the finished ones.
     pub stop: Arc<AtomicBool>,
 }
 
@@ -51,6 +51,18 @@ impl Lab {
         Rng::derive(self.seed.number(), number.to_le_bytes())
     }
 
+    pub fn is_stopped(&self) -> bool {
+        self.stop.load(Ordering::Relaxed)
+    }
+
+    pub fn finished(&self) -> u64 {
+        self.finished.load(Ordering::Relaxed)
+    }
+
+    fn count_finished(&self, count: u64) {
+        self.finished.fetch_add(count, Ordering::Relaxed);
+    }
+
     /// Sums trials on the current thread pool. `merge` is given the earlier part first.
     fn sum<T: Default + Send>(
         &self,
@@ -58,14 +70,43 @@ impl Lab {
         trial: impl Fn(&mut T, u64) + Sync,
         merge: impl Fn(T, T) -> T + Sync + Send,
     ) -> T {
+        let counted = |total: &mut T, number| {
+            trial(total, number);
+            self.count_finished(1);
+        };
+        self.sum_long(trials, counted, merge)
+    }
+
+    /// As [`Self::sum`], for trials that watch for a stop and count what they finish by themselves.
+    fn sum_long<T: Default + Send>(
+        &self,
+        trials: u64,
+        trial: impl Fn(&mut T, u64) + Sync,
+        merge: impl Fn(T, T) -> T + Sync + Send,
+    ) -> T {
         let add = |mut total: T, number: u64| {
-            if !self.stop.load(Ordering::Relaxed) {
-                trial(&mut total, number);
-                self.finished.fetch_add(1, Ordering::Relaxed);
-            }
+            trial(&mut total, number);
             total
         };
-        (0..trials).into_par_iter().fold(T::default, add).reduce(T::default, merge)
+        let numbers = (0..trials).into_par_iter().take_any_while(|_| !self.is_stopped());
+        numbers.fold(T::default, add).reduce(T::default, merge)
+    }
+
+    /// Plays games until one fails. `play` gives `None` for a game that it gave up on a stop.
+    fn play_games<T: Send, E: Send>(
+        &self,
+        games: u64,
+        play: impl Fn(u64) -> Result<Option<T>, E> + Sync,
+    ) -> Result<Vec<T>, E> {
+        let trial = |played: &mut Vec<Result<T, E>>, number: u64| {
+            let Some(outcome) = play(number).transpose() else { return };
+            match outcome {
+                Ok(_) => self.count_finished(1),
+                Err(_) => self.stop.store(true, Ordering::Relaxed),
+            }
+            played.push(outcome);
+        };
+        self.sum_long(games, trial, joined).into_iter().collect()
     }
 }
 

@@ -88,6 +88,10 @@ impl Verdicts {
     pub(crate) fn met(&self) -> usize {
         self.0.iter().filter(|row| row.verdict.is_met()).count()
     }
+
+    pub(crate) fn measured(&self) -> usize {
+        self.0.iter().filter(|row| row.verdict != Verdict::Unmeasured).count()
+    }
 }
 
 impl fmt::Display for Verdicts {
@@ -97,6 +101,15 @@ impl fmt::Display for Verdicts {
             writeln!(f, "  target    {}", row.target)?;
             writeln!(f, "  measured  {}", row.figures.join("\n            "))?;
         }
-        write!(f, "\n{} of {} targets are met.", self.met(), self.0.len())
+        let (met, measured) = (self.met(), self.measured());
+        let unmeasured = self.0.iter().filter(|row| row.verdict == Verdict::Unmeasured);
+        let unmeasured = unmeasured.map(|row| row.key).collect::<Vec<_>>().join(", ");
+        if unmeasured.is_empty() {
+            write!(f, "\n{met} of {measured} targets are met.")
+        } else if measured == 0 {
+            write!(f, "\nNo target was measured.")
+        } else {
+            write!(f, "\n{met} of {measured} measured targets are met. Not measured: {unmeasured}.")
+        }
     }
 }

@@ -1,6 +1,8 @@
 //! Which weapons kill in the fewest actions, and which in the least time?
 
+use std::collections::BTreeMap;
 use std::fmt;
+use std::mem::take;
 
 use serde::Serialize;
 use tickdelve_rules::schema::{ItemKind, MonsterKind};
@@ -53,18 +55,28 @@ impl Lab {
 
     /// Those that the character cannot use are left out.
     pub fn weapons(&self, question: &Question) -> Result<Ranking, BuildError> {
-        let mut standings = Vec::new();
+        let mut rings = Vec::new();
         for weapon in self.armoury() {
-            let (arena, player) = match self.armed(question, weapon) {
-                Err(BuildError::Body { .. }) => continue,
-                armed => armed?,
-            };
-            let trial = |kills: &mut Kills, number: u64| {
-                let mut arena = arena.clone();
-                arena.reseed(self.trial_seed(number));
-                kills.add(&mut arena, player);
-            };
-            let kills = self.sum(question.trials, trial, Kills::merged);
+            match self.armed(question, weapon) {
+                Err(BuildError::Body { .. }) => {}
+                armed => rings.push((weapon, armed?)),
+            }
+        }
+        // The weapons take turns, so that a run that is stopped early still ranks them all.
+        let count = rings.len() as u64;
+        let trial = |kills: &mut BTreeMap<Id<ItemKind>, Kills>, number: u64| {
+            let (weapon, (mut arena, player)) = rings[(number % count) as usize].clone();
+            arena.reseed(self.trial_seed(number / count));
+            kills.entry(weapon).or_default().add(&mut arena, player);
+        };
+        let merge = |mut all: BTreeMap<Id<ItemKind>, Kills>, more: BTreeMap<_, _>| {
+            for (weapon, kills) in more {
+                all.entry(weapon).or_default().absorb(kills);
+            }
+            all
+        };
+        let mut standings = Vec::new();
+        for (weapon, kills) in self.sum(question.trials * count, trial, merge) {
             let weapon = self.rules.key(weapon).to_owned();
             let means = kills.actions.mean().zip(kills.aut.mean());
             standings.extend(means.map(|(actions, aut)| Standing { weapon, actions, aut }));
@@ -109,14 +121,9 @@ impl Kills {
         *self.aut.0.entry(tally.aut as i32).or_default() += 1;
     }
 
-    fn merged(self, other: Self) -> Self {
-        Self { actions: self.actions.merged(other.actions), aut: self.aut.merged(other.aut) }
-    }
-}
-
-impl Ranking {
-    pub fn count(&self) -> u64 {
-        self.0.len() as u64
+    fn absorb(&mut self, other: Self) {
+        self.actions = take(&mut self.actions).merged(other.actions);
+        self.aut = take(&mut self.aut).merged(other.aut);
     }
 }
 

@@ -72,7 +72,7 @@ fn actions(bencher: Bencher, bot: BotKind) {
     let lab = Lab::new(base_rules(), 1.into());
     let question = runs::Question {
         bot,
-        starts: runs::recommended(&lab.rules),
+        starts: runs::Starts::recommended(&lab.rules),
         games: 24,
         shard: Shard::WHOLE,
         record: None,

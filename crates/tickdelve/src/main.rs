@@ -1,6 +1,7 @@
 //! The command line.
 
 mod agent;
+mod arguments;
 mod commands;
 mod flags;
 mod lab;
@@ -71,7 +72,10 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = match arguments::parse::<Cli>() {
+        Ok(cli) => cli,
+        Err(status) => return status,
+    };
     if let Some(misuse) = cli.misuse() {
         Cli::command().error(ErrorKind::ArgumentConflict, misuse).exit();
     }

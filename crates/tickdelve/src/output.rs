@@ -1,4 +1,6 @@
 //! Results go to standard output, and all else to standard error. Neither panics when it is closed.
+//!
+//! Packs, files and their names can hold anything, so control codes are spelled out on the way.
 
 use std::fmt::{self, Display};
 use std::io::{self, Write};
@@ -23,13 +25,33 @@ impl std::error::Error for Explained {}
 /// Prints `text` and a line end.
 pub(crate) fn print(text: impl Display) -> Result<()> {
     let mut stdout = io::stdout().lock();
-    let written = stdout.write_all(format!("{text}\n").as_bytes()).and_then(|()| stdout.flush());
+    let safe = escape_controls(format!("{text}\n"), |code| code.escape_default().to_string());
+    let written = stdout.write_all(safe.as_bytes()).and_then(|()| stdout.flush());
     written.context("cannot write to standard output")
 }
 
 /// Prints one JSON value, on one line.
 pub(crate) fn json(value: &impl Serialize) -> Result<()> {
-    print(serde_json::to_string(value)?)
+    // JSON itself lets DEL and the C1 codes through, and terminals obey those too.
+    let escape = |code: char| format!("\\u{:04x}", u32::from(code));
+    print(escape_controls(serde_json::to_string(value)?, escape))
+}
+
+/// Line ends and tabs stay.
+fn escape_controls(text: String, escape: impl Fn(char) -> String) -> String {
+    let is_code = |sign: char| sign.is_control() && !matches!(sign, '\n' | '\t');
+    if !text.contains(is_code) {
+        return text;
+    }
+    let mut safe = String::with_capacity(text.len());
+    for sign in text.chars() {
+        if is_code(sign) {
+            safe += &escape(sign);
+        } else {
+            safe.push(sign);
+        }
+    }
+    safe
 }
 
 /// Prints rows in columns as wide as their contents. Numbers line up on the right.
@@ -42,12 +64,13 @@ pub(crate) fn table(rows: &[Vec<String>]) -> Result<()> {
             (width, column(index).next_back().is_some_and(|cell| cell.parse::<f64>().is_ok()))
         })
         .collect();
-    rows.iter().try_for_each(|row| {
+    let lines = rows.iter().map(|row| {
         let cells = row.iter().zip(&layout).map(|(cell, &(width, numeric))| {
             if numeric { format!("{cell:>width$}") } else { format!("{cell:width$}") }
         });
-        print(cells.collect::<Vec<_>>().join("  ").trim_end())
-    })
+        cells.collect::<Vec<_>>().join("  ").trim_end().to_owned()
+    });
+    if rows.is_empty() { Ok(()) } else { print(lines.collect::<Vec<_>>().join("\n")) }
 }
 
 /// Prints to standard error.
@@ -57,13 +80,18 @@ pub(crate) fn note(text: impl Display) {
     }
 }
 
-/// Explains `error`, unless it is only that the reader has gone.
-pub(crate) fn exit_status(error: &anyhow::Error) -> ExitCode {
-    if error.downcast_ref::<io::Error>().is_some_and(|io| io.kind() == io::ErrorKind::BrokenPipe) {
-        return ExitCode::SUCCESS;
-    }
-    if !error.is::<Explained>() {
+pub(crate) fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|io| io.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// Explains `error`, unless that has been done, or it is only that the reader has gone.
+pub(crate) fn explain(error: &anyhow::Error) {
+    if !is_closed_pipe(error) && !error.is::<Explained>() {
         note(format_args!("error: {error:#}"));
     }
-    ExitCode::FAILURE
+}
+
+pub(crate) fn exit_status(error: &anyhow::Error) -> ExitCode {
+    explain(error);
+    if is_closed_pipe(error) { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }

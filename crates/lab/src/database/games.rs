@@ -129,6 +129,7 @@ pub(super) fn fetch(sql: &Connection) -> Result<Runs> {
             tiers: TierTimes::new(),
             deeds: Deeds::new(),
             notes: Notes::default(),
+            recording_error: None,
         })
     };
     let mut runs =

@@ -39,10 +39,11 @@ pub fn runs(database: &Database, runs: &Runs, verdicts: Option<&Verdicts>) -> St
 }
 
 pub fn comparison(line: &str, comparison: &Comparison) -> String {
-    let Comparison { games, measures, base, changed } = comparison;
+    let Comparison { games, measures, base, changed, .. } = comparison;
     let body = html! {
         (command(line))
         p { b { (comparison.conclusion()) } }
+        p { (comparison.players()) }
         table.figures {
             tr { th { "Mean of " (grouped(*games)) " pairs" } th { "Base" } th { "Changed" } th { "Difference" } th { "Verdict" } }
             @for measure in measures {

@@ -15,7 +15,7 @@ pub fn stats(rules: &Rules, database: &Database, sums: &Sums, judgement: &Judgem
     let body = html! {
         (provenance(database))
         (totals([
-            (format!("{} of {}", verdicts.met(), verdicts.0.len()), "targets met"),
+            (format!("{} of {}", verdicts.met(), verdicts.measured()), "measured targets met"),
             (grouped(counts.floors), "floors"),
             (grouped(counts.monsters), "monsters"),
             (grouped(counts.items), "items"),

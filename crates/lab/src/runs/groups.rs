@@ -7,9 +7,6 @@ use super::{Run, Runs};
 use crate::Share;
 use crate::interval::{Estimate, Histogram};
 
-/// With fewer, even the least and the most do not bound it at 95%.
-const FEWEST_FOR_A_MEDIAN: usize = 6;
-
 #[derive(Clone, Copy)]
 pub(crate) enum Grouping {
     Species,
@@ -63,7 +60,7 @@ impl<'a> Group<'a> {
         for run in &self.0 {
             *values.0.entry(value(run).try_into().unwrap_or(i32::MAX)).or_default() += 1;
         }
-        values.quantile(0.5).filter(|_| self.0.len() >= FEWEST_FOR_A_MEDIAN)
+        values.quantile(0.5)
     }
 
     pub(crate) fn mean(&self, value: impl Fn(&Run) -> f64) -> Option<Estimate> {

@@ -138,7 +138,7 @@ fn row(
     };
     let (figures, verdicts): (Vec<_>, Vec<_>) = figures.into_iter().map(judged).unzip();
     let reading = if figures.is_empty() {
-        Err("there were no such games".to_owned())
+        Err("there were too few such games".to_owned())
     } else {
         Ok((figures, Verdict::of_all(verdicts)))
     };

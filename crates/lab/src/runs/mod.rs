@@ -8,28 +8,28 @@ mod starts;
 mod table;
 mod witness;
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use serde::Serialize;
 use tickdelve_bot::{Bot, BotKind, Ending, Watchdog};
 use tickdelve_rules::{Depth, Rng, prop};
-use tickdelve_sim::{Build, BuildError, Outcome, Refusal, View, World};
-use tickdelve_store::{Recorder, StoreError};
+use tickdelve_sim::{BuildError, Outcome, Refusal, View, World};
+use tickdelve_store::Recorder;
 use tickdelve_worldgen::Seed;
 
 use crate::interval::total;
-use crate::{Lab, Shard, joined};
+use crate::{Lab, Shard};
 pub use deeds::Deeds;
 pub(crate) use groups::Grouping;
 use soak::Soak;
-pub use starts::{all_starts, recommended, with_every_god};
+pub use starts::Starts;
 use witness::Witness;
 pub use witness::{Notes, TierTimes};
 
 pub struct Question {
     pub bot: BotKind,
-    /// Taken in turn.
-    pub starts: Vec<Build>,
+    pub starts: Starts,
     /// In all the shards together.
     pub games: u64,
     pub shard: Shard,
@@ -43,8 +43,6 @@ pub struct Question {
 pub enum RunError {
     #[error(transparent)]
     Build(#[from] BuildError),
-    #[error(transparent)]
-    Recording(#[from] StoreError),
     #[error("in the game with seed {0}, the bot gave a command that was refused: {1}")]
     Refused(Seed, Refusal),
     #[error("in the game with seed {seed}, after action {action}: {fault}")]
@@ -58,10 +56,12 @@ pub struct Runs {
     pub stuck: u64,
     pub actions: u64,
     pub aut: u64,
+    /// The number of games of each species.
+    pub played: BTreeMap<String, u64>,
     pub results: Vec<Run>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, PartialEq, Serialize)]
 pub struct Run {
     /// From 1.
     #[serde(skip)]
@@ -87,6 +87,9 @@ pub struct Run {
     pub deeds: Deeds,
     #[serde(flatten)]
     pub notes: Notes,
+    /// Why its recording could not be written.
+    #[serde(skip)]
+    pub recording_error: Option<String>,
 }
 
 impl Question {
@@ -103,18 +106,13 @@ pub(crate) fn bot_flag(bot: BotKind) -> String {
 
 impl Lab {
     pub fn runs(&self, question: &Question) -> Result<Runs, RunError> {
-        let trial = |played: &mut Vec<Result<Run, RunError>>, nth: u64| {
-            played.extend(self.run(question, question.shard.trial(nth)).transpose())
-        };
-        let played = self.sum(question.shard.share_of(question.games), trial, joined);
-        Ok(Runs::new(played.into_iter().collect::<Result<_, _>>()?))
+        let games = question.shard.share_of(question.games);
+        Ok(Runs::new(self.play_games(games, |nth| self.run(question, question.shard.trial(nth)))?))
     }
 
+    /// `None` if the lab was stopped before the game ended.
     pub(crate) fn run(&self, question: &Question, number: u64) -> Result<Option<Run>, RunError> {
-        let Some(build) = question.starts.get(number as usize % question.starts.len().max(1))
-        else {
-            return Ok(None);
-        };
+        let Some(build) = &question.starts.for_game(number) else { return Ok(None) };
         let seed = Seed::new(&format!("{}-{}", self.seed, number + 1));
         let (mut world, player) = World::solo(self.rules.clone(), seed.clone(), build)?;
         let (mut bot, mut watchdog) =
@@ -124,6 +122,9 @@ impl Lab {
         let ending = loop {
             if let Some(ending) = watchdog.ending(world.view(player)) {
                 break ending;
+            }
+            if self.is_stopped() {
+                return Ok(None);
             }
             let command = bot.decide(world.view(player));
             world
@@ -138,10 +139,12 @@ impl Lab {
                 recorder.record(&world, &command);
             }
         };
+        let mut run = Run::new(number + 1, world.view(player), ending, witness);
         if let Some((folder, mut recorder)) = question.record.as_ref().zip(recorder) {
-            recorder.write(&world, &folder.join(format!("{}.recording", number + 1)))?;
+            let written = recorder.write(&world, &folder.join(format!("{}.recording", run.number)));
+            run.recording_error = written.err().map(|error| error.to_string());
         }
-        Ok(Some(Run::new(number + 1, world.view(player), ending, witness)))
+        Ok(Some(run))
     }
 }
 
@@ -170,6 +173,7 @@ impl Run {
             tiers,
             deeds,
             notes,
+            recording_error: None,
         }
     }
 }
@@ -178,12 +182,17 @@ impl Runs {
     pub(crate) fn new(mut results: Vec<Run>) -> Self {
         results.sort_by_key(|run| run.number);
         let sum = |count: fn(&Run) -> u64| total(results.iter().map(count));
+        let mut played = BTreeMap::new();
+        for run in &results {
+            *played.entry(run.species.clone()).or_default() += 1;
+        }
         Self {
             games: results.len() as u64,
             wins: sum(|run| run.won.into()),
             stuck: sum(|run| run.stuck.into()),
             actions: sum(|run| run.actions),
             aut: sum(|run| run.aut),
+            played,
             results,
         }
     }

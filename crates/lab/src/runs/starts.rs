@@ -1,33 +1,132 @@
-//! The sets of characters that games can be played with.
+//! The characters that games are played with, and which of them gets each game.
 
-use tickdelve_rules::Rules;
+use std::collections::BTreeMap;
+
+use tickdelve_rules::schema::{Background, God, Species};
+use tickdelve_rules::{Id, Rules};
 use tickdelve_sim::Build;
 
-/// Every species, with each background that it recommends.
-pub fn recommended(rules: &Rules) -> Vec<Build> {
-    let starts = rules.species.iter().flat_map(|(id, species)| {
-        species.recommended.iter().map(move |&background| Build::new(id, background))
-    });
-    starts.collect()
+/// The species take turns, so each gets an equal share of any number of games. Each goes round its
+/// own backgrounds and gods.
+#[derive(Clone, Debug)]
+pub struct Starts(Vec<SpeciesStarts>);
+
+#[derive(Clone, Debug)]
+struct SpeciesStarts {
+    /// All but the background and the god.
+    build: Build,
+    /// Never empty.
+    backgrounds: Vec<Id<Background>>,
+    /// If empty, the build keeps its own.
+    gods: Vec<Id<God>>,
 }
 
-/// Every species, with each background that is open to it.
-pub fn all_starts(rules: &Rules) -> Vec<Build> {
-    let (species, backgrounds): (Vec<_>, Vec<_>) =
-        (rules.species.ids().collect(), rules.backgrounds.ids().collect());
-    // By diagonals, so that even a few games have many species and many backgrounds.
-    let pairs = (0..species.len()).flat_map(|shift| {
-        let turns = species.iter().cycle().skip(shift);
-        turns.zip(&backgrounds).map(|(&species, &background)| Build::new(species, background))
-    });
-    pairs.filter(|start| rules.allows(start.species, start.background)).collect()
-}
+impl Starts {
+    pub fn one(build: Build) -> Self {
+        Self(vec![SpeciesStarts { backgrounds: vec![build.background], gods: Vec::new(), build }])
+    }
 
-/// Each start, with each god that would have it.
-pub fn with_every_god(rules: &Rules, starts: &[Build]) -> Vec<Build> {
-    let faithful = starts.iter().flat_map(|start| {
-        let willing = rules.gods.ids().filter(|&god| rules.objection(god, start.species).is_none());
-        willing.map(|god| Build { god: Some(god), ..start.clone() })
-    });
-    faithful.collect()
+    /// Every species, with each background that it recommends.
+    pub fn recommended(rules: &Rules) -> Self {
+        Self::of_every_species(rules, |species| rules[species].recommended.clone())
+    }
+
+    /// Every species, with each background that is open to it.
+    pub fn all(rules: &Rules) -> Self {
+        Self::of_every_species(rules, |species| {
+            rules.backgrounds.ids().filter(|&id| rules.allows(species, id)).collect()
+        })
+    }
+
+    fn of_every_species(
+        rules: &Rules,
+        backgrounds_of: impl Fn(Id<Species>) -> Vec<Id<Background>>,
+    ) -> Self {
+        let starts = rules.species.ids().filter_map(|species| {
+            let backgrounds = backgrounds_of(species);
+            let build = Build::new(species, *backgrounds.first()?);
+            Some(SpeciesStarts { build, backgrounds, gods: Vec::new() })
+        });
+        Self::spread(starts.collect())
+    }
+
+    /// Orders the backgrounds of each species so that even a few games have many different ones.
+    fn spread(mut species: Vec<SpeciesStarts>) -> Self {
+        let rounds = species.iter().map(|own| own.backgrounds.len()).max().unwrap_or(0);
+        let mut uses: BTreeMap<Id<Background>, u32> = BTreeMap::new();
+        for round in 0..rounds {
+            for SpeciesStarts { backgrounds, .. } in &mut species {
+                let rarest = (round..backgrounds.len())
+                    .min_by_key(|&at| (uses.get(&backgrounds[at]).copied(), backgrounds[at]));
+                let Some(rarest) = rarest else { continue };
+                backgrounds.swap(round, rarest);
+                *uses.entry(backgrounds[round]).or_default() += 1;
+            }
+        }
+        Self(species)
+    }
+
+    /// With each god that would have the species. One that no god would have plays without.
+    pub fn with_every_god(mut self, rules: &Rules) -> Self {
+        for SpeciesStarts { build, gods, .. } in &mut self.0 {
+            let is_willing = |god: &Id<God>| rules.objection(*god, build.species).is_none();
+            *gods = rules.gods.ids().filter(is_willing).collect();
+        }
+        self
+    }
+
+    /// Those that `other` has too. Both sides then give the same start to the same game.
+    pub fn shared_with(&self, rules: &Rules, other: &Self, other_rules: &Rules) -> Self {
+        let shared = self.0.iter().filter_map(|own| {
+            let species = rules.key(own.build.species);
+            let twin =
+                other.0.iter().find(|twin| other_rules.key(twin.build.species) == species)?;
+            let mut own = own.clone();
+            own.backgrounds.retain(|&id| {
+                twin.backgrounds.iter().any(|&theirs| other_rules.key(theirs) == rules.key(id))
+            });
+            own.gods.retain(|&id| {
+                twin.gods.iter().any(|&theirs| other_rules.key(theirs) == rules.key(id))
+            });
+            if own.backgrounds.is_empty() { None } else { Some(own) }
+        });
+        Self::spread(shared.collect())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn has_gods(&self) -> bool {
+        self.0.iter().any(|own| !own.gods.is_empty())
+    }
+
+    pub fn species(&self) -> impl Iterator<Item = Id<Species>> {
+        self.0.iter().map(|own| own.build.species)
+    }
+
+    /// The fewest games in which every start is played.
+    pub fn games_to_play_all(&self) -> u64 {
+        let last_games = self.0.iter().enumerate().map(|(turn, own)| {
+            let starts = own.backgrounds.len() * own.gods.len().max(1);
+            (starts - 1) as u64 * self.0.len() as u64 + turn as u64 + 1
+        });
+        last_games.max().unwrap_or(0)
+    }
+
+    /// Games are numbered from 0.
+    pub fn for_game(&self, number: u64) -> Option<Build> {
+        let round = number.checked_div(self.0.len() as u64)?;
+        let turn = number % self.0.len() as u64;
+        let SpeciesStarts { build, backgrounds, gods } = &self.0[turn as usize];
+        let mut build = build.clone();
+        build.background = backgrounds[(round % backgrounds.len() as u64) as usize];
+        if !gods.is_empty() {
+            // Both change with every game. When the pairs would repeat, the gods shift by one.
+            let mut multiples = (1..).map(|times| times * backgrounds.len());
+            let period = multiples.find(|multiple| multiple % gods.len() == 0)? as u64;
+            build.god = Some(gods[((turn + round + round / period) % gods.len() as u64) as usize]);
+        }
+        Some(build)
+    }
 }

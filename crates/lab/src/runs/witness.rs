@@ -14,7 +14,7 @@ use super::deeds::{DeedCounter, Deeds};
 const SCARE_FLOORS: usize = 2;
 const FIND_FLOORS: usize = 3;
 
-#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Notes {
     /// It fell below half health on its first two floors.
     pub early_scare: bool,

@@ -7,7 +7,6 @@ pub(crate) mod table;
 
 use std::fmt;
 use std::ops::RangeInclusive;
-use std::sync::atomic::Ordering;
 
 use serde::Serialize;
 use tickdelve_rules::Depth;
@@ -74,8 +73,9 @@ impl Lab {
             // The last sweep may be short, and is then spread over the depths too.
             let offsets = (0..count).map(|at| ((2 * at + 1) * width / (2 * count)) as u8);
             let depths = offsets.map(|offset| question.depths.start() + offset);
-            sweeper.sweep(self.trial_seed(sweep), depths, tally);
-            for floor in floors.filter(|_| question.thorough) {
+            let depths = depths.take_while(|_| !self.is_stopped());
+            self.count_finished(sweeper.sweep(self.trial_seed(sweep), depths, tally));
+            for floor in floors.take_while(|_| question.thorough && !self.is_stopped()) {
                 self.sample_rivals(floor, tally);
                 if brings_descent(floor) {
                     self.sample_descent(floor / FLOORS_PER_DESCENT, tally);
@@ -84,11 +84,9 @@ impl Lab {
                     self.sample_duel(floor / FLOORS_PER_DUEL, tally);
                 }
             }
-            // Progress is in floors, and the trial itself counts as one.
-            self.finished.fetch_add(count - 1, Ordering::Relaxed);
         };
         let sweeps = question.shard.share_of(question.floors.div_ceil(width));
-        Ok(self.sum(sweeps, trial, Tally::merged).named(&self.rules))
+        Ok(self.sum_long(sweeps, trial, Tally::merged).named(&self.rules))
     }
 }
 

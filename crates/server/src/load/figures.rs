@@ -13,6 +13,8 @@ const BUCKET: Duration = Duration::from_micros(10);
 #[derive(Serialize)]
 pub struct Load {
     players: usize,
+    /// For how long it measured. It is 0 if it was stopped before the bots were all in.
+    pub seconds: f64,
     fps: f64,
     frame_ms_p99: f64,
     input_ms_p99: f64,
@@ -79,10 +81,12 @@ impl Timings {
 impl Tally {
     pub(super) fn sum_up(&self, players: usize, length: Duration, memory_mb: Vec<u64>) -> Load {
         let frames = self.work.count().max(1) as f64;
-        let each = |total: u64| rounded(total as f64 / players as f64 / length.as_secs_f64());
+        let (crowd, seconds) = (players.max(1) as f64, length.as_secs_f64().max(f64::EPSILON));
+        let each = |total: u64| rounded(total as f64 / crowd / seconds);
         Load {
             players,
-            fps: rounded(self.work.count() as f64 / length.as_secs_f64()),
+            seconds: rounded(seconds),
+            fps: rounded(self.work.count() as f64 / seconds),
             frame_ms_p99: self.work.milliseconds(99),
             input_ms_p99: self.answers.milliseconds(99),
             bytes_per_player_second: each(self.bytes).round(),
@@ -90,7 +94,7 @@ impl Tally {
             input_ms_median: self.answers.milliseconds(50),
             screen_lag_ms_p99: self.lag.milliseconds(99),
             floors: rounded(self.floors as f64 / frames),
-            percent_in_combat: rounded(self.in_combat as f64 * 100.0 / frames / players as f64),
+            percent_in_combat: rounded(self.in_combat as f64 * 100.0 / frames / crowd),
             keys_per_player_second: each(self.keys),
             screens_per_player_second: each(self.screens),
             deaths: self.deaths,
@@ -112,6 +116,9 @@ pub(super) fn resident_megabytes() -> Option<u64> {
 impl fmt::Display for Load {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { players, floors, percent_in_combat, deaths, .. } = self;
+        if *players == 0 {
+            return f.write_str("Nothing was measured: the bots were not all in yet.");
+        }
         writeln!(
             f,
             "{players} players on {floors:.0} floors, {percent_in_combat:.0}% in combat, {deaths} deaths"

@@ -7,6 +7,8 @@ use tickdelve_rules::{Id, Rules, UnknownId};
 use tickdelve_sim::Build;
 use tickdelve_worldgen::Item;
 
+const MOST_REPEATS: usize = 1000;
+
 /// The names by which clap knows them, for flags that rule them out.
 pub(crate) const CHARACTER_FLAGS: [&str; 10] = [
     "species",
@@ -88,6 +90,10 @@ pub(crate) struct CharacterFlags {
 impl CharacterFlags {
     /// Ids are checked here. What the character cannot be is refused when it joins a world.
     pub(crate) fn build(&self, rules: &Rules) -> Result<Build> {
+        anyhow::ensure!(
+            self.skills.len().max(self.wear.len()).max(self.meters.len()) <= MOST_REPEATS,
+            "--skill, --wear and --meter can each be given at most {MOST_REPEATS} times"
+        );
         let narrow = |number: u32| u8::try_from(number).unwrap_or(u8::MAX);
         let mut build = self.origin.build(rules)?;
         build.level = self.level.map_or(build.level, narrow);

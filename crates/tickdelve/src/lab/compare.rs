@@ -5,14 +5,10 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use tickdelve_lab::Lab;
-use tickdelve_lab::compare::Comparison;
-use tickdelve_lab::runs::Question;
-use tickdelve_rules::Rules;
-use tickdelve_sim::Build;
 
 use super::page::{Page, command_line};
 use super::players::Players;
-use super::{at_least_one, progress};
+use super::{all_of, at_least_one, progress, report};
 use crate::flags::{GlobalFlags, rules_under};
 
 #[derive(Args)]
@@ -29,15 +25,18 @@ pub(super) struct Flags {
     players: Players,
 }
 
-pub(super) fn run(flags: &Flags, lab: &Lab, global: &GlobalFlags) -> Result<Comparison> {
+pub(super) fn run(flags: &Flags, lab: &Lab, global: &GlobalFlags) -> Result<()> {
     ensure!(!global.packs.is_empty(), "there is nothing to compare: give a --pack");
     flags.page.check()?;
     let mut question = flags.players.question(&lab.rules, flags.games)?;
-    let base = Lab::new(rules_under(&flags.baseline)?, lab.seed.clone());
+    let base =
+        Lab { stop: lab.stop.clone(), ..Lab::new(rules_under(&flags.baseline)?, lab.seed.clone()) };
     let mut base_question = (flags.players.question(&base.rules, flags.games))
         .context("the character must exist without the packs too; try it with `lab runs`")?;
-    keep_shared_starts(&mut question, &lab.rules, &base_question.starts, &base.rules);
-    keep_shared_starts(&mut base_question, &base.rules, &question.starts, &lab.rules);
+    // A pack can add starts and take them away, and each pair must have the same one.
+    question.starts = question.starts.shared_with(&lab.rules, &base_question.starts, &base.rules);
+    base_question.starts =
+        base_question.starts.shared_with(&base.rules, &question.starts, &lab.rules);
     ensure!(!question.starts.is_empty(), "no start exists both with and without the packs");
     let comparison = progress::watch(
         lab,
@@ -45,26 +44,9 @@ pub(super) fn run(flags: &Flags, lab: &Lab, global: &GlobalFlags) -> Result<Comp
         || Ok(lab.compare(&question, &base, &base_question)?),
         |found| (found.base.actions + found.changed.actions, "actions"),
     )?;
-    flags.page.write(|| Ok(tickdelve_lab::report::comparison(&command_line(), &comparison)))?;
-    Ok(comparison)
-}
-
-/// A pack can add starts and take them away, and each pair must have the same one.
-fn keep_shared_starts(
-    question: &mut Question,
-    rules: &Rules,
-    others: &[Build],
-    other_rules: &Rules,
-) {
-    let name = |rules: &Rules, build: &Build| {
-        [
-            rules.key(build.species),
-            rules.key(build.background),
-            build.god.map_or("", |god| rules.key(god)),
-        ]
-        .map(str::to_owned)
-    };
-    let others = Vec::from_iter(others.iter().map(|other| name(other_rules, other)));
-    question.starts.retain(|start| others.contains(&name(rules, start)));
-    question.starts.sort_by_key(|start| name(rules, start));
+    flags.players.note_gaps(&question, &lab.rules);
+    all_of([
+        report(&comparison, global),
+        flags.page.write(|| Ok(tickdelve_lab::report::comparison(&command_line(), &comparison))),
+    ])
 }

@@ -3,11 +3,12 @@
 use anyhow::Result;
 use clap::{Args, value_parser};
 use tickdelve_lab::Lab;
-use tickdelve_lab::dummy::{Drill, Report};
+use tickdelve_lab::dummy::Drill;
 use tickdelve_rules::Depth;
 
 use super::page::{Page, command_line};
-use crate::flags::CharacterFlags;
+use super::{all_of, progress, report};
+use crate::flags::{CharacterFlags, GlobalFlags};
 
 #[derive(Args)]
 pub(super) struct Flags {
@@ -35,17 +36,20 @@ pub(super) struct Flags {
     character: CharacterFlags,
 }
 
-pub(super) fn run(flags: &Flags, lab: &Lab) -> Result<Report> {
+pub(super) fn run(flags: &Flags, lab: &Lab, global: &GlobalFlags) -> Result<()> {
     let Flags { speed, blows, delay, shoot, rounds, .. } = *flags;
     let build = flags.character.build(&lab.rules)?;
     flags.page.check()?;
     let drill = Drill { build, depth: Depth(flags.depth), speed, blows, delay, shoot, rounds };
-    let report = lab.dummy(&drill)?;
-    flags.page.write(|| {
-        let at = |depth| Ok((depth, lab.dummy(&Drill { depth, ..drill.clone() })?));
-        let by_depth: Vec<_> =
-            (0..=Depth::DEEPEST.0).step_by(10).map(Depth).map(at).collect::<Result<_>>()?;
-        Ok(tickdelve_lab::report::dummy(&command_line(), &report, &by_depth))
-    })?;
-    Ok(report)
+    let found =
+        progress::watch(lab, rounds, || Ok(lab.dummy(&drill)?), |_| (lab.finished(), "rounds"))?;
+    let page = || {
+        let mut by_depth = Vec::new();
+        for depth in (0..=Depth::DEEPEST.0).step_by(10).map(Depth).take_while(|_| !lab.is_stopped())
+        {
+            by_depth.push((depth, lab.dummy(&Drill { depth, ..drill.clone() })?));
+        }
+        Ok(tickdelve_lab::report::dummy(&command_line(), &found, &by_depth))
+    };
+    all_of([report(&found, global), flags.page.write(page)])
 }

@@ -3,11 +3,11 @@
 use anyhow::Result;
 use clap::Args;
 use tickdelve_lab::Lab;
-use tickdelve_lab::fight::{Champion, Record};
+use tickdelve_lab::fight::Champion;
 
 use super::page::{Page, command_line};
-use super::{at_least_one, progress};
-use crate::flags::{CHARACTER_FLAGS, CharacterFlags};
+use super::{all_of, at_least_one, progress, report};
+use crate::flags::{CHARACTER_FLAGS, CharacterFlags, GlobalFlags};
 
 #[derive(Args)]
 pub(super) struct Flags {
@@ -26,7 +26,7 @@ pub(super) struct Flags {
     character: CharacterFlags,
 }
 
-pub(super) fn run(flags: &Flags, lab: &Lab) -> Result<Record> {
+pub(super) fn run(flags: &Flags, lab: &Lab, global: &GlobalFlags) -> Result<()> {
     let monster = lab.rules.find(&flags.monster)?;
     let champion = match &flags.against {
         Some(id) => Champion::Monster(lab.rules.find(id)?),
@@ -39,6 +39,8 @@ pub(super) fn run(flags: &Flags, lab: &Lab) -> Result<Record> {
         || Ok(lab.fight(&champion, monster, flags.trials)?),
         |record| (record.trials, "fights"),
     )?;
-    flags.page.write(|| Ok(tickdelve_lab::report::fight(&command_line(), &record)))?;
-    Ok(record)
+    all_of([
+        report(&record, global),
+        flags.page.write(|| Ok(tickdelve_lab::report::fight(&command_line(), &record))),
+    ])
 }

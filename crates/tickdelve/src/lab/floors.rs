@@ -6,7 +6,7 @@ use tickdelve_lab::Lab;
 use tickdelve_lab::floors::Picture;
 use tickdelve_worldgen::Place;
 
-use super::{at_least_one, report};
+use super::{at_least_one, progress, report};
 use crate::flags::GlobalFlags;
 use crate::output::Explained;
 
@@ -26,7 +26,12 @@ pub(super) struct Flags {
 pub(super) fn run(flags: &Flags, lab: &Lab, global: &GlobalFlags) -> Result<()> {
     let rules = &*lab.rules;
     let Some(depth) = flags.show else {
-        let floors = lab.floors(flags.floors);
+        let floors = progress::watch(
+            lab,
+            flags.floors,
+            || Ok(lab.floors(flags.floors)),
+            |floors| (floors.all.floors, "floors"),
+        )?;
         report(&floors, global)?;
         return if floors.all.flawed == 0 { Ok(()) } else { Err(Explained.into()) };
     };

@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use clap::Args;
 use tickdelve_lab::Lab;
 use tickdelve_lab::forecast::Audit;
-use tickdelve_lab::runs::recommended;
+use tickdelve_lab::runs::Starts;
 
 use super::{at_least_one, progress};
 
@@ -16,7 +16,7 @@ pub(super) struct Flags {
 }
 
 pub(super) fn run(&Flags { games }: &Flags, lab: &Lab) -> Result<Audit> {
-    let starts = recommended(&lab.rules);
+    let starts = Starts::recommended(&lab.rules);
     ensure!(!starts.is_empty(), "no species recommends a background");
     progress::watch(
         lab,

@@ -6,6 +6,7 @@ use tickdelve_lab::Lab;
 use tickdelve_lab::items::Specimen;
 use tickdelve_rules::Depth;
 
+use super::progress;
 use crate::flags::GlobalFlags;
 use crate::output;
 
@@ -20,7 +21,12 @@ pub(super) struct Flags {
 }
 
 pub(super) fn run(flags: &Flags, lab: &Lab, global: &GlobalFlags) -> Result<()> {
-    let sample = lab.items(Depth(flags.depth), flags.count)?;
+    let sample = progress::watch(
+        lab,
+        flags.count,
+        || Ok(lab.items(Depth(flags.depth), flags.count)?),
+        |sample| (sample.len() as u64, "items"),
+    )?;
     if global.json {
         return output::json(&sample);
     }

@@ -5,8 +5,10 @@ use std::time::Duration;
 use anyhow::Result;
 use clap::{Args, value_parser};
 use tickdelve_lab::Lab;
-use tickdelve_server::load::{Load, measure};
+use tickdelve_server::load::measure;
 
+use super::{all_of, progress, report};
+use crate::flags::GlobalFlags;
 use crate::output;
 
 #[derive(Args)]
@@ -19,12 +21,23 @@ pub(crate) struct Flags {
     seconds: u32,
 }
 
-pub(super) fn run(&Flags { players, seconds }: &Flags, lab: &Lab) -> Result<Load> {
+pub(super) fn run(
+    &Flags { players, seconds }: &Flags,
+    lab: &Lab,
+    global: &GlobalFlags,
+) -> Result<()> {
+    progress::stop_on_ctrl_c(lab)?;
     output::note(format_args!("Signing up {players} bots, then measuring for {seconds} s."));
-    measure(
-        lab.rules.clone(),
-        lab.seed.clone(),
-        players.into(),
-        Duration::from_secs(seconds.into()),
-    )
+    let (length, mut printed) = (Duration::from_secs(seconds.into()), Ok(()));
+    let ended =
+        measure(lab.rules.clone(), lab.seed.clone(), players.into(), length, &lab.stop, |load| {
+            if lab.is_stopped() {
+                output::note(format_args!(
+                    "Stopped early, after measuring for {:.1} s.",
+                    load.seconds
+                ));
+            }
+            printed = report(load, global);
+        });
+    all_of([printed, ended])
 }

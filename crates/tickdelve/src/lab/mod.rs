@@ -34,7 +34,7 @@ pub(crate) struct Flags {
     #[command(subcommand)]
     experiment: Experiment,
     /// Equal seeds give equal results
-    #[arg(id = "lab-seed", long = "seed", value_name = "S", default_value = "1", value_parser = parse_seed, global = true)]
+    #[arg(id = "lab-seed", long = "seed", value_name = "S", default_value = "1", value_parser = parse_seed, allow_negative_numbers = true, global = true)]
     seed: Seed,
     /// How many threads to use [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024), global = true)]
@@ -80,13 +80,13 @@ pub(crate) fn run(flags: &Flags, global: &GlobalFlags) -> Result<()> {
     match &flags.experiment {
         Experiment::Sheet(character) => report(&lab.sheet(&character.build(&lab.rules)?)?, global),
         Experiment::Energy(flags) => report(&energy::run(flags, &lab)?, global),
-        Experiment::Dummy(flags) => report(&dummy::run(flags, &lab)?, global),
-        Experiment::Fight(flags) => report(&fight::run(flags, &lab)?, global),
+        Experiment::Dummy(flags) => dummy::run(flags, &lab, global),
+        Experiment::Fight(flags) => fight::run(flags, &lab, global),
         Experiment::Floors(flags) => floors::run(flags, &lab, global),
         Experiment::Forecast(flags) => report(&forecast::run(flags, &lab)?, global),
-        Experiment::Load(flags) => report(&load::run(flags, &lab)?, global),
+        Experiment::Load(flags) => load::run(flags, &lab, global),
         Experiment::Runs(flags) => runs::run(flags, &lab, global),
-        Experiment::Compare(flags) => report(&compare::run(flags, &lab, global)?, global),
+        Experiment::Compare(flags) => compare::run(flags, &lab, global),
         Experiment::Weapons(flags) => report(&weapons::run(flags, &lab)?, global),
         Experiment::Pillar(flags) => report(&pillar::run(flags, &lab)?, global),
         Experiment::Stats(flags) => stats::run(flags, &lab, global),
@@ -97,6 +97,17 @@ pub(crate) fn run(flags: &Flags, global: &GlobalFlags) -> Result<()> {
 
 fn report(result: &(impl Serialize + Display), global: &GlobalFlags) -> Result<()> {
     if global.json { output::json(result) } else { output::print(result) }
+}
+
+/// For the steps that hand over a result, each of which is tried whatever became of the others.
+/// Tells of every failure.
+fn all_of(outcomes: impl IntoIterator<Item = Result<()>>) -> Result<()> {
+    let mut failures = outcomes.into_iter().filter_map(Result::err).collect::<Vec<_>>();
+    // A reader that has gone is no failure, and must not hide one.
+    failures.sort_by_key(|failure| !output::is_closed_pipe(failure));
+    let Some(last) = failures.pop() else { return Ok(()) };
+    failures.iter().for_each(output::explain);
+    Err(last)
 }
 
 /// For a number of trials.

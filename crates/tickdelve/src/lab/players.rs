@@ -4,20 +4,21 @@ use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
 use tickdelve_bot::BotKind;
 use tickdelve_lab::Shard;
-use tickdelve_lab::runs::{Question, all_starts, recommended, with_every_god};
+use tickdelve_lab::runs::{Question, Starts};
 use tickdelve_rules::Rules;
 
 use crate::flags::{CHARACTER_FLAGS, CharacterFlags};
+use crate::output;
 
 #[derive(Args)]
 pub(super) struct Players {
     /// Who plays
     #[arg(long, value_enum, default_value_t = Bot::Careful)]
     bot: Bot,
-    /// Take every recommended species and background in turn
+    /// Share the games evenly among the species, each with the backgrounds that it recommends
     #[arg(long, conflicts_with_all = CHARACTER_FLAGS)]
     recommended: bool,
-    /// Take every species with every background that is open to it, in turn
+    /// Share the games evenly among the species, each with every background open to it
     #[arg(long, conflicts_with_all = CHARACTER_FLAGS, conflicts_with = "recommended")]
     all_starts: bool,
     /// Take each start with every god that would have it, in turn
@@ -45,17 +46,35 @@ impl Players {
             Bot::Careful => BotKind::Careful,
         };
         let mut starts = if self.recommended {
-            recommended(rules)
+            Starts::recommended(rules)
         } else if self.all_starts {
-            all_starts(rules)
+            Starts::all(rules)
         } else {
-            vec![self.character.build(rules)?]
+            Starts::one(self.character.build(rules)?)
         };
         ensure!(!starts.is_empty(), "no species recommends a background");
         if self.all_gods {
-            starts = with_every_god(rules, &starts);
-            ensure!(!starts.is_empty(), "no god would have this character");
+            starts = starts.with_every_god(rules);
+            ensure!(starts.has_gods(), "no god would have this character");
         }
         Ok(Question { bot, starts, games, shard: Shard::WHOLE, record: None, soak: false })
+    }
+
+    /// Says which of the characters that were asked for get no game.
+    pub(super) fn note_gaps(&self, question: &Question, rules: &Rules) {
+        let (starts, games) = (&question.starts, question.games);
+        let turns = Vec::from_iter(starts.species());
+        let first = &turns[..turns.len().min(games.try_into().unwrap_or(usize::MAX))];
+        let left_out = rules.species.ids().filter(|id| !first.contains(id));
+        let left_out = Vec::from_iter(left_out.map(|id| rules.key(id)));
+        if (self.recommended || self.all_starts) && !left_out.is_empty() {
+            output::note(format_args!("These species got no game: {}.", left_out.join(", ")));
+        }
+        let needed = starts.games_to_play_all();
+        if games < needed {
+            output::note(format_args!(
+                "This is a sample of the starts. --games {needed} plays them all."
+            ));
+        }
     }
 }

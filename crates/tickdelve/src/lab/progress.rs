@@ -1,6 +1,5 @@
 //! Shows how far an experiment has got, lets Ctrl-C end it early, and times it.
 
-use std::sync::atomic::Ordering;
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::{Duration, Instant};
 
@@ -16,6 +15,14 @@ use crate::output;
 const REDRAW: Duration = Duration::from_millis(200);
 const INTERRUPTED: i32 = 128 + SIGINT;
 
+/// The first Ctrl-C keeps what is done, and a second ends the program.
+pub(super) fn stop_on_ctrl_c(lab: &Lab) -> Result<()> {
+    flag::register_conditional_shutdown(SIGINT, INTERRUPTED, lab.stop.clone())
+        .and_then(|_| flag::register(SIGINT, lab.stop.clone()))
+        .map(drop)
+        .context("cannot listen for Ctrl-C")
+}
+
 /// Runs `experiment`, which makes `trials`. `work` counts what its speed is to be given in.
 pub(super) fn watch<T>(
     lab: &Lab,
@@ -23,10 +30,7 @@ pub(super) fn watch<T>(
     experiment: impl FnOnce() -> Result<T>,
     work: impl FnOnce(&T) -> (u64, &'static str),
 ) -> Result<T> {
-    // The first Ctrl-C keeps what is done, and a second ends the program.
-    flag::register_conditional_shutdown(SIGINT, INTERRUPTED, lab.stop.clone())
-        .and_then(|_| flag::register(SIGINT, lab.stop.clone()))
-        .context("cannot listen for Ctrl-C")?;
+    stop_on_ctrl_c(lab)?;
     let bar = ProgressBar::new(trials).with_style(ProgressStyle::with_template(
         "{wide_bar} {human_pos}/{human_len}, {eta} left",
     )?);
@@ -35,7 +39,7 @@ pub(super) fn watch<T>(
         let (_running, ended) = channel::<()>();
         scope.spawn(move || {
             while ended.recv_timeout(REDRAW) == Err(RecvTimeoutError::Timeout) {
-                bar.set_position(lab.finished.load(Ordering::Relaxed));
+                bar.set_position(lab.finished());
             }
             bar.finish_and_clear();
         });
@@ -43,8 +47,8 @@ pub(super) fn watch<T>(
     })?;
 
     let (finished, cpu, (count, unit)) =
-        (lab.finished.load(Ordering::Relaxed), cpu.elapsed().as_secs_f64(), work(&result));
-    if finished < trials {
+        (lab.finished(), cpu.elapsed().as_secs_f64(), work(&result));
+    if lab.is_stopped() && finished < trials {
         output::note(format_args!("Stopped early: the result holds {finished} of {trials}."));
     }
     let (wall, rate) = (started.elapsed().as_secs_f64(), count as f64 / cpu.max(1e-6));

@@ -10,7 +10,7 @@ use tickdelve_lab::stats::Judgement;
 use tickdelve_rules::Rules;
 
 use super::page::Page;
-use super::report;
+use super::{all_of, report};
 use crate::flags::GlobalFlags;
 use crate::output;
 
@@ -39,6 +39,7 @@ impl Destination {
         self.page.check()
     }
 
+    /// Prints first, so that a file that cannot be written does not take the result with it.
     pub(super) fn deliver(
         &self,
         database: &Database,
@@ -47,33 +48,33 @@ impl Destination {
     ) -> Result<()> {
         let same_rules = database.was_made_under(rules);
         ensure!(same_rules || self.page.path.is_none(), "cannot write a report: {OTHER_RULES}");
-        self.db.as_deref().map(|path| database.write(path)).transpose()?;
         if !same_rules {
             output::note(format_args!("The targets are not judged: {OTHER_RULES}."));
         }
         let is_judged = same_rules && (!global.json || self.page.path.is_some());
-        let verdicts: Option<Verdicts> = match &database.results {
+        let print_verdicts = |verdicts: Option<&Verdicts>| match verdicts {
+            Some(verdicts) if !global.json => output::print(format_args!("\n{verdicts}")),
+            _ => Ok(()),
+        };
+        let store = || self.db.as_deref().map_or(Ok(()), |path| Ok(database.write(path)?));
+        match &database.results {
             Results::Runs(runs) => {
                 let verdicts =
                     database.bot().filter(|_| is_judged).and_then(|bot| runs.judge(rules, bot));
-                self.page
-                    .write(|| Ok(tickdelve_lab::report::runs(database, runs, verdicts.as_ref())))?;
-                report(runs, global)?;
-                verdicts
+                let page = || Ok(tickdelve_lab::report::runs(database, runs, verdicts.as_ref()));
+                let printed = report(runs, global).and_then(|()| print_verdicts(verdicts.as_ref()));
+                all_of([printed, store(), self.page.write(page)])
             }
             Results::Stats(sums) => {
-                let judgement = is_judged.then(|| Judgement::new(rules, sums));
-                if let Some(judgement) = &judgement {
-                    self.page.write(|| {
-                        Ok(tickdelve_lab::report::stats(rules, database, sums, judgement))
-                    })?;
+                let printed = report(&sums.totals(), global);
+                if !is_judged {
+                    return all_of([printed, store()]);
                 }
-                report(&sums.totals(), global)?;
-                judgement.map(|judgement| judgement.verdicts)
+                let judgement = Judgement::new(rules, sums);
+                let page = || Ok(tickdelve_lab::report::stats(rules, database, sums, &judgement));
+                let printed = printed.and_then(|()| print_verdicts(Some(&judgement.verdicts)));
+                all_of([printed, store(), self.page.write(page)])
             }
-        };
-        verdicts
-            .filter(|_| !global.json)
-            .map_or(Ok(()), |verdicts| output::print(format_args!("\n{verdicts}")))
+        }
     }
 }

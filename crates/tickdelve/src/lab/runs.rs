@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use clap::Args;
 use tickdelve_lab::database::{Database, Results};
 use tickdelve_lab::runs::Question;
@@ -10,7 +10,7 @@ use tickdelve_lab::{Lab, Shard};
 
 use super::players::Players;
 use super::results::Destination;
-use super::{at_least_one, progress};
+use super::{all_of, at_least_one, progress};
 use crate::flags::GlobalFlags;
 
 #[derive(Args)]
@@ -52,7 +52,15 @@ pub(super) fn run(flags: &Flags, lab: &Lab, global: &GlobalFlags) -> Result<()> 
         || Ok(lab.runs(&question)?),
         |runs| (runs.actions, "actions"),
     )?;
+    flags.players.note_gaps(&question, &lab.rules);
+    let mut unrecorded = runs.results.iter().filter_map(|run| run.recording_error.as_ref());
+    let recorded = match unrecorded.next() {
+        Some(why) => {
+            Err(anyhow!("{} of the games could not be recorded: {why}", 1 + unrecorded.count()))
+        }
+        None => Ok(()),
+    };
     let complete = runs.games == own_games;
     let database = Database::new(lab, question.flags(), shard, complete, Results::Runs(runs));
-    flags.destination.deliver(&database, &lab.rules, global)
+    all_of([flags.destination.deliver(&database, &lab.rules, global), recorded])
 }

@@ -39,7 +39,7 @@ pub(super) fn run(flags: &Flags, lab: &Lab, global: &GlobalFlags) -> Result<()> 
         || Ok(lab.stats(&question)?),
         |sums| (sums.totals().floors, "floors"),
     )?;
-    let complete = sums.totals().floors == question.own_floors();
+    let complete = !lab.is_stopped();
     let database = Database::new(lab, question.flags(), *shard, complete, Results::Stats(sums));
     destination.deliver(&database, &lab.rules, global)
 }

@@ -31,10 +31,5 @@ pub(super) fn run(flags: &Flags, lab: &Lab) -> Result<Ranking> {
         trials: flags.trials,
     };
     let kills = flags.trials * lab.armoury().len() as u64;
-    progress::watch(
-        lab,
-        kills,
-        || Ok(lab.weapons(&question)?),
-        |ranking| (ranking.count() * flags.trials, "kills"),
-    )
+    progress::watch(lab, kills, || Ok(lab.weapons(&question)?), |_| (lab.finished(), "kills"))
 }

@@ -96,7 +96,7 @@ impl Judge<'_> {
             self.covering(WHOLE_DUNGEON)?;
             let bands = power::by_band(self.sums);
             if bands.len() < super::bands().count() {
-                return Err("some band has no weapon or armour".to_owned());
+                return Err("some band has too few weapons and armour".to_owned());
             }
             let (mut figures, mut verdicts) = (Vec::new(), Vec::new());
             let medians = bands.iter().map(|band| band.median).collect::<Vec<_>>();

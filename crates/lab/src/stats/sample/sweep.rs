@@ -34,13 +34,22 @@ impl Sweeper {
         Ok(Self { rules: load(&packs).into_result()?, top })
     }
 
-    pub(crate) fn sweep(&self, seed: u64, depths: impl Iterator<Item = u8>, tally: &mut Tally) {
+    /// Returns the number of floors.
+    pub(crate) fn sweep(
+        &self,
+        seed: u64,
+        depths: impl Iterator<Item = u8>,
+        tally: &mut Tally,
+    ) -> u64 {
         let rules = &self.rules;
         let plan = Plan::new(rules, seed.into());
+        let mut floors = 0;
         for depth in depths {
             let place = Place { level: depth - self.top, ..Place::start(rules) };
             count_floor(rules, &generate(rules, &plan, place, 0), Depth(depth), tally);
+            floors += 1;
         }
+        floors
     }
 }
 
