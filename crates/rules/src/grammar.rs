@@ -10,25 +10,32 @@ pub fn indefinite(noun: &str) -> String {
     format!("{} {noun}", if vowel_sound { "an" } else { "a" })
 }
 
+const IRREGULAR_PLURALS: [(&str, &str); 10] = [
+    ("staff", "staves"),
+    ("knife", "knives"),
+    ("loaf", "loaves"),
+    ("wolf", "wolves"),
+    ("bellows", "bellows"),
+    ("goose", "geese"),
+    ("human", "humans"),
+    ("shaman", "shamans"),
+    ("talisman", "talismans"),
+    ("man", "men"),
+];
+
 /// The plural of a noun phrase, whose head is the word before any `of`: `potions of haste`.
 pub fn plural(noun: &str) -> String {
     let (head, tail) = noun.split_at(noun.find(" of ").unwrap_or(noun.len()));
-    let irregular = [
-        ("staff", "staves"),
-        ("knife", "knives"),
-        ("loaf", "loaves"),
-        ("wolf", "wolves"),
-        ("bellows", "bellows"),
-        ("goose", "geese"),
-        ("human", "humans"),
-        ("shaman", "shamans"),
-        ("talisman", "talismans"),
-        ("man", "men"),
-    ];
-    match irregular.iter().find_map(|(one, many)| Some((head.strip_suffix(one)?, many))) {
+    match IRREGULAR_PLURALS.iter().find_map(|(one, many)| Some((head.strip_suffix(one)?, many))) {
         Some((stem, many)) => format!("{stem}{many}{tail}"),
         None => format!("{}{tail}", with_s(head)),
     }
+}
+
+/// Each word that `word` could be the plural of, going by its ending alone.
+pub(crate) fn without_plural(word: &str) -> impl Iterator<Item = String> {
+    let endings = IRREGULAR_PLURALS.into_iter().chain([("", "s"), ("", "es"), ("y", "ies")]);
+    endings.filter_map(move |(one, many)| Some(format!("{}{one}", word.strip_suffix(many)?)))
 }
 
 /// An adjective put in its place: `sharp dagger`, `pair of elven boots`.
@@ -47,6 +54,7 @@ pub fn third_person(verb: &str) -> String {
     let (first, rest) = verb.split_at(verb.find(' ').unwrap_or(verb.len()));
     match first {
         "are" => format!("is{rest}"),
+        "can" | "cannot" | "may" | "must" => verb.to_owned(),
         "have" => format!("has{rest}"),
         "go" | "do" => format!("{first}es{rest}"),
         _ => format!("{}{rest}", with_s(first)),
@@ -60,6 +68,16 @@ fn with_s(word: &str) -> String {
             format!("{word}es")
         }
         _ => format!("{word}s"),
+    }
+}
+
+/// `text` with a full stop, unless it already ends as a sentence does.
+pub fn with_full_stop(text: &str) -> String {
+    let text = text.trim_end();
+    if text.is_empty() || text.trim_end_matches('"').ends_with(['.', '!', '?']) {
+        text.to_owned()
+    } else {
+        format!("{text}.")
     }
 }
 

@@ -18,6 +18,7 @@ mod property;
 mod random;
 mod rules;
 pub mod schema;
+pub mod search;
 mod suggest;
 pub mod text_file;
 mod units;

@@ -13,6 +13,8 @@ use crate::{Formula, Id, IdMap, Rules, Vars};
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Property {
     pub name: String,
+    /// What its owner is or does, as it follows "you": `are undead`, `do not drink`.
+    pub phrase: Option<String>,
     #[serde(default)]
     pub description: String,
     /// Present or absent, with no amount worth showing.
@@ -21,6 +23,11 @@ pub struct Property {
     /// Shown after the amount, as in `%`.
     #[serde(default)]
     pub unit: String,
+    /// Its amounts are tenths of `unit`.
+    #[serde(default)]
+    pub tenths: bool,
+    /// An amount this low or lower is shown as "none", not as a number.
+    pub none_at: Option<i32>,
     /// What one point is worth to its owner. Negative for a drawback.
     #[serde(default)]
     pub worth: i16,
@@ -41,6 +48,29 @@ pub struct Property {
     pub aura: Option<Aura>,
     /// Monsters with this other property take its owner's side on sight.
     pub befriends: Option<Prop>,
+}
+
+impl Property {
+    /// What its owner is or does, as it follows "you".
+    pub fn phrase(&self) -> String {
+        self.phrase.clone().unwrap_or_else(|| format!("have the trait \"{}\"", self.name))
+    }
+
+    pub fn is_none(&self, amount: i32) -> bool {
+        self.none_at.is_some_and(|least| amount <= least)
+    }
+
+    /// An amount with its unit: `3`, `-10%`, `0.2 turns`.
+    pub fn quantity(&self, amount: i32) -> String {
+        if self.is_none(amount) {
+            "none".to_owned()
+        } else if self.tenths {
+            let sign = if amount < 0 { "-" } else { "" };
+            format!("{sign}{}.{}{}", amount.abs() / 10, amount.abs() % 10, self.unit)
+        } else {
+            format!("{amount}{}", self.unit)
+        }
+    }
 }
 
 pub type Prop = Id<Property>;

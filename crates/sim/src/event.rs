@@ -8,7 +8,7 @@ use tickdelve_rules::schema::{
 use tickdelve_rules::{Colour, Depth, Id, Prop};
 use tickdelve_worldgen::{Dir, Pos};
 
-use crate::{ActorId, LostBlows, Name, Outcome, Side};
+use crate::{ActorId, LostBlows, Name, Outcome, Side, Source};
 
 /// A creature, as one player perceives it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -66,6 +66,9 @@ pub enum Event {
     },
     Landmark {
         terrain: Id<Terrain>,
+        /// Where it is a way to a much deeper floor.
+        #[serde(skip)]
+        leads_to: Option<Depth>,
     },
     Underfoot {
         items: Vec<String>,
@@ -111,6 +114,9 @@ pub enum Event {
         who: Who,
         damage: i32,
         harm: Option<Id<Harm>>,
+        /// What to name as the cause, where no other event does.
+        #[serde(skip)]
+        by: Option<Source>,
     },
     Healed {
         who: Who,
@@ -119,6 +125,9 @@ pub enum Event {
     Died {
         who: Who,
         by: Who,
+        /// It is a player whose party can still raise them.
+        #[serde(skip)]
+        fallen: bool,
     },
     Vanished {
         who: Who,
@@ -237,7 +246,8 @@ pub enum Event {
     Identified {
         item: String,
     },
-    /// An item that needs another to work on was recognised in time, and not used up.
+    /// An unknown item turned out to need another to work on. It is not used up, and using it on
+    /// one as the very next action takes no more time.
     Kept,
     Improved {
         item: String,
@@ -383,6 +393,9 @@ pub enum Event {
     },
     Fell {
         name: Name,
+        /// It is the player who is being told.
+        #[serde(skip)]
+        you: bool,
     },
     Raised {
         name: Name,

@@ -42,7 +42,7 @@ pub use religion::Faith;
 pub use space::SIGHT_RADIUS;
 pub use time::{Duration, FRAMES_PER_SECOND, LostBlows};
 pub use view::{
-    Answer, Creature, Forecast, Held, KnownItem, Layer, Profile, Rehearsal, Scene, Tile,
-    Trajectory, Upshot, View,
+    Answer, Creature, Forecast, Held, KnownFloor, KnownItem, Layer, Profile, Rehearsal, Scene,
+    Tile, Trajectory, Upshot, View,
 };
 pub use world::{Core, PlayerId, Sharing, Snapshot, State, StoredFloor, Traveller, World};

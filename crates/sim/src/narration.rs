@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use tickdelve_rules::grammar::{capitalised, counted, indefinite, list, third_person};
 use tickdelve_rules::schema::{Role, Tone, Wear};
-use tickdelve_rules::{Depth, Prop, Rules};
+use tickdelve_rules::{Depth, Prop, Rules, describe};
 
 use crate::{Event, Manner, Outcome, Side, Stop, Who};
 
@@ -57,8 +57,10 @@ impl Narrator<'_> {
             Event::Followed { who } => (Warning, format!("{} you.", does(who, "follow"))),
             Event::Sighted { who } => (Warning, format!("You see {}.", self.newcomer(*who))),
             Event::Found { item } => (Plain, format!("You spot {item}.")),
-            Event::Landmark { terrain } => {
-                (Plain, format!("You find {}.", indefinite(&rules[*terrain].name)))
+            Event::Landmark { terrain, leads_to } => {
+                let onward = leads_to.map(|depth| format!(" It leads to depth {depth}."));
+                let found = indefinite(&rules[*terrain].name);
+                (Plain, format!("You find {found}.{}", onward.unwrap_or_default()))
             }
             Event::Underfoot { items } => {
                 (Quiet, format!("Here: {}.", list(items.iter().cloned(), "and")))
@@ -88,6 +90,7 @@ impl Narrator<'_> {
             Event::Hit { who, whom, with, damage, critical, stab, brand } => {
                 let verb = match *with {
                     _ if *who == Who::Unseen => "hit",
+                    _ if *stab && !self.is_shot(*with) => "stab",
                     Manner::Weapon(kind) => {
                         rules[kind].weapon.as_ref().map_or("hit", |weapon| &weapon.verb)
                     }
@@ -127,20 +130,25 @@ impl Narrator<'_> {
             Event::Hurt { who, damage: 0, .. } => {
                 (Quiet, format!("{} unharmed.", does(who, "are")))
             }
-            Event::Hurt { who, damage, harm } => (
-                harm_to(who),
-                format!(
-                    "{} {} ({damage}).",
-                    does(who, "are"),
-                    harm.map_or("hurt", |harm| &rules[harm].participle)
-                ),
-            ),
+            Event::Hurt { who, damage, harm, by } => {
+                let how = match (harm, by) {
+                    (Some(harm), _) => rules[*harm].participle.clone(),
+                    (None, Some(by)) => format!("hurt by {}", by.name(rules)),
+                    (None, None) => "hurt".to_owned(),
+                };
+                (harm_to(who), format!("{} {how} ({damage}).", does(who, "are")))
+            }
             Event::Healed { who, amount } => (
                 if *who == Who::You { Good } else { Plain },
                 format!("{} healed ({amount}).", does(who, "are")),
             ),
+            Event::Died { who, fallen: true, .. } => {
+                (harm_to(who), format!("{}!", does(who, "collapse")))
+            }
             Event::Died { who: Who::You, .. } => (Bad, "You die.".to_owned()),
-            Event::Died { who, by: Who::You } => (Good, format!("You kill {}!", self.name(*who))),
+            Event::Died { who, by: Who::You, .. } => {
+                (Good, format!("You kill {}!", self.name(*who)))
+            }
             Event::Died { who, .. } => (Plain, format!("{}.", does(who, "die"))),
             Event::Vanished { who } => (Quiet, format!("{} gone.", does(who, "are"))),
 
@@ -194,9 +202,10 @@ impl Narrator<'_> {
                 (Quiet, format!("The ground turns to {}.", rules[*terrain].name))
             }
 
-            Event::Reacted { terrain, harm } => {
-                (Quiet, format!("The {} takes the {}.", rules[*harm].name, rules[*terrain].name))
-            }
+            Event::Reacted { terrain, harm } => (
+                Quiet,
+                format!("The {} transforms the {}.", rules[*harm].name, rules[*terrain].name),
+            ),
             Event::Plunged { who, climbs_out: true } => {
                 (harm_to(who), format!("{} back over the edge.", does(who, "scramble")))
             }
@@ -216,9 +225,10 @@ impl Narrator<'_> {
             Event::Unequipped { item } => (Plain, format!("You put away {item}.")),
             Event::Used { item, verb } => (Plain, format!("You {} {item}.", verb.word())),
             Event::Identified { item } => (Good, format!("You recognise {item}.")),
-            Event::Kept => {
-                (Plain, "You stop before it is spent. Use it again to choose an item.".to_owned())
-            }
+            Event::Kept => (
+                Plain,
+                "It needs an item to work on, and is not spent until you choose one.".to_owned(),
+            ),
             Event::Improved { item } => (Good, format!("You now have {item}.")),
             Event::Learned { item, affixes } => {
                 let cursed = affixes.iter().any(|&affix| rules.role(affix) == Role::Curse);
@@ -239,7 +249,7 @@ impl Narrator<'_> {
                 (Bad, format!("Magic drains away, and leaves you with {item}."))
             }
             Event::Uncursed { item } => (Good, format!("A curse lifts from {item}.")),
-            Event::Recharged { item } => (Quiet, format!("Ready again: {item}.")),
+            Event::Recharged { item } => (Quiet, format!("You can use {item} again.")),
             Event::Detected { count: 0 } => {
                 (Plain, "You sense no magical gear on this floor.".to_owned())
             }
@@ -258,7 +268,7 @@ impl Narrator<'_> {
                     } else {
                         mood_of(tier.tone)
                     },
-                    format!("You are {}.", tier.name),
+                    format!("You are {}.", tier.state()),
                 )
             }
             Event::Gained { prop, amount } => (
@@ -340,7 +350,7 @@ impl Narrator<'_> {
                 (Plain, format!("You draw nothing from {item}."))
             }
             Event::Absorbed { item, meter, points } => {
-                (Good, format!("You draw {points} {} from {item}.", rules[*meter].name))
+                (Good, format!("You draw {points} {} from {item}.", rules[*meter].unit()))
             }
             Event::Siphoned { meter, charges, points } => (
                 Warning,
@@ -381,7 +391,10 @@ impl Narrator<'_> {
             Event::Parted { name } => (Plain, format!("{name} has left the party.")),
             Event::Gave { item, to } => (Plain, format!("You give {item} to {to}.")),
             Event::Given { item, by } => (Good, format!("{by} gives you {item}.")),
-            Event::Fell { name } => {
+            Event::Fell { you: true, .. } => {
+                (Bad, "You have fallen. Your party can raise you for a short while.".to_owned())
+            }
+            Event::Fell { name, .. } => {
                 (Bad, format!("{name} has fallen, and can be raised for a short while."))
             }
             Event::Raised { name } => (Good, format!("{name} is raised!")),
@@ -397,12 +410,17 @@ impl Narrator<'_> {
                 (Good, "You step out into the morning. You have won!".to_owned())
             }
             Event::Ended { outcome: Outcome::Died(source) } => {
-                (Bad, format!("Killed by {}.", source.name(rules)))
+                (Bad, format!("You were killed by {}.", source.name(rules)))
             }
             Event::Ended { outcome: Outcome::Abandoned } => {
                 (Plain, "You give up the descent.".to_owned())
             }
         })
+    }
+
+    fn is_shot(&self, with: Manner) -> bool {
+        let Manner::Weapon(kind) = with else { return false };
+        self.0[kind].weapon.as_ref().is_some_and(|weapon| weapon.range > 0)
     }
 
     fn name(&self, who: Who) -> String {
@@ -432,7 +450,7 @@ impl Narrator<'_> {
     }
 
     fn change(&self, prop: Prop, amount: i32) -> String {
-        format!("{} {amount:+}{}", capitalised(&self.0[prop].name), self.0[prop].unit)
+        capitalised(&describe::property(self.0, prop, amount))
     }
 }
 

@@ -1,6 +1,7 @@
 //! Why a command was not carried out. A refusal costs no time and draws no random number.
 
 use tickdelve_rules::UnknownId;
+use tickdelve_rules::grammar::counted;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Refusal {
@@ -9,26 +10,28 @@ pub enum Refusal {
     /// The same command with `force` goes ahead.
     #[error("{0}")]
     Confirm(Risk),
-    #[error("You cannot do that while {0}.")]
+    /// The reason is a clause: `while you are silenced`, `because you do not drink`.
+    #[error("You cannot do that {0}.")]
     Prevented(String),
     #[error("Something solid is in the way.")]
     Blocked,
     #[error("There is nothing to continue.")]
     NotBusy,
 
-    #[error("Not with {0} in view: fight, or get away first.")]
+    #[error("You cannot do that with {0} in view. Fight, or get away first.")]
     FoeInView(String),
     #[error("Get out of the {0} first.")]
     Imperilled(String),
     #[error("No foe is in view.")]
     NoFoe,
-    #[error("You know no way to get at {0}. Explore on, or attack from afar.")]
+    #[error("You know no way to reach {0}. Explore further, or attack from a distance.")]
     FoeOutOfReach(String),
     #[error("There is nothing more to explore here. Take the stairs.")]
     Explored,
     #[error("You have nothing to rest for.")]
     Rested,
-    #[error("Resting would not heal you while you are {0}.")]
+    /// The reason is a clause, as in `Prevented`.
+    #[error("Resting would not heal you {0}.")]
     CannotHeal(String),
     #[error("You know no way there. Explore to find one.")]
     NoRoute,
@@ -54,7 +57,7 @@ pub enum Refusal {
     NoEntrance,
     #[error("This is the last floor here. The way on is back the way you came.")]
     Bottom,
-    #[error("There is no open door beside you with nothing in it.")]
+    #[error("No open, empty doorway is next to you.")]
     NoDoor,
 
     #[error("That is out of reach. Get closer first.")]
@@ -67,37 +70,38 @@ pub enum Refusal {
     NotReady(tickdelve_rules::Aut),
     #[error("You have not memorised that spell.")]
     NotMemorised,
-    #[error("That takes {0} mana.")]
+    #[error("You need {0} mana for that.")]
     NeedsMana(u8),
     #[error("You already know that spell.")]
     AlreadyMemorised,
     #[error("You carry no book with that spell in it.")]
     NoBook,
-    #[error("Your kind cannot learn the magic that it needs.")]
+    #[error("Your species cannot learn that school of magic.")]
     BeyondSpecies,
     #[error("You must be level {0} to learn that.")]
     NeedsLevel(u8),
     #[error(
-        "It takes {needed} levels of memory, and you have {free}. Forget another spell, or train."
+        "That takes {} of spell memory, and you have {} free. Forget another spell, or train.",
+        counted(*.needed, "level"), (*.free).max(0)
     )]
     MemoryFull { needed: u8, free: i32 },
-    #[error("That takes {0} {1}, which you cannot spare.")]
+    #[error("That costs {0} {1}, which you cannot spare.")]
     Costs(i64, &'static str),
     #[error("There is no shop here.")]
     NoShop,
     #[error("That is not for sale.")]
     NotForSale,
-    #[error("That is for a world that is shared with others.")]
+    #[error("You can only do that in the shared world.")]
     Alone,
     #[error("You have fallen. Only your party can help you now.")]
     Fallen,
     #[error("You are in no party.")]
     NoParty,
-    #[error("Nobody of your party called {0} is within two cells.")]
+    #[error("No member of your party called {0} is within two cells.")]
     NoComrade(crate::Name),
-    #[error("Nobody of your party lies fallen beside you.")]
+    #[error("No fallen member of your party is next to you.")]
     NobodyFallen,
-    #[error("That is yours alone to carry.")]
+    #[error("You cannot part with that in the shared world.")]
     YoursAlone,
     #[error("There is no altar here.")]
     NoAltar,
@@ -109,21 +113,21 @@ pub enum Refusal {
     AlreadyFaithful(String),
     #[error("You have no god.")]
     NoGod,
-    #[error("Your kind cannot absorb magic.")]
+    #[error("Your species cannot absorb magic.")]
     CannotAbsorb,
-    #[error("There is nothing to be drawn from {0}.")]
+    #[error("There is no magic to absorb from {0}.")]
     NothingToAbsorb(String),
     #[error("Choose something to absorb.")]
     NothingChosen,
-    #[error("That was drawn for another sort of body.")]
+    #[error("That blueprint is for another kind of body.")]
     NotForThisBody,
-    #[error("You have no such blueprint that you have read and not yet applied.")]
+    #[error("You have not read that blueprint, or you have already applied it.")]
     NoBlueprint,
     #[error("You still lack {0}.")]
     Lacks(String),
     #[error("Your body has no meld slot.")]
     CannotMeld,
-    #[error("Only gear with magic has anything to lend.")]
+    #[error("Only magical gear can be melded.")]
     NothingToLend,
     #[error("It takes {needed} of your meld slots, and you have {free} free.")]
     MeldFull { needed: i32, free: i32 },
@@ -138,7 +142,7 @@ pub enum Refusal {
     NothingHere,
     #[error("Your pack is full. Drop something first.")]
     PackFull,
-    #[error("That has no use of its own.")]
+    #[error("That item cannot be used on its own.")]
     Unusable,
     #[error("It has no charges left.")]
     Spent,
@@ -158,7 +162,7 @@ pub enum Refusal {
     Bound(String),
     #[error("Say what to ignore: a kind, a class, a feeling or an affix.")]
     EmptyRule,
-    #[error("You have as many rules for ignoring as there can be.")]
+    #[error("You have too many rules for ignoring. Remove one first.")]
     TooManyRules,
     #[error("You are already using that.")]
     AlreadyEquipped,

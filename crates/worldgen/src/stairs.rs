@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use tickdelve_rules::schema::{Branch, Terrain};
-use tickdelve_rules::{Id, Rng, Rules};
+use tickdelve_rules::{Depth, Id, Rng, Rules};
 
 use crate::floor::far_from;
 use crate::{BitGrid, NewFloor, Place, Plan, Pos};
@@ -34,6 +34,19 @@ pub enum Way {
     Side,
     /// Several floors down, to no stair.
     Shaft,
+}
+
+impl Stair {
+    /// The depth that it leads down to, from the floor that it is on.
+    pub fn depth_below(self, rules: &Rules, from: Place) -> Option<Depth> {
+        let to = match self.way {
+            Way::Down => from.below(rules),
+            Way::Side => self.branch.map(|branch| Place { branch, level: 0 }),
+            Way::Shaft => from.under_shaft(rules),
+            Way::Up | Way::Out | Way::Back => None,
+        };
+        Some(to?.depth(rules))
+    }
 }
 
 /// Some stairs that a floor is to have.

@@ -14,7 +14,9 @@ pub fn property(rules: &Rules, prop: Prop, amount: i32) -> String {
         }
         _ if entry.flag && amount > 0 => entry.name.clone(),
         _ if entry.flag => format!("cancels \"{}\"", entry.name),
-        _ => format!("{} {amount:+}{}", entry.name, entry.unit),
+        _ if entry.is_none(amount) => format!("no {}", entry.name),
+        _ if amount >= 0 => format!("{} +{}", entry.name, entry.quantity(amount)),
+        _ => format!("{} {}", entry.name, entry.quantity(amount)),
     }
 }
 

@@ -16,6 +16,9 @@ pub struct ItemKind {
     pub description: String,
     #[serde(default)]
     pub aka: Vec<String>,
+    /// Everyday words that a search finds it by.
+    #[serde(default)]
+    pub keywords: Vec<String>,
     pub class: Id<Class>,
     pub colour: Option<Colour>,
     /// In tenths of a kilogram.
@@ -171,6 +174,9 @@ pub struct Class {
     pub name: String,
     /// Its heading in the pack.
     pub heading: String,
+    /// Everyday words that a search finds it by.
+    #[serde(default)]
+    pub keywords: Vec<String>,
     pub glyph: char,
     pub colour: Colour,
     /// Its place in lists.

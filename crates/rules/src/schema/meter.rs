@@ -13,6 +13,10 @@ pub struct Meter {
     pub name: String,
     #[serde(default)]
     pub description: String,
+    /// What its points are called, where that is not its name: `nourishment`.
+    pub unit: Option<String>,
+    /// As it follows "killed by", where that is not its name: `starvation`.
+    pub killer: Option<String>,
     /// Without this it has no ceiling.
     pub max: Option<u16>,
     pub start: u16,
@@ -43,6 +47,10 @@ pub struct Meter {
 impl Meter {
     /// Even a meter with no ceiling stops here, so that no sum overflows.
     pub(crate) const MOST_POINTS: i32 = 10_000_000;
+
+    pub fn unit(&self) -> &str {
+        self.unit.as_deref().unwrap_or(&self.name)
+    }
 
     /// What a number of points in its entry comes to at `level`.
     #[inline]
@@ -86,6 +94,8 @@ pub struct Tier {
     pub id: String,
     /// As it follows "you are": `hungry`.
     pub name: String,
+    /// What follows "you are" instead, for a name that only labels a gauge: `low on Charge`.
+    pub state: Option<String>,
     pub from: u16,
     #[serde(default)]
     pub tone: Tone,
@@ -100,6 +110,13 @@ pub struct Tier {
     pub abilities: Vec<Id<Ability>>,
     #[serde(default)]
     pub siphons: Vec<Siphon>,
+}
+
+impl Tier {
+    /// As it follows "you are".
+    pub fn state(&self) -> &str {
+        self.state.as_deref().unwrap_or(&self.name)
+    }
 }
 
 /// A meter's taking charges from an item as it is used, which then has no effect.

@@ -12,6 +12,11 @@ pub struct Terrain {
     pub name: String,
     #[serde(default)]
     pub description: String,
+    /// Everyday words that a search finds it by.
+    #[serde(default)]
+    pub keywords: Vec<String>,
+    /// As it follows "killed by", where that is not "the" and its name: `drowning`.
+    pub killer: Option<String>,
     pub glyph: char,
     /// Its glyph where only ASCII can be shown.
     pub ascii: char,

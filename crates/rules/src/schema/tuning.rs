@@ -21,6 +21,15 @@ pub struct Tuning {
     pub shared: Shared,
     pub score: Score,
     pub targets: Targets,
+    #[serde(default)]
+    pub search: Search,
+}
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Search {
+    /// Groups of words, such as two spellings, of which each finds whatever the others do.
+    pub synonyms: Vec<Vec<String>>,
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]

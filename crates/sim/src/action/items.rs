@@ -58,10 +58,15 @@ impl View<'_> {
         }
         let Some(usage) = item.usage() else {
             let target = if item.is_aimed() { self.aim(target, SIGHT_RADIUS)? } else { self.pos() };
-            return Ok(Act::Use { letter, target, on: None });
+            return Ok(Act::Use { letter, target, on });
         };
         let on = self.chosen_item(usage, Some(letter), on)?;
         Ok(Act::Use { letter, target: self.aim_usage(usage, target, force)?, on })
+    }
+
+    /// The item that the last action began to use, and that waits for another to work on.
+    pub fn awaiting_item(self) -> Option<char> {
+        self.character.knowledge.awaiting_item
     }
 
     /// The item that a usage is to work on, if it needs one. That is never the `tool` itself.
@@ -192,7 +197,10 @@ impl Stage<'_> {
             Item { count: 1, ..carried.item.clone() },
         );
         let entry = &rules[one.kind];
-        if let Some(verb) = rules[entry.class].verb {
+        let is_begun = self.character_mut(index).knowledge.awaiting_item.take() == Some(letter);
+        if let Some(verb) = rules[entry.class].verb
+            && !is_begun
+        {
             self.tell(index, Event::Used { item: self.name_for(index, &one), verb });
         }
         self.identify(index, &one);
@@ -200,7 +208,8 @@ impl Stage<'_> {
             return self.tell(index, Event::Studied { blueprint });
         }
         let Some(usage) = &entry.usage else { return self.tell(index, Event::Fizzled) };
-        if !known && usage.contains(Effect::works_on_item) {
+        if !known && self.view(index).chosen_item(usage, Some(letter), on).is_err() {
+            self.character_mut(index).knowledge.awaiting_item = Some(letter);
             return self.tell(index, Event::Kept);
         }
         if entry.charges.is_some() && self.siphon(index, entry.class, Some(letter)) {

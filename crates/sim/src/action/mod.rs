@@ -124,6 +124,8 @@ impl View<'_> {
             strike.map_or(aut(time.wait), |strike| strike.delay)
         };
         let base = match *act {
+            // The action that began it has paid for it.
+            Act::Use { letter, .. } if self.awaiting_item() == Some(letter) => return None,
             Act::Step(to) => {
                 let percent = self
                     .terrain_at(to)

@@ -35,13 +35,15 @@ impl Stage<'_> {
         if duration.is_some() {
             character.tally.actions += 1;
             character.knowledge.unseen_attacker = None;
+            character.knowledge.awaiting_item = None;
         }
         let stair = if let Act::Stairs(stair) = act {
             Some(stair).filter(|stair| stair.way != Way::Out)
         } else {
             None
         };
-        let doings = self.doings(index, &act);
+        // What takes no time is at most the end of something that has been judged already.
+        let doings = if duration.is_some() { self.doings(index, &act) } else { Vec::new() };
         self.carry_out(index, act);
         doings.iter().for_each(|doing| self.judge(index, doing));
         Done { duration, stair }

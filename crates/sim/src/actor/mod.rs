@@ -70,11 +70,17 @@ impl Source {
             Self::Player => "misadventure".to_owned(),
             Self::Monster(id) if rules[id].unique => rules[id].name.clone(),
             Self::Monster(id) => grammar::indefinite(&rules[id].name),
+            Self::Item(id) if rules[id].name.starts_with(char::is_uppercase) => {
+                format!("the {}", rules[id].name)
+            }
             Self::Item(id) => grammar::indefinite(&rules[id].name),
-            Self::Terrain(id) => rules[id].name.clone(),
-
-            Self::Cloud(id) => rules[id].name.clone(),
-            Self::Meter(id) => rules[id].name.to_lowercase(),
+            Self::Terrain(id) => {
+                rules[id].killer.clone().unwrap_or_else(|| format!("the {}", rules[id].name))
+            }
+            Self::Cloud(id) => format!("a cloud of {}", rules[id].name),
+            Self::Meter(id) => {
+                rules[id].killer.clone().unwrap_or_else(|| rules[id].name.to_lowercase())
+            }
             Self::God(id) => format!("an act of {}", rules[id].name),
         }
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use tickdelve_rules::Id;
 use tickdelve_rules::schema::ItemKind;
-use tickdelve_worldgen::{BitGrid, Item, Place, Pos, Stair, TerrainMap};
+use tickdelve_worldgen::{BitGrid, Item, Place, Pos, Stair, Stall, TerrainMap};
 
 use crate::space::Sight;
 use crate::{ActorId, IgnoreRule, KnownItem};
@@ -21,6 +21,9 @@ pub(crate) struct Knowledge {
     pub(crate) in_view: Vec<ActorId>,
     /// Where something unseen attacked from, during the last action.
     pub(crate) unseen_attacker: Option<Pos>,
+    /// The letter of the item that the last action began to use, and that waits for one to work on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) awaiting_item: Option<char>,
     #[serde(skip)]
     pub(crate) sight: Sight,
 }
@@ -37,6 +40,9 @@ pub(crate) struct Memory {
     pub(crate) discards: BTreeSet<Pos>,
     pub(crate) stairs: Vec<Stair>,
     pub(crate) landmarks: Vec<Pos>,
+    /// The shops that have been entered, with their stock.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) stalls: Vec<Stall>,
     pub(crate) met: BTreeSet<ActorId>,
     /// Foes that the player chose to leave be, and where they were.
     pub(crate) shunned: BTreeMap<ActorId, Pos>,

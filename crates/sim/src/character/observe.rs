@@ -1,11 +1,15 @@
 //! Keeps a player's knowledge up with what is in view.
 
-use tickdelve_rules::prop;
+use tickdelve_rules::{Depth, prop};
+use tickdelve_worldgen::Way;
 
 use crate::space::Sight;
 use crate::stage::Stage;
 use crate::view::KnownItem;
 use crate::{ActorId, Awareness, Event};
+
+/// A staircase that goes down further than this is announced with the depth that it leads to.
+const USUAL_DROP: Depth = Depth(4);
 
 impl Stage<'_> {
     /// After a player has moved, or terrain has changed.
@@ -146,6 +150,13 @@ impl Stage<'_> {
         }
         memory.discards.retain(|pos| memory.piles.contains_key(pos));
 
+        let place = floor.place;
+        let leads_to = |pos| {
+            let stair = floor.stairs.iter().find(|stair| stair.pos == pos)?;
+            let depth = stair.depth_below(self.rules, place)?;
+            let is_usual = stair.way == Way::Down && depth - place.depth(self.rules) <= USUAL_DROP;
+            if is_usual { None } else { Some(depth) }
+        };
         for stair in &floor.stairs {
             if memory.known.has(stair.pos) && !memory.stairs.contains(stair) {
                 memory.stairs.push(*stair);
@@ -154,18 +165,27 @@ impl Stage<'_> {
                     .at(stair.pos)
                     .filter(|_| stair.pos != here && sight.has(stair.pos) && stair.branch.is_none())
                 {
-                    character.events.push(Event::Landmark { terrain });
+                    character
+                        .events
+                        .push(Event::Landmark { terrain, leads_to: leads_to(stair.pos) });
                 }
             }
         }
         for &pos in floor.landmarks.iter().filter(|&&pos| sight.has(pos)) {
             if !memory.landmarks.contains(&pos) {
                 memory.landmarks.push(pos);
-                character
-                    .events
-                    .extend(floor.map.at(pos).map(|terrain| Event::Landmark { terrain }));
+                character.events.extend(
+                    floor
+                        .map
+                        .at(pos)
+                        .map(|terrain| Event::Landmark { terrain, leads_to: leads_to(pos) }),
+                );
                 remarkable = true;
             }
+        }
+        if let Some(stall) = floor.stalls.iter().find(|stall| stall.pos == here) {
+            memory.stalls.retain(|known| known.pos != here);
+            memory.stalls.push(stall.clone());
         }
         character.activity.take_if(|activity| remarkable && activity.stops_for_finds());
     }

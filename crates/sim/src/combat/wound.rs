@@ -7,7 +7,7 @@ use super::odds::absorb;
 use crate::effects::Cause;
 use crate::religion::Doing;
 use crate::stage::Stage;
-use crate::{Awareness, Event, Feat, Side, Who};
+use crate::{Awareness, Event, Feat, Side, Source, Who};
 
 /// A kill is worth a line in the timeline when the monster is this many levels above its killer.
 const NOTABLE_GAP: u8 = 5;
@@ -24,7 +24,11 @@ impl Stage<'_> {
         let floor = &mut *self.floor;
         let damage = absorb(self.rules, harm, floor.actors[target].props(), amount, &mut floor.rng);
         if damage > 0 || cause.announced {
-            self.show(target, |who| Event::Hurt { who, damage, harm });
+            let by = match cause.source {
+                Source::Terrain(_) | Source::Cloud(_) | Source::Meter(_) => Some(cause.source),
+                _ => None,
+            };
+            self.show(target, |who| Event::Hurt { who, damage, harm, by });
         }
         self.resists(target, harm);
         self.wound(target, damage, harm, cause);
@@ -121,9 +125,12 @@ impl Stage<'_> {
         if actor.hp > 0 || !actor.present {
             return;
         }
+        let fallen = actor.character().is_some() && self.would_only_fall(index);
         match cause.user.filter(|&user| user != index) {
-            Some(killer) => self.show_pair(index, killer, |who, by| Event::Died { who, by }),
-            None => self.show(index, |who| Event::Died { who, by: Who::Unseen }),
+            Some(killer) => {
+                self.show_pair(index, killer, |who, by| Event::Died { who, by, fallen })
+            }
+            None => self.show(index, |who| Event::Died { who, by: Who::Unseen, fallen }),
         }
         if self.floor.actors[index].character().is_some() {
             return self.fall(index, cause.source);

@@ -39,12 +39,17 @@ impl Stage<'_> {
         let (Some(name), true) = (self.character(index).name, self.could_be_raised(index)) else {
             return self.end_game(index, Outcome::Died(by));
         };
-        self.tell_party(index, &Event::Fell { name });
+        self.tell_party(index, |told| Event::Fell { name, you: told == Some(name) });
         let left = Frames(self.rules.tuning.shared.fallen.into());
         let character = self.character_mut(index);
         (character.fallen, character.activity, character.pace) =
             (Some(Fallen { left, by }), None, Default::default());
         self.withdraw(index);
+    }
+
+    /// Whether dying now would leave a character to be raised.
+    pub(crate) fn would_only_fall(&self, index: usize) -> bool {
+        self.character(index).name.is_some() && self.could_be_raised(index)
     }
 
     fn could_be_raised(&self, index: usize) -> bool {
@@ -84,11 +89,11 @@ impl Stage<'_> {
         self.floor.cache.needs_sweep = true;
         self.place(raised, room);
         self.end_statuses(raised, |_, status| !status.lasting);
-        self.tell_party(raised, &Event::Raised { name });
+        self.tell_party(raised, |_| Event::Raised { name });
         self.apply(&tuning.raised, &Cause { user: None, ..self.cause(raised) }, raised);
     }
 
-    fn tell_party(&mut self, index: usize, event: &Event) {
+    fn tell_party(&mut self, index: usize, event: impl Fn(Option<Name>) -> Event) {
         let party = self.character(index).party;
         let members = self
             .floor
@@ -96,6 +101,6 @@ impl Stage<'_> {
             .iter_mut()
             .filter_map(|actor| actor.character_mut())
             .filter(|other| other.party == party);
-        members.for_each(|member| member.events.push(event.clone()));
+        members.for_each(|member| member.events.push(event(member.name)));
     }
 }

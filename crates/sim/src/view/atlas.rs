@@ -2,14 +2,64 @@
 
 use tickdelve_rules::schema::{Branch, Terrain};
 use tickdelve_rules::{Depth, Id};
-use tickdelve_worldgen::{Place, Pos};
+use tickdelve_worldgen::{Place, Pos, Stair, TerrainMap};
 
 use super::{KnownItem, View};
+use crate::Ware;
+use crate::character::Memory;
+
+/// What is remembered of the ground of one floor.
+#[derive(Clone, Copy)]
+pub struct KnownFloor<'a> {
+    pub place: Place,
+    pub map: &'a TerrainMap,
+    pub stairs: &'a [Stair],
+    pub landmarks: &'a [Pos],
+}
 
 impl<'a> View<'a> {
     /// The other floors that have been visited, by branch and from the top.
     pub fn visited(self) -> impl Iterator<Item = Place> + Clone {
         self.character.knowledge.elsewhere.keys().copied()
+    }
+
+    fn memories(self) -> impl Iterator<Item = (Place, &'a Memory)> {
+        let elsewhere = self.character.knowledge.elsewhere.iter();
+        [(self.place(), self.memory())]
+            .into_iter()
+            .chain(elsewhere.map(|(&place, memory)| (place, &**memory)))
+    }
+
+    /// This floor, and then each other that has been visited.
+    pub fn known_floors(self) -> impl Iterator<Item = KnownFloor<'a>> {
+        self.memories().map(|(place, memory)| KnownFloor {
+            place,
+            map: &memory.map,
+            stairs: &memory.stairs,
+            landmarks: &memory.landmarks,
+        })
+    }
+
+    /// What has been seen in shops, on any floor, and not bought.
+    pub fn known_wares(self) -> Vec<(Place, Pos, Ware<'a>)> {
+        let mut wares = Vec::new();
+        for (place, memory) in self.memories() {
+            for stall in &memory.stalls {
+                for (index, item) in stall.stock.iter().enumerate() {
+                    if !self.character.bought.contains(&(stall.pos, index)) {
+                        let (price, item) =
+                            (item.price(self.rules), KnownItem::labelled(self.rules, item));
+                        wares.push((place, stall.pos, Ware { index, item, price }));
+                    }
+                }
+            }
+        }
+        wares
+    }
+
+    /// The depth that the stairs, the shaft or the entrance on a cell lead down to.
+    pub fn depth_below(self, pos: Pos) -> Option<Depth> {
+        self.stairs().iter().find(|stair| stair.pos == pos)?.depth_below(self.rules, self.place())
     }
 
     pub fn landmarks_elsewhere(self) -> impl Iterator<Item = (Place, Pos, Id<Terrain>)> {

@@ -117,14 +117,14 @@ impl<'a> KnownItem<'a> {
         }
     }
 
-    /// The title, then plusses or charges, then a count of the known (`+`) and unknown (`?`) affixes
-    /// that it leaves out: `a sharp dagger of flame (+1,+3) {+2 ?1}`.
+    /// The title, then plusses or charges, then a count of the known and the unknown affixes that it
+    /// leaves out: `a sharp dagger of flame (+1,+3) {2 more, 1 unknown}`.
     pub fn name(&self) -> String {
         let charges = self.charges.map(|charges| match self.item.capacity {
             capacity if capacity > 0 && self.kind.is_some() => format!(" ({charges}/{capacity})"),
             _ => format!(" ({charges})"),
         });
-        let counts = [("+", self.item.naming(self.rules).left_out), ("?", self.unknown())];
+        let counts = [("more", self.item.naming(self.rules).left_out), ("unknown", self.unknown())];
         let cursed = self
             .affixes()
             .any(|own| self.rules.role(own.id) == Role::Curse)
@@ -135,11 +135,11 @@ impl<'a> KnownItem<'a> {
                 counts
                     .iter()
                     .filter(|count| count.1 > 0)
-                    .map(|(sign, count)| format!("{sign}{count}")),
+                    .map(|(word, count)| format!("{count} {word}")),
             )
             .collect();
         let notes =
-            if notes.is_empty() { String::new() } else { format!(" {{{}}}", notes.join(" ")) };
+            if notes.is_empty() { String::new() } else { format!(" {{{}}}", notes.join(", ")) };
         format!(
             "{}{}{}{notes}",
             self.title(),

@@ -20,7 +20,7 @@ mod shared;
 use tickdelve_rules::schema::{
     Background, Effect, ItemKind, Meter, NamedEffect, Skill, Species, Status, Tier,
 };
-use tickdelve_rules::{Depth, Id, Prop, Props, Rules, Vars, prop};
+use tickdelve_rules::{Depth, Grants, Id, Prop, Props, Rules, Vars, prop};
 use tickdelve_worldgen::{Place, Plan, Pos, Seed};
 
 use crate::actor::Actor;
@@ -28,6 +28,7 @@ use crate::character::Character;
 use crate::floor::Floor;
 use crate::{ActiveStatus, Command, Event, Milestone, Outcome, Refusal, Tally, Training};
 pub use aim::Trajectory;
+pub use atlas::KnownFloor;
 pub use creature::Creature;
 pub use forecast::{Answer, Forecast};
 pub use item::Held;
@@ -232,7 +233,7 @@ impl<'a> View<'a> {
         }
     }
 
-    /// What pushes `prop` the way of `sign`, as it follows "while".
+    /// Why `prop` is pushed the way of `sign`, as a clause: `while you are silenced`.
     pub(crate) fn blame(self, prop: Prop, sign: i32) -> String {
         let statuses = self
             .me
@@ -241,16 +242,19 @@ impl<'a> View<'a> {
             .map(|status| &status.id)
             .chain(self.auras())
             .map(|&id| &self.rules[id])
-            .map(|status| (&status.name, &status.props));
-        let tiers = self.meters().map(|(_, _, tier)| (&tier.name, &tier.props));
+            .map(|status| (status.name.as_str(), &status.props));
+        let tiers = self.meters().map(|(_, _, tier)| (tier.state(), &tier.props));
         let vars = Vars { level: self.level().into(), power: 1, ..Vars::default() };
-        let mut causes = statuses.chain(tiers);
-        let cause = causes.find(|(_, grants)| {
+        let pushes = |grants: &Grants| {
             grants.get(prop).is_some_and(|amount| amount.value(&vars).signum() == sign)
+        };
+        let cause = statuses.chain(tiers).find(|(_, grants)| {
+            pushes(grants) || grants.iter().any(|(own, _)| pushes(&self.rules[own].implies))
         });
-        cause.map_or_else(
-            || format!("as you are ({})", self.rules[prop].name),
-            |(name, _)| name.clone(),
-        )
+        match cause {
+            Some((state, _)) => format!("while you are {state}"),
+            None if sign > 0 => format!("because you {}", self.rules[prop].phrase()),
+            None => format!("because you have no {}", self.rules[prop].name),
+        }
     }
 }

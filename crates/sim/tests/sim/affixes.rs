@@ -298,7 +298,7 @@ fn mundane_affixes_give_the_prefix_magical_ones_the_suffix_and_the_rest_are_coun
     };
     let orcs = RULES[id::<Affix>("slay-orc")].word.as_ref().unwrap();
     assert!(name("dagger+sharp+slay-orc").starts_with(&format!("a sharp dagger {orcs} (")));
-    assert!(name("dagger+sharp+silver+slay-orc+slay-troll+durable").ends_with("{+3}"));
+    assert!(name("dagger+sharp+silver+slay-orc+slay-troll+durable").ends_with("{3 more}"));
     assert_eq!(name("dagger+enchanted=3"), "a dagger (+3,+3)");
     assert!(name("boots+speed").starts_with("a pair of boots of"));
 }

@@ -158,7 +158,10 @@ fn regeneration_is_normal_from_charged_up_less_below_and_none_when_discharged() 
     assert!(healed[4..].iter().all(|tier| tier.0 == human.view().profile().regen));
     let mut empty = at("discharged");
     empty.set_hp(1);
-    assert_eq!(empty.attempt(Command::Rest), Err(Refusal::CannotHeal("Discharged".into())));
+    assert_eq!(
+        empty.attempt(Command::Rest),
+        Err(Refusal::CannotHeal("while you are out of Charge".into()))
+    );
 }
 
 #[test]
@@ -186,7 +189,10 @@ fn overflowing_it_has_no_stealth_is_easier_to_hit_and_miscasts_on_itself_or_a_mo
 fn discharged_it_cannot_cast_and_is_a_better_and_quieter_fighter() {
     let (mut empty, full) = (at("discharged"), at("charged"));
     empty.hunter("post", 'B');
-    assert_eq!(empty.attempt(cast("mote")), Err(Refusal::Prevented("Discharged".into())));
+    assert_eq!(
+        empty.attempt(cast("mote")),
+        Err(Refusal::Prevented("while you are out of Charge".into()))
+    );
     let [low, normal] = [&empty, &full].map(|scenario| scenario.view().profile().strike.unwrap());
     assert!(low.accuracy > normal.accuracy && low.damage > normal.damage);
     let dexterity = empty.prop("dex") - full.prop("dex");
@@ -445,7 +451,10 @@ fn a_cursed_item_may_make_it_unstable_which_stops_absorbing_and_lets_magic_stray
     assert_near(unstable, 0.5, 0.05);
     scenario.toughen();
     scenario.afflict("instability", 300);
-    assert_eq!(scenario.attempt(absorb(potion)), Err(Refusal::Prevented("unstable".into())));
+    assert_eq!(
+        scenario.attempt(absorb(potion)),
+        Err(Refusal::Prevented("while you are unstable".into()))
+    );
     let mut strays = 0;
     for _ in 0..300 {
         scenario.act(Command::Wait);

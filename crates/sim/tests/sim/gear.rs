@@ -132,7 +132,7 @@ fn putting_on_shows_the_obvious_and_the_rest_shows_when_it_first_matters() {
     let (strength, r_fire) =
         (scenario.view().props().get(prop::STR), scenario.view().rules().find("r-fire").unwrap());
     let cloak = scenario.pick_up("cloak+brawn+ember-ward");
-    assert_eq!(scenario.item(cloak).name(), "a cloak {?2}");
+    assert_eq!(scenario.item(cloak).name(), "a cloak {2 unknown}");
     assert_eq!(
         scenario.view().fitting(Some(&scenario.item(cloak)), &[]).unwrap().props.get(prop::STR),
         strength
@@ -163,7 +163,7 @@ fn a_scroll_identifies_all_of_a_piece_of_gear() {
     let mut scenario = trial_ground();
     let sword = scenario.pick_up("longsword+post-bane+jinx+enchanted=2");
     scenario.read_on("scroll-of-identify", sword).unwrap();
-    assert_eq!(scenario.item(sword).name(), "a longsword (+2,+2) {cursed +2}");
+    assert_eq!(scenario.item(sword).name(), "a longsword (+2,+2) {cursed, 2 more}");
 }
 
 #[test]

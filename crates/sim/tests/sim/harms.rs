@@ -113,7 +113,9 @@ fn iron_shot_shatter_and_the_orb_hurt_a_construct_more() {
             let mut trial = scenario.trial(seed);
             trial.wait_for(20, |trial| trial.suffered("shattering"));
             hurts.extend(trial.view().events().iter().filter_map(|event| match *event {
-                Event::Hurt { who: Who::You, damage, harm } if harm == shattering => Some(damage),
+                Event::Hurt { who: Who::You, damage, harm, .. } if harm == shattering => {
+                    Some(damage)
+                }
                 _ => None,
             }));
         }

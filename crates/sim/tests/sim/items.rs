@@ -1,5 +1,6 @@
 use std::collections::BTreeSet;
 
+use tickdelve_rules::Aut;
 use tickdelve_rules::Rng;
 use tickdelve_rules::prop;
 use tickdelve_rules::schema::{Effect, Wear};
@@ -40,6 +41,31 @@ fn using_an_item_identifies_its_kind() {
     scenario.act(Command::use_item(potion));
     assert_eq!(name(&scenario, potion), "a potion of haste");
     assert_eq!(scenario.view().props().get(prop::SPEED), 5);
+}
+
+#[test]
+fn an_unknown_scroll_that_needs_an_item_takes_one_reading() {
+    let mut start = Scenario::new(ROOM);
+    let scroll = start.arena.give(start.player, item("scroll-of-identify"), false).unwrap();
+    let wand = start.arena.give(start.player, item("wand-of-frost"), false).unwrap();
+    let on_wand = Command::Use { item: scroll, target: None, on: Some(wand), force: false };
+    let is_done = |scenario: &Scenario| {
+        name(scenario, wand).contains("frost") && scenario.view().held(scroll).is_none()
+    };
+
+    let mut asked = start.clone();
+    assert_eq!(asked.act(Command::use_item(scroll)), Aut::TURN);
+    let mut later = asked.clone();
+    assert_eq!(asked.act(on_wand.clone()), Aut::ZERO);
+    assert_eq!(asked.count(|event| matches!(event, Event::Used { .. })), 0);
+    assert!(is_done(&asked));
+
+    later.act(Command::Wait);
+    assert_eq!(later.act(on_wand.clone()), Aut::TURN);
+    assert!(is_done(&later));
+
+    assert_eq!(start.act(on_wand), Aut::TURN);
+    assert!(is_done(&start));
 }
 
 #[test]

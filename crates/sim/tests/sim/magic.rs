@@ -62,7 +62,7 @@ impl Scenario {
     pub(crate) fn suffered(&self, kind: &str) -> bool {
         let kind = Some(id(kind));
         self.count(|event| {
-            matches!(*event, Event::Hurt { who: Who::You, damage: 1.., harm } if harm == kind)
+            matches!(*event, Event::Hurt { who: Who::You, damage: 1.., harm, .. } if harm == kind)
         }) > 0
     }
 }
@@ -86,7 +86,10 @@ fn casting_takes_10_aut_and_the_spells_level_in_mana() {
     assert_eq!(scenario.attempt(cast("mote")), Err(Refusal::NeedsMana(1)));
     assert_eq!(scenario.attempt(cast("sidestep")), Err(Refusal::NotMemorised));
     scenario.afflict("berserk", 5);
-    assert_eq!(scenario.attempt(cast("mote")), Err(Refusal::Prevented("berserk".into())));
+    assert_eq!(
+        scenario.attempt(cast("mote")),
+        Err(Refusal::Prevented("while you are berserk".into()))
+    );
 }
 
 #[test]

@@ -31,6 +31,7 @@ mod storing;
 mod terrain;
 mod town;
 mod variants;
+mod wording;
 
 use std::sync::{Arc, LazyLock};
 

@@ -141,7 +141,10 @@ fn inside_it_no_other_character_casts_reads_or_prays_aloud() {
     assert!(commands.iter().all(|command| scenario.view().check(command).is_ok()));
     let ghost = scenario.arena.add_player(&build("silent-spectre"), scenario.at('A')).unwrap();
     for command in &commands {
-        assert_eq!(scenario.view().check(command), Err(Refusal::Prevented("silenced".into())));
+        assert_eq!(
+            scenario.view().check(command),
+            Err(Refusal::Prevented("while you are silenced".into()))
+        );
     }
     scenario.arena.world.act(ghost, &Command::step(Dir::E)).unwrap();
     assert!(commands.iter().all(|command| scenario.view().check(command).is_ok()));
@@ -207,7 +210,10 @@ fn it_learns_no_spells_and_reads_nothing_but_potions_and_wands_work() {
         ["primer", "scroll-of-mapping", "potion-of-might", "wand-of-flame"]
             .map(|thing| scenario.give(thing));
     for command in [Command::Memorise { spell: "mote".into() }, Command::use_item(scroll)] {
-        assert_eq!(scenario.attempt(command), Err(Refusal::Prevented("silenced".into())));
+        assert_eq!(
+            scenario.attempt(command),
+            Err(Refusal::Prevented("while you are silenced".into()))
+        );
     }
     scenario.act(Command::use_item(potion));
     scenario.act(Command::use_item(wand));
@@ -238,11 +244,8 @@ fn four_gods_refuse_it_each_saying_why_and_the_rest_hear_it_through_its_silence(
         assert!(scenario.view().faith().is_some());
         let scenario = Scenario::with(ROOM, &devout);
         let view = scenario.view();
-        assert!(
-            view.abilities()
-                .all(|(power, _)| view.can_invoke(power)
-                    != Err(Refusal::Prevented("silenced".into())))
-        );
+        assert!(view.abilities().all(|(power, _)| view.can_invoke(power)
+            != Err(Refusal::Prevented("while you are silenced".into()))));
     }
     assert_eq!(
         (refusers, reasons.len()),

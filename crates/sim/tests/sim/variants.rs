@@ -173,7 +173,7 @@ fn the_caster_takes_book_starts_and_memorises_and_casts_in_its_silence_but_reads
     let scroll = wizard.give("scroll-of-mapping");
     assert_eq!(
         wizard.attempt(Command::use_item(scroll)),
-        Err(Refusal::Prevented("silenced".into()))
+        Err(Refusal::Prevented("while you are silenced".into()))
     );
     assert_eq!(both("spectre-caster", |scenario| scenario.prop("int")), (2, 7));
 }

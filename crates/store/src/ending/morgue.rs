@@ -90,7 +90,7 @@ fn stats(view: View<'_>) -> Vec<String> {
     let props = view.props().iter().filter(|&(prop, _)| prop != prop::MAX_HP);
     lines.extend(props.map(|(prop, amount)| match &rules[prop] {
         flag if flag.flag => row(&flag.name, if amount > 0 { "yes" } else { "no" }),
-        summed => row(&summed.name, format!("{amount}{}", summed.unit)),
+        summed => row(&summed.name, summed.quantity(amount)),
     }));
     lines.extend(view.meters().map(|(meter, _, tier)| row(&rules[meter].name, &tier.name)));
     lines.extend(view.statuses().map(|status| row("status", &rules[status.id].name)));

@@ -19,8 +19,7 @@ pub(super) fn sheet(view: View<'_>) -> Dialog {
     let (rules, profile, tally) = (view.rules(), view.profile(), view.tally());
     let mut dialog = Dialog::new(format!("{}, level {}", capitalised(&who(view)), view.level()));
     let value = |name: &str, value: String| plain(format!("{name} ")) + strong(value);
-    let property =
-        |&id: &Prop| value(&rules[id].name, format!("{}{}", view.props().get(id), rules[id].unit));
+    let property = |&id: &Prop| value(&rules[id].name, rules[id].quantity(view.props().get(id)));
     let mut row = |label: &str, parts: Vec<Text>| dialog.text(fact(label, joined(parts, ", ")));
 
     let regen = format!("{}.{:02}", profile.regen / 100, profile.regen % 100);

@@ -202,7 +202,7 @@ fn measures(rules: &Rules, profile: &Profile<'_>) -> Vec<Measure> {
         let value = profile.props.get(id);
         let shown = match property.flag {
             true => if value > 0 { "yes" } else { "no" }.to_owned(),
-            false => format!("{value}{}", property.unit),
+            false => property.quantity(value),
         };
         measures.push(measure(
             &property.name,
