@@ -14,7 +14,7 @@ mod server;
 mod settings;
 
 pub use accounts::{AccountRow, Accounts, Denial, Login};
-pub use database::Database;
+pub use database::{Database, Restored, SetAsideGame};
 pub use doors::{Doors, FromScreen, Ports};
 pub use logging::start_logging;
 pub use server::Server;

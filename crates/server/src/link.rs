@@ -47,17 +47,29 @@ pub enum Message {
     /// From a bot.
     Line(LinkId, String),
     Gone(LinkId),
+    /// Asks what private run the account has, if any. It changes nothing.
+    DescribeSave {
+        account: Account,
+        reply: Reply<Option<PrivateRun>>,
+    },
     /// Asks for the account's private run, as the file that a local game loads.
     ExportSave {
         account: Account,
         reply: Reply<Vec<u8>>,
     },
-    /// Makes a local game's save the account's private run.
+    /// Makes a local game's save the account's private run. The one that it had is set aside.
     ImportSave {
         account: Account,
         save: Vec<u8>,
         reply: Reply<()>,
     },
+}
+
+#[derive(Debug, serde::Serialize)]
+pub struct PrivateRun {
+    /// `Human fighter, level 3, depth 2`.
+    pub summary: String,
+    pub unranked: bool,
 }
 
 /// The error is a sentence for the player.

@@ -1,26 +1,24 @@
 //! The doors and the hall, put together on a data folder.
 
-use std::fs::{File, TryLockError};
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
 use tickdelve_rules::Rules;
 use tickdelve_worldgen::Seed;
 
+use crate::database::Lock;
 use crate::hall::{FrameReport, Hall, Options, Probe, Running};
 use crate::{Database, Doors, Ports, Settings, link};
-
-const LOCK_FILE: &str = "server.lock";
 
 pub struct Server {
     doors: Doors,
     hall: Running,
-    /// The system takes it back when the process ends, however it ends.
-    _lock: File,
+    database: Database,
+    _lock: Lock,
 }
 
 impl Server {
@@ -32,15 +30,18 @@ impl Server {
         seed: Option<Seed>,
     ) -> Result<Self> {
         let ports = Ports::bind(settings)?;
+        let in_use = || format!("another server is using {}", folder.display());
+        let lock = Lock::take(folder)?.with_context(in_use)?;
         let database = Database::open(folder)?;
-        let lock = lock(folder)?;
         let mut registry = Registry::default();
+        let failures = database.health().failures.clone();
+        registry.register("tickdelve_storage_failures", "Failed reads and writes", failures);
         let probe = Box::new(FrameMetrics::register(&mut registry));
         let (to_hall, inbox) = link::channel();
         let options = Options { blow_limit: settings.blow_limit, seed, probe };
         let hall = Hall::open(rules, &database, options, inbox)?.spawn()?;
         let doors = Doors::open(ports, &database, to_hall, registry)?;
-        Ok(Self { doors, hall, _lock: lock })
+        Ok(Self { doors, hall, database, _lock: lock })
     }
 
     pub fn doors(&self) -> &Doors {
@@ -50,19 +51,10 @@ impl Server {
     /// Returns when everything is saved.
     pub fn stop(self) -> Result<()> {
         self.doors.close();
-        self.hall.stop()
+        self.hall.stop()?;
+        self.database.empty_log();
+        Ok(())
     }
-}
-
-fn lock(folder: &Path) -> Result<File> {
-    let path = folder.join(LOCK_FILE);
-    let file = File::options().create(true).truncate(false).write(true).open(&path);
-    let file = file.with_context(|| format!("cannot write {}", path.display()))?;
-    file.try_lock().map_err(|error| match error {
-        TryLockError::WouldBlock => anyhow!("another server is using {}", folder.display()),
-        TryLockError::Error(cause) => anyhow!("cannot lock {}: {cause}", path.display()),
-    })?;
-    Ok(file)
 }
 
 struct FrameMetrics {

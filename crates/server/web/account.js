@@ -104,7 +104,13 @@ export function prepareAccount({ onLogout, onNewToken, onClose }) {
     onNewToken();
     return "The password is changed. Every other login has ended, and your SSH keys are removed.";
   });
+  /** @returns {Promise<{summary: string, unranked: boolean} | null>} */
+  const privateRun = async () => (await call("GET", "save/summary")).run;
   part("download").onclick = noted(async () => {
+    const run = await privateRun();
+    if (run && !run.unranked && !confirm(`Download your private run (${run.summary})? It will no longer be ranked.`)) {
+      return "Nothing was downloaded, and the run is still ranked.";
+    }
     const href = URL.createObjectURL(await (await request("GET", "save")).blob());
     Object.assign(document.createElement("a"), { href, download: "tickdelve.save" }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
@@ -115,7 +121,12 @@ export function prepareAccount({ onLogout, onNewToken, onClose }) {
     const [save] = field("save").files ?? [];
     field("save").value = "";
     if (!save) return "";
+    // The server refuses to replace a ranked run, and says so.
+    const old = await privateRun();
+    if (old?.unranked && !confirm(`Replace your private run (${old.summary}) with ${save.name}?`)) {
+      return "Nothing was uploaded.";
+    }
     await call("PUT", "save", save);
-    return "That is now your private run.";
+    return `That is now your private run.${old ? " The old one is kept, and the host can put it back." : ""}`;
   });
 }

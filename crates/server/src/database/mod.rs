@@ -1,34 +1,39 @@
-//! The server's one SQLite file, and the steps that bring an older one up to date.
+//! The server's one SQLite file.
 
 mod backup;
+mod health;
+mod lock;
+mod migration;
+pub(crate) mod set_aside;
 
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
-use rusqlite::{Connection, TransactionBehavior};
+use anyhow::{Context, Result, ensure};
+use rusqlite::Connection;
+
+pub(crate) use health::Health;
+pub(crate) use lock::Lock;
+pub use set_aside::{Restored, SetAsideGame};
 
 const FILE: &str = "server.db";
-/// "Tick", in SQLite's `application_id`.
-const APPLICATION: i32 = 0x5469_636b;
-/// A file's `user_version` counts how many of these it has had. Add to the end, and edit none.
-const MIGRATIONS: &[&str] = &[include_str!("1-accounts.sql"), include_str!("2-games.sql")];
 const LONGEST_WAIT_TO_WRITE: Duration = Duration::from_secs(10);
 
-/// A file that is known to have today's schema. Each thread makes its own connection to it.
+/// A file that is known to be a server's. Each thread makes its own connection to it.
 #[derive(Clone, Debug)]
 pub struct Database {
     path: PathBuf,
+    health: Arc<Health>,
 }
 
 impl Database {
-    /// Makes the folder and the file if need be.
+    /// For a server, which holds the folder's lock. Makes the folder and the file if need be, and
+    /// brings an older file up to date after copying it.
     pub fn open(folder: &Path) -> Result<Self> {
-        // An absolute path cannot be taken for one of SQLite's `file:` URIs.
-        let path = std::path::absolute(folder.join(FILE)).context("cannot find the data folder")?;
-        let database = Self { path };
+        let database = Self::at(folder)?;
         // Closing any handle to a file drops the process's locks on it, so only a new one is opened.
         fs::create_dir_all(folder)
             .and_then(|()| match create_private(&database.path) {
@@ -36,14 +41,25 @@ impl Database {
                 _ => Ok(()),
             })
             .with_context(|| format!("cannot write to the data folder {}", folder.display()))?;
-        database.migrate().with_context(|| format!("cannot use {}", database.path.display()))?;
+        database.make_private();
+        database.migrate().with_context(|| database.cannot_use())?;
         Ok(database)
     }
 
-    /// For commands that must not mistake a mistyped folder for an empty server.
+    /// For an operator's commands. The file keeps its version, since an older server may be using it.
     pub fn open_existing(folder: &Path) -> Result<Self> {
-        ensure!(folder.join(FILE).exists(), "no server has its data in {}", folder.display());
-        Self::open(folder)
+        let database = Self::at(folder)?;
+        let no_server = || format!("no server has its data in {}", folder.display());
+        ensure!(database.path.exists(), no_server());
+        database.make_private();
+        ensure!(database.version().with_context(|| database.cannot_use())? > 0, no_server());
+        Ok(database)
+    }
+
+    fn at(folder: &Path) -> Result<Self> {
+        // An absolute path cannot be taken for one of SQLite's `file:` URIs.
+        let path = std::path::absolute(folder.join(FILE)).context("cannot find the data folder")?;
+        Ok(Self { path, health: Arc::default() })
     }
 
     /// A commit on it has reached the disk when it returns.
@@ -54,22 +70,43 @@ impl Database {
         Ok(connection)
     }
 
-    fn migrate(&self) -> Result<()> {
-        let mut connection = self.connect()?;
-        let change = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-        let number = |query| change.query_row(query, [], |row| row.get::<_, i32>(0));
-        let is_empty = number("SELECT count(*) FROM sqlite_schema")? == 0;
-        let is_ours = number("PRAGMA application_id")? == APPLICATION;
-        ensure!(is_empty || is_ours, "it is not the database of a Tickdelve server");
-        let version = number("PRAGMA user_version")?;
-        let Some(steps) = MIGRATIONS.get(version as usize..) else {
-            bail!("it has version {version}, and this Tickdelve reads up to {}", MIGRATIONS.len());
-        };
-        steps.iter().try_for_each(|step| change.execute_batch(step))?;
-        change.pragma_update(None, "application_id", APPLICATION)?;
-        change.pragma_update(None, "user_version", MIGRATIONS.len() as i32)?;
-        change.commit()?;
-        Ok(connection.pragma_update(None, "journal_mode", "WAL")?)
+    /// Moves all that is in `server.db-wal` into the file itself, which can then be copied alone.
+    pub(crate) fn empty_log(&self) {
+        let checkpoint = |db: Connection| db.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)");
+        if let Err(error) = self.connect().and_then(checkpoint) {
+            tracing::warn!(%error, "everything is saved, but some of it is still in {FILE}-wal");
+        }
+    }
+
+    pub(crate) fn health(&self) -> Arc<Health> {
+        Arc::clone(&self.health)
+    }
+
+    fn version(&self) -> Result<usize> {
+        migration::version(&self.connect()?)
+    }
+
+    fn cannot_use(&self) -> String {
+        format!("cannot use {}", self.path.display())
+    }
+
+    /// A file that was restored with `cp` may be readable by everyone.
+    fn make_private(&self) {
+        #[cfg(unix)]
+        for suffix in ["", "-wal", "-shm"] {
+            use std::os::unix::fs::PermissionsExt;
+
+            let path = self.path.with_file_name(format!("{FILE}{suffix}"));
+            let Ok(file) = path.metadata() else { continue };
+            let mode = file.permissions().mode();
+            // Only its owner can change that, and someone else's file may still be usable.
+            if mode & 0o077 != 0
+                && let Err(error) =
+                    fs::set_permissions(&path, PermissionsExt::from_mode(mode & 0o700))
+            {
+                tracing::warn!(file = %path.display(), %error, "others can read the server's data");
+            }
+        }
     }
 }
 

@@ -23,6 +23,7 @@ use prometheus_client::registry::Registry;
 use tokio::runtime::{Builder, Runtime};
 use tokio::time::{sleep, timeout};
 
+use crate::database::Health;
 use crate::link::ToHall;
 use crate::{Accounts, Database, Settings};
 use gate::Gate;
@@ -64,6 +65,7 @@ struct House {
     metrics: Metrics,
     registry: Registry,
     to_hall: ToHall,
+    storage: Arc<Health>,
 }
 
 /// The ports, bound but not yet served, so that a taken one is found before a world is loaded.
@@ -105,12 +107,18 @@ impl Doors {
         let metrics = Metrics::register(&mut registry);
         let house = Arc::new(House {
             gate: Arc::new(Gate::new(settings.limits)),
-            porter: Porter::new(Accounts::open(database)?, &settings, metrics.clone()),
+            porter: Porter::new(
+                Accounts::open(database)?,
+                &settings,
+                metrics.clone(),
+                database.health(),
+            ),
             roster: Roster::default(),
             settings,
             metrics,
             registry,
             to_hall,
+            storage: database.health(),
         });
         let key = ssh::host_key(database).context("cannot load the SSH host key")?;
         let host_key = crate::accounts::fingerprint(key.public_key());

@@ -10,6 +10,7 @@ use tracing::{error, info};
 use super::gate::Allowance;
 use super::metrics::Metrics;
 use crate::accounts::is_name;
+use crate::database::Health;
 use crate::{Accounts, Denial, Login, Settings, SignUp};
 
 /// Each takes 19 MiB and a core, and the frame thread needs one too.
@@ -24,10 +25,16 @@ pub(super) struct Porter {
     hashing: Arc<Semaphore>,
     waiting: Semaphore,
     metrics: Metrics,
+    storage: Arc<Health>,
 }
 
 impl Porter {
-    pub(super) fn new(accounts: Accounts, settings: &Settings, metrics: Metrics) -> Self {
+    pub(super) fn new(
+        accounts: Accounts,
+        settings: &Settings,
+        metrics: Metrics,
+        storage: Arc<Health>,
+    ) -> Self {
         Self {
             accounts: Arc::new(accounts),
             policy: settings.sign_up,
@@ -36,6 +43,7 @@ impl Porter {
             hashing: Arc::new(Semaphore::new(MOST_HASHING)),
             waiting: Semaphore::new(MOST_WAITING_TO_HASH),
             metrics,
+            storage,
         }
     }
 
@@ -49,6 +57,9 @@ impl Porter {
         let result = done.unwrap_or_else(|panic| Err(Denial::Fault(panic.into())));
         if let Err(Denial::Fault(cause)) = &result {
             error!(cause = format!("{cause:#}"), "cannot reach the accounts");
+            if cause.is::<rusqlite::Error>() {
+                self.storage.request_failed();
+            }
         }
         result
     }

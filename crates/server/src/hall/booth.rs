@@ -2,7 +2,7 @@
 
 use std::io;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
@@ -10,10 +10,15 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, anyhow, ensure};
 use tickdelve_rules::Rules;
 use tickdelve_sim::{Command, World};
-use tickdelve_store::{Recorder, Run};
+use tickdelve_store::{Flaw, Recorder, Run};
 use tickdelve_ui::{NewGame, Request, Said, Subject, Venue};
 
-use super::storage::{Filing, Keeper, LastWords, Stored, day_of, seconds_now, secret_seed};
+use super::pause::Pause;
+use super::set_aside::Unloadable;
+use super::storage::{
+    Filing, Keeper, LastWords, RunState, RunWrite, Stored, Write, day_of, news_of_ending,
+    seconds_now, secret_seed,
+};
 use super::visitor::{Staleness, Tiding, Visitor};
 use super::{AccountId, Errands, FAULT, contain};
 use crate::link::LinkId;
@@ -21,9 +26,11 @@ use crate::link::LinkId;
 pub(super) const OFF_SHOW: &str = "That game is no longer on show.";
 /// Beyond this many unread, a booth's inputs and chat are dropped.
 const MOST_TIDINGS: usize = 512;
-const SAVE_AFTER: Duration = Duration::from_secs(3);
+const SAVE_AFTER: Duration = Duration::from_secs(2);
 /// Exploring and resting run this long between two drawings, and then leave the core for as long.
 const BURST: Duration = Duration::from_millis(10);
+/// Between two looks at whether an end has been stored.
+const WAIT_FOR_DISK: Duration = Duration::from_millis(2);
 /// A pack can leave a character helpless for good. A bot gets its reply all the same.
 const MOST_ACTIONS_IN_A_REPLY: usize = 20_000;
 
@@ -124,7 +131,25 @@ struct Game {
     unsaved_since: Option<Instant>,
     /// Actions since the last input.
     streak: usize,
-    is_filed: bool,
+    ending: Option<Ending>,
+    is_paused: bool,
+}
+
+struct Ending {
+    points: u64,
+    is_stored: Arc<AtomicBool>,
+    /// For if the player leaves before it can be shown. `None` once it has been.
+    news: Option<String>,
+}
+
+impl Game {
+    /// `None` while it would show an end that a crash could still undo.
+    fn subject(&self) -> Option<Subject<'_>> {
+        match self.ending {
+            Some(Ending { news: Some(_), .. }) => None,
+            _ => Some(Subject::Game(self.run.view())),
+        }
+    }
 }
 
 impl Room {
@@ -136,16 +161,20 @@ impl Room {
             contain("a turn-based run", || self.load(rules, game).and_then(|run| self.play(run)));
         let trouble = outcome.unwrap_or_else(|| Err(anyhow!(FAULT))).err();
         self.end_watching();
-        let account = self.account;
-        let player = self.visitors.pop();
+        let (account, venue) = (self.account, self.venue);
+        let mut player = self.visitors.remove(0);
+        player.keep_settings(&self.keeper);
         self.errands.send(move |hall| {
-            let trouble = trouble.map(|error| format!("{error:#}"));
-            player.into_iter().for_each(|player| hall.take_back(player, trouble.clone()));
+            let is_present = hall.guest_on(player.link).is_some();
+            hall.take_back(player);
+            if let (Some(error), true) = (trouble, is_present) {
+                hall.report_game_failure(account, venue, &error);
+            }
             hall.booth_closed(account);
         });
         for mail in &self.inbox {
             if let Mail::Seat(latecomer, _) = mail {
-                self.errands.send(|hall| hall.take_back(*latecomer, None));
+                self.errands.send(|hall| hall.take_back(*latecomer));
             }
         }
     }
@@ -153,10 +182,9 @@ impl Room {
     fn load(&self, rules: Arc<Rules>, game: Option<NewGame>) -> Result<Run> {
         let (account, venue) = (self.account, self.venue);
         if let Some(stored) = self.keeper.ask(move |shelf| shelf.game(account, venue))? {
-            let run = Run::from_save(stored.contents, rules).map_err(|flaw| {
-                self.keeper.note(move |shelf| shelf.set_aside(account, venue));
-                anyhow!("your run has been set aside, since it {flaw}")
-            })?;
+            let run = contain("loading a run", || Run::resume(stored.contents, rules))
+                .unwrap_or_else(|| Err(Flaw::Damaged("it does not fit the rules".to_owned())))
+                .map_err(Unloadable)?;
             return Ok(Run { started: stored.started, unranked: stored.unranked, ..run });
         }
         let NewGame { mut build, mut seed } = game.context("you have no unfinished game there")?;
@@ -166,63 +194,90 @@ impl Room {
         if venue == Venue::Daily {
             build.options = Default::default();
             seed = Some(self.keeper.ask(move |shelf| {
-                ensure!(!shelf.has_played(account, day_of(started))?, "you have had today's try");
+                ensure!(
+                    !shelf.has_spent_daily(account, day_of(started))?,
+                    "you have had today's try"
+                );
                 shelf.daily_seed(day_of(started))
             })?);
         }
         build.options.secret_seed = !unranked;
         let (world, player) = World::solo(rules, seed.map_or_else(secret_seed, Ok)?, &build)?;
         let run = Run { world, player, started, unranked };
-        self.save(&run).map(|()| run)
+        // A game begins only once it is on the disk, or a crash would give another daily try.
+        let stored = Stored::of_run(&run)?;
+        self.keeper.ask(move |shelf| shelf.keep_game(account, venue, &stored))?;
+        Ok(run)
     }
 
-    fn save(&self, run: &Run) -> Result<()> {
-        let (account, venue, stored) = (self.account, self.venue, Stored::of_run(run)?);
-        self.keeper.ask(move |shelf| shelf.keep_game(account, venue, &stored))
-    }
-
-    fn save_with_reel(&self, game: &mut Game) -> Result<()> {
-        self.save(&game.run).and_then(|()| self.save_reel(game))
-    }
-
-    fn save_reel(&self, game: &mut Game) -> Result<()> {
-        let (account, venue) = (self.account, self.venue);
-        let bytes = game.recorder.bytes(&game.run.world).to_vec();
-        self.keeper.ask(move |shelf| shelf.add_reel(account, venue, &bytes))?;
-        game.recorder.forget_bytes();
+    fn save(&self, game: &mut Game) -> Result<()> {
+        let stored = Stored::of_run(&game.run).context("the game was not saved")?;
+        self.hand_over(game, RunState::Unfinished(stored));
         Ok(())
+    }
+
+    fn hand_over(&self, game: &mut Game, state: RunState) {
+        let recording = game.recorder.bytes(&game.run.world).to_vec();
+        game.recorder.forget_bytes();
+        game.unsaved_since = None;
+        let write = RunWrite { account: self.account, venue: self.venue, recording, state };
+        self.keeper.write(Write::Run(Box::new(write)));
     }
 
     fn play(&mut self, run: Run) -> Result<()> {
         let (account, venue) = (self.account, self.venue);
-        let recorder = match self.keeper.ask(move |shelf| shelf.recorded(account, venue))? {
-            0 => Recorder::midway(&run.world, run.player),
-            _ => Recorder::following_on(run.player),
+        let recorder = if self.keeper.ask(move |shelf| shelf.has_recording(account, venue))? {
+            Recorder::following_on(run.player)
+        } else {
+            Recorder::midway(&run.world, run.player)
         };
-        let (last_words, unsaved_since, streak, is_filed) = Default::default();
-        let mut game = Game { run, recorder, last_words, unsaved_since, streak, is_filed };
+        let (last_words, unsaved_since, streak, ending, is_paused) = Default::default();
+        let mut game = Game { run, recorder, last_words, unsaved_since, streak, ending, is_paused };
         self.visitors[0].enter(game.run.view());
         if game.run.view().is_busy() {
             // Nobody expects to be walking already when a game opens.
-            self.act(&mut game, Command::Stop)?;
+            self.act(&mut game, Command::Stop);
         }
-        while self.take_inputs(&mut game)? {
+        loop {
+            self.follow_storage(&mut game);
+            if !self.take_inputs(&mut game) {
+                break;
+            }
+            self.visitors.iter_mut().for_each(|visitor| visitor.keep_settings(&self.keeper));
             self.draw(&game);
-            if game.unsaved_since.is_some_and(|since| since.elapsed() >= SAVE_AFTER) {
-                game.unsaved_since = None;
-                self.visitors[0].keep_settings(&self.keeper);
-                if let Err(error) = self.save_with_reel(&mut game) {
-                    game.unsaved_since = Some(Instant::now());
-                    let notice = Said::Notice(format!("The game was not saved: {error:#}"));
-                    self.visitors[0].receive(Tiding::Said(Arc::new(notice)));
-                }
+            if game.unsaved_since.is_some_and(|since| since.elapsed() >= SAVE_AFTER)
+                && let Err(error) = self.save(&mut game)
+            {
+                game.unsaved_since = Some(Instant::now());
+                let notice = Said::Notice(format!("{error:#}"));
+                self.visitors[0].receive(Tiding::Said(Arc::new(notice)));
             }
             if !self.read_mail(&game) {
                 break;
             }
         }
-        game.unsaved_since
-            .map_or(Ok(()), |_| self.save_with_reel(&mut game).context("the game was not saved"))
+        if let Some(Ending { news: Some(news), .. }) = game.ending.take() {
+            self.keeper.write(Write::News(account, news));
+        }
+        game.unsaved_since.map_or(Ok(()), |_| self.save(&mut game))
+    }
+
+    /// Pauses while the database takes no writes, and shows an end once it is on the disk.
+    fn follow_storage(&mut self, game: &mut Game) {
+        game.is_paused = self.keeper.is_stalled();
+        if game.is_paused && self.visitors[0].is_bot() {
+            // It gets its reply now, and no second one when the pause ends.
+            game.streak = MOST_ACTIONS_IN_A_REPLY;
+        }
+        for visitor in &mut self.visitors {
+            visitor.set_pause(game.is_paused.then_some(Pause::CannotSave));
+        }
+        if let Some(ending) = &mut game.ending
+            && ending.is_stored.load(Ordering::Acquire)
+        {
+            ending.news = None;
+            self.visitors[0].conclude(ending.points);
+        }
     }
 
     /// Waits until there is something to do. False once the player has gone.
@@ -230,7 +285,9 @@ impl Room {
         let animation = self.visitors.iter().filter_map(Visitor::next_tick).min();
         let owes_a_screen =
             |visitor: &Visitor| visitor.staleness() != Staleness::Fresh || visitor.has_input();
-        let wait = if self.visitors[0].has_input() && !self.goes_on(game) {
+        let wait = if game.subject().is_none() && !game.is_paused {
+            WAIT_FOR_DISK
+        } else if self.visitors[0].has_input() && !self.goes_on(game) {
             Duration::ZERO
         } else if self.goes_on(game) || self.visitors.iter().any(owes_a_screen) {
             animation.unwrap_or(BURST)
@@ -263,7 +320,11 @@ impl Room {
                         self.visitors[0].shut(&reason);
                         return false;
                     }
-                    Some(index) => self.visitors.remove(index).close(&reason, &self.keeper),
+                    Some(index) => {
+                        let watcher = self.visitors.remove(index);
+                        watcher.shut(&reason);
+                        self.errands.send(|hall| hall.take_back(watcher));
+                    }
                     None => {}
                 },
                 Mail::EndWatching => self.end_watching(),
@@ -277,27 +338,32 @@ impl Room {
         for watcher in self.visitors.drain(1..) {
             self.errands.send(|hall| {
                 let account = watcher.account;
-                hall.take_back(watcher, None);
+                hall.take_back(watcher);
                 hall.notify(account, OFF_SHOW);
             });
         }
     }
 
     fn goes_on(&self, game: &Game) -> bool {
-        game.run.view().is_busy() && game.streak < MOST_ACTIONS_IN_A_REPLY
+        game.run.view().is_busy() && !game.is_paused && game.streak < MOST_ACTIONS_IN_A_REPLY
     }
 
     /// False once the player has left.
-    fn take_inputs(&mut self, game: &mut Game) -> Result<bool> {
+    fn take_inputs(&mut self, game: &mut Game) -> bool {
         for index in (0..self.visitors.len()).rev() {
-            let subject = Subject::Game(game.run.view());
             let is_owed_a_reply = self.visitors[index].is_bot() && self.goes_on(game);
             let visitor = &mut self.visitors[index];
             let account = visitor.account;
-            match (!is_owed_a_reply).then(|| visitor.take_input(subject)).flatten() {
+            let request = match game.subject() {
+                _ if is_owed_a_reply => None,
+                Some(subject) => visitor.take_input(subject),
+                None => visitor.take_input_without_view(),
+            };
+            match request {
                 Some(Request::Command(command)) if index == 0 => {
                     game.streak = 0;
-                    return self.act(game, command).map(|()| true);
+                    self.act(game, command);
+                    return true;
                 }
                 Some(Request::Online(call)) => {
                     self.errands.send(move |hall| hall.grant(account, call))
@@ -307,21 +373,21 @@ impl Room {
                         visitor.shut("Goodbye.");
                     }
                     if index == 0 {
-                        return Ok(false);
+                        return false;
                     }
                     let watcher = self.visitors.remove(index);
-                    self.errands.send(|hall| hall.take_back(watcher, None));
+                    self.errands.send(|hall| hall.take_back(watcher));
                 }
                 _ => {}
             }
         }
         if self.goes_on(game) && self.visitors[0].next_tick().is_none() {
-            self.act(game, Command::Continue)?;
+            self.act(game, Command::Continue);
         }
-        Ok(true)
+        true
     }
 
-    fn act(&mut self, game: &mut Game, mut command: Command) -> Result<()> {
+    fn act(&mut self, game: &mut Game, mut command: Command) {
         let start = Instant::now();
         loop {
             // Screens and bots check each command, and tell of any refusal themselves.
@@ -342,27 +408,23 @@ impl Room {
             }
             command = Command::Continue;
         }
-        self.file(game)
+        if game.ending.is_none() {
+            self.file(game);
+        }
     }
 
     /// If the game is over. That is shown only once it has reached the disk.
-    fn file(&mut self, game: &mut Game) -> Result<()> {
+    fn file(&self, game: &mut Game) {
         let (account, venue) = (self.account, self.venue);
         let Run { started, unranked, .. } = game.run;
         let is_late = venue == Venue::Daily && day_of(started) != day_of(seconds_now());
         let obituary = game.last_words.obituary(game.run.view(), started, unranked || is_late);
-        let Some(obituary) = obituary else { return Ok(()) };
-        let points = obituary.score.points;
-        game.unsaved_since = None;
-        if !std::mem::replace(&mut game.is_filed, true) {
-            if let Err(error) = self.save_reel(game) {
-                tracing::warn!(account, "the end of a recording was lost: {error:#}");
-            }
-            let filing = Filing { account, venue, started, obituary, unseen: false };
-            self.keeper.ask(move |shelf| shelf.file(&filing)).context("the game was not filed")?;
-        }
-        self.visitors[0].conclude(points);
-        Ok(())
+        let Some(obituary) = obituary else { return };
+        let (points, news) = (obituary.score.points, Some(news_of_ending(&obituary.score)));
+        let filing = Filing { account, venue, started, obituary, unseen: false };
+        let is_stored = Arc::default();
+        self.hand_over(game, RunState::Ended(Box::new(filing), Arc::clone(&is_stored)));
+        game.ending = Some(Ending { points, is_stored, news });
     }
 
     fn draw(&mut self, game: &Game) {
@@ -370,7 +432,11 @@ impl Room {
         for visitor in &mut self.visitors {
             let is_due = visitor.staleness() != Staleness::Fresh && !(visitor.is_bot() && goes_on);
             if is_due && visitor.is_ready() {
-                visitor.draw(Subject::Game(game.run.view()));
+                match game.subject() {
+                    Some(subject) => visitor.draw(subject),
+                    None if game.is_paused => visitor.draw_pause_only(),
+                    None => continue,
+                }
                 visitor.hand_over();
             }
         }

@@ -8,6 +8,7 @@ use crate::link::{Account, Kind, LinkId, Message};
 
 /// The rest wait for the next frame.
 const MOST_MESSAGES_IN_A_FRAME: usize = 4096;
+const CANNOT_READ: &str = "The server cannot read your games just now. Please try again later.";
 
 impl Hall {
     pub(super) fn read_inbox(&mut self) {
@@ -23,6 +24,7 @@ impl Hall {
                         self.dismiss(account, "");
                     }
                 }
+                Message::DescribeSave { account, reply } => self.describe_run(account.id, reply),
                 Message::ExportSave { account, reply } => self.export(account.id, reply),
                 Message::ImportSave { account, save, reply } => {
                     self.import(account.id, save, reply)
@@ -45,18 +47,31 @@ impl Hall {
             link,
             visitor: Some(Visitor::new(id, link, kind)),
             doing: Doing::Lobby,
-            waiting: false,
+            waiting: true,
             lodgings: Default::default(),
             allows_watching: false,
             share: Default::default(),
+            unloadable: Default::default(),
+            took_over: was_in,
         };
         self.links.insert(link, id);
         self.guests.insert(id, guest);
-        self.look_up(
+        self.load_profile(id);
+    }
+
+    /// Not until every earlier link of the account has handed over its settings.
+    fn load_profile(&mut self, id: AccountId) {
+        if self.handing_over.values().any(|&account| account == id) {
+            return;
+        }
+        self.try_look_up(
             id,
             move |shelf| shelf.profile(id),
             move |hall, profile| {
+                // Going on with the default settings would write over the real ones.
+                let Ok(profile) = profile else { return hall.dismiss(id, CANNOT_READ) };
                 let Some(guest) = hall.guests.get_mut(&id) else { return };
+                let was_in = guest.took_over.take();
                 guest.allows_watching = profile.allows_watching;
                 guest.visitor.iter_mut().for_each(|visitor| visitor.adopt(&profile));
                 hall.tell(id, Tiding::Company(hall.company.clone()));
@@ -76,6 +91,7 @@ impl Hall {
         match (guest.visitor, guest.doing) {
             (Some(visitor), _) => visitor.close(reason, &self.keeper),
             (None, Doing::InBooth(owner)) => {
+                self.handing_over.insert(guest.link, account);
                 self.booths
                     .get(&owner)
                     .into_iter()
@@ -109,7 +125,9 @@ impl Hall {
         let query = move |shelf: &mut super::Shelf| {
             Ok((shelf.lodgings(account)?, shelf.take_news(account)?))
         };
-        self.look_up(account, query, move |hall, (lodgings, news)| {
+        self.try_look_up(account, query, move |hall, answer| {
+            // A lobby that knew nothing would say that there are no games.
+            let Ok((lodgings, news)) = answer else { return hall.dismiss(account, CANNOT_READ) };
             let Some(guest) = hall.guests.get_mut(&account) else { return };
             guest.lodgings = lodgings;
             guest.visitor.iter_mut().for_each(Visitor::touch);
@@ -118,18 +136,22 @@ impl Hall {
     }
 
     /// From a booth.
-    pub(super) fn take_back(&mut self, visitor: Visitor, trouble: Option<String>) {
+    pub(super) fn take_back(&mut self, visitor: Visitor) {
         let account = visitor.account;
         match self.guest_on(visitor.link) {
             Some(guest) => {
                 guest.visitor = Some(visitor);
                 self.tell(account, Tiding::Company(self.company.clone()));
-                self.send_to_lobby(account, trouble);
+                self.send_to_lobby(account, None);
             }
-            None => visitor.close(
-                "You have logged in somewhere else, or the server is shutting down.",
-                &self.keeper,
-            ),
+            None => {
+                let was_awaited = self.handing_over.remove(&visitor.link).is_some();
+                let reason = "You have logged in somewhere else, or the server is shutting down.";
+                visitor.close(reason, &self.keeper);
+                if was_awaited {
+                    self.load_profile(account);
+                }
+            }
         }
     }
 }

@@ -3,8 +3,6 @@
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use tickdelve_ui::Subject;
-
 use super::realm::Realm;
 use super::visitor::{Staleness, Visitor};
 use super::{AccountId, FAULT, Guest, Hall, contain};
@@ -94,11 +92,12 @@ impl Guest {
     /// False if there is nothing to show just now.
     fn draw(&mut self, account: AccountId, realm: &Realm, now: u64) -> bool {
         let start = Instant::now();
-        let is_hushed = |subject: &Subject<'_>| matches!(subject, Subject::Game(view) if realm.is_hushed(view.place()));
-        let subject =
-            self.doing.subject(account, &self.lodgings, realm).filter(|own| !is_hushed(own));
-        let (Some(subject), Some(visitor)) = (subject, &mut self.visitor) else { return false };
-        visitor.draw(subject);
+        let Some(visitor) = &mut self.visitor else { return false };
+        match self.doing.subject(account, &self.lodgings, realm) {
+            Some(subject) => visitor.draw(subject),
+            None if visitor.is_paused() => visitor.draw_pause_only(),
+            None => return false,
+        }
         self.share.charge(start.elapsed(), now);
         (self.share.drawn, self.share.stale_since, self.share.pressing_since) = (now, None, None);
         true

@@ -10,9 +10,11 @@ mod chat;
 mod clock;
 mod comings;
 mod drawing;
+mod pause;
 mod probe;
 mod realm;
 mod requests;
+mod set_aside;
 mod storage;
 mod transfer;
 mod visitor;
@@ -20,12 +22,12 @@ mod visitor;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, mpsc};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use tickdelve_rules::Rules;
 use tickdelve_sim::Sharing;
-use tickdelve_ui::{Lodgings, Presence};
+use tickdelve_ui::{Lodgings, Presence, Venue};
 use tickdelve_worldgen::Seed;
 
 use crate::Database;
@@ -34,6 +36,7 @@ use allowance::Allowances;
 use booth::Booth;
 pub use clock::Running;
 use drawing::Share;
+use pause::Pause;
 pub use probe::{FrameReport, Probe};
 use realm::Realm;
 use storage::{Keeper, Shelf};
@@ -41,6 +44,8 @@ use visitor::{Tiding, Visitor};
 
 /// Frames in a second.
 pub const SECOND: u64 = 60;
+/// How long a server that is stopping goes on trying to save.
+const LONGEST_WAIT_TO_SAVE: Duration = Duration::from_secs(10);
 const FAULT: &str = "The server met a fault of its own.";
 
 /// `accounts.id`.
@@ -83,6 +88,11 @@ pub struct Hall {
     transfers: HashSet<AccountId>,
     allowances: Allowances,
     company: Arc<[Presence]>,
+    pause: Option<Pause>,
+    /// The frame at which the shared world goes on after a pause.
+    resumes_at: u64,
+    /// Closed links whose visitors a booth has yet to give back, with any settings that they changed.
+    handing_over: HashMap<LinkId, AccountId>,
 }
 
 /// An account that is logged in.
@@ -97,6 +107,10 @@ struct Guest {
     lodgings: Lodgings,
     allows_watching: bool,
     share: Share,
+    /// For each of [`Venue::ALL`], why its game failed to load on this link.
+    unloadable: [Option<String>; 3],
+    /// Where the link that this one replaced was playing.
+    took_over: Option<Venue>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -137,6 +151,9 @@ impl Hall {
             transfers: HashSet::new(),
             allowances: Allowances::default(),
             company: Arc::default(),
+            pause: None,
+            resumes_at: 0,
+            handing_over: HashMap::new(),
         })
     }
 
@@ -148,10 +165,18 @@ impl Hall {
             contain("an errand", || errand(self));
         }
         contain("the doors' messages", || self.read_inbox());
-        self.for_each_guest(Self::take_inputs);
-        contain("the shared world", || self.advance());
+        contain("pausing", || self.update_pause());
+        self.for_each_guest(|hall, account| {
+            hall.show_pause(account);
+            hall.take_inputs(account);
+        });
+        if self.pause.is_none() {
+            contain("the shared world", || self.advance());
+        }
         self.for_each_guest(Self::observe);
-        contain("saving the shared world", || self.realm.keep_up(self.now));
+        if self.pause.is_none() {
+            contain("saving the shared world", || self.realm.keep_up(self.now));
+        }
         if self.now.is_multiple_of(SECOND) {
             self.allowances.forget_the_full(self.now);
             self.call_the_roll();
@@ -172,11 +197,14 @@ impl Hall {
     pub fn close(mut self) -> Result<()> {
         let accounts: Vec<_> = self.guests.keys().copied().collect();
         for account in accounts {
-            self.dismiss(account, "The server is shutting down. Your game is saved.");
+            self.dismiss(account, "The server is shutting down.");
         }
         self.realm.save_all();
         self.booths.into_values().for_each(Booth::wait);
-        self.keeper.ask(|_| Ok(())).context("the shared world was not saved")
+        let saved = self.keeper.finish(LONGEST_WAIT_TO_SAVE);
+        saved.context(
+            "the last seconds of play were not saved, and each game is as it was before them",
+        )
     }
 
     fn advance(&mut self) {
@@ -230,6 +258,19 @@ impl Hall {
         query: impl FnOnce(&mut Shelf) -> Result<T> + Send + 'static,
         then: impl FnOnce(&mut Self, T) + Send + 'static,
     ) {
+        self.try_look_up(account, query, move |hall, answer| match answer {
+            Ok(answer) => then(hall, answer),
+            Err(error) => hall.report(account, format!("{error:#}")),
+        });
+    }
+
+    /// As [`Self::look_up`], for a caller that deals with a failure itself.
+    fn try_look_up<T: Send + 'static>(
+        &mut self,
+        account: AccountId,
+        query: impl FnOnce(&mut Shelf) -> Result<T> + Send + 'static,
+        then: impl FnOnce(&mut Self, Result<T>) + Send + 'static,
+    ) {
         let Some(guest) = self.guests.get_mut(&account) else { return };
         guest.waiting = true;
         let (link, errands) = (guest.link, self.errands.clone());
@@ -237,10 +278,7 @@ impl Hall {
             errands.send(move |hall| {
                 let Some(guest) = hall.guest_on(link) else { return };
                 guest.waiting = false;
-                hall.for_guest(account, |hall| match answer {
-                    Ok(answer) => then(hall, answer),
-                    Err(error) => hall.report(account, format!("{error:#}")),
-                });
+                hall.for_guest(account, |hall| then(hall, answer));
             });
         });
     }

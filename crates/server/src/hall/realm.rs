@@ -6,10 +6,14 @@ use std::mem::take;
 use anyhow::{Result, anyhow};
 use tickdelve_rules::Rules;
 use tickdelve_sim::{Build, Command, Name, PlayerId, Refusal, Traveller, View, World};
+use tickdelve_store::Flaw;
 use tickdelve_ui::Venue;
 use tickdelve_worldgen::Place;
 
-use super::storage::{Commit, Filing, Keeper, LastWords, Stored, seconds_now, summary};
+use super::set_aside::Unloadable;
+use super::storage::{
+    Commit, Filing, Keeper, LastWords, Stored, Write, news_of_ending, seconds_now, summary,
+};
 use super::{AccountId, Probe, SECOND, contain};
 
 /// How long a character stays without its player, outside the town.
@@ -18,7 +22,7 @@ const LINGER: u64 = 20 * SECOND;
 const SAVE_EVERY: u64 = SECOND / 10;
 /// Every floor that has changed is saved within about this long.
 const SAVE_ALL_IN: u64 = 2 * SECOND;
-/// The others on its floor wait at most this long for a death to reach the disk.
+/// A floor is not shown until a death on it has reached the disk. It runs unseen for this long at most.
 const LONGEST_HUSH: u64 = SECOND;
 
 pub(super) struct Realm {
@@ -29,7 +33,7 @@ pub(super) struct Realm {
     owners: BTreeMap<u32, AccountId>,
     refusals: Vec<(AccountId, Refusal)>,
     live_floors: usize,
-    /// Floors where a game has ended that is not yet filed: whose, and until when to keep quiet.
+    /// Floors where a game has ended that is not yet filed: whose, and when the floor is to stop.
     hushed: Vec<(Place, AccountId, u64)>,
     /// The most floors that have been unsaved at once since none was, which sets the pace of saving.
     backlog: usize,
@@ -43,6 +47,8 @@ struct Adventurer {
     /// The frame at which its player went away.
     alone_since: Option<u64>,
     fate: Fate,
+    /// For if its player leaves before its end can be shown.
+    news: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -75,15 +81,14 @@ impl Realm {
         Some(self.world.view(self.adventurers.get(&account)?.player))
     }
 
-    /// `None` while it would show an end that a crash could still undo.
+    /// `None` while it would show an end, its own or another's, that a crash could still undo.
     pub(super) fn view_to_show(&self, account: AccountId) -> Option<View<'_>> {
         let own = self.adventurers.get(&account)?;
-        (!matches!(own.fate, Fate::Filing(_))).then(|| self.world.view(own.player))
-    }
-
-    /// Whether a game has just ended there, which the others are not to see before it is filed.
-    pub(super) fn is_hushed(&self, place: Place) -> bool {
-        self.hushed.iter().any(|hush| hush.0 == place)
+        let view = self.world.view(own.player);
+        if self.hushed.iter().any(|hush| hush.0 == view.place()) {
+            return None;
+        }
+        Some(view)
     }
 
     /// The score, once it is filed.
@@ -119,10 +124,8 @@ impl Realm {
     }
 
     pub(super) fn readmit(&mut self, account: AccountId, stored: Stored<Traveller>) -> Result<()> {
-        let player = self.world.readmit(stored.contents).map_err(|cause| {
-            self.keeper.note(move |shelf| shelf.set_aside(account, Venue::Shared));
-            anyhow!("your character cannot be loaded, and has been set aside: {cause}")
-        })?;
+        let player = self.world.readmit(stored.contents);
+        let player = player.map_err(|cause| Unloadable(Flaw::Damaged(cause.to_owned())))?;
         self.seat(account, player, stored.started);
         Ok(())
     }
@@ -132,7 +135,7 @@ impl Realm {
         self.owners.insert(player.number(), account);
         self.adventurers.insert(
             account,
-            Adventurer { player, started, last_words, alone_since, fate: Fate::Open },
+            Adventurer { player, started, last_words, alone_since, fate: Fate::Open, news: None },
         );
     }
 
@@ -146,6 +149,9 @@ impl Realm {
             self.adventurers.get_mut(&account).filter(|own| own.alone_since.is_none())
         {
             own.alone_since = Some(now);
+            if let Some(news) = own.news.take() {
+                self.keeper.write(Write::News(account, news));
+            }
             if self.world.view(own.player).is_busy() {
                 self.world.submit(own.player, Command::Stop);
             }
@@ -169,6 +175,9 @@ impl Realm {
         let (places, mut lost) = (self.world.begin_frame(), Vec::new());
         self.live_floors = places.len();
         for place in places {
+            if self.hushed.iter().any(|hush| hush.0 == place && hush.2 <= now) {
+                continue;
+            }
             let refusals = contain("a floor", || {
                 probe.floor(place);
                 self.world.tick_floor(place)
@@ -197,6 +206,7 @@ impl Realm {
             own.last_words.note(view);
             if let Some(obituary) = own.last_words.obituary(view, own.started, false) {
                 own.fate = Fate::Filing(obituary.score.points);
+                own.news = Some(news_of_ending(&obituary.score));
                 self.hushed.push((view.place(), account, now + LONGEST_HUSH));
                 places.push(view.place());
                 let (started, unseen) = (own.started, own.alone_since.is_some());
@@ -213,13 +223,12 @@ impl Realm {
         if let Some(own) = self.adventurers.get_mut(&account)
             && let Fate::Filing(points) = own.fate
         {
-            own.fate = Fate::Filed(points);
+            (own.fate, own.news) = (Fate::Filed(points), None);
         }
     }
 
     /// Takes out of the world those whose time is up, and saves the floors whose turn it is.
     pub(super) fn keep_up(&mut self, now: u64) {
-        self.hushed.retain(|hush| hush.2 > now);
         let leaving = self.adventurers.iter().filter(|own| self.may_leave(own.1, now));
         let leaving: Vec<_> = leaving.map(|(&account, own)| (account, own.player)).collect();
         let mut places: Vec<_> = leaving.iter().map(|own| self.world.view(own.1).place()).collect();
@@ -276,6 +285,7 @@ impl Realm {
         let ended = filings.iter().map(|filing| (filing.account, None));
         let travellers = travellers.chain(ended).collect();
         let floors = snapshot.floors.into_iter().collect();
-        self.keeper.commit(Commit { core: snapshot.core, floors, travellers, filings });
+        let commit = Commit { core: snapshot.core, floors, travellers, filings };
+        self.keeper.write(Write::World(Box::new(commit)));
     }
 }

@@ -7,7 +7,7 @@ use tickdelve_ui::{Call, Lodgings, NewGame, Request, Subject, Venue};
 
 use super::allowance::Deed;
 use super::booth::{Booth, Opening};
-use super::storage::Stored;
+use super::storage::{Stored, Write};
 use super::visitor::Visitor;
 use super::{AccountId, Doing, Hall, Realm, SECOND};
 
@@ -42,9 +42,12 @@ impl Hall {
             return;
         }
         let subject = guest.doing.subject(account, &guest.lodgings, &self.realm);
-        let Some(subject) = subject else { return };
         let start = Instant::now();
-        let request = (0..MOST_INPUTS_IN_A_FRAME).find_map(|_| visitor.take_input(subject));
+        let request = (0..MOST_INPUTS_IN_A_FRAME).find_map(|_| match subject {
+            Some(subject) => visitor.take_input(subject),
+            None => visitor.take_input_without_view(),
+        });
+        visitor.keep_settings(&self.keeper);
         guest.share.charge(start.elapsed(), self.now);
         match request {
             Some(Request::Command(command)) if guest.doing == Doing::Playing => {
@@ -63,7 +66,7 @@ impl Hall {
             Call::Say(to, text) => self.say(account, to, &text),
             Call::AllowWatching(allowed) => {
                 guest.allows_watching = allowed;
-                self.keeper.note(move |shelf| shelf.allow_watching(account, allowed));
+                self.keeper.write(Write::AllowWatching(account, allowed));
                 self.booths
                     .get(&account)
                     .filter(|_| !allowed)
@@ -78,6 +81,7 @@ impl Hall {
                 );
             }
             Call::Enter(venue, game) => self.enter(account, venue, game),
+            Call::SetAside(venue) => self.set_aside(account, venue),
             Call::Watch(name) => self.watch(account, &name),
             Call::Scores(board) => {
                 self.look_up(
@@ -128,14 +132,10 @@ impl Hall {
         } else if self.realm.view(account).is_some() {
             self.take_control(account);
         } else {
-            self.look_up(
+            self.try_look_up(
                 account,
-                move |shelf| Ok(shelf.traveller(account)),
-                move |hall, stored| match stored {
-                    Ok(stored) => hall.admit(account, stored, game),
-                    // It may have been set aside, which the lobby has yet to learn.
-                    Err(error) => hall.send_to_lobby(account, Some(format!("{error:#}"))),
-                },
+                move |shelf| shelf.traveller(account),
+                move |hall, stored| hall.admit(account, stored, game),
             );
         }
     }
@@ -143,21 +143,25 @@ impl Hall {
     fn admit(
         &mut self,
         account: AccountId,
-        stored: Option<Stored<Traveller>>,
+        stored: anyhow::Result<Option<Stored<Traveller>>>,
         game: Option<NewGame>,
     ) {
         let Some(guest) = self.guests.get(&account) else { return };
         let admitted = match (stored, game) {
-            (Some(stored), _) => self.realm.readmit(account, stored),
-            (None, Some(NewGame { mut build, .. })) => {
+            (Err(error), _) => Err(error),
+            (Ok(Some(stored)), _) => self.realm.readmit(account, stored),
+            (Ok(None), Some(NewGame { mut build, .. })) => {
                 let place = self.probe.birth(&guest.name, &mut build);
                 self.realm.enter(account, &guest.name, &build, place)
             }
-            (None, None) => Err(anyhow::anyhow!("you have no character in the shared world")),
+            (Ok(None), None) => Err(anyhow::anyhow!("you have no character in the shared world")),
         };
         match admitted {
             Ok(()) => self.take_control(account),
-            Err(error) => self.send_to_lobby(account, Some(format!("{error:#}"))),
+            Err(error) => {
+                self.send_to_lobby(account, None);
+                self.report_game_failure(account, Venue::Shared, &error);
+            }
         }
     }
 
@@ -229,6 +233,8 @@ impl Hall {
     pub(super) fn observe(&mut self, account: AccountId) {
         let Some(guest) = self.guests.get(&account) else { return };
         let shown = match guest.doing {
+            // The views still hold the events of the last frame that ran.
+            Doing::Playing | Doing::Watching(_) if self.pause.is_some() => return,
             Doing::Playing => {
                 self.realm.probe(account, &guest.name, &mut *self.probe);
                 account

@@ -9,18 +9,32 @@ use tickdelve_store::Run;
 use tickdelve_ui::Venue;
 
 use super::allowance::Deed;
+use super::set_aside::Unloadable;
 use super::storage::{Keeper, Stored, seconds_now};
 use super::{AccountId, FAULT, Hall, contain};
-use crate::link::Reply;
+use crate::link::{PrivateRun, Reply};
 
 impl Hall {
+    pub(super) fn describe_run(&mut self, account: AccountId, reply: Reply<Option<PrivateRun>>) {
+        self.keeper.run(
+            move |shelf| shelf.game(account, Venue::Private),
+            move |stored| {
+                let describe = |Stored { summary, unranked, .. }| PrivateRun { summary, unranked };
+                let run = stored.map(|stored| stored.map(describe));
+                drop(reply.send(run.map_err(|error| format!("{error:#}"))));
+            },
+        );
+    }
+
     pub(super) fn export(&mut self, account: AccountId, reply: Reply<Vec<u8>>) {
         self.transfer(account, reply, move |rules, keeper| {
-            let stored = keeper.ask(move |shelf| shelf.unrank(account))?;
+            let stored = keeper.ask(move |shelf| shelf.game(account, Venue::Private))?;
             let stored = stored.context("you have no private run")?;
-            let run = Run::from_save(stored.contents, rules)
-                .map_err(|flaw| anyhow!("your run {flaw}"))?;
-            Ok(Run { unranked: true, ..run }.to_save()?)
+            let run = Run::resume(stored.contents, rules).map_err(Unloadable)?;
+            let save = Run { unranked: true, ..run }.to_save()?;
+            // Last, so that a run which cannot be given out keeps its rank.
+            keeper.ask(move |shelf| shelf.unrank(account))?;
+            Ok(save)
         });
     }
 
@@ -34,8 +48,7 @@ impl Hall {
                 let is_ranked =
                     shelf.game(account, Venue::Private)?.is_some_and(|old| !old.unranked);
                 ensure!(!is_ranked, "you have a ranked private run; finish or export it first");
-                shelf.drop_reels(account, Venue::Private)?;
-                shelf.keep_game(account, Venue::Private, &stored)
+                shelf.upload(account, &stored)
             })
         });
     }

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::{Args, Subcommand, value_parser};
 use serde_json::json;
-use tickdelve_server::{AccountRow, Accounts, Database};
+use tickdelve_rules::grammar::printable;
+use tickdelve_server::{AccountRow, Accounts, Database, Restored, SetAsideGame};
 
 use crate::flags::GlobalFlags;
 use crate::output;
@@ -36,6 +37,13 @@ enum Task {
     Unban { name: String },
     /// Copy the database to a new file
     Backup { file: PathBuf },
+    /// List the games that were set aside
+    Games,
+    /// Give a game that was set aside back to its player; one in its place is set aside
+    RestoreGame {
+        /// From `admin games`
+        id: i64,
+    },
 }
 
 pub(crate) fn run(Flags { task }: &Flags, global: &GlobalFlags) -> Result<()> {
@@ -43,6 +51,11 @@ pub(crate) fn run(Flags { task }: &Flags, global: &GlobalFlags) -> Result<()> {
     let accounts = Accounts::open(&database)?;
     let (result, words) = match task {
         Task::Accounts => return list(&accounts.list()?, global),
+        Task::Games => return list_games(&database.games_set_aside()?, global),
+        Task::RestoreGame { id } => {
+            let restored = database.restore_game(*id)?;
+            (json!(restored), describe(&restored))
+        }
         Task::Invite { days } => {
             let code = accounts.invite(*days)?;
             (json!({ "invitation": code }), code)
@@ -80,4 +93,33 @@ fn list(accounts: &[AccountRow], global: &GlobalFlags) -> Result<()> {
         vec![name.clone(), created.clone(), if *banned { "banned" } else { "" }.to_owned()]
     };
     output::table(&accounts.iter().map(row).collect::<Vec<_>>())
+}
+
+fn list_games(games: &[SetAsideGame], global: &GlobalFlags) -> Result<()> {
+    if global.json {
+        return output::json(&games);
+    }
+    if games.is_empty() {
+        return output::print("No game has been set aside.");
+    }
+    let heading = ["id", "name", "game", "character", "started", "reason"].map(str::to_owned);
+    let mut rows = vec![heading.to_vec()];
+    for SetAsideGame { id, name, game, summary, started, reason, .. } in games {
+        let cells = [&id.to_string(), name, game, summary, started, reason];
+        rows.push(cells.map(|cell| printable(cell)).to_vec());
+    }
+    output::table(&rows)
+}
+
+fn describe(Restored { game, waiting, replaced }: &Restored) -> String {
+    let SetAsideGame { name, game: kind, summary, unranked, .. } = game;
+    if *waiting {
+        return format!("{name} is in a {kind} game. This one is restored when they leave it.");
+    }
+    let rank = if *unranked { ", unranked" } else { "" };
+    let mut words = format!("Restored {name}'s {kind} game: {}{rank}.", printable(summary));
+    if let Some(id) = replaced {
+        words += &format!(" The game that it replaced is set aside, with the id {id}.");
+    }
+    words
 }

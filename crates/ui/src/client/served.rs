@@ -15,7 +15,7 @@ use crate::settings::action::Action;
 use crate::topics::Topic;
 use crate::{
     Board, Call, Capabilities, Entrant, Input, Key, NewGame, Presence, Request, Said, Settings,
-    Subject,
+    Subject, Venue,
 };
 
 impl Client {
@@ -59,6 +59,11 @@ impl Client {
     pub fn show_scores(&mut self, board: Board, entrants: Vec<Entrant>) {
         self.dialogs.clear();
         self.push(OnlineTopic::Scores(board, entrants).into());
+    }
+
+    /// Says why a game cannot be loaded, and offers a way to start another.
+    pub fn offer_set_aside(&mut self, venue: Venue, reason: String) {
+        self.push(OnlineTopic::Unloadable(venue, reason).into());
     }
 
     pub fn show_morgue(&mut self, text: String) {

@@ -90,6 +90,8 @@ pub struct Entrant {
 pub enum Call {
     /// Goes on with the unfinished game there or, if there is none, starts this one.
     Enter(Venue, Option<NewGame>),
+    /// Takes a game that cannot be loaded out of play, so that another can be started.
+    SetAside(Venue),
     Watch(String),
     AllowWatching(bool),
     Say(Audience, String),

@@ -1,7 +1,7 @@
 //! The lobby's menu, and the dialogs about other people and their games.
 
 use tickdelve_rules::Rules;
-use tickdelve_rules::grammar::{indefinite, printable};
+use tickdelve_rules::grammar::{capitalised, indefinite, printable};
 use tickdelve_sim::Build;
 
 use super::{Audience, Board, Call, Entrant, Lodgings, Online, Venue};
@@ -25,6 +25,8 @@ pub(crate) enum OnlineTopic {
     Lobby,
     /// A character that is chosen above this dialog starts in its venue.
     Start(Venue),
+    /// With the reason.
+    Unloadable(Venue, String),
     Company,
     Chat,
     Scores(Board, Vec<Entrant>),
@@ -43,6 +45,7 @@ impl OnlineTopic {
             (Self::Lobby, Subject::Lobby(_, lodgings)) => lobby(lodgings, online),
             (Self::Start(venue), Subject::Lobby(rules, own)) => start(rules, own, *venue),
             (Self::Lobby | Self::Start(_), _) => Dialog::default(),
+            (Self::Unloadable(venue, reason), _) => unloadable(*venue, reason),
             (Self::Company, _) => company(online, matches!(subject, Subject::Lobby(..))),
             (Self::Chat, _) => chat(online),
             (Self::Scores(board, entrants), _) => scores(*board, entrants),
@@ -126,6 +129,21 @@ fn start(rules: &Rules, lodgings: &Lodgings, venue: Venue) -> Dialog {
         }
         _ => {}
     }
+    dialog
+}
+
+fn unloadable(venue: Venue, reason: &str) -> Dialog {
+    let mut dialog = Dialog::new(venue.title());
+    dialog.text(plain(capitalised(&printable(reason))));
+    dialog.gap();
+    dialog.text(plain(match venue {
+        Venue::Daily => {
+            "You can set it aside instead. It still counts as that day's try, and only the host \
+             can put it back."
+        }
+        _ => "To start another, you can set it aside. Only the host can put it back.",
+    }));
+    dialog.button(Key::Char('Y'), "set it aside", call(Call::SetAside(venue)));
     dialog
 }
 

@@ -23,6 +23,10 @@ use crate::link::{Message, Reply};
 use crate::{Denial, Login};
 
 const LARGEST_SAVE: usize = 8 << 20;
+const SAVE_HEADERS: [(header::HeaderName, &str); 2] = [
+    (header::CONTENT_TYPE, "application/octet-stream"),
+    (header::CONTENT_DISPOSITION, "attachment; filename=\"current.save\""),
+];
 /// Saves that the process holds in memory on their way in or out.
 static MOVING_SAVES: Semaphore = Semaphore::const_new(8);
 
@@ -176,13 +180,32 @@ pub(super) async fn remove_key(
     keys(house, Bearer(login)).await
 }
 
+pub(super) async fn describe_save(
+    State(house): Here,
+    Bearer(Login { account, .. }): Bearer,
+) -> Answer {
+    let run = ask_hall(&house, |reply| Message::DescribeSave { account, reply }).await?;
+    Ok(Json(json!({ "run": run })))
+}
+
+/// `HEAD`. It would otherwise be answered by [`export_save`], which unranks the run.
+pub(super) async fn check_save(
+    State(house): Here,
+    Bearer(Login { account, .. }): Bearer,
+) -> Result<impl IntoResponse, Refusal> {
+    match ask_hall(&house, |reply| Message::DescribeSave { account, reply }).await? {
+        Some(_) => Ok(SAVE_HEADERS),
+        None => Err(Refusal::new(StatusCode::CONFLICT, "you have no private run")),
+    }
+}
+
 pub(super) async fn export_save(
     State(house): Here,
     Bearer(Login { account, .. }): Bearer,
 ) -> Result<impl IntoResponse, Refusal> {
     let _moving = MOVING_SAVES.try_acquire().map_err(|_| Denial::Busy)?;
     let save = ask_hall(&house, |reply| Message::ExportSave { account, reply }).await?;
-    Ok(([(header::CONTENT_DISPOSITION, "attachment; filename=\"current.save\"")], save))
+    Ok((SAVE_HEADERS, save))
 }
 
 pub(super) async fn import_save(

@@ -66,7 +66,8 @@ fn routes(house: &Arc<House>) -> Router {
         .route("/api/logout", post(api::log_out))
         .route("/api/password", post(api::change_password))
         .route("/api/keys", get(api::keys).post(api::add_key).delete(api::remove_key))
-        .route("/api/save", get(api::export_save).put(api::import_save))
+        .route("/api/save", get(api::export_save).head(api::check_save).put(api::import_save))
+        .route("/api/save/summary", get(api::describe_save))
         .route("/ws/screen", get(socket::screen))
         .route("/ws/bot", get(socket::bot))
         .route_layer(middleware::from_fn_with_state(Arc::clone(house), caller::vet));

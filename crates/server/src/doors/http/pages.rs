@@ -60,6 +60,8 @@ pub(super) async fn file(uri: Uri) -> Result<impl IntoResponse, Refusal> {
 pub(super) async fn health(State(house): State<Arc<House>>) -> impl IntoResponse {
     if house.to_hall.is_closed() || house.to_hall.capacity() == 0 {
         (StatusCode::SERVICE_UNAVAILABLE, "the game is not taking input\n")
+    } else if !house.storage.is_well() {
+        (StatusCode::SERVICE_UNAVAILABLE, "the database is failing; see the log\n")
     } else {
         (StatusCode::OK, "ok\n")
     }

@@ -1,6 +1,6 @@
 //! Unfinished games, and the daily seeds.
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, bail};
 use ring::rand::{SystemRandom, generate};
 use rusqlite::{OptionalExtension, params};
 use tickdelve_rules::grammar::capitalised;
@@ -9,7 +9,9 @@ use tickdelve_store::Run;
 use tickdelve_ui::{Lodgings, Venue};
 use tickdelve_worldgen::Seed;
 
-use super::{Shelf, day_of, seconds_now};
+use super::unsaved::CANNOT_SAVE;
+use super::{DAY, RunState, Shelf, day_of, seconds_now};
+use crate::database::set_aside;
 use crate::hall::AccountId;
 
 /// An unfinished game.
@@ -61,6 +63,11 @@ impl Shelf {
         account: AccountId,
         venue: Venue,
     ) -> Result<Option<Stored<Vec<u8>>>> {
+        match self.unsaved.latest_of_run(account, venue) {
+            Some(RunState::Unfinished(run)) => return Ok(Some(run.holding(run.contents.clone()))),
+            Some(RunState::Ended(..)) => bail!(CANNOT_SAVE),
+            None => {}
+        }
         let query = "SELECT summary, started, unranked, contents FROM games WHERE account = ? AND venue = ?";
         let stored = self.db.query_row(query, params![account, venue.id()], |row| {
             let (summary, started, unranked, contents) = row.try_into()?;
@@ -87,35 +94,73 @@ impl Shelf {
         Ok(self.db.execute(change, params![account, venue.id()]).map(drop)?)
     }
 
-    pub(in crate::hall) fn set_aside(&self, account: AccountId, venue: Venue) -> Result<()> {
-        tracing::warn!(account, venue = venue.id(), "a game that cannot be loaded is set aside");
+    pub(in crate::hall) fn set_aside(
+        &self,
+        account: AccountId,
+        venue: Venue,
+        reason: &str,
+    ) -> Result<()> {
+        self.unsaved.ensure_none_of(account, venue)?;
+        self.atomically(|| set_aside::set_aside(&self.db, account, venue.id(), reason))
+    }
+
+    /// Those that an operator has asked for, each with its id.
+    pub(super) fn games_to_restore(&self) -> Result<Vec<(i64, AccountId, Venue)>> {
+        let mut query = self.db.prepare_cached(
+            "SELECT id, account FROM games_set_aside WHERE restoring AND venue = ?",
+        )?;
+        let mut wanted = Vec::new();
+        for venue in Venue::ALL {
+            for game in
+                query.query_map([venue.id()], |row| Ok((row.get(0)?, row.get(1)?, venue)))?
+            {
+                wanted.push(game?);
+            }
+        }
+        Ok(wanted)
+    }
+
+    pub(in crate::hall) fn restore(&self, id: i64, account: AccountId, venue: Venue) -> Result<()> {
+        self.unsaved.ensure_none_of(account, venue)?;
+        // It may have been asked for again while the first request was on its way.
+        if self.games_to_restore()?.contains(&(id, account, venue)) {
+            self.atomically(|| set_aside::restore(&self.db, id))?;
+        }
+        Ok(())
+    }
+
+    /// Makes `run` the account's private run. The one that it had is set aside.
+    pub(in crate::hall) fn upload(&self, account: AccountId, run: &Stored<Vec<u8>>) -> Result<()> {
+        self.unsaved.ensure_none_of(account, Venue::Private)?;
         self.atomically(|| {
-            let copy =
-                "INSERT INTO games_set_aside SELECT * FROM games WHERE account = ? AND venue = ?";
-            self.db.execute(copy, params![account, venue.id()])?;
-            self.delete_game(account, venue)
+            set_aside::set_aside_for_upload(&self.db, account, Venue::Private.id())?;
+            self.keep_game(account, Venue::Private, run)
         })
     }
 
-    /// Gives the account's private run, which from now on is not ranked.
-    pub(in crate::hall) fn unrank(&self, account: AccountId) -> Result<Option<Stored<Vec<u8>>>> {
+    /// From now on, the account's private run is not ranked.
+    pub(in crate::hall) fn unrank(&self, account: AccountId) -> Result<()> {
+        self.unsaved.ensure_none_of(account, Venue::Private)?;
         let change = "UPDATE games SET unranked = 1 WHERE account = ? AND venue = ?";
-        self.db.execute(change, params![account, Venue::Private.id()])?;
-        self.game(account, Venue::Private)
+        Ok(self.db.execute(change, params![account, Venue::Private.id()]).map(drop)?)
     }
 
     pub(in crate::hall) fn lodgings(&self, account: AccountId) -> Result<Lodgings> {
         let today = day_of(seconds_now());
         let mut lodgings = Lodgings {
-            daily_is_spent: self.has_played(account, today)?,
+            daily_is_spent: self.has_spent_daily(account, today)?,
             yesterdays_seed: self.seed_of(today.saturating_sub(1))?,
             ..Lodgings::default()
         };
         let mut query =
             self.db.prepare_cached("SELECT summary FROM games WHERE account = ? AND venue = ?")?;
         for (venue, summary) in Venue::ALL.into_iter().zip(&mut lodgings.unfinished) {
-            *summary =
-                query.query_row(params![account, venue.id()], |row| row.get(0)).optional()?;
+            *summary = match self.unsaved.summary(account, venue) {
+                Some(newer) => Some(newer.to_owned()),
+                None => {
+                    query.query_row(params![account, venue.id()], |row| row.get(0)).optional()?
+                }
+            };
         }
         Ok(lodgings)
     }
@@ -126,6 +171,15 @@ impl Shelf {
             .db
             .prepare_cached("SELECT 1 FROM scores WHERE account = ? AND venue = ? AND day = ?")?;
         Ok(query.exists(params![account, Venue::Daily.id(), day])?)
+    }
+
+    /// A try that was set aside counts, since its player has seen some of the dungeon.
+    pub(in crate::hall) fn has_spent_daily(&self, account: AccountId, day: u64) -> Result<bool> {
+        let mut query = self.db.prepare_cached(
+            "SELECT 1 FROM games_set_aside WHERE account = ? AND venue = ? AND started / ? = ?",
+        )?;
+        Ok(self.has_played(account, day)?
+            || query.exists(params![account, Venue::Daily.id(), DAY, day])?)
     }
 
     /// Drawn when it is first asked for.

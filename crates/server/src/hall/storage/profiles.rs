@@ -21,33 +21,46 @@ impl Shelf {
             let settings = Settings::parse(row.get::<_, String>(0)?.into_bytes());
             Ok(Profile { settings: settings.unwrap_or_default(), allows_watching: row.get(1)? })
         });
-        Ok(profile.optional()?.unwrap_or_default())
+        let mut profile = profile.optional()?.unwrap_or_default();
+        if let Some(settings) = self.unsaved.settings.get(&account) {
+            profile.settings = settings.clone();
+        }
+        if let Some(&allowed) = self.unsaved.allows_watching.get(&account) {
+            profile.allows_watching = allowed;
+        }
+        Ok(profile)
     }
 
-    pub(in crate::hall) fn keep_settings(
-        &self,
-        account: AccountId,
-        settings: &Settings,
-    ) -> Result<()> {
-        let text = settings.written_over(Some(Vec::new())).map_err(Error::msg)?;
-        self.set(account, "settings", &text)
-    }
-
-    pub(in crate::hall) fn allow_watching(&self, account: AccountId, allowed: bool) -> Result<()> {
-        self.set(account, "allows_watching", &allowed)
+    pub(super) fn store_unsaved_profiles(&self) -> Result<()> {
+        for (&account, settings) in &self.unsaved.settings {
+            let text = settings.written_over(Some(Vec::new())).map_err(Error::msg)?;
+            self.set(account, "settings", &text)?;
+        }
+        for (&account, allowed) in &self.unsaved.allows_watching {
+            self.set(account, "allows_watching", allowed)?;
+        }
+        for (account, news) in &self.unsaved.news_read {
+            let change = "UPDATE profiles SET news = NULL WHERE account = ? AND news = ?";
+            self.db.execute(change, params![account, news])?;
+        }
+        for (&account, news) in &self.unsaved.news {
+            self.leave_news(account, news)?;
+        }
+        Ok(())
     }
 
     pub(super) fn leave_news(&self, account: AccountId, news: &str) -> Result<()> {
         self.set(account, "news", &news)
     }
 
-    pub(in crate::hall) fn take_news(&self, account: AccountId) -> Result<Option<String>> {
+    /// Only news that is on the disk, since it tells of a death.
+    pub(in crate::hall) fn take_news(&mut self, account: AccountId) -> Result<Option<String>> {
         let query = "SELECT news FROM profiles WHERE account = ? AND news NOT NULL";
-        let news = self.db.query_row(query, [account], |row| row.get(0)).optional()?;
-        if news.is_some() {
-            self.set(account, "news", &None::<String>)?;
-        }
-        Ok(news)
+        let news: Option<String> =
+            self.db.query_row(query, [account], |row| row.get(0)).optional()?;
+        let Some(news) = news else { return Ok(None) };
+        let was_read = self.unsaved.news_read.insert(account, news.clone()).as_ref() == Some(&news);
+        Ok(if was_read { None } else { Some(news) })
     }
 
     fn set(&self, account: AccountId, column: &'static str, value: &dyn ToSql) -> Result<()> {

@@ -15,18 +15,18 @@ const LARGEST: i64 = 16 << 20;
 const UNFINISHED: &str = "account = ?1 AND score IS NULL AND venue = ?2";
 
 impl Shelf {
-    /// The bytes that an unfinished game's recording has so far.
-    pub(in crate::hall) fn recorded(&self, account: AccountId, venue: Venue) -> Result<i64> {
+    pub(in crate::hall) fn has_recording(&self, account: AccountId, venue: Venue) -> Result<bool> {
+        Ok(self.unsaved.latest_of_run(account, venue).is_some()
+            || self.recorded(account, venue)? > 0)
+    }
+
+    /// The bytes that an unfinished game's recording has on the disk.
+    fn recorded(&self, account: AccountId, venue: Venue) -> Result<i64> {
         let query = format!("SELECT coalesce(sum(length(bytes)), 0) FROM reels WHERE {UNFINISHED}");
         Ok(self.db.query_row(&query, params![account, venue.id()], |row| row.get(0))?)
     }
 
-    pub(in crate::hall) fn add_reel(
-        &self,
-        account: AccountId,
-        venue: Venue,
-        bytes: &[u8],
-    ) -> Result<()> {
+    pub(super) fn add_reel(&self, account: AccountId, venue: Venue, bytes: &[u8]) -> Result<()> {
         if !bytes.is_empty() && self.recorded(account, venue)? < LARGEST {
             let change = "INSERT INTO reels VALUES (NULL, ?, ?, NULL, ?)";
             self.db.execute(change, params![account, venue.id(), bytes])?;
@@ -34,7 +34,7 @@ impl Shelf {
         Ok(())
     }
 
-    pub(in crate::hall) fn drop_reels(&self, account: AccountId, venue: Venue) -> Result<()> {
+    pub(super) fn drop_reels(&self, account: AccountId, venue: Venue) -> Result<()> {
         let change = format!("DELETE FROM reels WHERE {UNFINISHED}");
         Ok(self.db.execute(&change, params![account, venue.id()]).map(drop)?)
     }

@@ -47,11 +47,12 @@ pub(in crate::hall) struct Filing {
     pub(in crate::hall) unseen: bool,
 }
 
-impl Shelf {
-    pub(in crate::hall) fn file(&self, filing: &Filing) -> Result<()> {
-        self.atomically(|| self.enter_score(filing))
-    }
+/// For a player who was not there to see it.
+pub(in crate::hall) fn news_of_ending(score: &Score) -> String {
+    format!("While you were away, your game ended: {}.", score.epitaph)
+}
 
+impl Shelf {
     /// The score takes the place of the unfinished game.
     pub(super) fn enter_score(&self, filing: &Filing) -> Result<()> {
         let Filing { account, venue, started, obituary: Obituary { score, morgue }, unseen } =
@@ -64,8 +65,7 @@ impl Shelf {
         )?;
         self.shelve_reels(*account, *venue, self.db.last_insert_rowid())?;
         if *unseen {
-            let news = format!("While you were away, your game ended: {}.", score.epitaph);
-            self.leave_news(*account, &news)?;
+            self.leave_news(*account, &news_of_ending(score))?;
         }
         self.delete_game(*account, *venue)
     }

@@ -2,15 +2,18 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Error, Result, anyhow};
+use anyhow::{Error, Result, anyhow, bail};
 use rusqlite::{OptionalExtension, params};
+use tickdelve_rules::schema::Branch;
 use tickdelve_sim::{Core, Sharing, StoredFloor, Traveller, World};
-use tickdelve_store::{from_record, to_record};
+use tickdelve_store::{Flaw, core_from_record, from_record, to_record};
 use tickdelve_ui::Venue;
 use tickdelve_worldgen::{Place, Seed};
 
+use super::unsaved::CANNOT_SAVE;
 use super::{Filing, Shelf, Stored, secret_seed};
-use crate::hall::AccountId;
+use crate::hall::set_aside::Unloadable;
+use crate::hall::{AccountId, contain};
 
 /// What must reach the disk wholly or not at all. `None` deletes.
 pub(in crate::hall) struct Commit {
@@ -40,28 +43,73 @@ impl Shelf {
         let Some(core) = core.optional()? else {
             return Ok(World::shared(rules, seed.map_or_else(secret_seed, Ok)?, sharing));
         };
-        let core = from_record(&rules, &core).map_err(|flaw| anyhow!("it {flaw}"))?;
-        let mut query = self.db.prepare("SELECT record FROM floors")?;
-        let floors = query.query_map([], |row| row.get::<_, Vec<u8>>(0))?;
-        let floors = floors
-            .map(|record| from_record(&rules, &record?).map_err(|flaw| anyhow!("a floor {flaw}")));
-        let floors = floors.collect::<Result<_>>()?;
+        let mut core = core_from_record(&rules, &core)
+            .map_err(|flaw| anyhow!("it {flaw}; restore the database from a backup"))?;
+        let mut floors = Vec::new();
+        for (place, record) in self.floor_records()? {
+            match self.floor(&core, &record, sharing) {
+                Ok(floor) => floors.push(floor),
+                Err(flaw) => self.set_floor_aside(&mut core, place, &flaw)?,
+            }
+        }
+        core.add_new_content(&rules);
         World::reassemble(rules, core, floors, sharing).map_err(Error::msg)
     }
 
-    /// One that cannot be read is set aside, so that its player can start another.
+    /// Those of a branch that is gone are left out. Nothing writes over them, so they wait for it.
+    fn floor_records(&self) -> Result<Vec<(Place, Vec<u8>)>> {
+        let mut query = self.db.prepare("SELECT branch, level, record FROM floors")?;
+        let mut records = Vec::new();
+        for row in query.query_map([], |row| <(String, u8, Vec<u8>)>::try_from(row))? {
+            let (branch, level, record) = row?;
+            if let Ok(branch) = self.rules.find::<Branch>(&branch) {
+                records.push((Place { branch, level }, record));
+            }
+        }
+        Ok(records)
+    }
+
+    /// It is tried in a world of its own, so that whatever is wrong with it costs only this floor.
+    fn floor(&self, core: &Core, record: &[u8], sharing: Sharing) -> Result<StoredFloor, Flaw> {
+        let floor: StoredFloor = from_record(&self.rules, record)?;
+        let trial = contain("loading a floor", || {
+            World::reassemble(self.rules.clone(), core.clone(), vec![floor.clone()], sharing)
+        });
+        match trial.unwrap_or(Err("it does not fit the rules")) {
+            Ok(_) => Ok(floor),
+            Err(cause) => Err(Flaw::Damaged(cause.to_owned())),
+        }
+    }
+
+    fn set_floor_aside(&self, core: &mut Core, place: Place, flaw: &Flaw) -> Result<()> {
+        let (branch, level) = (self.rules.key(place.branch), place.level);
+        tracing::warn!(branch, level, "a floor is set aside and made anew, because it {flaw}");
+        core.renew_floor(place);
+        let core = to_record(&self.rules, core)?;
+        self.atomically(|| {
+            self.db.execute(
+                "INSERT INTO floors_set_aside SELECT branch, level, record, ?, unixepoch()
+                 FROM floors WHERE branch = ? AND level = ?",
+                params![flaw.to_string(), branch, level],
+            )?;
+            let delete = "DELETE FROM floors WHERE branch = ? AND level = ?";
+            self.db.execute(delete, params![branch, level])?;
+            Ok(self.db.execute("REPLACE INTO world VALUES (1, ?)", [core]).map(drop)?)
+        })
+    }
+
     pub(in crate::hall) fn traveller(
         &self,
         account: AccountId,
     ) -> Result<Option<Stored<Traveller>>> {
-        let Some(stored) = self.game(account, Venue::Shared)? else { return Ok(None) };
-        match from_record(&self.rules, &stored.contents) {
-            Ok(traveller) => Ok(Some(stored.holding(traveller))),
-            Err(flaw) => {
-                self.set_aside(account, Venue::Shared)?;
-                Err(anyhow!("your character has been set aside, since it {flaw}"))
-            }
+        match self.unsaved.world.as_ref().and_then(|world| world.travellers.get(&account)) {
+            Some(Some(stored)) => return Ok(Some(stored.holding(stored.contents.clone()))),
+            Some(None) => bail!(CANNOT_SAVE),
+            None => {}
         }
+        let Some(stored) = self.game(account, Venue::Shared)? else { return Ok(None) };
+        let traveller = from_record(&self.rules, &stored.contents).map_err(Unloadable)?;
+        Ok(Some(stored.holding(traveller)))
     }
 
     pub(super) fn commit(&self, commit: &Commit) -> Result<()> {

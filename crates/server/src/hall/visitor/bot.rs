@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 use tickdelve_agent::{self as agent, Complaint, Reply};
 use tickdelve_rules::Rules;
 use tickdelve_sim::{Build, View};
@@ -32,6 +32,8 @@ pub(super) struct Bot {
     /// Only in the shared world is a line sent unasked.
     is_live: bool,
     was_ready: bool,
+    pub(super) is_paused: bool,
+    last_line: String,
 }
 
 /// The requests that only a server knows.
@@ -40,6 +42,9 @@ pub(super) struct Bot {
 enum Word {
     Enter(Entrance),
     Leave {},
+    SetAside {
+        game: String,
+    },
     Look {},
     Say {
         text: String,
@@ -66,6 +71,18 @@ struct Line<T> {
     contents: T,
     /// How many of the bot's lines this one comes after.
     answered: u64,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    paused: bool,
+}
+
+/// What an earlier line showed, with nothing newer but the server's own remarks.
+#[derive(Serialize)]
+struct Repeat {
+    #[serde(flatten)]
+    earlier: Map<String, Value>,
+    events: VecDeque<Value>,
+    #[serde(flatten)]
+    complaint: Option<Complaint>,
 }
 
 #[derive(Serialize)]
@@ -89,6 +106,8 @@ impl Bot {
             company,
             is_live,
             was_ready: true,
+            is_paused: false,
+            last_line: String::new(),
         }
     }
 
@@ -128,11 +147,20 @@ impl Bot {
         })
     }
 
+    pub(super) fn take_request_to_leave(&mut self) -> Option<Request> {
+        let line = self.lines.pop_front()?;
+        self.answered += 1;
+        match Word::deserialize(agent::parse_line(line.as_bytes()).ok()?) {
+            Ok(Word::Leave {}) => Some(Request::Menu),
+            _ => None,
+        }
+    }
+
     fn read(&mut self, line: &str, subject: Subject<'_>) -> Result<Option<Request>> {
         let value = agent::parse_line(line.as_bytes())?;
         if matches!(
             value["do"].as_str(),
-            Some("enter" | "leave" | "look" | "say" | "allow-watching")
+            Some("enter" | "leave" | "set-aside" | "look" | "say" | "allow-watching")
         ) {
             return Word::deserialize(value)?.request(subject);
         }
@@ -161,6 +189,10 @@ impl Bot {
 
     pub(super) fn leave(&mut self) {
         self.is_live = false;
+        if self.is_paused {
+            // They may tell of an end that is not yet on the disk.
+            self.events.retain(is_from_outside_the_game);
+        }
     }
 
     pub(super) fn has_become_ready(&mut self, view: View<'_>) -> bool {
@@ -193,9 +225,21 @@ impl Bot {
         }
     }
 
-    fn send(&self, contents: impl Serialize) {
-        let line = Line { contents, answered: self.answered };
-        self.outbox.send(serde_json::to_string(&line).expect("a line is plain data"));
+    pub(super) fn repeat_last_view(&mut self) {
+        let mut earlier: Map<_, _> = serde_json::from_str(&self.last_line).unwrap_or_default();
+        earlier
+            .retain(|key, _| ["view", "lobby", "actions", "aut", "over"].contains(&key.as_str()));
+        let events;
+        (events, self.events) =
+            take(&mut self.events).into_iter().partition(is_from_outside_the_game);
+        let complaint = self.complaint.take();
+        self.send(Repeat { earlier, events, complaint });
+    }
+
+    fn send(&mut self, contents: impl Serialize) {
+        let line = Line { contents, answered: self.answered, paused: self.is_paused };
+        self.last_line = serde_json::to_string(&line).expect("a line is plain data");
+        self.outbox.send(self.last_line.clone());
     }
 
     fn lobby(&self, lodgings: &Lodgings) -> Value {
@@ -210,13 +254,25 @@ impl Bot {
     }
 }
 
+fn is_from_outside_the_game(event: &Value) -> bool {
+    event["type"] == "notice" || event["type"] == "chat"
+}
+
+fn venue_named(id: &str) -> Result<Venue> {
+    let venue = Venue::ALL.into_iter().find(|venue| venue.id() == id);
+    venue.context("`game` is shared, private or daily")
+}
+
 impl Word {
     fn request(self, subject: Subject<'_>) -> Result<Option<Request>> {
         let call = match (self, subject) {
             (Self::Look {}, _) => return Ok(None),
             (Self::Leave {}, _) => return Ok(Some(Request::Menu)),
             (Self::Enter(entrance), Subject::Lobby(rules, _)) => entrance.call(rules)?,
-            (Self::Enter(_), _) => bail!("you are in a game; leave it first"),
+            (Self::SetAside { game }, Subject::Lobby(..)) => Call::SetAside(venue_named(&game)?),
+            (Self::Enter(_) | Self::SetAside { .. }, _) => {
+                bail!("you are in a game; leave it first")
+            }
             (Self::AllowWatching { on }, _) => Call::AllowWatching(on),
             (Self::Say { text, party }, _) => {
                 let most = Said::LONGEST;
@@ -233,8 +289,7 @@ impl Word {
 
 impl Entrance {
     fn call(self, rules: &Rules) -> Result<Call> {
-        let venue = Venue::ALL.into_iter().find(|venue| venue.id() == self.game);
-        let venue = venue.context("`game` is shared, private or daily")?;
+        let venue = venue_named(&self.game)?;
         let mut build = Build::standard(rules);
         build.species = self.species.map_or(Ok(build.species), |id| rules.find(&id))?;
         build.background = self.background.map_or(Ok(build.background), |id| rules.find(&id))?;

@@ -9,10 +9,13 @@ use std::time::Duration;
 
 use ratatui::layout::Size;
 use tickdelve_sim::{Refusal, View};
-use tickdelve_ui::{Board, Client, Ending, Entrant, Input, Presence, Request, Said, Subject};
+use tickdelve_ui::{
+    Board, Client, Ending, Entrant, Input, Presence, Request, Said, Subject, Venue,
+};
 
 use super::AccountId;
-use super::storage::{Keeper, Profile};
+use super::pause::Pause;
+use super::storage::{Keeper, Profile, Write};
 use crate::link::{Kind, LinkId};
 use bot::Bot;
 use screen::Screen;
@@ -49,6 +52,7 @@ pub(super) struct Visitor {
     is_expectant: bool,
     has_concluded: bool,
     frames_unlooked: u8,
+    pause: Option<Pause>,
 }
 
 enum Face {
@@ -74,6 +78,7 @@ impl Visitor {
             is_expectant,
             has_concluded,
             frames_unlooked: 0,
+            pause: None,
         }
     }
 
@@ -117,6 +122,10 @@ impl Visitor {
             Face::Screen(screen) => screen.take_input(subject),
             Face::Bot(bot) => bot.take_input(subject),
         };
+        if self.is_paused() && matches!(request, Some(Request::Command(_))) {
+            self.refuse_for_pause();
+            return None;
+        }
         // A command may have to wait its turn, and a held key gives many. It is the effect that
         // must be shown at once.
         let awaits_effect = matches!(request, Some(Request::Command(_))) && !self.is_bot();
@@ -124,6 +133,48 @@ impl Visitor {
         self.staleness =
             self.staleness.max(if awaits_effect { Staleness::Stale } else { Staleness::Urgent });
         request
+    }
+
+    /// For while its game cannot be shown. In a pause it can leave, and other inputs are dropped so
+    /// that they are not played afterwards. Otherwise the wait is short, and they wait too.
+    pub(super) fn take_input_without_view(&mut self) -> Option<Request> {
+        if !self.is_paused() || !self.has_input() {
+            return None;
+        }
+        let request = match &mut self.face {
+            Face::Screen(screen) => screen.take_request_to_leave(),
+            Face::Bot(bot) => bot.take_request_to_leave(),
+        };
+        self.staleness = Staleness::Urgent;
+        if request.is_none() {
+            self.refuse_for_pause();
+        }
+        request
+    }
+
+    /// A screen shows the pause all the time, so only a bot needs an answer in words.
+    fn refuse_for_pause(&mut self) {
+        if let Face::Bot(bot) = &mut self.face {
+            bot.complain(anyhow::Error::msg(Pause::notice(self.pause)));
+        }
+        self.staleness = Staleness::Urgent;
+    }
+
+    pub(super) fn is_paused(&self) -> bool {
+        self.pause.is_some()
+    }
+
+    /// Tells of it, if it is a change.
+    pub(super) fn set_pause(&mut self, pause: Option<Pause>) {
+        if std::mem::replace(&mut self.pause, pause) == pause {
+            return;
+        }
+        let notice = Pause::notice(pause);
+        self.receive(Tiding::Said(Arc::new(Said::Notice(notice.to_owned()))));
+        match &mut self.face {
+            Face::Screen(screen) => screen.set_banner(pause.map(|_| notice)),
+            Face::Bot(bot) => bot.is_paused = pause.is_some(),
+        }
     }
 
     pub(super) fn enter(&mut self, view: View<'_>) {
@@ -220,6 +271,15 @@ impl Visitor {
         self.staleness = Staleness::Urgent;
     }
 
+    /// As [`Self::report`], for a game that cannot be loaded.
+    pub(super) fn offer_set_aside(&mut self, venue: Venue, trouble: String) {
+        match &mut self.face {
+            Face::Screen(screen) => screen.client.offer_set_aside(venue, trouble),
+            Face::Bot(bot) => bot.complain(anyhow::Error::msg(trouble)),
+        }
+        self.staleness = Staleness::Urgent;
+    }
+
     pub(super) fn show_scores(&mut self, board: Board, entrants: &[Entrant]) {
         self.on_screen(|client| client.show_scores(board, entrants.to_vec()));
     }
@@ -264,6 +324,15 @@ impl Visitor {
         }
     }
 
+    /// Tells of the pause, and gives away nothing of a game whose end is not yet on the disk.
+    pub(super) fn draw_pause_only(&mut self) {
+        self.staleness = Staleness::Fresh;
+        match &mut self.face {
+            Face::Screen(screen) => screen.draw_banner_only(),
+            Face::Bot(bot) => bot.repeat_last_view(),
+        }
+    }
+
     /// Sends what was drawn. That wakes its door, which would take a core from those still drawing.
     pub(super) fn hand_over(&mut self) {
         if let Face::Screen(screen) = &mut self.face {
@@ -281,8 +350,7 @@ impl Visitor {
         if let Face::Screen(screen) = &mut self.face
             && let Some(settings) = screen.take_changed_settings()
         {
-            let account = self.account;
-            keeper.note(move |shelf| shelf.keep_settings(account, &settings));
+            keeper.write(Write::Settings(self.account, Box::new(settings)));
         }
     }
 

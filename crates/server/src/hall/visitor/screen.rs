@@ -4,8 +4,10 @@ use std::collections::VecDeque;
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect, Size};
+use ratatui::style::{Color, Style};
+use ratatui::widgets::{Clear, Paragraph, Widget, Wrap};
 use tickdelve_sim::View;
-use tickdelve_ui::{Capabilities, Client, Input, Request, Settings, Subject};
+use tickdelve_ui::{Capabilities, Client, Input, Key, Request, Settings, Subject};
 
 use super::viewing::Viewing;
 use super::{Staleness, Tiding};
@@ -30,6 +32,9 @@ pub(super) struct Screen {
     /// Drawn, with its speech, and not yet handed to the door.
     picture: Option<(Buffer, Vec<String>)>,
     pub(super) viewing: Option<Box<Viewing>>,
+    /// Stays over the top of the screen.
+    banner: Option<&'static str>,
+    is_banner_new: bool,
 }
 
 impl Screen {
@@ -48,6 +53,8 @@ impl Screen {
             quiet_changes: 0,
             picture: None,
             viewing: None,
+            banner: None,
+            is_banner_new: false,
         }
     }
 
@@ -109,6 +116,16 @@ impl Screen {
         is_heeded.then(|| self.client.handle(subject, input))?
     }
 
+    pub(super) fn take_request_to_leave(&mut self) -> Option<Request> {
+        let input = self.inputs.pop_front()?;
+        self.answered = self.answered.wrapping_add(1);
+        match input {
+            Input::Key(Key::Ctrl('c')) => Some(Request::Quit),
+            Input::Key(Key::Esc) => Some(Request::Menu),
+            _ => None,
+        }
+    }
+
     pub(super) fn observe(&mut self, view: View<'_>) {
         self.quiet_changes += 1;
         let is_quiet = view.is_shared() && view.events().is_empty();
@@ -124,7 +141,22 @@ impl Screen {
             Some(viewing) => viewing.draw(&mut buffer),
             None => self.client.draw(subject, &mut buffer),
         }
+        if let Some(banner) = self.banner {
+            draw_banner(banner, &mut buffer);
+        }
         self.picture = Some((buffer, self.client.take_speech(subject)));
+    }
+
+    pub(super) fn set_banner(&mut self, banner: Option<&'static str>) {
+        (self.banner, self.is_banner_new) = (banner, true);
+    }
+
+    pub(super) fn draw_banner_only(&mut self) {
+        let mut buffer = Buffer::empty(Rect::from((Position::ORIGIN, self.size)));
+        let text = format!("{} Esc goes to the lobby.", self.banner.unwrap_or_default());
+        draw_banner(&text, &mut buffer);
+        let is_new = std::mem::take(&mut self.is_banner_new);
+        self.picture = Some((buffer, if is_new { vec![text] } else { Vec::new() }));
     }
 
     pub(super) fn hand_over(&mut self) {
@@ -132,4 +164,12 @@ impl Screen {
             self.outbox.show(buffer, speech, self.answered);
         }
     }
+}
+
+fn draw_banner(text: &str, buffer: &mut Buffer) {
+    let rows = (text.len() as u16).div_ceil(buffer.area.width.saturating_sub(8).max(1));
+    let area = Rect { height: rows.min(buffer.area.height), ..buffer.area };
+    Clear.render(area, buffer);
+    let style = Style::new().fg(Color::Black).bg(Color::Yellow);
+    Paragraph::new(text).style(style).centered().wrap(Wrap { trim: true }).render(area, buffer);
 }

@@ -24,10 +24,15 @@ pub(super) const ESC: &str = "\x1b";
 const PATIENCE: Duration = Duration::from_secs(60);
 
 /// Characters live whatever the seed brings.
-pub(super) static RULES: LazyLock<Arc<Rules>> = LazyLock::new(|| {
-    let pack = Pack::from_text("sturdy", "[tuning.character.props]\nmax-hp = 5000\ndamage = 3\n");
-    Arc::new(load(&[pack]).into_result().unwrap())
-});
+pub(super) static RULES: LazyLock<Arc<Rules>> = LazyLock::new(|| rules_with(&[]));
+
+/// [`RULES`], with a pack for each of these texts.
+pub(super) fn rules_with(texts: &[&str]) -> Arc<Rules> {
+    let sturdy = Pack::from_text("sturdy", "[tuning.character.props]\nmax-hp = 5000\ndamage = 3\n");
+    let mut packs = vec![sturdy];
+    packs.extend(texts.iter().map(|text| Pack::from_text("more", text)));
+    Arc::new(load(&packs).into_result().unwrap())
+}
 
 type Act = Box<dyn FnOnce(&mut World, PlayerId) + Send>;
 
@@ -66,6 +71,8 @@ impl Probe for Prompter {
 }
 
 pub(super) struct Bench {
+    /// For the next [`Bench::reopen`].
+    pub(super) rules: Arc<Rules>,
     hall: Option<Hall>,
     to_hall: ToHall,
     script: Arc<Mutex<Script>>,
@@ -104,11 +111,16 @@ impl Bench {
 
     /// With these bytes as its database.
     pub(super) fn inheriting(database: &[u8]) -> Self {
+        Self::under(RULES.clone(), database)
+    }
+
+    pub(super) fn under(rules: Arc<Rules>, database: &[u8]) -> Self {
         let folder = TempDir::new().unwrap();
         std::fs::write(folder.path().join("server.db"), database).unwrap();
         let database = Database::open(folder.path()).unwrap();
         let (to_hall, script) = (link::channel().0, Arc::default());
-        let mut bench = Self { hall: None, to_hall, script, database, links: 0, _folder: folder };
+        let mut bench =
+            Self { rules, hall: None, to_hall, script, database, links: 0, _folder: folder };
         bench.reopen();
         bench
     }
@@ -119,12 +131,16 @@ impl Bench {
         let (to_hall, inbox) = link::channel();
         let probe = Box::new(Prompter(self.script.clone()));
         let options = Options { blow_limit: true, seed: Some(Seed::new(SEED)), probe };
-        self.hall = Some(Hall::open(RULES.clone(), &self.database, options, inbox).unwrap());
+        self.hall = Some(Hall::open(self.rules.clone(), &self.database, options, inbox).unwrap());
         self.to_hall = to_hall;
     }
 
     pub(super) fn close(&mut self) {
-        self.hall.take().unwrap().close().unwrap();
+        self.try_close().unwrap();
+    }
+
+    pub(super) fn try_close(&mut self) -> anyhow::Result<()> {
+        self.hall.take().unwrap().close()
     }
 
     pub(super) fn script(&self) -> MutexGuard<'_, Script> {
@@ -175,9 +191,11 @@ impl Bench {
     }
 
     pub(super) fn account(&self, name: &str) -> Account {
-        let add = "INSERT INTO accounts (name, password_hash, created) VALUES (?1, '', 0)
-                   ON CONFLICT DO UPDATE SET name = ?1 RETURNING id";
-        let id = self.sql().query_row(add, [name], |row| row.get(0)).unwrap();
+        let add =
+            "INSERT INTO accounts (name, password_hash, created) VALUES (?, '', 0) RETURNING id";
+        let id_from = |query| self.sql().query_row(query, [name], |row| row.get(0));
+        let id =
+            id_from("SELECT id FROM accounts WHERE name = ?").or_else(|_| id_from(add)).unwrap();
         Account { id, name: name.to_owned() }
     }
 
@@ -231,17 +249,26 @@ impl Bench {
 
     /// Returns once it has been greeted.
     pub(super) fn agent(&mut self, name: &str) -> Agent {
-        let (outbox, lines) = link::outbox();
-        let link = self.connect(name, Kind::Bot { outbox });
-        let mut agent = Agent { link, lines, sent: 0, heard: Vec::new(), closed: None };
+        let mut agent = self.connect_agent(name);
         assert!(self.until(|_| !agent.listen().heard.is_empty()));
         agent
     }
 
-    /// The first line that comes after this one.
-    pub(super) fn ask(&mut self, agent: &mut Agent, line: impl ToString) -> Value {
+    pub(super) fn connect_agent(&mut self, name: &str) -> Agent {
+        let (outbox, lines) = link::outbox();
+        let link = self.connect(name, Kind::Bot { outbox });
+        Agent { link, lines, sent: 0, heard: Vec::new(), closed: None }
+    }
+
+    /// Does not wait for the answer.
+    pub(super) fn tell(&self, agent: &mut Agent, line: impl ToString) {
         self.send(Message::Line(agent.link, line.to_string()));
         agent.sent += 1;
+    }
+
+    /// The first line that comes after this one.
+    pub(super) fn ask(&mut self, agent: &mut Agent, line: impl ToString) -> Value {
+        self.tell(agent, line.to_string());
         let (sent, before) = (agent.sent, agent.heard.len());
         let answer = |agent: &Agent| {
             agent.heard[before..].iter().find(|line| line["answered"] == sent).cloned()

@@ -135,3 +135,32 @@ fn settings_stay_with_the_account() {
     bench.press(&mut ann, "#");
     bench.sees(&mut ann, "stop others watching");
 }
+
+#[test]
+fn settings_changed_in_a_game_are_stored_at_once_and_a_second_login_gets_them() {
+    for start in ["wp", "pp", "dp"] {
+        let mut bench = Bench::new();
+        let mut first = bench.person("ann");
+        bench.press(&mut first, &format!("{start}Ob"));
+        let before = first.screen.clone();
+        let stored = |bench: &Bench| -> String {
+            let query = "SELECT ifnull(max(settings), '') FROM profiles";
+            bench.sql().query_row(query, [], |row| row.get(0)).unwrap()
+        };
+        assert!(bench.until(|bench| stored(bench).contains("unicode")), "{before}");
+
+        // The second login comes while the first still has a change on its way.
+        let key = tickdelve_ui::Input::Key(tickdelve_ui::Key::Char('b'));
+        bench.send(Message::Input(first.link, key));
+        bench.frames(1);
+        let second = bench.person("ann");
+        assert!(bench.until(|_| first.look().closed.is_some()));
+        bench.close();
+        assert_eq!(
+            second.screen.is_ascii(),
+            stored(&bench).contains("ascii"),
+            "{}",
+            stored(&bench)
+        );
+    }
+}

@@ -2,6 +2,8 @@
 
 mod bench;
 mod bots;
+mod content_changes;
+mod failing_storage;
 mod lobby;
 mod runs;
 mod samples;

@@ -197,3 +197,44 @@ fn a_run_is_recorded_across_restarts_and_its_player_can_seek_through_it() {
         bench.sees(&mut ann, words);
     }
 }
+
+#[test]
+fn an_upload_keeps_the_run_that_it_replaces_and_asking_about_a_run_changes_nothing() {
+    let mut bench = Bench::new();
+    let mut ann = bench.agent("ann");
+    enter(&mut bench, &mut ann, "private");
+    bench.ask(&mut ann, json!({ "do": "leave" }));
+    let (reply, answered) = oneshot::channel();
+    bench.send(Message::DescribeSave { account: bench.account("ann"), reply });
+    let run = answer(&mut bench, answered).unwrap().unwrap();
+    assert!(run.summary.ends_with("level 1, depth 1") && !run.unranked);
+    assert_eq!(bench.count("games WHERE unranked"), 0);
+
+    let early = export(&mut bench, "ann").unwrap();
+    enter(&mut bench, &mut ann, "private");
+    bench.ask(&mut ann, json!({ "do": "wait" }));
+    bench.ask(&mut ann, json!({ "do": "leave" }));
+    import(&mut bench, "ann", &early).unwrap();
+    let query = "SELECT contents FROM games_set_aside WHERE reason = 'replaced by an upload'";
+    let kept = bench.sql().query_row(query, [], |row| row.get(0)).unwrap();
+    let kept = tickdelve_store::Run::resume(kept, RULES.clone()).unwrap();
+    assert_eq!(kept.view().tally().actions, 1);
+
+    for _ in 0..20 {
+        bench.frames(10 * SECOND);
+        import(&mut bench, "ann", &early).unwrap();
+    }
+    assert_eq!(bench.count("games_set_aside"), 20);
+    assert_eq!(bench.count("games_set_aside WHERE id = 1") + bench.count("reels"), 0);
+}
+
+#[test]
+fn a_run_that_cannot_be_exported_stays_ranked() {
+    let mut bench = Bench::new();
+    let mut ann = bench.agent("ann");
+    enter(&mut bench, &mut ann, "private");
+    bench.ask(&mut ann, json!({ "do": "leave" }));
+    bench.sql().execute("UPDATE games SET contents = substr(contents, 1, 99)", []).unwrap();
+    assert!(export(&mut bench, "ann").unwrap_err().contains("is damaged"));
+    assert_eq!(bench.count("games WHERE NOT unranked"), 1);
+}

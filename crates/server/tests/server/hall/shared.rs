@@ -215,7 +215,7 @@ fn closing_saves_everything_and_what_was_dropped_is_still_there() {
 }
 
 #[test]
-fn a_character_that_cannot_be_read_is_set_aside_and_another_can_be_started() {
+fn a_character_that_cannot_be_read_is_left_alone_until_its_player_sets_it_aside() {
     let mut bench = Bench::new();
     bench.player("ann");
     bench.close();
@@ -225,7 +225,8 @@ fn a_character_that_cannot_be_read_is_set_aside_and_another_can_be_started() {
     let mut ann = bench.person("ann");
     bench.press(&mut ann, "w");
     bench.sees(&mut ann, "comes from a newer");
-    assert_eq!(bench.count("games_set_aside"), 1);
-    bench.press(&mut ann, &format!("{ESC}wp"));
+    assert_eq!((bench.count("games"), bench.count("games_set_aside")), (1, 0));
+    bench.press(&mut ann, "Ywp");
     bench.sees(&mut ann, "HP ");
+    assert_eq!(bench.count("games_set_aside"), 1);
 }
