@@ -133,6 +133,9 @@ pub struct Options {
     pub shared: bool,
     /// In real time, blows and shots do not need a frame each.
     pub unlimited_blows: bool,
+    /// Games of one seed that differ in this have the same dungeon, but other dice in play.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub luck: Option<u64>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -304,6 +307,14 @@ impl Plan {
     /// What a kind is called until it is identified. `None` for one that is known on sight.
     pub fn appearance(&self, kind: Id<ItemKind>) -> Option<&str> {
         self.appearances.get(kind).map(String::as_str)
+    }
+
+    /// The name of a stream that decides play and not the dungeon, and so differs with luck.
+    pub fn with_luck(&self, purpose: &str) -> String {
+        match self.options.luck {
+            Some(luck) => format!("{purpose}/{luck}"),
+            None => purpose.to_owned(),
+        }
     }
 
     /// A floor's random stream for one purpose. It depends on no other floor, and on no player.

@@ -11,6 +11,8 @@ pub(super) enum Deed {
     Broadcast,
     Start(AccountId),
     Transfer(AccountId),
+    /// Starting to watch, since the one watched is told each time.
+    Watch(AccountId),
 }
 
 impl Deed {
@@ -20,6 +22,7 @@ impl Deed {
             Self::Talk(_) => (5, 2 * SECOND),
             Self::Broadcast => (30, SECOND / 10),
             Self::Start(_) => (10, 5 * SECOND),
+            Self::Watch(_) => (10, 5 * SECOND),
             Self::Transfer(_) => (6, 10 * SECOND),
         }
     }

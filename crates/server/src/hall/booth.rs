@@ -16,8 +16,8 @@ use tickdelve_ui::{NewGame, Request, Said, Subject, Venue};
 use super::pause::Pause;
 use super::set_aside::Unloadable;
 use super::storage::{
-    Filing, Keeper, LastWords, RunState, RunWrite, Stored, Write, day_of, news_of_ending,
-    seconds_now, secret_seed,
+    Filing, Keeper, LastWords, RunState, RunWrite, Stored, Write, day_of, is_throwaway,
+    news_of_ending, seconds_now, secret_seed,
 };
 use super::visitor::{Staleness, Tiding, Visitor};
 use super::{AccountId, Errands, FAULT, contain};
@@ -193,6 +193,8 @@ impl Room {
         let unranked = venue == Venue::Private && seed.is_some();
         if venue == Venue::Daily {
             build.options = Default::default();
+            // Otherwise commands that worked for one account would work for any other.
+            build.options.luck = Some(secret_seed()?.number());
             seed = Some(self.keeper.ask(move |shelf| {
                 ensure!(
                     !shelf.has_spent_daily(account, day_of(started))?,
@@ -417,8 +419,13 @@ impl Room {
     fn file(&self, game: &mut Game) {
         let (account, venue) = (self.account, self.venue);
         let Run { started, unranked, .. } = game.run;
-        let is_late = venue == Venue::Daily && day_of(started) != day_of(seconds_now());
-        let obituary = game.last_words.obituary(game.run.view(), started, unranked || is_late);
+        let misses_the_board = match venue {
+            // With one try a day, nobody can fill its board with throwaway characters.
+            Venue::Daily => day_of(started) != day_of(seconds_now()),
+            _ => is_throwaway(game.run.view()),
+        };
+        let obituary =
+            game.last_words.obituary(game.run.view(), started, unranked || misses_the_board);
         let Some(obituary) = obituary else { return };
         let (points, news) = (obituary.score.points, Some(news_of_ending(&obituary.score)));
         let filing = Filing { account, venue, started, obituary, unseen: false };

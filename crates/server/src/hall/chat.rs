@@ -13,7 +13,7 @@ impl Hall {
     pub(super) fn say(&mut self, account: AccountId, to: Audience, text: &str) {
         let Some(guest) = self.guests.get(&account) else { return };
         let (from, text) = (guest.name.clone(), plain(text));
-        let hearers: Vec<_> = match to {
+        let mut hearers: Vec<_> = match to {
             Audience::All => self.guests.keys().copied().collect(),
             Audience::Party => self.realm.party(account),
         };
@@ -26,6 +26,8 @@ impl Hall {
         } else if to == Audience::All && !self.allowances.spend(Deed::Broadcast, self.now) {
             self.notify(account, "That was not sent: too many are talking at once.");
         } else {
+            hearers
+                .retain(|hearer| self.guests.get(hearer).is_some_and(|own| !own.has_muted(&from)));
             let said = Tiding::Said(Arc::new(Said::Chat { from, to, text }));
             hearers.into_iter().for_each(|hearer| self.tell(hearer, said.clone()));
         }

@@ -50,6 +50,7 @@ impl Hall {
             waiting: true,
             lodgings: Default::default(),
             allows_watching: false,
+            muted: Default::default(),
             share: Default::default(),
             unloadable: Default::default(),
             took_over: was_in,
@@ -66,14 +67,15 @@ impl Hall {
         }
         self.try_look_up(
             id,
-            move |shelf| shelf.profile(id),
+            move |shelf| Ok((shelf.profile(id)?, shelf.muted(id)?)),
             move |hall, profile| {
                 // Going on with the default settings would write over the real ones.
-                let Ok(profile) = profile else { return hall.dismiss(id, CANNOT_READ) };
+                let Ok((profile, muted)) = profile else { return hall.dismiss(id, CANNOT_READ) };
                 let Some(guest) = hall.guests.get_mut(&id) else { return };
                 let was_in = guest.took_over.take();
                 guest.allows_watching = profile.allows_watching;
                 guest.visitor.iter_mut().for_each(|visitor| visitor.adopt(&profile));
+                hall.apply_mutes(id, muted.into());
                 hall.tell(id, Tiding::Company(hall.company.clone()));
                 match hall.realm.view(id).map(|_| Venue::Shared).or(was_in) {
                     Some(venue) => hall.enter(id, venue, None),
@@ -87,7 +89,7 @@ impl Hall {
     pub(super) fn dismiss(&mut self, account: AccountId, reason: &str) {
         let Some(guest) = self.guests.remove(&account) else { return };
         self.links.remove(&guest.link);
-        self.realm.let_go(account, self.now);
+        self.realm.let_go(account);
         match (guest.visitor, guest.doing) {
             (Some(visitor), _) => visitor.close(reason, &self.keeper),
             (None, Doing::InBooth(owner)) => {
@@ -105,7 +107,7 @@ impl Hall {
         let Some(guest) = self.guests.get_mut(&account) else { return };
         guest.doing = Doing::Lobby;
         guest.visitor.iter_mut().for_each(Visitor::leave);
-        self.realm.let_go(account, self.now);
+        self.realm.let_go(account);
         trouble.into_iter().for_each(|trouble| self.report(account, trouble));
         self.refresh_lobby(account);
     }

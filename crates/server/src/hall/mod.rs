@@ -9,7 +9,9 @@ mod booth;
 mod chat;
 mod clock;
 mod comings;
+mod daily;
 mod drawing;
+mod muting;
 mod pause;
 mod probe;
 mod realm;
@@ -80,6 +82,8 @@ pub struct Hall {
     probe: Box<dyn Probe>,
     /// The number of this frame.
     now: u64,
+    /// The day that it is in, counted from 1970.
+    day: u64,
     links: HashMap<LinkId, AccountId>,
     guests: BTreeMap<AccountId, Guest>,
     realm: Realm,
@@ -106,6 +110,7 @@ struct Guest {
     waiting: bool,
     lodgings: Lodgings,
     allows_watching: bool,
+    muted: Arc<[String]>,
     share: Share,
     /// For each of [`Venue::ALL`], why its game failed to load on this link.
     unloadable: [Option<String>; 3],
@@ -145,6 +150,7 @@ impl Hall {
             keeper,
             probe,
             now: 0,
+            day: storage::day_of(storage::seconds_now()),
             links: HashMap::new(),
             guests: BTreeMap::new(),
             booths: HashMap::new(),
@@ -177,6 +183,7 @@ impl Hall {
         if self.pause.is_none() {
             contain("saving the shared world", || self.realm.keep_up(self.now));
         }
+        contain("following the day", || self.follow_the_day());
         if self.now.is_multiple_of(SECOND) {
             self.allowances.forget_the_full(self.now);
             self.call_the_roll();

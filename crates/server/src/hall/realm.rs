@@ -12,11 +12,12 @@ use tickdelve_worldgen::Place;
 
 use super::set_aside::Unloadable;
 use super::storage::{
-    Commit, Filing, Keeper, LastWords, Stored, Write, news_of_ending, seconds_now, summary,
+    Commit, Filing, Keeper, LastWords, Stored, Write, is_throwaway, news_of_ending, seconds_now,
+    summary,
 };
 use super::{AccountId, Probe, SECOND, contain};
 
-/// How long a character stays without its player, outside the town.
+/// How long a character stays without its player, outside the town, by its floor's clock.
 const LINGER: u64 = 20 * SECOND;
 /// A few floors are saved this often, so that no frame has many to copy.
 const SAVE_EVERY: u64 = SECOND / 10;
@@ -44,8 +45,8 @@ struct Adventurer {
     player: PlayerId,
     started: u64,
     last_words: LastWords,
-    /// The frame at which its player went away.
-    alone_since: Option<u64>,
+    /// For how many frames its floor has run since its player went away.
+    alone_for: Option<u64>,
     fate: Fate,
     /// For if its player leaves before its end can be shown.
     news: Option<String>,
@@ -131,24 +132,23 @@ impl Realm {
     }
 
     fn seat(&mut self, account: AccountId, player: PlayerId, started: u64) {
-        let (last_words, alone_since) = Default::default();
+        let (last_words, alone_for) = Default::default();
         self.owners.insert(player.number(), account);
         self.adventurers.insert(
             account,
-            Adventurer { player, started, last_words, alone_since, fate: Fate::Open, news: None },
+            Adventurer { player, started, last_words, alone_for, fate: Fate::Open, news: None },
         );
     }
 
     pub(super) fn attend(&mut self, account: AccountId) {
-        self.adventurers.entry(account).and_modify(|own| own.alone_since = None);
+        self.adventurers.entry(account).and_modify(|own| own.alone_for = None);
     }
 
     /// The character stops whatever it was doing, and so is free to fight back.
-    pub(super) fn let_go(&mut self, account: AccountId, now: u64) {
-        if let Some(own) =
-            self.adventurers.get_mut(&account).filter(|own| own.alone_since.is_none())
+    pub(super) fn let_go(&mut self, account: AccountId) {
+        if let Some(own) = self.adventurers.get_mut(&account).filter(|own| own.alone_for.is_none())
         {
-            own.alone_since = Some(now);
+            own.alone_for = Some(0);
             if let Some(news) = own.news.take() {
                 self.keeper.write(Write::News(account, news));
             }
@@ -161,6 +161,13 @@ impl Realm {
     pub(super) fn submit(&mut self, account: AccountId, command: Command) {
         if let Some(own) = self.adventurers.get(&account) {
             self.world.submit(own.player, command);
+        }
+    }
+
+    pub(super) fn set_muted(&mut self, account: AccountId, names: &[String]) {
+        if let Some(own) = self.adventurers.get(&account) {
+            let names = names.iter().filter_map(|name| name.parse().ok());
+            self.world.set_muted(own.player, names.collect());
         }
     }
 
@@ -191,6 +198,11 @@ impl Realm {
             }
         }
         self.adventurers.retain(|account, _| !lost.contains(account));
+        for own in self.adventurers.values_mut() {
+            if let Some(frames) = &mut own.alone_for {
+                *frames += u64::from(self.world.is_running(self.world.view(own.player).place()));
+            }
+        }
         self.file_the_ended(now);
         lost
     }
@@ -204,12 +216,12 @@ impl Realm {
         for (&account, own) in self.adventurers.iter_mut().filter(|own| own.1.fate == Fate::Open) {
             let view = self.world.view(own.player);
             own.last_words.note(view);
-            if let Some(obituary) = own.last_words.obituary(view, own.started, false) {
+            if let Some(obituary) = own.last_words.obituary(view, own.started, is_throwaway(view)) {
                 own.fate = Fate::Filing(obituary.score.points);
                 own.news = Some(news_of_ending(&obituary.score));
                 self.hushed.push((view.place(), account, now + LONGEST_HUSH));
                 places.push(view.place());
-                let (started, unseen) = (own.started, own.alone_since.is_some());
+                let (started, unseen) = (own.started, own.alone_for.is_some());
                 filings.push(Filing { account, venue: Venue::Shared, started, obituary, unseen });
             }
         }
@@ -229,7 +241,7 @@ impl Realm {
 
     /// Takes out of the world those whose time is up, and saves the floors whose turn it is.
     pub(super) fn keep_up(&mut self, now: u64) {
-        let leaving = self.adventurers.iter().filter(|own| self.may_leave(own.1, now));
+        let leaving = self.adventurers.iter().filter(|own| self.may_leave(own.1));
         let leaving: Vec<_> = leaving.map(|(&account, own)| (account, own.player)).collect();
         let mut places: Vec<_> = leaving.iter().map(|own| self.world.view(own.1).place()).collect();
         if now.is_multiple_of(SAVE_EVERY) && !self.keeper.is_behind() {
@@ -255,11 +267,11 @@ impl Realm {
     }
 
     /// One who has fallen stays to be raised or to die, so that leaving is no escape.
-    fn may_leave(&self, own: &Adventurer, now: u64) -> bool {
-        own.alone_since.is_some_and(|since| {
+    fn may_leave(&self, own: &Adventurer) -> bool {
+        own.alone_for.is_some_and(|frames| {
             let view = self.world.view(own.player);
             match own.fate {
-                Fate::Open => !view.is_fallen() && (view.is_safe() || now >= since + LINGER),
+                Fate::Open => !view.is_fallen() && (view.is_safe() || frames > LINGER),
                 Fate::Filing(_) => false,
                 Fate::Filed(_) => true,
             }

@@ -64,6 +64,7 @@ impl Hall {
         let Some(guest) = self.guests.get_mut(&account) else { return };
         match call {
             Call::Say(to, text) => self.say(account, to, &text),
+            Call::Mute(name, on) => self.mute(account, name, on),
             Call::AllowWatching(allowed) => {
                 guest.allows_watching = allowed;
                 self.keeper.write(Write::AllowWatching(account, allowed));
@@ -171,6 +172,7 @@ impl Hall {
         {
             guest.doing = Doing::Playing;
             guest.visitor.iter_mut().for_each(|visitor| visitor.enter(view));
+            self.realm.set_muted(account, &guest.muted);
         }
     }
 
@@ -188,7 +190,11 @@ impl Hall {
             Ok(booth) => {
                 guest.doing = Doing::InBooth(account);
                 guest.visitor.take().into_iter().for_each(|visitor| booth.seat(visitor, None));
+                let is_daily = booth.venue == Venue::Daily;
                 self.booths.insert(account, booth);
+                if is_daily {
+                    self.warn_if_daily_is_late(account);
+                }
             }
             Err(error) => self.report(account, format!("the server is too busy: {error}")),
         }
@@ -207,9 +213,17 @@ impl Hall {
 
     fn watch(&mut self, account: AccountId, name: &str) {
         let named = self.guests.iter().find(|other| other.1.name == name).map(|other| *other.0);
-        let Some(other) = named.filter(|&other| self.is_watchable(other)) else {
+        let Some(watcher) = self.guests.get(&account) else { return };
+        let is_open = |other: &AccountId| {
+            self.is_watchable(*other) && !self.guests[other].has_muted(&watcher.name)
+        };
+        let Some(other) = named.filter(is_open) else {
             return self.report(account, format!("{name} has no game on show"));
         };
+        if !self.allowances.spend(Deed::Watch(account), self.now) {
+            let trouble = "you are opening games too fast; wait a few seconds";
+            return self.report(account, trouble.to_owned());
+        }
         let is_shared = self.venue_of(other) == Some(Venue::Shared);
         let Some(guest) = self.guests.get_mut(&account) else { return };
         let notice = format!("{} is watching.", guest.name);
@@ -224,9 +238,7 @@ impl Hall {
                 .into_iter()
                 .for_each(|visitor| booth.seat(visitor, Some(name.to_owned())));
         }
-        if self.allowances.spend(Deed::Talk(account), self.now) {
-            self.notify(other, &notice);
-        }
+        self.notify(other, &notice);
     }
 
     /// Shows a guest what this frame brought.

@@ -8,9 +8,6 @@ use crate::actor::Actor;
 use crate::floor::Floor;
 use crate::{Event, PlayerId, Stop, View, World};
 
-/// Older invitations lapse.
-const MOST_INVITATIONS: usize = 8;
-
 /// Another member of the player's party, on the same floor.
 #[derive(Clone, Copy, Debug)]
 pub struct Comrade {
@@ -134,18 +131,6 @@ impl World {
                 self.announce(member, player);
                 self.announce(player, member);
             }
-        }
-    }
-
-    fn invite(&mut self, guest: PlayerId, by: Name) {
-        let (mut stage, index) = self.stage_of(guest);
-        let character = stage.character_mut(index);
-        if !character.invitations.contains(&by) {
-            character
-                .invitations
-                .drain(..character.invitations.len().saturating_sub(MOST_INVITATIONS - 1));
-            character.invitations.push(by);
-            character.events.push(Event::Invited { by });
         }
     }
 

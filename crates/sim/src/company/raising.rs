@@ -13,6 +13,9 @@ use crate::{Event, Outcome, Refusal, Source, View};
 pub(crate) struct Fallen {
     pub(crate) left: Frames,
     pub(crate) by: Source,
+    /// It has come back after a restart, and its party may still be on the way.
+    #[serde(skip)]
+    awaits_party: bool,
 }
 
 impl View<'_> {
@@ -43,7 +46,7 @@ impl Stage<'_> {
         let left = Frames(self.rules.tuning.shared.fallen.into());
         let character = self.character_mut(index);
         (character.fallen, character.activity, character.pace) =
-            (Some(Fallen { left, by }), None, Default::default());
+            (Some(Fallen { left, by, awaits_party: false }), None, Default::default());
         self.withdraw(index);
     }
 
@@ -56,12 +59,20 @@ impl Stage<'_> {
         self.view(index).comrades().any(|comrade| comrade.hp > 0)
     }
 
+    /// For a character that has come back to the world. If it had fallen, it keeps the time it had.
+    pub(crate) fn resume_lying(&mut self, index: usize) {
+        if let Some(fallen) = &mut self.character_mut(index).fallen {
+            fallen.awaits_party = true;
+            self.withdraw(index);
+        }
+    }
+
     /// One frame of lying there.
     pub(crate) fn linger(&mut self, index: usize, running: bool) {
         let hope = self.could_be_raised(index);
         let Some(fallen) = &mut self.character_mut(index).fallen else { return };
         fallen.left -= Frames(running.into());
-        if !hope || fallen.left == Frames(0) {
+        if !hope && !fallen.awaits_party || fallen.left == Frames(0) {
             let by = fallen.by;
             self.end_game(index, Outcome::Died(by));
         }

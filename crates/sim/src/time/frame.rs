@@ -50,7 +50,7 @@ impl World {
     }
 
     pub fn tick_floor(&mut self, place: Place) -> Vec<(PlayerId, Refusal)> {
-        let (players, frame) = (self.playing_on(place), self.frame());
+        let players = self.playing_on(place);
         if players.is_empty() {
             return Vec::new();
         }
@@ -58,8 +58,7 @@ impl World {
         if stage.floor.shared {
             stage.charge_for_slowing();
         }
-        let running = !stage.floor.slowed
-            || frame.is_multiple_of(stage.rules.tuning.shared.slowing.get().into());
+        let running = self.is_running(place);
         let mut refusals = Vec::new();
         for &player in &players {
             self.tick_player(player, running, &mut refusals);
@@ -70,6 +69,12 @@ impl World {
         }
         players.into_iter().for_each(|player| self.carry_passenger(player));
         refusals
+    }
+
+    /// Whether time passes on a floor in this frame. On a slowed one it mostly does not.
+    pub fn is_running(&self, place: Place) -> bool {
+        !self.floor(place).slowed
+            || self.frame().is_multiple_of(self.rules().tuning.shared.slowing.get().into())
     }
 
     fn tick_player(

@@ -14,6 +14,7 @@ use tickdelve_worldgen::{NewFloor, Place, Plan, Pos, Seed};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::action::{Act, Intent};
+use crate::company::Unwelcome;
 use crate::floor::Floor;
 use crate::stage::Stage;
 use crate::time::Rounding;
@@ -55,6 +56,7 @@ pub struct World {
     rules: Arc<Rules>,
     state: State,
     books: sharing::Books,
+    pub(crate) unwelcome: Unwelcome,
 }
 
 impl World {
@@ -74,6 +76,7 @@ impl World {
                 next_number: 0,
             },
             books: Default::default(),
+            unwelcome: Default::default(),
         }
     }
 
@@ -110,7 +113,7 @@ impl World {
         if state.seats.values().any(|seat| seated(seat).is_none()) {
             return Err("a player is on no floor");
         }
-        Ok(Self { rules, state, books: Default::default() })
+        Ok(Self { rules, state, books: Default::default(), unwelcome: Default::default() })
     }
 
     pub fn state(&self) -> &State {
@@ -176,7 +179,8 @@ impl World {
         pos: Option<Pos>,
     ) -> Result<PlayerId, BuildError> {
         let number = self.state.next_number;
-        let mut rng = Rng::stream(self.state.plan.seed.number() ^ u64::from(number), "growth");
+        let plan = &self.state.plan;
+        let mut rng = Rng::stream(plan.seed.number() ^ u64::from(number), plan.with_luck("growth"));
         let mut actor = build.actor(&self.rules, number, &mut rng)?;
         actor.character_mut().into_iter().for_each(|character| character.name = name);
         let player = PlayerId(self.fresh_number());
@@ -230,7 +234,8 @@ impl World {
     }
 
     pub(crate) fn add_floor(&mut self, made: NewFloor, generation: u16) {
-        let rng = self.state.plan.stream(&self.rules, made.place, generation, "play");
+        let plan = &self.state.plan;
+        let rng = plan.stream(&self.rules, made.place, generation, &plan.with_luck("play"));
         self.state.floors.insert(
             made.place,
             Floor::new(&self.rules, made, generation, self.state.plan.options.shared, rng),

@@ -108,5 +108,6 @@ impl World {
             self.retire(place);
             self.books.touch(true, place);
         }
+        self.unwelcome.forget_lapsed(|number| self.state.seats.contains_key(&number));
     }
 }

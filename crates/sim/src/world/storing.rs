@@ -105,7 +105,7 @@ impl World {
         traveller
     }
 
-    /// Puts a character back where it left. One that left while fallen comes back only to die.
+    /// Puts a character back where it left. One that had fallen can still be raised.
     pub fn readmit(&mut self, traveller: Traveller) -> Result<PlayerId, &'static str> {
         let (player, Traveller { mut actor, mut companions, place }) =
             (PlayerId(traveller.number()), traveller);
@@ -125,7 +125,7 @@ impl World {
             return Err("that character is already in the world");
         }
         let memory = std::mem::take(&mut character.knowledge.here);
-        let (generation, fallen) = (memory.generation, character.fallen);
+        let generation = memory.generation;
         character.knowledge.elsewhere.insert(place, Arc::new(memory));
         character.activity = None;
         character.events.clear();
@@ -139,9 +139,7 @@ impl World {
             if floor.generation == generation { pos } else { floor.entry }
         });
         let (mut stage, index) = self.stage_of(player);
-        if let Some(fallen) = fallen {
-            stage.end_game(index, Outcome::Died(fallen.by));
-        }
+        stage.resume_lying(index);
         // Leaving and coming back must not be a way to shake off a fight.
         if stage.view(index).foes().any(|foe| foe.is_hunting()) {
             stage.character_mut(index).pace.grace = Frames(0);

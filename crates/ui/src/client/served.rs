@@ -56,6 +56,12 @@ impl Client {
         }
     }
 
+    pub fn see_muted(&mut self, muted: Arc<[String]>) {
+        if let Some(online) = &mut self.online {
+            online.muted = muted;
+        }
+    }
+
     pub fn show_scores(&mut self, board: Board, entrants: Vec<Entrant>) {
         self.dialogs.clear();
         self.push(OnlineTopic::Scores(board, entrants).into());
@@ -118,6 +124,10 @@ impl Client {
             Choice::Propose(game) if matches!(subject, Subject::Lobby(..)) => self.start(game)?,
             Choice::Ask(Request::Online(Call::AllowWatching(allowed))) => {
                 online.allows_watching = allowed;
+                choice
+            }
+            Choice::Ask(Request::Online(Call::Mute(..))) => {
+                self.dialogs.pop_if(|top| matches!(top.0, Topic::Online(OnlineTopic::Mute)));
                 choice
             }
             Choice::Send(_) | Choice::Adjust(_) | Choice::Answer(_) | Choice::Aim(_)

@@ -26,6 +26,7 @@ pub(crate) struct Online {
     pub(crate) composer: Option<Composer>,
     pub(crate) company: Arc<[Presence]>,
     pub(crate) allows_watching: bool,
+    pub(crate) muted: Arc<[String]>,
     /// Whose game is on show, if not the player's own.
     pub(crate) watched: Option<String>,
 }

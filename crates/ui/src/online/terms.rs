@@ -26,12 +26,14 @@ impl Venue {
 }
 
 /// What the lobby knows of one account.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Lodgings {
     /// The game in each of [`Venue::ALL`], in a few words.
     pub unfinished: [Option<String>; 3],
     /// Today's one attempt has been made.
     pub daily_is_spent: bool,
+    /// The unfinished daily game is of an earlier day.
+    pub daily_is_late: bool,
     pub yesterdays_seed: Option<Seed>,
 }
 
@@ -95,6 +97,8 @@ pub enum Call {
     Watch(String),
     AllowWatching(bool),
     Say(Audience, String),
+    /// Mutes a player or, with false, stops muting them.
+    Mute(String, bool),
     Scores(Board),
     Morgue(i64),
     Replay(i64),

@@ -2,7 +2,7 @@
 
 use tickdelve_rules::Rules;
 use tickdelve_rules::grammar::{capitalised, indefinite, printable};
-use tickdelve_sim::Build;
+use tickdelve_sim::{Build, Name};
 
 use super::{Audience, Board, Call, Entrant, Lodgings, Online, Venue};
 use crate::dialog::{Choice, Dialog, Entry};
@@ -28,6 +28,8 @@ pub(crate) enum OnlineTopic {
     /// With the reason.
     Unloadable(Venue, String),
     Company,
+    /// It asks for a name.
+    Mute,
     Chat,
     Scores(Board, Vec<Entrant>),
     Morgue(String),
@@ -47,6 +49,7 @@ impl OnlineTopic {
             (Self::Lobby | Self::Start(_), _) => Dialog::default(),
             (Self::Unloadable(venue, reason), _) => unloadable(*venue, reason),
             (Self::Company, _) => company(online, matches!(subject, Subject::Lobby(..))),
+            (Self::Mute, _) => mute_by_name(""),
             (Self::Chat, _) => chat(online),
             (Self::Scores(board, entrants), _) => scores(*board, entrants),
             (Self::Morgue(text), _) => {
@@ -73,6 +76,12 @@ fn lobby(lodgings: &Lodgings, online: &Online) -> Dialog {
     let offers = [('w', "together, in real time"), ('p', "alone, turn by turn"), ('d', daily)];
     for (venue, (key, offer)) in Venue::ALL.into_iter().zip(offers) {
         dialog.entry(match &lodgings.unfinished[venue as usize] {
+            Some(_) if venue == Venue::Daily && lodgings.daily_is_late => entry(
+                key,
+                venue.title(),
+                "an earlier day's is unfinished",
+                open(OnlineTopic::Start(venue)),
+            ),
             Some(game) => entry(key, venue.title(), game, call(Call::Enter(venue, None))),
             None => entry(key, venue.title(), offer, open(OnlineTopic::Start(venue))),
         });
@@ -103,12 +112,23 @@ fn start(rules: &Rules, lodgings: &Lodgings, venue: Venue) -> Dialog {
         }
         Venue::Private => "A dungeon of your own, which waits for your every move.",
         Venue::Daily => {
-            "Everyone gets the same dungeon, turn by turn, and one try at it. A game \
+            "Everyone gets the same dungeon, with their own luck, and one try at it. A game \
                          is ranked if it ends by midnight UTC, when the seed is made known."
         }
     }));
     dialog.gap();
-    if venue == Venue::Daily && lodgings.daily_is_spent {
+    if let Some(game) = &lodgings.unfinished[venue as usize]
+        && venue == Venue::Daily
+        && lodgings.daily_is_late
+    {
+        dialog.text(tint(
+            "Your game from an earlier day is unfinished, and no longer ranked. Finish it or \
+             abandon it, and then you can play today's.",
+            ink::WARNING,
+        ));
+        dialog.gap();
+        dialog.entry(entry('c', "Continue it", game, call(Call::Enter(venue, None))));
+    } else if venue == Venue::Daily && lodgings.daily_is_spent {
         dialog.text(tint("You have had today's try.", ink::WARNING));
     } else {
         let start = &rules.tuning.start;
@@ -156,11 +176,40 @@ fn company(online: &Online, in_lobby: bool) -> Dialog {
             ("", Choice::Stay)
         };
         let label = strong(format!("{:<17}", other.name)) + plain(&other.doing);
-        dialog.entry(Entry::new(None, label, choice).id(&other.name).aside(tint(mark, ink::GOOD)));
+        let entry = Entry::new(None, label, choice).aside(tint(mark, ink::GOOD));
+        dialog.entry(with_mute_button(entry, &other.name, online));
     }
+    for name in online.muted.iter() {
+        if online.company.iter().all(|other| other.name != *name) {
+            let entry = Entry::new(None, faint(format!("{name:<17}offline")), Choice::Stay);
+            dialog.entry(with_mute_button(entry, name, online));
+        }
+    }
+    dialog.button(Key::Char('M'), "mute by name", Choice::Open(OnlineTopic::Mute.into()));
     let label = if online.allows_watching { "stop others watching" } else { "let others watch" };
     dialog.button(Key::Char('a'), label, call(Call::AllowWatching(!online.allows_watching)));
     dialog.button(Key::Char('c'), "chat so far", Choice::Open(OnlineTopic::Chat.into()));
+    dialog
+}
+
+fn with_mute_button(entry: Entry, name: &str, online: &Online) -> Entry {
+    let is_muted = online.muted.iter().any(|muted| muted == name);
+    let (entry, label) = if is_muted {
+        (entry.aside(tint("  muted", ink::WARNING)), "unmute")
+    } else {
+        (entry, "mute")
+    };
+    entry.id(name).button(Key::Char('m'), label, call(Call::Mute(name.to_owned(), !is_muted)))
+}
+
+fn mute_by_name(typed: &str) -> Dialog {
+    let mut dialog = Dialog::new("Mute whom?").with_field("Name");
+    dialog.text(plain("You will get no chat or invitations from them. They need not be online."));
+    match typed.trim().parse::<Name>() {
+        Ok(name) => dialog.button(Key::Enter, "mute", call(Call::Mute(name.to_string(), true))),
+        Err(rule) if typed.trim().len() > 1 => dialog.text(tint(rule, ink::WARNING)),
+        Err(_) => {}
+    }
     dialog
 }
 

@@ -162,6 +162,9 @@ impl Shelf {
                 }
             };
         }
+        let query = "SELECT started FROM games WHERE account = ? AND venue = 'daily'";
+        let started = self.db.query_row(query, [account], |row| row.get(0)).optional()?;
+        lodgings.daily_is_late = started.is_some_and(|started| day_of(started) != today);
         Ok(lodgings)
     }
 

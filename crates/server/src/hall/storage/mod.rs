@@ -2,6 +2,7 @@
 //! as it was last handed over, whether or not that has reached the disk.
 
 mod games;
+mod mutes;
 mod profiles;
 mod reels;
 mod scores;
@@ -23,7 +24,7 @@ use crate::Database;
 use crate::database::Health;
 pub(super) use games::{Stored, secret_seed, summary};
 pub(super) use profiles::Profile;
-pub(super) use scores::{Filing, LastWords, news_of_ending};
+pub(super) use scores::{Filing, LastWords, is_throwaway, news_of_ending};
 use unsaved::Unsaved;
 pub(super) use unsaved::{RunState, RunWrite, Write};
 pub(super) use world::Commit;

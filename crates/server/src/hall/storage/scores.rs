@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use anyhow::{Context, Result};
 use rusqlite::{OptionalExtension, params};
-use tickdelve_sim::{Event, View, narrate};
+use tickdelve_sim::{Event, Outcome, View, narrate};
 use tickdelve_store::{Obituary, Score};
 use tickdelve_ui::{Board, Entrant, ScoreRow, Venue};
 
@@ -35,6 +35,15 @@ impl LastWords {
         let messages: Vec<_> =
             self.0.iter().filter_map(|event| narrate(view.rules(), event)).collect();
         Obituary::new(view, started, unranked, messages.iter())
+    }
+}
+
+/// Whether a character ended at its first level, by giving up or without a single kill.
+pub(in crate::hall) fn is_throwaway(view: View<'_>) -> bool {
+    match view.outcome() {
+        Some(Outcome::Abandoned) => view.level() == 1,
+        Some(Outcome::Died(_)) => view.level() == 1 && view.tally().kills == 0,
+        Some(Outcome::Won) | None => false,
     }
 }
 

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 use tickdelve_agent::{self as agent, Complaint, Reply};
 use tickdelve_rules::Rules;
-use tickdelve_sim::{Build, View};
+use tickdelve_sim::{Build, Name, View};
 use tickdelve_ui::{Audience, Call, Lodgings, NewGame, Presence, Request, Said, Subject, Venue};
 use tickdelve_worldgen::Seed;
 
@@ -29,6 +29,7 @@ pub(super) struct Bot {
     complaint: Option<Complaint>,
     forecast: Option<Value>,
     company: Arc<[Presence]>,
+    muted: Arc<[String]>,
     /// Only in the shared world is a line sent unasked.
     is_live: bool,
     was_ready: bool,
@@ -52,6 +53,10 @@ enum Word {
         party: bool,
     },
     AllowWatching {
+        on: bool,
+    },
+    Mute {
+        name: Name,
         on: bool,
     },
 }
@@ -105,6 +110,7 @@ impl Bot {
             forecast,
             company,
             is_live,
+            muted: Arc::default(),
             was_ready: true,
             is_paused: false,
             last_line: String::new(),
@@ -129,6 +135,7 @@ impl Bot {
                 }
             }
             Tiding::Company(company) => self.company = company,
+            Tiding::Muted(muted) => self.muted = muted,
             Tiding::Input(_) | Tiding::Resized(_) => {}
         }
         Staleness::Fresh
@@ -160,7 +167,7 @@ impl Bot {
         let value = agent::parse_line(line.as_bytes())?;
         if matches!(
             value["do"].as_str(),
-            Some("enter" | "leave" | "set-aside" | "look" | "say" | "allow-watching")
+            Some("enter" | "leave" | "set-aside" | "look" | "say" | "allow-watching" | "mute")
         ) {
             return Word::deserialize(value)?.request(subject);
         }
@@ -248,6 +255,8 @@ impl Bot {
         json!({
             "unfinished": games.into_iter().collect::<Value>(),
             "daily_is_spent": lodgings.daily_is_spent,
+            "daily_is_late": lodgings.daily_is_late,
+            "muted": *self.muted,
             "yesterdays_seed": lodgings.yesterdays_seed,
             "online": self.company.iter().map(|other| other.name.as_str()).collect::<Value>(),
         })
@@ -274,6 +283,7 @@ impl Word {
                 bail!("you are in a game; leave it first")
             }
             (Self::AllowWatching { on }, _) => Call::AllowWatching(on),
+            (Self::Mute { name, on }, _) => Call::Mute(name.to_string(), on),
             (Self::Say { text, party }, _) => {
                 let most = Said::LONGEST;
                 ensure!(

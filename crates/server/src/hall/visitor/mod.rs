@@ -30,6 +30,7 @@ pub(super) enum Tiding {
     Line(String),
     Said(Arc<Said>),
     Company(Arc<[Presence]>),
+    Muted(Arc<[String]>),
 }
 
 /// How what was last sent compares with what would be sent now.

@@ -88,6 +88,10 @@ impl Screen {
                     return Staleness::Stale;
                 }
             }
+            Tiding::Muted(muted) => {
+                self.client.see_muted(muted);
+                return Staleness::Stale;
+            }
             Tiding::Line(_) => {}
         }
         Staleness::Fresh

@@ -41,6 +41,8 @@ type Act = Box<dyn FnOnce(&mut World, PlayerId) + Send>;
 pub(super) struct Script {
     /// Where characters of these names start.
     pub(super) births: HashMap<&'static str, Place>,
+    /// The level at which new shared characters start.
+    pub(super) level: Option<u8>,
     pub(super) broken_floor: Option<Place>,
     pub(super) acts: HashMap<String, Act>,
     pub(super) players: usize,
@@ -55,8 +57,10 @@ impl Probe for Prompter {
         (script.players, script.runs) = (report.players, report.runs);
     }
 
-    fn birth(&mut self, name: &str, _: &mut Build) -> Option<Place> {
-        self.0.lock().unwrap().births.get(name).copied()
+    fn birth(&mut self, name: &str, build: &mut Build) -> Option<Place> {
+        let script = self.0.lock().unwrap();
+        build.level = script.level.unwrap_or(build.level);
+        script.births.get(name).copied()
     }
 
     fn floor(&mut self, place: Place) {

@@ -109,6 +109,7 @@ fn a_game_is_on_show_only_while_its_player_allows_it() {
 #[test]
 fn a_finished_game_is_ranked_and_its_morgue_file_can_be_read() {
     let mut bench = Bench::new();
+    bench.script().level = Some(2);
     let (mut ann, mut bob) = (bench.player("ann"), bench.person("bob"));
     bench.press(&mut ann, "Qyes\r");
     bench.sees(&mut ann, "You have given up");
@@ -117,7 +118,7 @@ fn a_finished_game_is_ranked_and_its_morgue_file_can_be_read() {
     bench.press(&mut bob, "h");
     bench.sees(&mut bob, "ann, ");
     bench.press(&mut bob, "\r");
-    bench.sees(&mut bob, "level 1: gave up at depth 0.");
+    bench.sees(&mut bob, "level 2: gave up at depth 0.");
     bench.press(&mut bob, &format!("{ESC}p"));
     bench.sees(&mut bob, "No game has been finished yet.");
 }

@@ -4,6 +4,7 @@ mod bench;
 mod bots;
 mod content_changes;
 mod failing_storage;
+mod fairness;
 mod lobby;
 mod runs;
 mod samples;
