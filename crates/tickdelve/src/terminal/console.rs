@@ -56,9 +56,8 @@ impl Console {
     }
 
     fn new(closing: Arc<AtomicBool>) -> Self {
-        mark_pastes();
         Self {
-            inputs: keyboard::listen(),
+            inputs: keyboard::listen(prepare_for_pastes()),
             closing,
             encoder: Encoder::default(),
             area: window(),
@@ -149,12 +148,15 @@ fn is_dumb() -> bool {
     std::env::var("TERM").is_ok_and(|term| term == "dumb")
 }
 
-/// A dumb terminal would print the request, and the Windows console passes on no marks.
-fn mark_pastes() {
+/// A dumb terminal would print the request to mark pastes, and the Windows console passes on no marks.
+fn prepare_for_pastes() -> Decoder {
     if cfg!(unix) && is_terminal() && !is_dumb() {
         MARKS_PASTES.store(true, Ordering::Relaxed);
         let _ = execute!(io::stdout(), Print(Decoder::MARK_PASTES));
+        return Decoder::default();
     }
+    // What comes through a pipe is keys, however many come at once.
+    if io::stdin().is_terminal() { Decoder::without_paste_marks() } else { Decoder::default() }
 }
 
 /// The flag is set when the process is told to end.

@@ -12,20 +12,19 @@ use tickdelve_worldgen::Dir;
 const MOST_WAITING: usize = 256;
 
 /// The channel closes when the terminal does.
-pub(super) fn listen() -> Receiver<Input> {
+pub(super) fn listen(decoder: Decoder) -> Receiver<Input> {
     let (sender, receiver) = sync_channel(MOST_WAITING);
-    std::thread::spawn(
-        move || if cfg!(windows) { read_events(&sender) } else { read_bytes(&sender) },
-    );
+    std::thread::spawn(move || {
+        if cfg!(windows) { read_events(&sender) } else { read_bytes(&sender, decoder) }
+    });
     receiver
 }
 
 /// crossterm's own reader drops the application keypad, and spins once the terminal is gone.
-fn read_bytes(sender: &SyncSender<Input>) -> Option<()> {
+fn read_bytes(sender: &SyncSender<Input>, mut decoder: Decoder) -> Option<()> {
     // Standard input cannot be read with a timeout, but a channel can.
     let (chunk_sender, chunks) = sync_channel(1);
     std::thread::spawn(move || read_chunks(&chunk_sender));
-    let mut decoder = Decoder::default();
     loop {
         let inputs = match chunks.recv_timeout(decoder.timeout().unwrap_or(Duration::MAX)) {
             Ok(bytes) => decoder.feed(&bytes),

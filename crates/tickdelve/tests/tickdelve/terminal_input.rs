@@ -30,11 +30,13 @@ fn escape_and_a_letter_are_two_keys_when_nothing_follows() {
 }
 
 #[test]
-fn a_dumb_terminal_is_sent_no_control_code_at_all() {
+fn a_dumb_terminal_is_sent_no_control_code_and_its_paste_is_known_by_its_length() {
     let sandbox = Sandbox::new();
     let mut dumb = command(&sandbox, "--plain --seed 1");
     dumb.env("TERM", "dumb");
     let mut seat = Seat::with(dumb, (80, 24));
-    assert_eq!(seat.sees("at depth 1").press("S").sees("Saved.").leaves(), 0);
+    seat.sees("at depth 1").paste("... hjkl, and then some more\r").sees("The paste was ignored");
+    assert_eq!(seat.press(".S").sees("Saved.").leaves(), 0);
+    assert_eq!(DataDir::at(&sandbox.data_dir()).unfinished().unwrap().unwrap().actions, 1);
     assert!(!seat.transcript.contains(&0x1b));
 }

@@ -14,6 +14,8 @@ const LONGEST_SEQUENCE: usize = 32;
 const LONGEST_PASTE: usize = 4096;
 /// A terminal sends a key's bytes together. After a longer gap, the next byte is another key.
 const LONGEST_GAP_IN_KEY: Duration = Duration::from_millis(100);
+/// More bytes than anyone types between two reads.
+const SHORTEST_UNMARKED_PASTE: usize = 16;
 const LONGEST_GAP_IN_PASTE: Duration = Duration::from_secs(3);
 
 #[derive(Default)]
@@ -23,6 +25,8 @@ pub struct Decoder {
     paste: Option<Vec<u8>>,
     /// The last read ended in an escape, which may have been the first byte of such a mark.
     ended_in_escape: bool,
+    /// The terminal has not been asked to mark pastes.
+    expects_no_marks: bool,
 }
 
 impl Decoder {
@@ -32,11 +36,19 @@ impl Decoder {
     pub const PASTE_START: &str = "\x1b[200~";
     pub const PASTE_END: &str = "\x1b[201~";
 
+    /// For a terminal that cannot be asked to mark pastes. A burst of text is taken as one.
+    pub fn without_paste_marks() -> Self {
+        Self { expects_no_marks: true, ..Self::default() }
+    }
+
     /// Takes the bytes of one read. An escape that ends them is the Esc key.
     pub fn feed(&mut self, bytes: &[u8]) -> Vec<Input> {
         let (start, end) = (Self::PASTE_START.as_bytes(), Self::PASTE_END.as_bytes());
         if self.ended_in_escape && bytes.starts_with(&start[1..]) {
             self.unfinished.push(ESC);
+        }
+        if self.expects_no_marks && bytes.len() >= SHORTEST_UNMARKED_PASTE && bytes[0] != ESC {
+            self.paste.get_or_insert_default();
         }
         self.unfinished.extend(bytes);
         let (mut inputs, mut used) = (Vec::new(), 0);
@@ -77,16 +89,16 @@ impl Decoder {
     /// While something is unfinished: how long to wait for more before calling [`Self::flush`].
     pub fn timeout(&self) -> Option<Duration> {
         match (&self.paste, &self.unfinished[..]) {
-            (Some(_), _) => Some(LONGEST_GAP_IN_PASTE),
             (None, []) => None,
-            (None, _) => Some(LONGEST_GAP_IN_KEY),
+            (Some(_), _) if !self.expects_no_marks => Some(LONGEST_GAP_IN_PASTE),
+            _ => Some(LONGEST_GAP_IN_KEY),
         }
     }
 
     /// Stops waiting for the rest. Only the first two bytes of a sequence can have been typed.
     pub fn flush(&mut self) -> Vec<Input> {
-        let Self { paste, unfinished, .. } = std::mem::take(self);
-        match (paste, &unfinished[..]) {
+        let unfinished = std::mem::take(&mut self.unfinished);
+        match (self.paste.take(), &unfinished[..]) {
             (Some(text), _) => vec![pasted(&text)],
             (None, &[ESC, letter]) => {
                 vec![Input::Key(Key::Esc), Input::Key(Key::Char(letter.into()))]

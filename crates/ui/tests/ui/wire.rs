@@ -131,3 +131,12 @@ fn a_terminal_is_known_by_its_name_alone() {
         }
     }
 }
+
+#[test]
+fn without_marks_a_burst_of_text_is_a_paste_to_its_end() {
+    let mut decoder = Decoder::without_paste_marks();
+    assert_eq!(decoder.feed("\x1b[A".repeat(10).as_bytes()).len(), 10);
+    assert!(decoder.feed(b"a sentence of some length").is_empty() && decoder.feed(b".").is_empty());
+    assert_eq!(decoder.flush(), [Input::Paste("a sentence of some length.".into())]);
+    assert_eq!(decoder.feed(b"qa"), ['q', 'a'].map(|letter| Input::Key(Key::Char(letter))));
+}

@@ -48,11 +48,15 @@ pub(super) async fn attend(
             let parting = match Visit::begin(house, Door::Ssh, address, login, kind).await {
                 Ok((visit, eviction)) => {
                     let is_garbled = AtomicBool::new(false);
+                    let decoder = match capabilities.plain {
+                        true => Decoder::without_paste_marks(),
+                        false => Decoder::default(),
+                    };
                     let reading = async {
                         // Keys that came before the answer to a beat are judged before it.
                         tokio::select! {
                             biased;
-                            ended = read_inputs(&visit, &mut reader, &is_garbled) => ended,
+                            ended = read_inputs(&visit, &mut reader, decoder, &is_garbled) => ended,
                             ended = send_beats(&visit, connection) => ended,
                         }
                     };
@@ -116,9 +120,10 @@ fn window(columns: u32, rows: u32) -> Size {
 async fn read_inputs(
     visit: &Visit,
     reader: &mut ChannelReadHalf,
+    mut decoder: Decoder,
     is_garbled: &AtomicBool,
 ) -> Result<(), Parting> {
-    let (mut decoder, mut pasted_bytes) = (Decoder::default(), 0);
+    let mut pasted_bytes = 0;
     let pass_on = async |inputs: Vec<Input>| {
         for input in inputs {
             is_garbled.fetch_or(input == REDRAW, Ordering::Relaxed);

@@ -338,3 +338,16 @@ async fn a_flooding_terminal_is_cut_off() {
     assert!(porch.gone(screen.link).await < 200);
     assert!(rest(&mut channel).await.0.contains("too much input"));
 }
+
+#[tokio::test]
+async fn a_paste_in_a_dumb_terminal_is_known_by_its_length() {
+    let mut porch = Porch::new();
+    porch.sign_up("Ada").await;
+    let ssh = log_in(&porch, "Ada").await;
+    let channel = ssh.channel_open_session().await.unwrap();
+    channel.request_pty(false, "dumb", 80, 24, 0, 0, &[]).await.unwrap();
+    channel.request_shell(false).await.unwrap();
+    let _screen = porch.screen().await;
+    channel.data(&b"a sentence of some length"[..]).await.unwrap();
+    assert_eq!(porch.input().await, Input::Paste("a sentence of some length".into()));
+}
