@@ -52,8 +52,10 @@ impl Bench {
     fn visit(&mut self, text: &str) {
         let capabilities = Capabilities { colours: Colours::True, unicode: true, plain: false };
         let (outbox, frames) = link::outbox();
-        let screen =
-            self.connect(0, Kind::Screen { size: Size::new(80, 24), capabilities, outbox });
+        let screen = self.connect(
+            0,
+            Kind::Screen { size: Size::new(80, 24), capabilities, outbox, is_reconnecting: false },
+        );
         let (outbox, lines) = link::outbox();
         let bot = self.connect(1, Kind::Bot { outbox });
         for line in text.lines().take(40) {

@@ -39,6 +39,32 @@ test("a browser tells of a stall, and plays no key that was pressed during it", 
   assert.deepEqual(ann.faults, []);
 });
 
+test("a browser comes back to its game and its log after a cut", async (context) => {
+  const { ann, network, curtain } = await playInBrowser(context);
+  await ann.type("tremember me\n");
+  await ann.until("<ann> remember me");
+  const longStall = async () => {
+    network.stall();
+    await sleep(6000);
+    network.resume();
+  };
+  for (const cut of [() => network.cutSilently(), () => network.reset(), longStall]) {
+    const greetings = () => ann.sent.filter(({ token }) => token).length;
+    const before = greetings();
+    const over = cut();
+    await ann.type("..");
+    await over;
+    await ann.until("again", { read: () => (greetings() > before ? "again" : "") });
+    await curtain.waitFor({ state: "hidden" });
+    assert.equal(await ann.countActions(), 0);
+    await ann.type("v");
+    await ann.until(/<ann> remember me[^]*Esc back/);
+    await ann.press("Escape");
+  }
+  assert.equal((await ann.messages()).match(/remember me/g).length, 1);
+  assert.deepEqual(ann.faults, []);
+});
+
 test("ssh plays no key that was pressed during a stall, and says so afterwards", async (context) => {
   const stage = await Stage.open(context);
   const network = await Network.open(stage, stage.ssh);

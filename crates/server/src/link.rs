@@ -76,8 +76,16 @@ pub struct PrivateRun {
 pub type Reply<T> = oneshot::Sender<Result<T, String>>;
 
 pub enum Kind {
-    Screen { size: Size, capabilities: Capabilities, outbox: Outbox<Frame> },
-    Bot { outbox: Outbox<Lines> },
+    Screen {
+        size: Size,
+        capabilities: Capabilities,
+        outbox: Outbox<Frame>,
+        /// It has lost a connection, and goes back into the game that it was playing.
+        is_reconnecting: bool,
+    },
+    Bot {
+        outbox: Outbox<Lines>,
+    },
 }
 
 /// All that waits for a screen. A newer buffer replaces an older, so a slow client skips frames.

@@ -4,6 +4,8 @@ import { call, reporting, request } from "./api.js";
 import { logOut } from "./logout.js";
 import { field, find, part, recall, remember } from "./page.js";
 
+const LARGEST_SAVE_MIB = 8;
+
 /** @param {{name: string, token: string}} login */
 function keep({ name, token }) {
   remember("name", name);
@@ -121,6 +123,8 @@ export function prepareAccount({ onLogout, onNewToken, onClose }) {
     const [save] = field("save").files ?? [];
     field("save").value = "";
     if (!save) return "";
+    // The server would hang up in the middle of it, and its reason would be lost.
+    if (save.size > LARGEST_SAVE_MIB << 20) return `A save is at most ${LARGEST_SAVE_MIB} MiB.`;
     // The server refuses to replace a ranked run, and says so.
     const old = await privateRun();
     if (old?.unranked && !confirm(`Replace your private run (${old.summary}) with ${save.name}?`)) {

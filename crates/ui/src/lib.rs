@@ -20,7 +20,7 @@ mod wire;
 pub use client::Client;
 pub use host::{Ending, Lobby, NewGame, Request, ScoreRow, Subject};
 pub use input::{Input, Key};
-pub use online::{Audience, Board, Call, Entrant, Lodgings, Presence, Said, Venue};
+pub use online::{Audience, Board, Call, Entrant, KeptLog, Lodgings, Presence, Said, Venue};
 pub use paint::{Capabilities, Colours, SIXTEEN};
 pub use replay::Replay;
 pub use settings::Settings;

@@ -40,8 +40,11 @@ impl Hall {
     }
 
     fn welcome(&mut self, link: LinkId, Account { id, name }: Account, kind: Kind) {
-        let was_in = self.venue_of(id);
+        let mut was_in = self.venue_of(id);
         self.dismiss(id, "You have logged in somewhere else.");
+        if let Kind::Screen { is_reconnecting: true, .. } = kind {
+            was_in = self.absences.venue_to_resume(id, self.now);
+        }
         let guest = Guest {
             name,
             link,
@@ -74,7 +77,12 @@ impl Hall {
                 let Some(guest) = hall.guests.get_mut(&id) else { return };
                 let was_in = guest.took_over.take();
                 guest.allows_watching = profile.allows_watching;
-                guest.visitor.iter_mut().for_each(|visitor| visitor.adopt(&profile));
+                if let Some(visitor) = &mut guest.visitor {
+                    visitor.adopt(&profile);
+                    if let Some(log) = hall.absences.take_chat_log(id) {
+                        visitor.restore_chat_log(log);
+                    }
+                }
                 hall.apply_mutes(id, muted.into());
                 hall.tell(id, Tiding::Company(hall.company.clone()));
                 match hall.realm.view(id).map(|_| Venue::Shared).or(was_in) {
@@ -87,11 +95,13 @@ impl Hall {
 
     /// Closes the account's link. Any character of its in the shared world stays for a while.
     pub(super) fn dismiss(&mut self, account: AccountId, reason: &str) {
+        let venue = self.venue_of(account);
         let Some(guest) = self.guests.remove(&account) else { return };
+        self.absences.begin(account, venue.or(guest.took_over), self.now);
         self.links.remove(&guest.link);
         self.realm.let_go(account);
         match (guest.visitor, guest.doing) {
-            (Some(visitor), _) => visitor.close(reason, &self.keeper),
+            (Some(visitor), _) => self.close_visitor(visitor, reason),
             (None, Doing::InBooth(owner)) => {
                 self.handing_over.insert(guest.link, account);
                 self.booths
@@ -101,6 +111,11 @@ impl Hall {
             }
             (None, _) => {}
         }
+    }
+
+    fn close_visitor(&mut self, mut visitor: Visitor, reason: &str) {
+        self.absences.keep_logs(&mut visitor);
+        visitor.close(reason, &self.keeper);
     }
 
     pub(super) fn send_to_lobby(&mut self, account: AccountId, trouble: Option<String>) {
@@ -149,7 +164,7 @@ impl Hall {
             None => {
                 let was_awaited = self.handing_over.remove(&visitor.link).is_some();
                 let reason = "You have logged in somewhere else, or the server is shutting down.";
-                visitor.close(reason, &self.keeper);
+                self.close_visitor(visitor, reason);
                 if was_awaited {
                     self.load_profile(account);
                 }

@@ -4,6 +4,7 @@
 //! but its clock. Each turn-based run has a thread of its own, a *booth*, to which the hall lends
 //! the player and any watchers. One more thread, the *keeper*, does all the work on the database.
 
+mod absence;
 mod allowance;
 mod booth;
 mod chat;
@@ -34,6 +35,7 @@ use tickdelve_worldgen::Seed;
 
 use crate::Database;
 use crate::link::{Inbox, LinkId};
+use absence::Absences;
 use allowance::Allowances;
 use booth::Booth;
 pub use clock::Running;
@@ -90,6 +92,7 @@ pub struct Hall {
     booths: HashMap<AccountId, Booth>,
     /// Whose private run is being copied in or out.
     transfers: HashSet<AccountId>,
+    absences: Absences,
     allowances: Allowances,
     company: Arc<[Presence]>,
     pause: Option<Pause>,
@@ -155,6 +158,7 @@ impl Hall {
             guests: BTreeMap::new(),
             booths: HashMap::new(),
             transfers: HashSet::new(),
+            absences: Absences::default(),
             allowances: Allowances::default(),
             company: Arc::default(),
             pause: None,
@@ -185,6 +189,7 @@ impl Hall {
         }
         contain("following the day", || self.follow_the_day());
         if self.now.is_multiple_of(SECOND) {
+            self.absences.forget_old(self.now);
             self.allowances.forget_the_full(self.now);
             self.call_the_roll();
         }

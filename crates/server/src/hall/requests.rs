@@ -128,6 +128,10 @@ impl Hall {
     }
 
     pub(super) fn enter(&mut self, account: AccountId, venue: Venue, game: Option<NewGame>) {
+        let earlier_log = self.absences.take_game_log(account, venue);
+        if let Some(visitor) = self.visitor(account) {
+            visitor.set_earlier_log(if game.is_none() { earlier_log } else { None });
+        }
         if venue != Venue::Shared {
             self.open_booth(account, Opening { venue, game });
         } else if self.realm.view(account).is_some() {

@@ -8,7 +8,7 @@ use tickdelve_sim::{Refusal, View};
 use super::Client;
 use crate::dialog::Choice;
 use crate::online::topics::OnlineTopic;
-use crate::online::{Composer, Online, Typed};
+use crate::online::{Composer, KeptLog, Online, Typed};
 use crate::paint::text::{key_hint, strong};
 use crate::paint::{Canvas, cut_bottom, ink};
 use crate::settings::action::Action;
@@ -35,6 +35,25 @@ impl Client {
     pub fn leave(&mut self) {
         (self.dialogs, self.menu, self.play, self.practice) = Default::default();
         self.online.iter_mut().for_each(|online| online.watched = None);
+    }
+
+    pub fn take_game_log(&mut self) -> KeptLog {
+        KeptLog(std::mem::take(&mut self.play.log))
+    }
+
+    pub fn take_chat_log(&mut self) -> Option<KeptLog> {
+        Some(KeptLog(std::mem::take(&mut self.online.as_mut()?.chat)))
+    }
+
+    /// For after [`Self::enter`].
+    pub fn restore_game_log(&mut self, KeptLog(earlier): KeptLog) {
+        self.play.log.prepend(earlier);
+    }
+
+    pub fn restore_chat_log(&mut self, KeptLog(earlier): KeptLog) {
+        if let Some(online) = &mut self.online {
+            online.chat.prepend(earlier);
+        }
     }
 
     /// For a command that had to wait its turn, and was then refused.

@@ -19,6 +19,9 @@ const MOST_CHAT_ROWS: u16 = 10;
 /// The rows of the picture and the menu, which chat leaves alone.
 const MENU_ROWS: u16 = 20;
 
+/// A log that a server carries from a player's lost connection to their next.
+pub struct KeptLog(pub(crate) Log);
+
 #[derive(Default)]
 pub(crate) struct Online {
     /// Kept apart from the game's log too, where a fight soon buries it.

@@ -67,6 +67,14 @@ impl Log {
         }
     }
 
+    /// Puts `earlier` before all that is here, as old news that is not read out again.
+    pub(crate) fn prepend(&mut self, earlier: Self) {
+        let room = MOST_PARAGRAPHS - self.paragraphs.len();
+        for paragraph in earlier.paragraphs.into_iter().rev().take(room) {
+            self.paragraphs.push_front(paragraph);
+        }
+    }
+
     /// A paragraph of its own.
     pub(crate) fn aside(&mut self, text: &str, colour: Color) {
         self.close();

@@ -124,7 +124,12 @@ async fn attend(
         answer.map_err(|_| Parting::Stalled)??;
     }
     let ((columns, rows), (outbox, frames)) = (greeting.size.unwrap_or((80, 24)), link::outbox());
-    let kind = Kind::Screen { size: screen_size(columns, rows), capabilities: CANVAS, outbox };
+    let kind = Kind::Screen {
+        size: screen_size(columns, rows),
+        capabilities: CANVAS,
+        outbox,
+        is_reconnecting: greeting.reconnecting,
+    };
     let (visit, eviction) = Visit::begin(house, door, caller.address, login, kind).await?;
     let (reading, writing) =
         (read_inputs(&visit, reader, clock), write_frames(&visit, writer, frames, clock));

@@ -44,7 +44,7 @@ pub(super) async fn attend(
     let (farewell, status) = match timeout(LONGEST_GREETING, negotiate(&mut reader)).await {
         Ok(Some((size, capabilities))) => {
             let (outbox, frames) = link::outbox();
-            let kind = Kind::Screen { size, capabilities, outbox };
+            let kind = Kind::Screen { size, capabilities, outbox, is_reconnecting: false };
             let parting = match Visit::begin(house, Door::Ssh, address, login, kind).await {
                 Ok((visit, eviction)) => {
                     let is_garbled = AtomicBool::new(false);

@@ -10,7 +10,7 @@ use std::time::Duration;
 use ratatui::layout::Size;
 use tickdelve_sim::{Refusal, View};
 use tickdelve_ui::{
-    Board, Client, Ending, Entrant, Input, Presence, Request, Said, Subject, Venue,
+    Board, Client, Ending, Entrant, Input, KeptLog, Presence, Request, Said, Subject, Venue,
 };
 
 use super::AccountId;
@@ -53,6 +53,8 @@ pub(super) struct Visitor {
     is_expectant: bool,
     has_concluded: bool,
     frames_unlooked: u8,
+    /// From an earlier connection, for the game that it is about to enter.
+    earlier_log: Option<KeptLog>,
     pause: Option<Pause>,
 }
 
@@ -64,7 +66,7 @@ enum Face {
 impl Visitor {
     pub(super) fn new(account: AccountId, link: LinkId, kind: Kind) -> Self {
         let face = match kind {
-            Kind::Screen { size, capabilities, outbox } => {
+            Kind::Screen { size, capabilities, outbox, .. } => {
                 Face::Screen(Box::new(Screen::new(size, capabilities, outbox)))
             }
             Kind::Bot { outbox } => Face::Bot(Box::new(Bot::new(outbox))),
@@ -79,6 +81,7 @@ impl Visitor {
             is_expectant,
             has_concluded,
             frames_unlooked: 0,
+            earlier_log: None,
             pause: None,
         }
     }
@@ -184,6 +187,30 @@ impl Visitor {
             Face::Screen(screen) => screen.client.enter(view, &[]),
             Face::Bot(bot) => bot.enter(view),
         }
+        if let Some(log) = self.earlier_log.take() {
+            self.on_screen(|client| client.restore_game_log(log));
+        }
+    }
+
+    pub(super) fn set_earlier_log(&mut self, log: Option<KeptLog>) {
+        self.earlier_log = log;
+    }
+
+    /// Before it has entered a game, the log that it was given for that.
+    pub(super) fn take_game_log(&mut self) -> Option<KeptLog> {
+        match &mut self.face {
+            Face::Screen(screen) if self.digest.is_some() => Some(screen.client.take_game_log()),
+            _ => self.earlier_log.take(),
+        }
+    }
+
+    pub(super) fn take_chat_log(&mut self) -> Option<KeptLog> {
+        let Face::Screen(screen) = &mut self.face else { return None };
+        screen.client.take_chat_log()
+    }
+
+    pub(super) fn restore_chat_log(&mut self, log: KeptLog) {
+        self.on_screen(|client| client.restore_chat_log(log));
     }
 
     pub(super) fn watch(&mut self, view: View<'_>, name: &str) {

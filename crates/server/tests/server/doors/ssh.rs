@@ -276,7 +276,9 @@ async fn the_terminal_is_taken_at_its_word() {
     channel.set_env(false, "LANG", "C").await.unwrap();
     channel.request_shell(false).await.unwrap();
     let Message::Connected {
-        link, kind: Kind::Screen { size, capabilities, outbox: _outbox }, ..
+        link,
+        kind: Kind::Screen { size, capabilities, outbox: _outbox, .. },
+        ..
     } = porch.heard().await
     else {
         panic!("no screen connected");

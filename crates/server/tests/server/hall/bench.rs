@@ -212,10 +212,16 @@ impl Bench {
 
     /// Returns once there is a first screen.
     pub(super) fn person(&mut self, name: &str) -> Person {
+        self.connect_person(name, false)
+    }
+
+    pub(super) fn connect_person(&mut self, name: &str, is_reconnecting: bool) -> Person {
         let (outbox, frames) = link::outbox();
         let capabilities = Capabilities { colours: Colours::True, unicode: true, plain: false };
-        let link =
-            self.connect(name, Kind::Screen { size: Size::new(80, 24), capabilities, outbox });
+        let link = self.connect(
+            name,
+            Kind::Screen { size: Size::new(80, 24), capabilities, outbox, is_reconnecting },
+        );
         let (pressed, answered, screen, log, closed) = Default::default();
         let mut person = Person { link, frames, pressed, answered, screen, log, closed };
         self.sees(&mut person, " ");

@@ -6,6 +6,7 @@ mod content_changes;
 mod failing_storage;
 mod fairness;
 mod lobby;
+mod reconnecting;
 mod runs;
 mod samples;
 mod shared;
