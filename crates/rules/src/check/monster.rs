@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{At, Checker, of, own};
 use crate::schema::{Effect, MonsterKind};
-use crate::{Entry, Id, Prop, Rules, Vars, describe, prop};
+use crate::{Entry, Id, Prop, Rules, describe, prop};
 
 /// Below this a monster could act without end, since a move may cost one energy less.
 const CHEAPEST_ACTION: u16 = 20;
@@ -52,8 +52,7 @@ fn ways(rules: &Rules, kind: &MonsterKind) -> BTreeSet<String> {
     let is_resistance =
         |prop: Prop| rules.harms.iter().any(|(_, harm)| harm.resistance == Some(prop));
     let told = |effects: &[Effect]| {
-        describe::effects(rules, effects, &Vars::default())
-            .replace(|letter: char| !letter.is_alphabetic(), "")
+        describe::effects(rules, effects).replace(|letter: char| !letter.is_alphabetic(), "")
     };
     let props = kind.props.iter().map(|(prop, _)| prop);
     let props =

@@ -1,28 +1,44 @@
 //! The articles on affixes, themes and artifacts.
 
-use super::{Article, Teller, labelled, names, when, whereabouts};
+use super::numbers::{Draft, Example, Number, Reader, range};
+use super::{Article, Teller, labelled, names, paragraph, when, whereabouts};
 use crate::grammar::{capitalised, indefinite, list};
-use crate::schema::{Affix, Artifact, ItemKind, Theme, Wear};
-use crate::{Formula, Frequency, Id, Rules, Vars};
+use crate::schema::{Affix, Artifact, ItemKind, Occurrence, Theme, Wear};
+use crate::{Depth, Formula, Frequency, Id, Rules, Vars};
 
 /// What one affix does on one kind of item, as in `damage +2, fire resistance +1`.
-pub fn affix_on(rules: &Rules, id: Id<Affix>, kind: Id<ItemKind>, value: i16, pick: u8) -> String {
-    let teller = Teller::knowing(rules, &Vars { power: value.into(), ..Vars::default() });
+pub fn affix_on(
+    rules: &Rules,
+    id: Id<Affix>,
+    kind: Id<ItemKind>,
+    value: i16,
+    pick: u8,
+    reader: Option<&Reader>,
+) -> String {
+    let draft = Draft::new(rules, reader);
+    let teller = Teller { power: Number::known("its potency", value.into()), ..draft.teller() };
     let mut phrases = teller.plusses(&rules[id], Some(&rules[kind]));
     phrases
         .extend(rules[id].grants(pick).map(|grants| teller.grants(grants)).filter(|_| value > 0));
     phrases.retain(|phrase| !phrase.is_empty());
     let numbers = when(!phrases.is_empty(), capitalised(&phrases.join(", ")) + ".");
-    let sentences: Vec<String> = [numbers]
-        .into_iter()
-        .chain(teller.powers(&rules[id]))
-        .filter(|text| !text.is_empty())
-        .collect();
-    sentences.join(" ")
+    let powers = teller.powers(&rules[id]);
+    paragraph([numbers].into_iter().chain(powers).chain([draft.note()]))
 }
 
 pub fn affix(rules: &Rules, id: Id<Affix>) -> Article {
-    let (affix, teller) = (&rules[id], Teller::in_general(rules, "value"));
+    let (affix, draft) = (&rules[id], Draft::new(rules, None));
+    let potencies = |occurrence: &Occurrence| {
+        let at = |depth: Depth| {
+            occurrence.value.span(&Vars { depth: depth.0.into(), ..Vars::default() })
+        };
+        [at(occurrence.depths.0), at(occurrence.depths.1)]
+    };
+    let highest = affix.on.iter().map(|(_, own)| potencies(own)[1].high).max().unwrap_or(1);
+    let example =
+        Example { name: "its potency", pattern: "potency {}", value: highest.clamp(1, 2) };
+    let power = Number::known_or(if highest > 1 { None } else { Some(1) }, example);
+    let teller = Teller { power, ..draft.teller() };
     let mut article = Article::new(rules, id, &affix.description);
     let known = if rules.role(id).is_magical() {
         "It is magical"
@@ -43,13 +59,16 @@ pub fn affix(rules: &Rules, id: Id<Affix>) -> Article {
     ]);
     let occurrences = affix.on.iter().filter(|(_, occurrence)| occurrence.weight > 0);
     article.section(occurrences.map(|(tag, occurrence)| {
-        let value = when(
-            occurrence.value != Formula::one(),
-            format!(" Its value is {}.", teller.amount(&occurrence.value)),
-        );
-        on_tag(&rules[tag].name, occurrence.frequency()) + &value
+        let potency = match potencies(occurrence).map(range) {
+            _ if occurrence.value == Formula::one() => String::new(),
+            [first, last] if first == last => format!(" Its potency is {first}."),
+            [first, last] => {
+                format!(" Its potency is {first} at first, and {last} at the deepest.")
+            }
+        };
+        on_tag(&rules[tag].name, occurrence.frequency()) + &potency
     }));
-    article
+    draft.finish(article)
 }
 
 pub fn theme(rules: &Rules, id: Id<Theme>) -> Article {
@@ -95,7 +114,7 @@ pub fn artifact(rules: &Rules, id: Id<Artifact>) -> Article {
         format!(
             "{}: {}",
             capitalised(&rules[affix].name),
-            affix_on(rules, affix, artifact.base, value, 0)
+            affix_on(rules, affix, artifact.base, value, 0, None)
         )
     }));
     let lesser = artifact
@@ -128,18 +147,10 @@ impl Teller<'_> {
             (armour, "armour", &affix.armour, ""),
             (armour, "encumbrance", &affix.encumbrance, ""),
         ];
-        // An item's own value is known even when it is 0.
-        let amount = |formula: &Formula| {
-            if kind.is_some() {
-                format!("{:+}", formula.value(&self.vars))
-            } else {
-                self.signed(formula)
-            }
-        };
         let counted = plusses
             .into_iter()
             .filter(|plus| plus.0)
-            .map(|(_, name, formula, unit)| (name, amount(formula), unit));
+            .map(|(_, name, formula, unit)| (name, self.signed(formula), unit));
         let weight = (affix.weight_percent != 100)
             .then(|| format!("weight {:+}%", i32::from(affix.weight_percent) - 100));
         counted
@@ -150,7 +161,8 @@ impl Teller<'_> {
     }
 
     fn powers(self, affix: &Affix) -> Vec<String> {
-        let triggers = affix.triggers.iter().map(|trigger| self.trigger(trigger, "the wearer"));
+        let triggers =
+            affix.triggers.iter().map(|trigger| self.trigger(trigger, self.you_or("the wearer")));
         let harms = affix.proof.iter().map(|wear| {
             if *wear == Wear::Corrosion { "acid" } else { "disenchantment" }.to_owned()
         });

@@ -1,6 +1,7 @@
 //! The article on a blueprint.
 
-use super::{Article, Teller, labelled, names, status, when};
+use super::numbers::{Draft, Reader};
+use super::{Article, labelled, names, sentence, status, when};
 use crate::grammar::{indefinite, list, plural};
 use crate::schema::{Blueprint, Effect, Material};
 use crate::{Id, Rules, Vars};
@@ -31,7 +32,7 @@ pub fn workplace(rules: &Rules, blueprint: &Blueprint) -> String {
     )
 }
 
-pub fn blueprint(rules: &Rules, id: Id<Blueprint>) -> Article {
+pub fn blueprint(rules: &Rules, id: Id<Blueprint>, reader: Option<&Reader>) -> Article {
     let blueprint = &rules[id];
     let mut article = Article::new(rules, id, &blueprint.description);
     let materials = blueprint.materials.iter().map(|own| material(rules, own, own.count));
@@ -46,18 +47,20 @@ pub fn blueprint(rules: &Rules, id: Id<Blueprint>) -> Article {
         labelled("For", list(able.map(|(_, species)| species.name.clone()), "or")),
         "Applying it uses up the blueprint and the materials, and cannot be undone.".to_owned(),
     ]);
-    article.section(rebuilding(rules, id));
+    article.section(rebuilding(rules, id, reader));
     article
 }
 
 /// What applying it does, in paragraphs.
-pub fn rebuilding(rules: &Rules, id: Id<Blueprint>) -> Vec<String> {
+pub fn rebuilding(rules: &Rules, id: Id<Blueprint>, reader: Option<&Reader>) -> Vec<String> {
+    let one_dose = reader.map(|own| Reader { vars: Vars { power: 1, ..own.vars }, ..own.clone() });
     let told = rules[id].effects.iter().flat_map(|effect| match effect {
-        Effect::Status { id, .. } => status(rules, *id).lines,
-        _ => vec![labelled(
-            "It also",
-            Teller::in_general(rules, "level").effects(std::slice::from_ref(effect), "you"),
-        )],
+        Effect::Status { id, .. } => status(rules, *id, one_dose.as_ref()).lines,
+        _ => {
+            let draft = Draft::new(rules, reader);
+            let clause = draft.teller().effects(std::slice::from_ref(effect), "you");
+            vec![sentence("It also", clause), draft.note()]
+        }
     });
     told.filter(|line| !line.is_empty() && !line.starts_with("Time does not")).collect()
 }

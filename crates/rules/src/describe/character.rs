@@ -1,15 +1,16 @@
 //! The articles on species, backgrounds and skills.
 
-use super::{Article, Teller, labelled, names, when};
+use super::numbers::{Draft, Example, Number, Reader};
+use super::{Article, Teller, labelled, names, sentence, when};
 use crate::grammar::{capitalised, list};
 use crate::schema::{Background, KitItem, Skill, Species};
 use crate::{Formula, Id, Prop, Rules, prop};
 
 const STATS: [Prop; 3] = [prop::STR, prop::INT, prop::DEX];
 
-pub fn species(rules: &Rules, id: Id<Species>) -> Article {
-    let species = &rules[id];
-    let teller = Teller::in_general(rules, "level");
+pub fn species(rules: &Rules, id: Id<Species>, reader: Option<&Reader>) -> Article {
+    let (species, draft) = (&rules[id], Draft::new(rules, reader));
+    let teller = draft.teller();
     let mut article = Article::new(rules, id, &species.description);
 
     let stats = STATS.into_iter().filter_map(|stat| {
@@ -23,7 +24,7 @@ pub fn species(rules: &Rules, id: Id<Species>) -> Article {
         )
     });
     let factors = format!(
-        "Needs {}% of the usual experience. Stealth factor {}.",
+        "Needs {}% of the usual experience. Each point of stealth training gives it {} stealth.",
         species.experience, species.stealth_factor
     );
     let stats = labelled("Before its background", list(stats, "and"));
@@ -34,10 +35,15 @@ pub fn species(rules: &Rules, id: Id<Species>) -> Article {
         let ability = &rules[ability];
         format!("{}, from level {level}. {}", capitalised(&ability.name), teller.ability(ability))
     }));
-    article.section(species.triggers.iter().map(|trigger| teller.trigger(trigger, "itself")));
+    article.section(
+        species.triggers.iter().map(|trigger| teller.trigger(trigger, teller.you_or("its body"))),
+    );
     article.section(species.substitutions.iter().map(|(named, effects)| match &effects[..] {
         [] => format!("Immune to {}.", rules[named].name),
-        _ => labelled(&format!("In place of {}", rules[named].name), teller.effects(effects, "it")),
+        _ => sentence(
+            &format!("Whatever would cause {} instead", rules[named].name),
+            teller.effects(effects, teller.you_or("it")),
+        ),
     }));
 
     let lacking: Vec<_> = rules.slots.ids().filter(|slot| !species.slots.contains(slot)).collect();
@@ -70,7 +76,7 @@ pub fn species(rules: &Rules, id: Id<Species>) -> Article {
             ),
         ),
     ]);
-    article
+    draft.finish(article)
 }
 
 fn aptitudes(rules: &Rules, species: &Species) -> String {
@@ -101,7 +107,8 @@ fn kit(teller: Teller<'_>, kit: &[KitItem]) -> String {
 
 pub fn background(rules: &Rules, id: Id<Background>) -> Article {
     let background = &rules[id];
-    let teller = Teller::in_general(rules, "level");
+    let draft = Draft::new(rules, None);
+    let teller = Teller { level: Number::known("level", 1), ..draft.teller() };
     let mut skills: Vec<_> = background.skills.iter().collect();
     skills.sort_by_key(|&(skill, _)| rules[skill].order);
     let skills = skills.into_iter().map(|(skill, level)| format!("{} {level}", rules[skill].name));
@@ -119,10 +126,14 @@ pub fn background(rules: &Rules, id: Id<Background>) -> Article {
     article
 }
 
-pub fn skill(rules: &Rules, id: Id<Skill>) -> Article {
+/// The reader's power is their level in the skill.
+pub fn skill(rules: &Rules, id: Id<Skill>, reader: Option<&Reader>) -> Article {
     let skill = &rules[id];
     let mut article = Article::new(rules, id, &skill.description);
-    article.section(Teller::in_general(rules, "skill").traits(&skill.props, |_| true));
+    // An untrained skill gives nothing, so it is shown by example.
+    let draft = Draft::new(rules, reader.filter(|reader| reader.vars.power > 0));
+    let example = Example { name: "the level of the skill", pattern: "level {}", value: 10 };
+    article.section(draft.teller_at(example).traits(&skill.props, |_| true));
     let governed =
         |item: &crate::schema::ItemKind| item.weapon.as_ref().is_some_and(|w| w.skill == Some(id));
     let weapons: Vec<_> = rules.items.ids().filter(|&item| governed(&rules[item])).collect();
@@ -135,5 +146,5 @@ pub fn skill(rules: &Rules, id: Id<Skill>) -> Article {
             labelled("Used with", names(rules, &weapons, "and")),
         ]);
     }
-    article
+    draft.finish(article)
 }

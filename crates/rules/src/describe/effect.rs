@@ -1,81 +1,155 @@
 //! Effects in words, and the articles on the abilities, statuses and clouds that carry them.
 
-use super::{Article, Teller, labelled, names, when};
-use crate::grammar::{counted, indefinite, list, plural};
+use super::numbers::{Draft, Example, Reader, range};
+use super::{Article, Teller, has_any, labelled, names, sentence, when};
+use crate::grammar::{counted, indefinite, list};
 use crate::schema::{Ability, Cloud, Conditional, Effect, Status, Usage, Wear};
-use crate::{Formula, Id, Prop, Rules, Vars};
+use crate::{Formula, Id, Prop, Rules, Span};
 
 pub(super) const TARGET: &str = "the target";
-pub(super) const USER: &str = "the user";
+pub(super) const ATTACKER: &str = "the attacker";
+pub(super) const DOSES: Example =
+    Example { name: "the number of doses", pattern: "{} dose", value: 1 };
+const MAKERS_POWER: Example =
+    Example { name: "the power of whatever made it", pattern: "power {}", value: 6 };
 
-/// A clause without its subject: `deals 2-12 fire damage and leaves the target slowed for 3 turns`.
-/// A variable that is 0 in `vars` is taken as unknown, and is named instead.
-pub fn effects(rules: &Rules, effects: &[Effect], vars: &Vars) -> String {
-    Teller::knowing(rules, vars).effects(effects, TARGET)
+/// A clause without its subject, with example numbers.
+pub(crate) fn effects(rules: &Rules, effects: &[Effect]) -> String {
+    Draft::new(rules, None).teller().effects(effects, TARGET)
 }
 
-/// One sentence: what it reaches, and what it does there. `vars` is read as in [`effects`].
-pub fn usage(rules: &Rules, usage: &Usage, vars: &Vars) -> String {
-    Teller::knowing(rules, vars).usage(usage)
+/// What it reaches, and what it does there.
+pub fn usage(rules: &Rules, usage: &Usage, reader: &Reader) -> String {
+    Draft::new(rules, Some(reader)).teller_at(MAKERS_POWER).usage(usage)
 }
 
-pub fn ability(rules: &Rules, id: Id<Ability>) -> Article {
+pub fn ability(rules: &Rules, id: Id<Ability>, reader: Option<&Reader>) -> Article {
+    let draft = Draft::new(rules, reader);
+    let teller =
+        draft.teller_at(Example { name: "its user's power", pattern: "power {}", value: 10 });
     let mut article = Article::new(rules, id, "");
-    article.section([Teller::in_general(rules, "level").ability(&rules[id])]);
+    article.section([teller.ability(&rules[id])]);
     let monsters = rules.monsters.iter().filter(|(_, kind)| kind.abilities.contains(&id));
     let species = rules.species.iter().filter(|(_, kind)| kind.abilities.get(id).is_some());
     let users = species.map(|(_, kind)| &kind.name).chain(monsters.map(|(_, kind)| &kind.name));
     article.section([labelled("Used by", list(users.cloned(), "and"))]);
-    article
+    draft.finish(article)
 }
 
-pub fn status(rules: &Rules, id: Id<Status>) -> Article {
-    let status = &rules[id];
-    let teller = Teller::in_general(rules, "doses");
+/// The reader's power is the number of doses.
+pub fn status(rules: &Rules, id: Id<Status>, reader: Option<&Reader>) -> Article {
+    let (status, draft) = (&rules[id], Draft::new(rules, reader));
+    let mut teller = draft.teller_at(DOSES);
+    if status.stacks <= 1 {
+        teller.power.example = None;
+    }
+    let bearer = teller.you_or("the bearer");
     let mut article = Article::new(rules, id, &status.description);
     article.section(teller.traits(&status.props, |_| true));
-    article.section(status.triggers.iter().map(|trigger| teller.trigger(trigger, "the bearer")));
+    article.section(status.triggers.iter().map(|trigger| teller.trigger(trigger, bearer)));
     article.section(teller.granted_abilities(&status.abilities));
-    let extra = status.extra_attack.as_ref().map(|extra| {
-        format!("{} with {}", teller.counted(&extra.strikes, "strike"), rules[extra.weapon].name)
-    });
     article.section([
-        labelled("After each round of melee", extra.unwrap_or_default()),
+        teller.extra_attack(status),
         labelled("Unarmed, fights with", names(rules, status.unarmed.as_slice(), "")),
         when(status.lasting, "Time does not end it."),
         when(status.stacks > 1, format!("Doses add up, to at most {}.", status.stacks)),
         when(status.ends_when_hurt, "Any damage ends it."),
-        labelled("When it runs out", teller.effects(&status.then, "the bearer")),
-        labelled("Kept off by", quoted(rules, &status.blocked_by)),
+        sentence("When it runs out, it", teller.effects(&status.then, bearer)),
+        sentence("It does not affect anyone who", has_any(rules, &status.blocked_by)),
     ]);
-    article
+    draft.finish(article)
 }
 
-pub fn cloud(rules: &Rules, id: Id<Cloud>) -> Article {
-    let cloud = &rules[id];
+/// The reader's power is that of the cloud.
+pub fn cloud(rules: &Rules, id: Id<Cloud>, reader: Option<&Reader>) -> Article {
+    let (cloud, draft) = (&rules[id], Draft::new(rules, reader));
+    let teller = draft.teller_at(MAKERS_POWER);
     let mut article = Article::new(rules, id, &cloud.description);
     article.section([
-        labelled("Each turn", Teller::in_general(rules, "power").effects(&cloud.effects, TARGET)),
-        labelled("Harmless with", quoted(rules, &cloud.harmless_to)),
+        sentence("Each turn, it", teller.effects(&cloud.effects, teller.you_or("anyone in it"))),
+        sentence("It is harmless to anyone who", has_any(rules, &cloud.harmless_to)),
         when(cloud.opaque, "It blocks sight."),
         when(cloud.spreads > 0, "It spreads."),
     ]);
-    article
+    draft.finish(article)
 }
 
-/// Names of properties are often verbs, so they are quoted to sit in a sentence.
-pub(super) fn quoted(rules: &Rules, props: &[Prop]) -> String {
-    list(props.iter().map(|&prop| format!("\"{}\"", rules[prop].name)), "or")
+/// The amounts that an effect's own words give.
+fn amounts(effect: &Effect) -> Vec<&Formula> {
+    match effect {
+        Effect::Damage { amount, .. }
+        | Effect::Heal(amount)
+        | Effect::Mana(amount)
+        | Effect::Piety(amount)
+        | Effect::Rekindle(amount)
+        | Effect::Meter { amount, .. }
+        | Effect::Enchant { amount, .. }
+        | Effect::Ease { doses: amount, .. }
+        | Effect::Cloud { turns: amount, .. } => vec![amount],
+        Effect::Status { turns, power, .. } => vec![turns, power],
+        Effect::Summon { count, turns, level, .. } => {
+            [count, turns].into_iter().chain(level).collect()
+        }
+        _ => Vec::new(),
+    }
 }
 
 impl Teller<'_> {
+    /// "You", if there is a reader.
+    pub(super) fn you_or(self, other: &'static str) -> &'static str {
+        if self.draft.reader.is_some() { "you" } else { other }
+    }
+
+    pub(super) fn extra_attack(self, status: &Status) -> String {
+        let Some(extra) = &status.extra_attack else { return String::new() };
+        format!(
+            "Each round of melee is followed by {} with the {}.",
+            self.counted(&extra.strikes, "strike"),
+            self.rules[extra.weapon].name
+        )
+    }
+
+    /// A clause without its subject: `deals 2-12 fire damage and leaves the target slowed for 3 turns`.
     pub(super) fn effects(self, effects: &[Effect], whom: &str) -> String {
-        let clauses = effects.iter().map(|effect| self.effect(effect, whom));
+        let is_foe = [TARGET, ATTACKER].contains(&whom);
+        let teller =
+            Self { health: if is_foe { self.foes_health } else { self.own_health }, ..self };
+        let clauses = effects.iter().map(|effect| teller.explained(effect, whom));
         list(clauses.filter(|clause| !clause.is_empty()), "and")
     }
 
+    /// With what its numbers were worked out for.
+    fn explained(self, effect: &Effect, whom: &str) -> String {
+        match effect {
+            Effect::Damage { amount, harm } if let Some(share) = self.share(amount) => {
+                let harm = harm.map(|harm| format!("{} ", self.rules[harm].name));
+                format!("deals {}damage to {whom} equal to {share}", harm.unwrap_or_default())
+            }
+            Effect::Heal(amount) if let Some(share) = self.share(amount) => {
+                format!("heals {whom} by {share}")
+            }
+            _ => {
+                let mut terms: Vec<String> =
+                    amounts(effect).into_iter().flat_map(|own| self.circumstances(own)).collect();
+                terms.dedup();
+                self.effect(effect, whom) + &aside(terms)
+            }
+        }
+    }
+
+    /// `gives you 3 mana`, `takes 3 mana from you`.
+    fn gain(self, amount: &Formula, what: &str, whom: &str) -> String {
+        match self.span(amount) {
+            span if span.low >= 0 => format!("gives {whom} {span} {what}"),
+            Span { low, high } if high <= 0 => {
+                format!("takes {} {what} from {whom}", range(Span { low: -high, high: -low }))
+            }
+            _ => format!("changes {what} by {}", self.signed(amount)),
+        }
+    }
+
     fn effect(self, effect: &Effect, whom: &str) -> String {
-        let rules = self.rules;
+        let (rules, user) = (self.rules, self.user);
         match effect {
             Effect::Damage { amount, harm } => {
                 let harm = harm.map(|harm| format!(" {}", rules[harm].name)).unwrap_or_default();
@@ -83,10 +157,7 @@ impl Teller<'_> {
                 format!("deals {}{harm} damage{victim}", self.amount(amount))
             }
             Effect::Heal(amount) => format!("heals {whom} by {}", self.amount(amount)),
-            Effect::Mana(amount) => match self.amount(amount).strip_prefix('-') {
-                Some(_) => format!("changes the mana of {whom} by {}", self.signed(amount)),
-                None => format!("gives {whom} {} mana", self.amount(amount)),
-            },
+            Effect::Mana(amount) => self.gain(amount, "mana", whom),
             Effect::AnyStatus { tag, .. } => {
                 format!("gives {whom} {}", indefinite(&rules[*tag].name))
             }
@@ -97,9 +168,9 @@ impl Teller<'_> {
                 "{} {} by {}",
                 if *by < 0 { "lowers" } else { "raises" },
                 rules[*id].name,
-                counted(by.unsigned_abs(), "tier")
+                counted(by.unsigned_abs(), "stage")
             ),
-            Effect::Piety(amount) => format!("changes piety by {}", self.signed(amount)),
+            Effect::Piety(amount) => self.gain(amount, "piety", whom),
             Effect::Aptitudes(changes) => format!(
                 "changes the aptitudes for {}",
                 list(
@@ -109,7 +180,7 @@ impl Teller<'_> {
             ),
             Effect::DrainSkill => format!("takes a level of one skill from {whom}"),
             Effect::Miscast { schools, .. } => {
-                format!("looses a miscast of {} on {whom}", names(rules, schools, "or"))
+                format!("inflicts a miscast of {} on {whom}", names(rules, schools, "or"))
             }
             Effect::Cloud { id, turns, friendly, .. } => format!(
                 "leaves {} for {}{}",
@@ -157,30 +228,28 @@ impl Teller<'_> {
                     rules[*id].name,
                     when(!rules[*id].lasting, format!(" for {}", self.counted(turns, "turn"))),
                     when(doses, format!(" with {}", self.counted(power, "dose"))),
-                    when(*contested, " (will resists)"),
+                    when(*contested, format!(" ({})", unless_resisted(whom))),
                 )
             }
             Effect::Cure(statuses) => {
                 format!("stops {whom} being {}", names(rules, statuses, "or"))
             }
-            Effect::Meter { id, amount } => {
-                format!("moves the {} meter by {}", rules[*id].name, self.signed(amount))
-            }
-            Effect::Gain(grants) => format!("grants for good {}", self.grants(grants)),
+            Effect::Meter { id, amount } => self.gain(amount, rules[*id].unit(), whom),
+            Effect::Gain(grants) => format!("permanently grants {}", self.grants(grants)),
             Effect::Teleport => format!("sends {whom} anywhere on the floor"),
             Effect::Blink => format!("moves {whom} to a cell in sight, away from enemies"),
             Effect::Push(cells) => format!("pushes {whom} back {}", counted(*cells, "cell")),
-            Effect::Pull => format!("drags {whom} next to the user"),
-            Effect::Leap => format!("carries the user next to {whom}"),
-            Effect::Swap => format!("makes {whom} change places with the user"),
+            Effect::Pull => format!("drags {whom} next to {user}"),
+            Effect::Leap => format!("carries {user} next to {whom}"),
+            Effect::Swap => format!("makes {whom} change places with {user}"),
             Effect::Summon { monster, count, turns, level, hostile } => format!(
                 "summons {}{}{} for {}",
-                self.counted(count, &rules[*monster].name),
+                self.some(count, &rules[*monster].name),
                 level
                     .as_ref()
                     .map(|level| format!(" of level {}", self.amount(level)))
                     .unwrap_or_default(),
-                when(*hostile, " against the user"),
+                when(*hostile, " as an enemy"),
                 self.counted(turns, "turn")
             ),
             Effect::Split => format!("splits {whom} in two, each with half the health"),
@@ -214,7 +283,7 @@ impl Teller<'_> {
                 "gives a chosen item back {} of the magic that it has lost",
                 self.counted(steps, "step")
             ),
-            Effect::Uncurse => format!("breaks the curses on all that {whom} carries"),
+            Effect::Uncurse => format!("breaks the curses on everything carried by {whom}"),
             Effect::DetectMagic => "shows where the magical gear on the floor lies".to_owned(),
             Effect::Draw(ids) if self.nested => format!("draws {}", names(rules, ids, "or")),
             Effect::Draw(ids) => {
@@ -230,44 +299,43 @@ impl Teller<'_> {
                 let inner = Self { nested: true, ..self }.usage_clause(&rules[*id].usage);
                 format!("uses {} ({inner})", rules[*id].name)
             }
-            Effect::OnUser(inner) => self.effects(inner, USER),
+            Effect::OnUser(inner) => self.effects(inner, user),
             Effect::If(choice) => self.conditional(choice, whom),
         }
     }
 
     fn conditional(self, choice: &Conditional, whom: &str) -> String {
-        let (rules, Conditional { chance, has, lacks, terrain, then, otherwise, .. }) =
-            (self.rules, choice);
-        let terms = [
-            when(then.len() > 1, "all together"),
+        let Conditional { chance, has, lacks, terrain, then, otherwise, .. } = choice;
+        let rules = self.rules;
+        let is = |props: &[Prop]| match whom {
+            "you" => format!("you {}", list(props.iter().map(|&id| rules[id].phrase()), "or")),
+            _ => format!("it {}", has_any(rules, props)),
+        };
+        let mut terms = vec![
             when(*chance < 100, format!("{chance}% of the time")),
-            when(!has.is_empty(), format!("only with {}", quoted(rules, has))),
-            when(!lacks.is_empty(), format!("not with {}", quoted(rules, lacks))),
+            when(!has.is_empty(), format!("only if {}", is(has))),
+            when(!lacks.is_empty(), format!("unless {}", is(lacks))),
             when(!terrain.is_empty(), format!("only in {}", names(rules, terrain, "or"))),
-            choice
-                .when
-                .as_ref()
-                .map(|test| format!("if {} is above 0", self.amount(test)))
-                .unwrap_or_default(),
-            when(choice.contested, "will resists"),
         ];
+        terms.extend(choice.when.iter().flat_map(|test| self.condition(test)));
+        terms.push(when(choice.contested, unless_resisted(whom)));
+        terms.retain(|term| !term.is_empty());
+        if let Some(first) = terms.first_mut()
+            && then.len() > 1
+        {
+            first.insert_str(0, "all this ");
+        }
+        let first =
+            if then.is_empty() { "does nothing".to_owned() } else { self.effects(then, whom) };
         let rest =
             when(!otherwise.is_empty(), format!(", or else {}", self.effects(otherwise, whom)));
-        self.effects(then, whom) + &aside(terms) + &rest
+        // Two asides in a row read better as one.
+        (first + &aside(terms) + &rest).replace(") (", "; ")
     }
+}
 
-    pub(super) fn signed(self, formula: &Formula) -> String {
-        let amount = self.amount(formula);
-        if amount.starts_with('-') { amount } else { format!("+{amount}") }
-    }
-
-    /// `2-4 rats`, `a rat`.
-    pub(super) fn some(self, count: &Formula, noun: &str) -> String {
-        match self.amount(count).as_str() {
-            "1" => indefinite(noun),
-            amount => format!("{amount} {}", plural(noun)),
-        }
-    }
+fn unless_resisted(whom: &str) -> &'static str {
+    if whom == "you" { "unless your will resists" } else { "unless its will resists" }
 }
 
 /// ` (a, b)`, or nothing if no term says anything.

@@ -1,12 +1,14 @@
 //! The article on a god.
 
-use super::{Article, Teller, labelled, when};
+use super::numbers::{Draft, Number, Reader};
+use super::{Article, Teller, labelled, sentence, when};
 use crate::grammar::{capitalised, counted, list};
 use crate::schema::{Boon, Conduct, Effect, God};
 use crate::{Id, Rules, Vars};
 
-pub fn god(rules: &Rules, id: Id<God>) -> Article {
-    let god = &rules[id];
+/// Each boon is given as it is on arrival. The reader's power is what they add to its abilities.
+pub fn god(rules: &Rules, id: Id<God>, reader: Option<&Reader>) -> Article {
+    let (god, draft) = (&rules[id], Draft::new(rules, reader));
     let mut article = Article::new(rules, id, &god.description);
     article.title = format!("{} {}", god.name, god.title);
     let deeds =
@@ -27,46 +29,57 @@ pub fn god(rules: &Rules, id: Id<God>) -> Article {
         let heading = from.map_or("From the start:".to_owned(), |piety| {
             format!("From rank {} (piety {piety}):", own.rank)
         });
-        article.section([heading].into_iter().chain(boon(rules, own, 0, &Vars::default())));
+        let (teller, piety) = (draft.teller(), *from.unwrap_or(&rules.tuning.religion.first_piety));
+        let base =
+            rules.tuning.religion.power.value(&Vars { power: piety.into(), ..teller.vars() });
+        let value = (base + reader.map_or(0, |reader| reader.vars.power)).max(1);
+        let teller =
+            Teller { power: Number { name: "its power", value, ..teller.level }, ..teller };
+        article.section([heading].into_iter().chain(boon_lines(teller, own, piety)));
     }
     let refused =
         rules.species.iter().filter(|&(species, _)| rules.objection(id, species).is_some());
     article.section([
-        format!("Its abilities grow with piety, level and {}.", rules[god.power_from].name),
-        format!("If you leave: {}", wrath(rules, id)),
+        format!("Each boon is shown as it is when you gain it. The abilities grow with piety, level and {}.", rules[god.power_from].name),
+        format!("If you leave: {}", wrath_text(draft.teller(), id)),
         labelled("Refuses", list(refused.map(|(_, species)| species.name.clone()), "and")),
     ]);
-    article
+    draft.finish(article)
 }
 
 /// What befalls one who leaves, as a paragraph.
-pub fn wrath(rules: &Rules, id: Id<God>) -> String {
+pub fn wrath(rules: &Rules, id: Id<God>, reader: &Reader) -> String {
+    wrath_text(Draft::new(rules, Some(reader)).teller(), id)
+}
+
+fn wrath_text(teller: Teller<'_>, id: Id<God>) -> String {
+    let rules = teller.rules;
     let told = rules[id].wrath.iter().map(|effect| match effect {
         Effect::Status { id, .. } if !rules[*id].description.is_empty() => {
             format!("You are {}. {}", rules[*id].name, rules[*id].description)
         }
-        _ => format!(
-            "Its wrath {}.",
-            Teller::in_general(rules, "level").effects(std::slice::from_ref(effect), "you")
-        ),
+        _ => format!("Its wrath {}.", teller.effects(std::slice::from_ref(effect), "you")),
     });
     told.collect::<Vec<_>>().join(" ")
 }
 
-/// What one boon gives, in paragraphs. `abilities` holds the level and the power that those are used
-/// with. Any number that is 0 is taken as unknown, and is named instead.
-pub fn boon(rules: &Rules, boon: &Boon, piety: u8, abilities: &Vars) -> Vec<String> {
-    let teller = Teller {
-        power: "piety",
-        ..Teller::knowing(rules, &Vars { power: piety.into(), ..*abilities })
-    };
+/// What one boon gives at this piety, in paragraphs. The reader's power is that of its abilities.
+pub fn boon(rules: &Rules, boon: &Boon, piety: u8, reader: &Reader) -> Vec<String> {
+    let draft = Draft::new(rules, Some(reader));
+    let power = Number::known("its power", reader.vars.power);
+    boon_lines(Teller { power, ..draft.teller() }, boon, piety)
+}
+
+fn boon_lines(abilities: Teller<'_>, boon: &Boon, piety: u8) -> Vec<String> {
+    let rules = abilities.rules;
+    let teller = Teller { power: Number::known("piety", piety.into()), ..abilities };
     let mut lines = vec![boon.text.clone()];
     if boon.text.is_empty() {
         lines.push(when(!boon.props.is_empty(), capitalised(&teller.grants(&boon.props)) + "."));
         lines.extend(boon.triggers.iter().map(|trigger| teller.trigger(trigger, "you")));
-        lines.push(labelled("Once", teller.effects(&boon.then, "you")));
+        lines.push(sentence("Once, it", teller.effects(&boon.then, "you")));
     }
-    let teller = Teller::knowing(rules, abilities);
+    let teller = Teller { user: "you", ..abilities };
     lines.extend(
         boon.abilities
             .iter()

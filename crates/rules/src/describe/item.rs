@@ -1,24 +1,34 @@
 //! The article on a kind of item.
 
-use super::effect::{TARGET, quoted};
-use super::{Article, Teller, labelled, names, when, whereabouts};
+use super::effect::TARGET;
+use super::numbers::{Draft, Example, Reader};
+use super::{Article, Teller, has_any, labelled, names, sentence, when, whereabouts};
 use crate::grammar::{capitalised, counted};
-use crate::schema::{Armour, ItemKind, Recharge, Slot, Verb, Weapon};
+use crate::schema::{Armour, ItemKind, Recharge, Slot, Weapon};
 use crate::{Aut, Id, Rules};
 
-pub fn item(rules: &Rules, id: Id<ItemKind>) -> Article {
+const DEVICE_POWER: Example =
+    Example { name: "device power", pattern: "device power {}", value: 7 };
+
+/// The reader's power is their power with devices.
+pub fn item(rules: &Rules, id: Id<ItemKind>, reader: Option<&Reader>) -> Article {
     let kind = &rules[id];
     let class = &rules[kind.class];
-    let worn = Teller::in_general(rules, "power");
+    let draft = Draft::new(rules, reader);
+    let worn = draft.teller();
     let mut article = Article::new(rules, id, &kind.description);
     if let Some(weapon) = &kind.weapon {
-        article.section(weapon_lines(rules, weapon, kind.slot.is_some()));
+        article.section(weapon_lines(worn, weapon, kind.slot.is_some()));
     }
     article.section(kind.armour.as_ref().map(armour_line));
     article.section(worn.traits(&kind.props, |_| true));
-    article.section(kind.triggers.iter().map(|trigger| worn.trigger(trigger, "the wearer")));
+    article.section(
+        kind.triggers.iter().map(|trigger| worn.trigger(trigger, worn.you_or("the wearer"))),
+    );
     article.section(worn.granted_abilities(&kind.abilities));
-    article.section(kind.blueprint.into_iter().flat_map(|id| super::blueprint(rules, id).lines));
+    article.section(
+        kind.blueprint.into_iter().flat_map(|id| super::blueprint(rules, id, reader).lines),
+    );
     article.section(kind.spells.iter().map(|&id| {
         format!(
             "{}: level {}, in {}.",
@@ -28,12 +38,11 @@ pub fn item(rules: &Rules, id: Id<ItemKind>) -> Article {
         )
     }));
     if let (Some(usage), Some(verb)) = (&kind.usage, class.verb) {
-        let power = if verb == Verb::Evoke { "device power" } else { "level" };
-        let teller = Teller::in_general(rules, power);
+        let teller = if kind.charges.is_some() { draft.teller_at(DEVICE_POWER) } else { worn };
         let charges = kind.charges.as_ref().map(|charges| teller.counted(charges, "charge"));
         article.section([
-            format!("{} it. {}", capitalised(verb.word()), teller.usage(usage)),
-            labelled("Found with", charges.unwrap_or_default()),
+            sentence(&format!("When you {} it, it", verb.word()), teller.usage_clause(usage)),
+            sentence("It is found with", charges.unwrap_or_default()),
             match kind.recharge {
                 Some(Recharge::Turns(turns)) => {
                     format!("Regains a charge in {}.", counted(turns.get(), "turn"))
@@ -43,20 +52,21 @@ pub fn item(rules: &Rules, id: Id<ItemKind>) -> Article {
                 }
                 None => when(kind.crumbles, "It is gone with its last charge."),
             },
-            labelled("Prevented by", quoted(rules, &class.blocked_by)),
+            sentence("It cannot be used by anyone who", has_any(rules, &class.blocked_by)),
         ]);
     }
     article.section([
         kind.slot.map(|slot| slot_line(&rules[slot])).unwrap_or_default(),
         labelled("Also takes up", names(rules, &kind.blocks, "and")),
-        labelled("Does not fit a body that is", quoted(rules, &kind.unfit_for)),
+        sentence("It does not fit anyone who", has_any(rules, &kind.unfit_for)),
         when(kind.weight > 0, format!("Weighs {}.{} kg.", kind.weight / 10, kind.weight % 10)),
         whereabouts(kind.found),
     ]);
-    article
+    draft.finish(article)
 }
 
-fn weapon_lines(rules: &Rules, weapon: &Weapon, wielded: bool) -> Vec<String> {
+fn weapon_lines(teller: Teller<'_>, weapon: &Weapon, wielded: bool) -> Vec<String> {
+    let rules = teller.rules;
     let (base, least) = (Aut(weapon.delay.into()), Aut(weapon.min_delay.into()));
     let needed = weapon.skill_for_min_delay();
     let delay = match weapon.skill.map(|skill| &rules[skill].name) {
@@ -71,7 +81,7 @@ fn weapon_lines(rules: &Rules, weapon: &Weapon, wielded: bool) -> Vec<String> {
         None => format!("Delay {base} turns, which no skill shortens."),
     };
     let range = counted(weapon.range, "cell");
-    let effects = Teller::in_general(rules, "level").effects(&weapon.effects, TARGET);
+    let effects = teller.effects(&weapon.effects, TARGET);
     vec![
         format!(
             "Damage {}, which grows with {}. Accuracy {:+}.",

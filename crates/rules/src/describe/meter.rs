@@ -1,25 +1,31 @@
 //! The article on a meter.
 
-use super::{Article, Teller, labelled, names, when};
+use super::numbers::{Draft, Reader};
+use super::{Article, Teller, labelled, names, sentence, when};
+use crate::formula::Var;
 use crate::grammar::{capitalised, counted, list};
 use crate::schema::{Absorption, Meter, Siphon};
 use crate::{Formula, Id, Rules};
 
-pub fn meter(rules: &Rules, id: Id<Meter>) -> Article {
-    let (meter, teller) = (&rules[id], Teller::in_general(rules, "level"));
+pub fn meter(rules: &Rules, id: Id<Meter>, reader: Option<&Reader>) -> Article {
+    let (meter, draft) = (&rules[id], Draft::new(rules, reader));
+    let teller = draft.teller();
     let mut article = Article::new(rules, id, &meter.description);
-    let cost = |label: &str, formula: &Formula| {
-        when(*formula != Formula::default(), labelled(label, teller.amount(formula)))
+    let cost = |cause: &str, formula: &Formula| {
+        let amount = teller.amount(formula);
+        when(*formula != Formula::default(), format!("{cause} uses {amount} {}.", meter.unit()))
     };
+    let most = meter.max.map(|_| {
+        if let Some(scale) = &meter.scale {
+            teller.span(scale);
+        }
+        let grows = when(meter.scale.is_some(), ", and more with each level");
+        format!("It holds up to {}{grows}.", meter.capacity(teller.level.value as u8))
+    });
     article.section([
-        meter.max.map_or("It has no ceiling.".to_owned(), |max| {
-            format!(
-                "It holds {max}{}.",
-                when(meter.scale.is_some(), " at first, and more with each level")
-            )
-        }),
-        cost("Lost each turn", &meter.drain),
-        cost("Lost for each point of health or mana that returns", &meter.recovery_cost),
+        most.unwrap_or_else(|| "It has no upper limit.".to_owned()),
+        cost("Each turn", &meter.drain),
+        cost("Each point of health or mana that returns", &meter.recovery_cost),
         when(meter.spell_cost != Formula::default(), "Spells draw on it, less with skill."),
     ]);
     for tier in meter.tiers.iter().rev() {
@@ -40,15 +46,19 @@ pub fn meter(rules: &Rules, id: Id<Meter>) -> Article {
         );
     }
     article.section(meter.absorbs.iter().flat_map(|absorbs| absorption(teller, absorbs)));
-    article
+    draft.finish(article)
 }
 
 pub(super) fn siphon(teller: Teller<'_>, siphon: &Siphon) -> String {
+    let charges = if siphon.charges.mentions(Var::Power) {
+        "some of its charges".to_owned()
+    } else {
+        teller.counted(&siphon.charges, "charge")
+    };
     format!(
-        "Using any {}{} only feeds you {} of it, for {} each.",
+        "When you use any {}{}, it has no effect, and you absorb {charges} for {} points each.",
         names(teller.rules, &siphon.classes, "or"),
-        when(siphon.chance < 100, format!(", {}% of the time,", siphon.chance)),
-        teller.counted(&siphon.charges, "charge"),
+        when(siphon.chance < 100, format!(" ({}% of the time)", siphon.chance)),
         siphon.worth
     )
 }
@@ -72,6 +82,6 @@ fn absorption(teller: Teller<'_>, absorbs: &Absorption) -> Vec<String> {
             .map(|(points, unit)| format!("{points}{unit}"));
         labelled(&teller.rules[class].heading, list(parts, "and"))
     }));
-    lines.push(labelled("A cursed item", teller.effects(&absorbs.curse, "you")));
+    lines.push(sentence("A cursed item", teller.effects(&absorbs.curse, "you")));
     lines
 }

@@ -1,4 +1,6 @@
 //! Descriptions derived from content, as plain text, so that they cannot drift from the rules.
+//!
+//! Given a [`Reader`], a description has that character's numbers. Without one it has examples.
 
 mod affix;
 mod blueprint;
@@ -10,6 +12,7 @@ mod god;
 mod item;
 mod meter;
 mod monster;
+mod numbers;
 mod property;
 mod spell;
 mod terrain;
@@ -20,17 +23,25 @@ pub use blueprint::{blueprint, material, rebuilding, workplace};
 pub use branch::branch;
 pub use character::{background, skill, species};
 pub use condition::{condition, tier};
-pub use effect::{ability, cloud, effects, status, usage};
+pub(crate) use effect::effects;
+pub use effect::{ability, cloud, status, usage};
 pub use god::{boon, god, wrath};
 pub use item::item;
 pub use meter::meter;
-pub use monster::monster;
+pub use monster::{creature, monster};
+pub use numbers::Reader;
 pub use property::property;
 pub use spell::spell;
 pub use terrain::terrain;
 
-use crate::grammar::{capitalised, list};
-use crate::{Entry, Formula, Frequency, Holds, Id, Rules, UnknownId, Vars};
+use crate::grammar::{capitalised, list, third_person};
+use crate::schema::{
+    Affix, Artifact, Background, Blueprint, God, ItemKind, MonsterKind, Occasion, Species, Spell,
+    Terrain, Theme,
+};
+use crate::search::{Query, item_keywords};
+use crate::{Entry, Frequency, Holds, Id, Prop, Rules, UnknownId};
+use numbers::{Draft, Health, Number};
 
 /// One page of the encyclopedia.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -74,89 +85,148 @@ pub fn lookup(rules: &Rules, name: &str) -> Result<Vec<Article>, UnknownId> {
     let plain = |name: &str| name.trim().to_lowercase().replace(' ', "-");
     let wanted = plain(name);
     let mut known = Vec::new();
-    let found = select(rules, &mut |name| {
-        known.push(plain(name));
-        known.last() == Some(&wanted)
+    let found = select(rules, &mut |label| {
+        label.names.iter().any(|name| {
+            known.push(plain(name));
+            known.last() == Some(&wanted)
+        })
     });
     if found.is_empty() { Err(UnknownId::new("name", name, &known)) } else { Ok(found) }
 }
 
-/// The articles of entries that go by a name that is `wanted`.
-fn select(rules: &Rules, wanted: &mut dyn FnMut(&str) -> bool) -> Vec<Article> {
-    fn of_kind<T: Entry>(
-        rules: &Rules,
-        wanted: &mut dyn FnMut(&str) -> bool,
-        aka: fn(&T) -> &[String],
-        write: fn(&Rules, Id<T>) -> Article,
+/// The articles that a search finds. Those with exactly that name come first.
+pub fn search(rules: &Rules, typed: &str) -> Vec<Article> {
+    let query = Query::new(rules, typed);
+    let mut articles = lookup(rules, typed).unwrap_or_default();
+    let mut others =
+        select(rules, &mut |label| query.finds(&label.names[1..].join(" "), &label.keywords));
+    others.retain(|other| !articles.contains(other));
+    articles.extend(others);
+    articles
+}
+
+/// What an entry can be asked for by.
+struct Label<'a> {
+    /// Its id, its name and any other names.
+    names: Vec<String>,
+    keywords: Vec<&'a str>,
+}
+
+fn select(rules: &Rules, wanted: &mut dyn FnMut(&Label<'_>) -> bool) -> Vec<Article> {
+    fn of_kind<'a, T: Entry + 'a>(
+        rules: &'a Rules,
+        wanted: &mut dyn FnMut(&Label<'_>) -> bool,
+        words: impl Fn(Id<T>, &'a T) -> (Vec<String>, Vec<&'a str>),
+        write: impl Fn(&Rules, Id<T>, Option<&Reader>) -> Article,
     ) -> Vec<Article>
     where
         Rules: Holds<T>,
     {
         let chosen = rules.table().iter().filter(|&(id, entry)| {
-            wanted(rules.key(id)) || wanted(entry.name()) || aka(entry).iter().any(|n| wanted(n))
+            let (aka, mut keywords) = words(id, entry);
+            keywords.push(T::KIND);
+            let names = [rules.key(id).to_owned(), entry.name().to_owned()].into_iter().chain(aka);
+            wanted(&Label { names: names.collect(), keywords })
         });
-        chosen.map(|(id, _)| write(rules, id)).collect()
+        chosen.map(|(id, _)| write(rules, id, None)).collect()
     }
 
-    let mut gods = of_kind(rules, wanted, |entry| &entry.aka, god);
-    if gods.is_empty() {
-        // A god also goes by its name and title together.
-        gods.extend(
-            rules.gods.ids().map(|id| god(rules, id)).filter(|article| wanted(&article.title)),
-        );
-    }
+    let aka = |aka: &[String]| (aka.to_vec(), Vec::new());
     let kinds = [
-        of_kind(rules, wanted, |entry| &entry.aka, species),
-        of_kind(rules, wanted, |entry| &entry.aka, background),
-        gods,
-        of_kind(rules, wanted, |entry| &entry.aka, blueprint),
-        of_kind(rules, wanted, |_| &[], skill),
-        of_kind(rules, wanted, |entry| &entry.aka, monster),
-        of_kind(rules, wanted, |entry| &entry.aka, item),
-        of_kind(rules, wanted, |entry| &entry.aka, affix),
-        of_kind(rules, wanted, |entry| &entry.aka, theme),
-        of_kind(rules, wanted, |entry| &entry.aka, artifact),
-        of_kind(rules, wanted, |entry| &entry.aka, spell),
-        of_kind(rules, wanted, |_| &[], ability),
-        of_kind(rules, wanted, |_| &[], status),
-        of_kind(rules, wanted, |_| &[], meter),
-        of_kind(rules, wanted, |_| &[], cloud),
-        of_kind(rules, wanted, |_| &[], terrain),
-        of_kind(rules, wanted, |_| &[], branch),
+        of_kind(rules, wanted, |_, entry: &Species| aka(&entry.aka), species),
+        of_kind(
+            rules,
+            wanted,
+            |_, entry: &Background| aka(&entry.aka),
+            |rules, id, _| background(rules, id),
+        ),
+        // A god also goes by its name and title together.
+        of_kind(
+            rules,
+            wanted,
+            |_, entry: &God| {
+                aka(&[&entry.aka[..], &[format!("{} {}", entry.name, entry.title)]].concat())
+            },
+            god,
+        ),
+        of_kind(rules, wanted, |_, entry: &Blueprint| aka(&entry.aka), blueprint),
+        of_kind(rules, wanted, |_, _| aka(&[]), skill),
+        of_kind(
+            rules,
+            wanted,
+            |id, entry: &MonsterKind| (entry.aka.clone(), monster::keywords(rules, id)),
+            monster,
+        ),
+        of_kind(
+            rules,
+            wanted,
+            |id, entry: &ItemKind| (entry.aka.clone(), item_keywords(rules, id)),
+            item,
+        ),
+        of_kind(rules, wanted, |_, entry: &Affix| aka(&entry.aka), |rules, id, _| affix(rules, id)),
+        of_kind(rules, wanted, |_, entry: &Theme| aka(&entry.aka), |rules, id, _| theme(rules, id)),
+        of_kind(
+            rules,
+            wanted,
+            |_, entry: &Artifact| (entry.aka.clone(), item_keywords(rules, entry.base)),
+            |rules, id, _| artifact(rules, id),
+        ),
+        of_kind(
+            rules,
+            wanted,
+            |_, entry: &Spell| {
+                (entry.aka.clone(), entry.schools.iter().map(|&id| &rules[id].name[..]).collect())
+            },
+            spell,
+        ),
+        of_kind(rules, wanted, |_, _| aka(&[]), ability),
+        of_kind(rules, wanted, |id, _| (Vec::new(), vec![rules.key(id)]), status),
+        of_kind(rules, wanted, |_, _| aka(&[]), meter),
+        of_kind(rules, wanted, |_, _| aka(&[]), cloud),
+        of_kind(
+            rules,
+            wanted,
+            |_, entry: &Terrain| (Vec::new(), entry.keywords.iter().map(String::as_str).collect()),
+            terrain,
+        ),
+        of_kind(rules, wanted, |_, _| aka(&[]), |rules, id, _| branch(rules, id)),
     ];
     kinds.into_iter().flatten().collect()
 }
 
-/// Puts content into words, given what is known of the numbers in its formulas.
+/// Puts content into words.
 #[derive(Clone, Copy)]
 struct Teller<'a> {
     rules: &'a Rules,
-    vars: Vars,
-    /// What `power` means here, for when it is not known.
-    power: &'static str,
+    draft: &'a Draft<'a>,
+    level: Number,
+    power: Number,
+    depth: Number,
+    /// Whoever uses the thing described, as the object of a verb.
+    user: &'static str,
+    /// The health of the user, of the user's foe, and of whoever the effects in hand land on.
+    own_health: Option<Health>,
+    foes_health: Option<Health>,
+    health: Option<Health>,
+    /// What sets off the trigger in hand, which decides what `damage` means.
+    occasion: Option<Occasion>,
     /// Within an ability that an effect uses. Abilities can use each other in a ring.
     nested: bool,
 }
 
-impl<'a> Teller<'a> {
-    fn knowing(rules: &'a Rules, vars: &Vars) -> Self {
-        Self { rules, vars: *vars, power: "power", nested: false }
-    }
+/// `flies or swims`, as it follows "it" or "who".
+fn has_any(rules: &Rules, props: &[Prop]) -> String {
+    list(props.iter().map(|&prop| third_person(&rules[prop].phrase())), "or")
+}
 
-    fn in_general(rules: &'a Rules, power: &'static str) -> Self {
-        Self { power, ..Self::knowing(rules, &Vars::default()) }
-    }
+/// `Start text.`, or nothing if there is no text.
+fn sentence(start: &str, text: String) -> String {
+    if text.is_empty() { text } else { format!("{start} {text}.") }
+}
 
-    fn amount(self, formula: &Formula) -> String {
-        formula.in_words(&self.vars, self.power)
-    }
-
-    fn counted(self, formula: &Formula, noun: &str) -> String {
-        match self.amount(formula).as_str() {
-            "1" => format!("1 {noun}"),
-            amount => format!("{amount} {}", crate::grammar::plural(noun)),
-        }
-    }
+/// Those of `sentences` that say something, as one paragraph.
+fn paragraph(sentences: impl IntoIterator<Item = String>) -> String {
+    sentences.into_iter().filter(|text| !text.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
 fn names<T: Entry>(rules: &Rules, ids: &[Id<T>], conjunction: &str) -> String

@@ -1,19 +1,44 @@
 //! The article on a kind of monster.
 
 use super::effect::TARGET;
+use super::numbers::{Draft, Health, Number, Reader};
 use super::{Article, Teller, labelled, names, when, whereabouts};
 use crate::grammar::{capitalised, list, third_person};
 use crate::schema::{Attack, Costs, MonsterKind};
-use crate::{Energy, FineAut, Id, Prop, Rules, Vars, prop};
+use crate::{Energy, FineAut, Id, Prop, Props, Rules, prop};
 
 /// Given as totals, and so left out of the traits.
 const TOTALS: [Prop; 5] = [prop::MAX_HP, prop::AC, prop::EV, prop::ACCURACY, prop::WILL];
 
-pub fn monster(rules: &Rules, id: Id<MonsterKind>) -> Article {
-    let kind = &rules[id];
-    let level = kind.level.into();
-    let teller = Teller::knowing(rules, &Vars { level, power: level, ..Vars::default() });
-    let props = rules.monster_props(id);
+pub fn monster(rules: &Rules, id: Id<MonsterKind>, reader: Option<&Reader>) -> Article {
+    creature(rules, id, rules[id].level.into(), rules.monster_props(id), reader)
+}
+
+/// The sorts of creature that it belongs to, for a search.
+pub(super) fn keywords(rules: &Rules, id: Id<MonsterKind>) -> Vec<&str> {
+    let flags =
+        rules.monster_props(id).iter().filter(|&(prop, amount)| rules[prop].flag && amount > 0);
+    flags.map(|(prop, _)| rules[prop].name.as_str()).filter(|name| !name.contains(' ')).collect()
+}
+
+/// One monster of a kind, with its own level and properties. The reader is its foe.
+pub fn creature(
+    rules: &Rules,
+    id: Id<MonsterKind>,
+    level: i32,
+    props: &Props,
+    reader: Option<&Reader>,
+) -> Article {
+    let (kind, draft) = (&rules[id], Draft::new(rules, reader));
+    let (own_level, most) = (Number::known("its level", level), props.get(prop::MAX_HP));
+    let teller = Teller {
+        level: own_level,
+        power: own_level,
+        user: "itself",
+        own_health: Some(Health { left: most, most }),
+        foes_health: draft.readers_health(),
+        ..draft.teller()
+    };
     let totals = TOTALS.map(|prop| format!("{} {}", rules[prop].name, props.get(prop)));
 
     let mut article = Article::new(rules, id, &kind.description);
@@ -44,7 +69,7 @@ pub fn monster(rules: &Rules, id: Id<MonsterKind>) -> Article {
         whereabouts(kind.found),
         labelled("Native to", names(rules, &kind.native_to, "and")),
     ]);
-    article
+    draft.finish(article)
 }
 
 fn pace(kind: &MonsterKind) -> String {

@@ -13,7 +13,7 @@ pub fn property(rules: &Rules, prop: Prop, amount: i32) -> String {
             format!("immune to {}", harm.name)
         }
         _ if entry.flag && amount > 0 => entry.name.clone(),
-        _ if entry.flag => format!("cancels \"{}\"", entry.name),
+        _ if entry.flag => format!("no longer {}", entry.name),
         _ if entry.is_none(amount) => format!("no {}", entry.name),
         _ if amount >= 0 => format!("{} +{}", entry.name, entry.quantity(amount)),
         _ => format!("{} {}", entry.name, entry.quantity(amount)),
@@ -23,12 +23,16 @@ pub fn property(rules: &Rules, prop: Prop, amount: i32) -> String {
 impl Teller<'_> {
     /// `None` where it comes to nothing.
     fn grant(self, prop: Prop, amount: &Formula) -> Option<String> {
-        if amount.is_settled(&self.vars) {
-            let value = amount.value(&self.vars);
-            return (value != 0).then(|| property(self.rules, prop, value));
+        match amount.value(&self.vars()) {
+            0 => {
+                let (onset, value) = self.onset(amount)?;
+                Some(format!("{} {onset}", property(self.rules, prop, value)))
+            }
+            value => {
+                self.span(amount);
+                Some(property(self.rules, prop, value))
+            }
         }
-        let entry = &self.rules[prop];
-        Some(format!("{} +{}{}", entry.name, self.amount(amount), entry.unit))
     }
 
     /// On one line.
@@ -51,8 +55,8 @@ impl Teller<'_> {
             let Some(phrase) = self.grant(prop, amount) else { continue };
             if self.rules.harms.iter().any(|(_, harm)| harm.resistance == Some(prop)) {
                 resistances.push(phrase);
-            } else if self.rules[prop].flag && amount.value(&self.vars) < 0 {
-                lines.push(capitalised(&phrase) + ", from whatever source.");
+            } else if self.rules[prop].flag && amount.value(&self.vars()) < 0 {
+                lines.push(capitalised(&phrase) + ", whatever else would make it so.");
             } else {
                 let line = format!("{}. {}", capitalised(&phrase), self.rules[prop].description);
                 lines.push(line.trim_end().to_owned());

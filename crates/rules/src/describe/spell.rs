@@ -1,19 +1,23 @@
 //! The article on a spell.
 
-use super::{Article, Teller, labelled, names};
+use super::numbers::{Draft, Example, Reader};
+use super::{Article, labelled, names};
 use crate::grammar::list;
 use crate::schema::Spell;
 use crate::{Id, Rules};
 
-pub fn spell(rules: &Rules, id: Id<Spell>) -> Article {
-    let spell = &rules[id];
+pub fn spell(rules: &Rules, id: Id<Spell>, reader: Option<&Reader>) -> Article {
+    let (spell, draft) = (&rules[id], Draft::new(rules, reader));
+    // About what someone has who has just become able to cast it.
+    let value = 2 + 3 * i32::from(spell.level);
+    let teller = draft.teller_at(Example { name: "spell power", pattern: "spell power {}", value });
     let mut article = Article::new(rules, id, &spell.description);
     article.section([
         format!("Level {}, in {}.", spell.level, names(rules, &spell.schools, "and")),
-        Teller::in_general(rules, "spell power").usage(&spell.usage),
+        teller.usage(&spell.usage),
     ]);
     let books = rules.items.iter().filter(|(_, kind)| kind.spells.contains(&id));
     article
         .section([labelled("Written in", list(books.map(|(_, kind)| kind.name.clone()), "and"))]);
-    article
+    draft.finish(article)
 }

@@ -1,13 +1,15 @@
 //! The article on a kind of terrain.
 
-use super::effect::{TARGET, aside, quoted};
-use super::{Article, Teller, labelled, when};
+use super::effect::aside;
+use super::numbers::{Draft, Number, Reader};
+use super::{Article, Teller, has_any, labelled, sentence, when};
 use crate::grammar::{capitalised, counted, indefinite, list};
 use crate::schema::{Reaction, Terrain, Tread};
 use crate::{Id, Rules};
 
-pub fn terrain(rules: &Rules, id: Id<Terrain>) -> Article {
-    let terrain = &rules[id];
+pub fn terrain(rules: &Rules, id: Id<Terrain>, reader: Option<&Reader>) -> Article {
+    let (terrain, draft) = (&rules[id], Draft::new(rules, reader));
+    let teller = draft.teller();
     let passage = match (terrain.solid, terrain.opaque) {
         (true, true) => "It blocks movement, missiles and sight.",
         (true, false) => "It blocks movement and missiles, but not sight.",
@@ -17,17 +19,17 @@ pub fn terrain(rules: &Rules, id: Id<Terrain>) -> Article {
     };
     let eased = when(
         !terrain.eased_by.is_empty(),
-        format!(", except with {}", quoted(rules, &terrain.eased_by)),
+        format!(", except for anyone who {}", has_any(rules, &terrain.eased_by)),
     );
     let becomes = |label, other: Option<Id<Terrain>>| {
         labelled(label, other.map(|other| indefinite(&rules[other].name)).unwrap_or_default())
     };
-    let peril = Teller::in_general(rules, "power").effects(&terrain.peril, TARGET);
+    let peril = teller.effects(&terrain.peril, teller.you_or("whoever is in it"));
     let mut article = Article::new(rules, id, &terrain.description);
     article.section([
         passage.to_owned(),
-        labelled("Safe only with", quoted(rules, &terrain.needs)),
-        labelled("Otherwise, each turn", peril),
+        sentence("It is safe only for someone who", has_any(rules, &terrain.needs)),
+        sentence("Otherwise, each turn, it", peril),
         when(
             terrain.step_percent != 100,
             format!("A step into it takes {}% of the usual time{eased}.", terrain.step_percent),
@@ -37,23 +39,30 @@ pub fn terrain(rules: &Rules, id: Id<Terrain>) -> Article {
         becomes("Closes to", terrain.closes_to),
         when(terrain.slick, "Whoever is shoved onto it slides on."),
     ]);
-    article.section(terrain.tread.iter().map(|own| tread(rules, own)));
+    article.section(terrain.tread.iter().map(|own| tread(teller, own)));
     article.section(terrain.reacts.iter().map(|own| reaction(rules, own)));
     let leads_to = rules.branches.iter().filter(|(_, branch)| {
         branch.entrance.as_ref().is_some_and(|entrance| entrance.terrain == id)
     });
     article.section(leads_to.flat_map(|(branch, _)| super::branch(rules, branch).lines));
-    article
+    draft.finish(article)
 }
 
-fn tread(rules: &Rules, tread: &Tread) -> String {
+fn tread(teller: Teller<'_>, tread: &Tread) -> String {
+    let rules = teller.rules;
+    let value = rules.tuning.combat.terrain_power.value(&teller.vars()).clamp(1, 255);
+    let power = Number { value, ..teller.depth };
+    let teller = Teller { power, level: power, ..teller };
     let terms = [
         when(tread.chance < 100, format!("{}% of the time", tread.chance)),
         when(tread.leaves.is_some(), "once"),
         when(tread.usage.radius > 0, format!("out to {}", counted(tread.usage.radius, "cell"))),
-        when(!tread.spares.is_empty(), format!("not with {}", quoted(rules, &tread.spares))),
+        when(
+            !tread.spares.is_empty(),
+            format!("not for anyone who {}", has_any(rules, &tread.spares)),
+        ),
     ];
-    let effects = Teller::in_general(rules, "power").effects(&tread.usage.effects, "whoever it is");
+    let effects = teller.effects(&tread.usage.effects, teller.you_or("the walker"));
     let lure = when(tread.trap, " A monster on the hunt does not look where it steps.");
     format!("Stepping on it {effects}{}.{lure}", aside(terms))
 }

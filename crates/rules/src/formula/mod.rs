@@ -31,7 +31,7 @@ pub struct Vars {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Var {
+pub(crate) enum Var {
     Level,
     Power,
     Depth,

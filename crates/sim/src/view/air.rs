@@ -13,6 +13,12 @@ impl<'a> View<'a> {
         self.in_sight(pos).then(|| self.floor.clouds.get(&pos))?.map(|puff| puff.id)
     }
 
+    /// The `power` of the effects of a cloud in sight.
+    pub fn cloud_power_at(self, pos: Pos) -> Option<i32> {
+        self.cloud_at(pos)?;
+        Some(self.floor.clouds.get(&pos)?.power.into())
+    }
+
     /// A cloud in sight that would do something to the player.
     #[inline]
     pub fn fumes_at(self, pos: Pos) -> Option<Id<Cloud>> {

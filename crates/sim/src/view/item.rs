@@ -1,5 +1,6 @@
 //! The pack, and the items that lie about.
 
+use tickdelve_rules::describe::Reader;
 use tickdelve_rules::schema::{Effect, ItemKind, Slot};
 use tickdelve_rules::{Id, Vars, prop};
 use tickdelve_worldgen::{Item, Pos};
@@ -75,6 +76,11 @@ impl<'a> View<'a> {
     pub fn own_vars(self, power: i32) -> Vars {
         let (level, depth) = (self.level().into(), self.depth().0.into());
         Vars { level, power, depth, damage: 0, hp: self.hp(), max_hp: self.max_hp(), lead: 0 }
+    }
+
+    /// The player, as descriptions see them, of something that has this power in their hands.
+    pub fn reader(self, power: i32) -> Reader {
+        Reader { vars: self.own_vars(power), meters: self.meters().map(|meter| meter.0).collect() }
     }
 
     /// The health that using an item is sure to restore, were there room for it.

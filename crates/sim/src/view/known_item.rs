@@ -1,5 +1,6 @@
 //! One item, as a player knows it.
 
+use tickdelve_rules::describe::Reader;
 use tickdelve_rules::schema::{Artifact, Class, ItemKind, Role, Usage};
 use tickdelve_rules::{Colour, Id, Rules, describe, grammar};
 use tickdelve_worldgen::{Affixed, Feeling, Item, Plan, Plusses};
@@ -149,7 +150,7 @@ impl<'a> KnownItem<'a> {
     }
 
     /// What sets this piece of gear apart from its kind, in paragraphs. An empty one is a gap.
-    pub fn particulars(&self) -> Vec<String> {
+    pub fn particulars(&self, reader: Option<&Reader>) -> Vec<String> {
         let (rules, Some(feeling)) = (self.rules, self.feeling()) else { return Vec::new() };
         let line = |own: &Affixed| {
             let (affix, role) = (&rules[own.id], rules.role(own.id));
@@ -163,7 +164,8 @@ impl<'a> KnownItem<'a> {
             } else {
                 String::new()
             };
-            let effects = describe::affix_on(rules, own.id, self.item.kind, own.value, own.pick);
+            let effects =
+                describe::affix_on(rules, own.id, self.item.kind, own.value, own.pick, reader);
             format!("{}. {effects}{faded}", grammar::capitalised(&heading)).trim_end().to_owned()
         };
         let lore =

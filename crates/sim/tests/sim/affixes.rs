@@ -121,7 +121,7 @@ fn an_unremarkable_item_is_steel_human_and_average_unless_its_base_says_otherwis
 
         let mut scenario = Scenario::new(ROOM);
         let letter = scenario.give(base);
-        let description = scenario.view().held(letter).unwrap().item.particulars().join(" ");
+        let description = scenario.view().held(letter).unwrap().item.particulars(None).join(" ");
         assert!(
             [material, "human", "average"].iter().all(|word| description.contains(word)),
             "{description}"

@@ -78,7 +78,7 @@ fn a_whole_game_at_120_by_40() {
 #[test]
 fn a_signal_at_a_prompt_saves_and_restores_the_terminal() {
     for (signal, keys, prompt) in
-        [("-TERM", "i", "Pack"), ("-HUP", "x", "travel"), ("-INT", "Q", "Type yes")]
+        [("-TERM", "i", "Pack"), ("-HUP", "x", "travel"), ("-INT", "Q", "Abandon this")]
     {
         let sandbox = hardy();
         let mut seat = Seat::new(&sandbox, "--seed 1 --pack hardy");

@@ -10,7 +10,7 @@ use std::time::Duration;
 use ratatui::buffer::Buffer;
 use tickdelve_sim::{Command, Event, Message, View};
 
-use crate::dialog::{Choice, Dialog, Focus, Recital};
+use crate::dialog::{Choice, Dialog, Focus, Recital, YES};
 use crate::notice::Notice;
 use crate::online::Online;
 use crate::online::topics::OnlineTopic;
@@ -88,6 +88,9 @@ impl Client {
         self.play.give_hint(view, &mut self.settings);
         if self.play.has_entered_shop(view) {
             self.push(GameTopic::Shop.into());
+        }
+        if let Some(topic) = self.play.ask_for_item(view) {
+            self.push(topic.into());
         }
         for event in view.events() {
             if let Event::Studied { blueprint } = *event {
@@ -174,6 +177,7 @@ impl Client {
         if self.is_composing() {
             return self.compose(input);
         }
+        let is_held_yes = input == Input::Key(YES) && self.play.last_key == Some(YES);
         self.play.note_input(&input);
         let choice = match (subject, self.top_dialog(subject)) {
             (Subject::Game(_), None) if self.is_watching() => self.spectate(input),
@@ -183,6 +187,7 @@ impl Client {
             {
                 return Some(Request::Command(Command::Stop));
             }
+            (_, Some(dialog)) if is_held_yes && dialog.is_question() => None,
             (_, Some(dialog)) => self.top_focus().handle(&dialog, input),
             (Subject::Game(view), None) => self.play.handle(view, &self.settings, input),
             (Subject::Menu(..) | Subject::Lobby(..), None) => None,

@@ -46,9 +46,19 @@ impl Client {
     }
 }
 
-/// Without bars, rules and padding.
+/// Without anything that is drawn: bars, rules, boxes, bullets, rows of stars and padding.
 fn spoken(line: &str) -> String {
-    let is_bar = |word: &&str| word.chars().all(|mark| "■×─".contains(mark));
-    let words: Vec<&str> = line.split_whitespace().filter(|word| !is_bar(word)).collect();
-    printable(&words.join(" ").replace(" ·", ",").replace('×', "x"))
+    let is_drawn = |mark: char| ('\u{2500}'..='\u{25ff}').contains(&mark) || mark == '•';
+    let mut words: Vec<String> = Vec::new();
+    for word in line.split_whitespace() {
+        let (body, comma) = word.strip_suffix(',').map_or((word, ""), |body| (body, ","));
+        let is_bar =
+            body.len() > 1 && body.chars().all(|mark| is_drawn(mark) || "×*.".contains(mark));
+        match words.last_mut() {
+            Some(last) if is_bar || body.is_empty() => last.push_str(comma),
+            None if is_bar => {}
+            _ => words.push(word.replace(is_drawn, "")),
+        }
+    }
+    printable(&words.join(" ").replace(" ·", ",").replace('×', "x").replace('→', "to"))
 }

@@ -21,6 +21,9 @@ use crate::{Key, NewGame, Request};
 pub(crate) use focus::Focus;
 pub(crate) use recite::Recital;
 
+/// The one key that says yes to a question. Unlike Enter, nobody presses it out of habit.
+pub(crate) const YES: Key = Key::Char('Y');
+
 /// What choosing something leads to.
 #[derive(Clone)]
 pub(crate) enum Choice {
@@ -183,6 +186,15 @@ impl Dialog {
 
     pub(crate) fn button(&mut self, key: Key, label: &str, choice: Choice) {
         self.buttons.push(Button { key, label: label.to_owned(), choice });
+    }
+
+    /// Makes this a question, to which [`YES`] agrees.
+    pub(crate) fn confirm(&mut self, label: &str, choice: Choice) {
+        self.button(YES, label, choice);
+    }
+
+    pub(crate) fn is_question(&self) -> bool {
+        self.buttons.iter().any(|button| button.key == YES)
     }
 
     /// The first letter that no entry has.

@@ -1,5 +1,7 @@
 //! A dialog as lines of text, for one who hears it.
 
+use tickdelve_rules::grammar::with_full_stop;
+
 use super::{Dialog, Entry, Focus, Row};
 
 /// Of a list that can be searched, only the first are read out.
@@ -34,11 +36,10 @@ impl Dialog {
         let before = std::mem::replace(told, Recital { title, rows, selected });
         let mut lines = Vec::new();
         if before.title != told.title {
-            lines.push(format!(
-                "{}{}",
-                told.title,
-                self.field.map(|label| format!(". {label}")).unwrap_or_default()
-            ));
+            lines.push(match self.field {
+                Some(label) => format!("{} {label}", with_full_stop(&told.title)),
+                None => told.title.clone(),
+            });
             lines.extend(told.rows.iter().cloned());
             let keys = self
                 .labelled_buttons(selected)

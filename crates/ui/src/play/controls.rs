@@ -5,8 +5,9 @@ use tickdelve_rules::schema::Verb;
 use tickdelve_sim::{Command, Refusal, View};
 use tickdelve_worldgen::{Pos, Way};
 
+use super::Play;
 use super::cursor::{Cursor, Purpose, aimed, target_of};
-use super::{Play, Question};
+use super::question::{Question, Reply};
 use crate::dialog::Choice;
 use crate::paint::ink;
 use crate::settings::action::Action;
@@ -29,7 +30,16 @@ impl Play {
         if view.outcome().is_some() {
             return Some(Choice::Open(GameTopic::End.into()));
         }
-        let question = self.question.take();
+        if let Some(mut question) = self.question.take() {
+            match question.reply(&input) {
+                Reply::Yes => return Some(self.send(question.command.forced())),
+                Reply::Undecided => {
+                    self.question = Some(question);
+                    return None;
+                }
+                Reply::Other => {}
+            }
+        }
         match (input, &mut self.cursor) {
             (Input::Key(Key::Esc), None) if view.is_busy() => {
                 Some(Choice::Ask(Request::Command(Command::Stop)))
@@ -39,12 +49,9 @@ impl Play {
                 None
             }
             (Input::Key(key), Some(cursor)) => cursor.press(view, keys, key),
-            (Input::Key(key), None) => match question.filter(|question| question.yes == key) {
-                Some(question) => Some(self.send(question.command.forced())),
-                None => {
-                    keys.action(key).map(Choice::Do).or_else(|| self.hotkey(view, settings, key))
-                }
-            },
+            (Input::Key(key), None) => {
+                keys.action(key).map(Choice::Do).or_else(|| self.hotkey(view, settings, key))
+            }
             (Input::Click(at), _) => self.click(view, at),
             (Input::RightClick(at), _) => {
                 Some(Choice::Open(GameTopic::Cell(self.pointed_at(at)?).into()))
@@ -239,9 +246,7 @@ impl Play {
                 if let Command::Run { dir } = command {
                     command = Command::step(dir);
                 }
-                let raised_by_enter = self.last_key == Some(Key::Enter);
-                let yes = if raised_by_enter { Key::Char('Y') } else { Key::Enter };
-                self.question = Some(Question { risk, command, yes });
+                self.question = Some(Question::new(risk, command, self.last_key));
             }
             Err(Refusal::NeedsItem(letters) | Refusal::NeedsReplace(letters)) => {
                 return Some(Choice::Open(

@@ -11,7 +11,7 @@ use super::{review, survey};
 use crate::Key;
 use crate::dialog::Choice;
 use crate::paint::text::{Text, faint, joined, key_hint, plain, strong, tint};
-use crate::paint::{Canvas, ink};
+use crate::paint::{Canvas, cut_top, ink};
 use crate::settings::Keymap;
 use crate::settings::action::Action;
 use crate::topics::{GameTopic, notes};
@@ -133,8 +133,21 @@ impl Cursor {
         [shot.path, shot.area].concat()
     }
 
-    /// Takes the place of the time strip. Returns the worst that the aimed action could lead to.
-    pub(super) fn draw(&self, view: View<'_>, canvas: &mut Canvas<'_>, area: Rect) -> Option<i32> {
+    /// What the aimed action would cost, if this is aiming.
+    pub(super) fn outlook(&self, view: View<'_>) -> Option<Outlook> {
+        let Purpose::Aim(_) = self.purpose else { return None };
+        let command = self.command();
+        Outlook::of(view, review::verb(view, &command), &command)
+    }
+
+    /// Takes the place of the time strip, whose `rows` are then those of the aimed action.
+    pub(super) fn draw(
+        &self,
+        view: View<'_>,
+        rows: &[Text],
+        canvas: &mut Canvas<'_>,
+        mut area: Rect,
+    ) {
         let aiming = matches!(self.purpose, Purpose::Aim(_));
         let keys = [
             (Key::Enter, if aiming { "fire" } else { "travel" }),
@@ -146,22 +159,20 @@ impl Cursor {
         if !aiming {
             canvas.line(area, 0, &self.caption(view));
             canvas.line(area, area.height.max(2) - 1, &keys);
-            return None;
+            return;
         }
-        if area.height > 2 {
-            canvas.line(area, 1, &self.caption(view));
-            canvas.line(area, 2, &keys);
+        let top = cut_top(&mut area, rows.len().max(1) as u16);
+        match view.trajectory(&self.command()) {
+            Err(refusal) if rows.is_empty() => {
+                canvas.line(top, 0, &tint(refusal.to_string(), ink::WARNING).into());
+            }
+            _ => canvas.lines(top, rows),
+        }
+        if area.height > 1 {
+            canvas.lines(area, &[self.caption(view), keys]);
         } else {
-            canvas.spread(area, 1, &self.caption(view), &keys);
+            canvas.spread(area, 0, &self.caption(view), &keys);
         }
-        let command = self.command();
-        let verb = review::verb(view, &command);
-        if let Err(refusal) = view.trajectory(&command) {
-            canvas.line(area, 0, &tint(refusal.to_string(), ink::WARNING).into());
-        }
-        let outlook = Outlook::of(view, verb, &command)?;
-        outlook.draw(canvas, area, 0);
-        Some(outlook.worst)
     }
 
     /// All that it shows, for one who cannot see it.
@@ -210,7 +221,9 @@ impl Cursor {
             tint(format!("aura: {}", rules[aura.status].name), ink::of(aura.colour)).into()
         });
         let memory = if view.in_sight(self.pos) { "" } else { " (remembered)" };
-        let ground = faint(format!("{}{memory}", view.rules()[terrain].name));
+        let onward = view.depth_below(self.pos).map(|depth| format!(" (to depth {depth})"));
+        let ground =
+            faint(format!("{}{}{memory}", rules[terrain].name, onward.unwrap_or_default()));
         joined(
             creature
                 .into_iter()

@@ -7,6 +7,7 @@ mod hints;
 mod log;
 pub(crate) mod map;
 mod panel;
+mod question;
 pub(crate) mod review;
 mod screen;
 mod speech;
@@ -16,17 +17,19 @@ mod survey;
 use ratatui::layout::Rect;
 use tickdelve_rules::grammar::counted;
 use tickdelve_rules::grammar::{indefinite, printable};
-use tickdelve_sim::{ActorId, Command, Event, Message, Risk, View, Who, narrate};
+use tickdelve_sim::{ActorId, Command, Event, Message, Refusal, View, Who, narrate};
 use tickdelve_worldgen::Pos;
 
 use crate::paint::ink;
 use crate::settings::Preference;
+use crate::topics::{Errand, GameTopic};
 use crate::{Ending, Key, Settings};
 use cursor::Cursor;
 use flash::Flashes;
 pub(crate) use log::Log;
 use map::Camera;
 pub(crate) use panel::{afflictions, demeanour, stars, who};
+use question::Question;
 pub(crate) use survey::Survey;
 
 #[derive(Default)]
@@ -41,19 +44,11 @@ pub(crate) struct Play {
     question: Option<Question>,
     /// The last command that took time, and whom it was aimed at.
     to_repeat: Option<(Command, Option<ActorId>)>,
-    last_key: Option<Key>,
+    pub(crate) last_key: Option<Key>,
     /// The player has stepped into a shop, which opens once they stand still.
     browsing: bool,
     /// Where each creature was last listed, for clicks.
     listed: Vec<(Rect, Pos)>,
-}
-
-/// A risk that the player has yet to accept. Any other key does what it always does.
-struct Question {
-    risk: Risk,
-    command: Command,
-    /// Never the key that raised the question, which may be held down.
-    yes: Key,
 }
 
 impl Play {
@@ -73,6 +68,23 @@ impl Play {
     /// True once for each visit.
     pub(crate) fn has_entered_shop(&mut self, view: View<'_>) -> bool {
         !view.is_busy() && std::mem::take(&mut self.browsing) && view.wares().next().is_some()
+    }
+
+    /// The list to choose from, when an unknown item has just turned out to need another.
+    pub(crate) fn ask_for_item(&mut self, view: View<'_>) -> Option<GameTopic> {
+        if !view.events().iter().any(|event| matches!(event, Event::Kept)) {
+            return None;
+        }
+        let command = Command::use_item(view.awaiting_item()?);
+        match view.check(&command).err()? {
+            Refusal::NeedsItem(letters) => {
+                Some(GameTopic::Pack(Errand::Complete(command, letters)))
+            }
+            refusal => {
+                self.log.aside(&refusal.to_string(), ink::TEXT);
+                None
+            }
+        }
     }
 
     pub(crate) fn observe(&mut self, view: View<'_>, settings: &Settings) {

@@ -1,17 +1,15 @@
 //! Lays out the main screen, and draws its parts.
 
 use ratatui::layout::{Margin, Rect};
-use ratatui::style::Stylize;
 use tickdelve_rules::schema::Verb;
 use tickdelve_sim::{Command, View};
 
 use super::cursor::{Cursor, Purpose};
 use super::hints::has_refill;
 use super::map::Mark;
-use super::strip::Outlook;
-use super::{Play, Question, panel, strip};
+use super::{Play, panel, strip};
 use crate::Key;
-use crate::paint::text::{Text, faint, joined, key_hint, tint, wrapped};
+use crate::paint::text::{Text, joined, key_hint, tint};
 use crate::paint::{Canvas, cut_bottom, cut_right, cut_top, ink};
 use crate::settings::Keymap;
 use crate::settings::action::Action;
@@ -25,6 +23,7 @@ const UPRIGHT_BELOW: u16 = 64;
 const BANNER_ROWS: u16 = 9;
 /// From this height on the strip always has three rows.
 const TALL: u16 = 30;
+const FEWEST_LOG_ROWS: u16 = 3;
 
 impl Play {
     /// Returns the area of the map, which a dialog should cover before anything else.
@@ -39,18 +38,26 @@ impl Play {
         let Rect { width, height, .. } = area;
         let surveying = self.cursor.as_ref().is_some_and(|cursor| cursor.purpose == Purpose::Map);
         let log_rows = if surveying { 0 } else { (height / 6 + 1).min(height / 4).min(12) };
-        let mut below = cut_bottom(&mut area, log_rows + (height / 4).min(2));
-        let outlooks = strip::likely_actions(view);
-        // A crowded strip takes a row from the log, so that the map stays where it is.
-        let crowded = self.cursor.is_none() && outlooks.len() > 2;
-        // So does a long question, which must be read to its end.
-        let asked = self
-            .question
-            .as_ref()
-            .map_or(0, |question| question.lines(width.saturating_sub(2)).len());
-        let strip_rows = (2 + u16::from(crowded || height >= TALL)).max(1 + asked.min(20) as u16);
-        let at_risk =
-            self.draw_strip(view, keys, &outlooks, canvas, cut_top(&mut below, strip_rows));
+        let outlooks = match &self.cursor {
+            Some(cursor) => cursor.outlook(view).into_iter().collect(),
+            None => strip::likely_actions(view),
+        };
+        let rows = strip::rows(&outlooks, width.saturating_sub(2), height / 3);
+        let needed = match &self.question {
+            Some(question) => 1 + question.lines(width.saturating_sub(2)).len(),
+            None => rows.len() + usize::from(self.cursor.is_some()),
+        };
+        let strip_rows = (2 + u16::from(height >= TALL)).max(needed.min(20) as u16);
+        // A long strip takes rows from the log first, so that the map seldom has to move.
+        let usual = log_rows + (height / 4).min(2);
+        let mut below =
+            cut_bottom(&mut area, usual.max(strip_rows + log_rows.min(FEWEST_LOG_ROWS)));
+        let at_risk = match (&self.cursor, &self.question, outlooks.first()) {
+            (Some(_), _, Some(aimed)) => aimed.worst,
+            (_, Some(question), _) => view.forecast(&question.command).map_or(0, |own| own.worst),
+            _ => strip::worst_ahead(view),
+        };
+        self.draw_strip(view, keys, &rows, canvas, cut_top(&mut below, strip_rows));
         self.log.draw(canvas, below);
         self.listed.clear();
         if !surveying && width < UPRIGHT_BELOW && height >= TALL {
@@ -93,40 +100,32 @@ impl Play {
         }
     }
 
-    /// Returns the damage to mark on the health bar.
     fn draw_strip(
-        &self,
+        &mut self,
         view: View<'_>,
         keys: &Keymap,
-        outlooks: &[Outlook],
+        rows: &[Text],
         canvas: &mut Canvas<'_>,
         area: Rect,
-    ) -> i32 {
+    ) {
         canvas.fill(area, ink::PANEL);
         let area = area.inner(Margin::new(1, 0));
         let last_row = area.height.saturating_sub(1);
         if let Some(cursor) = &self.cursor {
-            return cursor.draw(view, canvas, area).unwrap_or_else(|| strip::worst_ahead(view));
+            return cursor.draw(view, rows, canvas, area);
         }
-        if let Some(question) = &self.question {
-            let answers = key_hint(question.yes, "go ahead") + faint("  or choose something else");
+        if let Some(question) = &mut self.question {
             let mut lines = question.lines(area.width);
             lines.truncate(last_row.max(1).into());
-            lines.push(answers);
-            canvas.lines(area, &lines);
-            return view.forecast(&question.command).map_or(0, |forecast| forecast.worst);
+            let (y, width) = (area.y + lines.len() as u16, question.yes().width() as u16);
+            question.button = Rect::new(area.x, y, width, 1).intersection(area);
+            lines.push(question.answers());
+            return canvas.lines(area, &lines);
         }
-        (0..).zip(outlooks).for_each(|(row, outlook)| outlook.draw(canvas, area, row));
-        if outlooks.len() <= last_row.into() {
+        canvas.lines(area, rows);
+        if rows.len() <= last_row.into() {
             canvas.line(area, last_row, &suggestions(view, keys));
         }
-        strip::worst_ahead(view)
-    }
-}
-
-impl Question {
-    fn lines(&self, width: u16) -> Vec<Text> {
-        wrapped(&tint(self.risk.to_string(), ink::WARNING).bold().into(), width)
     }
 }
 
@@ -139,10 +138,15 @@ fn suggestions(view: View<'_>, keys: &Keymap) -> Text {
     let can_fire = view.missile_strike(view.best_missile()).is_some();
     let has_cards = view.abilities().any(|(id, _)| view.is_card(id));
     let has_morsel = view.pile(view.pos()).any(|item| view.absorption(&item).is_some());
+    let onward = view.depth_below(view.pos()).map(|depth| format!("go in, to depth {depth}"));
     let offers = [
         (view.check(&Command::Raise).is_ok(), Action::Raise, "raise"),
         (view.shop().is_some(), Action::Shop, "browse"),
-        (view.check(&Command::Enter { force: true }).is_ok(), Action::Descend, "go in"),
+        (
+            view.check(&Command::Enter { force: true }).is_ok(),
+            Action::Descend,
+            onward.as_deref().unwrap_or("go in"),
+        ),
         (
             !view.invitations().is_empty()
                 || calm && view.creatures().any(|other| other.player_name().is_some()),

@@ -4,7 +4,7 @@ use tickdelve_rules::grammar::capitalised;
 use tickdelve_sim::{ActorId, View};
 use tickdelve_worldgen::Pos;
 
-use super::{Play, Survey, strip, survey};
+use super::{Play, Question, Survey, strip, survey};
 
 /// What was last said of each thing.
 #[derive(Default)]
@@ -40,10 +40,7 @@ impl Play {
                 outlook.unwrap_or_default()
             ));
         }
-        let question = self
-            .question
-            .as_ref()
-            .map(|question| format!("{} {} goes ahead.", question.risk, question.yes));
+        let question = self.question.as_ref().map(Question::recital);
         let prompt =
             question.or_else(|| Some(self.cursor.as_ref()?.recital(view))).unwrap_or_default();
         lines.extend((prompt != told.prompt && !prompt.is_empty()).then(|| prompt.clone()));

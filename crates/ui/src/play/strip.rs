@@ -2,20 +2,21 @@
 
 use std::cmp::Reverse;
 
-use ratatui::layout::Rect;
 use ratatui::style::Stylize;
-use tickdelve_rules::grammar::plural;
+use tickdelve_rules::grammar::{counted, plural};
 use tickdelve_rules::{FineAut, Span};
 use tickdelve_sim::{Answer, Command, Forecast, View};
 use tickdelve_worldgen::Dir;
 
-use crate::paint::text::{Text, faint, joined, plain, strong, tint};
-use crate::paint::{Canvas, ink};
+use crate::paint::ink;
+use crate::paint::text::{Text, faint, joined, plain, strong, tint, wrapped};
 
 /// One line of the strip, for one action or for several that come to the same.
 pub(crate) struct Outlook {
     cost: Text,
     answers: Text,
+    /// The answers in a few words, for a window with no room for them all.
+    summary: Text,
     risk: Text,
     pub(super) worst: i32,
 }
@@ -43,22 +44,40 @@ impl Outlook {
         Self {
             cost: strong(format!("{verb} ")) + tint(duration, ink::TIME).bold(),
             answers: answers(view, forecast),
+            summary: summary(forecast),
             risk,
             worst: forecast.worst,
         }
     }
 
-    fn without_risk(&self) -> Text {
-        joined([self.cost.clone(), self.answers.clone()], ": ")
-    }
-
     pub(crate) fn line(&self) -> Text {
-        joined([self.without_risk(), self.risk.clone()], " · ")
+        joined([joined([self.cost.clone(), self.answers.clone()], ": "), self.risk.clone()], " · ")
     }
 
-    pub(super) fn draw(&self, canvas: &mut Canvas<'_>, area: Rect, row: u16) {
-        canvas.spread(area, row, &self.without_risk(), &self.risk);
+    /// All of it, on as many rows as it takes. The risk is at the right edge of the last.
+    fn rows(&self, width: u16, is_brief: bool) -> Vec<Text> {
+        let answers = if is_brief { &self.summary } else { &self.answers };
+        let mut rows = wrapped(&joined([self.cost.clone(), answers.clone()], ": "), width);
+        let mut last = rows.pop().unwrap_or_default();
+        if self.risk.width() > 0 && last.width() + 1 + self.risk.width() > width.into() {
+            rows.push(std::mem::take(&mut last));
+        }
+        last.push_span(
+            " ".repeat(usize::from(width).saturating_sub(last.width() + self.risk.width())),
+        );
+        last.extend(self.risk.clone());
+        rows.push(last);
+        rows
     }
+}
+
+/// The rows of a strip. Where they would be more than `most`, the foes are counted and not named.
+pub(super) fn rows(outlooks: &[Outlook], width: u16, most: u16) -> Vec<Text> {
+    let rows = |is_brief| -> Vec<Text> {
+        outlooks.iter().flat_map(|outlook| outlook.rows(width, is_brief)).collect()
+    };
+    let full = rows(false);
+    if full.len() <= most.into() { full } else { rows(true) }
 }
 
 /// The least health that the foes will find, since what an item heals comes before they answer.
@@ -89,8 +108,12 @@ pub(super) fn worst_ahead(view: View<'_>) -> i32 {
 
 fn attack(view: View<'_>) -> Option<Outlook> {
     let verb = if view.missile_strike(None).is_some() { "shoot" } else { "swing" };
-    if view.foes().any(|foe| view.can_attack(foe)) {
-        return Outlook::of(view, verb, &Command::Fight { force: true });
+    let in_reach = view.foes().filter(|&foe| view.can_attack(foe));
+    if let Some(foe) = in_reach.min_by_key(|foe| foe.distance()) {
+        // The fight key is refused in flames and the like, where attacking by hand is not.
+        let by_hand = Command::Attack { target: foe.pos(), force: true };
+        return Outlook::of(view, verb, &Command::Fight { force: true })
+            .or_else(|| Outlook::of(view, verb, &by_hand));
     }
     view.pos()
         .neighbours()
@@ -103,9 +126,13 @@ fn step(view: View<'_>) -> Option<Outlook> {
         let to = view.pos() + dir;
         view.creature_at(to).is_none()
             && view.terrain_at(to).is_some_and(|terrain| !view.rules()[terrain].solid)
-            && view.check(&Command::step(dir)).is_ok()
     };
     let mut steps: Vec<Dir> = Dir::ALL.into_iter().filter(is_open).collect();
+    // Steps that would be asked about count only when there are no others.
+    let is_unasked = |dir: &Dir| view.check(&Command::step(*dir)).is_ok();
+    if steps.iter().any(is_unasked) {
+        steps.retain(is_unasked);
+    }
     if view.foes().next().is_none() {
         // Only the ground can then tell one step from another.
         steps.dedup_by_key(|dir| view.terrain_at(view.pos() + *dir));
@@ -124,7 +151,6 @@ fn answers(view: View<'_>, forecast: &Forecast) -> Text {
     let mut groups: Vec<(&Answer, String, usize)> = Vec::new();
     let mut answers: Vec<_> = forecast.answers.iter().collect();
     answers.retain(|answer| answer.alert || answer.worst > 0);
-    // The end of a long line is cut off, so the most dangerous go first.
     answers.sort_by_key(|answer| Reverse(answer.worst));
     for answer in answers {
         let often = how_often(answer);
@@ -152,6 +178,17 @@ fn answers(view: View<'_>, forecast: &Forecast) -> Text {
         tint(name + " ", ink::blend(ink::of(kind.colour), ink::BRIGHT, 25)) + often
     });
     joined(phrases, ", ")
+}
+
+/// `4 foes, up to 6 actions`.
+fn summary(forecast: &Forecast) -> Text {
+    let answers = forecast.answers.iter().filter(|answer| answer.alert || answer.worst > 0);
+    let (foes, actions) =
+        answers.fold((0, 0), |(foes, actions), answer| (foes + 1, actions + answer.actions.high));
+    if foes == 0 {
+        return Text::default();
+    }
+    plain(format!("{}, up to {}", counted(foes, "foe"), counted(actions, "action"))).into()
 }
 
 fn how_often(answer: &Answer) -> String {

@@ -122,7 +122,9 @@ fn exits(view: View<'_>) -> Vec<String> {
         .chain(others)
         .collect();
     let features = nearest_first(view, features.iter()).into_iter().filter_map(|pos| {
-        Some(format!("{}, {}", rules[view.terrain_at(pos)?].name, direction(here, pos)))
+        let onward = view.depth_below(pos).map(|depth| format!(", leading to depth {depth}"));
+        let name = &rules[view.terrain_at(pos)?].name;
+        Some(format!("{name}, {}{}", direction(here, pos), onward.unwrap_or_default()))
     });
     let cloud = nearest_first(view, view.fumes()).first().and_then(|&pos| {
         Some(format!("{}, {}", rules[view.fumes_at(pos)?].name, direction(here, pos)))

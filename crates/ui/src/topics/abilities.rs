@@ -77,7 +77,7 @@ fn entry(view: View<'_>, id: Id<Ability>, key: Option<char>) -> Entry {
         .button(
             Key::Char('?'),
             "describe",
-            Choice::Open(Topic::Article(describe::ability(rules, id))),
+            Choice::Open(Topic::Article(describe::ability(rules, id, Some(&view.reader(power))))),
         )
 }
 
@@ -91,8 +91,7 @@ fn price(view: View<'_>, id: Id<Ability>) -> String {
         (cost.piety.into(), "piety"),
         (cost.gold.into(), "gold"),
     ];
-    let parts =
-        parts.into_iter().chain(exerted.map(|meter| (cost.effort.into(), meter.name.as_str())));
+    let parts = parts.into_iter().chain(exerted.map(|meter| (cost.effort.into(), meter.unit())));
     let parts: Vec<_> =
         parts.filter(|part| part.0 > 0).map(|(amount, unit)| format!("{amount} {unit}")).collect();
     if parts.is_empty() { "free".to_owned() } else { parts.join(", ") }

@@ -45,7 +45,7 @@ pub(super) fn page(view: View<'_>, id: Id<Blueprint>) -> Dialog {
     let mut dialog = Dialog::new(format!("Blueprint: {}", blueprint.name));
     dialog.text(strong(&blueprint.description));
     dialog.section("What it does, for good");
-    dialog.paragraphs(describe::rebuilding(rules, id));
+    dialog.paragraphs(describe::rebuilding(rules, id, Some(&view.reader(1))));
 
     dialog.section("What it takes");
     let mut need = |have: u32, wanted: u32, what: String| {

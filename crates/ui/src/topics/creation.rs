@@ -20,7 +20,7 @@ pub(super) fn species(rules: &Rules, seed: &Option<Seed>) -> Dialog {
     let first = rules.tuning.start.first_species;
     for id in [first].into_iter().chain(rules.species.ids().filter(|&id| id != first)) {
         let choice = Choice::Open(MenuTopic::Background(id, seed.clone()).into());
-        let article = describe::species(rules, id);
+        let article = describe::species(rules, id, None);
         let suited = rules[id].recommended.iter().map(|&own| indefinite(&rules[own].name));
         let advice = Some(list(suited, "or")).filter(|suited| !suited.is_empty());
         let advice = advice.map(|suited| format!("Does well as {suited}.")).unwrap_or_default();

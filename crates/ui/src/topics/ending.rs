@@ -14,12 +14,10 @@ use crate::play::Play;
 use crate::play::who;
 use crate::{Key, Request};
 
-pub(super) fn abandon(typed: &str) -> Dialog {
-    let mut dialog = Dialog::new("Abandon this character?").with_field("Type yes to abandon");
+pub(super) fn abandon() -> Dialog {
+    let mut dialog = Dialog::new("Abandon this character?");
     dialog.text(plain("The game ends for good, and is scored as it stands."));
-    if typed.trim().eq_ignore_ascii_case("yes") {
-        dialog.button(Key::Enter, "abandon", Choice::Send(Command::Abandon));
-    }
+    dialog.confirm("abandon", Choice::Send(Command::Abandon));
     dialog
 }
 
@@ -77,7 +75,7 @@ pub(super) fn end(view: View<'_>, play: &Play) -> Dialog {
         dialog.section("Morgue file");
         dialog.text(plain(printable(&ending.morgue)));
     }
-    // Not Enter, which may just have accepted the risk that led here.
+    // Not Enter, which may just have fired the shot that led here.
     dialog.button(Key::Char('m'), "menu", Choice::Ask(Request::Menu));
     dialog.button(Key::Char('i'), "pack", Choice::Open(GameTopic::Pack(Errand::Browse).into()));
     dialog.button(Key::Char('%'), "sheet", Choice::Open(GameTopic::Sheet.into()));

@@ -3,7 +3,7 @@
 use ratatui::style::Stylize;
 use tickdelve_rules::grammar::{self, counted};
 use tickdelve_rules::schema::{Conduct, God};
-use tickdelve_rules::{Id, Vars, describe};
+use tickdelve_rules::{Id, describe};
 use tickdelve_sim::{Command, Faith, Refusal, View};
 
 use super::character::fact;
@@ -59,7 +59,8 @@ pub(super) fn list(view: View<'_>) -> Dialog {
 /// The article, with the offer to join for one who stands at the altar.
 pub(super) fn altar(view: View<'_>, god: Id<God>) -> Dialog {
     let (rules, is_underfoot) = (view.rules(), view.altar_at(view.pos()) == Some(god));
-    let article = describe::god(rules, god);
+    let reader = view.reader(view.props().get(rules[god].power_from));
+    let article = describe::god(rules, god, Some(&reader));
     let mut dialog = Dialog::new(article.title);
     let pray = Command::Pray { force: false };
     let obstacle = match view.check(&pray) {
@@ -116,7 +117,7 @@ pub(super) fn faith(view: View<'_>) -> Dialog {
     }
     boons(view, faith, &mut dialog);
     dialog.section("If you leave");
-    dialog.text(plain(describe::wrath(rules, faith.god)));
+    dialog.text(plain(describe::wrath(rules, faith.god, &view.reader(1))));
     if view.outcome().is_none() {
         dialog.button(Key::Char('a'), "abilities", Choice::Open(GameTopic::Abilities.into()));
         dialog.button(Key::Char('g'), "other gods", Choice::Open(GameTopic::Gods.into()));
@@ -151,7 +152,7 @@ fn standing(view: View<'_>, faith: Faith, dialog: &mut Dialog) {
 /// Each is told as it is now or, if it is still to come, as it would be on arrival.
 fn boons(view: View<'_>, faith: Faith, dialog: &mut Dialog) {
     let (rules, rank) = (view.rules(), faith.rank(view.rules()));
-    let vars = Vars { level: view.level().into(), power: view.divine_power(), ..Vars::default() };
+    let reader = view.reader(view.divine_power());
     let mut boons: Vec<_> = rules[faith.god].boons.iter().collect();
     boons.sort_by_key(|boon| boon.rank);
     let mut last_heading = String::new();
@@ -170,7 +171,7 @@ fn boons(view: View<'_>, faith: Faith, dialog: &mut Dialog) {
             dialog.section(&heading);
             last_heading = heading;
         }
-        let lines = describe::boon(rules, boon, piety, &vars);
+        let lines = describe::boon(rules, boon, piety, &reader);
         let first_ability = lines.len().saturating_sub(boon.abilities.len());
         for (number, line) in lines.iter().enumerate() {
             let name = line.find(". ").filter(|_| number >= first_ability).map_or(0, |end| end + 1);

@@ -28,7 +28,7 @@ pub(super) fn cell(view: View<'_>, pos: Pos) -> Dialog {
     let Some(terrain) = view.terrain_at(pos) else {
         return Dialog::default().unless_empty("You have not seen that place.");
     };
-    let ground = describe::terrain(view.rules(), terrain);
+    let ground = describe::terrain(view.rules(), terrain, Some(&view.reader(1)));
     let pile: Vec<_> = view.pile(pos).collect();
     let mut dialog =
         Dialog::new(pile.last().map_or(ground.title.clone(), |top| capitalised(&top.name())));
@@ -45,6 +45,9 @@ pub(super) fn cell(view: View<'_>, pos: Pos) -> Dialog {
         dialog.paragraphs(ground.lines);
     }
     let stair = view.stairs().iter().find(|stair| stair.pos == pos);
+    if let Some(depth) = view.depth_below(pos) {
+        dialog.text(fact("Leads to", strong(format!("depth {depth}")).into()));
+    }
     if let Some(toll) = stair.and_then(|stair| view.toll(stair.branch?)) {
         dialog
             .text(fact("Toll", strong(describe::material(view.rules(), toll, toll.count)).into()));
@@ -66,8 +69,12 @@ fn air(view: View<'_>, pos: Pos, dialog: &mut Dialog) {
     if let Some(cloud) = view.cloud_at(pos) {
         let harm = if view.fumes_at(pos).is_some() { "" } else { ", harmless to you" };
         dialog.section(format!("A cloud of {}{harm}", rules[cloud].name));
+        let reader = view.cloud_power_at(pos).map(|power| view.reader(power));
         dialog.paragraphs(
-            describe::cloud(rules, cloud).lines.into_iter().filter(|line| !line.is_empty()),
+            describe::cloud(rules, cloud, reader.as_ref())
+                .lines
+                .into_iter()
+                .filter(|line| !line.is_empty()),
         );
     }
     if let Some(aura) = view.aura_at(pos) {
@@ -77,7 +84,7 @@ fn air(view: View<'_>, pos: Pos, dialog: &mut Dialog) {
             Affects::Friends => "every friend of its owner",
         };
         dialog.section(format!("In an aura: {whom} is {}", rules[aura.status].name));
-        dialog.text(plain(describe::condition(rules, aura.status, &view.own_vars(1), None)));
+        dialog.text(plain(describe::condition(rules, aura.status, &view.reader(1), None)));
     }
 }
 
@@ -125,7 +132,11 @@ fn encounter(view: View<'_>, creature: Creature<'_>) -> Dialog {
     }
     air(view, creature.pos(), &mut dialog);
     dialog.gap();
-    dialog.paragraphs(describe::monster(rules, kind).lines);
+    let reader = creature.is_foe().then(|| view.reader(1));
+    let level = creature.level();
+    dialog.paragraphs(
+        describe::creature(rules, kind, level, creature.props(), reader.as_ref()).lines,
+    );
     dialog
 }
 

@@ -2,8 +2,9 @@
 
 use tickdelve_rules::describe;
 use tickdelve_rules::grammar::{capitalised, counted, list};
-use tickdelve_rules::schema::{Aim, ItemKind, Slot, Usage};
-use tickdelve_rules::{Rules, Vars, prop};
+use tickdelve_rules::schema::{ItemKind, Slot, Usage};
+use tickdelve_rules::search::{Query, class_keywords, item_keywords};
+use tickdelve_rules::{Id, Rules, prop};
 use tickdelve_sim::{IgnoreRule, KnownItem, Profile, View};
 use tickdelve_worldgen::Feeling;
 
@@ -85,11 +86,14 @@ pub(super) fn slot<'a>(rules: &'a Rules, item: &KnownItem<'a>) -> Option<&'a Slo
     Some(&rules[likeness(rules, item)?.slot?])
 }
 
-/// What a usage does in the player's hands. The health of any other target is left unknown.
+/// What a usage does in the player's hands.
 pub(super) fn effects(view: View<'_>, usage: &Usage, power: i32) -> String {
-    let own = view.own_vars(power);
-    let vars = if usage.aim == Aim::User { own } else { Vars { hp: 0, max_hp: 0, ..own } };
-    describe::usage(view.rules(), usage, &vars)
+    describe::usage(view.rules(), usage, &view.reader(power))
+}
+
+/// The player, as the description of an item sees them.
+fn reader(view: View<'_>) -> describe::Reader {
+    view.reader(view.props().get(prop::DEVICE_POWER))
 }
 
 /// One sentence on what it is for.
@@ -141,13 +145,15 @@ pub(super) fn explain(
         dialog.text(joined(changes, ", "));
         dialog.gap();
     }
-    let particulars = item.particulars();
+    let particulars = item.particulars(Some(&reader(view)));
     if !particulars.is_empty() {
         dialog.paragraphs(particulars);
         dialog.gap();
     }
     match item.kind {
-        Some(kind) => dialog.paragraphs(describe::item(view.rules(), kind).lines),
+        Some(kind) => {
+            dialog.paragraphs(describe::item(view.rules(), kind, Some(&reader(view))).lines)
+        }
         None => dialog.text(plain(summary(view, item))),
     }
 }
@@ -216,6 +222,7 @@ fn measures(rules: &Rules, profile: &Profile<'_>) -> Vec<Measure> {
 pub(super) fn known(view: View<'_>, context: Context<'_>) -> Dialog {
     let rules = view.rules();
     let mut dialog = Dialog::new("Known items").with_field("Search");
+    let query = Query::new(rules, context.typed);
     let is_listed_below =
         |rule: &IgnoreRule| rule.kind.is_some_and(|kind| *rule == IgnoreRule::of_kind(kind));
     let wider: Vec<_> = view
@@ -233,9 +240,9 @@ pub(super) fn known(view: View<'_>, context: Context<'_>) -> Dialog {
         let kinds =
             rules.items.iter().filter(|(_, kind)| kind.class == class_id && kind.found.is_some());
         let unknown = kinds.clone().filter(|&(id, _)| !view.knows(id)).count();
-        let wanted = |kind: &ItemKind| context.finds(&format!("{} {}", kind.name, class.heading));
-        let shown: Vec<_> = kinds.filter(|&(id, kind)| view.knows(id) && wanted(kind)).collect();
-        if unknown > 0 && context.finds(&class.heading) {
+        let wanted = |id: Id<ItemKind>| query.finds(&rules[id].name, &item_keywords(rules, id));
+        let shown: Vec<_> = kinds.filter(|&(id, _)| view.knows(id) && wanted(id)).collect();
+        if unknown > 0 && query.finds("", &class_keywords(rules, class_id)) {
             dialog.heading(format!(
                 "{} ({} unknown)",
                 class.heading,
@@ -267,7 +274,7 @@ pub(super) fn known(view: View<'_>, context: Context<'_>) -> Dialog {
             .button(
                 Key::Char('?'),
                 "describe",
-                Choice::Open(Topic::Article(describe::item(rules, id))),
+                Choice::Open(Topic::Article(describe::item(rules, id, Some(&reader(view))))),
             );
             dialog.entry(entry);
         }

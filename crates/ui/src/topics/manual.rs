@@ -20,7 +20,7 @@ const ON_TIME: [&str; 3] = [
     "\"worst 12\" is the most damage that all the foes in view could deal in that time. It is \
      crossed off your health bar, and the fight key stops when it could kill you. A ? means that \
      something unknown could make it wrong.",
-    "Cells marked × are about to be struck by a foe that is winding up.",
+    "Cells marked with a cross are about to be struck by a foe that is winding up.",
 ];
 
 const ON_THE_MAP: [&str; 2] = [
@@ -80,12 +80,7 @@ pub(super) fn commands(context: Context<'_>) -> Dialog {
 
 pub(super) fn encyclopedia(rules: &Rules, context: Context<'_>) -> Dialog {
     let mut dialog = Dialog::new("Encyclopedia").with_field("Search");
-    let mut articles = describe::lookup(rules, context.typed).unwrap_or_default();
-    let mut others = describe::all(rules);
-    others.retain(|other| {
-        context.finds(&format!("{} {}", other.title, other.kind)) && !articles.contains(other)
-    });
-    articles.extend(others);
+    let articles = describe::search(rules, context.typed);
     if articles.is_empty() {
         dialog.text(faint("Nothing goes by that name."));
     }

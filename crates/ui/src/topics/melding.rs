@@ -76,7 +76,9 @@ pub(super) fn lent(view: View<'_>, item: &KnownItem<'_>) -> String {
         matches!(rules.role(own.id), Role::Magic | Role::Curse)
             && !(is_weapon && own.id == rules.tuning.items.enchantment)
     });
-    let magic = magic.map(|own| describe::affix_on(rules, own.id, kind, own.value, own.pick));
+    let magic = magic.map(|own| {
+        describe::affix_on(rules, own.id, kind, own.value, own.pick, Some(&view.reader(1)))
+    });
     let unknown = (item.unknown() > 0).then(|| "Some of its magic is unknown.".to_owned());
     let lent = own.chain(magic).chain(unknown).collect::<Vec<_>>().join(" ");
     if lent.is_empty() { "It has nothing that it can lend.".to_owned() } else { lent }

@@ -55,11 +55,7 @@ pub(super) fn overwrite(lobby: &Lobby, game: &NewGame) -> Dialog {
     let mut dialog = Dialog::new("A game is unfinished");
     dialog.text(strong(lobby.unfinished.clone().unwrap_or_default()));
     dialog.text(plain("Starting another abandons it for good."));
-    dialog.button(
-        Key::Char('Y'),
-        "abandon it and start",
-        Choice::Ask(Request::Start(game.clone())),
-    );
+    dialog.confirm("abandon it and start", Choice::Ask(Request::Start(game.clone())));
     dialog.button(Key::Char('c'), "continue it", Choice::Ask(Request::Resume));
     dialog
 }

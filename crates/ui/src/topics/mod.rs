@@ -6,6 +6,7 @@ mod blueprints;
 mod character;
 mod creation;
 mod ending;
+mod find;
 mod gods;
 mod hotkeys;
 mod ignoring;
@@ -206,7 +207,7 @@ impl GameTopic {
             Self::Known => item::known(view, context),
             Self::Ignore(ref rules) => ignoring::chooser(view, rules),
             Self::Cell(pos) => inspect::cell(view, pos),
-            Self::Find => places::find(view, context),
+            Self::Find => find::dialog(view, context.typed),
             Self::Shop => shop::wares(view),
             Self::Ware(index) => shop::ware(view, index),
             Self::Party => party::roster(view),
@@ -226,7 +227,7 @@ impl GameTopic {
             Self::Altar(god) => gods::altar(view, god),
             Self::Cast => spells::to_cast(view),
             Self::Memorise => spells::to_memorise(view),
-            Self::Skills => skills::list(view),
+            Self::Skills => skills::list(view, context.shown.plain),
             Self::SkillTarget(skill) => skills::target(view, skill, context.typed),
             Self::Sheet => character::sheet(view),
             Self::Traits => traits::page(view),
@@ -235,7 +236,7 @@ impl GameTopic {
                 context.play.log.paragraphs().for_each(|paragraph| dialog.text(paragraph));
                 dialog
             }
-            Self::Abandon => ending::abandon(context.typed),
+            Self::Abandon => ending::abandon(),
             Self::End => ending::end(view, context.play),
             Self::Review(back) => review::moment(back, context),
             Self::Upshot(upshot) => review::upshot(upshot),

@@ -11,9 +11,10 @@ use crate::dialog::{Choice, Dialog, Entry};
 use crate::paint::ink;
 use crate::paint::text::{bar, faint, joined, plain, strong, tint};
 
-pub(super) fn list(view: View<'_>) -> Dialog {
+pub(super) fn list(view: View<'_>, is_spoken: bool) -> Dialog {
     let rules = view.rules();
-    let mut dialog = Dialog::new("Skills: those marked + share what you learn");
+    let marked = if is_spoken { "in training" } else { "marked +" };
+    let mut dialog = Dialog::new(format!("Skills: those {marked} share what you learn"));
     let mut skills: Vec<_> = rules.skills.iter().collect();
     skills.sort_by_key(|(_, skill)| skill.order);
     for (id, skill) in skills {
@@ -35,7 +36,14 @@ pub(super) fn list(view: View<'_>) -> Dialog {
         let level = strong(format!("{:>2}", view.skill(id))) + shift;
         let progress = bar(view.skill_progress(id) as i32, 0, 100, 10, ink::TIME);
         let target = training.target.map(|target| format!("until {target}")).unwrap_or_default();
-        let label = joined([name, level, progress, plain(format!("{target:<9}")).into()], " ");
+        let label = if is_spoken {
+            let state = if training.on { ", in training" } else { "" };
+            let (name, level, percent) =
+                (capitalised(&skill.name), view.skill(id), view.skill_progress(id));
+            plain(format!("{name}, level {level}, {percent}% to the next{state} {target}")).into()
+        } else {
+            joined([name, level, progress, plain(format!("{target:<9}")).into()], " ")
+        };
         let toggle = Choice::Adjust(Command::Train {
             skill: rules.key(id).to_owned(),
             on: !training.on,
@@ -49,7 +57,11 @@ pub(super) fn list(view: View<'_>) -> Dialog {
             .button(
                 Key::Char('?'),
                 "describe",
-                Choice::Open(Topic::Article(describe::skill(rules, id))),
+                Choice::Open(Topic::Article(describe::skill(
+                    rules,
+                    id,
+                    Some(&view.reader(view.skill(id).into())),
+                ))),
             );
         dialog.entry(entry);
     }

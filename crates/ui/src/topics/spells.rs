@@ -70,6 +70,10 @@ fn entry(view: View<'_>, id: Id<Spell>, key: Option<char>, verb: &str, choice: C
         .button(
             Key::Char('?'),
             "describe",
-            Choice::Open(Topic::Article(describe::spell(rules, id))),
+            Choice::Open(Topic::Article(describe::spell(
+                rules,
+                id,
+                Some(&view.reader(mastery.power)),
+            ))),
         )
 }

@@ -15,9 +15,10 @@ use crate::paint::text::{Text, plain, tint};
 pub(super) fn page(view: View<'_>) -> Dialog {
     let rules = view.rules();
     let mut dialog = Dialog::new("Traits");
-    let built = view
-        .built()
-        .map(|id| told(&rules[id].name, ink::GOOD, &describe::rebuilding(rules, id).join(" ")));
+    let reader = view.reader(1);
+    let built = view.built().map(|id| {
+        told(&rules[id].name, ink::GOOD, &describe::rebuilding(rules, id, Some(&reader)).join(" "))
+    });
     let melded =
         view.melded().map(|item| told(&item.name(), ink::BRIGHT, &melding::lent(view, &item)));
     for (heading, lines) in [
@@ -32,12 +33,12 @@ pub(super) fn page(view: View<'_>) -> Dialog {
         }
         lines.into_iter().for_each(|line| dialog.text(line));
     }
-    let species = describe::species(rules, view.species());
+    let species = describe::species(rules, view.species(), Some(&reader));
     dialog.section(species.title);
     dialog.paragraphs(species.lines);
 
     for ((meter, ..), key) in view.meters().zip(['m', 'n']) {
-        let article = Topic::Article(describe::meter(rules, meter));
+        let article = Topic::Article(describe::meter(rules, meter, Some(&reader)));
         dialog.button(Key::Char(key), &rules[meter].name, Choice::Open(article));
     }
     if !view.blueprints().is_empty() {
@@ -55,13 +56,13 @@ fn told(name: &str, colour: Color, meaning: &str) -> Text {
 
 /// A status, with `remark` after its name and its numbers for this many doses.
 fn status(view: View<'_>, id: Id<Status>, doses: u16, remark: &str) -> Text {
-    let (entry, vars) = (&view.rules()[id], view.own_vars(doses.into()));
+    let (entry, reader) = (&view.rules()[id], view.reader(doses.into()));
     let doses =
         if entry.stacks > 1 { format!(", {}", counted(doses, "dose")) } else { String::new() };
     told(
         &format!("{}{doses}{remark}", entry.name),
         ink::of_tone(entry.tone),
-        &describe::condition(view.rules(), id, &vars, Some(view.props())),
+        &describe::condition(view.rules(), id, &reader, Some(view.props())),
     )
 }
 
@@ -75,7 +76,7 @@ fn passing(view: View<'_>) -> Vec<Text> {
         let meter = &rules[id];
         let most =
             meter.max.map(|_| format!("/{}", meter.capacity(view.level()))).unwrap_or_default();
-        let effects = describe::tier(rules, tier, &view.own_vars(view.level().into()));
+        let effects = describe::tier(rules, tier, &view.reader(1));
         told(
             &format!("{} ({} {points}{most})", tier.name, meter.name),
             if tier.quiet { ink::BRIGHT } else { ink::of_tone(tier.tone) },

@@ -72,9 +72,9 @@ fn melding_and_unmelding_ask_first() {
     let mut table = Table::of("golem", None, RICH);
     let robe = table.give_gear("cloak+enchanted=2");
     table.press("&").shows("3 of 3 slots free").press(&robe.to_string()).shows("only in pieces");
-    assert_eq!(table.press("\r").view().melded().count(), 1);
+    assert_eq!(table.press("Y").view().melded().count(), 1);
     table.press("A").shows("Melded").press("&").click("a cloak").shows("would destroy");
-    assert_eq!(table.press("\r").view().melded().count(), 0);
+    assert_eq!(table.press("Y").view().melded().count(), 0);
     Table::of("human", None, RICH).press("&").shows("no meld slot");
 }
 

@@ -52,7 +52,7 @@ fn renouncing_and_sinning_ask_first() {
     table.press(&format!("q{potion}")).shows("Ember forbids drinking.");
     table.press("^R").shows("Ember will be angry");
     assert_eq!(table.actions(), 0);
-    assert!(table.press("\r").view().faith().is_none());
+    assert!(table.press("Y").view().faith().is_none());
 }
 
 #[test]

@@ -15,3 +15,4 @@ mod sizes;
 mod table;
 mod town;
 mod wire;
+mod words;

@@ -33,7 +33,15 @@ fn a_held_fight_key_does_not_go_through_the_fatal_stop() {
     table.arena.set_energy(brute, Energy(9));
     table.press(&"\t".repeat(30)).shows("could be fatal");
     assert_eq!(table.actions(), 0);
-    assert_eq!(table.press("\r").actions(), 1);
+    assert_eq!(table.press("\r\r").shows("Y go ahead").actions(), 0);
+    assert_eq!(table.press("Y").actions(), 1);
+}
+
+#[test]
+fn a_question_is_answered_by_a_click_and_cancelled_by_escape() {
+    let mut table = Table::new("#### #&@# ####");
+    assert_eq!(table.press("h").press("\x1b").lacks("go ahead").actions(), 0);
+    assert_eq!(table.press("h").click("go ahead").actions(), 1);
 }
 
 #[test]
@@ -41,7 +49,8 @@ fn no_movement_key_accepts_a_risk() {
     let mut table = Table::new("#### #&.# #.@# ####");
     table.press("yyyYYY").shows("would hurt you");
     assert_eq!(table.actions(), 0);
-    table.press("\r");
+    assert_eq!(table.shows("Enter then Y go ahead").press("\r").actions(), 0);
+    table.press("Y");
     assert_eq!(table.view().pos(), table.arena.mark('&'));
 }
 
@@ -50,7 +59,7 @@ fn a_question_raised_by_enter_is_not_answered_by_it() {
     let mut table = Table::new("#### #&.# #.@# ####");
     table.press(":move north-west\r\r\r");
     assert_eq!(table.actions(), 0);
-    table.press(":move north-west\r").shows("Y go ahead");
+    table.shows("Y go ahead");
     assert_eq!(table.press("Y").actions(), 1);
 }
 
@@ -131,10 +140,10 @@ fn skills_are_toggled_and_given_targets_without_taking_time() {
 }
 
 #[test]
-fn abandoning_takes_a_typed_yes() {
+fn abandoning_takes_the_same_yes_as_any_question() {
     let mut table = Table::new(ROOM);
     assert_eq!(table.press("\x11\ry\r").view().outcome(), None);
-    assert_eq!(table.press("es\r").view().outcome(), Some(Outcome::Abandoned));
+    assert_eq!(table.press("Y").view().outcome(), Some(Outcome::Abandoned));
 }
 
 #[test]

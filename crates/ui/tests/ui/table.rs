@@ -313,7 +313,7 @@ const GAME_SCREENS: [(&str, &str); 27] = [
     ("O", "Options"),
     ("=", "Hotkeys"),
     ("=a", "Bind F2"),
-    ("Qyes\r", "You have given up"),
+    ("QY", "You have given up"),
 ];
 
 const MENU_SCREENS: [(&str, &str); 6] = [

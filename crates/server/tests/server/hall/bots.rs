@@ -111,7 +111,7 @@ fn a_client_gets_nothing_that_its_player_cannot_know() {
         }
     }
     assert!(foes_seen > 0);
-    bench.press(&mut bob, "Qyes\r");
+    bench.press(&mut bob, "QY");
     bench.sees(&mut bob, "secret");
     assert_eq!(bench.count(&format!("scores WHERE instr(score || morgue, '{SEED}')")), 0);
 }

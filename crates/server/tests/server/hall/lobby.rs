@@ -111,7 +111,7 @@ fn a_finished_game_is_ranked_and_its_morgue_file_can_be_read() {
     let mut bench = Bench::new();
     bench.script().level = Some(2);
     let (mut ann, mut bob) = (bench.player("ann"), bench.person("bob"));
-    bench.press(&mut ann, "Qyes\r");
+    bench.press(&mut ann, "QY");
     bench.sees(&mut ann, "You have given up");
     bench.press(&mut ann, "m");
     bench.sees(&mut ann, "together, in real time");
