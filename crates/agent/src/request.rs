@@ -60,12 +60,13 @@ fn command(value: &Value) -> Result<Command> {
     let Some(fields) = value.as_object().filter(|_| value["do"].is_string()) else {
         bail!(r#"expected an object such as {{"do": "wait"}}"#)
     };
-    let command = Command::deserialize(value)?;
+    let command: Command = Deserialize::deserialize(value)?;
     // Serde lets any field pass on a command that has none.
     let bare = matches!(
-        command,
+        command.unforced(),
         Wait | Rest | Descend | Ascend | Continue | Stop | Abandon | Raise | Slow
     );
-    ensure!(!bare || fields.len() == 1, "{} takes no other field", value["do"]);
+    let has_others = fields.keys().any(|key| key != "do" && key != "force");
+    ensure!(!bare || !has_others, "{} takes no other field", value["do"]);
     Ok(command)
 }

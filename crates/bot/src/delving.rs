@@ -113,7 +113,14 @@ pub(crate) fn step_toward(view: View<'_>, goals: &BitGrid, limit: usize) -> Opti
 
 /// Autofight, unless its blows could do no harm.
 pub(crate) fn fight(view: View<'_>) -> Option<Command> {
-    allowed(view, Command::Fight { force: true }).filter(|_| !is_harmless(view))
+    let fight = Command::Fight { force: true };
+    let is_worth_it = |risk: &Risk| !is_passing(risk) && *risk != Risk::Harmless;
+    (view.risks(&fight).ok()?.iter().all(is_worth_it) && !is_harmless(view)).then_some(fight)
+}
+
+/// Whether a risk is one that waiting may end, or that no goal is worth.
+fn is_passing(risk: &Risk) -> bool {
+    matches!(risk, Risk::Cloud(_) | Risk::RunsOut { .. })
 }
 
 pub(crate) fn is_harmless(view: View<'_>) -> bool {
@@ -122,12 +129,11 @@ pub(crate) fn is_harmless(view: View<'_>) -> bool {
 
 /// A travelling command, a fight with whatever stands in its way, or a wait for the air to clear.
 pub(crate) fn walk(view: View<'_>, command: Command) -> Option<Command> {
-    match view.check(&command) {
-        Ok(()) => Some(command),
+    match view.risks(&command) {
+        Ok(risks) if risks.iter().any(is_passing) => Some(Command::Wait),
+        Ok(risks) if risks.is_empty() && view.check(&command).is_ok() => Some(command),
+        Ok(_) => Some(command.forced()),
         Err(Refusal::InTheWay(_)) => fight(view),
-        Err(Refusal::Confirm(Risk::Terrain(_))) if view.fumes().next().is_some() => {
-            Some(Command::Wait)
-        }
         Err(Refusal::Prevented(_)) => Some(Command::Wait),
         Err(_) => None,
     }

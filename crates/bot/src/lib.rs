@@ -10,7 +10,7 @@ mod watchdog;
 mod worth;
 
 use tickdelve_rules::Rng;
-use tickdelve_sim::{Command, View};
+use tickdelve_sim::{Command, Refusal, Risk, View};
 use tickdelve_worldgen::Dir;
 
 use careful::Careful;
@@ -47,6 +47,18 @@ impl Bot {
 
     /// A command that will not be refused, for as long as the game goes on.
     pub fn decide(&mut self, view: View<'_>) -> Command {
+        match self.choose(view) {
+            // These are what is left when nothing else can be done.
+            last_resort @ (Command::Wait | Command::Drop { .. })
+                if view.check(&last_resort).is_err() =>
+            {
+                last_resort.forced()
+            }
+            command => command,
+        }
+    }
+
+    fn choose(&mut self, view: View<'_>) -> Command {
         if self.kind == BotKind::Wander {
             return self.stumble(view);
         }
@@ -73,7 +85,23 @@ impl Bot {
     }
 }
 
-/// The command, if it would be carried out.
+/// The command, if it would be carried out. It is forced if it brings only what a bot puts up with.
 fn allowed(view: View<'_>, command: Command) -> Option<Command> {
-    view.check(&command).ok().map(|()| command)
+    match view.check(&command) {
+        Ok(()) => Some(command),
+        Err(Refusal::Confirm(risk)) if is_bearable(view, &command, &risk) => Some(command.forced()),
+        Err(_) => None,
+    }
+}
+
+/// Bots cross rough ground where their way leads over it, and weigh prices and curses themselves.
+fn is_bearable(view: View<'_>, command: &Command, risk: &Risk) -> bool {
+    match (risk, command) {
+        (Risk::Terrain(_), Command::Move { dir, .. }) => {
+            view.terrain_at(view.pos() + *dir).is_some_and(|id| view.rules()[id].walkable())
+        }
+        (Risk::Terrain(_) | Risk::Price { .. } | Risk::Binds(_), _) => true,
+        (Risk::Several(risks), _) => risks.iter().all(|risk| is_bearable(view, command, risk)),
+        _ => false,
+    }
 }

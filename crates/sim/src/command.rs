@@ -1,6 +1,6 @@
 //! Everything a player can ask for. This is also the JSON of the agent protocol and of recordings.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use tickdelve_rules::{Depth, Rules};
 use tickdelve_worldgen::{Dir, Feeling, Place, Pos};
 
@@ -9,7 +9,7 @@ use crate::Name;
 /// A command makes at most one action. Where more are to follow, [`crate::View::is_busy`] says so,
 /// and `Continue` makes the next. Items go by their letter in the pack.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(tag = "do", rename_all = "kebab-case", deny_unknown_fields)]
+#[serde(remote = "Self", tag = "do", rename_all = "kebab-case", deny_unknown_fields)]
 pub enum Command {
     /// Steps, attacks or opens a door, as the cell calls for.
     Move {
@@ -209,6 +209,35 @@ pub enum Command {
     /// Gives up what the player was in the middle of. Takes no time.
     Stop,
     Abandon,
+    /// Another command, with its risks accepted. In JSON it is that command with `"force": true`.
+    #[serde(skip)]
+    Forced(Box<Command>),
+}
+
+#[derive(Serialize, Deserialize)]
+struct WithForce {
+    #[serde(flatten, with = "Command")]
+    command: Command,
+    #[serde(default)]
+    force: bool,
+}
+
+impl Serialize for Command {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Forced(command) => {
+                WithForce { command: (**command).clone(), force: true }.serialize(serializer)
+            }
+            command => Self::serialize(command, serializer),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Command {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let WithForce { command, force } = WithForce::deserialize(deserializer)?;
+        Ok(if force { command.forced() } else { command })
+    }
 }
 
 fn is_off(flag: &bool) -> bool {
@@ -245,7 +274,49 @@ impl Command {
         )
     }
 
-    /// The same command, with its risk accepted.
+    /// Whether the game chooses its actions, and not the player.
+    pub(crate) fn is_automatic(&self) -> bool {
+        matches!(
+            self,
+            Self::Run { .. }
+                | Self::Rest
+                | Self::Explore { .. }
+                | Self::Fight { .. }
+                | Self::Descend
+                | Self::Ascend
+                | Self::Travel { .. }
+                | Self::GoTo { .. }
+                | Self::Continue
+        )
+    }
+
+    pub(crate) fn is_forced(&self) -> bool {
+        matches!(
+            self,
+            Self::Forced(_)
+                | Self::Move { force: true, .. }
+                | Self::Explore { force: true }
+                | Self::Fight { force: true }
+                | Self::Use { force: true, .. }
+                | Self::Cast { force: true, .. }
+                | Self::Ability { force: true, .. }
+                | Self::Attack { force: true, .. }
+                | Self::Enter { force: true }
+                | Self::Pray { force: true }
+                | Self::Renounce { force: true }
+                | Self::Absorb { force: true, .. }
+                | Self::Apply { force: true, .. }
+                | Self::Meld { force: true, .. }
+                | Self::Unmeld { force: true, .. }
+        )
+    }
+
+    /// What it asks for, whether or not it is forced.
+    pub fn unforced(&self) -> &Self {
+        if let Self::Forced(command) = self { command } else { self }
+    }
+
+    /// The same command, with its risks accepted.
     pub fn forced(mut self) -> Self {
         if let Self::Move { force, .. }
         | Self::Explore { force }
@@ -264,6 +335,6 @@ impl Command {
         {
             *force = true;
         }
-        if let Self::Run { dir } = self { Self::Move { dir, force: true } } else { self }
+        if self.is_forced() || self.is_free() { self } else { Self::Forced(Box::new(self)) }
     }
 }

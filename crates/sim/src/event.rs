@@ -166,6 +166,10 @@ pub enum Event {
         who: Who,
         status: Id<Status>,
     },
+    /// A status that lets the player cross some terrain will soon end.
+    Expiring {
+        status: Id<Status>,
+    },
     StatusEnded {
         who: Who,
         status: Id<Status>,

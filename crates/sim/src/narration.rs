@@ -176,6 +176,9 @@ impl Narrator<'_> {
                 let mood = if *who == Who::You { mood_of(rules[*status].tone) } else { Plain };
                 (mood, format!("{} {}.", does(who, "are"), rules[*status].name))
             }
+            Event::Expiring { status } => {
+                (Warning, format!("You will not be {} for much longer.", rules[*status].name))
+            }
             Event::StatusEnded { who, status } => {
                 let mood = if *who == Who::You && rules[*status].tone == Tone::Good {
                     Warning

@@ -182,6 +182,24 @@ pub enum Refusal {
 pub enum Risk {
     #[error("Going into the {0} would hurt you.")]
     Terrain(String),
+    #[error("Going into the {0} would hurt you.")]
+    Cloud(String),
+    #[error("That would expose you to the {0}.")]
+    Exposed(String),
+    #[error("You will not be {state} for long enough to get off the {terrain}.")]
+    RunsOut { state: String, terrain: String },
+    #[error("That is where {0} is about to strike.")]
+    WindUp(String),
+    #[error("You stand where {0} is about to strike, and could step aside.")]
+    WindUpHere(String),
+    #[error("That could harm {0}, who is on your side.")]
+    Ally(String),
+    #[error("That can only do you harm.")]
+    OnlyHarm,
+    #[error("That could cost you {most} of your {hp} health.")]
+    Price { most: i32, hp: i32 },
+    #[error("A curse would bind {0} to you.")]
+    Binds(String),
     #[error("It asks a toll of {0}, which you can pay.")]
     Toll(String),
     #[error("It drops to depth {0}, far from any stairs, and cannot be climbed.")]
@@ -206,6 +224,14 @@ pub enum Risk {
     Meld(String),
     #[error("That would destroy {0}.")]
     Destroy(String),
+    #[error("{}", .0.iter().map(ToString::to_string).collect::<Vec<_>>().join(" "))]
+    Several(Vec<Risk>),
+}
+
+impl Risk {
+    pub(crate) fn all_of(mut risks: Vec<Self>) -> Self {
+        if risks.len() == 1 { risks.remove(0) } else { Self::Several(risks) }
+    }
 }
 
 fn letters(letters: &[char]) -> String {

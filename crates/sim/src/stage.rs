@@ -72,9 +72,11 @@ impl<'a> Stage<'a> {
         }
     }
 
-    /// Gives an event to one actor, if it is a player.
+    /// Gives an event to one actor, if it is a player whose game goes on.
     pub(crate) fn tell(&mut self, index: usize, event: Event) {
-        if let Some(character) = self.floor.actors[index].character_mut() {
+        if let Some(character) = self.floor.actors[index].character_mut()
+            && character.outcome.is_none()
+        {
             character.events.push(event);
         }
     }
@@ -134,9 +136,12 @@ impl<'a> Stage<'a> {
     }
 
     pub(crate) fn end_game(&mut self, index: usize, outcome: Outcome) {
+        // The last screen shows what is there, but the end is the last thing that is told.
+        let told = self.character(index).events.len();
         self.observe(index);
         let depth = self.depth();
         let character = self.character_mut(index);
+        character.events.truncate(told);
         (character.outcome, character.activity, character.fallen) = (Some(outcome), None, None);
         character.note(depth, Feat::Ended(outcome));
         character.events.push(Event::Ended { outcome });

@@ -69,7 +69,7 @@ pub(super) fn put_on(view: View<'_>, spare: Held<'_>) -> Option<Command> {
     match view.check(&change) {
         Ok(()) => Some(change),
         Err(Refusal::Bound(_)) => break_curses(view),
-        Err(_) => None,
+        Err(_) => crate::allowed(view, change),
     }
 }
 

@@ -124,7 +124,7 @@ impl<'a> Means<'a> {
         Purpose { hurts: purpose.hurts + self.toll, ..purpose }
     }
 
-    /// It is never forced, so that the game refuses it if it is a sin or would catch its user.
+    /// It is not forced, so that the game refuses it if it is a sin or would catch its user.
     pub(super) fn command(&self, view: View<'_>, target: Option<Pos>, on: Option<char>) -> Command {
         let (rules, force) = (view.rules(), false);
         match self.origin {

@@ -18,7 +18,6 @@ mod training;
 use tickdelve_rules::prop;
 use tickdelve_sim::{Command, Creature, View};
 
-use crate::allowed;
 use crate::delving::{self, Delver};
 use crate::worth::is_caster;
 use finds::Finds;
@@ -118,7 +117,8 @@ impl Careful {
 fn pick_fight(view: View<'_>, sleeper: Creature<'_>) -> Option<Command> {
     let gang = view.foes().filter(|foe| foe.pos().distance(sleeper.pos()) <= 3);
     if Prospect::against(view, gang).loss * 100 >= view.hp() * 70 {
-        return allowed(view, Command::Explore { force: true });
+        let walk_on = Command::Explore { force: true };
+        return delving::walk(view, walk_on.clone()).filter(|command| *command == walk_on);
     }
     let from_afar = is_caster(view) && !view.can_attack(sleeper);
     let spell = from_afar.then(|| supplies::best_against(view, sleeper, 0, FREE)).flatten();

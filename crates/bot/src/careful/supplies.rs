@@ -59,8 +59,9 @@ pub(super) fn best_against(
             options.push((to_beat + 1, Command::Use { item, target, on: None, force: false }));
         }
     }
-    options.retain(|(merit, command)| *merit > to_beat && view.check(command).is_ok());
-    options.into_iter().max_by_key(|option| option.0).map(|option| option.1)
+    options.retain(|(merit, _)| *merit > to_beat);
+    options.sort_by_key(|option| option.0);
+    options.into_iter().rev().find_map(|(_, command)| crate::allowed(view, command))
 }
 
 /// The harm to the foes that it would catch and the help that it calls, less what it costs.

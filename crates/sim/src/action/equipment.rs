@@ -8,7 +8,7 @@ use super::{Act, Intent};
 use crate::auto::Activity;
 use crate::character::Pack;
 use crate::stage::Stage;
-use crate::{Event, Refusal, View};
+use crate::{Event, KnownItem, Refusal, View};
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Change {
@@ -67,14 +67,17 @@ impl View<'_> {
 
     /// Refuses if a curse holds this item where it is.
     pub(crate) fn unless_bound(self, letter: char) -> Result<(), Refusal> {
-        match self.held(letter).filter(|held| {
-            !self.me.has(prop::UNBOUND)
-                && held.slot.is_some()
-                && held.item.affixes().any(|own| self.rules[own.id].binds)
-        }) {
-            Some(held) => Err(Refusal::Bound(held.item.title())),
-            None => Ok(()),
+        match self.held(letter) {
+            Some(held) if held.slot.is_some() && self.binds(&held.item) => {
+                Err(Refusal::Bound(held.item.title()))
+            }
+            _ => Ok(()),
         }
+    }
+
+    /// Whether an item is known to have a curse that would hold it to the player.
+    pub(crate) fn binds(self, item: &KnownItem<'_>) -> bool {
+        !self.me.has(prop::UNBOUND) && item.affixes().any(|affix| self.rules[affix.id].binds)
     }
 
     /// The next action of a change.

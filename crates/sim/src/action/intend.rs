@@ -1,41 +1,62 @@
 //! Decides what a command comes to, or why it cannot be done.
 
-use tickdelve_rules::schema::{Aim, Effect, Skill, Usage};
+use tickdelve_rules::schema::{Skill, Usage};
 use tickdelve_rules::{Entry, Holds, Id, Rules, prop};
 use tickdelve_worldgen::{Dir, Pos};
 
 use super::{Act, Intent};
-use crate::auto::Goal;
-use crate::{Command, IgnoreRule, Refusal, Risk, SIGHT_RADIUS, View};
+use crate::auto::{Activity, Goal};
+use crate::view::push_new;
+use crate::{Command, IgnoreRule, Refusal, Risk, SIGHT_RADIUS, Stop, View};
 
 const MOST_IGNORE_RULES: usize = 1000;
 
 impl View<'_> {
+    /// The action that a command comes to. One that is known to bring harm needs `force`.
     #[inline]
     pub(crate) fn intend(self, command: &Command) -> Result<Intent, Refusal> {
-        let intent = self.interpret(command)?;
-        match self.misgiving(&intent.act) {
-            Some(risk) if command.clone().forced() != *command => Err(Refusal::Confirm(risk)),
-            _ => Ok(intent),
+        if command.is_forced() {
+            return self.interpret(command);
         }
+        let mut risks = match self.interpret(command) {
+            Ok(intent) if self.was_asked_already(command) => return Ok(intent),
+            Ok(intent) => {
+                let mut risks = self.risks_of(command, &intent);
+                risks.extend(self.fatal_risk(command, &intent.act));
+                if risks.is_empty() {
+                    return Ok(intent);
+                }
+                risks
+            }
+            Err(Refusal::Confirm(risk)) => vec![risk],
+            Err(refusal) => return Err(refusal),
+        };
+        if *command == Command::Continue {
+            let why = Stop::Because(format!("You stop. {}", Risk::all_of(risks)));
+            return Ok(Act::Halt(Some(why)).once());
+        }
+        // One answer accepts everything, so the question has to name everything.
+        for risk in self.risks(&command.clone().forced())? {
+            push_new(&mut risks, risk);
+        }
+        Err(Refusal::Confirm(Risk::all_of(risks)))
     }
 
-    /// What makes an action worth asking about, whichever command led to it.
+    /// Whether it goes on with something that the player has no say in, or has agreed to as a whole.
     #[inline]
-    fn misgiving(self, act: &Act) -> Option<Risk> {
-        match act {
-            Act::Melee(_) => self.me.is_harmless_unarmed(self.rules).then_some(Risk::Harmless),
-            Act::Cast { .. } | Act::Use { .. } | Act::Ability { .. } => self.sin(act),
-            _ => None,
-        }
+    fn was_asked_already(self, command: &Command) -> bool {
+        matches!(command, Command::Continue)
+            && (self.me.has(prop::HELPLESS)
+                || matches!(self.character.activity, Some(Activity::Change(_))))
     }
 
-    fn interpret(self, command: &Command) -> Result<Intent, Refusal> {
+    pub(crate) fn interpret(self, command: &Command) -> Result<Intent, Refusal> {
         if self.outcome().is_some() {
             return Err(Refusal::GameOver);
         }
         let helpless = self.unless(&[prop::HELPLESS]);
         Ok(match *command {
+            Command::Forced(ref command) => return self.interpret(command),
             Command::Train { ref skill, on, target } => self.train(skill, on, target)?.once(),
             Command::Ignore { ref kind, ref class, feeling, ref affix, even_unknown, on } => {
                 let rule = IgnoreRule {
@@ -61,11 +82,11 @@ impl View<'_> {
             _ if let Err(refusal) = helpless => return Err(refusal),
 
             Command::Continue => self.go_on()?,
-            Command::Move { dir, force } => self.bump(self.pos() + dir, force)?.once(),
+            Command::Move { dir, .. } => self.bump(self.pos() + dir)?.once(),
             Command::Run { dir } => self.start_run(dir)?,
             Command::Rest => self.rest(0)?,
             Command::Explore { force } => self.start_exploring(force)?,
-            Command::Fight { force } => self.autofight(force)?.once(),
+            Command::Fight { .. } => self.autofight()?.once(),
             Command::Attack { target, .. } => self.attack(target)?.once(),
             Command::Fire { item, target } => self.fire(item, target)?.once(),
             Command::Descend => self.travel(Goal::Down, &[])?,
@@ -79,18 +100,14 @@ impl View<'_> {
             Command::Close { dir } => self.close(dir)?.once(),
             Command::PickUp { index } => self.pick_up(index)?.once(),
             Command::Drop { item, count } => self.drop(item, count)?.once(),
-            Command::Use { item, target, on, force } => {
-                self.use_item(item, target, on, force)?.once()
-            }
+            Command::Use { item, target, on, .. } => self.use_item(item, target, on)?.once(),
             Command::Equip { item, replace } => self.start_equipping(item, replace)?,
-            Command::Cast { ref spell, target, force } => self.cast(spell, target, force)?.once(),
+            Command::Cast { ref spell, target, .. } => self.cast(spell, target)?.once(),
             Command::Memorise { ref spell } => self.memorise(spell)?.once(),
             Command::Forget { ref spell } => self.forget(spell)?.once(),
             Command::DualWield { item } => self.start_dual_wielding(item)?,
             Command::Unequip { item } => self.start_unequipping(item)?,
-            Command::Ability { ref id, target, on, force } => {
-                self.invoke(id, target, on, force)?.once()
-            }
+            Command::Ability { ref id, target, on, .. } => self.invoke(id, target, on)?.once(),
             Command::Pray { force } => self.pray(force)?.once(),
             Command::Buy { index } => self.buy(index)?.once(),
             Command::Give { item, count, to } => self.give(item, count, to)?.once(),
@@ -108,7 +125,7 @@ impl View<'_> {
     }
 
     /// What moving to a neighbouring cell comes to.
-    pub(crate) fn bump(self, to: Pos, force: bool) -> Result<Act, Refusal> {
+    pub(crate) fn bump(self, to: Pos) -> Result<Act, Refusal> {
         let occupant = self.creature_at(to);
         if occupant.is_some_and(|creature| creature.is_foe()) {
             return self.attack(to);
@@ -119,13 +136,6 @@ impl View<'_> {
             return if self.me.can_enter(id) { Ok(Act::Open(to)) } else { Err(Refusal::Blocked) };
         }
         self.unless(&[prop::ROOTED])?;
-        let is_trapped = terrain.tread_for(self.props()).is_some_and(|tread| tread.trap);
-        if !force && (is_trapped || !self.me.can_enter(id)) && self.peril_underfoot().is_none() {
-            return Err(Refusal::Confirm(Risk::Terrain(terrain.name.clone())));
-        }
-        if let Some(cloud) = self.fumes_at(to).filter(|_| !force && !self.is_imperilled()) {
-            return Err(Refusal::Confirm(Risk::Terrain(self.rules[cloud].name.clone())));
-        }
         Ok(Act::Step(to))
     }
 
@@ -172,33 +182,8 @@ impl View<'_> {
         }
     }
 
-    pub(crate) fn aim_usage(
-        self,
-        usage: &Usage,
-        target: Option<Pos>,
-        force: bool,
-    ) -> Result<Pos, Refusal> {
-        if !usage.aim.needs_target() {
-            return Ok(self.pos());
-        }
-        let target = self.aim(target, usage.range.into())?;
-        let harmful = usage.aim != Aim::User
-            && usage.contains(|effect| {
-                matches!(
-                    effect,
-                    Effect::Damage { .. }
-                        | Effect::Status { .. }
-                        | Effect::Cloud { friendly: false, .. }
-                )
-            });
-        if !force
-            && harmful
-            && usage.radius > 0
-            && self.trace_usage(usage, target).area.contains(&self.pos())
-        {
-            return Err(Refusal::Confirm(Risk::OwnBlast));
-        }
-        Ok(target)
+    pub(crate) fn aim_usage(self, usage: &Usage, target: Option<Pos>) -> Result<Pos, Refusal> {
+        if usage.aim.needs_target() { self.aim(target, usage.range.into()) } else { Ok(self.pos()) }
     }
 
     fn close(self, dir: Option<Dir>) -> Result<Act, Refusal> {

@@ -43,7 +43,6 @@ impl View<'_> {
         letter: char,
         target: Option<Pos>,
         on: Option<char>,
-        force: bool,
     ) -> Result<Act, Refusal> {
         let item = self.held(letter).ok_or(Refusal::NoItem(letter))?.item;
         let class = &self.rules[item.class];
@@ -61,7 +60,7 @@ impl View<'_> {
             return Ok(Act::Use { letter, target, on });
         };
         let on = self.chosen_item(usage, Some(letter), on)?;
-        Ok(Act::Use { letter, target: self.aim_usage(usage, target, force)?, on })
+        Ok(Act::Use { letter, target: self.aim_usage(usage, target)?, on })
     }
 
     /// The item that the last action began to use, and that waits for another to work on.

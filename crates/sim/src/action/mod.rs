@@ -110,6 +110,19 @@ impl Act {
         Intent { act: self, then: None, shuns: false }
     }
 
+    /// Whether it never takes time.
+    pub(crate) fn is_free(&self) -> bool {
+        matches!(
+            self,
+            Self::Train { .. }
+                | Self::Ignore { .. }
+                | Self::Halt(_)
+                | Self::Abandon
+                | Self::Party(_)
+                | Self::Slow
+        )
+    }
+
     pub(crate) fn and_then(self, activity: Activity) -> Intent {
         Intent { then: Some(activity), ..self.once() }
     }

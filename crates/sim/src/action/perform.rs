@@ -118,7 +118,12 @@ impl Stage<'_> {
     /// Nobody stumbles into peril.
     fn step(&mut self, index: usize, to: Pos) {
         let to = match self.astray(index) {
-            Some(instead) if !self.floor.is_free_for(&self.floor.actors[index], instead) => return,
+            Some(instead)
+                if !self.floor.is_free_for(&self.floor.actors[index], instead)
+                    || !self.view(index).risks_of_act(&Act::Step(instead)).is_empty() =>
+            {
+                return;
+            }
             instead => instead.unwrap_or(to),
         };
         match self.floor.actor_at(to) {

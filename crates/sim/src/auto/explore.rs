@@ -54,7 +54,8 @@ impl View<'_> {
             let out_of_view = lead
                 .filter(|&lead| self.creature_at(lead).is_none() && lead.distance(self.pos()) > 1);
             let trail = out_of_view
-                .and_then(|lead| self.route(&BitGrid::from_iter([lead]), LONGEST_APPROACH));
+                .and_then(|lead| self.route(&BitGrid::from_iter([lead]), LONGEST_APPROACH))
+                .filter(|trail| trail.iter().all(|&pos| self.hazards_of_step(pos).is_empty()));
             trail.or_else(|| self.route(&self.unexplored(), ANY_LENGTH)).ok_or(Refusal::Explored)?
         };
         self.follow(route, |route| Activity::Explore { route })

@@ -4,37 +4,33 @@ use tickdelve_worldgen::{BitGrid, Pos};
 
 use crate::action::Act;
 use crate::space::path;
-use crate::{Creature, Refusal, Risk, View};
+use crate::{Creature, Refusal, View};
 
 /// A foe that takes more steps than this to get at is as good as out of reach.
 pub(super) const LONGEST_APPROACH: usize = 24;
 
 impl<'a> View<'a> {
-    pub(crate) fn autofight(self, force: bool) -> Result<Act, Refusal> {
-        let act = self.on_safe_ground().and_then(|()| self.engage())?;
-        let worst = if force { 0 } else { self.forecast_act(&act).worst };
-        if worst >= self.hp() {
-            return Err(Refusal::Confirm(Risk::Fatal { worst, hp: self.hp() }));
-        }
-        Ok(act)
-    }
-
-    fn engage(self) -> Result<Act, Refusal> {
+    pub(crate) fn autofight(self) -> Result<Act, Refusal> {
+        self.on_safe_ground()?;
         let urgency =
             |foe: &Creature<'_>| (foe.is_shunned(), !foe.is_hunting(), foe.distance(), foe.hp());
         let all_shunned = self.foes().all(|foe| foe.is_shunned());
         let hittable =
             self.foes().filter(|&foe| (all_shunned || !foe.is_shunned()) && self.can_attack(foe));
-        if let Some(target) =
-            hittable.min_by_key(urgency).map(Creature::pos).or(self.unseen_attacker())
-        {
+        let has_choice = hittable.clone().nth(1).is_some();
+        let is_risky = |foe: &Creature<'_>| {
+            has_choice
+                && self.attack(foe.pos()).is_ok_and(|act| !self.risks_of_act(&act).is_empty())
+        };
+        let target = hittable.min_by_key(|foe| (is_risky(foe), urgency(foe)));
+        if let Some(target) = target.map(Creature::pos).or(self.unseen_attacker()) {
             return self.attack(target);
         }
         let mut foes: Vec<Creature<'_>> = self.foes().collect();
         foes.sort_by_key(urgency);
         let nearest = *foes.first().ok_or(Refusal::NoFoe)?;
         let step = foes.into_iter().find_map(|foe| self.step_toward(foe));
-        self.bump(step.ok_or_else(|| Refusal::FoeOutOfReach(nearest.name()))?, false)
+        self.bump(step.ok_or_else(|| Refusal::FoeOutOfReach(nearest.name()))?)
     }
 
     /// Whether the wielded weapon can be used on it from here.
@@ -46,16 +42,23 @@ impl<'a> View<'a> {
     }
 
     /// A foe can be in sight across cells that are not, so those are given the benefit of the doubt.
-    fn step_toward(self, foe: Creature<'_>) -> Option<Pos> {
+    fn open_cells(self) -> BitGrid {
         let mut open = &self.map().bounds() - &self.map().cells_where(|_| true);
         open |= &self.walkable();
-        let goal = BitGrid::from_iter([foe.pos()]);
-        let step = |open: &BitGrid| path::route(open, self.pos(), &goal, LONGEST_APPROACH)?.pop();
-        let direct = step(&open)?;
-        if self.fumes().next().is_none() {
-            return Some(direct);
+        open
+    }
+
+    /// The first step of the shortest way to a foe that does no harm, or else of the shortest.
+    fn step_toward(self, foe: Creature<'_>) -> Option<Pos> {
+        let open = self.open_cells();
+        let route = |open: &BitGrid| path::route_to(open, self.pos(), foe.pos(), LONGEST_APPROACH);
+        let direct = route(&open)?;
+        let mut harmful = self.harmful_ground().unwrap_or_default();
+        self.passing_hazards().for_each(|pos| harmful.set(pos, true));
+        if direct.iter().skip(1).all(|&pos| !harmful.has(pos)) {
+            return direct.last().copied();
         }
-        step(&(&open - &self.fumes().collect::<BitGrid>())).or(Some(direct))
+        route(&(&open - &harmful)).unwrap_or(direct).pop()
     }
 
     /// The foe that keeps the player from exploring: one that autofight can do something about.
@@ -72,6 +75,9 @@ impl<'a> View<'a> {
     fn nearest_within_reach(self, counts: impl Fn(&Creature<'a>) -> bool) -> Option<Creature<'a>> {
         let mut foes: Vec<Creature<'a>> = self.foes().filter(counts).collect();
         foes.sort_by_key(|foe| foe.distance());
-        foes.into_iter().find(|&foe| self.can_attack(foe) || self.step_toward(foe).is_some())
+        let can_approach = |foe: Creature<'_>| {
+            path::route_to(&self.open_cells(), self.pos(), foe.pos(), LONGEST_APPROACH).is_some()
+        };
+        foes.into_iter().find(|&foe| self.can_attack(foe) || can_approach(foe))
     }
 }

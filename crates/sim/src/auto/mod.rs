@@ -68,7 +68,7 @@ impl View<'_> {
         activity: impl FnOnce(Vec<Pos>) -> Activity,
     ) -> Result<Intent, Refusal> {
         self.unless(&[prop::CONFUSED]).and(self.on_safe_ground())?;
-        let act = self.bump(*route.last().ok_or(Refusal::AlreadyThere)?, false)?;
+        let act = self.bump(*route.last().ok_or(Refusal::AlreadyThere)?)?;
         if matches!(act, Act::Step(_)) {
             route.pop();
         }
@@ -83,7 +83,7 @@ impl View<'_> {
             walkable
                 && next.distance(self.pos()) == 1
                 && self.foes().all(|foe| foe.pos() != next)
-                && self.fumes_at(next).is_none()
+                && self.hazards_of_step(next).is_empty()
         })
     }
 }

@@ -1,7 +1,7 @@
 //! Waits until everything that time restores is back.
 
-use tickdelve_rules::schema::{Effect, Occasion, Terrain, Tone};
-use tickdelve_rules::{Id, prop};
+use tickdelve_rules::prop;
+use tickdelve_rules::schema::Tone;
 
 use super::Activity;
 use crate::action::{Act, Intent};
@@ -11,21 +11,6 @@ use crate::{Refusal, View};
 const LONGEST_REST: u16 = 3000;
 
 impl View<'_> {
-    /// Whether staying in a terrain keeps laying an unwelcome status on this sort of body.
-    pub fn chafes(self, terrain: Id<Terrain>) -> bool {
-        let unwelcome = |effect: &Effect| {
-            matches!(effect, Effect::Status { id, .. } if self.rules[*id].tone != Tone::Good
-                && !self.props().has_any(&self.rules[*id].blocked_by))
-        };
-        let triggers = self.rules[self.species()].triggers.iter();
-        let each_turn = triggers.filter(|trigger| trigger.on == Occasion::Turn);
-        each_turn.flat_map(|trigger| &trigger.effects).any(|effect| {
-            matches!(effect, Effect::If(choice) if choice.terrain.contains(&terrain)
-                && choice.fits(self.props())
-                && choice.then.iter().any(|effect| effect.contains(&unwelcome)))
-        })
-    }
-
     pub(crate) fn rest(self, waits: u16) -> Result<Intent, Refusal> {
         if let Some(foe) =
             self.foes().filter(|foe| foe.is_hunting()).min_by_key(|foe| foe.distance())

@@ -12,7 +12,7 @@ const LONGEST_RUN: u8 = 120;
 
 impl View<'_> {
     pub(crate) fn start_run(self, dir: Dir) -> Result<Intent, Refusal> {
-        let act = self.bump(self.pos() + dir, false)?;
+        let act = self.bump(self.pos() + dir)?;
         let runs =
             matches!(act, Act::Step(_)) && self.pursuer().is_none() && !self.me.has(prop::CONFUSED);
         Ok(if runs { act.and_then(Activity::Run { dir, steps: 1 }) } else { act.once() })
@@ -56,7 +56,7 @@ impl View<'_> {
             _ if opens_out && steps > 1 => return Err(Refusal::AlreadyThere),
             _ => dir,
         };
-        match self.bump(here + next, false) {
+        match self.bump(here + next) {
             Ok(act @ Act::Step(_)) => {
                 Ok(act.and_then(Activity::Run { dir: next, steps: steps + 1 }))
             }

@@ -4,6 +4,7 @@ use tickdelve_rules::schema::{Class, Meter, Occasion, Siphon, Tier};
 use tickdelve_rules::{Aut, Id, Rules, Vars};
 
 use super::Character;
+use crate::actor::Actor;
 use crate::stage::Stage;
 use crate::{Event, View};
 
@@ -23,11 +24,57 @@ impl Character {
     }
 }
 
+impl Actor {
+    /// Puts a meter at the top of the tier below, on a copy that is only for looking ahead with.
+    pub(crate) fn drop_a_tier(&mut self, rules: &Rules, id: Id<Meter>) {
+        let Some(character) = self.character_mut() else { return };
+        let (meter, level) = (&rules[id], character.level);
+        let gauge = character.meters.entry(id);
+        gauge.points = (meter.bounds(meter.tier_index(gauge.points, level), level).0 - 1).max(0);
+        self.refresh(rules);
+    }
+}
+
 impl<'a> View<'a> {
     /// What could take the charges of an item of this class, if it were used now.
     pub fn siphon(self, class: Id<Class>) -> Option<(Id<Meter>, &'a Siphon)> {
         self.character.siphon(self.rules, class)
     }
+
+    /// What a meter loses in `aut` while `recovered` health and mana come back, in thousandths of a point.
+    #[inline]
+    pub(crate) fn drain(self, meter: &Meter, aut: Aut, recovered: i32) -> i64 {
+        let vars = Vars { level: self.level().into(), ..Vars::default() };
+        let percent = 100 + meter.drain_percent.map_or(0, |prop| self.me.get(prop)).max(-100);
+        let tenths = i64::from(aut.0) * i64::from(meter.drain.value(&vars))
+            + 10 * i64::from(recovered) * i64::from(meter.recovery_cost.value(&vars));
+        tenths.saturating_mul(percent.into())
+    }
+
+    /// The least time in which a meter could drain into the tier below, if it ever would.
+    pub(crate) fn time_left_in_tier(self, id: Id<Meter>) -> Option<Aut> {
+        let (meter, gauge) = (&self.rules[id], self.character.meters.get(id)?);
+        let tier = meter.tier_index(gauge.points, self.level());
+        let to_recover = self.max_hp() - self.hp() + self.max_mana() - self.mana();
+        let left = 1000 * i64::from(gauge.points - meter.bounds(tier, self.level()).0 + 1)
+            - i64::from(gauge.carry)
+            - self.drain(meter, Aut::ZERO, to_recover);
+        let each_aut = self.drain(meter, Aut(1), 0);
+        if tier == 0 || each_aut <= 0 && left > 0 {
+            return None;
+        }
+        Some(Aut((left / each_aut.max(1)).clamp(0, i32::MAX.into()) as u32))
+    }
+}
+
+/// The points that are as far into another tier as `points` are into theirs.
+pub(crate) fn points_tiers_away(meter: &Meter, points: i32, level: u8, by: i8) -> i32 {
+    let tier = meter.tier_index(points, level);
+    let other = tier.saturating_add_signed(by.into()).min(meter.tiers.len() - 1);
+    let (from, to) = (meter.bounds(tier, level), meter.bounds(other, level));
+    let into = i64::from(points.min(from.1) - from.0) * i64::from(to.1 - to.0)
+        / i64::from(from.1 - from.0).max(1);
+    to.0 + into as i32
 }
 
 impl Stage<'_> {
@@ -53,7 +100,6 @@ impl Stage<'_> {
         }
     }
 
-    /// To as far into the new tier as it was into the old.
     pub(crate) fn shift_tiers(&mut self, index: usize, id: Id<Meter>, by: i8) {
         let (meter, Some(character)) = (&self.rules[id], self.floor.actors[index].character())
         else {
@@ -64,21 +110,16 @@ impl Stage<'_> {
         else {
             return;
         };
-        let tier = meter.tier_index(points, level);
-        let (from, to) = (
-            meter.bounds(tier, level),
-            meter.bounds(tier.saturating_add_signed(by.into()).min(meter.tiers.len() - 1), level),
-        );
-        let into = i64::from(points.min(from.1) - from.0) * i64::from(to.1 - to.0)
-            / i64::from(from.1 - from.0).max(1);
-        self.shift_meter(index, id, to.0 + into as i32 - points);
+        self.shift_meter(index, id, points_tiers_away(meter, points, level, by) - points);
     }
 
     /// Takes from each meter what `cost` says of it.
-    pub(crate) fn tax_meters(&mut self, index: usize, cost: impl Fn(&Meter) -> i32) {
+    pub(crate) fn tax_meters(&mut self, index: usize, cost: impl Fn(View<'_>, &Meter) -> i32) {
         let rules = self.rules;
         for &id in &rules[self.character(index).species].meters {
-            self.shift_meter(index, id, -cost(&rules[id]).max(0));
+            if self.floor.actors[index].present {
+                self.shift_meter(index, id, -cost(self.view(index), &rules[id]).max(0));
+            }
         }
     }
 
@@ -86,19 +127,10 @@ impl Stage<'_> {
     #[inline]
     pub(crate) fn drain_meters(&mut self, index: usize, aut: Aut, recovered: i32) {
         let rules = self.rules;
-        let vars = Vars { level: self.character(index).level.into(), ..Vars::default() };
         for &id in &rules[self.character(index).species].meters {
-            let meter = &rules[id];
-            let percent = 100
-                + meter
-                    .drain_percent
-                    .map_or(0, |prop| self.floor.actors[index].get(prop))
-                    .max(-100);
-            let tenths = i64::from(aut.0) * i64::from(meter.drain.value(&vars))
-                + 10 * i64::from(recovered) * i64::from(meter.recovery_cost.value(&vars));
+            let drained = self.view(index).drain(&rules[id], aut, recovered);
             let gauge = self.character_mut(index).meters.entry(id);
-            let thousandths =
-                i64::from(gauge.carry).saturating_add(tenths.saturating_mul(percent.into()));
+            let thousandths = i64::from(gauge.carry).saturating_add(drained);
             gauge.carry = (thousandths % 1000) as i32;
             self.shift_meter(index, id, -(thousandths / 1000).clamp(-100_000, 100_000) as i32);
         }

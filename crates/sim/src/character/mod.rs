@@ -32,6 +32,7 @@ use crate::{Event, Faith, Name, Source};
 pub use build::{Build, BuildError};
 pub use ignoring::IgnoreRule;
 pub(crate) use knowledge::{Knowledge, Memory};
+pub(crate) use meters::points_tiers_away;
 pub(crate) use pack::{Pack, fits};
 pub use skills::Training;
 

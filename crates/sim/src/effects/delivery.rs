@@ -54,10 +54,16 @@ impl Stage<'_> {
             }
             stage.flash(usage, &path, &area);
             for &victim in &victims {
+                if stage.has_died(user) {
+                    return;
+                }
                 stage.reach(usage, cause, user, victim);
             }
             let end = path.last().copied().unwrap_or(from);
             for effect in &usage.effects {
+                if stage.has_died(user) {
+                    return;
+                }
                 match effect {
                     Effect::Damage { harm: Some(harm), .. } => {
                         stage.scour(&path, &area, *harm, cause)
@@ -65,7 +71,13 @@ impl Stage<'_> {
                     Effect::OnUser(_) => stage.apply_one(effect, cause, user),
                     Effect::Noise(loudness) => stage.noise(end, *loudness),
                     Effect::Reshape { from, to } => {
-                        path.iter().chain(&area).for_each(|&pos| stage.reshape(pos, from, *to))
+                        let map = &stage.floor.map;
+                        let yields = |pos| {
+                            map.is_inner(pos) && map.at(pos).is_some_and(|id| from.contains(&id))
+                        };
+                        for pos in shot.cells_through(&*stage.floor, yields) {
+                            stage.reshape(pos, from, *to);
+                        }
                     }
                     Effect::Cloud { .. } if area.is_empty() => {
                         let cells: Vec<Pos> =
@@ -79,6 +91,12 @@ impl Stage<'_> {
                 }
             }
         });
+    }
+
+    /// Whatever a character was doing ends with their death.
+    fn has_died(&self, index: usize) -> bool {
+        let actor = &self.floor.actors[index];
+        !actor.present && actor.character().is_some()
     }
 
     /// Harm touches the cells that it crosses, and whatever solid stands beside them.

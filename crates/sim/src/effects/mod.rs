@@ -19,7 +19,7 @@ pub(crate) use item::can_work_on;
 pub(crate) use status::contest_chance;
 
 /// Content can make effects set each other off without end. These cut such a chain short.
-const DEEPEST_NESTING: u8 = 6;
+pub(crate) const DEEPEST_NESTING: u8 = 6;
 const LONGEST_CHAIN: u16 = 200;
 
 /// Who or what is behind some effects, and with what strength.

@@ -1,15 +1,29 @@
 //! Statuses, healing and lasting gains.
 
 use tickdelve_rules::schema::{Status, Tag, Tone};
-use tickdelve_rules::{Aut, Id, Prop, prop};
+use tickdelve_rules::{Aut, Id, Prop, Rules, prop};
 
 use super::Cause;
+use crate::actor::Actor;
 use crate::stage::Stage;
 use crate::{ActiveStatus, Event};
+
+/// How long before it ends a player is told of a status that they may be relying on.
+const NOTICE: Aut = Aut(60);
 
 /// The chance that a contested status takes hold, in percent.
 pub(crate) fn contest_chance(potency: i32, will: i32) -> i32 {
     (65 + 5 * (potency - will)).clamp(0, 95)
+}
+
+impl Actor {
+    /// Takes time off its passing statuses, and leaves those that have run out in place.
+    #[inline]
+    pub(crate) fn age_statuses(&mut self, rules: &Rules, aut: Aut) {
+        for active in self.statuses.iter_mut().filter(|active| !rules[active.id].lasting) {
+            active.left -= aut;
+        }
+    }
 }
 
 impl Stage<'_> {
@@ -85,15 +99,33 @@ impl Stage<'_> {
     }
 
     pub(crate) fn age_statuses(&mut self, index: usize, aut: Aut) {
-        let passing = self.floor.actors[index]
-            .statuses
-            .iter_mut()
-            .filter(|active| !self.rules[active.id].lasting);
-        passing.for_each(|active| active.left -= aut);
+        self.warn_of_expiry(index, aut);
+        self.floor.actors[index].age_statuses(self.rules, aut);
         for ended in self.remove_statuses(index, |active| active.left == Aut::ZERO) {
             let cause =
                 Cause { power: ended.power.into(), source: ended.source, ..self.cause(index) };
             self.apply(&self.rules[ended.id].then, &cause, index);
+        }
+    }
+
+    /// Tells a player in good time that a status which lets them cross some terrain is ending.
+    #[inline]
+    fn warn_of_expiry(&mut self, index: usize, aut: Aut) {
+        let (rules, actor) = (self.rules, &self.floor.actors[index]);
+        let protects = |id: Id<Status>| {
+            let mut needs = rules.terrains.iter().flat_map(|(_, terrain)| &terrain.needs);
+            !rules[id].lasting && needs.any(|&need| rules[id].props.get(need).is_some())
+        };
+        let is_due = |left: Aut| left > NOTICE && left.0 <= NOTICE.0.saturating_add(aut.0);
+        let mut statuses = actor.statuses.iter();
+        let Some(ending) = statuses.find(|active| is_due(active.left) && protects(active.id))
+        else {
+            return;
+        };
+        let is_relied_on = self.floor.cache.hazards.has(actor.pos);
+        self.tell(index, Event::Expiring { status: ending.id });
+        if is_relied_on {
+            self.interrupt(index);
         }
     }
 

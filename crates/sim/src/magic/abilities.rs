@@ -108,7 +108,6 @@ impl View<'_> {
         key: &str,
         target: Option<Pos>,
         on: Option<char>,
-        force: bool,
     ) -> Result<Act, Refusal> {
         let id = self.rules.find::<Ability>(key)?;
         self.can_invoke(id)?;
@@ -116,7 +115,7 @@ impl View<'_> {
         Ok(Act::Ability {
             id,
             on: self.chosen_item(usage, None, on)?,
-            target: self.aim_usage(usage, target, force)?,
+            target: self.aim_usage(usage, target)?,
         })
     }
 }
@@ -141,7 +140,9 @@ impl Stage<'_> {
             let cause = Cause { power, potency: power, on, announced: true, ..self.cause(index) };
             self.deliver(&ability.usage, &cause, index, target);
         }
-        self.tax_meters(index, |meter| if meter.exerted { cost.effort.into() } else { 0 });
-        self.shift_piety(index, -i32::from(cost.piety));
+        self.tax_meters(index, |_, meter| if meter.exerted { cost.effort.into() } else { 0 });
+        if self.floor.actors[index].present {
+            self.shift_piety(index, -i32::from(cost.piety));
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! Casting, which costs its mana and its toll on the meters whether or not it works.
 
-use tickdelve_rules::schema::{Skill, Spell};
+use tickdelve_rules::schema::{Meter, Skill, Spell};
 use tickdelve_rules::{Id, Vars, prop};
 use tickdelve_worldgen::Pos;
 
@@ -10,13 +10,19 @@ use crate::stage::Stage;
 use crate::{Event, Refusal, View};
 
 impl View<'_> {
-    pub(crate) fn cast(self, key: &str, target: Option<Pos>, force: bool) -> Result<Act, Refusal> {
+    pub(crate) fn cast(self, key: &str, target: Option<Pos>) -> Result<Act, Refusal> {
         let id = self.memorised(key)?;
         self.unless(&self.rules.tuning.magic.blocked_by)?;
         if self.mana() < self.rules[id].level.into() {
             return Err(Refusal::NeedsMana(self.rules[id].level));
         }
-        Ok(Act::Cast { id, target: self.aim_usage(&self.rules[id].usage, target, force)? })
+        Ok(Act::Cast { id, target: self.aim_usage(&self.rules[id].usage, target)? })
+    }
+
+    /// What casting a spell takes from a meter.
+    pub(crate) fn spell_toll(self, meter: &Meter, spell: &Spell) -> i32 {
+        let (level, power) = (spell.level.into(), self.me.get(prop::SPELLCRAFT));
+        meter.spell_cost.value(&Vars { level, power, ..Vars::default() })
     }
 }
 
@@ -24,12 +30,10 @@ impl Stage<'_> {
     pub(crate) fn cast(&mut self, index: usize, id: Id<Spell>, target: Pos) {
         let (spell, mastery) = (&self.rules[id], self.view(index).mastery(id));
         self.character_mut(index).mana.points -= i32::from(spell.level);
-        let vars = Vars {
-            level: spell.level.into(),
-            power: self.floor.actors[index].get(prop::SPELLCRAFT),
-            ..Vars::default()
-        };
-        self.tax_meters(index, |meter| meter.spell_cost.value(&vars));
+        self.tax_meters(index, |view, meter| view.spell_toll(meter, spell));
+        if !self.floor.actors[index].present {
+            return;
+        }
         let failed = self.floor.rng.percent(mastery.failure);
         self.show(index, |who| Event::Cast { who, spell: id, failed });
         let with_power =

@@ -2,16 +2,22 @@
 
 use tickdelve_rules::schema::{Class, Conduct, Deed, Effect, Occasion, Spell, Usage};
 use tickdelve_rules::{Id, Props, Rules, Vars};
+use tickdelve_worldgen::Pos;
 
 use crate::action::Act;
 use crate::stage::Stage;
-use crate::{Event, Risk, View};
+use crate::{Creature, Event, Risk, View};
 
 /// Something that a worshipper does, for conducts to be held against.
 pub(crate) enum Doing<'r> {
-    Kill { props: Props, level: i32, lead: i32 },
+    Kill {
+        props: Props,
+        level: i32,
+        lead: i32,
+    },
     Cast(Id<Spell>),
     Use(Id<Class>),
+    /// Using something whose effects land on the worshipper.
     Seek(&'r Usage),
     Explore,
 }
@@ -25,10 +31,9 @@ impl Doing<'_> {
                     || rules[*spell].schools.iter().any(|school| schools.contains(school))
             }
             (Self::Use(class), Deed::Use(classes)) => classes.contains(class),
-            (Self::Seek(usage), Deed::Seek(statuses)) => usage.aim.includes_user()
-                && usage.contains(
-                    |effect| matches!(effect, Effect::Status { id, .. } if statuses.contains(id)),
-                ),
+            (Self::Seek(usage), Deed::Seek(statuses)) => usage.contains(
+                |effect| matches!(effect, Effect::Status { id, .. } if statuses.contains(id)),
+            ),
             (Self::Explore, Deed::Explore) => true,
             _ => false,
         }
@@ -36,9 +41,20 @@ impl Doing<'_> {
 }
 
 impl View<'_> {
-    /// The warning that an action calls for, if it is one that the player's god forbids.
-    pub(crate) fn sin(self, act: &Act) -> Option<Risk> {
-        let (god, doings) = (&self.rules[self.faith()?.god], doings(self, self.rules, act));
+    /// The warning that an action calls for, if the player's god forbids it, or the death of a foe
+    /// that it could kill.
+    pub(crate) fn sin(self, act: &Act, wounded: &[Creature<'_>]) -> Option<Risk> {
+        let god = &self.rules[self.faith()?.god];
+        if god.dislikes.is_empty() {
+            return None;
+        }
+        let mut doings = doings(self, self.rules, act);
+        let foes = wounded.iter().filter(|other| other.is_foe() && !other.is_conjured());
+        doings.extend(foes.map(|foe| Doing::Kill {
+            props: foe.props().clone(),
+            level: foe.level(),
+            lead: foe.lead(),
+        }));
         let conduct = god
             .dislikes
             .iter()
@@ -49,18 +65,21 @@ impl View<'_> {
 
 /// What an action knowingly amounts to. Nothing, for one who has no god to care.
 fn doings<'r>(view: View<'_>, rules: &'r Rules, act: &Act) -> Vec<Doing<'r>> {
+    let seek = |usage: &'r Usage, target: Pos| {
+        let lands_on_user =
+            usage.aim.includes_user() || view.trace_usage(usage, target).area.contains(&view.pos());
+        lands_on_user.then_some(Doing::Seek(usage))
+    };
     let pair = match *act {
         _ if view.faith().is_none() => return Vec::new(),
-        Act::Cast { id, .. } => [Some(Doing::Cast(id)), Some(Doing::Seek(&rules[id].usage))],
-        Act::Ability { id, .. } => {
-            [rules[id].counts_as.map(Doing::Use), Some(Doing::Seek(&rules[id].usage))]
+        Act::Cast { id, target } => [Some(Doing::Cast(id)), seek(&rules[id].usage, target)],
+        Act::Ability { id, target, .. } => {
+            [rules[id].counts_as.map(Doing::Use), seek(&rules[id].usage, target)]
         }
-        Act::Use { letter, .. } => {
+        Act::Use { letter, target, .. } => {
             let item = view.held(letter).map(|held| held.item);
-            [
-                item.map(|item| Doing::Use(item.class)),
-                item.and_then(|item| rules[item.kind?].usage.as_ref()).map(Doing::Seek),
-            ]
+            let usage = item.and_then(|item| rules[item.kind?].usage.as_ref());
+            [item.map(|item| Doing::Use(item.class)), usage.and_then(|usage| seek(usage, target))]
         }
         _ => return Vec::new(),
     };

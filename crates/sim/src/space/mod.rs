@@ -15,3 +15,4 @@ pub(crate) use movement::LONGEST_SLIDE;
 pub(crate) use shot::{Obstacles, Shot};
 pub use sight::SIGHT_RADIUS;
 pub(crate) use sight::{Sight, has_line, rays};
+pub(crate) use terrain::reacting_cells;

@@ -5,6 +5,7 @@ use tickdelve_rules::{Id, prop};
 use tickdelve_worldgen::{Item, Pos};
 
 use crate::Event;
+use crate::action::Act;
 use crate::stage::Stage;
 
 /// How much further than it was shoved a creature can go, on slick ground.
@@ -63,8 +64,13 @@ impl Stage<'_> {
     pub(crate) fn blink(&mut self, index: usize) {
         let actor = &self.floor.actors[index];
         let (from, side) = (actor.pos, actor.side);
-        let fits =
-            |pos: &Pos| self.floor.is_free_for(actor, *pos) && self.floor.has_shot(from, *pos);
+        // A player cannot choose where, and so is not put anywhere that they would be asked about.
+        let is_safe = |pos: Pos| {
+            actor.character().is_none() || self.view(index).risks_of_act(&Act::Step(pos)).is_empty()
+        };
+        let fits = |&pos: &Pos| {
+            self.floor.is_free_for(actor, pos) && self.floor.has_shot(from, pos) && is_safe(pos)
+        };
         let sites: Vec<Pos> =
             from.within(7).filter(|pos| pos.distance(from) > 1).filter(fits).collect();
         let tries: Vec<Pos> = (0..6).filter_map(|_| self.floor.rng.pick(&sites).copied()).collect();

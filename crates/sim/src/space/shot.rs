@@ -22,6 +22,22 @@ impl Obstacles for Floor {
     }
 }
 
+/// Obstacles of which some solid cells give way, as a creature does.
+struct Yielding<'a, O, F> {
+    obstacles: &'a O,
+    yielding: F,
+}
+
+impl<O: Obstacles, F: Fn(Pos) -> bool> Obstacles for Yielding<'_, O, F> {
+    fn is_solid(&self, pos: Pos) -> bool {
+        self.obstacles.is_solid(pos) && !(self.yielding)(pos)
+    }
+
+    fn is_occupied(&self, pos: Pos) -> bool {
+        self.obstacles.is_occupied(pos) || self.obstacles.is_solid(pos)
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct Shot {
     from: Pos,
@@ -34,6 +50,10 @@ pub(crate) struct Shot {
 impl Shot {
     pub(crate) fn missile(from: Pos, to: Pos, range: i32) -> Self {
         Self { from, to, aim: Aim::Bolt, range: range.min(from.distance(to)), radius: 0 }
+    }
+
+    pub(crate) fn beam(from: Pos, to: Pos, range: i32) -> Self {
+        Self { from, to, aim: Aim::Beam, range, radius: 0 }
     }
 
     pub(crate) fn of(usage: &Usage, from: Pos, to: Pos) -> Self {
@@ -79,6 +99,19 @@ impl Shot {
         let forks = first.iter().take(between).ne(second.iter().take(between));
         let stops = first.into_iter().chain(second.into_iter().filter(|_| forks));
         stops.flat_map(|stop| self.area(&[stop], terrain)).collect()
+    }
+
+    /// The cells that it reaches if it passes through the solid ones that are `yielding`.
+    /// A bolt spends itself on the first of those.
+    pub(crate) fn cells_through(
+        &self,
+        obstacles: &impl Obstacles,
+        yielding: impl Fn(Pos) -> bool,
+    ) -> Vec<Pos> {
+        let obstacles = Yielding { obstacles, yielding };
+        let mut cells = self.path(&obstacles);
+        cells.extend(self.area(&cells, &obstacles));
+        cells
     }
 
     /// The cells whose occupants it acts on, given its `path`.

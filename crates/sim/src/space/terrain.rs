@@ -1,8 +1,8 @@
 //! Terrain that answers: traps and other ground that is trodden on, and what the elements do to it.
 
 use tickdelve_rules::schema::{Harm, Reaction, Terrain};
-use tickdelve_rules::{Aut, Id, Vars, prop};
-use tickdelve_worldgen::{BitGrid, Pos};
+use tickdelve_rules::{Aut, Id, Rules, Vars, prop};
+use tickdelve_worldgen::{BitGrid, Pos, TerrainMap};
 
 use super::Puff;
 use crate::effects::Cause;
@@ -11,6 +11,30 @@ use crate::{Event, Side, Source};
 
 /// How often, in a turn, a cloud's harm changes a cell that it touches, in percent.
 const CATCHING: i32 = 55;
+
+/// The cells that react when harm touches `cells`, with those to which it is conducted.
+pub(crate) fn reacting_cells(
+    rules: &Rules,
+    map: &TerrainMap,
+    cells: impl Iterator<Item = Pos>,
+    harm: Id<Harm>,
+) -> BitGrid {
+    let mut touched = BitGrid::EMPTY;
+    for pos in cells {
+        let Some(reaction) = map.at(pos).and_then(|id| rules[id].reaction_to(harm)) else {
+            continue;
+        };
+        touched.set(pos, true);
+        if reaction.conducts > 0 {
+            let conducts =
+                |id: Id<Terrain>| rules[id].reaction_to(harm).is_some_and(|own| own.conducts > 0);
+            let (medium, mut reach) = (map.cells_where(conducts), BitGrid::from_iter([pos]));
+            (0..reaction.conducts).for_each(|_| reach = &reach.grown() & &medium);
+            touched |= &reach;
+        }
+    }
+    touched
+}
 
 impl Stage<'_> {
     pub(crate) fn terrain_power(&self) -> i32 {
@@ -64,24 +88,13 @@ impl Stage<'_> {
         harm: Id<Harm>,
         culprit: Option<u32>,
     ) {
-        let (rules, mut touched) = (self.rules, BitGrid::EMPTY);
+        let rules = self.rules;
         let reaction_at = |stage: &Self, pos| {
             let terrain = stage.floor.map.at(pos)?;
             Some((terrain, rules[terrain].reaction_to(harm)?))
         };
-        for pos in cells.into_iter().filter(|&pos| self.floor.cache.reactive.has(pos)) {
-            let Some((_, reaction)) = reaction_at(self, pos) else { continue };
-            touched.set(pos, true);
-            if reaction.conducts > 0 {
-                let conducts = |id: Id<Terrain>| {
-                    rules[id].reaction_to(harm).is_some_and(|own| own.conducts > 0)
-                };
-                let (medium, mut reach) =
-                    (self.floor.map.cells_where(conducts), BitGrid::from_iter([pos]));
-                (0..reaction.conducts).for_each(|_| reach = &reach.grown() & &medium);
-                touched |= &reach;
-            }
-        }
+        let reactive = cells.into_iter().filter(|&pos| self.floor.cache.reactive.has(pos));
+        let touched = reacting_cells(rules, &self.floor.map, reactive, harm);
         let mut has_changed = false;
         for pos in touched.iter().filter(|_| !self.floor.safe).collect::<Vec<_>>() {
             if let Some((terrain, reaction)) = reaction_at(self, pos) {

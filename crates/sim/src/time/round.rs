@@ -8,6 +8,7 @@ use tickdelve_rules::{Depth, Frames, prop};
 use tickdelve_worldgen::Pos;
 
 use super::Duration;
+use crate::action::Act;
 use crate::stage::Stage;
 use crate::{ActorId, View};
 
@@ -82,6 +83,7 @@ impl View<'_> {
         let beside = self.foes().filter(|foe| {
             foe.distance() == 1
                 && (foe.is_hunting() || pace.sparring && foe.props().has(prop::DUMMY))
+                && self.attack(foe.pos()).is_ok_and(|act| self.risks_of_act(&act).is_empty())
         });
         let target =
             beside.min_by_key(|foe| foe.hp()).map(|foe| foe.pos()).or(self.unseen_attacker())?;
@@ -145,6 +147,11 @@ impl Stage<'_> {
                 Some(target) => round.at = self.floor.actors[target].pos,
                 None if round.struck > 0 => return false,
                 None => {}
+            }
+            // Someone may have come between since the round was aimed.
+            let shot = Act::Shoot { thrown: None, target: round.at };
+            if round.struck > 0 && self.view(index).would_harm_an_ally(&shot) {
+                return false;
             }
             self.loose(index, round.at, strike);
             target

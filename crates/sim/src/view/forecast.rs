@@ -6,6 +6,7 @@ use tickdelve_worldgen::Pos;
 
 use super::View;
 use super::danger::Danger;
+use super::risk::Prediction;
 use crate::action::Act;
 use crate::actor::Actor;
 use crate::time::{Deed, cost_span, gain_thousandths};
@@ -49,6 +50,8 @@ pub(super) struct Opening<'a> {
     /// Where the player will stand, and how many steps off that could be.
     pub(super) at: Pos,
     pub(super) stray: i32,
+    /// How often one of the player's meters could come into another tier.
+    pub(super) tier_changes: i32,
 }
 
 impl View<'_> {
@@ -62,11 +65,19 @@ impl View<'_> {
     pub(crate) fn forecast_act(self, act: &Act) -> Forecast {
         let Some(duration) = self.duration(act) else { return Forecast::default() };
         let astray = matches!(act, Act::Step(_)) && self.me.has(prop::CONFUSED);
+        let prediction = Prediction::for_forecast(self, act);
         let at = if let (Act::Step(to), false) = (act, astray) { *to } else { self.pos() };
-        let opening = Opening { view: self, act, duration, at, stray: astray.into() };
+        let opening =
+            Opening { view: self, act, duration, at, stray: astray.into(), tier_changes: 0 };
         let mut foes: Vec<&Actor> = self.foes().map(|foe| foe.actor).collect();
         foes.sort_by_key(|foe| foe.pos.distance(self.pos()));
-        let danger = Danger::assess(opening, &foes);
+        let mut danger = Danger::assess(opening, &foes);
+        // The action may fail, so the player may be found either as they are or as it leaves them.
+        if prediction.body.is_some() || prediction.at != at && !astray {
+            let (view, tier_changes) = (prediction.view_after(), prediction.tier_changes);
+            let after = Opening { view, at: prediction.at, tier_changes, ..opening };
+            danger.cover(Danger::assess(after, &foes));
+        }
         let answers = foes
             .iter()
             .zip(&danger.by_foe)

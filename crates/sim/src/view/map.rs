@@ -69,12 +69,12 @@ impl<'a> View<'a> {
     /// The known cells that routes cross. A route never counts on a power that may wear off,
     /// unless the player already stands where it is needed.
     pub fn walkable(self) -> BitGrid {
-        let stranded =
-            self.terrain_at(self.pos()).is_some_and(|id| !self.rules[id].needs.is_empty());
+        let underfoot = self.terrain_at(self.pos());
+        let is_stranded = underfoot.is_some_and(|id| !self.rules[id].needs.is_empty());
         let crossed = |id: Id<Terrain>| {
             let terrain = &self.rules[id];
-            if stranded && !terrain.solid && !terrain.is_trap() {
-                true
+            if is_stranded && !terrain.solid && !terrain.is_trap() {
+                self.me.can_enter(id) || underfoot == Some(id)
             } else {
                 terrain.walkable() && self.me.can_enter(id)
             }
@@ -82,33 +82,32 @@ impl<'a> View<'a> {
         self.map().cells_where(crossed)
     }
 
-    /// Whether a terrain can be crossed, and is better not.
-    fn shuns(self, id: Id<Terrain>) -> bool {
-        let terrain = &self.rules[id];
-        let snags = terrain.tread_for(self.props()).is_some_and(|tread| tread.verb.is_some());
-        terrain.walkable() && (snags || self.chafes(id))
-    }
-
-    /// The steps to the nearest of `goals`, last step first, if there are at most `limit`.
-    /// Where it can, it goes round clouds, foes that are being left be, and terrain that chafes.
+    /// The steps to the nearest of `goals`, last step first, if there are at most `limit`. Where it
+    /// can, it goes round what would harm the player, and round foes that are being left be.
     pub fn route(self, goals: &BitGrid, limit: usize) -> Option<Vec<Pos>> {
         let mut open = self.walkable();
         self.foes().for_each(|foe| open.set(foe.pos(), false));
         let avoiding =
             |cells: &BitGrid| path::route(&(&open - cells), self.pos(), &(goals - cells), limit);
-        let wary = !self.memory().shunned.is_empty() || self.fumes().next().is_some();
-        let mut near: BitGrid = self.fumes().collect();
-        for pos in self.memory().shunned.values() {
-            near.fill(pos.offset(-BERTH, -BERTH), pos.offset(BERTH, BERTH));
+        let passing: BitGrid = self.passing_hazards().collect();
+        let harmful = self.harmful_ground().map(|ground| &ground | &passing);
+        if !self.memory().shunned.is_empty() {
+            let mut avoided = harmful.clone().unwrap_or_else(|| passing.clone());
+            for pos in self.memory().shunned.values() {
+                avoided.fill(pos.offset(-BERTH, -BERTH), pos.offset(BERTH, BERTH));
+            }
+            if let Some(route) = avoiding(&avoided) {
+                return Some(route);
+            }
         }
-        let dry_shod = self.map().layers().any(|(id, _)| self.shuns(id)).then(|| {
-            let mut unwelcome = self.map().cells_where(|id| self.shuns(id));
-            unwelcome |= &near;
-            avoiding(&unwelcome)
-        });
-        dry_shod
-            .flatten()
-            .or_else(|| wary.then(|| avoiding(&near))?)
-            .or_else(|| path::route(&open, self.pos(), goals, limit))
+        if let Some(route) = harmful.as_ref().and_then(avoiding) {
+            return Some(route);
+        }
+        if !passing.is_empty()
+            && let Some(route) = avoiding(&passing)
+        {
+            return Some(route);
+        }
+        path::route(&open, self.pos(), goals, limit)
     }
 }

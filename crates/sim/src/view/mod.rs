@@ -14,6 +14,7 @@ mod known_item;
 mod map;
 mod profile;
 mod rehearsal;
+mod risk;
 mod scene;
 mod shared;
 
@@ -35,6 +36,7 @@ pub use item::Held;
 pub use known_item::KnownItem;
 pub use profile::Profile;
 pub use rehearsal::{Rehearsal, Upshot};
+pub(crate) use risk::push_new;
 pub use scene::{Layer, Scene, Tile};
 
 #[derive(Clone, Copy)]
@@ -51,6 +53,14 @@ impl<'a> View<'a> {
     pub(crate) fn new(rules: &'a Rules, plan: &'a Plan, floor: &'a Floor, index: usize) -> Self {
         let me = &floor.actors[index];
         Self { rules, plan, floor, me, character: me.character().expect("only players have views") }
+    }
+
+    /// The same view, if the player were as `body` is.
+    fn with_body<'b>(self, body: &'b Actor) -> View<'b>
+    where
+        'a: 'b,
+    {
+        View { me: body, character: body.character().unwrap_or(self.character), ..self }
     }
 
     pub fn rules(self) -> &'a Rules {

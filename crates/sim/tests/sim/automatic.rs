@@ -86,7 +86,8 @@ fn exploring_and_autofight_never_both_refuse_and_together_clear_any_floor() {
             assert!(idle < 2000, "seed {seed} loops at {:?}, with {foes:?} in view", view.pos());
             let command = match world.view(player).check(&EXPLORE) {
                 Ok(()) => EXPLORE,
-                Err(Refusal::Confirm(Risk::Terrain(_))) => Command::Wait,
+                Err(Refusal::Confirm(Risk::Cloud(_))) => Command::Wait,
+                Err(Refusal::Confirm(Risk::Terrain(_))) => EXPLORE.forced(),
                 Err(Refusal::FoeInView(_) | Refusal::Confirm(_)) => FIGHT,
                 Err(Refusal::Explored) => Command::Descend,
                 Err(Refusal::Imperilled(_)) => {
@@ -97,9 +98,6 @@ fn exploring_and_autofight_never_both_refuse_and_together_clear_any_floor() {
             match world.act(player, &command) {
                 Ok(()) => {}
                 Err(Refusal::Sealed { .. }) => break,
-                Err(Refusal::Confirm(Risk::Fatal { .. })) => {
-                    world.act(player, &command.forced()).unwrap()
-                }
                 Err(Refusal::InTheWay(_)) => world
                     .act(player, &FIGHT)
                     .or_else(|_| world.act(player, &Command::Wait))
@@ -108,8 +106,9 @@ fn exploring_and_autofight_never_both_refuse_and_together_clear_any_floor() {
                     Refusal::Prevented(_)
                     | Refusal::Blocked
                     | Refusal::Imperilled(_)
-                    | Refusal::Confirm(Risk::Terrain(_)),
+                    | Refusal::Confirm(Risk::Cloud(_)),
                 ) => world.act(player, &Command::Wait).unwrap(),
+                Err(Refusal::Confirm(_)) => world.act(player, &command.forced()).unwrap(),
                 Err(refusal) => panic!("seed {seed}: {command:?} is refused: {refusal}"),
             }
         }

@@ -53,7 +53,7 @@ fn a_step_into_a_cloud_is_asked_about_only_if_it_would_hurt() {
         trial.view().cloud_at(trial.at('@')).is_none().then_some(trial)
     });
     scenario = laid.unwrap();
-    let asked = Err(Refusal::Confirm(Risk::Terrain("poison gas".into())));
+    let asked = Err(Refusal::Confirm(Risk::Cloud("poison gas".into())));
     assert_eq!(scenario.attempt(Command::step(Dir::E)), asked);
 
     let mut gilled = scenario.clone();

@@ -22,6 +22,7 @@ mod items;
 mod magic;
 mod parties;
 mod peoples;
+mod risks;
 mod senses;
 mod shared_floor;
 mod spectre;

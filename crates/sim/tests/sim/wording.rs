@@ -64,6 +64,10 @@ fn told(event: &Event) -> String {
 fn every_kind_of_question_is_a_sentence() {
     let (foe, gear) = (|| "a kobold".to_owned(), || "a dagger".to_owned());
     let risks = one_of_each!(Risk:
+        Cloud("flames".into()), Exposed("lava".into()), WindUp("an ogre".into()), OnlyHarm,
+        RunsOut { state: "a bat".into(), terrain: "lava".into() }, WindUpHere("an ogre".into()),
+        Ally("a paper hound".into()), Price { most: 5, hp: 9 }, Binds("a ring".into()),
+        Several(vec![Risk::OwnBlast, Risk::Harmless]),
         Terrain("lava".into()), Toll("2 potions of haste".into()), Shaft(Depth(14)),
         Fatal { worst: 12, hp: 9 }, OwnBlast, UnawareFoe(foe()), Harmless,
         Sin { god: "Skarrow".into(), deed: "reading".into() }, Wrath("Skarrow".into()),

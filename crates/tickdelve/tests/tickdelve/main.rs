@@ -13,6 +13,7 @@ mod lab_samples;
 mod lab_stats;
 mod lab_targets;
 mod outside_text;
+mod released_saves;
 mod replay;
 mod sandbox;
 mod serve;

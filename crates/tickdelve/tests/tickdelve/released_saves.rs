@@ -45,8 +45,18 @@ fn facts(reply: &Value) -> Value {
         "skills": trained.map(|(id, skill)| (id.clone(), skill["level"].clone())).collect::<Value>(),
     });
     let whole = [
-        "seed", "species", "background", "level", "gold", "kills", "god", "piety", "built", "branch",
-        "depth", "pos",
+        "seed",
+        "species",
+        "background",
+        "level",
+        "gold",
+        "kills",
+        "god",
+        "piety",
+        "built",
+        "branch",
+        "depth",
+        "pos",
     ];
     for key in whole {
         facts[key] = view[key].clone();

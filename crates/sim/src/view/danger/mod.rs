@@ -151,6 +151,18 @@ impl Danger {
             jostles: reckoning.found.displacement,
         }
     }
+
+    /// Widens it to hold for another way that the same action could go.
+    pub(super) fn cover(&mut self, other: Self) {
+        for (worst, other) in self.by_foe.iter_mut().zip(other.by_foe) {
+            *worst = other.max(*worst);
+        }
+        self.total = self.total.max(other.total);
+        self.unsettled |= other.unsettled;
+        self.slows |= other.slows;
+        self.jostles |= other.jostles;
+        self.calls_help |= other.calls_help;
+    }
 }
 
 impl Reckoning<'_> {

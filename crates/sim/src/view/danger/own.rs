@@ -55,6 +55,7 @@ impl Reckoning<'_> {
                 Occasion::Struck | Occasion::Dodge => (WOUNDS * foes.len() as i32, true),
                 Occasion::Hurt => (WOUNDS * foes.len() as i32, false),
                 Occasion::Kill | Occasion::Favour => (foes.len() as i32, false),
+                Occasion::Tier if opening.tier_changes > 0 => (opening.tier_changes, false),
                 Occasion::Death | Occasion::Turn | Occasion::Alert | Occasion::Tier => continue,
             };
             if times > 0 {
@@ -65,6 +66,35 @@ impl Reckoning<'_> {
                 };
                 worst = worst.saturating_add(each.saturating_mul(times));
             }
+        }
+        worst.saturating_add(self.running_down())
+    }
+
+    /// What is set off if time drains a meter into a lower tier during the action.
+    fn running_down(&mut self) -> i32 {
+        let (view, rules) = (self.opening.view, self.opening.view.rules);
+        let (aut, mut worst) = (self.opening.duration.span().high.unsigned_abs(), 0i32);
+        for (id, points, _) in view.meters() {
+            let tier = rules[id].tier_index(points, view.level());
+            let is_answered = view.me.answers(Occasion::Tier)
+                || tier > 0 && !rules[id].tiers[tier - 1].triggers.is_empty();
+            if !is_answered || view.time_left_in_tier(id).is_none_or(|left| left.0 > aut) {
+                continue;
+            }
+            let mut drained = view.me.clone();
+            drained.drop_a_tier(rules, id);
+            let mut due = Vec::new();
+            drained.each_trigger(rules, |hook| {
+                if hook.trigger.on == Occasion::Tier && hook.secret.is_none() {
+                    due.push(hook);
+                }
+            });
+            let defender = std::mem::replace(&mut self.defender, drained.apparent_props().clone());
+            for hook in due {
+                let vars = self.vars(view.level().into(), hook.power);
+                worst = worst.saturating_add(self.on_self(&hook.trigger.effects, &vars, 1));
+            }
+            self.defender = defender;
         }
         worst
     }

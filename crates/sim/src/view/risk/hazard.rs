@@ -1,0 +1,120 @@
+//! What is known to harm a creature for standing in a cell, or for stepping into it.
+
+use tickdelve_rules::Id;
+use tickdelve_rules::schema::{Cloud, Effect, Occasion, Terrain};
+use tickdelve_worldgen::{BitGrid, Pos};
+
+use super::Prediction;
+use crate::actor::Actor;
+use crate::{ActorId, Creature, View};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Hazard {
+    Terrain(Id<Terrain>),
+    Cloud(Id<Cloud>),
+    /// The blow that this foe has announced.
+    WindUp(ActorId),
+}
+
+impl View<'_> {
+    pub(super) fn hazards_at(self, actor: &Actor, pos: Pos) -> Vec<Hazard> {
+        let mut hazards = Vec::new();
+        if let Some(id) = self.terrain_at(pos)
+            && (self.rules[id].imperils(actor.apparent_props()) || self.wears_down(actor, id))
+        {
+            hazards.push(Hazard::Terrain(id));
+        }
+        if let Some(puff) = self.floor.fumes(self.rules, pos, actor)
+            && self.in_sight(pos)
+            && self.is_harmful_cloud(actor, puff.id)
+        {
+            hazards.push(Hazard::Cloud(puff.id));
+        }
+        let attackers = self.foes().filter(|&foe| self.is_about_to_harm(foe, actor, pos));
+        hazards.extend(attackers.map(|foe| Hazard::WindUp(foe.id())));
+        hazards
+    }
+
+    /// What a step would bring on the player that they do not suffer already.
+    pub(crate) fn hazards_of_step(self, to: Pos) -> Vec<Hazard> {
+        let mut hazards = self.hazards_at(self.me, to);
+        if let Some(id) = self.terrain_at(to)
+            && !hazards.contains(&Hazard::Terrain(id))
+            && self.hurts_to_tread(id)
+        {
+            hazards.insert(0, Hazard::Terrain(id));
+        }
+        if !hazards.is_empty() {
+            let suffered = self.hazards_at(self.me, self.pos());
+            hazards.retain(|hazard| !suffered.contains(hazard));
+        }
+        hazards
+    }
+
+    pub(super) fn is_harmful_cloud(self, actor: &Actor, id: Id<Cloud>) -> bool {
+        !actor.apparent_props().has_any(&self.rules[id].harmless_to)
+            && Prediction::could_harm(self, &self.rules[id].effects, actor)
+    }
+
+    #[inline]
+    pub(super) fn is_about_to_harm(self, foe: Creature<'_>, victim: &Actor, pos: Pos) -> bool {
+        let Some((ability, cells)) = foe.windup() else { return false };
+        let usage = &self.rules[ability].usage;
+        !usage.aim.is_friendly()
+            && cells.contains(&pos)
+            && Prediction::could_harm(self, &usage.effects, victim)
+    }
+
+    /// A mere chance of a passing status, as on ice, is not worth a question at every step.
+    #[inline]
+    fn hurts_to_tread(self, id: Id<Terrain>) -> bool {
+        let Some(tread) = self.rules[id].tread_for(self.props()) else { return false };
+        let is_serious = tread.chance >= 100
+            || tread.usage.effects.iter().any(|effect| !matches!(effect, Effect::Status { .. }));
+        tread.trap || is_serious && Prediction::could_harm(self, &tread.usage.effects, self.me)
+    }
+
+    /// Whether staying in a terrain sets off a harmful trigger of the player's own, turn after turn.
+    pub fn chafes(self, terrain: Id<Terrain>) -> bool {
+        self.wears_down(self.me, terrain)
+    }
+
+    #[inline]
+    fn wears_down(self, actor: &Actor, terrain: Id<Terrain>) -> bool {
+        if !actor.answers(Occasion::Turn) {
+            return false;
+        }
+        let harms_here = |effect: &Effect| {
+            matches!(effect, Effect::If(choice) if choice.terrain.contains(&terrain)
+                && choice.fits(actor.apparent_props())
+                && Prediction::could_harm(self, &choice.then, actor))
+        };
+        let mut is_harmful = false;
+        actor.each_trigger(self.rules, |hook| {
+            is_harmful |= hook.trigger.on == Occasion::Turn
+                && hook.secret.is_none()
+                && hook.trigger.effects.iter().any(|effect| effect.contains(&harms_here));
+        });
+        is_harmful
+    }
+
+    /// The known cells that can be crossed, but only at a price. `None` if there are none.
+    pub(crate) fn harmful_ground(self) -> Option<BitGrid> {
+        let is_harmful = |id: Id<Terrain>| {
+            self.rules[id].walkable() && (self.hurts_to_tread(id) || self.chafes(id))
+        };
+        let is_any = self.map().layers().any(|(id, _)| is_harmful(id));
+        is_any.then(|| self.map().cells_where(is_harmful))
+    }
+
+    /// The cells in sight that hold a harmful cloud, or that a foe is about to strike.
+    pub(crate) fn passing_hazards(self) -> impl Iterator<Item = Pos> {
+        let struck = self.foes().filter_map(Creature::windup).flat_map(move |(ability, cells)| {
+            let usage = &self.rules[ability].usage;
+            let is_harmful =
+                !usage.aim.is_friendly() && Prediction::could_harm(self, &usage.effects, self.me);
+            if is_harmful { cells } else { Vec::new() }
+        });
+        self.fumes().chain(struck)
+    }
+}
