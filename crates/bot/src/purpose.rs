@@ -4,12 +4,12 @@ use tickdelve_rules::schema::{
     Aim, Conditional, Effect, Harm, Meter, MonsterKind, Occasion, Status, Tag, Tone, Usage,
 };
 use tickdelve_rules::{Formula, Id, Props, Vars, prop};
-use tickdelve_sim::{ActiveStatus, Creature, KnownItem, View};
+use tickdelve_sim::{ActiveStatus, Creature, KnownItem, View, mean_damage};
 
 use crate::worth;
 
 /// How far effects that use abilities, or that follow statuses, are followed.
-const DEEPEST_NESTING: u8 = 3;
+const DEEPEST_NESTING: u8 = 6;
 /// What lingers counts for this many turns: a status, and a cloud, which a foe can walk out of.
 const STATUS_TURNS: i32 = 6;
 const CLOUD_TURNS: i32 = 2;
@@ -403,14 +403,6 @@ impl Judge<'_> {
     }
 
     fn through(&self, amount: i32, harm: Option<Id<Harm>>, case: Case) -> i32 {
-        let (rules, target) = (self.view.rules(), self.props(case));
-        let amount = amount.clamp(0, 10_000);
-        let armour =
-            target.get(prop::AC) * harm.map_or(100, |harm| rules[harm].armour.into()) / 160;
-        let resistance =
-            harm.and_then(|harm| rules[harm].resistance).map_or(0, |prop| target.get(prop));
-        (amount - armour).max(amount / 4).clamp(0, 10_000)
-            * rules.tuning.combat.resistance.at(resistance).clamp(0, 400)
-            / 100
+        mean_damage(self.view.rules(), harm, self.props(case), amount.clamp(0, 10_000))
     }
 }

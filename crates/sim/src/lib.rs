@@ -31,7 +31,7 @@ pub use actor::{ActiveStatus, ActorId, Awareness, Side, Source};
 pub use arena::{Arena, Trace, Vitals};
 pub use body::{Progress, Yield};
 pub use character::{Build, BuildError, Feat, IgnoreRule, Milestone, Outcome, Tally, Training};
-pub use combat::{Odds, Strike};
+pub use combat::{Odds, Strike, mean_damage};
 pub use command::Command;
 pub use company::{Comrade, Name};
 pub use event::{Event, Manner, Stop, Who};

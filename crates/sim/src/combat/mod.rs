@@ -9,6 +9,6 @@ mod wound;
 
 pub(crate) use drill::Drill;
 pub(crate) use melee::stab_percent;
-pub use odds::Odds;
+pub use odds::{Odds, mean_damage};
 pub(crate) use odds::{hit_chance, least_absorbed};
 pub use strike::Strike;

@@ -92,6 +92,11 @@ pub(crate) fn least_absorbed(
     after(rules, harm, defender, amount, absorption(rules, harm, defender).low)
 }
 
+/// What gets through of `amount` when armour does as much as it does on average.
+pub fn mean_damage(rules: &Rules, harm: Option<Id<Harm>>, defender: &Props, amount: i32) -> i32 {
+    after(rules, harm, defender, amount, absorption(rules, harm, defender).middle())
+}
+
 pub(super) fn absorb(
     rules: &Rules,
     harm: Option<Id<Harm>>,

@@ -12,7 +12,7 @@ mod terrain;
 pub(crate) use aura::hushes;
 pub(crate) use cloud::Puff;
 pub(crate) use movement::LONGEST_SLIDE;
-pub(crate) use shot::{Obstacles, Shot};
+pub(crate) use shot::{BareTerrain, Obstacles, Shot};
 pub use sight::SIGHT_RADIUS;
 pub(crate) use sight::{Sight, has_line, rays};
 pub(crate) use terrain::reacting_cells;

@@ -4,8 +4,8 @@ use tickdelve_rules::schema::Terrain;
 use tickdelve_rules::{Id, prop};
 use tickdelve_worldgen::{Item, Pos};
 
+use super::{BareTerrain, Shot};
 use crate::Event;
-use crate::action::Act;
 use crate::stage::Stage;
 
 /// How much further than it was shoved a creature can go, on slick ground.
@@ -64,10 +64,7 @@ impl Stage<'_> {
     pub(crate) fn blink(&mut self, index: usize) {
         let actor = &self.floor.actors[index];
         let (from, side) = (actor.pos, actor.side);
-        // A player cannot choose where, and so is not put anywhere that they would be asked about.
-        let is_safe = |pos: Pos| {
-            actor.character().is_none() || self.view(index).risks_of_act(&Act::Step(pos)).is_empty()
-        };
+        let is_safe = |pos: Pos| actor.character().is_none() || self.is_safe_landing(index, pos);
         let fits = |&pos: &Pos| {
             self.floor.is_free_for(actor, pos) && self.floor.has_shot(from, pos) && is_safe(pos)
         };
@@ -79,6 +76,27 @@ impl Stage<'_> {
             .into_iter()
             .max_by_key(|pos| foes.clone().map(|foe| foe.pos.distance(*pos)).min());
         self.jump(index, to);
+    }
+
+    /// A player cannot choose where a blink ends, so it avoids every cell that could harm them.
+    fn is_safe_landing(&self, index: usize, pos: Pos) -> bool {
+        let (rules, floor, actor) = (self.rules, &*self.floor, &self.floor.actors[index]);
+        let Some(terrain) = floor.map.at(pos) else { return false };
+        let is_aimed_at = |foe: &crate::actor::Actor| {
+            let Some((ability, target)) = foe.monster().and_then(|monster| monster.windup) else {
+                return false;
+            };
+            let shot = Shot::of(&rules[ability].usage, foe.pos, target);
+            let path = shot.path(&BareTerrain(floor));
+            path.contains(&pos) || shot.area(&path, &BareTerrain(floor)).contains(&pos)
+        };
+        let mut foes =
+            floor.actors.iter().filter(|other| other.present && other.side != actor.side);
+        !rules[terrain].imperils(actor.nature())
+            && rules[terrain].tread_for(actor.props()).is_none()
+            && !self.view(index).chafes(terrain)
+            && floor.fumes(rules, pos, actor).is_none()
+            && !foes.any(is_aimed_at)
     }
 
     fn jump(&mut self, index: usize, to: Option<Pos>) {

@@ -22,6 +22,19 @@ impl Obstacles for Floor {
     }
 }
 
+/// The solid cells of some obstacles, with no creature among them.
+pub(crate) struct BareTerrain<'a, O>(pub(crate) &'a O);
+
+impl<O: Obstacles> Obstacles for BareTerrain<'_, O> {
+    fn is_solid(&self, pos: Pos) -> bool {
+        self.0.is_solid(pos)
+    }
+
+    fn is_occupied(&self, _: Pos) -> bool {
+        false
+    }
+}
+
 /// Obstacles of which some solid cells give way, as a creature does.
 struct Yielding<'a, O, F> {
     obstacles: &'a O,

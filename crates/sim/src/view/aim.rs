@@ -26,24 +26,7 @@ impl Obstacles for View<'_> {
     }
 }
 
-/// The known terrain, with nobody on it.
-pub(super) struct BareTerrain<'a>(View<'a>);
-
-impl Obstacles for BareTerrain<'_> {
-    fn is_solid(&self, pos: Pos) -> bool {
-        self.0.is_solid(pos)
-    }
-
-    fn is_occupied(&self, _: Pos) -> bool {
-        false
-    }
-}
-
 impl<'a> View<'a> {
-    pub(super) fn bare_terrain(self) -> BareTerrain<'a> {
-        BareTerrain(self)
-    }
-
     /// Where a command's missile, beam or burst would go, with any risk accepted.
     /// An unidentified item is shown as a bolt.
     pub fn trajectory(self, command: &Command) -> Result<Trajectory, Refusal> {

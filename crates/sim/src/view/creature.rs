@@ -8,7 +8,7 @@ use super::View;
 use crate::actor::Actor;
 use crate::ai::notice_chance;
 use crate::effects::contest_chance;
-use crate::space::Shot;
+use crate::space::{BareTerrain, Shot};
 use crate::time::gain_thousandths;
 use crate::{ActiveStatus, ActorId, Awareness, Odds, Strike};
 
@@ -181,7 +181,7 @@ impl<'a> Creature<'a> {
     pub fn windup(self) -> Option<(Id<Ability>, Vec<Pos>)> {
         let (ability, target) = self.actor.monster()?.windup?;
         let usage = &self.view.rules[ability].usage;
-        let (shot, terrain) = (Shot::of(usage, self.pos(), target), self.view.bare_terrain());
+        let (shot, terrain) = (Shot::of(usage, self.pos(), target), BareTerrain(&self.view));
         let mut cells = shot.path(&terrain);
         cells.extend(shot.area(&cells, &terrain));
         if self.view.creatures().any(|other| other.id() != self.id()) {

@@ -4,6 +4,7 @@ mod agent;
 mod bot;
 mod contract;
 mod engine;
+mod golden;
 mod lab;
 mod lab_answers;
 mod lab_compare;

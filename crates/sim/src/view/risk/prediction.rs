@@ -14,7 +14,7 @@ use crate::body::Spot;
 use crate::character::points_tiers_away;
 use crate::combat::least_absorbed;
 use crate::effects::DEEPEST_NESTING;
-use crate::space::{Obstacles, Shot, has_line, reacting_cells};
+use crate::space::{BareTerrain, Obstacles, Shot, has_line, reacting_cells};
 use crate::{ActiveStatus, Creature, SIGHT_RADIUS, Source, Strike, View};
 
 /// Content can nest effects widely as well as deeply. No more than this many are followed.
@@ -229,7 +229,7 @@ impl<'a> Prediction<'a> {
         let mut cells = shot.path(&view);
         // A later shot flies on where an earlier one has killed.
         if strike.count > 1 && cells.last() != Some(&target) {
-            cells.extend(shot.strays(&view.bare_terrain()));
+            cells.extend(shot.strays(&BareTerrain(&view)));
         }
         for other in view.creatures().filter(|other| cells.contains(&other.pos())) {
             self.strike(&strike, other);
