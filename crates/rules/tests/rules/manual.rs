@@ -5,6 +5,7 @@ use toml::{Table, Value};
 
 const MANUAL: &str = concat!(
     include_str!("../../../../docs/modding.md"),
+    include_str!("../../../../docs/pack-reference.md"),
     include_str!("../../../../docs/affixes.md")
 );
 
