@@ -16,7 +16,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
             max_hp: all,
             lead: all,
         };
-        let span = formula.span(&vars);
+        let span = formula.range(&vars);
         for found in [formula.value(&vars), formula.roll(&vars, &mut Rng::new(1))] {
             assert!((span.low..=span.high).contains(&found), "{found} is outside {span} at {all}");
         }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use tickdelve_rules::{REFERENCE_MARK, Rules};
 use tickdelve_sim::{Event, Manner, Stop, View, Who, narrate};
-use tickdelve_store::Fate;
+use tickdelve_store::ScoreOutcome;
 
 /// What the last command brought.
 pub fn json(view: View<'_>) -> impl Iterator<Item = Value> {
@@ -29,7 +29,7 @@ fn fields(rules: &Rules, event: &Event) -> Value {
         }
         Event::Stopped { why: Stop::Because(_) } => value["why"] = json!("other"),
         Event::Ended { outcome } => {
-            value["outcome"] = json!(Fate::from(*outcome));
+            value["outcome"] = json!(ScoreOutcome::from(*outcome));
             value["killer"] = json!(outcome.killer().and_then(|source| source.key(rules)));
         }
         _ => {}

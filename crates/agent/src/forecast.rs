@@ -1,7 +1,7 @@
 //! The time strip and the danger forecast, as JSON.
 
 use serde_json::{Map, Value, json};
-use tickdelve_rules::Span;
+use tickdelve_rules::ValueRange;
 use tickdelve_sim::{Command, Duration, Refusal, View};
 use tickdelve_worldgen::Dir;
 
@@ -44,6 +44,6 @@ pub(crate) fn mean_aut(duration: Duration) -> f64 {
     f64::from(duration.mean().0) / 100.0
 }
 
-pub(crate) fn range(span: Span) -> Value {
+pub(crate) fn range(span: ValueRange) -> Value {
     json!([span.low, span.high])
 }

@@ -5,7 +5,7 @@ use tickdelve_rules::Id;
 use tickdelve_rules::schema::{Spell, Status};
 use tickdelve_rules::{Props, Rules};
 use tickdelve_sim::{ActiveStatus, Creature, KnownItem, Odds, SIGHT_RADIUS, View};
-use tickdelve_store::Fate;
+use tickdelve_store::ScoreOutcome;
 use tickdelve_worldgen::Pos;
 
 use crate::forecast::{self, mean_aut, range};
@@ -53,7 +53,7 @@ fn character(view: View<'_>) -> Value {
         "seed": view.seed(),
         "species": rules.key(view.species()),
         "background": rules.key(view.background()),
-        "outcome": view.outcome().map(Fate::from),
+        "outcome": view.outcome().map(ScoreOutcome::from),
         "busy": view.is_busy(),
         "level": view.level(),
         "level_progress": view.level_progress(),
@@ -190,7 +190,7 @@ fn item(view: View<'_>, item: &KnownItem<'_>, mut whereabouts: Value) -> Value {
         "class": rules.key(item.class),
         "count": item.count,
         "affixes": item.affixes().map(|own| (rules.key(own.id), own.value)).collect::<Value>(),
-        "unknown": item.unknown(),
+        "unknown": item.unknown_affix_count(),
         "feeling": item.feeling(),
         "artifact": item.artifact().map(|id| rules.key(id)),
         "corrosion": item.corrosion(),

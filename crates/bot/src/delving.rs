@@ -52,7 +52,7 @@ impl Delver {
         let open = view.map().cells_where(|id| !view.rules()[id].solid);
         while !reach.has(view.pos()) {
             if let Some(next) = view.pos().neighbours().find(|&next| reach.has(next)) {
-                return allowed(view, Command::step(view.pos().toward(next)?).forced());
+                return allowed(view, Command::step(view.pos().direction_to(next)?).forced());
             }
             let wider = &(&reach.grown() & &open) | &reach;
             if std::mem::replace(&mut reach, wider) == reach {
@@ -108,7 +108,7 @@ pub(crate) fn scramble(view: View<'_>) -> Option<Command> {
 pub(crate) fn step_toward(view: View<'_>, goals: &BitGrid, limit: usize) -> Option<Command> {
     let next = *view.route(goals, limit)?.last()?;
     let foe_there = view.foes().any(|foe| foe.pos() == next);
-    allowed(view, Command::step(view.pos().toward(next)?)).filter(|_| !foe_there)
+    allowed(view, Command::step(view.pos().direction_to(next)?)).filter(|_| !foe_there)
 }
 
 /// Autofight, unless its blows could do no harm.

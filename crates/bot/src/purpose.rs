@@ -1,7 +1,7 @@
 //! What an item, a spell or an ability is good for, judged by its effects and never by its id.
 
 use tickdelve_rules::schema::{
-    Aim, Conditional, Effect, Harm, Meter, MonsterKind, Occasion, Status, Tag, Tone, Usage,
+    Aim, Conditional, Effect, Harm, Meter, MonsterKind, Status, Tag, Tone, TriggerEvent, Usage,
 };
 use tickdelve_rules::{Formula, Id, Props, Vars, prop};
 use tickdelve_sim::{ActiveStatus, Creature, KnownItem, View, mean_damage};
@@ -319,7 +319,7 @@ impl Judge<'_> {
         let (healed, turns) = (self.purpose.heals, turns.clamp(0, STATUS_TURNS));
         for trigger in &status.triggers {
             // A blessing's triggers strike at foes, unless they go off by the turn.
-            let strikes = status.tone == Tone::Good && trigger.on != Occasion::Turn;
+            let strikes = status.tone == Tone::Good && trigger.on != TriggerEvent::Turn;
             if !strikes {
                 self.weigh(
                     &trigger.effects,

@@ -81,7 +81,7 @@ impl Lab {
         let (props, habitat) =
             (rules.monster_props(question.monster), &rules[question.monster].habitat);
         let suits = |&(id, terrain): &(_, &Terrain)| match question.doing {
-            Doing::Swim => terrain.water && !terrain.imperils(props),
+            Doing::Swim => terrain.water && !terrain.endangers(props),
             _ => habitat.first() == Some(&id),
         };
         let ground = rules.terrains.iter().find(suits).map_or('m', |(_, terrain)| terrain.ascii);

@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::Serialize;
 use tickdelve_rules::Rules;
-use tickdelve_worldgen::{NewFloor, Place, Plan, Pos, Seed, generate};
+use tickdelve_worldgen::{DungeonPlan, GeneratedFloor, Place, Pos, Seed, generate};
 
 use crate::Lab;
 
@@ -46,7 +46,7 @@ impl Lab {
             rules.branches.ids().flat_map(|id| Place::all(rules, id)).collect();
         let each = places.len() as u64;
         let trial = |floors: &mut Floors, number: u64| {
-            let plan = Plan::new(rules, self.trial_seed(number).into());
+            let plan = DungeonPlan::new(rules, self.trial_seed(number).into());
             for &place in places.iter().take((count - number * each) as usize) {
                 if self.is_stopped() {
                     return;
@@ -60,8 +60,8 @@ impl Lab {
 }
 
 impl Floors {
-    fn count(&mut self, rules: &Rules, plan: &Plan, floor: &NewFloor) {
-        let (flaw, branch) = (floor.flaw(rules), rules.key(floor.place.branch));
+    fn count(&mut self, rules: &Rules, plan: &DungeonPlan, floor: &GeneratedFloor) {
+        let (flaw, branch) = (floor.find_defect(rules), rules.key(floor.place.branch));
         let one = Count {
             floors: 1,
             flawed: flaw.is_some().into(),
@@ -136,7 +136,7 @@ pub struct Picture {
 
 impl Picture {
     pub fn new(rules: &Rules, seed: Seed, place: Place) -> Self {
-        let floor = generate(rules, &Plan::new(rules, seed), place, 0);
+        let floor = generate(rules, &DungeonPlan::new(rules, seed), place, 0);
         let near_ground = floor.map.cells_where(|id| !rules[id].solid).grown();
         let glyph = |pos: Pos| {
             let monster =

@@ -1,7 +1,7 @@
 //! Show me a sample of what drops here.
 
 use serde::Serialize;
-use tickdelve_rules::schema::{ItemKind, Role};
+use tickdelve_rules::schema::{AffixRole, ItemKind};
 use tickdelve_rules::{Depth, Rng, Rules};
 use tickdelve_worldgen::Item;
 
@@ -62,15 +62,15 @@ impl Lab {
 
 impl Specimen {
     fn new(rules: &Rules, item: &Item) -> Self {
-        let craft = |role| item.craft(rules, role).map(|id| rules.key(id).to_owned());
+        let craft = |role| item.mundane_affix(rules, role).map(|id| rules.key(id).to_owned());
         Self {
-            name: item.noun(rules) + &item.inscription(rules),
+            name: item.noun(rules) + &item.bonus_suffix(rules),
             base: rules.key(item.kind).to_owned(),
-            material: craft(Role::Material),
-            make: craft(Role::Make),
-            quality: craft(Role::Quality),
-            magical: item.magic(rules).map(|own| rules.key(own.id).to_owned()).collect(),
-            affix_count: item.remarkable(rules).count(),
+            material: craft(AffixRole::Material),
+            make: craft(AffixRole::Make),
+            quality: craft(AffixRole::Quality),
+            magical: item.magical_affixes(rules).map(|own| rules.key(own.id).to_owned()).collect(),
+            affix_count: item.notable_affixes(rules).count(),
             theme: item.theme.map(|id| rules.key(id).to_owned()),
             power: item.power(rules),
         }

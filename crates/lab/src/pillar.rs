@@ -71,8 +71,9 @@ impl Chases {
                 return;
             };
             let ways = lap.into_iter().filter(|&next| next.distance(at) == 1 && next != foe.pos);
-            let way =
-                ways.max_by_key(|next| next.distance(foe.pos)).and_then(|next| at.toward(next));
+            let way = ways
+                .max_by_key(|next| next.distance(foe.pos))
+                .and_then(|next| at.direction_to(next));
             if way.is_none_or(|way| arena.world.act(player, &Command::step(way)).is_err()) {
                 return;
             }

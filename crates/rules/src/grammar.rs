@@ -39,7 +39,7 @@ pub(crate) fn without_plural(word: &str) -> impl Iterator<Item = String> {
 }
 
 /// An adjective put in its place: `sharp dagger`, `pair of elven boots`.
-pub fn qualified(adjective: &str, noun: &str) -> String {
+pub fn with_adjective(adjective: &str, noun: &str) -> String {
     match ["pair of ", "suit of "]
         .iter()
         .find_map(|measure| Some((measure, noun.strip_prefix(measure)?)))

@@ -9,7 +9,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use crate::{grammar, suggest};
 
 /// A kind of content, such as monsters.
-pub trait Entry: 'static {
+pub trait ContentKind: 'static {
     /// The word that heads such an entry in a pack, as in `[monster.ID]`.
     const KIND: &'static str;
     /// [`REFERENCE_MARK`] followed by the kind, alone in a list.
@@ -66,19 +66,19 @@ impl<T> Ord for Id<T> {
     }
 }
 
-impl<T: Entry> fmt::Debug for Id<T> {
+impl<T: ContentKind> fmt::Debug for Id<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}#{}", T::KIND, self.0)
     }
 }
 
-impl<T: Entry> Serialize for Id<T> {
+impl<T: ContentKind> Serialize for Id<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_newtype_variant(REFERENCE, 0, T::TAG[0], &self.0)
     }
 }
 
-impl<'de, T: Entry> Deserialize<'de> for Id<T> {
+impl<'de, T: ContentKind> Deserialize<'de> for Id<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         struct Index;
 
@@ -109,7 +109,7 @@ pub struct Table<T> {
     entries: Vec<T>,
 }
 
-impl<T: Entry> Table<T> {
+impl<T: ContentKind> Table<T> {
     pub(crate) fn new(keys: Vec<String>, entries: Vec<T>) -> Self {
         Self { keys, entries }
     }
@@ -216,7 +216,7 @@ impl<T, V: Clone> Clone for IdMap<T, V> {
     }
 }
 
-impl<T: Entry, V: fmt::Debug> fmt::Debug for IdMap<T, V> {
+impl<T: ContentKind, V: fmt::Debug> fmt::Debug for IdMap<T, V> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_map().entries(self.iter()).finish()
     }
@@ -231,13 +231,13 @@ impl<T, V> FromIterator<(Id<T>, V)> for IdMap<T, V> {
     }
 }
 
-impl<T: Entry, V: Serialize> Serialize for IdMap<T, V> {
+impl<T: ContentKind, V: Serialize> Serialize for IdMap<T, V> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_map(self.iter())
     }
 }
 
-impl<'de, T: Entry, V: Deserialize<'de>> Deserialize<'de> for IdMap<T, V> {
+impl<'de, T: ContentKind, V: Deserialize<'de>> Deserialize<'de> for IdMap<T, V> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let sorted = std::collections::BTreeMap::<Id<T>, V>::deserialize(deserializer)?;
         Ok(Self(sorted.into_iter().collect()))

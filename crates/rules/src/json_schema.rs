@@ -7,7 +7,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::{Map, Value, json};
 
 use crate::schema::{Aptitude, Tuning};
-use crate::{Colour, Curve, Entry, Formula, Id, IdMap, Rules};
+use crate::{Colour, ContentKind, Curve, Formula, Id, IdMap, Rules};
 
 /// Holds the kind of an [`IdMap`]'s keys, until [`Rules::offer_keys`] takes it out.
 const KEYED_BY: &str = "x-keyed-by";
@@ -134,7 +134,7 @@ written_as! {
     Curve: { "type": "array", "items": { "type": "array", "items": { "type": "integer" }, "minItems": 2, "maxItems": 2 } },
 }
 
-impl<T: Entry> JsonSchema for Id<T> {
+impl<T: ContentKind> JsonSchema for Id<T> {
     fn schema_name() -> Cow<'static, str> {
         id_name(T::KIND).into()
     }
@@ -144,7 +144,7 @@ impl<T: Entry> JsonSchema for Id<T> {
     }
 }
 
-impl<T: Entry, V: JsonSchema> JsonSchema for IdMap<T, V> {
+impl<T: ContentKind, V: JsonSchema> JsonSchema for IdMap<T, V> {
     fn inline_schema() -> bool {
         true
     }

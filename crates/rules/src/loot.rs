@@ -2,7 +2,7 @@
 
 use std::num::NonZeroU32;
 
-use crate::schema::{Affix, Artifact, ItemKind, Occurrence, Role, Tag, Theme};
+use crate::schema::{Affix, AffixOccurrence, AffixRole, AffixTheme, Artifact, ItemKind, Tag};
 use crate::{Depth, Frequency, Id, IdMap, Rules};
 
 /// One entry of a class's loot table.
@@ -14,12 +14,12 @@ pub enum Loot {
 
 /// What can occur on one kind of gear.
 #[derive(Debug, Default)]
-pub struct Fittings {
+pub struct AffixTable {
     /// Its own material, make and quality.
     pub plain: Vec<Id<Affix>>,
     /// By role, in id order.
     affixes: [Vec<Fitting>; 5],
-    pub themes: Vec<(Id<Theme>, Frequency)>,
+    pub themes: Vec<(Id<AffixTheme>, Frequency)>,
 }
 
 /// One affix on one kind of gear. Its commonness is copied here, since every draw reads all of them.
@@ -31,9 +31,9 @@ struct Fitting {
     one_in: NonZeroU32,
 }
 
-impl Fittings {
+impl AffixTable {
     /// No weight is above this, so that their sum cannot overflow.
-    pub const HEAVIEST: u64 = 1 << 48;
+    pub const MAX_WEIGHT: u64 = 1 << 48;
 
     pub(crate) fn new(rules: &Rules, kind: &ItemKind) -> Self {
         let mut fittings = Self::default();
@@ -47,7 +47,7 @@ impl Fittings {
                 .copied()
                 .find(|&id| rules.role(id) == role)
         };
-        fittings.plain = Role::MUNDANE.into_iter().filter_map(of_role).collect();
+        fittings.plain = AffixRole::MUNDANE.into_iter().filter_map(of_role).collect();
         for (id, affix) in rules.affixes.iter() {
             let tag = deciding_tag(kind, &affix.on).filter(|(_, occurrence)| occurrence.weight > 0);
             fittings.affixes[rules.role(id) as usize].extend(tag.map(|(tag, on)| Fitting {
@@ -66,7 +66,7 @@ impl Fittings {
     }
 
     /// The affixes of a role that occur at `depth`, in id order, with their weights in millionths.
-    pub fn weights(&self, role: Role, depth: Depth) -> Vec<(Id<Affix>, u64)> {
+    pub fn weights(&self, role: AffixRole, depth: Depth) -> Vec<(Id<Affix>, u64)> {
         let fittings = &self.affixes[role as usize];
         let mut weights = Vec::with_capacity(fittings.len());
         for fitting in fittings {
@@ -75,13 +75,17 @@ impl Fittings {
                 common if fitting.one_in == NonZeroU32::MIN => common,
                 rare => (rare / u64::from(fitting.one_in.get())).max(1),
             };
-            weights.push((fitting.affix, weight.min(Self::HEAVIEST)));
+            weights.push((fitting.affix, weight.min(Self::MAX_WEIGHT)));
         }
         weights
     }
 
     /// `None` if the affix does not occur on this kind at any depth.
-    pub fn occurrence<'r>(&self, rules: &'r Rules, affix: Id<Affix>) -> Option<&'r Occurrence> {
+    pub fn occurrence<'r>(
+        &self,
+        rules: &'r Rules,
+        affix: Id<Affix>,
+    ) -> Option<&'r AffixOccurrence> {
         let of_role = &self.affixes[rules.role(affix) as usize];
         rules[affix]
             .on
@@ -95,7 +99,7 @@ fn deciding_tag<'a, T>(kind: &ItemKind, on: &'a IdMap<Tag, T>) -> Option<(Id<Tag
 
 impl Rules {
     #[inline]
-    pub fn role(&self, affix: Id<Affix>) -> Role {
+    pub fn role(&self, affix: Id<Affix>) -> AffixRole {
         self[self[affix].group].role
     }
 

@@ -136,12 +136,12 @@ impl Props {
     }
 
     /// It has one of `has`, if any is given, and none of `lacks`.
-    pub fn passes(&self, has: &[Prop], lacks: &[Prop]) -> bool {
+    pub fn satisfies(&self, has: &[Prop], lacks: &[Prop]) -> bool {
         (has.is_empty() || self.has_any(has)) && !self.has_any(lacks)
     }
 
     /// Adds what its properties imply. What is implied implies nothing further.
-    pub fn imply(&mut self, rules: &Rules, level: i32) {
+    pub fn add_implied(&mut self, rules: &Rules, level: i32) {
         let held = rules.implying().iter().filter(|&&prop| self.has(prop));
         let amount = |prop: Prop| self.get(prop) * rules[prop].per.map_or(1, |per| self.get(per));
         for (prop, power) in held.map(|&prop| (prop, amount(prop))).collect::<Vec<_>>() {

@@ -6,17 +6,17 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 
 use crate::pack::{Decoder, Node};
 use crate::schema::{
-    Ability, Affix, Artifact, Background, Blueprint, Branch, Class, Cloud, God, Group, Harm,
-    ItemKind, Layout, Meter, MonsterKind, NamedEffect, Shop, Skill, Slot, Species, Spell, Status,
-    Tag, Terrain, Theme, Title, Tuning, Vault, Zone,
+    Ability, Affix, AffixGroup, AffixTheme, AffixTitle, Artifact, Background, Blueprint, Branch,
+    Cloud, God, Harm, ItemClass, ItemKind, Layout, Meter, MonsterKind, NamedEffect, Shop, Skill,
+    Slot, Species, Spell, Status, Tag, Terrain, Tuning, Vault, Zone,
 };
 use crate::{
-    DepthTable, Diagnostic, Entry, Fittings, Id, Loot, Prop, Property, Props, Table, UnknownId,
-    Vars, prop,
+    AffixTable, ContentKind, DepthTable, Diagnostic, Id, Loot, Prop, Property, Props, Table,
+    UnknownId, Vars, prop,
 };
 
 /// Lets code that is generic over a kind of content reach its table.
-pub trait Holds<T: Entry> {
+pub trait HasTable<T: ContentKind> {
     fn table(&self) -> &Table<T>;
 }
 
@@ -73,7 +73,7 @@ macro_rules! kinds {
         }
 
         $(
-            impl Entry for $entry {
+            impl ContentKind for $entry {
                 const KIND: &'static str = $kind;
                 const TAG: &'static [&'static str] = &[concat!("@", $kind)];
 
@@ -82,7 +82,7 @@ macro_rules! kinds {
                 }
             }
 
-            impl Holds<$entry> for Rules {
+            impl HasTable<$entry> for Rules {
                 #[inline]
                 fn table(&self) -> &Table<$entry> {
                     &self.$field
@@ -99,11 +99,11 @@ kinds! {
     backgrounds: Background = "background",
     blueprints: Blueprint = "blueprint",
     branches: Branch = "branch",
-    classes: Class = "class",
+    classes: ItemClass = "class",
     clouds: Cloud = "cloud",
     effects: NamedEffect = "effect",
     gods: God = "god",
-    groups: Group = "group",
+    groups: AffixGroup = "group",
     harms: Harm = "harm",
     items: ItemKind = "item",
     layouts: Layout = "layout",
@@ -119,8 +119,8 @@ kinds! {
     statuses: Status = "status",
     tags: Tag = "tag",
     terrains: Terrain = "terrain",
-    themes: Theme = "theme",
-    titles: Title = "title",
+    themes: AffixTheme = "theme",
+    titles: AffixTitle = "title",
     zones: Zone = "zone",
 }
 
@@ -133,7 +133,7 @@ struct Derived {
     native_tables: Vec<DepthTable<Id<MonsterKind>>>,
     loot_tables: Vec<DepthTable<Loot>>,
     vault_tables: Vec<DepthTable<Id<Vault>>>,
-    fittings: Vec<Fittings>,
+    fittings: Vec<AffixTable>,
     edges: Vec<Prop>,
     implying: Vec<Prop>,
     auras: Vec<Prop>,
@@ -180,7 +180,7 @@ impl Rules {
                 .ids()
                 .map(|zone| found_where(&|kind| kind.native_to.contains(&zone)))
                 .collect(),
-            fittings: self.items.iter().map(|(_, kind)| Fittings::new(self, kind)).collect(),
+            fittings: self.items.iter().map(|(_, kind)| AffixTable::new(self, kind)).collect(),
             edges: props_where(|prop| prop.bane.is_some() || prop.brand.is_some()),
             implying: props_where(|prop| !prop.implies.is_empty()),
             auras: props_where(|prop| prop.aura.is_some()),
@@ -191,7 +191,7 @@ impl Rules {
         };
         let implied = |(id, kind): (Id<MonsterKind>, &MonsterKind)| {
             let mut props = self.monster_grants(id).clone();
-            props.imply(self, kind.level.into());
+            props.add_implied(self, kind.level.into());
             props
         };
         self.derived.implied_monster_props = self.monsters.iter().map(implied).collect();
@@ -243,18 +243,18 @@ impl Rules {
             .any(|finale| finale.prize == kind)
     }
 
-    pub fn loot_table(&self, class: Id<Class>) -> &DepthTable<Loot> {
+    pub fn loot_table(&self, class: Id<ItemClass>) -> &DepthTable<Loot> {
         &self.derived.loot_tables[class.index()]
     }
 
     #[inline]
-    pub fn fittings(&self, kind: Id<ItemKind>) -> &Fittings {
+    pub fn affix_table(&self, kind: Id<ItemKind>) -> &AffixTable {
         &self.derived.fittings[kind.index()]
     }
 
     /// The properties that are banes or brands.
     #[inline]
-    pub fn edges(&self) -> &[Prop] {
+    pub fn banes_and_brands(&self) -> &[Prop] {
         &self.derived.edges
     }
 
@@ -270,22 +270,22 @@ impl Rules {
     }
 
     #[inline]
-    pub fn befriending(&self) -> &[Prop] {
+    pub fn befriending_props(&self) -> &[Prop] {
         &self.derived.befriending
     }
 
     /// The entry with this id, in any letter case.
-    pub fn find<T: Entry>(&self, key: &str) -> Result<Id<T>, UnknownId>
+    pub fn find<T: ContentKind>(&self, key: &str) -> Result<Id<T>, UnknownId>
     where
-        Self: Holds<T>,
+        Self: HasTable<T>,
     {
         self.table().find(key)
     }
 
     /// The id that packs, saves and JSON know an entry by.
-    pub fn key<T: Entry>(&self, id: Id<T>) -> &str
+    pub fn key<T: ContentKind>(&self, id: Id<T>) -> &str
     where
-        Self: Holds<T>,
+        Self: HasTable<T>,
     {
         &self.table().keys()[id.index()]
     }
@@ -316,9 +316,9 @@ impl Rules {
     }
 }
 
-impl<T: Entry> Index<Id<T>> for Rules
+impl<T: ContentKind> Index<Id<T>> for Rules
 where
-    Self: Holds<T>,
+    Self: HasTable<T>,
 {
     type Output = T;
 

@@ -1,7 +1,7 @@
 //! Matching what a player types against names, and against the everyday words that content gives them.
 
 use crate::grammar::{plural, without_plural};
-use crate::schema::{Class, ItemKind};
+use crate::schema::{ItemClass, ItemKind};
 use crate::{Id, Rules};
 
 /// What has been typed into a search field.
@@ -49,7 +49,7 @@ fn forms(rules: &Rules, word: &str) -> Vec<String> {
 }
 
 /// The words for anything of a class, which give away nothing about an unidentified item.
-pub fn class_keywords(rules: &Rules, class: Id<Class>) -> Vec<&str> {
+pub fn class_keywords(rules: &Rules, class: Id<ItemClass>) -> Vec<&str> {
     let class = &rules[class];
     [&class.name, &class.heading].into_iter().chain(&class.keywords).map(String::as_str).collect()
 }

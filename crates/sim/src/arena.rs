@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tickdelve_rules::schema::{Effect, Meter, MonsterKind, Status, Terrain};
 use tickdelve_rules::{Aut, Depth, Energy, Id, Prop, Rng, Rules};
-use tickdelve_worldgen::{Item, NewFloor, Place, Pos, Seed, Stair, TerrainMap, Way};
+use tickdelve_worldgen::{GeneratedFloor, Item, Place, Pos, Seed, Stair, StairKind, TerrainMap};
 
 use crate::actor::{Actor, Monster};
 use crate::effects::Cause;
@@ -75,9 +75,9 @@ impl Arena {
                 map.set(pos, drawn.unwrap_or(rules[place.zone(&rules)].ground));
                 marks.push((symbol, pos));
                 let ways = [
-                    (Some(branch.stairs_down), Way::Down),
-                    (Some(branch.stairs_up), Way::Up),
-                    (branch.exit, Way::Out),
+                    (Some(branch.stairs_down), StairKind::Down),
+                    (Some(branch.stairs_up), StairKind::Up),
+                    (branch.exit, StairKind::Out),
                 ];
                 stairs.extend(
                     ways.iter()
@@ -87,8 +87,10 @@ impl Arena {
             }
         }
 
-        world
-            .add_floor(NewFloor { entry: Pos::new(1, 1), stairs, ..NewFloor::bare(place, map) }, 0);
+        world.add_floor(
+            GeneratedFloor { entry: Pos::new(1, 1), stairs, ..GeneratedFloor::empty(place, map) },
+            0,
+        );
         Self { world, place, marks }
     }
 

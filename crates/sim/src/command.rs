@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use tickdelve_rules::{Depth, Rules};
-use tickdelve_worldgen::{Dir, Feeling, Place, Pos};
+use tickdelve_worldgen::{Dir, ItemFeeling, Place, Pos};
 
 use crate::Name;
 
@@ -198,7 +198,7 @@ pub enum Command {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         class: Option<String>,
         #[serde(default, skip_serializing_if = "Option::is_none")]
-        feeling: Option<Feeling>,
+        feeling: Option<ItemFeeling>,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         affix: Option<String>,
         #[serde(default, skip_serializing_if = "is_off")]

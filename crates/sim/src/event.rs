@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 use tickdelve_rules::schema::{
-    Ability, Affix, Blueprint, Cloud, God, Harm, ItemKind, Meter, MonsterKind, Shop, Skill, Spell,
-    Status, Terrain, Verb, Wear, Zone,
+    Ability, Affix, Blueprint, Cloud, GearDamage, God, Harm, ItemKind, Meter, MonsterKind, Shop,
+    Skill, Spell, Status, Terrain, UseVerb, Zone,
 };
 use tickdelve_rules::{Colour, Depth, Id, Prop};
 use tickdelve_worldgen::{Dir, Pos};
@@ -245,7 +245,7 @@ pub enum Event {
     },
     Used {
         item: String,
-        verb: Verb,
+        verb: UseVerb,
     },
     Identified {
         item: String,
@@ -262,7 +262,7 @@ pub enum Event {
     },
     Wear {
         item: String,
-        wear: Wear,
+        wear: GearDamage,
         harmed: bool,
     },
     Uncursed {

@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use tickdelve_rules::schema::Zone;
 use tickdelve_rules::{Id, Rng, Rules};
-use tickdelve_worldgen::{BitGrid, Item, NewFloor, Place, Pos, Stair, Stall, TerrainMap};
+use tickdelve_worldgen::{
+    BitGrid, GeneratedFloor, Item, Place, PlacedShop, Pos, Stair, TerrainMap,
+};
 
 use crate::actor::{Actor, Monster};
 use crate::space::{Puff, has_line};
@@ -20,7 +22,7 @@ pub(crate) struct Floor {
     pub(crate) shared: bool,
     /// It is the town.
     pub(crate) safe: bool,
-    pub(crate) stalls: Vec<Stall>,
+    pub(crate) stalls: Vec<PlacedShop>,
     pub(crate) frames_per_turn: u32,
     /// Its clock runs only now and then, for the sake of someone on it.
     pub(crate) slowed: bool,
@@ -74,7 +76,7 @@ pub(crate) struct Cache {
 impl Floor {
     pub(crate) fn new(
         rules: &Rules,
-        made: NewFloor,
+        made: GeneratedFloor,
         generation: u16,
         shared: bool,
         rng: Rng,
@@ -84,7 +86,7 @@ impl Floor {
             generation,
             shared,
             safe: made.place.is_town(rules),
-            stalls: made.stalls,
+            stalls: made.shops,
             frames_per_turn: made.place.frames_per_turn(rules),
             slowed: false,
             map: made.map,
@@ -207,7 +209,7 @@ impl Floor {
         let mut reach = BitGrid::from_iter([near]);
         for _ in 0..=limit {
             let fits = reach.iter().filter(|&pos| self.is_free_for(actor, pos));
-            if let Some(pos) = fits.min_by_key(|pos| pos.straight(near)) {
+            if let Some(pos) = fits.min_by_key(|pos| pos.distance_squared(near)) {
                 return Some(pos);
             }
             reach = &reach.grown() & &self.cache.open;

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use tickdelve_rules::grammar::{capitalised, counted, indefinite, list, third_person};
-use tickdelve_rules::schema::{Role, Tone, Wear};
+use tickdelve_rules::schema::{AffixRole, GearDamage, Tone};
 use tickdelve_rules::{Depth, Prop, Rules, describe};
 
 use crate::{Event, Manner, Outcome, Side, Stop, Who};
@@ -234,7 +234,7 @@ impl Narrator<'_> {
             ),
             Event::Improved { item } => (Good, format!("You now have {item}.")),
             Event::Learned { item, affixes } => {
-                let cursed = affixes.iter().any(|&affix| rules.role(affix) == Role::Curse);
+                let cursed = affixes.iter().any(|&affix| rules.role(affix) == AffixRole::Curse);
                 let found = list(affixes.iter().map(|&affix| rules[affix].name.clone()), "and");
                 (
                     if cursed { Bad } else { Good },
@@ -245,7 +245,7 @@ impl Narrator<'_> {
                 )
             }
             Event::Wear { item, harmed: false, .. } => (Plain, format!("No harm comes to {item}.")),
-            Event::Wear { item, wear: Wear::Corrosion, .. } => {
+            Event::Wear { item, wear: GearDamage::Corrosion, .. } => {
                 (Bad, format!("Acid leaves you with {item}."))
             }
             Event::Wear { item, .. } => {

@@ -1,7 +1,7 @@
 //! One floor in play, with the rules at hand. The game's subjects add their methods to it.
 
 use tickdelve_rules::{Depth, Rules};
-use tickdelve_worldgen::{Plan, Pos};
+use tickdelve_worldgen::{DungeonPlan, Pos};
 
 use crate::actor::Monster;
 use crate::character::Character;
@@ -11,7 +11,7 @@ use crate::{Event, Feat, Outcome, View, Who};
 /// Actors are named by their index, which holds for as long as the stage is in use.
 pub(crate) struct Stage<'a> {
     pub(crate) rules: &'a Rules,
-    pub(crate) plan: &'a Plan,
+    pub(crate) plan: &'a DungeonPlan,
     pub(crate) floor: &'a mut Floor,
     /// How deeply effects are nested, and how many the outermost has set off.
     pub(crate) nesting: u8,
@@ -19,7 +19,7 @@ pub(crate) struct Stage<'a> {
 }
 
 impl<'a> Stage<'a> {
-    pub(crate) fn new(rules: &'a Rules, plan: &'a Plan, floor: &'a mut Floor) -> Self {
+    pub(crate) fn new(rules: &'a Rules, plan: &'a DungeonPlan, floor: &'a mut Floor) -> Self {
         Self { rules, plan, floor, nesting: 0, chain: 0 }
     }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use etcetera::{BaseStrategy, choose_base_strategy};
 
 use crate::save::Header;
-use crate::{Scores, StoreError, Summary, disk};
+use crate::{SaveSummary, Scores, StoreError, disk};
 
 const APP: &str = "tickdelve";
 pub(crate) const SAVE_FILE: &str = "current.save";
@@ -48,7 +48,7 @@ impl DataDir {
     }
 
     /// The unfinished game, if there is one, without loading its world.
-    pub fn unfinished(&self) -> Result<Option<Summary>, StoreError> {
+    pub fn unfinished(&self) -> Result<Option<SaveSummary>, StoreError> {
         match Header::read(&self.save_file()) {
             Ok(header) => Ok(Some(header.summary)),
             Err(error) if error.is_not_found() => Ok(None),

@@ -6,14 +6,14 @@ use std::path::Path;
 
 use atomic_write_file::AtomicWriteFile;
 
-use crate::{Flaw, StoreError};
+use crate::{FileError, StoreError};
 
 pub(crate) fn read(path: &Path, limit: usize) -> Result<Vec<u8>, StoreError> {
     if fs::metadata(path).is_ok_and(|file| file.len() > limit as u64) {
-        return Err(Flaw::TooLarge(limit).at(path));
+        return Err(FileError::TooLarge(limit).at(path));
     }
     let bytes = read_start(path, limit + 1)?;
-    if bytes.len() > limit { Err(Flaw::TooLarge(limit).at(path)) } else { Ok(bytes) }
+    if bytes.len() > limit { Err(FileError::TooLarge(limit).at(path)) } else { Ok(bytes) }
 }
 
 pub(crate) fn read_start(path: &Path, length: usize) -> Result<Vec<u8>, StoreError> {

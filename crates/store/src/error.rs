@@ -11,7 +11,7 @@ pub enum StoreError {
     #[error("cannot {verb} {}: {cause}", shown(.path))]
     Io { verb: &'static str, path: PathBuf, cause: io::Error },
     #[error("{} {flaw}", shown(.path))]
-    File { path: PathBuf, flaw: Flaw },
+    File { path: PathBuf, flaw: FileError },
     /// The unfinished game's save is damaged, and [`crate::Game::resume_backup`] can go on without it.
     #[error("{damage}; its backup, from action {actions}, can be used instead")]
     BackupOffered { damage: Box<StoreError>, actions: u64 },
@@ -31,9 +31,9 @@ pub enum StoreError {
 
 /// What is wrong with a file, as it follows the file's name.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Flaw {
+pub enum FileError {
     #[error("is not a Tickdelve {0}")]
-    Foreign(&'static str),
+    WrongFormat(&'static str),
     #[error("is damaged: {0}")]
     Damaged(String),
     #[error(
@@ -64,12 +64,15 @@ impl StoreError {
     pub(crate) fn is_damage(&self) -> bool {
         matches!(
             self,
-            Self::File { flaw: Flaw::Foreign(_) | Flaw::Damaged(_) | Flaw::TooLarge(_), .. }
+            Self::File {
+                flaw: FileError::WrongFormat(_) | FileError::Damaged(_) | FileError::TooLarge(_),
+                ..
+            }
         )
     }
 }
 
-impl Flaw {
+impl FileError {
     /// The cause may quote the file, so it is cut short and made safe to print.
     pub(crate) fn damaged(cause: impl ToString) -> Self {
         Self::Damaged(printable(&cause.to_string().chars().take(200).collect::<String>()))

@@ -11,13 +11,15 @@ use tickdelve_worldgen::Seed;
 use crate::data_dir::{Lock, SAVE_FILE};
 use crate::ending::game_name;
 use crate::save::{Header, Save, write_apart};
-use crate::{DataDir, Ending, Obituary, Recorder, Recording, StoreError, Summary, disk};
+use crate::{
+    DataDir, FinalReport, Recorder, Recording, SaveSummary, StoreError, StoredEnding, disk,
+};
 
 const COMMANDS_BETWEEN_SAVES: u32 = 300;
 
 /// The one unfinished game of a [`DataDir`]. While it lives, no other process can open that game.
 /// Dropping it does not save.
-pub struct Game {
+pub struct LocalGame {
     dir: DataDir,
     world: World,
     player: PlayerId,
@@ -31,19 +33,19 @@ pub struct Game {
     unsaved_commands: u32,
     save_failure: Option<StoreError>,
     finished: bool,
-    replaced: Option<Replaced>,
+    replaced: Option<ReplacedGame>,
     _lock: Lock,
 }
 
 /// A game that an import or an export took the place of.
 #[derive(Debug)]
-pub struct Replaced {
-    pub summary: Summary,
+pub struct ReplacedGame {
+    pub summary: SaveSummary,
     /// Where its save is kept.
     pub file: PathBuf,
 }
 
-impl Game {
+impl LocalGame {
     /// Refuses while there is an unfinished game.
     pub fn start(
         dir: &DataDir,
@@ -67,7 +69,7 @@ impl Game {
     }
 
     /// Goes on with the unfinished game, under `rules` and any packs that it was played with.
-    /// The game may turn out to be over, if a process died before it could [`Game::finish`].
+    /// The game may turn out to be over, if a process died before it could [`LocalGame::finish`].
     pub fn resume(dir: &DataDir, rules: Arc<Rules>) -> Result<Self, StoreError> {
         let lock = dir.lock()?;
         match Save::read(&dir.save_file(), rules.clone()) {
@@ -94,7 +96,7 @@ impl Game {
     }
 
     /// Makes the save at `path` the unfinished game, unranked. It replaces only another such, which
-    /// is set aside; see [`Game::replaced`].
+    /// is set aside; see [`LocalGame::replaced`].
     pub fn import(dir: &DataDir, rules: Arc<Rules>, path: &Path) -> Result<Self, StoreError> {
         let Save { world, player, .. } = Save::read(path, rules)?;
         let lock = dir.lock()?;
@@ -104,7 +106,7 @@ impl Game {
             _ => return Err(StoreError::Unfinished(dir.root().to_owned())),
         };
         let started = free_second(dir, world.view(player), now());
-        let recorder = Recorder::midway(&world, player);
+        let recorder = Recorder::from_game_in_progress(&world, player);
         let mut game = Self::new(dir, lock, (world, player), recorder, started);
         game.unranked = true;
         if let Err(error) = game.save() {
@@ -114,12 +116,12 @@ impl Game {
             return Err(error);
         }
         game.replaced =
-            old.map(|(summary, folder)| Replaced { summary, file: folder.join(SAVE_FILE) });
+            old.map(|(summary, folder)| ReplacedGame { summary, file: folder.join(SAVE_FILE) });
         Ok(game)
     }
 
-    /// The game that [`Game::import`] set aside.
-    pub fn replaced(&self) -> Option<&Replaced> {
+    /// The game that [`LocalGame::import`] set aside.
+    pub fn replaced(&self) -> Option<&ReplacedGame> {
         self.replaced.as_ref()
     }
 
@@ -129,14 +131,14 @@ impl Game {
         dir: &DataDir,
         rules: Arc<Rules>,
         path: &Path,
-    ) -> Result<Option<Replaced>, StoreError> {
+    ) -> Result<Option<ReplacedGame>, StoreError> {
         dir.unfinished()?.ok_or_else(|| StoreError::NoGame(dir.root().to_owned()))?;
         let mut game = Self::resume(dir, rules)?;
         let mut header = Header::new(game.view());
         (header.started, header.unranked) = (game.started, true);
         let replaced = match Header::read(path) {
             Ok(Header { summary, .. }) if !header.summary.follows(&summary) => {
-                Some(Replaced { summary, file: dir.keep_copy(path)? })
+                Some(ReplacedGame { summary, file: dir.keep_copy(path)? })
             }
             _ => None,
         };
@@ -158,7 +160,7 @@ impl Game {
         let recorder = resumed.unwrap_or_else(|| {
             // A recording that is lost or damaged must not cost the game.
             let _ = path.exists().then(|| dir.keep_copy(&path));
-            Recorder::midway(&world, player)
+            Recorder::from_game_in_progress(&world, player)
         });
         let game = Self::new(dir, lock, (world, player), recorder, header.started);
         Self { last_save: Some(bytes), unranked: header.unranked, ..game }
@@ -257,17 +259,17 @@ impl Game {
         Recording::decode(bytes).map_err(|flaw| flaw.at(&self.dir.recording_file()))
     }
 
-    /// It is over, and [`Game::finish`] has yet to succeed.
-    pub fn is_unfiled(&self) -> bool {
+    /// It is over, and [`LocalGame::finish`] has yet to succeed.
+    pub fn has_unsaved_ending(&self) -> bool {
         self.view().outcome().is_some() && !self.finished
     }
 
     /// Files the morgue, the recording and the score of a game that is over, then removes its save.
     /// Each step can be repeated, so a finish that fails or is cut short can be made again.
-    pub fn finish(&mut self) -> Result<Ending, StoreError> {
+    pub fn finish(&mut self) -> Result<StoredEnding, StoreError> {
         let name = game_name(self.view(), self.started);
-        let obituary = Obituary::new(self.view(), self.started, self.unranked, self.messages());
-        let ending = Ending::new(&self.dir, obituary.ok_or(StoreError::NotOver)?);
+        let obituary = FinalReport::new(self.view(), self.started, self.unranked, self.messages());
+        let ending = StoredEnding::new(&self.dir, obituary.ok_or(StoreError::NotOver)?);
         ending.write(&self.dir.score_of(&name), self.recorder.bytes(&self.world))?;
         disk::remove(&self.dir.save_file())?;
         self.finished = true;

@@ -14,9 +14,9 @@ mod recording;
 mod save;
 
 pub use data_dir::DataDir;
-pub use ending::{Ending, Fate, Obituary, Ranking, Score, Scores};
-pub use error::{Flaw, StoreError};
-pub use game::{Game, Replaced};
-pub use hosted::{Run, core_from_record, from_record, to_record};
-pub use recording::{Recorder, Recording, Verdict};
-pub use save::{Summary, read_save, write_save};
+pub use ending::{FinalReport, Score, ScoreOrder, ScoreOutcome, Scores, StoredEnding};
+pub use error::{FileError, StoreError};
+pub use game::{LocalGame, ReplacedGame};
+pub use hosted::{HostedRun, core_from_record, from_record, to_record};
+pub use recording::{Recorder, Recording, Verification};
+pub use save::{SaveSummary, read_save, write_save};

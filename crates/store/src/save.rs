@@ -11,13 +11,13 @@ use tickdelve_worldgen::Seed;
 
 use crate::format::{self, Format, LARGEST_BLOCK};
 use crate::recording::Bookmark;
-use crate::{Flaw, StoreError, disk, packs};
+use crate::{FileError, StoreError, disk, packs};
 
 const FORMAT: Format = Format { name: "save", version: 1 };
 
 /// What a menu says of a saved game.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Summary {
+pub struct SaveSummary {
     /// `Human fighter`.
     pub character: String,
     pub level: u8,
@@ -28,7 +28,7 @@ pub struct Summary {
     pub over: bool,
 }
 
-impl Summary {
+impl SaveSummary {
     /// Whether this looks like the same game as `earlier`, and no less far on.
     pub(crate) fn follows(&self, earlier: &Self) -> bool {
         (&self.character, &self.seed) == (&earlier.character, &earlier.seed)
@@ -38,7 +38,7 @@ impl Summary {
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Header {
-    pub(crate) summary: Summary,
+    pub(crate) summary: SaveSummary,
     packs: Vec<String>,
     pub(crate) recording: Option<Bookmark>,
     /// When the game began, in seconds since 1970.
@@ -62,7 +62,7 @@ pub(crate) fn character_title(view: View<'_>) -> String {
 
 impl Header {
     pub(crate) fn new(view: View<'_>) -> Self {
-        let summary = Summary {
+        let summary = SaveSummary {
             character: character_title(view),
             level: view.level(),
             depth: view.depth(),
@@ -80,17 +80,17 @@ impl Header {
         header.map_err(|flaw| flaw.at(path))
     }
 
-    fn take(rest: &mut &[u8]) -> Result<Self, Flaw> {
+    fn take(rest: &mut &[u8]) -> Result<Self, FileError> {
         let mut header: Self = format::from_cbor(&format::take_block(rest)?)?;
         header.summary.character = printable(&header.summary.character);
         Ok(header)
     }
 
     /// The whole file.
-    pub(crate) fn encode_with(&self, world: &World) -> Result<Vec<u8>, Flaw> {
+    pub(crate) fn encode_with(&self, world: &World) -> Result<Vec<u8>, FileError> {
         let snapshot = format::to_named(world.rules(), world.state())?;
         if snapshot.len() > LARGEST_BLOCK {
-            return Err(Flaw::TooLarge(LARGEST_BLOCK));
+            return Err(FileError::TooLarge(LARGEST_BLOCK));
         }
         let mut file = FORMAT.first_line().into_bytes();
         format::push_block(&mut file, &format::to_cbor(self));
@@ -107,15 +107,16 @@ impl Save {
 
     pub(crate) fn decode(
         bytes: Vec<u8>,
-        rules_with: impl FnOnce(&[String]) -> Result<Arc<Rules>, Flaw>,
-    ) -> Result<Self, Flaw> {
+        rules_with: impl FnOnce(&[String]) -> Result<Arc<Rules>, FileError>,
+    ) -> Result<Self, FileError> {
         let mut rest = FORMAT.body(&bytes)?;
         let header = Header::take(&mut rest)?;
         let snapshot = format::take_block(&mut rest)?;
         let rules = rules_with(&header.packs)?;
         let state = format::world_from_named(&rules, &snapshot)?;
-        let world = World::restore(rules, state).map_err(Flaw::damaged)?;
-        let player = world.players().next().ok_or_else(|| Flaw::damaged("it has no player"))?;
+        let world = World::restore(rules, state).map_err(FileError::damaged)?;
+        let player =
+            world.players().next().ok_or_else(|| FileError::damaged("it has no player"))?;
         Ok(Self { header, world, player, bytes })
     }
 }

@@ -10,7 +10,7 @@ use tickdelve_bot::BotKind;
 use tickdelve_lab::fight::Champion;
 use tickdelve_lab::{Lab, Shard, runs};
 use tickdelve_rules::{Rules, load};
-use tickdelve_worldgen::{Place, Plan, generate};
+use tickdelve_worldgen::{DungeonPlan, Place, generate};
 
 fn main() {
     rayon::ThreadPoolBuilder::new()
@@ -61,7 +61,7 @@ fn floors(bencher: Bencher) {
     let mut seed = 0;
     bencher.counter(ItemsCount::new(places.len())).bench_local(|| {
         seed += 1;
-        let plan = Plan::new(&rules, seed.into());
+        let plan = DungeonPlan::new(&rules, seed.into());
         places.iter().map(|&place| generate(&rules, &plan, place, 0).monsters.len()).sum::<usize>()
     });
 }

@@ -5,18 +5,18 @@ use tickdelve_rules::{Id, Rng, Rules};
 
 use crate::populate::Populator;
 use crate::vault::Insets;
-use crate::{NewFloor, Place, Plan, Pos, Stall, TerrainMap, stairs};
+use crate::{DungeonPlan, GeneratedFloor, Place, PlacedShop, Pos, TerrainMap, stairs};
 
 pub(crate) fn build(
     rules: &Rules,
-    plan: &Plan,
+    plan: &DungeonPlan,
     place: Place,
     id: Id<Vault>,
     rng: &mut Rng,
-) -> NewFloor {
+) -> GeneratedFloor {
     let (zone, branch, (width, height)) =
         (&rules[place.zone(rules)], &rules[place.branch], rules[id].size());
-    let mut floor = NewFloor::bare(place, TerrainMap::blank(width as u8, height as u8));
+    let mut floor = GeneratedFloor::empty(place, TerrainMap::blank(width as u8, height as u8));
     let (bounds, mut insets) = (floor.map.bounds(), Insets::default());
     floor.map.paint(&bounds, zone.ground);
     insets.stamp(rules, &mut floor, id, Pos::new);
@@ -45,7 +45,7 @@ pub(crate) fn build(
             floor.map.set(spot.pos, landmark);
             floor.landmarks.push(spot.pos);
         }
-        floor.stalls.extend(spot.mark.shop.map(|shop| Stall::new(rules, shop, spot.pos, rng)));
+        floor.shops.extend(spot.mark.shop.map(|shop| PlacedShop::new(rules, shop, spot.pos, rng)));
     }
     let mut populator = Populator::unguarded(rules, &mut floor);
     insets.throne().into_iter().for_each(|throne| populator.finale(throne, rng));
@@ -54,7 +54,7 @@ pub(crate) fn build(
     for planting in plan.plantings.iter().filter(|planting| planting.place == place) {
         let item = planting.item.clone();
         match floor
-            .stalls
+            .shops
             .iter_mut()
             .find(|stall| rules[stall.shop].classes.contains(&rules[item.kind].class))
         {

@@ -7,11 +7,12 @@ use tickdelve_rules::{Id, Rng, Rules, Vars};
 use crate::populate::Populator;
 use crate::vault::Insets;
 use crate::{
-    BitGrid, Item, Place, Plan, Pos, Stair, Stall, TerrainMap, drawn, layout, pools, stairs,
+    BitGrid, DungeonPlan, Item, Place, PlacedShop, Pos, Stair, TerrainMap, drawn, layout, pools,
+    stairs,
 };
 
 #[derive(Clone, Debug, Serialize)]
-pub struct NewFloor {
+pub struct GeneratedFloor {
     pub place: Place,
     /// `None` for one that is drawn by hand.
     pub layout: Option<Id<Layout>>,
@@ -22,26 +23,26 @@ pub struct NewFloor {
     pub stairs: Vec<Stair>,
     /// Cells that are worth stopping for, such as altars and entrances.
     pub landmarks: Vec<Pos>,
-    pub stalls: Vec<Stall>,
-    pub monsters: Vec<NewMonster>,
+    #[serde(rename = "stalls")]
+    pub shops: Vec<PlacedShop>,
+    pub monsters: Vec<MonsterSpawn>,
     pub items: Vec<(Pos, Item)>,
     /// A sleeper from further down lies beside a prize.
     pub has_lair: bool,
 }
 
 #[derive(Clone, Debug, Serialize)]
-pub struct NewMonster {
+pub struct MonsterSpawn {
     pub kind: Id<MonsterKind>,
     pub pos: Pos,
     pub asleep: bool,
     pub carried: Vec<Item>,
 }
 
-impl NewFloor {
+impl GeneratedFloor {
     /// With nothing on it.
-    pub fn bare(place: Place, map: TerrainMap) -> Self {
-        let (layout, vaults, entry, stairs, landmarks, stalls, monsters, items) =
-            Default::default();
+    pub fn empty(place: Place, map: TerrainMap) -> Self {
+        let (layout, vaults, entry, stairs, landmarks, shops, monsters, items) = Default::default();
         Self {
             place,
             layout,
@@ -50,7 +51,7 @@ impl NewFloor {
             entry,
             stairs,
             landmarks,
-            stalls,
+            shops,
             monsters,
             items,
             has_lair: false,
@@ -73,7 +74,12 @@ impl NewFloor {
 }
 
 /// `generation` counts how often this place has been made anew.
-pub fn generate(rules: &Rules, plan: &Plan, place: Place, generation: u16) -> NewFloor {
+pub fn generate(
+    rules: &Rules,
+    plan: &DungeonPlan,
+    place: Place,
+    generation: u16,
+) -> GeneratedFloor {
     let stream = |purpose: &str| plan.stream(rules, place, generation, purpose);
     let mut rng = stream("terrain");
     if let Some(&vault) = rng.pick(&rules[place.branch].drawn) {
@@ -81,7 +87,7 @@ pub fn generate(rules: &Rules, plan: &Plan, place: Place, generation: u16) -> Ne
     }
     let zone = &rules[place.zone(rules)];
     let (layout, map) = layout::build(rules, zone, &mut rng);
-    let mut floor = NewFloor { layout: Some(layout), ..NewFloor::bare(place, map) };
+    let mut floor = GeneratedFloor { layout: Some(layout), ..GeneratedFloor::empty(place, map) };
     let insets = Insets::lay(rules, &mut floor, &mut stream("vaults"));
     pools::add(rules, zone, place.depth(rules), &mut floor.map, &insets.cells, &mut rng);
     let sanctum = stairs::add(rules, plan, &mut floor, &insets.cells, &mut rng);
@@ -102,7 +108,13 @@ pub fn generate(rules: &Rules, plan: &Plan, place: Place, generation: u16) -> Ne
     floor
 }
 
-fn add_altars(rules: &Rules, plan: &Plan, floor: &mut NewFloor, reserved: &BitGrid, rng: &mut Rng) {
+fn add_altars(
+    rules: &Rules,
+    plan: &DungeonPlan,
+    floor: &mut GeneratedFloor,
+    reserved: &BitGrid,
+    rng: &mut Rng,
+) {
     for &(_, god) in plan.altars.iter().filter(|altar| altar.0 == floor.place) {
         let mut ground = &floor.ground(rules) - reserved;
         ground.set(floor.entry, false);
@@ -114,7 +126,7 @@ fn add_altars(rules: &Rules, plan: &Plan, floor: &mut NewFloor, reserved: &BitGr
 }
 
 /// Each has open ground all round it, and so can be walked round.
-fn add_traps(rules: &Rules, floor: &mut NewFloor, reserved: &BitGrid, rng: &mut Rng) {
+fn add_traps(rules: &Rules, floor: &mut GeneratedFloor, reserved: &BitGrid, rng: &mut Rng) {
     let (mut sites, vars) = ((&floor.ground(rules) - reserved).interior(), floor.vars(rules));
     sites.set(floor.entry, false);
     for (terrain, count) in rules[floor.place.zone(rules)].traps.iter() {

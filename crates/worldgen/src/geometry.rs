@@ -37,12 +37,12 @@ impl Pos {
 
     /// The square of the straight-line distance, for choosing among equally long ways.
     #[inline]
-    pub fn straight(self, other: Self) -> i64 {
+    pub fn distance_squared(self, other: Self) -> i64 {
         let (dx, dy) = self.delta_to(other);
         i64::from(dx).pow(2) + i64::from(dy).pow(2)
     }
 
-    pub fn toward(self, other: Self) -> Option<Dir> {
+    pub fn direction_to(self, other: Self) -> Option<Dir> {
         let (dx, dy) = self.delta_to(other);
         Dir::ALL.into_iter().find(|dir| dir.delta() == (dx.signum(), dy.signum()))
     }
@@ -109,7 +109,7 @@ impl Dir {
     }
 
     /// Turned clockwise by eighths of a circle.
-    pub fn turned(self, eighths: i32) -> Self {
+    pub fn rotated(self, eighths: i32) -> Self {
         Self::ALL[(self as i32 + eighths).rem_euclid(8) as usize]
     }
 }

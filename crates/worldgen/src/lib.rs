@@ -1,4 +1,4 @@
-//! From a seed to a [`Plan`], and from a plan and a [`Place`] to a floor with its monsters and loot.
+//! From a seed to a [`DungeonPlan`], and from a plan and a [`Place`] to a floor with its monsters and loot.
 //!
 //! Internal to Tickdelve: this interface may change in any release.
 
@@ -20,11 +20,11 @@ mod terrain_map;
 mod vault;
 
 pub use bit_grid::BitGrid;
-pub use floor::{NewFloor, NewMonster, generate};
-pub use gate::Gate;
+pub use floor::{GeneratedFloor, MonsterSpawn, generate};
+pub use gate::BranchEntrance;
 pub use geometry::{Dir, Pos};
-pub use item::{Affixed, Feeling, Item, Naming, Plusses, SpecError};
-pub use plan::{Options, Place, Plan, Seed};
-pub use stairs::{Stair, Way};
-pub use stall::Stall;
+pub use item::{Item, ItemAffix, ItemBonuses, ItemFeeling, ItemSpecError, NameParts};
+pub use plan::{DungeonOptions, DungeonPlan, Place, Seed};
+pub use stairs::{Stair, StairKind};
+pub use stall::PlacedShop;
 pub use terrain_map::TerrainMap;

@@ -4,12 +4,12 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 use tickdelve_rules::schema::{
-    Artifact, Blueprint, Branch, God, ItemKind, MonsterKind, Seal, Zone,
+    Artifact, Blueprint, Branch, DepthSeal, God, ItemKind, MonsterKind, Zone,
 };
 use tickdelve_rules::{Depth, Id, IdMap, Loot, Rng, Rules, grammar};
 
 use crate::Item;
-use crate::gate::{self, Gate};
+use crate::gate::{self, BranchEntrance};
 use crate::item::floor_loot;
 use crate::planting::Planting;
 
@@ -87,14 +87,14 @@ impl Place {
     }
 
     /// Where a shaft of its zone comes out. None leads to a sealed floor, or to the last.
-    pub fn under_shaft(self, rules: &Rules) -> Option<Self> {
+    pub fn shaft_destination(self, rules: &Rules) -> Option<Self> {
         let floors = rules[self.zone(rules)].shafts.as_ref()?.floors.get();
         let to = (0..floors).try_fold(self, |place, _| place.below(rules))?;
         (to.seal(rules).is_none() && to.below(rules).is_some()).then_some(to)
     }
 
     /// What keeps it closed.
-    pub fn seal(self, rules: &Rules) -> Option<Seal> {
+    pub fn seal(self, rules: &Rules) -> Option<DepthSeal> {
         rules[self.branch].seal.filter(|seal| self.depth(rules) >= seal.depth)
     }
 
@@ -124,7 +124,7 @@ impl Place {
 /// The choices besides the seed that shape a dungeon.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Options {
+pub struct DungeonOptions {
     /// Artifacts that are not famous have some of their magic rerolled.
     pub random_artifacts: bool,
     /// Players are not shown the seed.
@@ -139,9 +139,9 @@ pub struct Options {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Plan {
+pub struct DungeonPlan {
     pub seed: Seed,
-    pub options: Options,
+    pub options: DungeonOptions,
     appearances: IdMap<ItemKind, String>,
     /// The floor that holds each artifact of this game.
     pub(crate) artifacts: IdMap<Artifact, Option<Place>>,
@@ -150,16 +150,16 @@ pub struct Plan {
     pub(crate) blueprints: Vec<(Id<Blueprint>, Option<u8>)>,
     pub(crate) plantings: Vec<Planting>,
     /// The side branches of this game.
-    gates: Vec<Gate>,
+    gates: Vec<BranchEntrance>,
     pub(crate) uniques: Vec<(Place, Id<MonsterKind>)>,
 }
 
-impl Plan {
+impl DungeonPlan {
     pub fn new(rules: &Rules, seed: Seed) -> Self {
-        Self::with_options(rules, seed, Options::default())
+        Self::with_options(rules, seed, DungeonOptions::default())
     }
 
-    pub fn with_options(rules: &Rules, seed: Seed, options: Options) -> Self {
+    pub fn with_options(rules: &Rules, seed: Seed, options: DungeonOptions) -> Self {
         let mut plan = Self {
             seed,
             options,
@@ -173,7 +173,7 @@ impl Plan {
         };
         plan.gates = gate::deal(rules, &plan.seed);
         plan.place_uniques(rules);
-        plan.deal_appearances(rules);
+        plan.assign_appearances(rules);
         plan.place_artifacts(rules);
         plan.place_altars(rules);
         plan.place_blueprints(rules);
@@ -184,7 +184,7 @@ impl Plan {
     /// or put back. What already has a place keeps it.
     pub fn add_new_content(&mut self, rules: &Rules) {
         let mut fresh = Self::with_options(rules, self.seed.clone(), self.options);
-        fresh.gates.retain(|gate| self.gate(gate.branch).is_none());
+        fresh.gates.retain(|gate| self.branch_entrance(gate.branch).is_none());
         fresh.uniques.retain(|new| self.uniques.iter().all(|old| old.1 != new.1));
         fresh.altars.retain(|new| self.altars.iter().all(|old| old.1 != new.1));
         self.gates.extend(fresh.gates);
@@ -228,12 +228,12 @@ impl Plan {
         }
     }
 
-    pub(crate) fn gates(&self) -> &[Gate] {
+    pub(crate) fn gates(&self) -> &[BranchEntrance] {
         &self.gates
     }
 
     /// The way into a side branch, if this game has it.
-    pub fn gate(&self, branch: Id<Branch>) -> Option<&Gate> {
+    pub fn branch_entrance(&self, branch: Id<Branch>) -> Option<&BranchEntrance> {
         self.gates.iter().find(|gate| gate.branch == branch)
     }
 
@@ -267,7 +267,7 @@ impl Plan {
     }
 
     /// What is planted on the floors, for checking a stored plan.
-    pub fn planted(&self) -> impl Iterator<Item = &Item> {
+    pub fn planned_items(&self) -> impl Iterator<Item = &Item> {
         self.plantings.iter().map(|planting| &planting.item)
     }
 
@@ -286,7 +286,7 @@ impl Plan {
     }
 
     /// Gives a look to each kind that needs one and has none, as happens when content is added.
-    pub fn deal_appearances(&mut self, rules: &Rules) {
+    pub fn assign_appearances(&mut self, rules: &Rules) {
         // A stored look is shown as it is, so one that was edited to hold control codes is dealt anew.
         self.appearances.retain(|_, look| !look.contains(char::is_control));
         for (id, class) in rules.classes.iter().filter(|(_, class)| !class.appearances.is_empty()) {
@@ -310,7 +310,7 @@ impl Plan {
     }
 
     /// The name of a stream that decides play and not the dungeon, and so differs with luck.
-    pub fn with_luck(&self, purpose: &str) -> String {
+    pub fn luck_stream_name(&self, purpose: &str) -> String {
         match self.options.luck {
             Some(luck) => format!("{purpose}/{luck}"),
             None => purpose.to_owned(),

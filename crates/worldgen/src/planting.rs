@@ -1,10 +1,10 @@
 //! A game's blueprints, and the materials that its plan lays out for them.
 
 use serde::{Deserialize, Serialize};
-use tickdelve_rules::schema::{Affix, Blueprint, Material};
+use tickdelve_rules::schema::{Affix, Blueprint, ItemRequirement};
 use tickdelve_rules::{Depth, Id, Rng, Rules, Vars};
 
-use crate::{Affixed, Item, Place, Plan};
+use crate::{DungeonPlan, Item, ItemAffix, Place};
 
 const MOST_BLUEPRINTS: i32 = 20;
 /// A blueprint's gold is split into this many hoards.
@@ -24,7 +24,7 @@ pub(crate) fn floors_within(rules: &Rules, (first, last): (Depth, Depth)) -> Vec
         .collect()
 }
 
-impl Plan {
+impl DungeonPlan {
     pub(crate) fn place_blueprints(&mut self, rules: &Rules) {
         let (tuning, rng) =
             (&rules.tuning.blueprints, &mut Rng::stream(self.seed.number(), "blueprints"));
@@ -95,12 +95,12 @@ impl Plan {
     fn spare_artifact(
         &mut self,
         rules: &Rules,
-        material: &Material,
+        material: &ItemRequirement,
         place: Place,
         rng: &mut Rng,
     ) -> Option<Item> {
         let fitting = rules.artifacts.iter().filter(|(id, artifact)| {
-            material.takes(artifact.base, &rules[artifact.base])
+            material.accepts_kind(artifact.base, &rules[artifact.base])
                 && self.artifacts.get(*id).is_none()
         });
         let (id, _) = fitting.min_by_key(|(_, artifact)| {
@@ -114,12 +114,17 @@ impl Plan {
     }
 }
 
-fn made_to_order(rules: &Rules, material: &Material, depth: Depth, rng: &mut Rng) -> Option<Item> {
+fn made_to_order(
+    rules: &Rules,
+    material: &ItemRequirement,
+    depth: Depth,
+    rng: &mut Rng,
+) -> Option<Item> {
     let kinds: Vec<_> = rules
         .items
         .iter()
         .filter(|(id, kind)| {
-            material.takes(*id, kind) && (material.item.is_some() || kind.found.is_some())
+            material.accepts_kind(*id, kind) && (material.item.is_some() || kind.found.is_some())
         })
         .collect();
     let kind = rng.pick(&kinds)?.0;
@@ -132,17 +137,20 @@ fn made_to_order(rules: &Rules, material: &Material, depth: Depth, rng: &mut Rng
         let occurring = |id: Id<Affix>| {
             Some((
                 id,
-                rules.fittings(kind).occurrence(rules, id).filter(|_| rules[id].group == group)?,
+                rules
+                    .affix_table(kind)
+                    .occurrence(rules, id)
+                    .filter(|_| rules[id].group == group)?,
             ))
         };
         let options: Vec<_> = rules.affixes.ids().filter_map(occurring).collect();
         let (affix, occurrence) = rng
             .weighted(options.iter().map(|option| (option, option.1.frequency().at(depth) + 1)))?;
         let value = occurrence.value.roll(&Vars { depth: depth.0.into(), ..Vars::default() }, rng);
-        item.attach(rules, Affixed::new(*affix, value.clamp(1, 1000) as i16));
+        item.attach(rules, ItemAffix::new(*affix, value.clamp(1, 1000) as i16));
     }
     if material.plus > 0 {
-        item.attach(rules, Affixed::new(rules.tuning.items.enchantment, material.plus.into()));
+        item.attach(rules, ItemAffix::new(rules.tuning.items.enchantment, material.plus.into()));
     }
     // Nobody would know to keep it otherwise.
     item.reveal();
@@ -151,8 +159,8 @@ fn made_to_order(rules: &Rules, material: &Material, depth: Depth, rng: &mut Rng
 
 impl Item {
     /// Whether what is known of it makes it one of these materials.
-    pub fn serves_as(&self, rules: &Rules, material: &Material) -> bool {
-        material.takes(self.kind, &rules[self.kind])
+    pub fn meets_requirement(&self, rules: &Rules, material: &ItemRequirement) -> bool {
+        material.accepts_kind(self.kind, &rules[self.kind])
             && material.artifact == self.artifact.is_some()
             && (material.group.is_none() || self.kept_affix(rules, material).is_some())
             && self.enchantment(rules).filter(|own| own.known).map_or(0, |own| own.value)
@@ -160,7 +168,7 @@ impl Item {
     }
 
     /// What the finished work keeps of it.
-    pub fn kept_affix(&self, rules: &Rules, material: &Material) -> Option<Affixed> {
+    pub fn kept_affix(&self, rules: &Rules, material: &ItemRequirement) -> Option<ItemAffix> {
         self.affixes
             .iter()
             .find(|own| own.known && Some(rules[own.id].group) == material.group)

@@ -8,13 +8,13 @@ use tickdelve_rules::{Depth, Formula, Id, Loot, Rng, Rules, Vars, prop};
 use crate::floor::far_from;
 use crate::item::floor_loot;
 use crate::vault::{Insets, Spot};
-use crate::{BitGrid, Item, NewFloor, NewMonster, Plan, Pos, Way};
+use crate::{BitGrid, DungeonPlan, GeneratedFloor, Item, MonsterSpawn, Pos, StairKind};
 
 const MOST_MONSTERS: usize = 300;
 
 pub(crate) struct Populator<'a> {
     rules: &'a Rules,
-    floor: &'a mut NewFloor,
+    floor: &'a mut GeneratedFloor,
     zone: &'a Zone,
     depth: Depth,
     /// Where an item may lie.
@@ -25,7 +25,7 @@ pub(crate) struct Populator<'a> {
 
 impl<'a> Populator<'a> {
     /// No monster starts close to where a player arrives.
-    pub(crate) fn new(rules: &'a Rules, floor: &'a mut NewFloor) -> Self {
+    pub(crate) fn new(rules: &'a Rules, floor: &'a mut GeneratedFloor) -> Self {
         let mut populator = Self::unguarded(rules, floor);
         let Self { floor, barred, .. } = &mut populator;
         let mut keep_clear = |pos: Pos, radius: i32| {
@@ -34,14 +34,13 @@ impl<'a> Populator<'a> {
         if floor.place.above(rules).is_none_or(|above| above.is_town(rules)) {
             keep_clear(floor.entry, 8);
         }
-        floor
-            .stairs
-            .iter()
-            .for_each(|stair| keep_clear(stair.pos, if stair.way == Way::Up { 3 } else { 0 }));
+        floor.stairs.iter().for_each(|stair| {
+            keep_clear(stair.pos, if stair.way == StairKind::Up { 3 } else { 0 })
+        });
         populator
     }
 
-    pub(crate) fn unguarded(rules: &'a Rules, floor: &'a mut NewFloor) -> Self {
+    pub(crate) fn unguarded(rules: &'a Rules, floor: &'a mut GeneratedFloor) -> Self {
         let mut ground = floor.map.cells_where(|id| {
             let terrain = &rules[id];
             terrain.walkable() && !terrain.solid && !terrain.swallows && terrain.closes_to.is_none()
@@ -106,7 +105,7 @@ impl<'a> Populator<'a> {
         self.barred |= &insets.cells;
     }
 
-    pub(crate) fn uniques(&mut self, plan: &Plan, rng: &mut Rng) {
+    pub(crate) fn uniques(&mut self, plan: &DungeonPlan, rng: &mut Rng) {
         let place = self.floor.place;
         for &(_, kind) in plan.uniques.iter().filter(|unique| unique.0 == place) {
             let sites = self.sites_for(kind);
@@ -163,7 +162,7 @@ impl<'a> Populator<'a> {
         self.floor.items.push((beside, prize));
     }
 
-    pub(crate) fn plantings(&mut self, plan: &Plan, rng: &mut Rng) {
+    pub(crate) fn plantings(&mut self, plan: &DungeonPlan, rng: &mut Rng) {
         let place = self.floor.place;
         for planting in plan.plantings.iter().filter(|planting| planting.place == place) {
             if planting.guarded {
@@ -195,7 +194,7 @@ impl<'a> Populator<'a> {
         }
     }
 
-    pub(crate) fn loot(&mut self, plan: &Plan, generation: u16, rng: &mut Rng) {
+    pub(crate) fn loot(&mut self, plan: &DungeonPlan, generation: u16, rng: &mut Rng) {
         let (rules, place) = (self.rules, self.floor.place);
         for loot in floor_loot(rules, plan, place, generation) {
             let artifact = match loot {
@@ -255,6 +254,6 @@ impl<'a> Populator<'a> {
         }
         let asleep = asleep && !self.rules.monster_props(kind).has(prop::SLEEPLESS);
         self.barred.set(pos, true);
-        self.floor.monsters.push(NewMonster { kind, pos, asleep, carried });
+        self.floor.monsters.push(MonsterSpawn { kind, pos, asleep, carried });
     }
 }

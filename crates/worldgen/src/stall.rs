@@ -1,7 +1,7 @@
 //! One shop where it stands, with its stock and its prices.
 
 use serde::{Deserialize, Serialize};
-use tickdelve_rules::schema::{Role, Shop};
+use tickdelve_rules::schema::{AffixRole, Shop};
 use tickdelve_rules::{Depth, Id, Loot, Rng, Rules, Vars};
 
 use crate::{Item, Pos};
@@ -10,13 +10,13 @@ use crate::{Item, Pos};
 const MOST_STOCK: usize = 48;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Stall {
+pub struct PlacedShop {
     pub pos: Pos,
     pub shop: Id<Shop>,
     pub stock: Vec<Item>,
 }
 
-impl Stall {
+impl PlacedShop {
     pub(crate) fn new(rules: &Rules, shop: Id<Shop>, pos: Pos, rng: &mut Rng) -> Self {
         let entry = &rules[shop];
         let mut stock: Vec<Item> = entry
@@ -44,7 +44,7 @@ impl Stall {
             };
             let mut item = Item::roll(rules, kind, depth, rng);
             item.reveal();
-            let cursed = item.affixes.iter().any(|own| rules.role(own.id) == Role::Curse);
+            let cursed = item.affixes.iter().any(|own| rules.role(own.id) == AffixRole::Curse);
             let repeated = !rules[kind].spells.is_empty() && stock.contains(&item);
             stock.extend((!cursed && !repeated && !rules[kind].inert).then_some(item));
         }

@@ -2,16 +2,16 @@
 
 use tickdelve_rules::Rules;
 
-use crate::{BitGrid, NewFloor, Pos, Way};
+use crate::{BitGrid, GeneratedFloor, Pos, StairKind};
 
 /// A way round anything smaller is a way round a pillar, and no loop.
 const SMALLEST_ISLAND: u32 = 16;
 
-impl NewFloor {
+impl GeneratedFloor {
     /// What could leave a player with no way on. Teleports and falls can end on any cell.
-    pub fn flaw(&self, rules: &Rules) -> Option<&'static str> {
+    pub fn find_defect(&self, rules: &Rules) -> Option<&'static str> {
         let on_foot = self.map.cells_where(|id| rules[id].walkable());
-        let has = |ways: &[Way]| self.stairs.iter().any(|stair| ways.contains(&stair.way));
+        let has = |ways: &[StairKind]| self.stairs.iter().any(|stair| ways.contains(&stair.way));
         let prize = rules[self.place.branch].finale.as_ref().map(|finale| finale.prize);
         let mut carried = self.monsters.iter().flat_map(|monster| &monster.carried);
         let mut standing: Vec<Pos> =
@@ -23,8 +23,11 @@ impl NewFloor {
             (!(&on_foot - &self.map.bounds().interior()).is_empty(), "it is open at the edge"),
             (self.stairs.iter().any(|stair| !on_foot.has(stair.pos)), "a stair is buried"),
             (self.items.iter().any(|(pos, _)| !on_foot.has(*pos)), "an item is out of reach"),
-            (if is_last { self.stairs.is_empty() } else { !has(&[Way::Down]) }, "it has no way on"),
-            (self.place.above(rules).is_some() && !has(&[Way::Up]), "it has no way up"),
+            (
+                if is_last { self.stairs.is_empty() } else { !has(&[StairKind::Down]) },
+                "it has no way on",
+            ),
+            (self.place.above(rules).is_some() && !has(&[StairKind::Up]), "it has no way up"),
             (
                 is_last && prize.is_some_and(|prize| carried.all(|item| item.kind != prize)),
                 "its prize is missing",

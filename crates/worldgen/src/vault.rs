@@ -1,9 +1,9 @@
 //! Sets drawings into a floor.
 
-use tickdelve_rules::schema::{Mark, Vault};
+use tickdelve_rules::schema::{LegendEntry, Vault};
 use tickdelve_rules::{Id, Rng, Rules};
 
-use crate::{BitGrid, NewFloor, Pos};
+use crate::{BitGrid, GeneratedFloor, Pos};
 
 const MOST_VAULTS: i32 = 8;
 const TRIES: usize = 12;
@@ -19,12 +19,12 @@ pub(crate) struct Insets<'r> {
 pub(crate) struct Spot<'r> {
     pub(crate) pos: Pos,
     pub(crate) vault: Id<Vault>,
-    pub(crate) mark: &'r Mark,
+    pub(crate) mark: &'r LegendEntry,
 }
 
 impl<'r> Insets<'r> {
     /// The guardian's lair first, and then the zone's own.
-    pub(crate) fn lay(rules: &'r Rules, floor: &mut NewFloor, rng: &mut Rng) -> Self {
+    pub(crate) fn lay(rules: &'r Rules, floor: &mut GeneratedFloor, rng: &mut Rng) -> Self {
         let (place, mut insets) = (floor.place, Self::default());
         let finale = rules[place.branch].finale.as_ref().filter(|_| place.below(rules).is_none());
         if let Some(lair) = finale.and_then(|finale| finale.lair) {
@@ -46,7 +46,13 @@ impl<'r> Insets<'r> {
     }
 
     /// A walk is cleared all round it, which joins whatever passages it cuts.
-    fn inlay(&mut self, rules: &'r Rules, floor: &mut NewFloor, id: Id<Vault>, rng: &mut Rng) {
+    fn inlay(
+        &mut self,
+        rules: &'r Rules,
+        floor: &mut GeneratedFloor,
+        id: Id<Vault>,
+        rng: &mut Rng,
+    ) {
         let (zone, (width, height)) = (&rules[floor.place.zone(rules)], rules[id].size());
         let (width, height) = (width as i32, height as i32);
         let (right, bottom) =
@@ -77,7 +83,7 @@ impl<'r> Insets<'r> {
     pub(crate) fn stamp(
         &mut self,
         rules: &'r Rules,
-        floor: &mut NewFloor,
+        floor: &mut GeneratedFloor,
         id: Id<Vault>,
         place: impl Fn(i32, i32) -> Pos,
     ) {

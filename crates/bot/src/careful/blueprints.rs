@@ -31,7 +31,9 @@ pub(super) fn lacks(view: View<'_>, item: &KnownItem<'_>) -> bool {
     wanted(view).any(|id| {
         let mut materials = view.rules()[id].materials.iter().zip(view.progress(id).have);
         materials.any(|(material, have)| {
-            have < material.count && material.takes(kind, entry) && view.is_material(item, id)
+            have < material.count
+                && material.accepts_kind(kind, entry)
+                && view.is_material(item, id)
         })
     })
 }

@@ -1,7 +1,7 @@
 //! What is best done with no foe about: trying things out, mending, and travelling light.
 
 use tickdelve_rules::prop;
-use tickdelve_rules::schema::{Effect, Role, Verb};
+use tickdelve_rules::schema::{AffixRole, Effect, UseVerb};
 use tickdelve_sim::{Command, Held, IgnoreRule, KnownItem, Refusal, View};
 
 use super::means::{self, ANY_PRICE, DEAR, Means, Origin, PLENTIFUL};
@@ -53,7 +53,7 @@ fn use_at_leisure(view: View<'_>, means: Means<'_>) -> Option<Command> {
         _ => (1..PLENTIFUL).contains(&means.price) && means.mana == 0,
     };
     let cursed = |worn: Held<'_>| {
-        let mut curses = worn.item.affixes().filter(|own| rules.role(own.id) == Role::Curse);
+        let mut curses = worn.item.affixes().filter(|own| rules.role(own.id) == AffixRole::Curse);
         worn.slot.is_some() && curses.any(|own| !faith::imposes(view, own.id))
     };
     let due = purpose.gains > 0 && surplus && !purpose.is_tactical()
@@ -92,8 +92,8 @@ fn work_on_item(view: View<'_>, means: Means<'_>) -> Option<Command> {
             .filter(|&merit| merit > 0),
         // Gear in use is worth identifying, enchanting and mending, and the heaviest most of all.
         None => held.slot.map(|_| {
-            (10 * held.item.unknown() as i32)
-                .max(held.item.weight() as i32 / 8 - held.item.plusses().armour)
+            (10 * held.item.unknown_affix_count() as i32)
+                .max(held.item.weight() as i32 / 8 - held.item.bonuses().armour)
         }),
     };
     let rated =
@@ -105,7 +105,7 @@ fn work_on_item(view: View<'_>, means: Means<'_>) -> Option<Command> {
 fn sort_out(view: View<'_>, Held { letter, item, .. }: Held<'_>) -> Option<Command> {
     let rules = view.rules();
     let Some(kind) = item.kind else {
-        let reads = rules[item.class].verb == Some(Verb::Read);
+        let reads = rules[item.class].verb == Some(UseVerb::Read);
         let spare = item.count > 1 || view.level() > if reads { 3 } else { 5 };
         let lasts = rules
             .items

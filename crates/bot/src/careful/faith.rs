@@ -1,6 +1,6 @@
 //! Choosing a god, and what a worshipper does between fights.
 
-use tickdelve_rules::schema::{Affix, Boon, Deed, Effect, God, Occasion};
+use tickdelve_rules::schema::{Affix, Boon, ConductKind, Effect, God, TriggerEvent};
 use tickdelve_rules::{Id, Rng};
 use tickdelve_sim::{Command, View};
 
@@ -35,12 +35,12 @@ pub(super) fn seek_god(view: View<'_>) -> Option<Command> {
 fn appeal(view: View<'_>, id: Id<God>) -> Option<i32> {
     let (rules, god) = (view.rules(), &view.rules()[id]);
     let at_odds = god.dislikes.iter().any(|conduct| match &conduct.deed {
-        Deed::Cast(banned) if is_caster(view) => {
+        ConductKind::Cast(banned) if is_caster(view) => {
             banned.is_empty() || study::schools(view).iter().any(|own| banned.contains(own))
         }
         _ => false,
     });
-    if at_odds || rules.objection(id, view.species()).is_some() {
+    if at_odds || rules.god_refusal(id, view.species()).is_some() {
         return None;
     }
     let boons: i32 = god.boons.iter().map(|boon| boon_worth(view, boon)).sum();
@@ -55,7 +55,7 @@ fn boon_worth(view: View<'_>, boon: &Boon) -> i32 {
     let abilities =
         boon.abilities.iter().map(|&id| Purpose::of_usage(view, &rules[id].usage, power, None));
     let triggers = boon.triggers.iter().map(|trigger| match trigger.on {
-        Occasion::Hit | Occasion::Struck | Occasion::Dodge => {
+        TriggerEvent::Hit | TriggerEvent::Struck | TriggerEvent::Dodge => {
             Purpose::on_victim(view, &trigger.effects, piety, view.props())
         }
         _ => Purpose::on_self(view, &trigger.effects, piety),

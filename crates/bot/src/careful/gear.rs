@@ -1,6 +1,6 @@
 //! Judges weapons and armour by how they would fare against the monsters of the day.
 
-use tickdelve_rules::schema::{Effect, Occasion};
+use tickdelve_rules::schema::{Effect, TriggerEvent};
 use tickdelve_rules::{Prop, Props, prop};
 use tickdelve_sim::{Command, Held, KnownItem, Odds, Profile, Refusal, Strike, View};
 
@@ -135,7 +135,7 @@ impl Yardstick {
         let hope = if item.is_tried() || stuck {
             1.0
         } else {
-            HOPE_IN_UNTRIED.powi(item.unknown() as i32)
+            HOPE_IN_UNTRIED.powi(item.unknown_affix_count() as i32)
         };
         let skill = |item: &KnownItem<'_>| item.entry()?.weapon.as_ref()?.skill;
         let retrains = skill(item).is_some()
@@ -151,7 +151,7 @@ impl Yardstick {
     fn rate(&self, view: View<'_>, profile: &Profile<'_>) -> f32 {
         let (rules, Some(strike)) = (view.rules(), profile.strike) else { return 0.0 };
         let odds = Odds::new(rules, &strike, &self.props);
-        let on_hit = profile.triggers.iter().filter(|(trigger, _)| trigger.on == Occasion::Hit);
+        let on_hit = profile.triggers.iter().filter(|(trigger, _)| trigger.on == TriggerEvent::Hit);
         let extra = on_hit
             .map(|(trigger, power)| (&trigger.effects[..], i32::from(trigger.chance), *power));
         let extra = extra.chain([(strike.effects, 100, view.level().into())]);

@@ -4,7 +4,7 @@
 use tickdelve_rules::schema::{Effect, Tone};
 use tickdelve_rules::{Vars, prop};
 use tickdelve_sim::{Command, Held, KnownItem, View};
-use tickdelve_worldgen::Feeling;
+use tickdelve_worldgen::ItemFeeling;
 
 use super::means::{self, DEAR};
 use super::{blueprints, chores};
@@ -51,7 +51,11 @@ impl Reservoir {
 pub(super) fn likely_yield(view: View<'_>, item: &KnownItem<'_>) -> Option<i32> {
     let known = view.absorption(item)?;
     let absorbs = view.rules()[known.meter].absorbs.as_ref()?;
-    let affixes = if item.artifact().is_some() { item.unknown() } else { item.unknown().min(1) };
+    let affixes = if item.artifact().is_some() {
+        item.unknown_affix_count()
+    } else {
+        item.unknown_affix_count().min(1)
+    };
     let unknown_kind = absorbs.classes.get(item.class).filter(|_| known.points == 0);
     let hoped = affixes as i32 * i32::from(absorbs.magic)
         + unknown_kind.map_or(0, |draught| draught.each.into());
@@ -104,8 +108,9 @@ fn lent(view: View<'_>, item: &KnownItem<'_>) -> i32 {
     });
     let lendable = amounts.filter(|(prop, _)| !rules.tuning.character.never_melded.contains(prop));
     let known: i32 = lendable.map(|(prop, amount)| worth::of_prop(view, prop, amount)).sum();
-    let armour = worth::of_prop(view, prop::AC, item.plusses().armour);
-    (known + armour + HOPE_IN_UNKNOWN * item.unknown() as i32) / view.bulk(item).unwrap_or(1).max(1)
+    let armour = worth::of_prop(view, prop::AC, item.bonuses().armour);
+    (known + armour + HOPE_IN_UNKNOWN * item.unknown_affix_count() as i32)
+        / view.bulk(item).unwrap_or(1).max(1)
 }
 
 /// The melded items that would have to go for this one, the poorest first. `None` if it is not worth it.
@@ -136,7 +141,7 @@ pub(super) fn meld(view: View<'_>, held: Held<'_>) -> Option<Command> {
 
 /// Whether there is a companion to feed it to, which would gain by it.
 pub(super) fn is_fodder(view: View<'_>, item: &KnownItem<'_>) -> bool {
-    item.feeling().is_some_and(|feeling| feeling != Feeling::Average)
+    item.feeling().is_some_and(|feeling| feeling != ItemFeeling::Average)
         && view.faith().is_some()
         && means::having(view, DEAR, |effect| matches!(effect, Effect::Feed)).next().is_some()
 }

@@ -1,6 +1,6 @@
 //! Which potion, scroll, wand, missile, spell or ability suits the moment.
 
-use tickdelve_rules::schema::{Aim, Verb};
+use tickdelve_rules::schema::{Aim, UseVerb};
 use tickdelve_sim::{Command, Creature, Held, Odds, View};
 
 use super::means::{self, ANY_PRICE, CHEAP, Means, PLENTIFUL, best_for_self};
@@ -23,7 +23,7 @@ pub(super) fn gamble(view: View<'_>) -> Option<Command> {
         held.item.kind.is_none() && view.check(&Command::use_item(held.letter)).is_ok()
     });
     let promise = |held: &Held<'_>| {
-        (view.rules()[held.item.class].verb == Some(Verb::Quaff), held.item.count)
+        (view.rules()[held.item.class].verb == Some(UseVerb::Quaff), held.item.count)
     };
     unknown.max_by_key(promise).map(|held| Command::use_item(held.letter))
 }

@@ -2,7 +2,7 @@
 
 use tickdelve_rules::prop;
 use tickdelve_sim::{Command, Creature, View};
-use tickdelve_worldgen::{BitGrid, Dir, Pos, Way};
+use tickdelve_worldgen::{BitGrid, Dir, Pos, StairKind};
 
 use super::faith::mend_companion;
 use super::means::{ANY_PRICE, CHEAP, best_for_self};
@@ -169,19 +169,22 @@ impl Tactics {
     /// Takes the stairs, or runs for them from foes that cannot catch up.
     fn flee(&mut self, view: View<'_>, stakes: i32) -> Option<Command> {
         let stairs = view.stairs().iter().filter(|stair| match stair.way {
-            Way::Back => true,
-            Way::Up => self.flights < 3,
+            StairKind::Back => true,
+            StairKind::Up => self.flights < 3,
             // A floor that is skipped leaves it the weaker for the next.
-            Way::Down => self.flights < 3 && (stakes > DOOMED || view.hp() * 2 < view.max_hp()),
-            Way::Out | Way::Side | Way::Shaft => false,
+            StairKind::Down => {
+                self.flights < 3 && (stakes > DOOMED || view.hp() * 2 < view.max_hp())
+            }
+            StairKind::Out | StairKind::Side | StairKind::Shaft => false,
         });
         let hunters = view.foes().filter(|foe| foe.is_hunting());
         if let Some(stair) = stairs.clone().find(|stair| stair.pos == view.pos()) {
-            let followed = stair.way != Way::Back && hunters.clone().all(|foe| foe.distance() == 1);
+            let followed =
+                stair.way != StairKind::Back && hunters.clone().all(|foe| foe.distance() == 1);
             self.flights = self.flights.saturating_add(u8::from(!followed));
             return allowed(
                 view,
-                if stair.way == Way::Up { Command::Ascend } else { Command::Descend },
+                if stair.way == StairKind::Up { Command::Ascend } else { Command::Descend },
             )
             .filter(|_| !followed);
         }
@@ -278,7 +281,9 @@ fn urgency(view: View<'_>, foe: Creature<'_>) -> i32 {
 }
 
 fn step_to(view: View<'_>, to: Pos) -> Option<Command> {
-    view.creature_at(to).is_none().then(|| allowed(view, Command::step(view.pos().toward(to)?)))?
+    view.creature_at(to)
+        .is_none()
+        .then(|| allowed(view, Command::step(view.pos().direction_to(to)?)))?
 }
 
 /// Steps out from under an announced blow.
@@ -294,7 +299,7 @@ fn sidestep(view: View<'_>) -> Option<Command> {
         .filter(|pos| !doomed.contains(pos) && view.walkable().has(*pos));
     let steps = ways
         .filter(|&pos| view.terrain_at(pos).is_some_and(|terrain| !view.rules()[terrain].solid));
-    let gap = |pos: Pos| view.foes().map(|foe| foe.pos().straight(pos)).min();
+    let gap = |pos: Pos| view.foes().map(|foe| foe.pos().distance_squared(pos)).min();
     let risk = |step: &Command| view.forecast(step).map_or(i32::MAX, |forecast| forecast.worst);
     steps
         .filter_map(|pos| Some((step_to(view, pos)?, pos)))

@@ -1,7 +1,7 @@
 //! Checks a game's invariants as it goes. The dearer a check, the less often it is made.
 
 use tickdelve_sim::{PlayerId, World};
-use tickdelve_store::Run;
+use tickdelve_store::HostedRun;
 
 const COMMANDS_PER_REBUILD: u64 = 50;
 const COMMANDS_PER_RELOAD: u64 = 10_000;
@@ -26,8 +26,8 @@ impl Soak {
 }
 
 fn reload(world: &World, player: PlayerId) -> Result<(), String> {
-    let run = Run { world: world.clone(), player, started: 0, unranked: false };
-    let loaded = run.to_save().and_then(|save| Run::from_save(save, world.rules().clone()));
+    let run = HostedRun { world: world.clone(), player, started: 0, unranked: false };
+    let loaded = run.to_save().and_then(|save| HostedRun::from_save(save, world.rules().clone()));
     match loaded.map_err(|flaw| format!("its save {flaw}"))?.world.hash() == world.hash() {
         true => Ok(()),
         false => Err("its save loads as another game".to_owned()),

@@ -69,7 +69,7 @@ impl Starts {
     /// With each god that would have the species. One that no god would have plays without.
     pub fn with_every_god(mut self, rules: &Rules) -> Self {
         for SpeciesStarts { build, gods, .. } in &mut self.0 {
-            let is_willing = |god: &Id<God>| rules.objection(*god, build.species).is_none();
+            let is_willing = |god: &Id<God>| rules.god_refusal(*god, build.species).is_none();
             *gods = rules.gods.ids().filter(is_willing).collect();
         }
         self

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 use tickdelve_rules::Rules;
-use tickdelve_rules::schema::{Mark, Vault};
+use tickdelve_rules::schema::{LegendEntry, Vault};
 use tickdelve_sim::{Outcome, View};
-use tickdelve_worldgen::{NewFloor, Place, Plan, generate};
+use tickdelve_worldgen::{DungeonPlan, GeneratedFloor, Place, generate};
 
 use super::deeds::{DeedCounter, Deeds};
 
@@ -70,7 +70,7 @@ impl Witness {
 
     pub(super) fn conclude(self, view: View<'_>) -> (TierTimes, Deeds, Notes) {
         let rules = view.rules();
-        let plan = Plan::new(rules, view.seed());
+        let plan = DungeonPlan::new(rules, view.seed());
         let floor = |place| generate(rules, &plan, place, 0);
         let stays = || self.stays.iter().filter(|stay| !stay.place.is_town(rules));
         let mut opening = Place::all(rules, rules.tuning.start.branch).take(FIND_FLOORS);
@@ -89,7 +89,7 @@ impl Witness {
     }
 }
 
-fn has_defining_find(rules: &Rules, floor: &NewFloor) -> bool {
+fn has_defining_find(rules: &Rules, floor: &GeneratedFloor) -> bool {
     let mut landmarks = floor.landmarks.iter().filter_map(|&pos| floor.map.at(pos));
     let mut items = floor.items.iter().map(|(_, item)| item);
     landmarks.any(|terrain| rules.gods.iter().any(|(_, god)| god.altar == terrain))
@@ -97,11 +97,11 @@ fn has_defining_find(rules: &Rules, floor: &NewFloor) -> bool {
 }
 
 /// A prize from further down, with a guard from further down.
-fn has_guarded_prize(rules: &Rules, floor: &NewFloor) -> bool {
+fn has_guarded_prize(rules: &Rules, floor: &GeneratedFloor) -> bool {
     let is_deeper = |extra: &Option<tickdelve_rules::Formula>| {
-        extra.as_ref().is_some_and(|extra| extra.span(&Default::default()).low > 0)
+        extra.as_ref().is_some_and(|extra| extra.range(&Default::default()).low > 0)
     };
-    let has = |vault: &Vault, test: &dyn Fn(&Mark) -> bool| {
+    let has = |vault: &Vault, test: &dyn Fn(&LegendEntry) -> bool| {
         vault.cells().filter_map(|cell| vault.mark(cell.2)).any(test)
     };
     let mut vaults = floor.vaults.iter().map(|&id| &rules[id]);

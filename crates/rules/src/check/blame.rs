@@ -3,7 +3,7 @@
 
 use super::At;
 use crate::pack::{Spot, overlap};
-use crate::{Entry, Id};
+use crate::{ContentKind, Id};
 
 /// Values that a check reads, besides the one that it is about.
 #[derive(Clone, Copy)]
@@ -25,7 +25,7 @@ pub(super) fn own(paths: &str) -> Cause<'_> {
     Cause { entry: Source::Own, paths }
 }
 
-pub(super) fn of<T: Entry>(id: Id<T>, paths: &str) -> Cause<'_> {
+pub(super) fn of<T: ContentKind>(id: Id<T>, paths: &str) -> Cause<'_> {
     Cause { entry: Source::Entry(T::KIND, id.index()), paths }
 }
 
@@ -33,7 +33,7 @@ pub(super) fn of_tuning(paths: &str) -> Cause<'_> {
     Cause { entry: Source::Entry("tuning", 0), paths }
 }
 
-pub(super) fn of_any<T: Entry>(paths: &str) -> Cause<'_> {
+pub(super) fn of_any<T: ContentKind>(paths: &str) -> Cause<'_> {
     Cause { entry: Source::Any(T::KIND), paths }
 }
 

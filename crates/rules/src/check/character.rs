@@ -153,7 +153,8 @@ fn blueprint(at: &At<'_>, blueprint: &Blueprint) {
     for (number, material) in blueprint.materials.iter().enumerate() {
         let path = format!("materials.{number}");
         let gear = material.artifact || material.group.is_some() || material.plus > 0;
-        let serves = |id| material.takes(id, &rules[id]) && (!gear || rules[id].slot.is_some());
+        let serves =
+            |id| material.accepts_kind(id, &rules[id]) && (!gear || rules[id].slot.is_some());
         let exists = if material.artifact {
             rules.artifacts.iter().any(|(_, artifact)| serves(artifact.base))
         } else {

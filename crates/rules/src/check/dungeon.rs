@@ -2,7 +2,9 @@
 
 use super::{At, Checker, WALKABLE, of, of_any, of_tuning, own, standable, usage};
 use crate::Depth;
-use crate::schema::{Branch, ItemKind, Layout, Reaction, Shape, Shop, Terrain, Vault, Zone};
+use crate::schema::{
+    Branch, ItemKind, Layout, LayoutShape, Shop, Terrain, TerrainReaction, Vault, Zone,
+};
 
 /// Creatures keep the terrain they can enter as the bits of one number.
 const MOST_TERRAINS: usize = 128;
@@ -42,7 +44,7 @@ fn terrain(at: &At<'_>, terrain: &Terrain) {
         tread.leaves.iter().for_each(|&left| standable(at, "tread.leaves", left));
     }
     for (number, reaction) in terrain.reacts.iter().enumerate() {
-        let (path, widest) = (format!("reacts.{number}"), Reaction::WIDEST_BURST);
+        let (path, widest) = (format!("reacts.{number}"), TerrainReaction::WIDEST_BURST);
         at.forbid(
             reaction.burst > widest || reaction.conducts > 8,
             &path,
@@ -163,14 +165,14 @@ fn layout(at: &At<'_>, layout: &Layout) {
         "`fill` must be terrain that cannot be walked on",
     );
     let (name, value, range) = match layout.shape {
-        Shape::Rooms { count, .. } => ("count", count, 2..=60),
-        Shape::Caves { open } => ("open", open, 45..=70),
-        Shape::Halls { least } => ("least", least, 3..=16),
-        Shape::Warren { chambers } => ("chambers", chambers, 3..=60),
-        Shape::Maze { rooms, .. } => ("rooms", rooms, 0..=30),
-        Shape::Islands { count } => ("count", count, 3..=60),
-        Shape::Streets { block } => ("block", block, 7..=20),
-        Shape::Woods { thickness } => ("thickness", thickness, 10..=50),
+        LayoutShape::Rooms { count, .. } => ("count", count, 2..=60),
+        LayoutShape::Caves { open } => ("open", open, 45..=70),
+        LayoutShape::Halls { least } => ("least", least, 3..=16),
+        LayoutShape::Warren { chambers } => ("chambers", chambers, 3..=60),
+        LayoutShape::Maze { rooms, .. } => ("rooms", rooms, 0..=30),
+        LayoutShape::Islands { count } => ("count", count, 3..=60),
+        LayoutShape::Streets { block } => ("block", block, 7..=20),
+        LayoutShape::Woods { thickness } => ("thickness", thickness, 10..=50),
     };
     at.forbid(
         !range.contains(&value),

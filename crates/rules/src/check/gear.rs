@@ -1,15 +1,17 @@
 //! Mistakes in affixes, and in the themes, titles and artifacts made of them.
 
 use super::{At, Cause, Checker, of, of_any, of_tuning, own};
-use crate::schema::{Ability, Affix, Artifact, Effect, ItemKind, Role, Tag, Theme, Title};
-use crate::{Depth, Fittings, Frequency, Id, Rules, Vars};
+use crate::schema::{
+    Ability, Affix, AffixRole, AffixTheme, AffixTitle, Artifact, Effect, ItemKind, Tag,
+};
+use crate::{AffixTable, Depth, Frequency, Id, Rules, Vars};
 
 pub(super) fn check(checker: &Checker<'_>) {
     let rules = checker.rules;
-    let found: Vec<(Frequency, Fittings)> = rules
+    let found: Vec<(Frequency, AffixTable)> = rules
         .items
         .iter()
-        .filter_map(|(_, kind)| Some((kind.found?, Fittings::new(rules, kind))))
+        .filter_map(|(_, kind)| Some((kind.found?, AffixTable::new(rules, kind))))
         .collect();
     checker.each(|at, entry| affix(at, entry, &found));
     checker.each(|at, entry| theme(at, entry, &found));
@@ -20,14 +22,14 @@ pub(super) fn check(checker: &Checker<'_>) {
 
 pub(super) fn tuning(at: &At<'_>) {
     let (rules, items) = (at.rules, &at.rules.tuning.items);
-    let roles: Vec<Role> = items.plain.iter().map(|&id| rules.role(id)).collect();
+    let roles: Vec<AffixRole> = items.plain.iter().map(|&id| rules.role(id)).collect();
     at.given(&roles_of(rules, items.plain.iter().copied())).forbid(
-        roles != Role::MUNDANE,
+        roles != AffixRole::MUNDANE,
         "items.plain",
         "`plain` must be a material, a make and a quality, in that order",
     );
     at.given(&roles_of(rules, [items.enchantment])).forbid(
-        rules.role(items.enchantment) != Role::Magic,
+        rules.role(items.enchantment) != AffixRole::Magic,
         "items.enchantment",
         "`enchantment` must be a magical affix",
     );
@@ -53,14 +55,14 @@ fn overlap(first: Frequency, second: Frequency) -> bool {
         && second.depths.0 <= first.depths.1
 }
 
-fn affix(at: &At<'_>, affix: &Affix, found: &[(Frequency, Fittings)]) {
+fn affix(at: &At<'_>, affix: &Affix, found: &[(Frequency, AffixTable)]) {
     let rules = at.rules;
     let Some(id) = rules.affixes.ids().nth(at.index) else { return };
     for (tag, occurrence) in affix.on.iter() {
         let path = format!("on.{}", rules.key(tag));
         occurrence.frequency().fault().into_iter().for_each(|fault| at.forbid(true, &path, fault));
         let most = |depth: Depth| {
-            occurrence.value.span(&Vars { depth: depth.0.into(), ..Vars::default() }).high
+            occurrence.value.range(&Vars { depth: depth.0.into(), ..Vars::default() }).high
         };
         at.forbid(
             most(occurrence.depths.0).max(most(occurrence.depths.1)) < 1,
@@ -70,7 +72,7 @@ fn affix(at: &At<'_>, affix: &Affix, found: &[(Frequency, Fittings)]) {
     }
     at.forbid(affix.one_of.len() > 100, "one-of", "`one-of` may list at most 100");
     at.given(&roles_of(rules, [id])).forbid(
-        affix.binds && rules.role(id) != Role::Curse,
+        affix.binds && rules.role(id) != AffixRole::Curse,
         "binds",
         "only a curse can bind, since only a curse can be broken",
     );
@@ -83,7 +85,7 @@ fn affix(at: &At<'_>, affix: &Affix, found: &[(Frequency, Fittings)]) {
         "it can never appear: it excludes all that it requires",
     );
 
-    let occurs = |(base, fittings): &(Frequency, Fittings)| {
+    let occurs = |(base, fittings): &(Frequency, AffixTable)| {
         let met = affix.requires.is_empty()
             || affix.requires.iter().any(|&other| {
                 fittings.plain.contains(&other) || fittings.occurrence(rules, other).is_some()
@@ -121,7 +123,7 @@ fn is_given_outright(rules: &Rules, id: Id<Affix>) -> bool {
             .any(|(_, artifact)| artifact.affixes.get(id).or(artifact.lesser.get(id)).is_some())
 }
 
-fn theme(at: &At<'_>, theme: &Theme, found: &[(Frequency, Fittings)]) {
+fn theme(at: &At<'_>, theme: &AffixTheme, found: &[(Frequency, AffixTable)]) {
     let rules = at.rules;
     for (tag, frequency) in theme.on.iter() {
         let path = format!("on.{}", rules.key(tag));
@@ -155,7 +157,7 @@ fn theme(at: &At<'_>, theme: &Theme, found: &[(Frequency, Fittings)]) {
     );
     clashes(at, "core", &theme.core);
 
-    let possible = |(base, fittings): &(Frequency, Fittings)| {
+    let possible = |(base, fittings): &(Frequency, AffixTable)| {
         let fits = |id: &Id<Affix>| fittings.occurrence(rules, *id).is_some();
         fittings
             .themes
@@ -176,7 +178,7 @@ fn theme(at: &At<'_>, theme: &Theme, found: &[(Frequency, Fittings)]) {
     }
 }
 
-fn title(at: &At<'_>, title: &Title) {
+fn title(at: &At<'_>, title: &AffixTitle) {
     at.given(&[own("of")]).forbid(
         !(2..=title.of.len()).contains(&title.any.into()),
         "any",
@@ -201,7 +203,7 @@ fn artifact(at: &At<'_>, artifact: &Artifact) {
     let all: Vec<Id<Affix>> =
         artifact.affixes.iter().chain(artifact.lesser.iter()).map(|(id, _)| id).collect();
     clashes(&at.given(&[own("lesser")]), "affixes", &all);
-    let mundane = artifact.lesser.iter().any(|(id, _)| rules.role(id) != Role::Magic);
+    let mundane = artifact.lesser.iter().any(|(id, _)| rules.role(id) != AffixRole::Magic);
     at.given(&roles_of(rules, artifact.lesser.iter().map(|(id, _)| id))).forbid(
         mundane,
         "lesser",

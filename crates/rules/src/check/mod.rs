@@ -10,7 +10,7 @@ mod vault;
 
 use crate::pack::{Catalogue, Report, Severity};
 use crate::schema::{Aim, Effect, ItemKind, Spell, Usage};
-use crate::{Entry, Frequency, Holds, Id, Rules};
+use crate::{ContentKind, Frequency, HasTable, Id, Rules};
 use blame::{Cause, of, of_any, of_tuning, own};
 
 /// What decides whether a terrain can be walked on.
@@ -27,7 +27,7 @@ pub(crate) fn check(rules: &Rules, catalogue: &Catalogue<'_>, report: &Report<'_
     gear::check(&checker);
     checker.each(|at, ability: &crate::schema::Ability| usage(at, "use", &ability.usage));
 
-    checker.each(|at, class: &crate::schema::Class| {
+    checker.each(|at, class: &crate::schema::ItemClass| {
         let items = at.rules.items.iter().filter(|(_, item)| item.class.index() == at.index);
         let members = Vec::from_iter(items.map(|(id, _)| of(id, "class extends")));
         let (kinds, looks) = (members.len(), class.appearances.len());
@@ -52,13 +52,13 @@ struct Checker<'a> {
 }
 
 impl Checker<'_> {
-    fn at<T: Entry>(&self, id: Id<T>) -> At<'_> {
+    fn at<T: ContentKind>(&self, id: Id<T>) -> At<'_> {
         At { rules: self.rules, checker: self, kind: T::KIND, index: id.index(), causes: &[] }
     }
 
-    fn each<T: Entry>(&self, check: impl Fn(&At<'_>, &T))
+    fn each<T: ContentKind>(&self, check: impl Fn(&At<'_>, &T))
     where
-        Rules: Holds<T>,
+        Rules: HasTable<T>,
     {
         for (id, entry) in self.rules.table().iter() {
             let at = self.at(id);

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{At, Checker, of, own};
 use crate::schema::{Effect, MonsterKind};
-use crate::{Entry, Id, Prop, Rules, describe, prop};
+use crate::{ContentKind, Id, Prop, Rules, describe, prop};
 
 /// Below this a monster could act without end, since a move may cost one energy less.
 const CHEAPEST_ACTION: u16 = 20;

@@ -1,23 +1,23 @@
 //! The articles on affixes, themes and artifacts.
 
-use super::numbers::{Draft, Example, Number, Reader, range};
+use super::numbers::{Draft, Example, Number, Viewer, range};
 use super::{Article, Teller, labelled, names, paragraph, when, whereabouts};
 use crate::grammar::{capitalised, indefinite, list};
-use crate::schema::{Affix, Artifact, ItemKind, Occurrence, Theme, Wear};
+use crate::schema::{Affix, AffixOccurrence, AffixTheme, Artifact, GearDamage, ItemKind};
 use crate::{Depth, Formula, Frequency, Id, Rules, Vars};
 
 /// What one affix does on one kind of item, as in `damage +2, fire resistance +1`.
-pub fn affix_on(
+pub fn affix_on_item(
     rules: &Rules,
     id: Id<Affix>,
     kind: Id<ItemKind>,
     value: i16,
     pick: u8,
-    reader: Option<&Reader>,
+    reader: Option<&Viewer>,
 ) -> String {
     let draft = Draft::new(rules, reader);
     let teller = Teller { power: Number::known("its potency", value.into()), ..draft.teller() };
-    let mut phrases = teller.plusses(&rules[id], Some(&rules[kind]));
+    let mut phrases = teller.bonuses(&rules[id], Some(&rules[kind]));
     phrases
         .extend(rules[id].grants(pick).map(|grants| teller.grants(grants)).filter(|_| value > 0));
     phrases.retain(|phrase| !phrase.is_empty());
@@ -28,9 +28,9 @@ pub fn affix_on(
 
 pub fn affix(rules: &Rules, id: Id<Affix>) -> Article {
     let (affix, draft) = (&rules[id], Draft::new(rules, None));
-    let potencies = |occurrence: &Occurrence| {
+    let potencies = |occurrence: &AffixOccurrence| {
         let at = |depth: Depth| {
-            occurrence.value.span(&Vars { depth: depth.0.into(), ..Vars::default() })
+            occurrence.value.range(&Vars { depth: depth.0.into(), ..Vars::default() })
         };
         [at(occurrence.depths.0), at(occurrence.depths.1)]
     };
@@ -46,7 +46,7 @@ pub fn affix(rules: &Rules, id: Id<Affix>) -> Article {
         "It is mundane, and known on sight"
     };
     article.section([format!("Group: {}. {known}.", rules[affix.group].name)]);
-    article.section([labelled("On the item itself", teller.plusses(affix, None).join(", "))]);
+    article.section([labelled("On the item itself", teller.bonuses(affix, None).join(", "))]);
     article.section(teller.traits(&affix.props, |_| true));
     article.section([labelled(
         "One of",
@@ -71,7 +71,7 @@ pub fn affix(rules: &Rules, id: Id<Affix>) -> Article {
     draft.finish(article)
 }
 
-pub fn theme(rules: &Rules, id: Id<Theme>) -> Article {
+pub fn theme(rules: &Rules, id: Id<AffixTheme>) -> Article {
     let theme = &rules[id];
     let mut article = Article::new(rules, id, &theme.description);
     let further: Vec<Id<Affix>> = theme.affixes.iter().map(|(id, _)| id).collect();
@@ -114,7 +114,7 @@ pub fn artifact(rules: &Rules, id: Id<Artifact>) -> Article {
         format!(
             "{}: {}",
             capitalised(&rules[affix].name),
-            affix_on(rules, affix, artifact.base, value, 0, None)
+            affix_on_item(rules, affix, artifact.base, value, 0, None)
         )
     }));
     let lesser = artifact
@@ -135,7 +135,7 @@ fn on_tag(tag: &str, found: Frequency) -> String {
 
 impl Teller<'_> {
     /// Those that count on `kind`, or without one all of them.
-    fn plusses(self, affix: &Affix, kind: Option<&ItemKind>) -> Vec<String> {
+    fn bonuses(self, affix: &Affix, kind: Option<&ItemKind>) -> Vec<String> {
         let (weapon, armour) = (
             kind.is_none_or(|kind| kind.weapon.is_some()),
             kind.is_none_or(|kind| kind.armour.is_some()),
@@ -164,7 +164,7 @@ impl Teller<'_> {
         let triggers =
             affix.triggers.iter().map(|trigger| self.trigger(trigger, self.you_or("the wearer")));
         let harms = affix.proof.iter().map(|wear| {
-            if *wear == Wear::Corrosion { "acid" } else { "disenchantment" }.to_owned()
+            if *wear == GearDamage::Corrosion { "acid" } else { "disenchantment" }.to_owned()
         });
         let others = [
             when(affix.binds, "It cannot be taken off until the curse is broken."),

@@ -1,13 +1,13 @@
 //! The article on a blueprint.
 
-use super::numbers::{Draft, Reader};
+use super::numbers::{Draft, Viewer};
 use super::{Article, labelled, names, sentence, status, when};
 use crate::grammar::{indefinite, list, plural};
-use crate::schema::{Blueprint, Effect, Material};
+use crate::schema::{Blueprint, Effect, ItemRequirement};
 use crate::{Id, Rules, Vars};
 
 /// `7 daggers with a brand`, `an artifact weapon of Long Blades`.
-pub fn material(rules: &Rules, material: &Material, count: u8) -> String {
+pub fn item_requirement(rules: &Rules, material: &ItemRequirement, count: u8) -> String {
     let base = match (material.item, material.skill) {
         (Some(item), _) => rules[item].name.clone(),
         (None, skill) => format!("weapon of {}", names(rules, skill.as_slice(), "")),
@@ -21,7 +21,7 @@ pub fn material(rules: &Rules, material: &Material, count: u8) -> String {
 }
 
 /// `beside lava`, or nothing for one that can be made anywhere.
-pub fn workplace(rules: &Rules, blueprint: &Blueprint) -> String {
+pub fn blueprint_location(rules: &Rules, blueprint: &Blueprint) -> String {
     let places = [("beside", &blueprint.beside), ("in", &blueprint.within)];
     list(
         places
@@ -32,10 +32,10 @@ pub fn workplace(rules: &Rules, blueprint: &Blueprint) -> String {
     )
 }
 
-pub fn blueprint(rules: &Rules, id: Id<Blueprint>, reader: Option<&Reader>) -> Article {
+pub fn blueprint(rules: &Rules, id: Id<Blueprint>, reader: Option<&Viewer>) -> Article {
     let blueprint = &rules[id];
     let mut article = Article::new(rules, id, &blueprint.description);
-    let materials = blueprint.materials.iter().map(|own| material(rules, own, own.count));
+    let materials = blueprint.materials.iter().map(|own| item_requirement(rules, own, own.count));
     let gold = (blueprint.gold > 0).then(|| format!("{} gold", blueprint.gold));
     let vars = Vars { level: 1, ..Vars::default() };
     let able = rules.species.iter().filter(|(_, species)| {
@@ -43,17 +43,17 @@ pub fn blueprint(rules: &Rules, id: Id<Blueprint>, reader: Option<&Reader>) -> A
     });
     article.section([
         labelled("Materials", list(materials.chain(gold), "and")),
-        labelled("Made only", workplace(rules, blueprint)),
+        labelled("Made only", blueprint_location(rules, blueprint)),
         labelled("For", list(able.map(|(_, species)| species.name.clone()), "or")),
         "Applying it uses up the blueprint and the materials, and cannot be undone.".to_owned(),
     ]);
-    article.section(rebuilding(rules, id, reader));
+    article.section(blueprint_effects(rules, id, reader));
     article
 }
 
 /// What applying it does, in paragraphs.
-pub fn rebuilding(rules: &Rules, id: Id<Blueprint>, reader: Option<&Reader>) -> Vec<String> {
-    let one_dose = reader.map(|own| Reader { vars: Vars { power: 1, ..own.vars }, ..own.clone() });
+pub fn blueprint_effects(rules: &Rules, id: Id<Blueprint>, reader: Option<&Viewer>) -> Vec<String> {
+    let one_dose = reader.map(|own| Viewer { vars: Vars { power: 1, ..own.vars }, ..own.clone() });
     let told = rules[id].effects.iter().flat_map(|effect| match effect {
         Effect::Status { id, .. } => status(rules, *id, one_dose.as_ref()).lines,
         _ => {

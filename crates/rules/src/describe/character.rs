@@ -1,6 +1,6 @@
 //! The articles on species, backgrounds and skills.
 
-use super::numbers::{Draft, Example, Number, Reader};
+use super::numbers::{Draft, Example, Number, Viewer};
 use super::{Article, Teller, labelled, names, sentence, when};
 use crate::grammar::{capitalised, list};
 use crate::schema::{Background, KitItem, Skill, Species};
@@ -8,7 +8,7 @@ use crate::{Formula, Id, Prop, Rules, prop};
 
 const STATS: [Prop; 3] = [prop::STR, prop::INT, prop::DEX];
 
-pub fn species(rules: &Rules, id: Id<Species>, reader: Option<&Reader>) -> Article {
+pub fn species(rules: &Rules, id: Id<Species>, reader: Option<&Viewer>) -> Article {
     let (species, draft) = (&rules[id], Draft::new(rules, reader));
     let teller = draft.teller();
     let mut article = Article::new(rules, id, &species.description);
@@ -70,7 +70,7 @@ pub fn species(rules: &Rules, id: Id<Species>, reader: Option<&Reader>) -> Artic
                 &rules
                     .gods
                     .ids()
-                    .filter(|&god| rules.objection(god, id).is_some())
+                    .filter(|&god| rules.god_refusal(god, id).is_some())
                     .collect::<Vec<_>>(),
                 "and",
             ),
@@ -127,7 +127,7 @@ pub fn background(rules: &Rules, id: Id<Background>) -> Article {
 }
 
 /// The reader's power is their level in the skill.
-pub fn skill(rules: &Rules, id: Id<Skill>, reader: Option<&Reader>) -> Article {
+pub fn skill(rules: &Rules, id: Id<Skill>, reader: Option<&Viewer>) -> Article {
     let skill = &rules[id];
     let mut article = Article::new(rules, id, &skill.description);
     // An untrained skill gives nothing, so it is shown by example.

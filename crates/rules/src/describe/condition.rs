@@ -2,15 +2,20 @@
 
 use super::effect::DOSES;
 use super::meter::siphon;
-use super::numbers::{Draft, Reader};
+use super::numbers::{Draft, Viewer};
 use super::{labelled, names, paragraph, sentence, when};
 use crate::grammar::{capitalised, with_full_stop};
-use crate::schema::{Status, Tier};
+use crate::schema::{MeterTier, Status};
 use crate::{Id, Prop, Props, Rules};
 
 /// One paragraph. The reader's power is the number of doses. Given the `bearer`, it leaves out
 /// what that one cancels.
-pub fn condition(rules: &Rules, id: Id<Status>, reader: &Reader, bearer: Option<&Props>) -> String {
+pub fn active_status(
+    rules: &Rules,
+    id: Id<Status>,
+    reader: &Viewer,
+    bearer: Option<&Props>,
+) -> String {
     let (status, draft) = (&rules[id], Draft::new(rules, Some(reader)));
     let teller = draft.teller_at(DOSES);
     let holds = |prop: Prop| !rules[prop].flag || bearer.is_none_or(|bearer| bearer.has(prop));
@@ -26,7 +31,7 @@ pub fn condition(rules: &Rules, id: Id<Status>, reader: &Reader, bearer: Option<
 }
 
 /// One paragraph, which is empty for a tier that does nothing.
-pub fn tier(rules: &Rules, tier: &Tier, reader: &Reader) -> String {
+pub fn tier(rules: &Rules, tier: &MeterTier, reader: &Viewer) -> String {
     let draft = Draft::new(rules, Some(reader));
     let teller = draft.teller();
     let grants = with_full_stop(&capitalised(&teller.grants(&tier.props)));

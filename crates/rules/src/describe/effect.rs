@@ -1,10 +1,10 @@
 //! Effects in words, and the articles on the abilities, statuses and clouds that carry them.
 
-use super::numbers::{Draft, Example, Reader, range};
+use super::numbers::{Draft, Example, Viewer, range};
 use super::{Article, Teller, has_any, labelled, names, sentence, when};
 use crate::grammar::{counted, indefinite, list};
-use crate::schema::{Ability, Cloud, Conditional, Effect, Status, Usage, Wear};
-use crate::{Formula, Id, Prop, Rules, Span};
+use crate::schema::{Ability, Cloud, Conditional, Effect, GearDamage, Status, Usage};
+use crate::{Formula, Id, Prop, Rules, ValueRange};
 
 pub(super) const TARGET: &str = "the target";
 pub(super) const ATTACKER: &str = "the attacker";
@@ -19,11 +19,11 @@ pub(crate) fn effects(rules: &Rules, effects: &[Effect]) -> String {
 }
 
 /// What it reaches, and what it does there.
-pub fn usage(rules: &Rules, usage: &Usage, reader: &Reader) -> String {
+pub fn usage(rules: &Rules, usage: &Usage, reader: &Viewer) -> String {
     Draft::new(rules, Some(reader)).teller_at(MAKERS_POWER).usage(usage)
 }
 
-pub fn ability(rules: &Rules, id: Id<Ability>, reader: Option<&Reader>) -> Article {
+pub fn ability(rules: &Rules, id: Id<Ability>, reader: Option<&Viewer>) -> Article {
     let draft = Draft::new(rules, reader);
     let teller =
         draft.teller_at(Example { name: "its user's power", pattern: "power {}", value: 10 });
@@ -37,7 +37,7 @@ pub fn ability(rules: &Rules, id: Id<Ability>, reader: Option<&Reader>) -> Artic
 }
 
 /// The reader's power is the number of doses.
-pub fn status(rules: &Rules, id: Id<Status>, reader: Option<&Reader>) -> Article {
+pub fn status(rules: &Rules, id: Id<Status>, reader: Option<&Viewer>) -> Article {
     let (status, draft) = (&rules[id], Draft::new(rules, reader));
     let mut teller = draft.teller_at(DOSES);
     if status.stacks <= 1 {
@@ -61,7 +61,7 @@ pub fn status(rules: &Rules, id: Id<Status>, reader: Option<&Reader>) -> Article
 }
 
 /// The reader's power is that of the cloud.
-pub fn cloud(rules: &Rules, id: Id<Cloud>, reader: Option<&Reader>) -> Article {
+pub fn cloud(rules: &Rules, id: Id<Cloud>, reader: Option<&Viewer>) -> Article {
     let (cloud, draft) = (&rules[id], Draft::new(rules, reader));
     let teller = draft.teller_at(MAKERS_POWER);
     let mut article = Article::new(rules, id, &cloud.description);
@@ -141,8 +141,8 @@ impl Teller<'_> {
     fn gain(self, amount: &Formula, what: &str, whom: &str) -> String {
         match self.span(amount) {
             span if span.low >= 0 => format!("gives {whom} {span} {what}"),
-            Span { low, high } if high <= 0 => {
-                format!("takes {} {what} from {whom}", range(Span { low: -high, high: -low }))
+            ValueRange { low, high } if high <= 0 => {
+                format!("takes {} {what} from {whom}", range(ValueRange { low: -high, high: -low }))
             }
             _ => format!("changes {what} by {}", self.signed(amount)),
         }
@@ -274,8 +274,8 @@ impl Teller<'_> {
                 self.signed(amount),
                 up_to.unwrap_or(u8::MAX).min(rules.tuning.items.most_enchantment),
             ),
-            Effect::Wear(Wear::Corrosion) => format!("corrodes a piece of gear on {whom}"),
-            Effect::Wear(Wear::Disenchantment) => {
+            Effect::Wear(GearDamage::Corrosion) => format!("corrodes a piece of gear on {whom}"),
+            Effect::Wear(GearDamage::Disenchantment) => {
                 format!("drains magic from a piece of gear on {whom}")
             }
             Effect::Restore => "undoes all that acid has done to a chosen item".to_owned(),

@@ -1,13 +1,13 @@
 //! The article on a god.
 
-use super::numbers::{Draft, Number, Reader};
+use super::numbers::{Draft, Number, Viewer};
 use super::{Article, Teller, labelled, sentence, when};
 use crate::grammar::{capitalised, counted, list};
 use crate::schema::{Boon, Conduct, Effect, God};
 use crate::{Id, Rules, Vars};
 
 /// Each boon is given as it is on arrival. The reader's power is what they add to its abilities.
-pub fn god(rules: &Rules, id: Id<God>, reader: Option<&Reader>) -> Article {
+pub fn god(rules: &Rules, id: Id<God>, reader: Option<&Viewer>) -> Article {
     let (god, draft) = (&rules[id], Draft::new(rules, reader));
     let mut article = Article::new(rules, id, &god.description);
     article.title = format!("{} {}", god.name, god.title);
@@ -38,7 +38,7 @@ pub fn god(rules: &Rules, id: Id<God>, reader: Option<&Reader>) -> Article {
         article.section([heading].into_iter().chain(boon_lines(teller, own, piety)));
     }
     let refused =
-        rules.species.iter().filter(|&(species, _)| rules.objection(id, species).is_some());
+        rules.species.iter().filter(|&(species, _)| rules.god_refusal(id, species).is_some());
     article.section([
         format!("Each boon is shown as it is when you gain it. The abilities grow with piety, level and {}.", rules[god.power_from].name),
         format!("If you leave: {}", wrath_text(draft.teller(), id)),
@@ -48,7 +48,7 @@ pub fn god(rules: &Rules, id: Id<God>, reader: Option<&Reader>) -> Article {
 }
 
 /// What befalls one who leaves, as a paragraph.
-pub fn wrath(rules: &Rules, id: Id<God>, reader: &Reader) -> String {
+pub fn wrath(rules: &Rules, id: Id<God>, reader: &Viewer) -> String {
     wrath_text(Draft::new(rules, Some(reader)).teller(), id)
 }
 
@@ -64,7 +64,7 @@ fn wrath_text(teller: Teller<'_>, id: Id<God>) -> String {
 }
 
 /// What one boon gives at this piety, in paragraphs. The reader's power is that of its abilities.
-pub fn boon(rules: &Rules, boon: &Boon, piety: u8, reader: &Reader) -> Vec<String> {
+pub fn boon(rules: &Rules, boon: &Boon, piety: u8, reader: &Viewer) -> Vec<String> {
     let draft = Draft::new(rules, Some(reader));
     let power = Number::known("its power", reader.vars.power);
     boon_lines(Teller { power, ..draft.teller() }, boon, piety)

@@ -1,7 +1,7 @@
 //! The article on a kind of item.
 
 use super::effect::TARGET;
-use super::numbers::{Draft, Example, Reader};
+use super::numbers::{Draft, Example, Viewer};
 use super::{Article, Teller, has_any, labelled, names, sentence, when, whereabouts};
 use crate::grammar::{capitalised, counted};
 use crate::schema::{Armour, ItemKind, Recharge, Slot, Weapon};
@@ -11,7 +11,7 @@ const DEVICE_POWER: Example =
     Example { name: "device power", pattern: "device power {}", value: 7 };
 
 /// The reader's power is their power with devices.
-pub fn item(rules: &Rules, id: Id<ItemKind>, reader: Option<&Reader>) -> Article {
+pub fn item(rules: &Rules, id: Id<ItemKind>, reader: Option<&Viewer>) -> Article {
     let kind = &rules[id];
     let class = &rules[kind.class];
     let draft = Draft::new(rules, reader);

@@ -1,13 +1,13 @@
 //! The article on a meter.
 
-use super::numbers::{Draft, Reader};
+use super::numbers::{Draft, Viewer};
 use super::{Article, Teller, labelled, names, sentence, when};
 use crate::formula::Var;
 use crate::grammar::{capitalised, counted, list};
-use crate::schema::{Absorption, Meter, Siphon};
+use crate::schema::{Absorption, ChargeSiphon, Meter};
 use crate::{Formula, Id, Rules};
 
-pub fn meter(rules: &Rules, id: Id<Meter>, reader: Option<&Reader>) -> Article {
+pub fn meter(rules: &Rules, id: Id<Meter>, reader: Option<&Viewer>) -> Article {
     let (meter, draft) = (&rules[id], Draft::new(rules, reader));
     let teller = draft.teller();
     let mut article = Article::new(rules, id, &meter.description);
@@ -49,7 +49,7 @@ pub fn meter(rules: &Rules, id: Id<Meter>, reader: Option<&Reader>) -> Article {
     draft.finish(article)
 }
 
-pub(super) fn siphon(teller: Teller<'_>, siphon: &Siphon) -> String {
+pub(super) fn siphon(teller: Teller<'_>, siphon: &ChargeSiphon) -> String {
     let charges = if siphon.charges.mentions(Var::Power) {
         "some of its charges".to_owned()
     } else {

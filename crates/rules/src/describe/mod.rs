@@ -1,6 +1,6 @@
 //! Descriptions derived from content, as plain text, so that they cannot drift from the rules.
 //!
-//! Given a [`Reader`], a description has that character's numbers. Without one it has examples.
+//! Given a [`Viewer`], a description has that character's numbers. Without one it has examples.
 
 mod affix;
 mod blueprint;
@@ -18,29 +18,29 @@ mod spell;
 mod terrain;
 mod usage;
 
-pub use affix::{affix, affix_on, artifact, theme};
-pub use blueprint::{blueprint, material, rebuilding, workplace};
+pub use affix::{affix, affix_on_item, artifact, theme};
+pub use blueprint::{blueprint, blueprint_effects, blueprint_location, item_requirement};
 pub use branch::branch;
 pub use character::{background, skill, species};
-pub use condition::{condition, tier};
+pub use condition::{active_status, tier};
 pub(crate) use effect::effects;
 pub use effect::{ability, cloud, status, usage};
 pub use god::{boon, god, wrath};
 pub use item::item;
 pub use meter::meter;
-pub use monster::{creature, monster};
-pub use numbers::Reader;
+pub use monster::{monster, monster_instance};
+pub use numbers::Viewer;
 pub use property::property;
 pub use spell::spell;
 pub use terrain::terrain;
 
 use crate::grammar::{capitalised, list, third_person};
 use crate::schema::{
-    Affix, Artifact, Background, Blueprint, God, ItemKind, MonsterKind, Occasion, Species, Spell,
-    Terrain, Theme,
+    Affix, AffixTheme, Artifact, Background, Blueprint, God, ItemKind, MonsterKind, Species, Spell,
+    Terrain, TriggerEvent,
 };
 use crate::search::{Query, item_keywords};
-use crate::{Entry, Frequency, Holds, Id, Prop, Rules, UnknownId};
+use crate::{ContentKind, Frequency, HasTable, Id, Prop, Rules, UnknownId};
 use numbers::{Draft, Health, Number};
 
 /// One page of the encyclopedia.
@@ -54,9 +54,9 @@ pub struct Article {
 }
 
 impl Article {
-    fn new<T: Entry>(rules: &Rules, id: Id<T>, description: &str) -> Self
+    fn new<T: ContentKind>(rules: &Rules, id: Id<T>, description: &str) -> Self
     where
-        Rules: Holds<T>,
+        Rules: HasTable<T>,
     {
         let title = capitalised(rules[id].name());
         let mut article =
@@ -113,14 +113,14 @@ struct Label<'a> {
 }
 
 fn select(rules: &Rules, wanted: &mut dyn FnMut(&Label<'_>) -> bool) -> Vec<Article> {
-    fn of_kind<'a, T: Entry + 'a>(
+    fn of_kind<'a, T: ContentKind + 'a>(
         rules: &'a Rules,
         wanted: &mut dyn FnMut(&Label<'_>) -> bool,
         words: impl Fn(Id<T>, &'a T) -> (Vec<String>, Vec<&'a str>),
-        write: impl Fn(&Rules, Id<T>, Option<&Reader>) -> Article,
+        write: impl Fn(&Rules, Id<T>, Option<&Viewer>) -> Article,
     ) -> Vec<Article>
     where
-        Rules: Holds<T>,
+        Rules: HasTable<T>,
     {
         let chosen = rules.table().iter().filter(|&(id, entry)| {
             let (aka, mut keywords) = words(id, entry);
@@ -164,7 +164,12 @@ fn select(rules: &Rules, wanted: &mut dyn FnMut(&Label<'_>) -> bool) -> Vec<Arti
             item,
         ),
         of_kind(rules, wanted, |_, entry: &Affix| aka(&entry.aka), |rules, id, _| affix(rules, id)),
-        of_kind(rules, wanted, |_, entry: &Theme| aka(&entry.aka), |rules, id, _| theme(rules, id)),
+        of_kind(
+            rules,
+            wanted,
+            |_, entry: &AffixTheme| aka(&entry.aka),
+            |rules, id, _| theme(rules, id),
+        ),
         of_kind(
             rules,
             wanted,
@@ -209,7 +214,7 @@ struct Teller<'a> {
     foes_health: Option<Health>,
     health: Option<Health>,
     /// What sets off the trigger in hand, which decides what `damage` means.
-    occasion: Option<Occasion>,
+    occasion: Option<TriggerEvent>,
     /// Within an ability that an effect uses. Abilities can use each other in a ring.
     nested: bool,
 }
@@ -229,9 +234,9 @@ fn paragraph(sentences: impl IntoIterator<Item = String>) -> String {
     sentences.into_iter().filter(|text| !text.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
-fn names<T: Entry>(rules: &Rules, ids: &[Id<T>], conjunction: &str) -> String
+fn names<T: ContentKind>(rules: &Rules, ids: &[Id<T>], conjunction: &str) -> String
 where
-    Rules: Holds<T>,
+    Rules: HasTable<T>,
 {
     list(ids.iter().map(|&id| rules[id].name().to_owned()), conjunction)
 }

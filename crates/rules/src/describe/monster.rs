@@ -1,17 +1,17 @@
 //! The article on a kind of monster.
 
 use super::effect::TARGET;
-use super::numbers::{Draft, Health, Number, Reader};
+use super::numbers::{Draft, Health, Number, Viewer};
 use super::{Article, Teller, labelled, names, when, whereabouts};
 use crate::grammar::{capitalised, list, third_person};
-use crate::schema::{Attack, Costs, MonsterKind};
+use crate::schema::{ActionCosts, Attack, MonsterKind};
 use crate::{Energy, FineAut, Id, Prop, Props, Rules, prop};
 
 /// Given as totals, and so left out of the traits.
 const TOTALS: [Prop; 5] = [prop::MAX_HP, prop::AC, prop::EV, prop::ACCURACY, prop::WILL];
 
-pub fn monster(rules: &Rules, id: Id<MonsterKind>, reader: Option<&Reader>) -> Article {
-    creature(rules, id, rules[id].level.into(), rules.monster_props(id), reader)
+pub fn monster(rules: &Rules, id: Id<MonsterKind>, reader: Option<&Viewer>) -> Article {
+    monster_instance(rules, id, rules[id].level.into(), rules.monster_props(id), reader)
 }
 
 /// The sorts of creature that it belongs to, for a search.
@@ -22,12 +22,12 @@ pub(super) fn keywords(rules: &Rules, id: Id<MonsterKind>) -> Vec<&str> {
 }
 
 /// One monster of a kind, with its own level and properties. The reader is its foe.
-pub fn creature(
+pub fn monster_instance(
     rules: &Rules,
     id: Id<MonsterKind>,
     level: i32,
     props: &Props,
-    reader: Option<&Reader>,
+    reader: Option<&Viewer>,
 ) -> Article {
     let (kind, draft) = (&rules[id], Draft::new(rules, reader));
     let (own_level, most) = (Number::known("its level", level), props.get(prop::MAX_HP));
@@ -77,7 +77,7 @@ fn pace(kind: &MonsterKind) -> String {
         return "Speed 0: it never acts.".to_owned();
     }
     let turns = |percent: u16| FineAut(u32::from(percent) * 100 / u32::from(kind.speed));
-    let Costs { step, swim, attack, ability } = kind.costs;
+    let ActionCosts { step, swim, attack, ability } = kind.costs;
     let costs =
         [("Moving", step), ("Swimming", swim), ("Attacking", attack), ("An ability", ability)];
     let unusual = costs

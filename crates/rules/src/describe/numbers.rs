@@ -6,8 +6,8 @@ use std::cell::RefCell;
 use super::{Article, Teller, when};
 use crate::formula::Var;
 use crate::grammar::{indefinite, list, plural};
-use crate::schema::{Meter, Occasion};
-use crate::{Formula, Id, Rules, Span, Vars};
+use crate::schema::{Meter, TriggerEvent};
+use crate::{Formula, Id, Rules, ValueRange, Vars};
 
 const EXAMPLE_LEVEL: Example = Example { name: "level", pattern: "level {}", value: 10 };
 const EXAMPLE_DEPTH: Example = Example { name: "depth", pattern: "depth {}", value: 20 };
@@ -20,7 +20,7 @@ const HIGHEST_THRESHOLD: i32 = 300;
 
 /// The character that a description is written for.
 #[derive(Clone, Debug, Default)]
-pub struct Reader {
+pub struct Viewer {
     /// Their level, depth and health, and the power of the thing described in their hands.
     pub vars: Vars,
     pub meters: Vec<Id<Meter>>,
@@ -66,12 +66,12 @@ pub(super) struct Health {
 /// One description as it is being written. It keeps track of the examples that were used.
 pub(super) struct Draft<'a> {
     pub(super) rules: &'a Rules,
-    pub(super) reader: Option<&'a Reader>,
+    pub(super) reader: Option<&'a Viewer>,
     examples: RefCell<Vec<Example>>,
 }
 
 impl<'a> Draft<'a> {
-    pub(super) fn new(rules: &'a Rules, reader: Option<&'a Reader>) -> Self {
+    pub(super) fn new(rules: &'a Rules, reader: Option<&'a Viewer>) -> Self {
         Self { rules, reader, examples: RefCell::default() }
     }
 
@@ -125,7 +125,7 @@ impl<'a> Draft<'a> {
 }
 
 /// `7`, `2-12`, `-3 to 3`.
-pub(super) fn range(span: Span) -> String {
+pub(super) fn range(span: ValueRange) -> String {
     if span.low < 0 && span.low != span.high {
         format!("{} to {}", span.low, span.high)
     } else {
@@ -151,7 +151,7 @@ impl Teller<'_> {
         [(Var::Level, self.level), (Var::Power, self.power), (Var::Depth, self.depth)]
     }
 
-    pub(super) fn span(self, formula: &Formula) -> Span {
+    pub(super) fn span(self, formula: &Formula) -> ValueRange {
         let mut examples = self.draft.examples.borrow_mut();
         for (var, number) in self.scales() {
             if let Some(example) = number.example
@@ -161,7 +161,7 @@ impl Teller<'_> {
                 examples.push(example);
             }
         }
-        formula.span(&self.vars())
+        formula.range(&self.vars())
     }
 
     pub(super) fn amount(self, formula: &Formula) -> String {
@@ -170,8 +170,8 @@ impl Teller<'_> {
 
     pub(super) fn signed(self, formula: &Formula) -> String {
         match self.span(formula) {
-            Span { low, high } if low == high => format!("{low:+}"),
-            Span { low, high } => format!("{low:+} to {high:+}"),
+            ValueRange { low, high } if low == high => format!("{low:+}"),
+            ValueRange { low, high } => format!("{low:+} to {high:+}"),
         }
     }
 
@@ -203,7 +203,7 @@ impl Teller<'_> {
 
     /// `50% of its remaining health`, for an amount that is a plain share of something not known.
     pub(super) fn share(self, formula: &Formula) -> Option<String> {
-        let is_damage = !matches!(self.occasion, Some(Occasion::Kill | Occasion::Favour));
+        let is_damage = !matches!(self.occasion, Some(TriggerEvent::Kill | TriggerEvent::Favour));
         let wholes = [
             (Var::Hp, self.health.is_none(), "its remaining health"),
             (Var::MaxHp, self.health.is_none(), "its maximum health"),
@@ -222,8 +222,12 @@ impl Teller<'_> {
     pub(super) fn circumstances(self, formula: &Formula) -> Vec<String> {
         let vars = self.vars();
         let (by_damage, if_more) = match self.occasion {
-            Some(Occasion::Kill) => (format!("a foe of level {}", vars.damage), "a stronger one"),
-            Some(Occasion::Favour) => (format!("a gain of {} piety", vars.damage), "a larger one"),
+            Some(TriggerEvent::Kill) => {
+                (format!("a foe of level {}", vars.damage), "a stronger one")
+            }
+            Some(TriggerEvent::Favour) => {
+                (format!("a gain of {} piety", vars.damage), "a larger one")
+            }
             _ => (format!("a hit of {} damage", vars.damage), "a harder one"),
         };
         let mut cases = vec![
@@ -254,9 +258,9 @@ impl Teller<'_> {
     pub(super) fn condition(self, test: &Formula) -> Vec<String> {
         let mut vars = self.vars();
         let mut terms = Vec::new();
-        let is_possible = |vars: Vars| test.span(&vars).high > 0;
+        let is_possible = |vars: Vars| test.range(&vars).high > 0;
         let is_rolled = (1..=HIGHEST_THRESHOLD).any(|power| {
-            let span = test.span(&Vars { power, hp: 1, ..vars });
+            let span = test.range(&Vars { power, hp: 1, ..vars });
             span.low != span.high
         });
         let changing = [(Var::Hp, "health"), (Var::Damage, "the damage"), (Var::Lead, "speed")];

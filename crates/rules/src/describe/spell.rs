@@ -1,12 +1,12 @@
 //! The article on a spell.
 
-use super::numbers::{Draft, Example, Reader};
+use super::numbers::{Draft, Example, Viewer};
 use super::{Article, labelled, names};
 use crate::grammar::list;
 use crate::schema::Spell;
 use crate::{Id, Rules};
 
-pub fn spell(rules: &Rules, id: Id<Spell>, reader: Option<&Reader>) -> Article {
+pub fn spell(rules: &Rules, id: Id<Spell>, reader: Option<&Viewer>) -> Article {
     let (spell, draft) = (&rules[id], Draft::new(rules, reader));
     // About what someone has who has just become able to cast it.
     let value = 2 + 3 * i32::from(spell.level);

@@ -1,13 +1,13 @@
 //! The article on a kind of terrain.
 
 use super::effect::aside;
-use super::numbers::{Draft, Number, Reader};
+use super::numbers::{Draft, Number, Viewer};
 use super::{Article, Teller, has_any, labelled, sentence, when};
 use crate::grammar::{capitalised, counted, indefinite, list};
-use crate::schema::{Reaction, Terrain, Tread};
+use crate::schema::{StepTrigger, Terrain, TerrainReaction};
 use crate::{Id, Rules};
 
-pub fn terrain(rules: &Rules, id: Id<Terrain>, reader: Option<&Reader>) -> Article {
+pub fn terrain(rules: &Rules, id: Id<Terrain>, reader: Option<&Viewer>) -> Article {
     let (terrain, draft) = (&rules[id], Draft::new(rules, reader));
     let teller = draft.teller();
     let passage = match (terrain.solid, terrain.opaque) {
@@ -48,7 +48,7 @@ pub fn terrain(rules: &Rules, id: Id<Terrain>, reader: Option<&Reader>) -> Artic
     draft.finish(article)
 }
 
-fn tread(teller: Teller<'_>, tread: &Tread) -> String {
+fn tread(teller: Teller<'_>, tread: &StepTrigger) -> String {
     let rules = teller.rules;
     let value = rules.tuning.combat.terrain_power.value(&teller.vars()).clamp(1, 255);
     let power = Number { value, ..teller.depth };
@@ -67,7 +67,7 @@ fn tread(teller: Teller<'_>, tread: &Tread) -> String {
     format!("Stepping on it {effects}{}.{lure}", aside(terms))
 }
 
-fn reaction(rules: &Rules, reaction: &Reaction) -> String {
+fn reaction(rules: &Rules, reaction: &TerrainReaction) -> String {
     let outcomes = [
         when(reaction.conducts > 0, format!("runs on for {}", counted(reaction.conducts, "cell"))),
         reaction

@@ -3,12 +3,12 @@
 use super::effect::{ATTACKER, TARGET, aside};
 use super::{Teller, has_any, names, paragraph, sentence, when};
 use crate::grammar::{counted, list, third_person};
-use crate::schema::{Ability, Aim, Cost, Occasion, Trigger, Usage, sight};
+use crate::schema::{Ability, AbilityCost, Aim, Trigger, TriggerEvent, Usage, sight};
 use crate::{Formula, Id};
 
 impl Teller<'_> {
     /// `2 mana and 3 piety`, or nothing for what is free.
-    fn cost(self, cost: Cost) -> String {
+    fn cost(self, cost: AbilityCost) -> String {
         let (rules, reader) = (self.rules, self.draft.reader);
         let health = match self.own_health {
             Some(health) => format!("{} health", (health.most * i32::from(cost.health) + 99) / 100),
@@ -115,16 +115,16 @@ impl Teller<'_> {
             return text.clone();
         }
         let (occasion, whom) = match trigger.on {
-            Occasion::Hit => ("On landing a blow", TARGET),
-            Occasion::Struck => ("When struck in melee", ATTACKER),
-            Occasion::Dodge => ("On evading a blow", ATTACKER),
-            Occasion::Kill => ("On a kill", owner),
-            Occasion::Hurt => ("When hurt", owner),
-            Occasion::Death => ("On death", owner),
-            Occasion::Turn => ("Each turn", owner),
-            Occasion::Alert => ("On noticing an enemy", owner),
-            Occasion::Tier => ("On reaching another stage of hunger or its like", owner),
-            Occasion::Favour => ("On pleasing the god", owner),
+            TriggerEvent::Hit => ("On landing a blow", TARGET),
+            TriggerEvent::Struck => ("When struck in melee", ATTACKER),
+            TriggerEvent::Dodge => ("On evading a blow", ATTACKER),
+            TriggerEvent::Kill => ("On a kill", owner),
+            TriggerEvent::Hurt => ("When hurt", owner),
+            TriggerEvent::Death => ("On death", owner),
+            TriggerEvent::Turn => ("Each turn", owner),
+            TriggerEvent::Alert => ("On noticing an enemy", owner),
+            TriggerEvent::Tier => ("On reaching another stage of hunger or its like", owner),
+            TriggerEvent::Favour => ("On pleasing the god", owner),
         };
         let rules = self.rules;
         let terms = [

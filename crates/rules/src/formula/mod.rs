@@ -85,18 +85,18 @@ enum Term {
 
 /// The least and the most that something can come to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Span {
+pub struct ValueRange {
     pub low: i32,
     pub high: i32,
 }
 
-impl Span {
+impl ValueRange {
     pub fn middle(self) -> i32 {
         self.low.midpoint(self.high)
     }
 }
 
-impl fmt::Display for Span {
+impl fmt::Display for ValueRange {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.low == self.high {
             self.low.fmt(f)
@@ -138,9 +138,9 @@ impl Formula {
     }
 
     /// Bounds that hold every possible roll.
-    pub fn span(&self, vars: &Vars) -> Span {
+    pub fn range(&self, vars: &Vars) -> ValueRange {
         let (low, high) = self.0.bounds(vars);
-        Span { low: low as i32, high: high as i32 }
+        ValueRange { low: low as i32, high: high as i32 }
     }
 }
 

@@ -24,7 +24,7 @@ impl Formula {
 
     /// The percentage of `var` that it always comes to, if it is no more than that.
     pub(crate) fn percent_of(&self, var: Var, vars: &Vars) -> Option<i32> {
-        let at = |value| self.span(&vars.with(var, value));
+        let at = |value| self.range(&vars.with(var, value));
         let (none, one, two) = (at(0), at(12_000), at(24_000));
         let is_share = none == Default::default() && one.low == one.high && two.low == 2 * one.low;
         if is_share && one.low >= 120 { Some((one.low + 60) / 120) } else { None }

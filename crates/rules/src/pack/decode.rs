@@ -18,7 +18,7 @@ use super::{Catalogue, Report};
 use crate::id::REFERENCE;
 use crate::rules::KINDS;
 use crate::schema::Tuning;
-use crate::{Entry, REFERENCE_MARK, Table, suggest};
+use crate::{ContentKind, REFERENCE_MARK, Table, suggest};
 
 /// How often one faulty entry is read again in search of further mistakes.
 const MOST_REREADINGS: usize = 64;
@@ -50,7 +50,7 @@ impl<'a> Decoder<'a> {
         }
     }
 
-    pub(crate) fn table<T: Entry + DeserializeOwned>(&self) -> Option<Table<T>> {
+    pub(crate) fn table<T: ContentKind + DeserializeOwned>(&self) -> Option<Table<T>> {
         let entries = self.catalogue.entries(T::KIND);
         let decoded: Vec<Option<T>> =
             entries.iter().map(|entry| self.entry(T::KIND, entry)).collect();

@@ -21,7 +21,7 @@ pub(crate) use syntax::{Node, Spot};
 use crate::{Rules, check};
 
 /// The outcome of loading. There are rules only if no diagnostic is an error.
-pub struct Loaded {
+pub struct LoadResult {
     pub rules: Option<Rules>,
     pub diagnostics: Vec<Diagnostic>,
     /// The entries that the packs add, and those of the base game that they change, as `KIND.ID`.
@@ -29,7 +29,7 @@ pub struct Loaded {
     pub changed: Vec<String>,
 }
 
-impl Loaded {
+impl LoadResult {
     /// The rules, or every error as a compiler would print it.
     pub fn into_result(self) -> Result<Rules, String> {
         let errors = self.diagnostics.iter().filter(|found| found.severity == Severity::Error);
@@ -40,16 +40,16 @@ impl Loaded {
 }
 
 /// Loads the base game with `overlays` on top of it, in order.
-pub fn load(overlays: &[Pack]) -> Loaded {
+pub fn load(overlays: &[Pack]) -> LoadResult {
     load_with(overlays, true)
 }
 
 /// The base game alone. The tests check its sense, so that each launch need not.
-pub fn load_base() -> Loaded {
+pub fn load_base() -> LoadResult {
     load_with(&[], false)
 }
 
-fn load_with(overlays: &[Pack], checks_sense: bool) -> Loaded {
+fn load_with(overlays: &[Pack], checks_sense: bool) -> LoadResult {
     let base = Pack::base();
     let packs: Vec<&Pack> = std::iter::once(&base).chain(overlays).collect();
     let report = Report::new(&packs);
@@ -64,7 +64,7 @@ fn load_with(overlays: &[Pack], checks_sense: bool) -> Loaded {
         rules.collisions = collisions.cloned().collect();
     }
     let (added, changed) = catalogue.history.added_and_changed();
-    Loaded { rules, diagnostics, added, changed }
+    LoadResult { rules, diagnostics, added, changed }
 }
 
 fn build(catalogue: &Catalogue<'_>, report: &Report<'_>, checks_sense: bool) -> Option<Rules> {

@@ -11,7 +11,7 @@ use super::parsing::each_section;
 use super::syntax::{Field, Node, Spot, Value, folded};
 use super::{Pack, Report};
 use crate::rules::KINDS;
-use crate::{Entry, Property, property, suggest};
+use crate::{ContentKind, Property, property, suggest};
 
 pub(crate) const TUNING: &str = "tuning";
 /// Of the pack format. A file that names none is of the first.

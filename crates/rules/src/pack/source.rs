@@ -31,12 +31,12 @@ impl Pack {
     }
 
     /// The names of the packs that are built in.
-    pub fn variants() -> impl Iterator<Item = &'static str> {
+    pub fn built_in_names() -> impl Iterator<Item = &'static str> {
         tickdelve_content::VARIANTS.iter().map(|pack| pack.name)
     }
 
     /// The built-in pack of this name, in any letter case.
-    pub fn variant(name: &str) -> Option<Self> {
+    pub fn built_in(name: &str) -> Option<Self> {
         tickdelve_content::VARIANTS
             .iter()
             .find(|pack| pack.name.eq_ignore_ascii_case(name))
@@ -79,7 +79,7 @@ impl Pack {
     /// Reads every `.toml` file under `folder`, unless that is the bare name of a built-in pack.
     /// What goes wrong is reported when the pack is loaded.
     pub fn open(folder: &Path) -> Self {
-        if let Some(variant) = folder.to_str().and_then(Self::variant) {
+        if let Some(variant) = folder.to_str().and_then(Self::built_in) {
             return variant;
         }
         let root = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
@@ -90,7 +90,7 @@ impl Pack {
         }
         let mut files = reader.files;
         if let Err(cause) = outcome {
-            let near = crate::nearest(&folder.to_string_lossy(), Self::variants());
+            let near = crate::nearest(&folder.to_string_lossy(), Self::built_in_names());
             let hint = near
                 .first()
                 .map(|name| format!("; did you mean the built-in `{name}`?"))

@@ -20,7 +20,7 @@ pub struct Tag {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub enum Role {
+pub enum AffixRole {
     Material,
     Make,
     Quality,
@@ -28,7 +28,7 @@ pub enum Role {
     Curse,
 }
 
-impl Role {
+impl AffixRole {
     /// A piece of gear has exactly one affix of each of these, in this order.
     pub const MUNDANE: [Self; 3] = [Self::Material, Self::Make, Self::Quality];
 
@@ -43,9 +43,9 @@ impl Role {
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Group {
+pub struct AffixGroup {
     pub name: String,
-    pub role: Role,
+    pub role: AffixRole,
     /// The most affixes of this group that one item is generated with.
     pub most: Option<u8>,
 }
@@ -53,7 +53,7 @@ pub struct Group {
 /// The two ways in which gear comes to harm.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub enum Wear {
+pub enum GearDamage {
     /// Takes from mundane bonuses only.
     Corrosion,
     /// Takes from magical bonuses only.
@@ -69,13 +69,13 @@ pub struct Affix {
     pub description: String,
     #[serde(default)]
     pub aka: Vec<String>,
-    pub group: Id<Group>,
+    pub group: Id<AffixGroup>,
     /// What it puts in an item's name: a prefix if it is mundane, and else a suffix.
     /// A mundane one has its `name` for this by default.
     pub word: Option<String>,
     /// Where it occurs. Of an item's tags, the last that is listed here counts.
     #[serde(default)]
-    pub on: IdMap<Tag, Occurrence>,
+    pub on: IdMap<Tag, AffixOccurrence>,
 
     /// These three count on a weapon, for its own blows.
     #[serde(default)]
@@ -107,7 +107,7 @@ pub struct Affix {
     #[serde(default)]
     pub binds: bool,
     #[serde(default)]
-    pub proof: Vec<Wear>,
+    pub proof: Vec<GearDamage>,
     /// Its power rating beyond that of its plusses and properties.
     #[serde(default)]
     pub worth: Formula,
@@ -132,7 +132,7 @@ impl Affix {
 /// How common an affix is on one sort of gear, and how strong.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
-pub struct Occurrence {
+pub struct AffixOccurrence {
     #[serde(default = "crate::frequency::every_depth")]
     pub depths: (Depth, Depth),
     pub peak: Option<Depth>,
@@ -150,7 +150,7 @@ fn once() -> NonZeroU32 {
     NonZeroU32::MIN
 }
 
-impl Occurrence {
+impl AffixOccurrence {
     pub fn frequency(&self) -> Frequency {
         Frequency { depths: self.depths, peak: self.peak, weight: self.weight }
     }
@@ -159,7 +159,7 @@ impl Occurrence {
 /// A set of magical affixes that the generator steers toward, once an item holds part of it.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
-pub struct Theme {
+pub struct AffixTheme {
     pub name: String,
     #[serde(default)]
     pub description: String,
@@ -181,12 +181,12 @@ pub struct Theme {
     pub needs: u8,
     /// Added outside the budget, to an item that has earned it.
     #[serde(default)]
-    pub extras: Vec<Extra>,
+    pub extras: Vec<ThemeExtra>,
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
-pub struct Extra {
+pub struct ThemeExtra {
     #[serde(default = "once")]
     pub one_in: NonZeroU32,
     pub one_of: Vec<Id<Affix>>,
@@ -195,7 +195,7 @@ pub struct Extra {
 /// One word that stands in an item's name for several of its affixes.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
-pub struct Title {
+pub struct AffixTitle {
     /// The word itself.
     pub name: String,
     pub side: NameSide,

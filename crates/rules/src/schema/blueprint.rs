@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Effect, Group, ItemKind, Skill, Terrain, one};
+use super::{AffixGroup, Effect, ItemKind, Skill, Terrain, one};
 use crate::{Frequency, Id, Prop};
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -17,7 +17,7 @@ pub struct Blueprint {
     pub needs: Prop,
     /// How often a game holds it, and the depths at which it and its materials lie.
     pub found: Frequency,
-    pub materials: Vec<Material>,
+    pub materials: Vec<ItemRequirement>,
     #[serde(default)]
     pub gold: u16,
     /// If given, it is made only beside one of these, or in one of those.
@@ -31,7 +31,7 @@ pub struct Blueprint {
 /// Some items that are all of what it gives.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
-pub struct Material {
+pub struct ItemRequirement {
     #[serde(default = "one")]
     #[schemars(!default)]
     pub count: u8,
@@ -41,15 +41,15 @@ pub struct Material {
     #[serde(default)]
     pub artifact: bool,
     /// It has an affix of this group, which the finished work keeps.
-    pub group: Option<Id<Group>>,
+    pub group: Option<Id<AffixGroup>>,
     /// Its least enchantment.
     #[serde(default)]
     pub plus: u8,
 }
 
-impl Material {
+impl ItemRequirement {
     /// Whether an item of this kind could serve, with the right magic.
-    pub fn takes(&self, id: Id<ItemKind>, kind: &ItemKind) -> bool {
+    pub fn accepts_kind(&self, id: Id<ItemKind>, kind: &ItemKind) -> bool {
         self.item.is_none_or(|item| item == id)
             && self.skill.is_none_or(|skill| {
                 kind.weapon.as_ref().is_some_and(|weapon| weapon.skill == Some(skill))

@@ -25,7 +25,7 @@ pub struct Species {
     pub stealth_factor: u8,
     pub props: Grants,
     #[serde(default)]
-    pub growth: Vec<Growth>,
+    pub growth: Vec<StatGrowth>,
     #[serde(default)]
     pub aptitudes: IdMap<Skill, Aptitude>,
     /// The body plan. A slot listed twice holds two items.
@@ -69,7 +69,7 @@ impl Species {
 /// Every so many levels, one of `props` rises by one.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Growth {
+pub struct StatGrowth {
     pub every: std::num::NonZeroU8,
     pub props: Vec<Prop>,
 }
@@ -126,7 +126,7 @@ pub struct Background {
     pub kit: Vec<KitItem>,
     /// From each of these lists, one bundle that the species can use is added at random.
     #[serde(default)]
-    pub draws: Vec<Vec<Bundle>>,
+    pub draws: Vec<Vec<StartingBundle>>,
     pub god: Option<Id<God>>,
     pub piety: Option<u8>,
     /// The species that it suits.
@@ -136,7 +136,7 @@ pub struct Background {
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Bundle {
+pub struct StartingBundle {
     #[serde(default)]
     pub skills: IdMap<Skill, u8>,
     #[serde(default)]

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Ability, Blueprint, Class, Effect, ItemKind, Tag, Trigger, one};
+use super::{Ability, Blueprint, Effect, ItemClass, ItemKind, Tag, Trigger, one};
 use crate::{Colour, Formula, Grants, Id, Prop, Rules};
 
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -22,7 +22,7 @@ pub struct Harm {
     pub never_fatal: bool,
     /// A hard hit of it may destroy a carried item of these classes.
     #[serde(default)]
-    pub spoils: Vec<Id<Class>>,
+    pub spoils: Vec<Id<ItemClass>>,
 }
 
 /// Whether something is welcome.
@@ -78,7 +78,7 @@ pub struct Status {
 
 impl Status {
     /// Whether the two share a tag of which a creature has only one status.
-    pub fn displaces(&self, rules: &Rules, other: &Self) -> bool {
+    pub fn replaces(&self, rules: &Rules, other: &Self) -> bool {
         self.tags.iter().any(|tag| rules[*tag].exclusive && other.tags.contains(tag))
     }
 }
@@ -101,13 +101,13 @@ pub struct Aura {
     /// What those within it have, for as long as they are.
     pub status: Id<Status>,
     #[serde(default)]
-    pub affects: Affects,
+    pub affects: AuraTargets,
     pub colour: Colour,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub enum Affects {
+pub enum AuraTargets {
     #[default]
     Everyone,
     Foes,

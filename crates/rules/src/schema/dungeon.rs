@@ -3,7 +3,9 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Class, Effect, ItemKind, Material, MonsterKind, Terrain, Vault, hundred, one};
+use super::{
+    Effect, ItemClass, ItemKind, ItemRequirement, MonsterKind, Terrain, Vault, hundred, one,
+};
 use crate::{Colour, Depth, Formula, Id, IdMap};
 
 /// A run of floors joined by stairs.
@@ -21,10 +23,10 @@ pub struct Branch {
     pub stairs: u8,
     pub stairs_down: Id<Terrain>,
     pub stairs_up: Id<Terrain>,
-    pub finale: Option<Finale>,
+    pub finale: Option<BranchFinale>,
     /// Makes it a side branch, which is entered from the first.
     pub entrance: Option<Entrance>,
-    pub seal: Option<Seal>,
+    pub seal: Option<DepthSeal>,
     /// The way out, on its last floor. Leaving by it with the prize of the first branch wins the game.
     pub exit: Option<Id<Terrain>>,
     /// No stairs lead up. Unless it has an `exit`, `stairs-up` lead from each floor back to its entrance.
@@ -52,7 +54,7 @@ impl Branch {
 /// The last floor of a branch, where a guardian holds a prize.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
-pub struct Finale {
+pub struct BranchFinale {
     pub guardian: Id<MonsterKind>,
     pub prize: Id<ItemKind>,
     /// The guardian waits on this vault's `guardian` mark.
@@ -73,15 +75,15 @@ pub struct Entrance {
     pub needs: Option<Id<ItemKind>>,
     /// Each game asks for one of these, which a character pays once.
     #[serde(default)]
-    pub tolls: Vec<Material>,
+    pub tolls: Vec<ItemRequirement>,
 }
 
 /// Floors from `depth` down are closed to whoever carries fewer than `count` kinds of item of `class`.
 #[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
-pub struct Seal {
+pub struct DepthSeal {
     pub depth: Depth,
-    pub class: Id<Class>,
+    pub class: Id<ItemClass>,
     pub count: u8,
 }
 
@@ -100,7 +102,7 @@ pub struct Zone {
     /// Each layout, and its weight.
     pub layouts: IdMap<Layout, u16>,
     #[serde(default)]
-    pub pools: Vec<Pool>,
+    pub pools: Vec<TerrainPool>,
     pub monsters: Formula,
     /// How many of them are drawn from its own natives, in percent.
     #[serde(default)]
@@ -128,7 +130,7 @@ pub struct Zone {
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
-pub struct Pool {
+pub struct TerrainPool {
     pub terrain: Id<Terrain>,
     /// Laid around it, and across it wherever it would cut the floor in two.
     pub shore: Option<Id<Terrain>>,
@@ -156,7 +158,7 @@ pub struct Layout {
     /// How many doorways get a door, in percent.
     #[serde(default)]
     pub doors: u8,
-    pub shape: Shape,
+    pub shape: LayoutShape,
     /// What lies between its open spaces, in place of the zone's wall.
     pub fill: Option<Id<Terrain>>,
 }
@@ -169,7 +171,7 @@ impl Layout {
 /// The ways of carving a floor.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case", rename_all_fields = "kebab-case")]
-pub enum Shape {
+pub enum LayoutShape {
     /// Separate rooms joined by corridors, with `loops` more corridors than they need.
     Rooms { count: u8, loops: u8 },
     /// Caverns worn from noise that is `open` percent open.

@@ -4,8 +4,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{
-    Ability, Affix, Branch, Class, Cloud, Harm, ItemKind, Meter, MonsterKind, Skill, Status, Tag,
-    Terrain, Wear, hundred,
+    Ability, Affix, Branch, Cloud, GearDamage, Harm, ItemClass, ItemKind, Meter, MonsterKind,
+    Skill, Status, Tag, Terrain, hundred,
 };
 use crate::{Formula, Grants, Id, IdMap, Prop, Props};
 
@@ -130,7 +130,7 @@ pub enum Effect {
     Identify,
     /// Enchants a chosen item of one of these classes, to `up_to` at most.
     Enchant {
-        classes: Vec<Id<Class>>,
+        classes: Vec<Id<ItemClass>>,
         amount: Formula,
         up_to: Option<u8>,
     },
@@ -144,7 +144,7 @@ pub enum Effect {
     /// Adds charges to a chosen item.
     Recharge,
     /// Harms one piece of the target's gear.
-    Wear(Wear),
+    Wear(GearDamage),
     /// Undoes all that acid has done to a chosen item.
     Restore,
     /// Gives a chosen item back this many steps of the magic that it has lost.
@@ -205,7 +205,7 @@ pub struct Conditional {
 
 impl Conditional {
     pub fn fits(&self, target: &Props) -> bool {
-        target.passes(&self.has, &self.lacks)
+        target.satisfies(&self.has, &self.lacks)
     }
 
     /// Whether the target's properties alone decide it.
@@ -230,7 +230,7 @@ pub struct Gift {
     #[serde(default)]
     pub items: Vec<Id<ItemKind>>,
     #[serde(default)]
-    pub classes: Vec<Id<Class>>,
+    pub classes: Vec<Id<ItemClass>>,
     /// It is as good as what is found this much deeper.
     #[serde(default)]
     pub deeper: Formula,

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Ability, Class, Effect, Skill, Status, Terrain, Trigger, hundred};
+use super::{Ability, Effect, ItemClass, Skill, Status, Terrain, Trigger, hundred};
 use crate::{Colour, Formula, Grants, Id, Prop};
 
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -26,7 +26,7 @@ pub struct God {
     /// The turns in which a point of piety fades. Without this, none does.
     pub decay: Option<std::num::NonZeroU16>,
     #[serde(default)]
-    pub refuses: Vec<Objection>,
+    pub refuses: Vec<GodRefusal>,
     #[serde(default)]
     pub likes: Vec<Conduct>,
     #[serde(default)]
@@ -39,7 +39,7 @@ pub struct God {
 /// A reason to turn away a species that has any of some properties.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Objection {
+pub struct GodRefusal {
     pub has: Vec<Prop>,
     pub says: String,
 }
@@ -50,7 +50,7 @@ pub struct Objection {
 pub struct Conduct {
     /// As it follows "likes": `the slaying of the swift`.
     pub text: String,
-    pub deed: Deed,
+    pub deed: ConductKind,
     #[serde(default = "hundred")]
     #[schemars(!default)]
     pub chance: u8,
@@ -61,7 +61,7 @@ pub struct Conduct {
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
-pub enum Deed {
+pub enum ConductKind {
     /// The death of a foe that has one of `has`, if given, and none of `lacks`.
     Kill {
         #[serde(default)]
@@ -72,7 +72,7 @@ pub enum Deed {
     /// Casting a spell of one of these schools or, if none is given, any spell.
     Cast(Vec<Id<Skill>>),
     /// Using an item of one of these classes.
-    Use(Vec<Id<Class>>),
+    Use(Vec<Id<ItemClass>>),
     /// Knowingly taking on one of these statuses.
     Seek(Vec<Id<Status>>),
     /// Seeing a hundred cells for the first time.

@@ -19,7 +19,7 @@ pub struct ItemKind {
     /// Everyday words that a search finds it by.
     #[serde(default)]
     pub keywords: Vec<String>,
-    pub class: Id<Class>,
+    pub class: Id<ItemClass>,
     pub colour: Option<Colour>,
     /// In tenths of a kilogram.
     #[serde(default)]
@@ -150,14 +150,14 @@ pub struct Armour {
 /// The command that uses items of a class.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub enum Verb {
+pub enum UseVerb {
     Quaff,
     Read,
     Evoke,
     Eat,
 }
 
-impl Verb {
+impl UseVerb {
     pub fn word(self) -> &'static str {
         match self {
             Self::Quaff => "quaff",
@@ -170,7 +170,7 @@ impl Verb {
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
-pub struct Class {
+pub struct ItemClass {
     pub name: String,
     /// Its heading in the pack.
     pub heading: String,
@@ -185,7 +185,7 @@ pub struct Class {
     /// Its share of a floor's loot.
     #[serde(default)]
     pub share: u16,
-    pub verb: Option<Verb>,
+    pub verb: Option<UseVerb>,
     /// Properties that prevent its use.
     #[serde(default)]
     pub blocked_by: Vec<Prop>,

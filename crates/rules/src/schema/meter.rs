@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Ability, Class, Effect, ItemKind, Tone, Trigger, hundred, one};
+use super::{Ability, Effect, ItemClass, ItemKind, Tone, Trigger, hundred, one};
 use crate::{Formula, Grants, Id, IdMap, Prop, Vars};
 
 /// A quantity whose named tiers grant properties.
@@ -41,7 +41,7 @@ pub struct Meter {
     pub drain_percent: Option<Prop>,
     pub absorbs: Option<Absorption>,
     /// From the lowest to the highest.
-    pub tiers: Vec<Tier>,
+    pub tiers: Vec<MeterTier>,
 }
 
 impl Meter {
@@ -83,14 +83,14 @@ impl Meter {
         self.tiers.iter().rposition(|tier| points >= self.scaled(tier.from, level)).unwrap_or(0)
     }
 
-    pub fn tier(&self, points: i32, level: u8) -> &Tier {
+    pub fn tier(&self, points: i32, level: u8) -> &MeterTier {
         &self.tiers[self.tier_index(points, level)]
     }
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
-pub struct Tier {
+pub struct MeterTier {
     pub id: String,
     /// As it follows "you are": `hungry`.
     pub name: String,
@@ -109,10 +109,10 @@ pub struct Tier {
     #[serde(default)]
     pub abilities: Vec<Id<Ability>>,
     #[serde(default)]
-    pub siphons: Vec<Siphon>,
+    pub siphons: Vec<ChargeSiphon>,
 }
 
-impl Tier {
+impl MeterTier {
     /// As it follows "you are".
     pub fn state(&self) -> &str {
         self.state.as_deref().unwrap_or(&self.name)
@@ -122,8 +122,8 @@ impl Tier {
 /// A meter's taking charges from an item as it is used, which then has no effect.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
-pub struct Siphon {
-    pub classes: Vec<Id<Class>>,
+pub struct ChargeSiphon {
+    pub classes: Vec<Id<ItemClass>>,
     #[serde(default = "hundred")]
     #[schemars(!default)]
     pub chance: u8,
@@ -150,7 +150,7 @@ pub struct Absorption {
     pub artifact_actions: u8,
     /// What items other than gear give.
     #[serde(default)]
-    pub classes: IdMap<Class, Draught>,
+    pub classes: IdMap<ItemClass, AbsorptionYield>,
     /// What befalls one who absorbs a cursed item.
     #[serde(default)]
     pub curse: Vec<Effect>,
@@ -167,7 +167,7 @@ pub struct Absorption {
 /// What one item of a class gives.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
-pub struct Draught {
+pub struct AbsorptionYield {
     #[serde(default)]
     pub each: u16,
     #[serde(default)]

@@ -19,25 +19,28 @@ mod usage;
 mod vault;
 
 pub use affix::{
-    Affix, Artifact, Extra, Group, NameSide, Occurrence, Role, Tag, Theme, Title, Wear,
+    Affix, AffixGroup, AffixOccurrence, AffixRole, AffixTheme, AffixTitle, Artifact, GearDamage,
+    NameSide, Tag, ThemeExtra,
 };
-pub use blueprint::{Blueprint, Material};
-pub use character::{Aptitude, Background, Bundle, Growth, KitItem, Skill, Species};
-pub use condition::{Affects, Aura, Cloud, ExtraAttack, Harm, Status, Tone};
-pub use dungeon::{Branch, Entrance, Finale, Layout, Pool, Seal, Shafts, Shape, Zone};
+pub use blueprint::{Blueprint, ItemRequirement};
+pub use character::{Aptitude, Background, KitItem, Skill, Species, StartingBundle, StatGrowth};
+pub use condition::{Aura, AuraTargets, Cloud, ExtraAttack, Harm, Status, Tone};
+pub use dungeon::{
+    Branch, BranchFinale, DepthSeal, Entrance, Layout, LayoutShape, Shafts, TerrainPool, Zone,
+};
 pub use effect::{Conditional, Effect, Gift, NamedEffect};
-pub use god::{Boon, Conduct, Deed, God, Objection};
-pub use item::{Armour, Class, ItemKind, Recharge, Slot, Verb, Weapon};
-pub use meter::{Absorption, Draught, Meter, Siphon, Tier};
-pub use monster::{Attack, BandMember, Costs, MonsterKind};
+pub use god::{Boon, Conduct, ConductKind, God, GodRefusal};
+pub use item::{Armour, ItemClass, ItemKind, Recharge, Slot, UseVerb, Weapon};
+pub use meter::{Absorption, AbsorptionYield, ChargeSiphon, Meter, MeterTier};
+pub use monster::{ActionCosts, Attack, BandMember, MonsterKind};
 pub use shop::Shop;
 pub use spell::Spell;
-pub use targets::{AffixCount, Targets};
-pub use terrain::{Reaction, Terrain, Tread};
+pub use targets::{AffixCount, BalanceTargets};
+pub use terrain::{StepTrigger, Terrain, TerrainReaction};
 pub use tuning::Tuning;
 pub(crate) use usage::sight;
-pub use usage::{Ability, Aim, Cost, Occasion, Trigger, Usage};
-pub use vault::{Mark, Vault};
+pub use usage::{Ability, AbilityCost, Aim, Trigger, TriggerEvent, Usage};
+pub use vault::{LegendEntry, Vault};
 
 fn hundred<T: From<u8>>() -> T {
     T::from(100)

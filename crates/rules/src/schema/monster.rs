@@ -26,7 +26,7 @@ pub struct MonsterKind {
     #[serde(default = "ordinary_speed")]
     pub speed: u8,
     #[serde(default)]
-    pub costs: Costs,
+    pub costs: ActionCosts,
     /// The experience it gives, in percent of what its level would.
     #[serde(default = "hundred")]
     #[schemars(!default)]
@@ -65,7 +65,7 @@ fn ordinary_speed() -> u8 {
 /// What each kind of action costs, in percent of an ordinary one.
 #[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub struct Costs {
+pub struct ActionCosts {
     #[serde(rename = "move")]
     pub step: u16,
     pub swim: u16,
@@ -73,7 +73,7 @@ pub struct Costs {
     pub ability: u16,
 }
 
-impl Default for Costs {
+impl Default for ActionCosts {
     fn default() -> Self {
         Self { step: 100, swim: 100, attack: 100, ability: 100 }
     }

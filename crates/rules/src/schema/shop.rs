@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Class, ItemKind, Terrain};
+use super::{ItemClass, ItemKind, Terrain};
 use crate::{Formula, Id, IdMap};
 
 /// It sells what it starts with, and buys nothing.
@@ -19,7 +19,7 @@ pub struct Shop {
     pub staples: IdMap<ItemKind, u8>,
     /// The rest of its stock is `count` items of these classes, each as found at `depth`.
     #[serde(default)]
-    pub classes: Vec<Id<Class>>,
+    pub classes: Vec<Id<ItemClass>>,
     #[serde(default)]
     pub count: Formula,
     #[serde(default = "Formula::one")]

@@ -7,7 +7,7 @@ use crate::Depth;
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
-pub struct Targets {
+pub struct BalanceTargets {
     /// At least `percent` of the gear has at most so many affixes.
     pub simple: AffixCount,
     /// At least `percent` of the gear has at least so many.

@@ -53,9 +53,9 @@ pub struct Terrain {
     /// Whoever is shoved onto it slides on.
     #[serde(default)]
     pub slick: bool,
-    pub tread: Option<Tread>,
+    pub tread: Option<StepTrigger>,
     #[serde(default)]
-    pub reacts: Vec<Reaction>,
+    pub reacts: Vec<TerrainReaction>,
 }
 
 impl Terrain {
@@ -69,15 +69,15 @@ impl Terrain {
     }
 
     /// What a creature with these properties could set off here.
-    pub fn tread_for(&self, props: &Props) -> Option<&Tread> {
+    pub fn step_trigger_for(&self, props: &Props) -> Option<&StepTrigger> {
         self.tread.as_ref().filter(|tread| !props.has_any(&tread.spares))
     }
 
-    pub fn reaction_to(&self, harm: Id<Harm>) -> Option<&Reaction> {
+    pub fn reaction_to(&self, harm: Id<Harm>) -> Option<&TerrainReaction> {
         self.reacts.iter().find(|reaction| reaction.to == harm)
     }
 
-    pub fn imperils(&self, props: &Props) -> bool {
+    pub fn endangers(&self, props: &Props) -> bool {
         !self.needs.is_empty() && !props.has_any(&self.needs)
     }
 
@@ -89,7 +89,7 @@ impl Terrain {
 /// What happens to a creature that steps, or is shoved, onto a terrain.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
-pub struct Tread {
+pub struct StepTrigger {
     /// What the creature does, as it follows "you": `trip a wire`.
     pub verb: Option<String>,
     #[serde(default = "hundred")]
@@ -115,7 +115,7 @@ pub struct Tread {
 /// What a terrain does when harm of one kind touches it.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
-pub struct Reaction {
+pub struct TerrainReaction {
     pub to: Id<Harm>,
     pub becomes: Option<Id<Terrain>>,
     /// It is laid on the cell for `turns`, and on all within `burst` of it.
@@ -129,6 +129,6 @@ pub struct Reaction {
     pub conducts: u8,
 }
 
-impl Reaction {
+impl TerrainReaction {
     pub const WIDEST_BURST: u8 = 2;
 }

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Affix, Background, Branch, ItemKind, Species, Targets};
+use super::{Affix, Background, BalanceTargets, Branch, ItemKind, Species};
 use crate::{Curve, Depth, Formula, Grants, Id, Prop};
 
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -20,7 +20,7 @@ pub struct Tuning {
     pub blueprints: Blueprints,
     pub shared: Shared,
     pub score: Score,
-    pub targets: Targets,
+    pub targets: BalanceTargets,
     #[serde(default)]
     pub search: Search,
 }
@@ -191,7 +191,7 @@ pub struct Religion {
     /// Properties that prevent prayer and a god's abilities.
     pub blocked_by: Vec<Prop>,
     /// Whom every god refuses.
-    pub refuses: Vec<super::Objection>,
+    pub refuses: Vec<super::GodRefusal>,
     /// Each god has one altar within these depths of the first branch.
     pub altars: (Depth, Depth),
 }

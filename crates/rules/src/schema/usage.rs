@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Class, Effect, Harm, hundred};
+use super::{Effect, Harm, ItemClass, hundred};
 use crate::{Colour, Formula, Id, Prop};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -103,16 +103,16 @@ pub struct Ability {
     pub blocked_by: Vec<Prop>,
     /// What it costs a character.
     #[serde(default)]
-    pub cost: Cost,
+    pub cost: AbilityCost,
     /// Using it is using an item of this class, to a god and to a meter.
-    pub counts_as: Option<Id<Class>>,
+    pub counts_as: Option<Id<ItemClass>>,
     #[serde(rename = "use")]
     pub usage: Usage,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub struct Cost {
+pub struct AbilityCost {
     pub mana: u8,
     /// In percent of maximum health. It is never paid with the last point.
     pub health: u8,
@@ -124,7 +124,7 @@ pub struct Cost {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub enum Occasion {
+pub enum TriggerEvent {
     /// The owner lands a blow. Effects go to the victim.
     Hit,
     /// The owner takes a blow from an adjacent attacker, who gets the effects.
@@ -147,7 +147,7 @@ pub enum Occasion {
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Trigger {
-    pub on: Occasion,
+    pub on: TriggerEvent,
     #[serde(default = "hundred")]
     #[schemars(!default)]
     pub chance: u8,

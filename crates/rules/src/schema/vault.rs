@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Class, ItemKind, MonsterKind, Shop, Terrain, Zone};
+use super::{ItemClass, ItemKind, MonsterKind, Shop, Terrain, Zone};
 use crate::{Formula, Frequency, Id, Rules};
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -19,7 +19,7 @@ pub struct Vault {
     /// newcomers arrive, in a drawing of a whole floor.
     pub rows: Vec<String>,
     #[serde(default)]
-    pub legend: Vec<Mark>,
+    pub legend: Vec<LegendEntry>,
 }
 
 impl Vault {
@@ -36,7 +36,7 @@ impl Vault {
     }
 
     /// Of two for one character the later counts, so that a vault can change what it inherits.
-    pub fn mark(&self, symbol: char) -> Option<&Mark> {
+    pub fn mark(&self, symbol: char) -> Option<&LegendEntry> {
         self.legend.iter().rfind(|mark| mark.mark == symbol)
     }
 
@@ -52,7 +52,7 @@ impl Vault {
 /// What one character of a drawing stands for. Without a terrain, a shop or an altar it is ground.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
-pub struct Mark {
+pub struct LegendEntry {
     pub mark: char,
     pub terrain: Option<Id<Terrain>>,
     pub shop: Option<Id<Shop>>,
@@ -74,7 +74,7 @@ pub struct Mark {
     /// Any item from this much further down, of one of `classes` if they are given.
     pub loot: Option<Formula>,
     #[serde(default)]
-    pub classes: Vec<Id<Class>>,
+    pub classes: Vec<Id<ItemClass>>,
     /// How often its monster and its item are there, in percent. `level` counts floors from 1.
     #[serde(default = "always")]
     pub chance: Formula,

@@ -51,7 +51,7 @@ fn no_two_affixes_or_themes_share_a_word() {
 #[test]
 fn every_bane_has_a_monster_to_work_on() {
     let rules = load(&[]).into_result().unwrap();
-    for victim in rules.edges().iter().filter_map(|&edge| rules[edge].bane) {
+    for victim in rules.banes_and_brands().iter().filter_map(|&edge| rules[edge].bane) {
         let born = rules.monsters.ids().any(|id| rules.monster_props(id).has(victim));
         let made = rules.statuses.iter().any(|(_, status)| status.props.get(victim).is_some());
         assert!(born || made, "{}", rules[victim].name);
@@ -71,8 +71,8 @@ fn best_in(rules: &Rules, slot: Id<Slot>, prop: Prop) -> i32 {
     let deepest = Vars { depth: Depth::DEEPEST.0.into(), ..Vars::default() };
     let generated = rules.items.ids().map(|kind| {
         let affixes = rules.affixes.ids().filter_map(|affix| {
-            let occurrence = rules.fittings(kind).occurrence(rules, affix)?;
-            Some(from(affix, occurrence.value.span(&deepest).high))
+            let occurrence = rules.affix_table(kind).occurrence(rules, affix)?;
+            Some(from(affix, occurrence.value.range(&deepest).high))
         });
         (kind, affixes.sum())
     });
@@ -144,7 +144,8 @@ fn a_monster_that_differs_only_in_numbers_is_warned_of_in_its_own_pack() {
 #[test]
 fn a_launch_gets_the_rules_that_are_checked_here() {
     let [quick, checked] = [tickdelve_rules::load_base(), tickdelve_rules::load(&[])];
-    let fingerprint = |loaded: tickdelve_rules::Loaded| loaded.into_result().unwrap().fingerprint();
+    let fingerprint =
+        |loaded: tickdelve_rules::LoadResult| loaded.into_result().unwrap().fingerprint();
     assert_eq!(fingerprint(quick), fingerprint(checked));
 }
 

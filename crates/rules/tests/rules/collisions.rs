@@ -76,8 +76,8 @@ fn a_change_is_no_collision() {
     ] {
         assert_eq!(warnings(&[pack]), [""; 0], "{pack}");
     }
-    for name in Pack::variants() {
-        let rules = load(&[Pack::variant(name).unwrap()]).into_result().unwrap();
+    for name in Pack::built_in_names() {
+        let rules = load(&[Pack::built_in(name).unwrap()]).into_result().unwrap();
         assert!(rules.collisions().is_empty(), "{name}");
     }
 }

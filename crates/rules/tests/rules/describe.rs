@@ -1,6 +1,6 @@
 //! Articles say what the data says.
 
-use tickdelve_rules::describe::{self, Reader, all, lookup};
+use tickdelve_rules::describe::{self, Viewer, all, lookup};
 use tickdelve_rules::schema::ItemKind;
 use tickdelve_rules::{Rules, Vars, prop};
 
@@ -53,7 +53,7 @@ fn a_reader_gets_their_own_numbers_and_anyone_else_a_named_example() {
         use.effects = [{ heal = "2d(power + 1) + max_hp/4" }]
     "#]);
     let bread = rules.find::<ItemKind>("bread").unwrap();
-    let reader = Reader { vars: Vars { level: 5, max_hp: 40, ..Vars::default() }, meters: vec![] };
+    let reader = Viewer { vars: Vars { level: 5, max_hp: 40, ..Vars::default() }, meters: vec![] };
     let own = describe::item(&rules, bread, Some(&reader)).lines.join("\n");
     assert!(own.contains("it heals you by 12-22.") && !own.contains("example"), "{own}");
     let general = text(&rules, "bread");
@@ -77,7 +77,7 @@ fn shares_and_conditions_are_put_into_words() {
 }
 
 /// Each description that has numbers, as this character would read it.
-fn as_read_by(rules: &Rules, reader: &Reader) -> Vec<describe::Article> {
+fn as_read_by(rules: &Rules, reader: &Viewer) -> Vec<describe::Article> {
     let reader = Some(reader);
     let mut articles = Vec::new();
     macro_rules! add {
@@ -104,7 +104,7 @@ fn no_description_shows_a_formula_or_a_word_of_the_engine() {
     for (level, power, max_hp) in [(1, 1, 12), (27, 30, 250)] {
         let vars = Vars { level, power, depth: level, hp: max_hp, max_hp, ..Vars::default() };
         let own =
-            as_read_by(&rules, &Reader { vars, meters: rules.meters.ids().take(1).collect() });
+            as_read_by(&rules, &Viewer { vars, meters: rules.meters.ids().take(1).collect() });
         for article in &own {
             assert!(!article.lines.join(" ").contains("They are examples"), "{article:?}");
         }

@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use tickdelve_rules::{Formula, Rng, Span, Vars};
+use tickdelve_rules::{Formula, Rng, ValueRange, Vars};
 
 const VARS: Vars = Vars { level: 7, power: 12, depth: 30, damage: 5, hp: 20, max_hp: 50, lead: 0 };
 
@@ -31,7 +31,7 @@ fn arithmetic_is_whole_and_follows_the_usual_precedence() {
 #[test]
 fn dice_bind_tightest_and_reach_both_ends_of_their_span() {
     let dice = formula("2*2d(power/4) + 1");
-    assert_eq!(dice.span(&VARS), Span { low: 5, high: 13 });
+    assert_eq!(dice.range(&VARS), ValueRange { low: 5, high: 13 });
     let mut rng = Rng::new(1);
     let rolls: std::collections::BTreeSet<i32> =
         (0..200).map(|_| dice.roll(&VARS, &mut rng)).collect();
@@ -77,7 +77,7 @@ proptest! {
         text in any_formula(), level in -30..30, power: i32, seed: u64,
     ) {
         let (formula, vars) = (formula(&text), Vars { level, power, ..VARS });
-        let Span { low, high } = formula.span(&vars);
+        let ValueRange { low, high } = formula.range(&vars);
         prop_assert!((low..=high).contains(&formula.roll(&vars, &mut Rng::new(seed))));
         prop_assert!((low..=high).contains(&formula.value(&vars)));
     }

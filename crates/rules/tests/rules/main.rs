@@ -18,7 +18,7 @@ mod time;
 use std::fs;
 
 use tempfile::TempDir;
-use tickdelve_rules::{Diagnostic, Loaded, Pack, Rules, Severity, load};
+use tickdelve_rules::{Diagnostic, LoadResult, Pack, Rules, Severity, load};
 
 /// The base under one pack for each of `texts`.
 #[track_caller]
@@ -30,7 +30,7 @@ fn rules_with(texts: &[&str]) -> Rules {
 /// The errors in a pack of one file. There are rules exactly when there are none.
 #[track_caller]
 fn errors_in(text: &str) -> Vec<Diagnostic> {
-    let Loaded { rules, mut diagnostics, .. } = load(&[Pack::from_text("pack.toml", text)]);
+    let LoadResult { rules, mut diagnostics, .. } = load(&[Pack::from_text("pack.toml", text)]);
     diagnostics.retain(|found| found.severity == Severity::Error);
     assert_eq!(rules.is_some(), diagnostics.is_empty(), "{text}");
     diagnostics

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, anyhow, ensure};
 use tickdelve_rules::Rules;
 use tickdelve_sim::{Command, World};
-use tickdelve_store::{Flaw, Recorder, Run};
+use tickdelve_store::{FileError, HostedRun, Recorder};
 use tickdelve_ui::{NewGame, Request, Said, Subject, Venue};
 
 use super::pause::Pause;
@@ -125,7 +125,7 @@ struct Room {
 }
 
 struct Game {
-    run: Run,
+    run: HostedRun,
     recorder: Recorder,
     last_words: LastWords,
     unsaved_since: Option<Instant>,
@@ -179,13 +179,13 @@ impl Room {
         }
     }
 
-    fn load(&self, rules: Arc<Rules>, game: Option<NewGame>) -> Result<Run> {
+    fn load(&self, rules: Arc<Rules>, game: Option<NewGame>) -> Result<HostedRun> {
         let (account, venue) = (self.account, self.venue);
         if let Some(stored) = self.keeper.ask(move |shelf| shelf.game(account, venue))? {
-            let run = contain("loading a run", || Run::resume(stored.contents, rules))
-                .unwrap_or_else(|| Err(Flaw::Damaged("it does not fit the rules".to_owned())))
+            let run = contain("loading a run", || HostedRun::resume(stored.contents, rules))
+                .unwrap_or_else(|| Err(FileError::Damaged("it does not fit the rules".to_owned())))
                 .map_err(Unloadable)?;
-            return Ok(Run { started: stored.started, unranked: stored.unranked, ..run });
+            return Ok(HostedRun { started: stored.started, unranked: stored.unranked, ..run });
         }
         let NewGame { mut build, mut seed } = game.context("you have no unfinished game there")?;
         let started = seconds_now();
@@ -205,7 +205,7 @@ impl Room {
         }
         build.options.secret_seed = !unranked;
         let (world, player) = World::solo(rules, seed.map_or_else(secret_seed, Ok)?, &build)?;
-        let run = Run { world, player, started, unranked };
+        let run = HostedRun { world, player, started, unranked };
         // A game begins only once it is on the disk, or a crash would give another daily try.
         let stored = Stored::of_run(&run)?;
         self.keeper.ask(move |shelf| shelf.keep_game(account, venue, &stored))?;
@@ -220,18 +220,18 @@ impl Room {
 
     fn hand_over(&self, game: &mut Game, state: RunState) {
         let recording = game.recorder.bytes(&game.run.world).to_vec();
-        game.recorder.forget_bytes();
+        game.recorder.clear_bytes();
         game.unsaved_since = None;
         let write = RunWrite { account: self.account, venue: self.venue, recording, state };
         self.keeper.write(Write::Run(Box::new(write)));
     }
 
-    fn play(&mut self, run: Run) -> Result<()> {
+    fn play(&mut self, run: HostedRun) -> Result<()> {
         let (account, venue) = (self.account, self.venue);
         let recorder = if self.keeper.ask(move |shelf| shelf.has_recording(account, venue))? {
-            Recorder::following_on(run.player)
+            Recorder::appending(run.player)
         } else {
-            Recorder::midway(&run.world, run.player)
+            Recorder::from_game_in_progress(&run.world, run.player)
         };
         let (last_words, unsaved_since, streak, ending, is_paused) = Default::default();
         let mut game = Game { run, recorder, last_words, unsaved_since, streak, ending, is_paused };
@@ -418,7 +418,7 @@ impl Room {
     /// If the game is over. That is shown only once it has reached the disk.
     fn file(&self, game: &mut Game) {
         let (account, venue) = (self.account, self.venue);
-        let Run { started, unranked, .. } = game.run;
+        let HostedRun { started, unranked, .. } = game.run;
         let misses_the_board = match venue {
             // With one try a day, nobody can fill its board with throwaway characters.
             Venue::Daily => day_of(started) != day_of(seconds_now()),

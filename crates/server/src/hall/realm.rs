@@ -6,7 +6,7 @@ use std::mem::take;
 use anyhow::{Result, anyhow};
 use tickdelve_rules::Rules;
 use tickdelve_sim::{Build, Command, Name, PlayerId, Refusal, Traveller, View, World};
-use tickdelve_store::Flaw;
+use tickdelve_store::FileError;
 use tickdelve_ui::Venue;
 use tickdelve_worldgen::Place;
 
@@ -126,7 +126,7 @@ impl Realm {
 
     pub(super) fn readmit(&mut self, account: AccountId, stored: Stored<Traveller>) -> Result<()> {
         let player = self.world.readmit(stored.contents);
-        let player = player.map_err(|cause| Unloadable(Flaw::Damaged(cause.to_owned())))?;
+        let player = player.map_err(|cause| Unloadable(FileError::Damaged(cause.to_owned())))?;
         self.seat(account, player, stored.started);
         Ok(())
     }

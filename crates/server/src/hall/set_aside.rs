@@ -3,20 +3,20 @@
 use std::fmt;
 
 use anyhow::Error;
-use tickdelve_store::Flaw;
+use tickdelve_store::FileError;
 use tickdelve_ui::Venue;
 
 use super::{AccountId, Hall};
 
 /// Why a stored game cannot be loaded. The game is left as it is.
 #[derive(Debug)]
-pub(super) struct Unloadable(pub(super) Flaw);
+pub(super) struct Unloadable(pub(super) FileError);
 
 impl fmt::Display for Unloadable {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "your game cannot be loaded, because it {}. It is kept as it is", self.0)?;
         match self.0 {
-            Flaw::MissingIds(_) => {
+            FileError::MissingIds(_) => {
                 f.write_str(", and goes on when the host puts that content back.")
             }
             _ => f.write_str("."),

@@ -5,7 +5,7 @@ use std::thread;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use tickdelve_rules::Rules;
-use tickdelve_store::Run;
+use tickdelve_store::HostedRun;
 use tickdelve_ui::Venue;
 
 use super::allowance::Deed;
@@ -30,8 +30,8 @@ impl Hall {
         self.transfer(account, reply, move |rules, keeper| {
             let stored = keeper.ask(move |shelf| shelf.game(account, Venue::Private))?;
             let stored = stored.context("you have no private run")?;
-            let run = Run::resume(stored.contents, rules).map_err(Unloadable)?;
-            let save = Run { unranked: true, ..run }.to_save()?;
+            let run = HostedRun::resume(stored.contents, rules).map_err(Unloadable)?;
+            let save = HostedRun { unranked: true, ..run }.to_save()?;
             // Last, so that a run which cannot be given out keeps its rank.
             keeper.ask(move |shelf| shelf.unrank(account))?;
             Ok(save)
@@ -40,10 +40,12 @@ impl Hall {
 
     pub(super) fn import(&mut self, account: AccountId, save: Vec<u8>, reply: Reply<()>) {
         self.transfer(account, reply, move |rules, keeper| {
-            let run = Run::from_save(save, rules).map_err(|flaw| anyhow!("that file {flaw}"))?;
+            let run =
+                HostedRun::from_save(save, rules).map_err(|flaw| anyhow!("that file {flaw}"))?;
             ensure!(!run.view().is_shared(), "that file is not of a solo game");
             ensure!(run.view().outcome().is_none(), "that game is over");
-            let stored = Stored::of_run(&Run { started: seconds_now(), unranked: true, ..run })?;
+            let stored =
+                Stored::of_run(&HostedRun { started: seconds_now(), unranked: true, ..run })?;
             keeper.ask(move |shelf| {
                 let is_ranked =
                     shelf.game(account, Venue::Private)?.is_some_and(|old| !old.unranked);

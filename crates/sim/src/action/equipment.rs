@@ -167,7 +167,7 @@ impl Stage<'_> {
                 Event::Unequipped { item }
             },
         );
-        self.learn(index, letter, |own| gear && own.is_obvious(rules, kind));
+        self.learn(index, letter, |own| gear && own.is_revealed_by_equipping(rules, kind));
         self.refresh(index);
     }
 }

@@ -1,7 +1,7 @@
 //! Decides what a command comes to, or why it cannot be done.
 
 use tickdelve_rules::schema::{Skill, Usage};
-use tickdelve_rules::{Entry, Holds, Id, Rules, prop};
+use tickdelve_rules::{ContentKind, HasTable, Id, Rules, prop};
 use tickdelve_worldgen::{Dir, Pos};
 
 use super::{Act, Intent};
@@ -196,9 +196,9 @@ impl View<'_> {
         chosen.map(|dir| self.pos() + dir).find(closable).map(Act::Close).ok_or(Refusal::NoDoor)
     }
 
-    fn find<T: Entry>(self, key: &Option<String>) -> Result<Option<Id<T>>, Refusal>
+    fn find<T: ContentKind>(self, key: &Option<String>) -> Result<Option<Id<T>>, Refusal>
     where
-        Rules: Holds<T>,
+        Rules: HasTable<T>,
     {
         Ok(key.as_deref().map(|key| self.rules.find(key)).transpose()?)
     }

@@ -1,9 +1,9 @@
 //! What it takes to pass from one floor to another: prizes, seals and tolls.
 
 use tickdelve_rules::grammar::counted;
-use tickdelve_rules::schema::{Branch, Class, ItemKind, Material};
+use tickdelve_rules::schema::{Branch, ItemClass, ItemKind, ItemRequirement};
 use tickdelve_rules::{Id, describe, prop};
-use tickdelve_worldgen::{Place, Stair, Way};
+use tickdelve_worldgen::{Place, Stair, StairKind};
 
 use super::Act;
 use crate::stage::Stage;
@@ -15,7 +15,7 @@ impl<'a> View<'a> {
     }
 
     /// How many items of a class the pack holds, a stack counting once.
-    pub fn count_of(self, class: Id<Class>) -> usize {
+    pub fn count_of(self, class: Id<ItemClass>) -> usize {
         self.character
             .pack
             .iter()
@@ -28,10 +28,10 @@ impl<'a> View<'a> {
     }
 
     /// What an entrance that has been seen still asks of this character.
-    pub fn toll(self, branch: Id<Branch>) -> Option<&'a Material> {
+    pub fn toll(self, branch: Id<Branch>) -> Option<&'a ItemRequirement> {
         let is_due =
             self.entrance(branch).is_some() && !self.character.tolls_paid.contains(&branch);
-        self.plan.gate(branch).filter(|_| is_due)?.toll(self.rules)
+        self.plan.branch_entrance(branch).filter(|_| is_due)?.toll(self.rules)
     }
 
     pub(crate) fn unless_sealed(self, place: Place) -> Result<(), Refusal> {
@@ -46,17 +46,21 @@ impl<'a> View<'a> {
 
     /// The shaft or the entrance underfoot.
     pub(super) fn enter(self, force: bool) -> Result<Act, Refusal> {
-        let stair =
-            self.stair_underfoot().filter(|stair| matches!(stair.way, Way::Side | Way::Shaft));
+        let stair = self
+            .stair_underfoot()
+            .filter(|stair| matches!(stair.way, StairKind::Side | StairKind::Shaft));
         let stair = stair.ok_or(Refusal::NoEntrance)?;
         let risk = match (stair.branch.and_then(|branch| self.toll(branch)), stair.way) {
             (Some(toll), _) => {
-                let asked = describe::material(self.rules, toll, toll.count);
+                let asked = describe::item_requirement(self.rules, toll, toll.count);
                 self.payment(toll).ok_or_else(|| Refusal::Toll(asked.clone()))?;
                 Risk::Toll(asked)
             }
-            (None, Way::Shaft) => Risk::Shaft(
-                self.place().under_shaft(self.rules).ok_or(Refusal::NoWayDown)?.depth(self.rules),
+            (None, StairKind::Shaft) => Risk::Shaft(
+                self.place()
+                    .shaft_destination(self.rules)
+                    .ok_or(Refusal::NoWayDown)?
+                    .depth(self.rules),
             ),
             (None, _) => return self.take_stair(stair),
         };
@@ -67,7 +71,9 @@ impl<'a> View<'a> {
     pub(crate) fn take_stair(self, stair: Stair) -> Result<Act, Refusal> {
         self.unless(&[prop::ROOTED]).and(self.is_open(stair))?;
         match stair.branch.and_then(|branch| self.toll(branch)) {
-            Some(toll) => Err(Refusal::Toll(describe::material(self.rules, toll, toll.count))),
+            Some(toll) => {
+                Err(Refusal::Toll(describe::item_requirement(self.rules, toll, toll.count)))
+            }
             None => Ok(Act::Stairs(stair)),
         }
     }
@@ -75,13 +81,13 @@ impl<'a> View<'a> {
     /// Leaving any toll aside.
     pub(crate) fn is_open(self, stair: Stair) -> Result<(), Refusal> {
         let needs = match stair.way {
-            Way::Down => {
+            StairKind::Down => {
                 return self
                     .place()
                     .below(self.rules)
                     .map_or(Ok(()), |below| self.unless_sealed(below));
             }
-            Way::Out => self.prize(),
+            StairKind::Out => self.prize(),
             _ => stair.branch.and_then(|branch| self.rules[branch].entrance.as_ref()?.needs),
         };
         match needs.filter(|&kind| !self.carries(kind)) {
@@ -91,14 +97,14 @@ impl<'a> View<'a> {
     }
 
     /// A letter for each item that would be given up, the least valuable first. Nothing in use is.
-    fn payment(self, toll: &Material) -> Option<Vec<char>> {
+    fn payment(self, toll: &ItemRequirement) -> Option<Vec<char>> {
         let spare = self
             .character
             .pack
             .iter()
             .filter(|own| own.slot.is_none() && self.knows(own.item.kind));
         let mut fitting: Vec<_> =
-            spare.filter(|own| own.item.serves_as(self.rules, toll)).collect();
+            spare.filter(|own| own.item.meets_requirement(self.rules, toll)).collect();
         fitting.sort_by_key(|own| own.item.as_known().price(self.rules));
         let letters = fitting
             .into_iter()

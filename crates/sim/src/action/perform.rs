@@ -1,7 +1,7 @@
 //! Carries out a player's action. Charging its time is the business of a clock.
 
 use tickdelve_rules::prop;
-use tickdelve_worldgen::{Dir, Pos, Stair, Way};
+use tickdelve_worldgen::{Dir, Pos, Stair, StairKind};
 
 use super::{Act, Intent};
 use crate::stage::Stage;
@@ -38,7 +38,7 @@ impl Stage<'_> {
             character.knowledge.awaiting_item = None;
         }
         let stair = if let Act::Stairs(stair) = act {
-            Some(stair).filter(|stair| stair.way != Way::Out)
+            Some(stair).filter(|stair| stair.way != StairKind::Out)
         } else {
             None
         };
@@ -72,7 +72,7 @@ impl Stage<'_> {
             }
             Act::Shoot { thrown: Some(letter), target } => self.throw(index, letter, target),
             Act::Shoot { thrown: None, target } => self.shoot(index, target),
-            Act::Stairs(stair) if stair.way == Way::Out => self.end_game(index, Outcome::Won),
+            Act::Stairs(stair) if stair.way == StairKind::Out => self.end_game(index, Outcome::Won),
             Act::Stairs(stair) => self.pay_toll(index, stair),
             Act::PickUp(pick) => self.pick_up(index, pick),
             Act::Drop { letter, count } => self.drop(index, letter, count),

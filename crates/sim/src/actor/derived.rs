@@ -1,6 +1,6 @@
 //! Sums an actor's properties from all their sources, and keeps the result.
 
-use tickdelve_rules::schema::Occasion;
+use tickdelve_rules::schema::TriggerEvent;
 use tickdelve_rules::{Grants, Prop, Props, Rules, Vars, prop};
 
 use super::{Actor, Body};
@@ -53,7 +53,7 @@ impl Actor {
         self.auras.iter().for_each(|&id| props.grant(&rules[id].props, &vars(1)));
         match self.character_mut() {
             Some(character) => character.outfit(rules, &mut props),
-            None => props.imply(rules, level),
+            None => props.add_implied(rules, level),
         }
         let max_mp =
             props.get(prop::MAX_MP) * (100 + props.get(prop::MP_PERCENT)).clamp(0, 1000) / 100;
@@ -71,7 +71,7 @@ impl Actor {
             rules.terrains.iter().filter(|&(id, terrain)| match (habitat, terrain.opens_to) {
                 ([_, ..], _) => habitat.contains(&id),
                 ([], Some(_)) => props.has(prop::OPENS_DOORS),
-                ([], None) => !terrain.solid && !terrain.imperils(&props),
+                ([], None) => !terrain.solid && !terrain.endangers(&props),
             });
         let regen = i64::from(regen.value(&Vars { max_hp, ..vars(0) }))
             * i64::from(100 + props.get(prop::REGEN))
@@ -84,7 +84,7 @@ impl Actor {
             apparent: self
                 .character()
                 .and_then(|character| without_secrets(rules, character, &props)),
-            has_edge: rules.edges().iter().any(|&edge| props.has(edge)),
+            has_edge: rules.banes_and_brands().iter().any(|&edge| props.has(edge)),
             emits: rules.auras().iter().any(|&aura| props.has(aura)),
             nature: self
                 .character()
@@ -99,7 +99,7 @@ impl Actor {
     }
 
     #[inline]
-    pub(crate) fn answers(&self, occasion: Occasion) -> bool {
+    pub(crate) fn answers(&self, occasion: TriggerEvent) -> bool {
         self.derived.occasions >> occasion as u16 & 1 == 1
     }
 
@@ -149,7 +149,7 @@ fn fold_in_gear(rules: &Rules, character: &Character, props: &mut Props) -> i32 
     let armour_training = props.get(prop::ARMOUR_TRAINING).max(0);
     for item in character.pack.equipped() {
         let Some(armour) = &rules[item.kind].armour else { continue };
-        let plusses = item.plusses(rules);
+        let plusses = item.bonuses(rules);
         props.add(prop::ENCUMBRANCE, (i32::from(armour.encumbrance) + plusses.encumbrance).max(0));
         props.add(
             prop::AC,

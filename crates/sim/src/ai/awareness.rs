@@ -1,6 +1,6 @@
 //! Noticing enemies, and waking.
 
-use tickdelve_rules::schema::Occasion;
+use tickdelve_rules::schema::TriggerEvent;
 use tickdelve_rules::{Aut, Vars, prop};
 use tickdelve_worldgen::Pos;
 
@@ -96,6 +96,6 @@ impl Stage<'_> {
         if shout > 0 {
             self.noise(pos, shout);
         }
-        self.trigger(index, Occasion::Alert, index, 0, None);
+        self.trigger(index, TriggerEvent::Alert, index, 0, None);
     }
 }

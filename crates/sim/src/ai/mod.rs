@@ -54,7 +54,7 @@ impl Stage<'_> {
         let kin = |&prop: &tickdelve_rules::Prop| {
             foe.has(prop) && rules[prop].befriends.is_some_and(|kin| actor.has(kin))
         };
-        rules.befriending().iter().any(kin)
+        rules.befriending_props().iter().any(kin)
             && !actor.is_unique(rules)
             && self.monster(index).lifespan.is_none()
     }

@@ -43,9 +43,9 @@ impl Stage<'_> {
         let roll = self.floor.rng.below(16) as i32;
         let (side, drift) = (1 - 2 * (roll & 1), i32::from(roll < 4));
         let (pos, heading) =
-            (self.floor.actors[index].pos, self.monster(index).heading.turned(side * drift));
+            (self.floor.actors[index].pos, self.monster(index).heading.rotated(side * drift));
         for turn in [0, 1, -1, 2, -2, 3, -3, 4] {
-            let dir = heading.turned(side * turn);
+            let dir = heading.rotated(side * turn);
             let blocked =
                 self.floor.cache.walls.has(pos + dir) || self.floor.cache.traps.has(pos + dir);
             if !blocked && let Some(deed) = self.stride(index, pos + dir) {
@@ -60,8 +60,10 @@ impl Stage<'_> {
         let actor = &self.floor.actors[index];
         let room =
             |pos: Pos| pos.neighbours().filter(|&next| self.floor.cache.open.has(next)).count();
-        let further =
-            actor.pos.neighbours().filter(|&pos| pos.straight(from) > actor.pos.straight(from));
+        let further = actor
+            .pos
+            .neighbours()
+            .filter(|&pos| pos.distance_squared(from) > actor.pos.distance_squared(from));
         let free =
             further.filter(|&pos| self.floor.is_free_for(actor, pos) && pos.distance(from) > 1);
         let to = free.max_by_key(|&pos| (pos.distance(from), room(pos)))?;
@@ -83,9 +85,9 @@ impl Stage<'_> {
         let easy = |pos: Pos| floor.cache.open.has(pos) && !floor.cache.hazards.has(pos);
         let straight =
             rays(from, goal).into_iter().find(|ray| ray.clone().take(distance as usize).all(easy));
-        if let Some(dir) = straight.and_then(|mut ray| from.toward(ray.next()?)) {
+        if let Some(dir) = straight.and_then(|mut ray| from.direction_to(ray.next()?)) {
             let nearer = [0, 1, -1]
-                .map(|turn| from + dir.turned(turn))
+                .map(|turn| from + dir.rotated(turn))
                 .into_iter()
                 .filter(|pos| pos.distance(goal) < distance);
             if let Some(to) = nearer.into_iter().find(|&pos| is_open(pos)) {
@@ -98,9 +100,10 @@ impl Stage<'_> {
         let Some(mut way) = path::route_to(&passable, from, goal, LONGEST_WAY) else {
             // With no way there, it still comes as near as it can.
             let nearer = from.neighbours().filter(|&pos| {
-                pos.straight(goal) < from.straight(goal) && floor.is_free_for(actor, pos)
+                pos.distance_squared(goal) < from.distance_squared(goal)
+                    && floor.is_free_for(actor, pos)
             });
-            let to = nearer.min_by_key(|pos| pos.straight(goal))?;
+            let to = nearer.min_by_key(|pos| pos.distance_squared(goal))?;
             return self.stride(index, to);
         };
         if way.last().is_some_and(|&next| floor.cache.occupied.has(next)) {

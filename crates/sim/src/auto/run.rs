@@ -19,7 +19,7 @@ impl View<'_> {
     }
 
     pub(super) fn keep_running(self, dir: Dir, steps: u8) -> Result<Intent, Refusal> {
-        let (here, behind) = (self.pos(), self.pos() + dir.turned(4));
+        let (here, behind) = (self.pos(), self.pos() + dir.rotated(4));
         let passable =
             |pos: Pos| self.terrain_at(pos).is_some_and(|terrain| self.rules[terrain].walkable());
         let notable =
@@ -34,9 +34,9 @@ impl View<'_> {
             .collect();
         let narrow = behind.neighbours().filter(|&pos| passable(pos)).count() <= 4
             && here.neighbours().filter(|&pos| passable(pos)).count() <= 4;
-        let opens_out = [-2, 2]
-            .into_iter()
-            .any(|turn| passable(here + dir.turned(turn)) && !passable(behind + dir.turned(turn)));
+        let opens_out = [-2, 2].into_iter().any(|turn| {
+            passable(here + dir.rotated(turn)) && !passable(behind + dir.rotated(turn))
+        });
         let dead_end =
             |way: Dir| (here + way).neighbours().filter(|&pos| passable(pos)).count() <= 2;
         let next = match ways[..] {

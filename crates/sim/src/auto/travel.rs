@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use serde::{Deserialize, Serialize};
 use tickdelve_rules::Id;
 use tickdelve_rules::schema::Branch;
-use tickdelve_worldgen::{BitGrid, Place, Pos, Stair, Way};
+use tickdelve_worldgen::{BitGrid, Place, Pos, Stair, StairKind};
 
 use super::{ANY_LENGTH, Activity};
 use crate::action::Intent;
@@ -67,10 +67,10 @@ impl View<'_> {
     }
 
     /// The ways that lead toward a goal, the side branch that they must enter, and what to say if none is known.
-    fn heading(self, goal: Goal) -> (&'static [Way], Option<Id<Branch>>, Refusal) {
+    fn heading(self, goal: Goal) -> (&'static [StairKind], Option<Id<Branch>>, Refusal) {
         let (rules, here) = (self.rules, self.place());
-        let up = (&[Way::Up, Way::Back][..], None, Refusal::NoWayUp);
-        let down = |ways: &'static [Way]| (ways, None, Refusal::NoWayDown);
+        let up = (&[StairKind::Up, StairKind::Back][..], None, Refusal::NoWayUp);
+        let down = |ways: &'static [StairKind]| (ways, None, Refusal::NoWayDown);
         let is_side = |place: Place| rules[place.branch].entrance.is_some();
         match goal {
             Goal::Floor(to, _)
@@ -79,20 +79,21 @@ impl View<'_> {
                 up
             }
             Goal::Floor(to, _) => {
-                let gate = self.plan.gate(to.branch).filter(|_| to.branch != here.branch);
+                let gate =
+                    self.plan.branch_entrance(to.branch).filter(|_| to.branch != here.branch);
                 let rank = |place: Place| (!place.is_town(rules), place.level);
                 match rank(gate.map_or(to, |gate| gate.place)).cmp(&rank(here)) {
                     Ordering::Less => up,
-                    Ordering::Equal => (&[Way::Side], Some(to.branch), Refusal::NoRoute),
-                    Ordering::Greater => down(&[Way::Down]),
+                    Ordering::Equal => (&[StairKind::Side], Some(to.branch), Refusal::NoRoute),
+                    Ordering::Greater => down(&[StairKind::Down]),
                 }
             }
             Goal::Up | Goal::Cell(_) => up,
-            Goal::Down if here.below(rules).is_some() => down(&[Way::Down]),
+            Goal::Down if here.below(rules).is_some() => down(&[StairKind::Down]),
             Goal::Down if is_side(here) && rules[here.branch].exit.is_none() => {
                 (&[], None, Refusal::Bottom)
             }
-            Goal::Down => down(&[Way::Out, Way::Back, Way::Side]),
+            Goal::Down => down(&[StairKind::Out, StairKind::Back, StairKind::Side]),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Drawing the magic out of items and into a meter.
 
 use serde::{Deserialize, Serialize};
-use tickdelve_rules::schema::{Absorption, ItemKind, Meter, Role};
+use tickdelve_rules::schema::{Absorption, AffixRole, ItemKind, Meter};
 use tickdelve_rules::{Id, Rules};
 use tickdelve_worldgen::Item;
 
@@ -50,13 +50,13 @@ impl Character {
 
 /// What one of a stack gives.
 fn worth(rules: &Rules, absorbs: &Absorption, item: &Item) -> i32 {
-    let plusses = item.magical_plusses(rules);
+    let plusses = item.magical_bonuses(rules);
     let plusses: i32 = [plusses.accuracy, plusses.damage, plusses.armour]
         .into_iter()
         .map(|plus| plus.clamp(0, 1000))
         .sum();
     let helpful = item.affixes.iter().filter(|own| {
-        rules.role(own.id) == Role::Magic
+        rules.role(own.id) == AffixRole::Magic
             && own.id != rules.tuning.items.enchantment
             && own.value > 0
     });
@@ -91,7 +91,7 @@ impl<'a> View<'a> {
         };
         let hidden = item.kind.is_none() && draught.is_some() && may_be_inert();
         let points = if hidden { 0 } else { worth(rules, absorbs, &item.item.as_known()) };
-        let uncertain = hidden || item.unknown() > 0;
+        let uncertain = hidden || item.unknown_affix_count() > 0;
         let actions = if item.artifact().is_some() {
             absorbs.artifact_actions
         } else {
@@ -197,7 +197,7 @@ impl Stage<'_> {
         if item.affixes.is_empty() {
             stack.count -= 1;
         } else {
-            stack.disenchant_utterly(rules);
+            stack.remove_all_magic(rules);
         }
         self.character_mut(index).pack.drop_empty_stacks();
         self.floor.piles.retain(|_, pile| {
@@ -224,14 +224,14 @@ impl Stage<'_> {
         self.shift_meter(index, meter, points);
         let cause = Cause { source: Source::Item(item.kind), ..self.cause(index) };
         self.apply(&rules[item.kind].absorbed, &cause, index);
-        if item.affixes.iter().any(|own| rules.role(own.id) == Role::Curse) {
+        if item.affixes.iter().any(|own| rules.role(own.id) == AffixRole::Curse) {
             self.apply(&absorbs.curse, &cause, index);
         }
         let wanted = rules
             .blueprints
             .iter()
             .flat_map(|(_, blueprint)| &blueprint.materials)
-            .any(|material| item.serves_as(rules, material));
+            .any(|material| item.meets_requirement(rules, material));
         let ledger = &mut self.character_mut(index).ledger;
         ledger.extend((absorbs.ledger && wanted && ledger.len() < LONGEST_LEDGER).then_some(item));
     }

@@ -48,7 +48,7 @@ impl<'a> View<'a> {
             && self.rules[id]
                 .materials
                 .iter()
-                .any(|material| item.item.serves_as(self.rules, material))
+                .any(|material| item.item.meets_requirement(self.rules, material))
     }
 
     /// What has been absorbed goes first, then what is not in use, and then the weakest.
@@ -63,7 +63,7 @@ impl<'a> View<'a> {
             let mut have = 0;
             while have < material.count {
                 let entered = |&(number, item): &(usize, &Item)| {
-                    !progress.entries.contains(&number) && item.serves_as(rules, material)
+                    !progress.entries.contains(&number) && item.meets_requirement(rules, material)
                 };
                 let taken = |letter: char| {
                     progress.letters.iter().filter(|&&other| other == letter).count()
@@ -72,11 +72,11 @@ impl<'a> View<'a> {
                     progress.entries.push(number);
                 } else if let Some(held) = pack.iter().find(|held| {
                     taken(held.letter) < held.item.count.into()
-                        && held.item.item.serves_as(rules, material)
+                        && held.item.item.meets_requirement(rules, material)
                 }) {
                     progress.letters.push(held.letter);
                 } else {
-                    progress.missing.push(describe::material(
+                    progress.missing.push(describe::item_requirement(
                         rules,
                         material,
                         material.count - have,
@@ -96,7 +96,8 @@ impl<'a> View<'a> {
             && (blueprint.beside.is_empty()
                 || self.pos().neighbours().any(|pos| among(pos, &blueprint.beside)));
         progress.missing.extend(
-            (!placed).then(|| format!("a place {}", describe::workplace(rules, blueprint))),
+            (!placed)
+                .then(|| format!("a place {}", describe::blueprint_location(rules, blueprint))),
         );
         progress
     }
@@ -139,7 +140,7 @@ impl Stage<'_> {
             blueprint
                 .materials
                 .iter()
-                .filter(|material| item.serves_as(rules, material))
+                .filter(|material| item.meets_requirement(rules, material))
                 .find_map(|material| item.kept_affix(rules, material))
         };
         *character.built.entry(id) = spent.iter().filter_map(kept).collect();

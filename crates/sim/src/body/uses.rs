@@ -1,6 +1,6 @@
 //! Which items are of no use to a body. It follows from the rules, and no species has a list.
 
-use tickdelve_rules::schema::{Affects, Aim, Effect, ItemKind, Species};
+use tickdelve_rules::schema::{Aim, AuraTargets, Effect, ItemKind, Species};
 use tickdelve_rules::{Id, Props, Rules, Vars};
 
 use crate::character::{Character, Pack};
@@ -17,12 +17,12 @@ pub(crate) fn nature(rules: &Rules, character: &Character, statuses: &[ActiveSta
         if let Some(aura) = rules[radius]
             .aura
             .as_ref()
-            .filter(|aura| aura.affects != Affects::Foes && props.has(radius))
+            .filter(|aura| aura.affects != AuraTargets::Foes && props.has(radius))
         {
             props.grant(&rules[aura.status].props, &vars(1));
         }
     }
-    props.imply(rules, character.level.into());
+    props.add_implied(rules, character.level.into());
     props
 }
 

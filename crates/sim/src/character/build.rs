@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 use tickdelve_rules::schema::{Background, God, Meter, Skill, Species};
-use tickdelve_rules::{Id, IdMap, Rng, Rules, Standing, grammar, prop};
-use tickdelve_worldgen::{Item, Options};
+use tickdelve_rules::{Id, IdMap, Rng, Rules, Suitability, grammar, prop};
+use tickdelve_worldgen::{DungeonOptions, Item};
 
 use super::{Character, Gauge, Knowledge, Pack};
 use crate::actor::{Actor, Body};
@@ -19,7 +19,7 @@ pub struct Build {
     pub god: Option<Id<God>>,
     /// Those of the dungeon, when it is made for this one character.
     #[serde(default)]
-    pub options: Options,
+    pub options: DungeonOptions,
     pub level: u8,
     #[serde(default)]
     pub piety: Option<u8>,
@@ -49,7 +49,7 @@ impl Build {
             background,
             god: None,
             piety: None,
-            options: Options::default(),
+            options: DungeonOptions::default(),
             level: 1,
             skills: Vec::new(),
             gear: Vec::new(),
@@ -72,7 +72,7 @@ impl Build {
         let who = || grammar::indefinite(&species.name);
         let cannot = |what: String| BuildError::Body { species: who(), what };
         let limits = &rules.tuning.character;
-        if let Standing::Forbidden(reason) = rules.standing(self.species, self.background) {
+        if let Suitability::Forbidden(reason) = rules.suitability(self.species, self.background) {
             return Err(BuildError::Background {
                 species: who(),
                 background: grammar::indefinite(&background.name),
@@ -133,7 +133,7 @@ impl Build {
                 .piety
                 .map_or(Ok(None), |_| Err(BuildError::God("piety needs a god".to_owned())));
         };
-        if let Some(reason) = rules.objection(god, self.species) {
+        if let Some(reason) = rules.god_refusal(god, self.species) {
             return Err(BuildError::God(reason));
         }
         let piety = self.piety.or(background.piety).unwrap_or(religion.first_piety);

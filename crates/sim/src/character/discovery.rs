@@ -2,14 +2,14 @@
 
 use tickdelve_rules::schema::Affix;
 use tickdelve_rules::{Id, Prop, Rules};
-use tickdelve_worldgen::Affixed;
+use tickdelve_worldgen::ItemAffix;
 
 use crate::Event;
 use crate::stage::Stage;
 
 impl Stage<'_> {
     /// Shows the affixes of a carried item that pass `test`.
-    pub(crate) fn learn(&mut self, index: usize, letter: char, test: impl Fn(&Affixed) -> bool) {
+    pub(crate) fn learn(&mut self, index: usize, letter: char, test: impl Fn(&ItemAffix) -> bool) {
         let Some(carried) = self.character_mut(index).pack.get_mut(letter) else { return };
         let fresh = carried.item.affixes.iter_mut().filter(|own| !own.known && test(own));
         let affixes: Vec<Id<Affix>> = fresh
@@ -27,7 +27,7 @@ impl Stage<'_> {
 
     /// A fight brings it out, so that the forecast is in doubt for one fight at most.
     pub(crate) fn learn_what_stirs(&mut self, index: usize) {
-        self.learn_from_gear(index, |rules, own| own.stirs(rules));
+        self.learn_from_gear(index, |rules, own| own.has_hidden_trigger(rules));
     }
 
     /// One of these properties has just made a difference to an actor.
@@ -41,7 +41,7 @@ impl Stage<'_> {
     }
 
     #[inline]
-    fn learn_from_gear(&mut self, index: usize, test: impl Fn(&Rules, &Affixed) -> bool) {
+    fn learn_from_gear(&mut self, index: usize, test: impl Fn(&Rules, &ItemAffix) -> bool) {
         let (rules, actor) = (self.rules, &self.floor.actors[index]);
         let Some(character) = actor.character().filter(|_| actor.has_secrets()) else { return };
         let telling = character.pack.iter().filter(|carried| {

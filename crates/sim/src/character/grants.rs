@@ -56,7 +56,7 @@ impl Character {
         if self.pack.wielded(rules).is_none() {
             props.grant(&rules[rules[self.species].unarmed].props, &self.vars(0));
         }
-        props.imply(rules, self.level.into());
+        props.add_implied(rules, self.level.into());
         for (skill, _) in self.skills.iter() {
             match self.skill_with(rules, props, skill) {
                 0 => {}
@@ -80,11 +80,11 @@ impl Character {
             if rules[item.kind].weapon.is_none() {
                 props.grant(&rules[item.kind].props, &self.vars(0));
             }
-            for affix in item.magic(rules) {
+            for affix in item.magical_affixes(rules) {
                 affix.grants(rules).for_each(|grants| props.grant(grants, &affix.vars()));
             }
             // A weapon's plusses belong to its own attack, which is not lent.
-            props.add(prop::AC, item.magical_plusses(rules).armour);
+            props.add(prop::AC, item.magical_bonuses(rules).armour);
         }
         withheld.into_iter().for_each(|(prop, amount)| props.set(prop, amount));
     }

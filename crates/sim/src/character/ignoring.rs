@@ -1,9 +1,9 @@
 //! Rules by which a player stops seeing, picking up and stopping for items.
 
 use serde::{Deserialize, Serialize};
-use tickdelve_rules::schema::{Affix, Class, ItemKind};
+use tickdelve_rules::schema::{Affix, ItemClass, ItemKind};
 use tickdelve_rules::{Id, Rules, grammar};
-use tickdelve_worldgen::Feeling;
+use tickdelve_worldgen::ItemFeeling;
 
 use crate::{Command, KnownItem};
 
@@ -12,9 +12,9 @@ use crate::{Command, KnownItem};
 #[serde(default)]
 pub struct IgnoreRule {
     pub kind: Option<Id<ItemKind>>,
-    pub class: Option<Id<Class>>,
+    pub class: Option<Id<ItemClass>>,
     /// An artifact is covered only by a rule that names its feeling.
-    pub feeling: Option<Feeling>,
+    pub feeling: Option<ItemFeeling>,
     /// A material, a make, a quality or a known magical affix.
     pub affix: Option<Id<Affix>>,
     /// Without this it never covers an item with unknown magic.
@@ -31,11 +31,11 @@ impl IgnoreRule {
             && self.class.is_none_or(|class| item.class == class)
             && self.affix.is_none_or(|affix| item.affixes().any(|own| own.id == affix))
             && match (self.feeling, item.feeling()) {
-                (Some(Feeling::Unique), Some(Feeling::Unique)) => true,
-                (_, Some(Feeling::Unique)) => false,
+                (Some(ItemFeeling::Unique), Some(ItemFeeling::Unique)) => true,
+                (_, Some(ItemFeeling::Unique)) => false,
                 (wanted, felt) => {
                     (wanted.is_none() || wanted == felt)
-                        && (self.even_unknown || item.unknown() == 0)
+                        && (self.even_unknown || item.unknown_affix_count() == 0)
                 }
             }
     }

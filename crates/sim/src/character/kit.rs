@@ -1,6 +1,6 @@
 //! What a background gives a new character.
 
-use tickdelve_rules::schema::{Bundle, ItemKind, KitItem};
+use tickdelve_rules::schema::{ItemKind, KitItem, StartingBundle};
 use tickdelve_rules::{Id, Rng, Rules};
 use tickdelve_worldgen::Item;
 
@@ -19,11 +19,11 @@ impl Character {
                 .copied()
                 .find(|&kind| has_use_for(rules, species, &body, kind))
         };
-        let suits = |bundle: &&Bundle| {
+        let suits = |bundle: &&StartingBundle| {
             bundle.kit.iter().all(|kit| usable(kit).is_some())
                 && bundle.skills.iter().all(|(skill, _)| species.aptitude(skill).is_some())
         };
-        let drawn: Vec<&Bundle> = background
+        let drawn: Vec<&StartingBundle> = background
             .draws
             .iter()
             .filter_map(|bundles| {

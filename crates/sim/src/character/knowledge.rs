@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use tickdelve_rules::Id;
 use tickdelve_rules::schema::ItemKind;
-use tickdelve_worldgen::{BitGrid, Item, Place, Pos, Stair, Stall, TerrainMap};
+use tickdelve_worldgen::{BitGrid, Item, Place, PlacedShop, Pos, Stair, TerrainMap};
 
 use crate::space::Sight;
 use crate::{ActorId, IgnoreRule, KnownItem};
@@ -42,7 +42,7 @@ pub(crate) struct Memory {
     pub(crate) landmarks: Vec<Pos>,
     /// The shops that have been entered, with their stock.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub(crate) stalls: Vec<Stall>,
+    pub(crate) stalls: Vec<PlacedShop>,
     pub(crate) met: BTreeSet<ActorId>,
     /// Foes that the player chose to leave be, and where they were.
     pub(crate) shunned: BTreeMap<ActorId, Pos>,

@@ -1,6 +1,6 @@
 //! Meters: how they move, and what time, effort and the use of items do to them.
 
-use tickdelve_rules::schema::{Class, Meter, Occasion, Siphon, Tier};
+use tickdelve_rules::schema::{ChargeSiphon, ItemClass, Meter, MeterTier, TriggerEvent};
 use tickdelve_rules::{Aut, Id, Rules, Vars};
 
 use super::Character;
@@ -13,11 +13,15 @@ impl Character {
     pub(crate) fn tiers<'r>(
         &self,
         rules: &'r Rules,
-    ) -> impl Iterator<Item = (Id<Meter>, &'r Tier)> {
+    ) -> impl Iterator<Item = (Id<Meter>, &'r MeterTier)> {
         self.meters.iter().map(|(id, gauge)| (id, rules[id].tier(gauge.points, self.level)))
     }
 
-    fn siphon<'r>(&self, rules: &'r Rules, class: Id<Class>) -> Option<(Id<Meter>, &'r Siphon)> {
+    fn siphon<'r>(
+        &self,
+        rules: &'r Rules,
+        class: Id<ItemClass>,
+    ) -> Option<(Id<Meter>, &'r ChargeSiphon)> {
         self.tiers(rules).find_map(|(id, tier)| {
             Some((id, tier.siphons.iter().find(|siphon| siphon.classes.contains(&class))?))
         })
@@ -37,7 +41,7 @@ impl Actor {
 
 impl<'a> View<'a> {
     /// What could take the charges of an item of this class, if it were used now.
-    pub fn siphon(self, class: Id<Class>) -> Option<(Id<Meter>, &'a Siphon)> {
+    pub fn siphon(self, class: Id<ItemClass>) -> Option<(Id<Meter>, &'a ChargeSiphon)> {
         self.character.siphon(self.rules, class)
     }
 
@@ -96,7 +100,7 @@ impl Stage<'_> {
             if !meter.tiers[tier].quiet && tier < before {
                 self.interrupt(index);
             }
-            self.trigger(index, Occasion::Tier, index, 0, None);
+            self.trigger(index, TriggerEvent::Tier, index, 0, None);
         }
     }
 
@@ -137,7 +141,12 @@ impl Stage<'_> {
     }
 
     /// True if a meter took charges in place of a use. Without an item, it takes the one that was to be used.
-    pub(crate) fn siphon(&mut self, index: usize, class: Id<Class>, letter: Option<char>) -> bool {
+    pub(crate) fn siphon(
+        &mut self,
+        index: usize,
+        class: Id<ItemClass>,
+        letter: Option<char>,
+    ) -> bool {
         let rules = self.rules;
         let Some((meter, siphon)) = self.character(index).siphon(rules, class) else {
             return false;

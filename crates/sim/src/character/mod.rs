@@ -21,7 +21,7 @@ use tickdelve_rules::schema::{
     Species, Spell,
 };
 use tickdelve_rules::{Depth, Id, IdMap, Property};
-use tickdelve_worldgen::{Affixed, Item, Place, Pos};
+use tickdelve_worldgen::{Item, ItemAffix, Place, Pos};
 
 use crate::actor::Nurture;
 use crate::auto::Activity;
@@ -75,7 +75,7 @@ pub(crate) struct Character {
     pub(crate) nurture: Nurture,
     pub(crate) melded: Vec<Item>,
     /// The blueprints that it has applied, with the affixes kept from their materials.
-    pub(crate) built: IdMap<Blueprint, Vec<Affixed>>,
+    pub(crate) built: IdMap<Blueprint, Vec<ItemAffix>>,
     /// Absorbed items that still count as materials.
     pub(crate) ledger: Vec<Item>,
     /// Where the world is to carry it, once the floor has settled.

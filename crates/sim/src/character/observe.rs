@@ -1,7 +1,7 @@
 //! Keeps a player's knowledge up with what is in view.
 
 use tickdelve_rules::{Depth, prop};
-use tickdelve_worldgen::Way;
+use tickdelve_worldgen::StairKind;
 
 use crate::space::Sight;
 use crate::stage::Stage;
@@ -154,7 +154,8 @@ impl Stage<'_> {
         let leads_to = |pos| {
             let stair = floor.stairs.iter().find(|stair| stair.pos == pos)?;
             let depth = stair.depth_below(self.rules, place)?;
-            let is_usual = stair.way == Way::Down && depth - place.depth(self.rules) <= USUAL_DROP;
+            let is_usual =
+                stair.way == StairKind::Down && depth - place.depth(self.rules) <= USUAL_DROP;
             if is_usual { None } else { Some(depth) }
         };
         for stair in &floor.stairs {

@@ -1,6 +1,6 @@
 //! A round of blows, and what decides each strike.
 
-use tickdelve_rules::schema::Occasion;
+use tickdelve_rules::schema::TriggerEvent;
 use tickdelve_rules::{Props, Vars, prop};
 use tickdelve_worldgen::Pos;
 
@@ -162,7 +162,7 @@ impl Stage<'_> {
             self.show_pair(index, target, |who, whom| Event::Missed { who, whom, blocked });
             self.provoke(target, &cause);
             if close && !blocked {
-                self.trigger(target, Occasion::Dodge, index, 0, None);
+                self.trigger(target, TriggerEvent::Dodge, index, 0, None);
             }
             return;
         }
@@ -188,13 +188,13 @@ impl Stage<'_> {
         self.wound(target, damage, strike.harm.or(brand), &cause);
         self.apply(strike.effects, &Cause { damage, ..cause }, target);
         match strike.apart {
-            None => self.trigger(index, Occasion::Hit, target, damage, strike.harm),
+            None => self.trigger(index, TriggerEvent::Hit, target, damage, strike.harm),
             Some(own) => {
                 let on_hit = own.iter().flat_map(|own| {
                     self.rules[own.id]
                         .triggers
                         .iter()
-                        .filter(|trigger| trigger.on == Occasion::Hit)
+                        .filter(|trigger| trigger.on == TriggerEvent::Hit)
                         .map(|trigger| (trigger, own.value.into()))
                 });
                 let due = on_hit
@@ -210,7 +210,7 @@ impl Stage<'_> {
             }
         }
         if close {
-            self.trigger(target, Occasion::Struck, index, damage, strike.harm);
+            self.trigger(target, TriggerEvent::Struck, index, damage, strike.harm);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The arithmetic of hitting and of harm, shared by real blows and by previews of them.
 
 use tickdelve_rules::schema::Harm;
-use tickdelve_rules::{Id, Props, Rng, Rules, Span, prop};
+use tickdelve_rules::{Id, Props, Rng, Rules, ValueRange, prop};
 
 use super::Strike;
 
@@ -11,7 +11,7 @@ pub struct Odds {
     /// The chance of being neither evaded nor blocked, in percent.
     pub hit: i32,
     /// What a hit deals, after armour and resistance.
-    pub damage: Span,
+    pub damage: ValueRange,
     /// An estimate of the mean over hits and misses, in hundredths.
     pub mean: i32,
 }
@@ -30,8 +30,10 @@ impl Odds {
         let mean =
             samples.sum::<i64>() / 16 * i64::from(100 + strike.critical) * i64::from(hit) / 10_000;
         let most = strike.damage * if strike.critical > 0 { 2 } else { 1 };
-        let damage =
-            Span { low: dealt(strike.least(), absorbed.high), high: dealt(most, absorbed.low) };
+        let damage = ValueRange {
+            low: dealt(strike.least(), absorbed.high),
+            high: dealt(most, absorbed.low),
+        };
         Self { hit, damage, mean: mean as i32 }
     }
 
@@ -62,10 +64,10 @@ pub(super) fn block_chance(defender: &Props) -> i32 {
     if defender.has(prop::HELPLESS) { 0 } else { defender.get(prop::BLOCK).clamp(0, 100) }
 }
 
-fn absorption(rules: &Rules, harm: Option<Id<Harm>>, defender: &Props) -> Span {
+fn absorption(rules: &Rules, harm: Option<Id<Harm>>, defender: &Props) -> ValueRange {
     let armour =
         defender.get(prop::AC).max(0) * harm.map_or(100, |harm| rules[harm].armour.into()) / 100;
-    Span { low: armour / 4, high: armour }
+    ValueRange { low: armour / 4, high: armour }
 }
 
 fn after(
@@ -104,6 +106,6 @@ pub(super) fn absorb(
     amount: i32,
     rng: &mut Rng,
 ) -> i32 {
-    let Span { low, high } = absorption(rules, harm, defender);
+    let ValueRange { low, high } = absorption(rules, harm, defender);
     after(rules, harm, defender, amount, rng.range(low, high))
 }

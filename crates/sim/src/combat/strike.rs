@@ -2,7 +2,7 @@
 
 use tickdelve_rules::schema::{Effect, ExtraAttack, Harm, ItemKind, Weapon};
 use tickdelve_rules::{Aut, FineAut, Id, Prop, Props, Rules, prop};
-use tickdelve_worldgen::{Affixed, Item, Plusses};
+use tickdelve_worldgen::{Item, ItemAffix, ItemBonuses};
 
 use crate::Manner;
 use crate::actor::Actor;
@@ -30,7 +30,7 @@ pub struct Strike<'r> {
     pub(crate) unseen: bool,
     pub(crate) sees_invisible: bool,
     /// For one of an extra attack, which has nothing of the attacker's gear but this affix, if any.
-    pub(crate) apart: Option<Option<Affixed>>,
+    pub(crate) apart: Option<Option<ItemAffix>>,
 }
 
 impl Actor {
@@ -57,8 +57,14 @@ impl Actor {
 
     pub(crate) fn throw<'r>(&self, rules: &'r Rules, item: &Item) -> Option<Strike<'r>> {
         let weapon = rules[item.kind].weapon.as_ref().filter(|_| is_thrown(&rules[item.kind]))?;
-        let strike =
-            self.weapon_strike(rules, self.character()?, item.kind, weapon, Plusses::default(), 0);
+        let strike = self.weapon_strike(
+            rules,
+            self.character()?,
+            item.kind,
+            weapon,
+            ItemBonuses::default(),
+            0,
+        );
         Some(Strike { count: 1, ..strike })
     }
 
@@ -71,7 +77,7 @@ impl Actor {
     ) -> Option<Strike<'r>> {
         let with = |item: &Item| {
             let weapon = rules[item.kind].weapon.as_ref()?;
-            Some(self.weapon_strike(rules, character, item.kind, weapon, item.plusses(rules), 0))
+            Some(self.weapon_strike(rules, character, item.kind, weapon, item.bonuses(rules), 0))
         };
         let (kind, extra) = match character.pack.wielded(rules) {
             Some(held)
@@ -100,7 +106,7 @@ impl Actor {
             character,
             kind,
             rules[kind].weapon.as_ref()?,
-            Plusses::default(),
+            ItemBonuses::default(),
             extra,
         );
         Some(if self.is_harmless_unarmed(rules) { strike.scaled(0) } else { strike })
@@ -123,7 +129,7 @@ impl Actor {
                 self.character()?,
                 extra.weapon,
                 rules[extra.weapon].weapon.as_ref()?,
-                Plusses::default(),
+                ItemBonuses::default(),
                 0,
             );
             Some((extra, Strike { count: 1, range: 1, apart: Some(None), ..strike }))
@@ -140,7 +146,7 @@ impl Actor {
         character: &Character,
         kind: Id<ItemKind>,
         weapon: &'r Weapon,
-        plusses: Plusses,
+        plusses: ItemBonuses,
         extra_damage: i32,
     ) -> Strike<'r> {
         let tuning = &rules.tuning.combat;
@@ -230,7 +236,7 @@ impl Strike<'_> {
             }
         };
         let edges = rules
-            .edges()
+            .banes_and_brands()
             .iter()
             .filter(|&&edge| attacker.has(edge))
             .map(|&edge| (extra(edge), edge));

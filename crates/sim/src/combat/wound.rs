@@ -1,6 +1,6 @@
 //! Losing health, and dying.
 
-use tickdelve_rules::schema::{Harm, Occasion};
+use tickdelve_rules::schema::{Harm, TriggerEvent};
 use tickdelve_rules::{Aut, Id, Vars, prop};
 
 use super::odds::absorb;
@@ -82,7 +82,7 @@ impl Stage<'_> {
         }
         self.provoke(target, cause);
         if damage > 0 {
-            self.trigger(target, Occasion::Hurt, target, damage, harm);
+            self.trigger(target, TriggerEvent::Hurt, target, damage, harm);
         }
     }
 
@@ -120,7 +120,7 @@ impl Stage<'_> {
     }
 
     fn die(&mut self, index: usize, harm: Option<Id<Harm>>, cause: &Cause) {
-        self.trigger(index, Occasion::Death, index, 0, harm);
+        self.trigger(index, TriggerEvent::Death, index, 0, harm);
         let actor = &self.floor.actors[index];
         if actor.hp > 0 || !actor.present {
             return;
@@ -144,7 +144,7 @@ impl Stage<'_> {
             self.credit(index);
             if let Some(killer) = cause.user.filter(|_| !self.monster(index).conjured) {
                 let level = self.floor.actors[index].level(self.rules);
-                self.trigger(killer, Occasion::Kill, index, level, None);
+                self.trigger(killer, TriggerEvent::Kill, index, level, None);
 
                 self.learn_what_stirs(killer);
             }

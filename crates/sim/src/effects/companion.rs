@@ -102,7 +102,7 @@ impl Stage<'_> {
                 .strength
                 .saturating_add((item.power(rules) / POWER_PER_POINT).clamp(1, 1000) as u16);
         } else {
-            for affix in item.magic(rules) {
+            for affix in item.magical_affixes(rules) {
                 for (prop, amount) in affix.grants(rules).flat_map(Grants::iter) {
                     let (amount, gained) = (
                         amount.value(&affix.vars()).clamp(0, 1000) as i16,

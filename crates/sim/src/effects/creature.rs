@@ -26,7 +26,7 @@ pub(super) struct Call {
 
 impl Stage<'_> {
     pub(super) fn push(&mut self, user: usize, target: usize, steps: i32) {
-        let away = self.floor.actors[user].pos.toward(self.floor.actors[target].pos);
+        let away = self.floor.actors[user].pos.direction_to(self.floor.actors[target].pos);
         self.shove(target, steps, |pos| Some(pos + away?));
     }
 

@@ -1,6 +1,6 @@
 //! Effects that harm, free or reveal gear without one piece being chosen.
 
-use tickdelve_rules::schema::{Harm, Wear};
+use tickdelve_rules::schema::{GearDamage, Harm};
 use tickdelve_rules::{Id, Vars, prop};
 use tickdelve_worldgen::Item;
 
@@ -46,20 +46,19 @@ impl Stage<'_> {
         }
     }
 
-    pub(super) fn wear_gear(&mut self, index: usize, wear: Wear) {
+    pub(super) fn wear_gear(&mut self, index: usize, wear: GearDamage) {
         let (rules, floor) = (self.rules, &mut *self.floor);
         let Some(character) = floor.actors[index].character_mut() else { return };
-        let exposed = character
-            .pack
-            .iter()
-            .filter(|carried| carried.slot.is_some() && carried.item.has_to_lose(rules, wear));
+        let exposed = character.pack.iter().filter(|carried| {
+            carried.slot.is_some() && carried.item.can_be_damaged_by(rules, wear)
+        });
         let letters: Vec<char> = exposed.map(|carried| carried.letter).collect();
         let Some(carried) =
             floor.rng.pick(&letters).and_then(|&letter| character.pack.get_mut(letter))
         else {
             return;
         };
-        let harmed = carried.item.suffer(rules, wear, &mut floor.rng);
+        let harmed = carried.item.apply_damage(rules, wear, &mut floor.rng);
         let (letter, item) = (carried.letter, carried.item.clone());
         self.tell(index, Event::Wear { item: self.name_for(index, &item), wear, harmed });
         self.learn(index, letter, |own| rules[own.id].proof.contains(&wear));

@@ -1,6 +1,6 @@
 //! Gifts, chosen to suit whoever gets them.
 
-use tickdelve_rules::schema::{Gift, ItemKind, Role};
+use tickdelve_rules::schema::{AffixRole, Gift, ItemKind};
 use tickdelve_rules::{Depth, Id, Loot, prop};
 use tickdelve_worldgen::Item;
 
@@ -44,7 +44,7 @@ impl Stage<'_> {
         }
         candidates
             .iter_mut()
-            .for_each(|item| item.affixes.retain(|own| rules.role(own.id) != Role::Curse));
+            .for_each(|item| item.affixes.retain(|own| rules.role(own.id) != AffixRole::Curse));
         let Some(mut item) = candidates.into_iter().max_by_key(|item| item.power(rules)) else {
             return;
         };

@@ -2,7 +2,7 @@
 
 use tickdelve_rules::schema::{Ability, Effect, Usage};
 use tickdelve_rules::{Id, Rules, Vars};
-use tickdelve_worldgen::{Affixed, Item};
+use tickdelve_worldgen::{Item, ItemAffix};
 
 use crate::stage::Stage;
 use crate::{Event, Held, KnownItem};
@@ -14,7 +14,7 @@ const POCKET_WEIGHT: u16 = 10;
 pub(crate) fn can_work_on(rules: &Rules, effect: &Effect, held: &Held<'_>) -> bool {
     let item = &held.item;
     match effect {
-        Effect::Identify => item.kind.is_none() || item.unknown() > 0,
+        Effect::Identify => item.kind.is_none() || item.unknown_affix_count() > 0,
         Effect::Enchant { classes, up_to, .. } => {
             let own = item.affixes().find(|own| own.id == rules.tuning.items.enchantment);
             let most = up_to.unwrap_or(u8::MAX).min(rules.tuning.items.most_enchantment);
@@ -81,9 +81,9 @@ impl Stage<'_> {
             }
             (Effect::Restore, _) => item.corrosion = 0,
             (Effect::Imbue(affix), _) => {
-                item.attach(rules, Affixed { known: true, ..Affixed::new(*affix, 1) })
+                item.attach(rules, ItemAffix { known: true, ..ItemAffix::new(*affix, 1) })
             }
-            (Effect::Rekindle(steps), _) => item.rekindle(steps.roll(vars, &mut floor.rng)),
+            (Effect::Rekindle(steps), _) => item.restore_magic(steps.roll(vars, &mut floor.rng)),
             (Effect::Recharge, Some(charges)) => {
                 item.charges = (i32::from(item.charges) + charges.roll(vars, &mut floor.rng))
                     .clamp(0, 999) as u16;

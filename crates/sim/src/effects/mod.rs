@@ -10,7 +10,7 @@ mod item;
 mod status;
 
 use tickdelve_rules::Id;
-use tickdelve_rules::schema::{Effect, Harm, Occasion};
+use tickdelve_rules::schema::{Effect, Harm, TriggerEvent};
 
 use crate::actor::Hook;
 use crate::stage::Stage;
@@ -87,7 +87,7 @@ impl Stage<'_> {
     pub(crate) fn trigger(
         &mut self,
         owner: usize,
-        occasion: Occasion,
+        occasion: TriggerEvent,
         other: usize,
         damage: i32,
         harm: Option<Id<Harm>>,
@@ -100,7 +100,7 @@ impl Stage<'_> {
     fn set_off(
         &mut self,
         owner: usize,
-        occasion: Occasion,
+        occasion: TriggerEvent,
         other: usize,
         damage: i32,
         harm: Option<Id<Harm>>,
@@ -114,12 +114,12 @@ impl Stage<'_> {
             });
             if trigger.on == occasion
                 && answers
-                && self.floor.actors[other].props().passes(&trigger.has, &trigger.lacks)
+                && self.floor.actors[other].props().satisfies(&trigger.has, &trigger.lacks)
             {
                 due.push(hook);
             }
         });
-        let target = if occasion == Occasion::Kill { owner } else { other };
+        let target = if occasion == TriggerEvent::Kill { owner } else { other };
         self.fire_hooks(owner, due, target, damage);
     }
 

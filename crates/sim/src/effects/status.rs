@@ -58,7 +58,7 @@ impl Stage<'_> {
             return;
         }
         let rules = self.rules;
-        self.end_statuses(target, |other, entry| other != id && status.displaces(rules, entry));
+        self.end_statuses(target, |other, entry| other != id && status.replaces(rules, entry));
         let (left, power) = (Aut::turns(turns), power.min(status.stacks.into()) as u16);
         match self.floor.actors[target].statuses.iter_mut().find(|active| active.id == id) {
             Some(active) => {

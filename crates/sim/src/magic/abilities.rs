@@ -1,6 +1,6 @@
 //! A character's abilities: where they come from, what they cost, and using one.
 
-use tickdelve_rules::schema::{Ability, Cost, Effect};
+use tickdelve_rules::schema::{Ability, AbilityCost, Effect};
 use tickdelve_rules::{Aut, Id, prop};
 use tickdelve_worldgen::Pos;
 
@@ -69,7 +69,7 @@ impl View<'_> {
     }
 
     /// The health that a cost takes from the player.
-    pub fn health_cost(self, cost: Cost) -> i32 {
+    pub fn health_cost(self, cost: AbilityCost) -> i32 {
         (self.max_hp() * i32::from(cost.health) + 99) / 100
     }
 

@@ -1,6 +1,8 @@
 //! What a god makes of a worshipper's deeds.
 
-use tickdelve_rules::schema::{Class, Conduct, Deed, Effect, Occasion, Spell, Usage};
+use tickdelve_rules::schema::{
+    Conduct, ConductKind, Effect, ItemClass, Spell, TriggerEvent, Usage,
+};
 use tickdelve_rules::{Id, Props, Rules, Vars};
 use tickdelve_worldgen::Pos;
 
@@ -16,25 +18,27 @@ pub(crate) enum Doing<'r> {
         lead: i32,
     },
     Cast(Id<Spell>),
-    Use(Id<Class>),
+    Use(Id<ItemClass>),
     /// Using something whose effects land on the worshipper.
     Seek(&'r Usage),
     Explore,
 }
 
 impl Doing<'_> {
-    fn is(&self, rules: &Rules, deed: &Deed) -> bool {
+    fn is(&self, rules: &Rules, deed: &ConductKind) -> bool {
         match (self, deed) {
-            (Self::Kill { props, .. }, Deed::Kill { has, lacks }) => props.passes(has, lacks),
-            (Self::Cast(spell), Deed::Cast(schools)) => {
+            (Self::Kill { props, .. }, ConductKind::Kill { has, lacks }) => {
+                props.satisfies(has, lacks)
+            }
+            (Self::Cast(spell), ConductKind::Cast(schools)) => {
                 schools.is_empty()
                     || rules[*spell].schools.iter().any(|school| schools.contains(school))
             }
-            (Self::Use(class), Deed::Use(classes)) => classes.contains(class),
-            (Self::Seek(usage), Deed::Seek(statuses)) => usage.contains(
+            (Self::Use(class), ConductKind::Use(classes)) => classes.contains(class),
+            (Self::Seek(usage), ConductKind::Seek(statuses)) => usage.contains(
                 |effect| matches!(effect, Effect::Status { id, .. } if statuses.contains(id)),
             ),
-            (Self::Explore, Deed::Explore) => true,
+            (Self::Explore, ConductKind::Explore) => true,
             _ => false,
         }
     }
@@ -127,7 +131,7 @@ impl<'a> Stage<'a> {
         let gained: i32 = god.likes.iter().map(weigh).sum();
         if gained > 0 {
             self.shift_piety(index, gained);
-            self.trigger(index, Occasion::Favour, index, gained, None);
+            self.trigger(index, TriggerEvent::Favour, index, gained, None);
         }
     }
 }

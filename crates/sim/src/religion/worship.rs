@@ -12,7 +12,7 @@ use crate::{Event, Feat, Refusal, Risk, Source, View};
 impl View<'_> {
     pub(crate) fn pray(self, force: bool) -> Result<Act, Refusal> {
         let god = self.altar_at(self.pos()).ok_or(Refusal::NoAltar)?;
-        if let Some(reason) = self.rules.objection(god, self.species()) {
+        if let Some(reason) = self.rules.god_refusal(god, self.species()) {
             return Err(Refusal::TurnedAway(reason));
         }
         self.unless(&self.rules.tuning.religion.blocked_by)?;

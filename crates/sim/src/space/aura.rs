@@ -1,6 +1,6 @@
 //! Auras: areas that move with a creature, and lay a status on those within.
 
-use tickdelve_rules::schema::{Affects, Aura, Status};
+use tickdelve_rules::schema::{Aura, AuraTargets, Status};
 use tickdelve_rules::{Id, Rules, Vars, prop};
 use tickdelve_worldgen::Pos;
 
@@ -19,9 +19,9 @@ impl Actor {
     /// Whether this aura of `owner` is one that it would feel.
     pub(crate) fn is_subject_to(&self, rules: &Rules, aura: &Aura, owner: &Self) -> bool {
         let meant = match aura.affects {
-            Affects::Everyone => true,
-            Affects::Foes => self.side != owner.side,
-            Affects::Friends => self.side == owner.side,
+            AuraTargets::Everyone => true,
+            AuraTargets::Foes => self.side != owner.side,
+            AuraTargets::Friends => self.side == owner.side,
         };
         meant && !self.props().has_any(&rules[aura.status].blocked_by)
     }

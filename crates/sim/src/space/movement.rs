@@ -92,8 +92,8 @@ impl Stage<'_> {
         };
         let mut foes =
             floor.actors.iter().filter(|other| other.present && other.side != actor.side);
-        !rules[terrain].imperils(actor.nature())
-            && rules[terrain].tread_for(actor.props()).is_none()
+        !rules[terrain].endangers(actor.nature())
+            && rules[terrain].step_trigger_for(actor.props()).is_none()
             && !self.view(index).chafes(terrain)
             && floor.fumes(rules, pos, actor).is_none()
             && !foes.any(is_aimed_at)

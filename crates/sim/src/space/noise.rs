@@ -34,7 +34,7 @@ impl Stage<'_> {
                 None if !self.character(index).knowledge.sight.has(at) => {
                     self.tell(
                         index,
-                        Event::Heard { from: self.floor.actors[index].pos.toward(at) },
+                        Event::Heard { from: self.floor.actors[index].pos.direction_to(at) },
                     );
                 }
                 None => {}

@@ -31,7 +31,7 @@ pub(crate) fn route(open: &BitGrid, from: Pos, goals: &BitGrid, limit: usize) ->
         }
         if arrived {
             front &= goals;
-            let goal = front.iter().min_by_key(|goal| goal.straight(from))?;
+            let goal = front.iter().min_by_key(|goal| goal.distance_squared(from))?;
             return Some(trace_back(&rings, from, goal, distance));
         }
         (top, bottom) = rows?;
@@ -45,7 +45,7 @@ fn trace_back(rings: &[BitGrid; 3], from: Pos, goal: Pos, distance: usize) -> Ve
     for nearer in (0..distance).rev() {
         steps.push(at);
         let back = at.neighbours().filter(|&pos| rings[nearer % 3].has(pos));
-        at = back.min_by_key(|pos| pos.straight(from)).unwrap_or(from);
+        at = back.min_by_key(|pos| pos.distance_squared(from)).unwrap_or(from);
     }
     steps
 }

@@ -1,6 +1,6 @@
 //! Terrain that answers: traps and other ground that is trodden on, and what the elements do to it.
 
-use tickdelve_rules::schema::{Harm, Reaction, Terrain};
+use tickdelve_rules::schema::{Harm, Terrain, TerrainReaction};
 use tickdelve_rules::{Aut, Id, Rules, Vars, prop};
 use tickdelve_worldgen::{BitGrid, Pos, TerrainMap};
 
@@ -55,7 +55,7 @@ impl Stage<'_> {
         let (pos, is_player, craft) =
             (actor.pos, actor.character().is_some(), actor.get(prop::TRAPCRAFT));
         let Some(terrain) = self.floor.map.at(pos).filter(|_| actor.present) else { return };
-        let Some(tread) = rules[terrain].tread_for(actor.props()) else { return };
+        let Some(tread) = rules[terrain].step_trigger_for(actor.props()) else { return };
         let is_strolling = || is_player && self.view(index).foes().next().is_none();
         if tread.in_haste && is_strolling()
             || !self.floor.rng.percent(tread.chance.into())
@@ -122,7 +122,7 @@ impl Stage<'_> {
         &mut self,
         pos: Pos,
         terrain: Id<Terrain>,
-        reaction: &Reaction,
+        reaction: &TerrainReaction,
         maker: Option<u32>,
     ) -> bool {
         let (rules, floor) = (self.rules, &*self.floor);

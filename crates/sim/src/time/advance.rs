@@ -1,6 +1,6 @@
 //! The one way in which time passes on a floor.
 
-use tickdelve_rules::schema::Occasion;
+use tickdelve_rules::schema::TriggerEvent;
 use tickdelve_rules::{Aut, prop};
 
 use super::Rounding;
@@ -49,7 +49,7 @@ impl Stage<'_> {
         if !self.floor.clouds.is_empty() {
             self.breathe(index);
         }
-        self.trigger(index, Occasion::Turn, index, 0, None);
+        self.trigger(index, TriggerEvent::Turn, index, 0, None);
         let zone = self.floor.zone(self.rules);
         if !zone.haunts.is_empty() && self.floor.actors[index].character().is_some() {
             self.apply(

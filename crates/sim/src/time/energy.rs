@@ -1,7 +1,7 @@
 //! Monsters gain energy as time passes, and act for as long as they hold enough.
 
-use tickdelve_rules::schema::{Costs, Terrain};
-use tickdelve_rules::{Aut, Energy, Props, Rules, Span, prop};
+use tickdelve_rules::schema::{ActionCosts, Terrain};
+use tickdelve_rules::{Aut, Energy, Props, Rules, ValueRange, prop};
 
 use super::Rounding;
 use crate::actor::Actor;
@@ -30,7 +30,7 @@ impl Deed {
         if terrain.water { Self::Swim(drag) } else { Self::Step(drag) }
     }
 
-    fn percent(self, costs: &Costs) -> u32 {
+    fn percent(self, costs: &ActionCosts) -> u32 {
         let dragged = |cost: u16, drag: u32| u32::from(cost).saturating_mul(drag) / 100;
         let percent = match self {
             Self::Step(drag) => dragged(costs.step, drag),
@@ -48,9 +48,9 @@ impl Deed {
 }
 
 /// The least and the most energy that a deed can cost.
-pub(crate) fn cost_span(costs: &Costs, deed: Deed) -> Span {
+pub(crate) fn cost_span(costs: &ActionCosts, deed: Deed) -> ValueRange {
     let (percent, spread) = (deed.percent(costs), i32::from(deed.varies()));
-    Span { low: (percent / 10) as i32 - spread, high: percent.div_ceil(10) as i32 + spread }
+    ValueRange { low: (percent / 10) as i32 - spread, high: percent.div_ceil(10) as i32 + spread }
 }
 
 /// The energy that `aut` gives a monster, in thousandths.

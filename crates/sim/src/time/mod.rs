@@ -8,7 +8,7 @@ mod round;
 mod slowing;
 
 use serde::{Deserialize, Serialize};
-use tickdelve_rules::{Aut, FineAut, Rng, Span};
+use tickdelve_rules::{Aut, FineAut, Rng, ValueRange};
 
 pub(crate) use energy::{Deed, cost_span, gain_thousandths};
 pub(crate) use pace::Pace;
@@ -32,9 +32,9 @@ impl Duration {
     }
 
     /// The fewest and the most aut that the turn clock can round it to.
-    pub fn span(self) -> Span {
+    pub fn span(self) -> ValueRange {
         let whole = |aut: u32| aut.max(1) as i32;
-        Span {
+        ValueRange {
             low: whole(self.base.0 / self.multiplier),
             high: whole(self.base.0.div_ceil(self.multiplier)),
         }

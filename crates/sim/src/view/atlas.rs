@@ -78,7 +78,7 @@ impl<'a> View<'a> {
 
     /// Where a side branch is entered, once that has been seen.
     pub fn entrance(self, branch: Id<Branch>) -> Option<(Place, Pos)> {
-        let place = self.plan.gate(branch)?.place;
+        let place = self.plan.branch_entrance(branch)?.place;
         let memory = if place == self.place() {
             self.memory()
         } else {

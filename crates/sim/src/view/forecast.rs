@@ -1,7 +1,7 @@
 //! The time strip: what an action costs, and who gets to answer it.
 
-use tickdelve_rules::schema::{Aim, Costs, Effect, MonsterKind, Terrain, Usage};
-use tickdelve_rules::{Energy, Id, Span, prop};
+use tickdelve_rules::schema::{ActionCosts, Aim, Effect, MonsterKind, Terrain, Usage};
+use tickdelve_rules::{Energy, Id, ValueRange, prop};
 use tickdelve_worldgen::Pos;
 
 use super::View;
@@ -35,7 +35,7 @@ pub struct Answer {
     /// It is hunting, or the action will rouse it. Any other spends its first action on noticing.
     pub alert: bool,
     /// The fewest and the most actions that it can take.
-    pub actions: Span,
+    pub actions: ValueRange,
     pub likely: i32,
     /// The most damage that it could deal.
     pub worst: i32,
@@ -98,7 +98,7 @@ impl View<'_> {
 
     fn wears_what_stirs(self) -> bool {
         let mut affixes = self.character.pack.equipped().flat_map(|item| &item.affixes);
-        self.me.has_secrets() && affixes.any(|own| own.stirs(self.rules))
+        self.me.has_secrets() && affixes.any(|own| own.has_hidden_trigger(self.rules))
     }
 
     /// Whether the action uses something unknown, or something that leaves to chance what it does.
@@ -114,8 +114,9 @@ impl View<'_> {
             Act::Ability { id, .. } => (Some(&self.rules[id].usage), self.rules[id].counts_as),
             Act::Cast { id, .. } => (Some(&self.rules[id].usage), None),
             Act::Step(to) => {
-                let tread =
-                    self.terrain_at(to).and_then(|id| self.rules[id].tread_for(self.props()));
+                let tread = self
+                    .terrain_at(to)
+                    .and_then(|id| self.rules[id].step_trigger_for(self.props()));
                 return tread.is_some_and(|tread| {
                     tread.usage.contains(|effect| matches!(effect, Effect::Fall | Effect::Teleport))
                 });
@@ -183,18 +184,18 @@ impl Opening<'_> {
     }
 
     /// The energy that a foe can hold once the action's time has passed.
-    pub(super) fn energy(&self, foe: &Actor) -> Span {
+    pub(super) fn energy(&self, foe: &Actor) -> ValueRange {
         let (held, aut) =
             (foe.monster().map_or(0, |monster| monster.energy.0), self.duration.span());
         let gain = |aut: i32| gain_thousandths(self.view.rules, foe, aut as u32);
-        Span {
+        ValueRange {
             low: held + (gain(aut.low) / 1000) as i32,
             high: held + gain(aut.high).div_ceil(1000) as i32,
         }
     }
 
     /// What a step can cost on the terrain that a foe could get to.
-    pub(super) fn step_cost(&self, foe: &Actor, costs: &Costs) -> Span {
+    pub(super) fn step_cost(&self, foe: &Actor, costs: &ActionCosts) -> ValueRange {
         let radius = (self.energy(foe).high / 6).clamp(1, 8);
         let (x, y) = (i32::from(foe.pos.x), i32::from(foe.pos.y));
         let columns = (u128::MAX >> (127 - 2 * radius)) << (x - radius).max(0);
@@ -211,7 +212,12 @@ impl Opening<'_> {
     }
 
     /// What a step can cost on ground that the player has never seen, if a foe has time to take one.
-    fn unseen_step_cost(&self, foe: &Actor, costs: &Costs, cheapest: i32) -> Option<Span> {
+    fn unseen_step_cost(
+        &self,
+        foe: &Actor,
+        costs: &ActionCosts,
+        cheapest: i32,
+    ) -> Option<ValueRange> {
         // Only the cost of an action before the last can change how many there are.
         let steps = (actions(self.energy(foe).high, cheapest) - 1).min(SIGHT_RADIUS);
         if foe.has(prop::ROOTED) || foe.pos.within(steps).all(|pos| self.view.seen().has(pos)) {
@@ -261,7 +267,7 @@ impl Opening<'_> {
         } else {
             actions(energy.low, costs.high)
         };
-        let range = Span {
+        let range = ValueRange {
             low: if winds_up { fewest.min(1) } else { fewest },
             high: actions(energy.high, costs.low),
         };
@@ -288,6 +294,6 @@ pub(super) fn actions(energy: i32, cost: i32) -> i32 {
     }
 }
 
-fn cover(first: Span, second: Span) -> Span {
-    Span { low: first.low.min(second.low), high: first.high.max(second.high) }
+fn cover(first: ValueRange, second: ValueRange) -> ValueRange {
+    ValueRange { low: first.low.min(second.low), high: first.high.max(second.high) }
 }

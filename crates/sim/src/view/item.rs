@@ -1,6 +1,6 @@
 //! The pack, and the items that lie about.
 
-use tickdelve_rules::describe::Reader;
+use tickdelve_rules::describe::Viewer;
 use tickdelve_rules::schema::{Effect, ItemKind, Slot};
 use tickdelve_rules::{Id, Vars, prop};
 use tickdelve_worldgen::{Item, Pos};
@@ -79,8 +79,8 @@ impl<'a> View<'a> {
     }
 
     /// The player, as descriptions see them, of something that has this power in their hands.
-    pub fn reader(self, power: i32) -> Reader {
-        Reader { vars: self.own_vars(power), meters: self.meters().map(|meter| meter.0).collect() }
+    pub fn reader(self, power: i32) -> Viewer {
+        Viewer { vars: self.own_vars(power), meters: self.meters().map(|meter| meter.0).collect() }
     }
 
     /// The health that using an item is sure to restore, were there room for it.
@@ -88,7 +88,7 @@ impl<'a> View<'a> {
         let vars = self.own_vars(self.power_of(item));
         let own = item.usage().filter(|usage| usage.aim.includes_user());
         let amounts = own.into_iter().flat_map(|usage| &usage.effects).map(|effect| match effect {
-            Effect::Heal(amount) => amount.span(&vars).low.max(0),
+            Effect::Heal(amount) => amount.range(&vars).low.max(0),
             _ => 0,
         });
         amounts.fold(0, i32::saturating_add)

@@ -1,9 +1,9 @@
 //! One item, as a player knows it.
 
-use tickdelve_rules::describe::Reader;
-use tickdelve_rules::schema::{Artifact, Class, ItemKind, Role, Usage};
+use tickdelve_rules::describe::Viewer;
+use tickdelve_rules::schema::{AffixRole, Artifact, ItemClass, ItemKind, Usage};
 use tickdelve_rules::{Colour, Id, Rules, describe, grammar};
-use tickdelve_worldgen::{Affixed, Feeling, Item, Plan, Plusses};
+use tickdelve_worldgen::{DungeonPlan, Item, ItemAffix, ItemBonuses, ItemFeeling};
 
 use crate::character::Knowledge;
 
@@ -15,7 +15,7 @@ pub struct KnownItem<'a> {
     look: Option<&'a str>,
     /// `None` until it is identified.
     pub kind: Option<Id<ItemKind>>,
-    pub class: Id<Class>,
+    pub class: Id<ItemClass>,
     pub count: u16,
     pub charges: Option<u16>,
 }
@@ -24,7 +24,7 @@ impl<'a> KnownItem<'a> {
     #[inline]
     pub(crate) fn new(
         rules: &'a Rules,
-        plan: &'a Plan,
+        plan: &'a DungeonPlan,
         knowledge: &Knowledge,
         item: &'a Item,
     ) -> Self {
@@ -74,13 +74,13 @@ impl<'a> KnownItem<'a> {
     }
 
     /// Its material, make and quality, and then what is known of its magic.
-    pub fn affixes(&self) -> impl Iterator<Item = &'a Affixed> + Clone + use<'a> {
+    pub fn affixes(&self) -> impl Iterator<Item = &'a ItemAffix> + Clone + use<'a> {
         self.item.affixes.iter().filter(|own| own.known)
     }
 
     /// How many magical affixes it has that are not yet known.
-    pub fn unknown(&self) -> usize {
-        self.item.unknown()
+    pub fn unknown_affix_count(&self) -> usize {
+        self.item.unknown_affix_count()
     }
 
     /// Whether wearing or wielding it has already shown all that it will by that alone.
@@ -89,7 +89,7 @@ impl<'a> KnownItem<'a> {
     }
 
     /// `None` for what is not gear.
-    pub fn feeling(&self) -> Option<Feeling> {
+    pub fn feeling(&self) -> Option<ItemFeeling> {
         (!self.item.affixes.is_empty()).then(|| self.item.feeling(self.rules))
     }
 
@@ -101,8 +101,8 @@ impl<'a> KnownItem<'a> {
         self.item.corrosion
     }
 
-    pub fn plusses(&self) -> Plusses {
-        self.item.as_known().plusses(self.rules)
+    pub fn bonuses(&self) -> ItemBonuses {
+        self.item.as_known().bonuses(self.rules)
     }
 
     /// `a sharp dagger of flame`, `3 murky potions`.
@@ -125,10 +125,13 @@ impl<'a> KnownItem<'a> {
             capacity if capacity > 0 && self.kind.is_some() => format!(" ({charges}/{capacity})"),
             _ => format!(" ({charges})"),
         });
-        let counts = [("more", self.item.naming(self.rules).left_out), ("unknown", self.unknown())];
+        let counts = [
+            ("more", self.item.name_parts(self.rules).unnamed_affixes),
+            ("unknown", self.unknown_affix_count()),
+        ];
         let cursed = self
             .affixes()
-            .any(|own| self.rules.role(own.id) == Role::Curse)
+            .any(|own| self.rules.role(own.id) == AffixRole::Curse)
             .then(|| "cursed".to_owned());
         let notes: Vec<String> = cursed
             .into_iter()
@@ -144,17 +147,17 @@ impl<'a> KnownItem<'a> {
         format!(
             "{}{}{}{notes}",
             self.title(),
-            self.item.inscription(self.rules),
+            self.item.bonus_suffix(self.rules),
             charges.unwrap_or_default()
         )
     }
 
     /// What sets this piece of gear apart from its kind, in paragraphs. An empty one is a gap.
-    pub fn particulars(&self, reader: Option<&Reader>) -> Vec<String> {
+    pub fn particulars(&self, reader: Option<&Viewer>) -> Vec<String> {
         let (rules, Some(feeling)) = (self.rules, self.feeling()) else { return Vec::new() };
-        let line = |own: &Affixed| {
+        let line = |own: &ItemAffix| {
             let (affix, role) = (&rules[own.id], rules.role(own.id));
-            let heading = if role == Role::Magic {
+            let heading = if role == AffixRole::Magic {
                 affix.name.clone()
             } else {
                 format!("{}: {}", role.word(), affix.name)
@@ -165,7 +168,7 @@ impl<'a> KnownItem<'a> {
                 String::new()
             };
             let effects =
-                describe::affix_on(rules, own.id, self.item.kind, own.value, own.pick, reader);
+                describe::affix_on_item(rules, own.id, self.item.kind, own.value, own.pick, reader);
             format!("{}. {effects}{faded}", grammar::capitalised(&heading)).trim_end().to_owned()
         };
         let lore =
@@ -180,8 +183,8 @@ impl<'a> KnownItem<'a> {
         } else {
             "when you put it on, or when it first matters"
         };
-        lines.push(match (feeling, self.unknown()) {
-            (Feeling::Average, _) => "It feels average: there is no magic in it.".to_owned(),
+        lines.push(match (feeling, self.unknown_affix_count()) {
+            (ItemFeeling::Average, _) => "It feels average: there is no magic in it.".to_owned(),
             (_, 0) => format!("Its magic feels {}, and you know all of it.", feeling.word()),
             (_, count) => format!(
                 "Its magic feels {}, with {} unknown. Each shows {how}.",
@@ -189,7 +192,7 @@ impl<'a> KnownItem<'a> {
                 grammar::counted(count as i64, "property")
             ),
         });
-        if self.is_tried() && self.item.affixes.iter().any(|own| own.stirs(rules)) {
+        if self.is_tried() && self.item.affixes.iter().any(|own| own.has_hidden_trigger(rules)) {
             lines.push("Something in it stirs, and will show by your next kill.".into());
         }
         lines

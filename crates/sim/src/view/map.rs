@@ -53,7 +53,7 @@ impl<'a> View<'a> {
     }
 
     pub(crate) fn peril_underfoot(self) -> Option<Id<Terrain>> {
-        self.terrain_at(self.pos()).filter(|&terrain| self.rules[terrain].imperils(self.props()))
+        self.terrain_at(self.pos()).filter(|&terrain| self.rules[terrain].endangers(self.props()))
     }
 
     /// Nothing automatic goes on in harm's way. Getting out is for the player to do.

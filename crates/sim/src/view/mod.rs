@@ -19,10 +19,10 @@ mod scene;
 mod shared;
 
 use tickdelve_rules::schema::{
-    Background, Effect, ItemKind, Meter, NamedEffect, Skill, Species, Status, Tier,
+    Background, Effect, ItemKind, Meter, MeterTier, NamedEffect, Skill, Species, Status,
 };
 use tickdelve_rules::{Depth, Grants, Id, Prop, Props, Rules, Vars, prop};
-use tickdelve_worldgen::{Place, Plan, Pos, Seed};
+use tickdelve_worldgen::{DungeonPlan, Place, Pos, Seed};
 
 use crate::actor::Actor;
 use crate::character::Character;
@@ -42,7 +42,7 @@ pub use scene::{Layer, Scene, Tile};
 #[derive(Clone, Copy)]
 pub struct View<'a> {
     pub(crate) rules: &'a Rules,
-    pub(crate) plan: &'a Plan,
+    pub(crate) plan: &'a DungeonPlan,
     floor: &'a Floor,
     pub(crate) me: &'a Actor,
     pub(crate) character: &'a Character,
@@ -50,7 +50,12 @@ pub struct View<'a> {
 
 impl<'a> View<'a> {
     #[inline]
-    pub(crate) fn new(rules: &'a Rules, plan: &'a Plan, floor: &'a Floor, index: usize) -> Self {
+    pub(crate) fn new(
+        rules: &'a Rules,
+        plan: &'a DungeonPlan,
+        floor: &'a Floor,
+        index: usize,
+    ) -> Self {
         let me = &floor.actors[index];
         Self { rules, plan, floor, me, character: me.character().expect("only players have views") }
     }
@@ -181,7 +186,7 @@ impl<'a> View<'a> {
     }
 
     /// Each meter, with its points and its tier.
-    pub fn meters(self) -> impl Iterator<Item = (Id<Meter>, i32, &'a Tier)> {
+    pub fn meters(self) -> impl Iterator<Item = (Id<Meter>, i32, &'a MeterTier)> {
         self.character.meters.iter().map(move |(id, gauge)| {
             (id, gauge.points, self.rules[id].tier(gauge.points, self.level()))
         })

@@ -1,7 +1,7 @@
 //! A character's fighting numbers, as they are or as they would be with other gear.
 
 use tickdelve_rules::schema::{ItemKind, Slot, Species, Trigger};
-use tickdelve_rules::{Aut, FineAut, Id, Props, Rules, Span, Vars, prop};
+use tickdelve_rules::{Aut, FineAut, Id, Props, Rules, ValueRange, Vars, prop};
 use tickdelve_worldgen::Item;
 
 use super::{KnownItem, View};
@@ -18,7 +18,7 @@ pub struct Profile<'a> {
     /// The last blow of a round, where a second weapon makes it.
     pub second: Option<Strike<'a>>,
     /// One strike of each extra attack that follows a round of melee, and how many of them there can be.
-    pub extra: Vec<(Strike<'a>, Span)>,
+    pub extra: Vec<(Strike<'a>, ValueRange)>,
     /// How many affixes of the gear are unknown, and so left out of all these numbers.
     pub unknown: usize,
     /// The rated `worth` of what known affixes do besides giving plusses and properties.
@@ -60,7 +60,7 @@ impl Actor {
                 .map(|(extra, strike)| {
                     (
                         strike,
-                        extra.strikes.span(&Vars { level: self.level(rules), ..Vars::default() }),
+                        extra.strikes.range(&Vars { level: self.level(rules), ..Vars::default() }),
                     )
                 })
                 .collect(),
@@ -70,7 +70,7 @@ impl Actor {
                 .filter(|own| own.known)
                 .map(|own| rules[own.id].worth.value(&own.vars()).clamp(-10_000, 10_000))
                 .sum(),
-            unknown: gear.map(Item::unknown).sum(),
+            unknown: gear.map(Item::unknown_affix_count).sum(),
             props: self.apparent_props().clone(),
             second: self
                 .character()
@@ -122,7 +122,7 @@ impl<'a> View<'a> {
             let letter = double.pack.add(on.item.clone(), rules).ok()?;
             double.pack.set_slot(letter, Some(slot));
         }
-        let unknown = double.pack.equipped().map(Item::unknown).sum();
+        let unknown = double.pack.equipped().map(Item::unknown_affix_count).sum();
         double.pack.items_mut().for_each(|item| *item = item.as_known());
         let mut actor = Actor::new(rules, Body::Player(Box::new(double)), self.me.side);
         actor.statuses.extend(self.lasting().cloned());

@@ -3,7 +3,7 @@
 use std::hash::{Hash, Hasher};
 
 use tickdelve_rules::prop;
-use tickdelve_worldgen::Stall;
+use tickdelve_worldgen::PlacedShop;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::View;
@@ -20,7 +20,7 @@ impl<'a> View<'a> {
         self.floor.safe
     }
 
-    pub(crate) fn stall(self) -> Option<&'a Stall> {
+    pub(crate) fn stall(self) -> Option<&'a PlacedShop> {
         self.floor.stalls.iter().find(|stall| stall.pos == self.pos())
     }
 

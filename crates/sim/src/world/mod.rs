@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use tickdelve_rules::{Rng, Rules};
-use tickdelve_worldgen::{NewFloor, Place, Plan, Pos, Seed};
+use tickdelve_worldgen::{DungeonPlan, GeneratedFloor, Place, Pos, Seed};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::action::{Act, Intent};
@@ -42,7 +42,7 @@ struct Seat {
 /// All that a save has to hold. Its field names are the save format.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct State {
-    plan: Plan,
+    plan: DungeonPlan,
     floors: BTreeMap<Place, Floor>,
     seats: BTreeMap<u32, Seat>,
     /// For each place, how many floors have come and gone there.
@@ -61,11 +61,11 @@ pub struct World {
 
 impl World {
     pub fn new(rules: Arc<Rules>, seed: Seed) -> Self {
-        let plan = Plan::new(&rules, seed);
+        let plan = DungeonPlan::new(&rules, seed);
         Self::with_plan(rules, plan)
     }
 
-    pub(crate) fn with_plan(rules: Arc<Rules>, plan: Plan) -> Self {
+    pub(crate) fn with_plan(rules: Arc<Rules>, plan: DungeonPlan) -> Self {
         Self {
             rules,
             state: State {
@@ -86,7 +86,7 @@ impl World {
         seed: Seed,
         build: &Build,
     ) -> Result<(Self, PlayerId), BuildError> {
-        let plan = Plan::with_options(&rules, seed, build.options);
+        let plan = DungeonPlan::with_options(&rules, seed, build.options);
         let mut world = Self::with_plan(rules, plan);
         let player = world.join(build)?;
         Ok((world, player))
@@ -94,8 +94,8 @@ impl World {
 
     /// Goes on from a stored state, or says what is wrong with it.
     pub fn restore(rules: Arc<Rules>, mut state: State) -> Result<Self, &'static str> {
-        state.plan.deal_appearances(&rules);
-        if !state.plan.planted().all(crate::soundness::item_is_sound) {
+        state.plan.assign_appearances(&rules);
+        if !state.plan.planned_items().all(crate::soundness::item_is_sound) {
             return Err("the plan does not hold together");
         }
         for (place, floor) in &mut state.floors {
@@ -180,7 +180,8 @@ impl World {
     ) -> Result<PlayerId, BuildError> {
         let number = self.state.next_number;
         let plan = &self.state.plan;
-        let mut rng = Rng::stream(plan.seed.number() ^ u64::from(number), plan.with_luck("growth"));
+        let mut rng =
+            Rng::stream(plan.seed.number() ^ u64::from(number), plan.luck_stream_name("growth"));
         let mut actor = build.actor(&self.rules, number, &mut rng)?;
         actor.character_mut().into_iter().for_each(|character| character.name = name);
         let player = PlayerId(self.fresh_number());
@@ -233,9 +234,9 @@ impl World {
         stage.character_mut(index).events.clear();
     }
 
-    pub(crate) fn add_floor(&mut self, made: NewFloor, generation: u16) {
+    pub(crate) fn add_floor(&mut self, made: GeneratedFloor, generation: u16) {
         let plan = &self.state.plan;
-        let rng = plan.stream(&self.rules, made.place, generation, &plan.with_luck("play"));
+        let rng = plan.stream(&self.rules, made.place, generation, &plan.luck_stream_name("play"));
         self.state.floors.insert(
             made.place,
             Floor::new(&self.rules, made, generation, self.state.plan.options.shared, rng),

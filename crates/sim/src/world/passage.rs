@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use tickdelve_rules::{Aut, Frames, Rng, prop};
-use tickdelve_worldgen::{Place, Pos, Stair, TerrainMap, Way, generate};
+use tickdelve_worldgen::{Place, Pos, Stair, StairKind, TerrainMap, generate};
 
 use super::{PlayerId, Seat, World};
 use crate::actor::{Actor, Monster};
@@ -18,16 +18,22 @@ impl World {
         let outside = self
             .state
             .plan
-            .gate(place.branch)
-            .map(|gate| (gate.place, Way::Side, Some(place.branch)));
+            .branch_entrance(place.branch)
+            .map(|gate| (gate.place, StairKind::Side, Some(place.branch)));
         let onward = match stair.way {
-            Way::Down => place.below(rules).map(|below| (below, Way::Up, None)),
-            Way::Up => place.above(rules).map(|above| (above, Way::Down, None)).or(outside),
-            Way::Side => stair.branch.map(|branch| (Place { branch, level: 0 }, Way::Up, None)),
-            Way::Back if rules[place.branch].exile => return self.pass(player, Passage::Return),
-            Way::Back => outside,
-            Way::Shaft => return self.drop_to(player, place.under_shaft(rules)),
-            Way::Out => None,
+            StairKind::Down => place.below(rules).map(|below| (below, StairKind::Up, None)),
+            StairKind::Up => {
+                place.above(rules).map(|above| (above, StairKind::Down, None)).or(outside)
+            }
+            StairKind::Side => {
+                stair.branch.map(|branch| (Place { branch, level: 0 }, StairKind::Up, None))
+            }
+            StairKind::Back if rules[place.branch].exile => {
+                return self.pass(player, Passage::Return);
+            }
+            StairKind::Back => outside,
+            StairKind::Shaft => return self.drop_to(player, place.shaft_destination(rules)),
+            StairKind::Out => None,
         };
         let Some((to, back, branch)) = onward else { return };
         self.cross(player, to, true, |floor| {

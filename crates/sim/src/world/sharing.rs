@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use tickdelve_rules::Rules;
-use tickdelve_worldgen::{Options, Place, Plan, Seed};
+use tickdelve_worldgen::{DungeonOptions, DungeonPlan, Place, Seed};
 
 use super::{PlayerId, Traveller, World};
 use crate::time::FRAMES_PER_SECOND;
@@ -48,13 +48,13 @@ impl Books {
 
 impl World {
     pub fn shared(rules: Arc<Rules>, seed: Seed, sharing: Sharing) -> Self {
-        let options = Options {
+        let options = DungeonOptions {
             shared: true,
             secret_seed: true,
             unlimited_blows: !sharing.blow_limit,
-            ..Options::default()
+            ..DungeonOptions::default()
         };
-        let plan = Plan::with_options(&rules, seed, options);
+        let plan = DungeonPlan::with_options(&rules, seed, options);
         Self::with_plan(rules, plan)
     }
 

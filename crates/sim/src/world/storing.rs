@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use tickdelve_rules::{Frames, Rules};
-use tickdelve_worldgen::{BitGrid, Place, Plan, Pos};
+use tickdelve_worldgen::{BitGrid, DungeonPlan, Place, Pos};
 
 use super::{PlayerId, Sharing, State, World};
 use crate::actor::{Actor, Monster};
@@ -17,7 +17,7 @@ use crate::{Name, Outcome};
 /// All that belongs to no floor and no character.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Core {
-    plan: Plan,
+    plan: DungeonPlan,
     generations: BTreeMap<Place, u16>,
     next_number: u32,
 }

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
-use tickdelve_rules::schema::{Affix, Role};
+use tickdelve_rules::schema::{Affix, AffixRole};
 use tickdelve_rules::{Depth, Id, Rng, Rules};
-use tickdelve_worldgen::{Affixed, Item, Options, Place, Plan, generate};
+use tickdelve_worldgen::{DungeonOptions, DungeonPlan, Item, ItemAffix, Place, generate};
 
 use crate::{ROOM, RULES, Scenario, assert_near, id, item, rules_with};
 
@@ -32,11 +32,11 @@ fn titles(item: &Item) -> [String; 3] {
 }
 
 fn assert_well_formed(item: &Item) {
-    let roles: Vec<Role> = item.affixes.iter().map(|own| RULES.role(own.id)).collect();
-    assert_eq!(roles[..3], Role::MUNDANE, "{item:?}");
+    let roles: Vec<AffixRole> = item.affixes.iter().map(|own| RULES.role(own.id)).collect();
+    assert_eq!(roles[..3], AffixRole::MUNDANE, "{item:?}");
     assert!(roles[3..].iter().all(|role| role.is_magical()), "{item:?}");
     for (number, first) in item.affixes.iter().enumerate() {
-        let clashes = |second: &Affixed| {
+        let clashes = |second: &ItemAffix| {
             first.id == second.id || RULES.exclude_each_other(first.id, second.id)
         };
         assert!(
@@ -72,7 +72,7 @@ fn assert_well_named(item: &Item) {
     assert!(!one.contains("  ") && !one.contains(" of of "), "{one}");
 
     // Without one prefix and one suffix, nothing but the base is left.
-    let naming = item.naming(&RULES);
+    let naming = item.name_parts(&RULES);
     let suffix = item.artifact.map(|artifact| &*RULES[artifact].name).or(naming.suffix);
     let bare = suffix.map_or(noun, |suffix| noun.strip_suffix(suffix).unwrap().trim_end());
     let bare =
@@ -86,7 +86,7 @@ proptest! {
     #[test]
     fn any_gear_has_one_material_make_and_quality_no_excluded_pair_and_a_proper_name(seed: u64, depth in 1..=100u8, known: bool) {
         let mut item = Item::loot(&RULES, Depth(depth), &mut Rng::new(seed), |kind| kind.slot.is_some()).unwrap();
-        prop_assert!(item.affixes[..3].iter().all(|own| own.known) && item.magic(&RULES).all(|own| !own.known));
+        prop_assert!(item.affixes[..3].iter().all(|own| own.known) && item.magical_affixes(&RULES).all(|own| !own.known));
         if known {
             item.reveal();
         }
@@ -100,10 +100,10 @@ fn every_affix_reads_well_on_every_base_that_it_occurs_on() {
         for affix in RULES
             .affixes
             .ids()
-            .filter(|&affix| RULES.fittings(kind).occurrence(&RULES, affix).is_some())
+            .filter(|&affix| RULES.affix_table(kind).occurrence(&RULES, affix).is_some())
         {
             let mut item = Item::plain(&RULES, kind, 1);
-            item.attach(&RULES, Affixed { known: true, ..Affixed::new(affix, 2) });
+            item.attach(&RULES, ItemAffix { known: true, ..ItemAffix::new(affix, 2) });
             assert_well_named(&item);
         }
     }
@@ -151,8 +151,8 @@ fn enchantment_grows_with_depth_up_to_15_for_accuracy_and_damage_or_for_armour()
     assert_eq!(values(&RULES, 100).into_iter().max(), Some(15));
 
     let (sword, mail) = (
-        item("longsword+enchanted=4").plusses(&RULES),
-        item("chain-mail+enchanted=4").plusses(&RULES),
+        item("longsword+enchanted=4").bonuses(&RULES),
+        item("chain-mail+enchanted=4").bonuses(&RULES),
     );
     assert_eq!(
         [sword.accuracy, sword.damage, sword.armour, mail.accuracy, mail.damage, mail.armour],
@@ -193,13 +193,14 @@ fn one_affix_has_its_own_frequency_depths_and_values_on_each_kind_of_item() {
     assert!(values("chain-mail", 49).is_empty() && !values("boots", 49).is_empty());
 
     let weight = |base: &str| {
-        let weights = rules.fittings(rules.find(base).unwrap()).weights(Role::Magic, Depth(70));
+        let weights =
+            rules.affix_table(rules.find(base).unwrap()).weights(AffixRole::Magic, Depth(70));
         weights.into_iter().find(|option| option.0 == tidal).unwrap().1
     };
     assert_eq!(weight("chain-mail"), 1_000_000 * weight("dagger"));
 }
 
-fn descent(rules: &Rules, plan: &Plan) -> Vec<Item> {
+fn descent(rules: &Rules, plan: &DungeonPlan) -> Vec<Item> {
     let places = std::iter::successors(Some(Place::start(rules)), |place| place.below(rules));
     let floors = places.map(|place| generate(rules, plan, place, 0));
     floors
@@ -217,7 +218,7 @@ fn descent(rules: &Rules, plan: &Plan) -> Vec<Item> {
 fn a_pack_of_a_few_lines_adds_an_affix_and_a_theme_that_drop() {
     let rules = rules_with(TIDAL);
     let mut loot: Vec<Item> =
-        (0..10).flat_map(|seed| descent(&rules, &Plan::new(&rules, seed.into()))).collect();
+        (0..10).flat_map(|seed| descent(&rules, &DungeonPlan::new(&rules, seed.into()))).collect();
     loot.iter_mut().for_each(Item::reveal);
     for suffix in ["of the tide", "of the lighthouse"] {
         assert!(loot.iter().any(|item| item.noun(&rules).ends_with(suffix)), "{suffix}");
@@ -265,7 +266,7 @@ fn slay_orc_with_slay_troll_leans_to_strength_or_dexterity_and_one_time_in_six_a
     });
     let rules = rules_with(&format!("[affix]\n{}{}", dear.collect::<String>(), common.concat()));
     let (swords, theme) = (sample(&rules, "longsword", 50, 30_000), rules.find("marchwarden").ok());
-    let share = |items: &[&Item], test: &dyn Fn(&Affixed) -> bool| {
+    let share = |items: &[&Item], test: &dyn Fn(&ItemAffix) -> bool| {
         items.iter().filter(|item| item.affixes.iter().any(test)).count() as f64
             / items.len() as f64
     };
@@ -274,7 +275,7 @@ fn slay_orc_with_slay_troll_leans_to_strength_or_dexterity_and_one_time_in_six_a
     assert!(themed.len() > 2000, "{}", themed.len());
     assert_near(share(&themed, &|own| is_sustain(&rules, own.id)), 1.0 / 6.0, 0.025);
 
-    let stat = |own: &Affixed| {
+    let stat = |own: &ItemAffix| {
         own.grants(&rules).any(|grants| {
             [tickdelve_rules::prop::STR, tickdelve_rules::prop::DEX]
                 .iter()
@@ -305,7 +306,7 @@ fn mundane_affixes_give_the_prefix_magical_ones_the_suffix_and_the_rest_are_coun
 
 #[test]
 fn any_two_of_slay_evil_undead_and_demon_give_the_prefix_holy() {
-    let prefix = |slays: &str| item(&format!("dagger+sharp+{slays}")).naming(&RULES).prefix;
+    let prefix = |slays: &str| item(&format!("dagger+sharp+{slays}")).name_parts(&RULES).prefix;
     for slays in [
         "slay-evil+slay-undead",
         "slay-evil+slay-demon",
@@ -318,8 +319,11 @@ fn any_two_of_slay_evil_undead_and_demon_give_the_prefix_holy() {
 }
 
 fn artifacts(seed: u64, random_artifacts: bool) -> Vec<Item> {
-    let plan =
-        Plan::with_options(&RULES, seed.into(), Options { random_artifacts, ..Options::default() });
+    let plan = DungeonPlan::with_options(
+        &RULES,
+        seed.into(),
+        DungeonOptions { random_artifacts, ..DungeonOptions::default() },
+    );
     descent(&RULES, &plan).into_iter().filter(|item| item.artifact.is_some()).collect()
 }
 
@@ -331,7 +335,7 @@ fn an_artifact_appears_once_in_a_game_however_often_it_is_drawn() {
         RULES.key(common)
     ));
     for seed in 0..5 {
-        let plan = Plan::new(&rules, seed.into());
+        let plan = DungeonPlan::new(&rules, seed.into());
         let loot = descent(&rules, &plan);
         assert_eq!(loot.iter().filter(|item| item.artifact == Some(common)).count(), 1);
         assert!(loot.iter().filter(|item| item.kind == artifact.base).count() > 5);

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use tickdelve_rules::schema::{Blueprint, Material};
+use tickdelve_rules::schema::{Blueprint, ItemRequirement};
 use tickdelve_rules::{Id, Rules};
 use tickdelve_sim::{Build, Command, Event, Manner, Refusal, Risk, Who};
-use tickdelve_worldgen::{Dir, Item, Place, Plan, generate};
+use tickdelve_worldgen::{Dir, DungeonPlan, Item, Place, generate};
 
 use crate::{ROOM, RULES, Scenario, ability, build, id, item, rules_with};
 
@@ -16,21 +16,23 @@ pub(crate) fn apply(key: &str) -> Command {
 }
 
 /// One item that serves as a material. Each `number` has another brand.
-pub(crate) fn sample(rules: &Rules, material: &Material, number: usize) -> String {
+pub(crate) fn sample(rules: &Rules, material: &ItemRequirement, number: usize) -> String {
     if material.artifact {
         return rules
             .key(
                 rules
                     .artifacts
                     .iter()
-                    .find(|(_, artifact)| material.takes(artifact.base, &rules[artifact.base]))
+                    .find(|(_, artifact)| {
+                        material.accepts_kind(artifact.base, &rules[artifact.base])
+                    })
                     .unwrap()
                     .0,
             )
             .into();
     }
-    let base =
-        rules.key(rules.items.iter().find(|&(id, kind)| material.takes(id, kind)).unwrap().0);
+    let base = rules
+        .key(rules.items.iter().find(|&(id, kind)| material.accepts_kind(id, kind)).unwrap().0);
     let brand = material.group.map(|_| format!("+{}", BRANDS[number])).unwrap_or_default();
     let plus = Some(material.plus)
         .filter(|&plus| plus > 0)
@@ -79,7 +81,7 @@ fn rebuilt(key: &str) -> Scenario {
 fn a_game_holds_one_or_two_and_nine_times_in_ten_their_materials() {
     let (mut held, mut supplied, mut guarded, mut kinds) = (0, 0, 0, BTreeSet::new());
     for seed in 0..1000 {
-        let plan = Plan::new(&RULES, seed.into());
+        let plan = DungeonPlan::new(&RULES, seed.into());
         let floors = Vec::from_iter(
             Place::all(&RULES, id("descent"))
                 .chain(Place::town(&RULES))
@@ -88,7 +90,7 @@ fn a_game_holds_one_or_two_and_nine_times_in_ten_their_materials() {
         let mut items = Vec::from_iter(
             floors.iter().flat_map(|floor| &floor.items).map(|(_, item)| item.clone()),
         );
-        let wares = floors.iter().flat_map(|floor| &floor.stalls).flat_map(|stall| &stall.stock);
+        let wares = floors.iter().flat_map(|floor| &floor.shops).flat_map(|stall| &stall.stock);
         items.extend(wares.filter(|ware| RULES[ware.kind].blueprint.is_some()).cloned());
         items.iter_mut().for_each(Item::reveal);
         let found: Vec<Id<Blueprint>> =
@@ -102,17 +104,20 @@ fn a_game_holds_one_or_two_and_nine_times_in_ten_their_materials() {
             .map(|item| u32::from(item.count))
             .sum();
         for blueprint in found.iter().map(|&found| &RULES[found]) {
-            let enough = |material: &Material| {
-                items.iter().filter(|item| item.serves_as(&RULES, material)).count()
+            let enough = |material: &ItemRequirement| {
+                items.iter().filter(|item| item.meets_requirement(&RULES, material)).count()
                     >= material.count.into()
             };
             held += 1;
             supplied += usize::from(
                 blueprint.materials.iter().all(enough) && gold >= blueprint.gold.into(),
             );
-            let watched = |floor: &tickdelve_worldgen::NewFloor| {
+            let watched = |floor: &tickdelve_worldgen::GeneratedFloor| {
                 floor.items.iter().any(|(pos, item)| {
-                    blueprint.materials.iter().any(|material| item.serves_as(&RULES, material))
+                    blueprint
+                        .materials
+                        .iter()
+                        .any(|material| item.meets_requirement(&RULES, material))
                         && floor
                             .monsters
                             .iter()

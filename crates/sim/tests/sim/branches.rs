@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use tickdelve_rules::Depth;
 use tickdelve_sim::{Command, Refusal, Risk, World};
-use tickdelve_worldgen::{Place, Plan, Way, generate};
+use tickdelve_worldgen::{DungeonPlan, Place, StairKind, generate};
 
 use crate::{ROOM, RULES, Scenario, build, id, rules_with};
 
@@ -21,7 +21,7 @@ fn explored(overlay: &str) -> Scenario {
     scenario
 }
 
-fn stand_on(scenario: &mut Scenario, way: Way) {
+fn stand_on(scenario: &mut Scenario, way: StairKind) {
     let to = scenario.view().stairs().iter().find(|stair| stair.way == way).unwrap().pos;
     while scenario.view().pos() != to {
         scenario.finish(Command::Travel { to });
@@ -31,7 +31,7 @@ fn stand_on(scenario: &mut Scenario, way: Way) {
 #[test]
 fn the_seal_opens_to_three_different_runes() {
     let mut scenario = explored("[branch.descent]\nseal.depth = 3");
-    stand_on(&mut scenario, Way::Down);
+    stand_on(&mut scenario, StairKind::Down);
     for (held, rune) in ["briar-rune", "gale-rune", "quiet-rune"].into_iter().enumerate() {
         let needed = "3 runes".to_owned();
         assert_eq!(scenario.attempt(Command::Descend), Err(Refusal::Sealed { needed, held }));
@@ -46,7 +46,7 @@ fn a_trove_takes_its_toll_once_and_has_a_way_back() {
     let mut scenario = explored(
         "[branch.misers-trove.entrance]\ndepths = [1, 1]\nchance = 100\ntolls = [{ item = 'potion-of-haste', count = 2 }]",
     );
-    stand_on(&mut scenario, Way::Side);
+    stand_on(&mut scenario, StairKind::Side);
     let (door, enter) = (scenario.view().pos(), Command::Enter { force: false });
     scenario.give("potion-of-haste");
     assert!(matches!(scenario.attempt(enter.clone()), Err(Refusal::Toll(_))));
@@ -64,7 +64,7 @@ fn a_trove_takes_its_toll_once_and_has_a_way_back() {
 #[test]
 fn a_shaft_asks_and_drops_three_floors() {
     let mut scenario = explored("shafts.count = 1");
-    stand_on(&mut scenario, Way::Shaft);
+    stand_on(&mut scenario, StairKind::Shaft);
     let asked = Err(Refusal::Confirm(Risk::Shaft(Depth(8))));
     assert_eq!(scenario.attempt(Command::Enter { force: false }), asked);
     scenario.act(Command::Enter { force: true });
@@ -74,12 +74,12 @@ fn a_shaft_asks_and_drops_three_floors() {
 #[test]
 fn every_game_has_five_runes_within_reach_and_no_unique_twice() {
     for seed in 0..15 {
-        let plan = Plan::new(&RULES, seed.into());
+        let plan = DungeonPlan::new(&RULES, seed.into());
         let (mut uniques, mut runes, mut entered) = (BTreeSet::new(), 0, BTreeSet::new());
         let branches = RULES.branches.ids().filter(|&branch| !RULES[branch].exile);
         for place in branches.flat_map(|branch| Place::all(&RULES, branch)) {
             let floor = generate(&RULES, &plan, place, 0);
-            assert_eq!(floor.flaw(&RULES), None, "seed {seed}, {place:?}");
+            assert_eq!(floor.find_defect(&RULES), None, "seed {seed}, {place:?}");
             let before_seal = place.depth(&RULES) < Depth(91);
             entered.extend(
                 floor.stairs.iter().filter_map(|stair| stair.branch.filter(|_| before_seal)),

@@ -2,7 +2,7 @@
 
 use tickdelve_rules::Aut;
 use tickdelve_sim::{Build, Command, Event, Refusal, Risk, Who};
-use tickdelve_worldgen::{Affixed, Item};
+use tickdelve_worldgen::{Item, ItemAffix};
 
 use crate::{ROOM, RULES, Scenario, ability, absorb, assert_near, build, id, item, mean};
 
@@ -420,7 +420,7 @@ fn what_it_is_shown_gives_nothing_away_about_the_unknown() {
     };
     let hiding = |affix: &str| {
         let mut dagger = item("dagger+enchanted=1");
-        dagger.attach(&RULES, Affixed::new(id(affix), 1));
+        dagger.attach(&RULES, ItemAffix::new(id(affix), 1));
         dagger
     };
     assert_eq!(shown(item("potion-of-water")), shown(item("potion-of-haste")));

@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 
 use tickdelve_rules::Rules;
 use tickdelve_sim::{Command, World};
-use tickdelve_worldgen::{NewFloor, Place, Plan, Seed, generate};
+use tickdelve_worldgen::{DungeonPlan, GeneratedFloor, Place, Seed, generate};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{RULES, build, rules_with};
@@ -11,16 +11,16 @@ fn places(rules: &Rules) -> Vec<Place> {
     std::iter::successors(Some(Place::start(rules)), |place| place.below(rules)).collect()
 }
 
-fn hash(floor: &NewFloor) -> u64 {
+fn hash(floor: &GeneratedFloor) -> u64 {
     let mut bytes = Vec::new();
     ciborium::into_writer(floor, &mut bytes).unwrap();
     xxh3_64(&bytes)
 }
 
 fn assert_sound(rules: &Rules, seed: u64, place: Place) {
-    let floor = generate(rules, &Plan::new(rules, seed.into()), place, 0);
+    let floor = generate(rules, &DungeonPlan::new(rules, seed.into()), place, 0);
     let at = format!("seed {seed}, depth {}", place.depth(rules));
-    assert_eq!(floor.flaw(rules), None, "{at}");
+    assert_eq!(floor.find_defect(rules), None, "{at}");
 }
 
 #[test]
@@ -50,7 +50,7 @@ fn the_last_floor_holds_the_guardian_the_prize_and_the_way_out() {
     let finale = RULES[last.branch].finale.as_ref().unwrap();
     assert_eq!(last.depth(&RULES).0, 100);
     for seed in 0..200 {
-        let floor = generate(&RULES, &Plan::new(&RULES, seed.into()), last, 0);
+        let floor = generate(&RULES, &DungeonPlan::new(&RULES, seed.into()), last, 0);
         let guardian =
             floor.monsters.iter().find(|monster| monster.kind == finale.guardian).unwrap();
         assert!(
@@ -67,7 +67,7 @@ fn the_last_floor_holds_the_guardian_the_prize_and_the_way_out() {
 #[test]
 fn one_seed_gives_the_same_floors_in_any_order_and_another_gives_others() {
     let hashes = |seed: &str, places: &[Place]| {
-        let plan = Plan::new(&RULES, Seed::new(seed));
+        let plan = DungeonPlan::new(&RULES, Seed::new(seed));
         places
             .iter()
             .map(|&place| (place, hash(&generate(&RULES, &plan, place, 0))))

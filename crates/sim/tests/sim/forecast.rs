@@ -1,4 +1,4 @@
-use tickdelve_rules::{Depth, Energy, Rng, Span};
+use tickdelve_rules::{Depth, Energy, Rng, ValueRange};
 use tickdelve_sim::{ActorId, Awareness, Build, Command, Event, Side, Trace, Who};
 use tickdelve_worldgen::{Dir, Item, Pos};
 
@@ -15,7 +15,7 @@ fn the_strip_says_what_a_step_costs_and_who_answers() {
         forecast.answers.iter().map(|answer| (answer.id, answer.actions, answer.likely)).collect();
     assert_eq!(
         answers,
-        [(orb, Span { low: 2, high: 2 }, 2), (cyclops, Span { low: 0, high: 1 }, 1)]
+        [(orb, ValueRange { low: 2, high: 2 }, 2), (cyclops, ValueRange { low: 0, high: 1 }, 1)]
     );
     assert!(!forecast.uncertain);
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use tickdelve_rules::{Aut, prop};
 use tickdelve_sim::{Build, Command, Event, IgnoreRule, KnownItem, Layer, Manner, Refusal, Who};
-use tickdelve_worldgen::{Dir, Feeling, Item};
+use tickdelve_worldgen::{Dir, Item, ItemFeeling};
 
 use crate::{ROOM, RULES, Scenario, assert_near, build, id, item, mean, rules_with};
 
@@ -80,7 +80,7 @@ impl Scenario {
             .affixes()
             .find(|own| own.id == rules.tuning.items.enchantment)
             .map_or(0, |own| own.value.into());
-        (known.plusses().damage - magical, magical)
+        (known.bonuses().damage - magical, magical)
     }
 
     fn hit(&mut self, times: usize) {
@@ -98,13 +98,16 @@ fn the_plusses_of_sharpness_leave_a_dagger_feeling_average_and_a_scroll_does_not
     let mut scenario = Scenario::new(ROOM);
     let (sharp, slayer) =
         (scenario.pick_up("dagger+sharp=3"), scenario.pick_up("dagger+slay-orc+keen"));
-    assert!(scenario.item(sharp).plusses().damage > 0);
+    assert!(scenario.item(sharp).bonuses().damage > 0);
     assert_eq!(
         [sharp, slayer].map(|letter| scenario.item(letter).feeling()),
-        [Some(Feeling::Average), Some(Feeling::Strong)]
+        [Some(ItemFeeling::Average), Some(ItemFeeling::Strong)]
     );
     scenario.read_on("scroll-of-enchant-weapon", sharp).unwrap();
-    assert_eq!((scenario.item(sharp).feeling(), scenario.edge(sharp).1), (Some(Feeling::Faint), 1));
+    assert_eq!(
+        (scenario.item(sharp).feeling(), scenario.edge(sharp).1),
+        (Some(ItemFeeling::Faint), 1)
+    );
 }
 
 #[test]
@@ -142,7 +145,7 @@ fn putting_on_shows_the_obvious_and_the_rest_shows_when_it_first_matters() {
     scenario.hunter("brazier", 'A');
     assert_eq!(
         (
-            scenario.item(cloak).unknown(),
+            scenario.item(cloak).unknown_affix_count(),
             scenario.view().props().get(prop::STR),
             scenario.view().props().get(r_fire)
         ),
@@ -152,7 +155,11 @@ fn putting_on_shows_the_obvious_and_the_rest_shows_when_it_first_matters() {
 
     scenario.hit(1);
     assert_eq!(
-        (scenario.item(cloak).unknown(), scenario.view().props().get(r_fire), scenario.view().hp()),
+        (
+            scenario.item(cloak).unknown_affix_count(),
+            scenario.view().props().get(r_fire),
+            scenario.view().hp()
+        ),
         (0, 4, scenario.view().max_hp())
     );
     assert_eq!(scenario.view().forecast(&SWING).unwrap().worst, 0);
@@ -184,7 +191,7 @@ fn only_the_best_slay_or_brand_counts_and_hitting_with_it_shows_it() {
             damage,
             1.0,
         );
-        (damage, scenario.item(sword).unknown())
+        (damage, scenario.item(sword).unknown_affix_count())
     };
     let plain = dealt("", "post").0;
     for (affixes, foe, times, unknown) in [
@@ -246,7 +253,7 @@ fn durable_gear_resists_both_and_so_shows_itself() {
         let sword = scenario.put_on("longsword+enchanted=3+durable");
         scenario.hunter(foe, 'A');
         scenario.hit(5);
-        assert_eq!((scenario.edge(sword), scenario.item(sword).unknown()), ((0, 3), 0));
+        assert_eq!((scenario.edge(sword), scenario.item(sword).unknown_affix_count()), ((0, 3), 0));
     }
 }
 
@@ -258,7 +265,7 @@ fn no_scroll_takes_an_enchantment_past_15() {
     assert!((5..=15).contains(&scenario.edge(sword).1));
     let mut item = item("longsword+enchanted=14");
     item.enchant(&RULES, 9, u8::MAX);
-    assert_eq!(item.plusses(&RULES).damage, 15);
+    assert_eq!(item.bonuses(&RULES).damage, 15);
 }
 
 #[test]
@@ -286,7 +293,7 @@ fn a_binding_curse_holds_until_a_scroll_breaks_it() {
     assert!(ways_out.iter().all(|way| scenario.view().check(way).is_ok()));
     assert_eq!(
         (scenario.view().props().get(prop::SPEED), scenario.item(shield).feeling()),
-        (0, Some(Feeling::Faint))
+        (0, Some(ItemFeeling::Faint))
     );
 }
 
@@ -294,10 +301,13 @@ fn a_binding_curse_holds_until_a_scroll_breaks_it() {
 fn a_trigger_shows_its_affix_and_an_ability_comes_and_goes_with_its_gear() {
     let mut scenario = trial_ground();
     let club = scenario.put_on("club+jinx+spitting");
-    assert_eq!((scenario.item(club).unknown(), scenario.view().abilities().count()), (1, 1));
+    assert_eq!(
+        (scenario.item(club).unknown_affix_count(), scenario.view().abilities().count()),
+        (1, 1)
+    );
     scenario.hunter("post", 'A');
     scenario.hit(1);
-    assert_eq!(scenario.item(club).unknown(), 0);
+    assert_eq!(scenario.item(club).unknown_affix_count(), 0);
     scenario.act(Command::Unequip { item: club });
     assert_eq!(scenario.view().abilities().count(), 0);
 }
@@ -356,7 +366,7 @@ fn rules_hide_gear_by_kind_feeling_or_affix_but_unknown_magic_and_artifacts_only
     };
     let (none, weapons) = (IgnoreRule::default(), Some(id("weapon")));
     assert_eq!(hidden(IgnoreRule::of_kind(id("dagger"))), [1, 1, 0, 0, 0]);
-    assert_eq!(hidden(IgnoreRule { feeling: Some(Feeling::Average), ..none }), [1, 1, 1, 0, 0]);
+    assert_eq!(hidden(IgnoreRule { feeling: Some(ItemFeeling::Average), ..none }), [1, 1, 1, 0, 0]);
     assert_eq!(hidden(IgnoreRule { affix: Some(id("rusty")), ..none }), [0, 1, 0, 0, 0]);
     assert_eq!(
         hidden(IgnoreRule { affix: Some(id("silver")), class: weapons, ..none }),
@@ -368,7 +378,7 @@ fn rules_hide_gear_by_kind_feeling_or_affix_but_unknown_magic_and_artifacts_only
         [0; 5]
     );
     assert_eq!(
-        hidden(IgnoreRule { kind: Some(entry.base), feeling: Some(Feeling::Unique), ..none }),
+        hidden(IgnoreRule { kind: Some(entry.base), feeling: Some(ItemFeeling::Unique), ..none }),
         [0, 0, 0, 0, 1]
     );
     assert_eq!(scenario.attempt(none.command(&RULES, true)), Err(Refusal::EmptyRule));

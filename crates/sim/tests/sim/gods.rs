@@ -7,7 +7,7 @@ use std::sync::{Arc, LazyLock};
 use tickdelve_rules::schema::{Ability, Effect, God, Status};
 use tickdelve_rules::{Aut, Id, Pack, Rules, load, prop};
 use tickdelve_sim::{ActorId, Build, Command, Creature, Event, Refusal, Risk, World};
-use tickdelve_worldgen::{Item, Place, Plan, generate};
+use tickdelve_worldgen::{DungeonPlan, Item, Place, generate};
 
 use crate::{PROPS, ROOM, Scenario, assert_near};
 
@@ -53,7 +53,7 @@ static RULES: LazyLock<Arc<Rules>> = LazyLock::new(|| rules_under(&[]));
 
 fn rules_under(variants: &[&str]) -> Arc<Rules> {
     let mut packs = vec![Pack::from_text("props", PROPS), Pack::from_text("victims", VICTIMS)];
-    packs.extend(variants.iter().map(|name| Pack::variant(name).unwrap()));
+    packs.extend(variants.iter().map(|name| Pack::built_in(name).unwrap()));
     Arc::new(load(&packs).into_result().unwrap())
 }
 
@@ -383,7 +383,7 @@ fn no_god_grants_blows_or_shots() {
 #[test]
 fn every_seed_has_one_altar_of_each_god_and_some_in_its_first_three_floors() {
     for seed in 0..12u64 {
-        let plan = Plan::new(&RULES, seed.into());
+        let plan = DungeonPlan::new(&RULES, seed.into());
         let mut altars = Vec::new();
         for (number, place) in Place::all(&RULES, RULES.tuning.start.branch).enumerate() {
             let map = generate(&RULES, &plan, place, 0).map;

@@ -3,9 +3,9 @@ use std::collections::BTreeSet;
 use tickdelve_rules::Aut;
 use tickdelve_rules::Rng;
 use tickdelve_rules::prop;
-use tickdelve_rules::schema::{Effect, Wear};
+use tickdelve_rules::schema::{Effect, GearDamage};
 use tickdelve_sim::{Build, Command, Event, Outcome, Refusal, Risk, Source};
-use tickdelve_worldgen::{Item, Plan};
+use tickdelve_worldgen::{DungeonPlan, Item};
 
 use crate::{ROOM, RULES, Scenario, build, id, item};
 
@@ -16,7 +16,7 @@ fn name(scenario: &Scenario, letter: char) -> String {
 #[test]
 fn appearances_differ_between_kinds_and_between_games() {
     let looks = |seed: u64| {
-        let plan = Plan::new(&RULES, seed.into());
+        let plan = DungeonPlan::new(&RULES, seed.into());
         RULES
             .items
             .ids()
@@ -123,7 +123,7 @@ fn every_usable_item_does_something() {
             );
             scenario.arena.give(scenario.player, item("wand-of-slowing"), false);
             let mut spoilt = Item { corrosion: 1, ..item("dagger+clinging+enchanted") };
-            spoilt.suffer(&RULES, Wear::Disenchantment, &mut Rng::new(seed));
+            spoilt.apply_damage(&RULES, GearDamage::Disenchantment, &mut Rng::new(seed));
             scenario.arena.give(scenario.player, spoilt, true);
             let (item, fed) =
                 (scenario.give(RULES.key(kind)), scenario.view().meters().next().unwrap().1);

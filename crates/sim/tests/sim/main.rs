@@ -37,7 +37,7 @@ mod wording;
 use std::sync::{Arc, LazyLock};
 
 use tickdelve_rules::schema::Effect;
-use tickdelve_rules::{Aut, Entry, Formula, Holds, Id, Pack, Rules, load, prop};
+use tickdelve_rules::{Aut, ContentKind, Formula, HasTable, Id, Pack, Rules, load, prop};
 use tickdelve_sim::{
     ActorId, Arena, Awareness, Build, Command, Event, PlayerId, Refusal, Sharing, Side, Trace,
     View, World,
@@ -71,7 +71,7 @@ static RULES: LazyLock<Arc<Rules>> = LazyLock::new(|| rules_with(""));
 
 fn variant(name: &str) -> Arc<Rules> {
     Arc::new(
-        load(&[Pack::from_text("props", PROPS), Pack::variant(name).unwrap()])
+        load(&[Pack::from_text("props", PROPS), Pack::built_in(name).unwrap()])
             .into_result()
             .unwrap(),
     )
@@ -82,9 +82,9 @@ fn rules_with(overlay: &str) -> Arc<Rules> {
     Arc::new(load(&packs).into_result().unwrap())
 }
 
-fn id<T: Entry>(key: &str) -> Id<T>
+fn id<T: ContentKind>(key: &str) -> Id<T>
 where
-    Rules: Holds<T>,
+    Rules: HasTable<T>,
 {
     RULES.find(key).unwrap()
 }

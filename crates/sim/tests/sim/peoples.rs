@@ -146,7 +146,7 @@ fn golem(level: u8) -> Scenario {
 fn the_golem_is_godless_absorbs_and_has_no_use_for_blueprints() {
     let mut golem = golem(1);
     assert!(
-        RULES.gods.ids().all(|god| RULES.objection(god, id("golem")).is_some())
+        RULES.gods.ids().all(|god| RULES.god_refusal(god, id("golem")).is_some())
             && !RULES.allows(id("golem"), id("berserker"))
     );
     let (wand, plans, before) =

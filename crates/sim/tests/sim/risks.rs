@@ -240,7 +240,7 @@ fn no_unforced_command_does_harm_that_could_have_been_known() {
                 format!("seed {seed}: {command:?} at {:?}: {:?}", view.pos(), after.events());
             assert_eq!(after.place(), place, "{context}");
             let ground = after.terrain_at(after.pos()).unwrap();
-            assert!(!RULES[ground].imperils(after.props()), "{context}");
+            assert!(!RULES[ground].endangers(after.props()), "{context}");
             // What would have happened had the player stood still is not the command's doing.
             let mut anyway = Vec::new();
             for luck in 0..if victims(after).is_empty() { 0 } else { 12 } {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, LazyLock};
 
 use tickdelve_rules::schema::Effect;
-use tickdelve_rules::{Aut, Rules, Standing};
+use tickdelve_rules::{Aut, Rules, Suitability};
 use tickdelve_sim::{Awareness, Build, BuildError, Command, Event, Refusal, Risk, Who, World};
 use tickdelve_worldgen::Dir;
 
@@ -388,18 +388,18 @@ fn it_wears_no_boots_and_its_bare_hands_do_nothing_slowly_after_asking() {
 
 #[test]
 fn three_backgrounds_are_recommended_six_allowed_and_no_other() {
-    let those = |wanted: Standing| {
+    let those = |wanted: Suitability| {
         Vec::from_iter(
             RULES
                 .backgrounds
                 .ids()
-                .filter(|&background| RULES.standing(id("silent-spectre"), background) == wanted)
+                .filter(|&background| RULES.suitability(id("silent-spectre"), background) == wanted)
                 .map(|background| RULES.key(background)),
         )
     };
-    assert_eq!(those(Standing::Recommended), ["abyssal-knight", "assassin", "gladiator"]);
+    assert_eq!(those(Suitability::Recommended), ["abyssal-knight", "assassin", "gladiator"]);
     assert_eq!(
-        those(Standing::Allowed),
+        those(Suitability::Allowed),
         ["artificer", "berserker", "chaos-knight", "fighter", "hunter", "wanderer"]
     );
     let wizard =

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use tickdelve_rules::schema::{Blueprint, Effect};
 use tickdelve_rules::{Pack, Rules, load};
 use tickdelve_sim::{Build, Command, Event, Refusal, World};
-use tickdelve_worldgen::{Dir, Item, Plan};
+use tickdelve_worldgen::{Dir, DungeonPlan, Item};
 
 use crate::blueprints::{apply, sample};
 use crate::{ROOM, RULES, Scenario, absorb, variant};
@@ -31,7 +31,7 @@ fn both<T>(name: &str, measure: impl Fn(Scenario) -> T) -> (T, T) {
 
 #[test]
 fn there_are_ten_and_they_load_without_a_warning_alone_and_all_together() {
-    let all = Vec::from_iter(Pack::variants().map(|name| Pack::open(name.as_ref())));
+    let all = Vec::from_iter(Pack::built_in_names().map(|name| Pack::open(name.as_ref())));
     assert_eq!(all.len(), 10);
     for packs in all.chunks(1).chain([&all[..]]) {
         let loaded = load(packs);
@@ -90,8 +90,8 @@ fn epiphany_has_no_blueprint_items_and_two_recipes_come_at_random_levels() {
     let rules = variant("construct-epiphany");
     let mut levels = std::collections::BTreeSet::new();
     for seed in 0..20 {
-        let plan = Plan::new(&rules, seed.into());
-        assert!(plan.planted().all(|item| rules[item.kind].blueprint.is_none()));
+        let plan = DungeonPlan::new(&rules, seed.into());
+        assert!(plan.planned_items().all(|item| rules[item.kind].blueprint.is_none()));
         let known = |species: &str, level: u8| {
             let build = Build {
                 level,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use tickdelve_rules::schema::{Status, Verb};
+use tickdelve_rules::schema::{Status, UseVerb};
 use tickdelve_rules::{Aut, Depth};
 use tickdelve_sim::{Manner, Outcome, Risk, Source, Who, narrate};
 use tickdelve_worldgen::Dir;
@@ -132,7 +132,7 @@ fn every_species_is_refused_in_sentences_whatever_state_it_is_in() {
     let mut texts = Vec::new();
     for species in RULES.species.ids() {
         let mut scenario = Scenario::with(ROOM, &Build { level: 20, ..build(RULES.key(species)) });
-        for verb in [Verb::Quaff, Verb::Read, Verb::Evoke, Verb::Eat] {
+        for verb in [UseVerb::Quaff, UseVerb::Read, UseVerb::Evoke, UseVerb::Eat] {
             let mut kinds = RULES.items.iter();
             let (kind, _) = kinds.find(|(_, kind)| RULES[kind.class].verb == Some(verb)).unwrap();
             scenario.give(RULES.key(kind));
@@ -151,7 +151,7 @@ fn every_species_is_refused_in_sentences_whatever_state_it_is_in() {
                 texts.extend(refusals_of(&changed));
             }
         }
-        texts.extend(RULES.gods.ids().filter_map(|god| RULES.objection(god, species)));
+        texts.extend(RULES.gods.ids().filter_map(|god| RULES.god_refusal(god, species)));
     }
     for expected in [
         "You cannot do that because you do not drink.",

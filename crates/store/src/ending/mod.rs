@@ -9,13 +9,13 @@ use std::time::{Duration, UNIX_EPOCH};
 use tickdelve_sim::{Message, View};
 
 use crate::{DataDir, StoreError, disk};
-pub use score::{Fate, Ranking, Score, Scores};
+pub use score::{Score, ScoreOrder, ScoreOutcome, Scores};
 
 /// The end of the year 9999, beyond which a date cannot be written.
 const LAST_SECOND: u64 = 253_402_300_799;
 
 #[derive(Clone, Debug)]
-pub struct Ending {
+pub struct StoredEnding {
     pub score: Score,
     /// The text of the morgue file.
     pub morgue: String,
@@ -25,12 +25,12 @@ pub struct Ending {
 
 /// The score and the morgue file of a game, wherever they are to be kept.
 #[derive(Clone, Debug)]
-pub struct Obituary {
+pub struct FinalReport {
     pub score: Score,
     pub morgue: String,
 }
 
-impl Obituary {
+impl FinalReport {
     /// `None` while the game goes on. It `started` this many seconds after 1970.
     pub fn new<'a>(
         view: View<'_>,
@@ -44,8 +44,8 @@ impl Obituary {
     }
 }
 
-impl Ending {
-    pub(crate) fn new(dir: &DataDir, Obituary { score, morgue }: Obituary) -> Self {
+impl StoredEnding {
+    pub(crate) fn new(dir: &DataDir, FinalReport { score, morgue }: FinalReport) -> Self {
         let (morgue_file, recording_file) =
             (dir.morgue_of(&score.game), dir.recording_of(&score.game));
         Self { score, morgue, morgue_file, recording_file }

@@ -11,7 +11,7 @@ use tickdelve_sim::{Outcome, View};
 
 use crate::format::Format;
 use crate::save::character_title;
-use crate::{Flaw, StoreError, disk};
+use crate::{FileError, StoreError, disk};
 
 const FORMAT: Format = Format { name: "score", version: 1 };
 const LARGEST_FILE: usize = 1 << 20;
@@ -29,7 +29,7 @@ pub struct Score {
     pub level: u8,
     /// The deepest reached.
     pub depth: Depth,
-    pub outcome: Fate,
+    pub outcome: ScoreOutcome,
     pub killer: Option<String>,
     /// `killed by a kobold at depth 3`.
     pub epitaph: String,
@@ -45,13 +45,13 @@ pub struct Score {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Fate {
+pub enum ScoreOutcome {
     Won,
     Died,
     Abandoned,
 }
 
-impl From<Outcome> for Fate {
+impl From<Outcome> for ScoreOutcome {
     fn from(outcome: Outcome) -> Self {
         match outcome {
             Outcome::Won => Self::Won,
@@ -107,11 +107,11 @@ impl Score {
         Self::decode(&disk::read(path, LARGEST_FILE)?).map_err(|flaw| flaw.at(path))
     }
 
-    fn decode(bytes: &[u8]) -> Result<Self, Flaw> {
+    fn decode(bytes: &[u8]) -> Result<Self, FileError> {
         let file: Versioned<serde_json::Value> =
-            serde_json::from_slice(bytes).map_err(Flaw::damaged)?;
+            serde_json::from_slice(bytes).map_err(FileError::damaged)?;
         FORMAT.accept(file.format)?;
-        let mut score: Self = serde_json::from_value(file.contents).map_err(Flaw::damaged)?;
+        let mut score: Self = serde_json::from_value(file.contents).map_err(FileError::damaged)?;
         let Self { game, character, epitaph, seed, started, .. } = &mut score;
         for text in [game, character, epitaph, seed, started] {
             *text = printable(text);
@@ -121,7 +121,7 @@ impl Score {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ranking {
+pub enum ScoreOrder {
     Points,
     /// Wins only, the fewest actions first.
     Actions,
@@ -156,15 +156,15 @@ impl Scores {
     }
 
     /// Those that are ranked, the best first. Of two that tie, the earlier game leads.
-    pub fn ranked(&self, ranking: Ranking) -> Vec<&Score> {
+    pub fn ranked(&self, ranking: ScoreOrder) -> Vec<&Score> {
         let counts = |score: &&Score| {
-            !score.unranked && (ranking == Ranking::Points || score.outcome == Fate::Won)
+            !score.unranked && (ranking == ScoreOrder::Points || score.outcome == ScoreOutcome::Won)
         };
         let mut ranked: Vec<&Score> = self.all.iter().filter(counts).collect();
         match ranking {
-            Ranking::Points => ranked.sort_by_key(|score| Reverse(score.points)),
-            Ranking::Actions => ranked.sort_by_key(|score| score.actions),
-            Ranking::Aut => ranked.sort_by_key(|score| score.aut),
+            ScoreOrder::Points => ranked.sort_by_key(|score| Reverse(score.points)),
+            ScoreOrder::Actions => ranked.sort_by_key(|score| score.actions),
+            ScoreOrder::Aut => ranked.sort_by_key(|score| score.aut),
         }
         ranked
     }

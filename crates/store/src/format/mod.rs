@@ -13,7 +13,7 @@ use flate2::write::GzEncoder;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::{Flaw, StoreError, disk};
+use crate::{FileError, StoreError, disk};
 pub(crate) use names::{from_named, to_named, world_from_named};
 
 /// After decompression.
@@ -33,13 +33,13 @@ impl Format {
     }
 
     /// What follows the first line.
-    pub(crate) fn body(self, file: &[u8]) -> Result<&[u8], Flaw> {
+    pub(crate) fn body(self, file: &[u8]) -> Result<&[u8], FileError> {
         let parts = || {
             let rest = file.strip_prefix(format!("tickdelve {} ", self.name).as_bytes())?;
             let (digits, rest) = rest.split_at(rest.iter().position(|&byte| byte == b'\n')?);
             Some((str::from_utf8(digits).ok()?.parse().ok()?, &rest[1..]))
         };
-        let (version, body) = parts().ok_or(Flaw::Foreign(self.name))?;
+        let (version, body) = parts().ok_or(FileError::WrongFormat(self.name))?;
         self.accept(version).map(|()| body)
     }
 
@@ -53,10 +53,10 @@ impl Format {
         }
     }
 
-    pub(crate) fn accept(self, version: u32) -> Result<(), Flaw> {
+    pub(crate) fn accept(self, version: u32) -> Result<(), FileError> {
         match version {
-            0 => Err(Flaw::Foreign(self.name)),
-            found if found > self.version => Err(Flaw::Newer { found, known: self.version }),
+            0 => Err(FileError::WrongFormat(self.name)),
+            found if found > self.version => Err(FileError::Newer { found, known: self.version }),
             _ => Ok(()),
         }
     }
@@ -70,16 +70,20 @@ pub(crate) fn push_block(file: &mut Vec<u8>, contents: &[u8]) {
 }
 
 /// The contents of the block that `rest` starts with. Moves `rest` past it.
-pub(crate) fn take_block(rest: &mut &[u8]) -> Result<Vec<u8>, Flaw> {
+pub(crate) fn take_block(rest: &mut &[u8]) -> Result<Vec<u8>, FileError> {
     let (packed, after) = rest
         .split_first_chunk()
         .and_then(|(length, after)| after.split_at_checked(u32::from_le_bytes(*length) as usize))
-        .ok_or_else(|| Flaw::damaged("it is cut short"))?;
+        .ok_or_else(|| FileError::damaged("it is cut short"))?;
     *rest = after;
     let mut contents = Vec::new();
     let mut gzip = GzDecoder::new(packed).take(LARGEST_BLOCK as u64 + 1);
-    gzip.read_to_end(&mut contents).map_err(Flaw::damaged)?;
-    if contents.len() > LARGEST_BLOCK { Err(Flaw::TooLarge(LARGEST_BLOCK)) } else { Ok(contents) }
+    gzip.read_to_end(&mut contents).map_err(FileError::damaged)?;
+    if contents.len() > LARGEST_BLOCK {
+        Err(FileError::TooLarge(LARGEST_BLOCK))
+    } else {
+        Ok(contents)
+    }
 }
 
 pub(crate) fn to_cbor(value: &impl Serialize) -> Vec<u8> {
@@ -88,17 +92,17 @@ pub(crate) fn to_cbor(value: &impl Serialize) -> Vec<u8> {
     bytes
 }
 
-pub(crate) fn from_cbor<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Flaw> {
+pub(crate) fn from_cbor<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, FileError> {
     use ciborium::de::{Error, from_reader_with_recursion_limit};
     from_reader_with_recursion_limit(bytes, DEEPEST_NESTING).map_err(|error| match error {
-        Error::Semantic(_, cause) => Flaw::damaged(cause),
+        Error::Semantic(_, cause) => FileError::damaged(cause),
         Error::RecursionLimitExceeded => {
-            Flaw::damaged(format!("it nests deeper than {DEEPEST_NESTING}"))
+            FileError::damaged(format!("it nests deeper than {DEEPEST_NESTING}"))
         }
         Error::Io(_) | Error::Syntax(_) => malformed(),
     })
 }
 
-fn malformed() -> Flaw {
-    Flaw::damaged("its contents are malformed")
+fn malformed() -> FileError {
+    FileError::damaged("its contents are malformed")
 }

@@ -12,12 +12,12 @@ use tickdelve_rules::{REFERENCE_MARK, Rules};
 
 use super::pruning::prune_plan;
 use super::{IN_MEMORY, from_cbor, malformed, to_cbor};
-use crate::Flaw;
+use crate::FileError;
 
 const MOST_NAMED_MISSING: usize = 10;
 
 /// CBOR in which each reference is `{"@KIND": "ID"}`.
-pub(crate) fn to_named(rules: &Rules, value: &impl Serialize) -> Result<Vec<u8>, Flaw> {
+pub(crate) fn to_named(rules: &Rules, value: &impl Serialize) -> Result<Vec<u8>, FileError> {
     rewrite_references(rules, &to_cbor(value), |reference, out| {
         let Header::Positive(index) = reference.token.header else { return Err(malformed()) };
         let key = reference.keys.get(index as usize).ok_or_else(malformed)?;
@@ -26,7 +26,7 @@ pub(crate) fn to_named(rules: &Rules, value: &impl Serialize) -> Result<Vec<u8>,
     })
 }
 
-pub(crate) fn from_named<T>(rules: &Rules, named: &[u8]) -> Result<T, Flaw>
+pub(crate) fn from_named<T>(rules: &Rules, named: &[u8]) -> Result<T, FileError>
 where
     T: Serialize + DeserializeOwned,
 {
@@ -45,7 +45,7 @@ where
         Ok(())
     })?;
     if !missing.is_empty() {
-        return Err(Flaw::MissingIds(list(missing, "and")));
+        return Err(FileError::MissingIds(list(missing, "and")));
     }
     let value = from_cbor(&indexed)?;
     // A reference of the wrong kind, or in a disguise, may have left an index beyond its table.
@@ -53,17 +53,17 @@ where
 }
 
 /// As [`from_named`], for a world. Missing content that only its plan names is left out.
-pub(crate) fn world_from_named<T>(rules: &Rules, named: &[u8]) -> Result<T, Flaw>
+pub(crate) fn world_from_named<T>(rules: &Rules, named: &[u8]) -> Result<T, FileError>
 where
     T: Serialize + DeserializeOwned,
 {
     match from_named(rules, named) {
-        Err(Flaw::MissingIds(_)) => from_named(rules, &prune_plan(rules, named)?),
+        Err(FileError::MissingIds(_)) => from_named(rules, &prune_plan(rules, named)?),
         loaded => loaded,
     }
 }
 
-pub(super) fn names_missing_content(rules: &Rules, named: &[u8]) -> Result<bool, Flaw> {
+pub(super) fn names_missing_content(rules: &Rules, named: &[u8]) -> Result<bool, FileError> {
     let mut is_missing = false;
     rewrite_references(rules, named, |reference, _| {
         let key = reference.token.text().ok_or_else(malformed)?;
@@ -83,8 +83,8 @@ struct Reference<'a> {
 fn rewrite_references(
     rules: &Rules,
     mut cbor: &[u8],
-    mut rewrite: impl FnMut(Reference<'_>, &mut Vec<u8>) -> Result<(), Flaw>,
-) -> Result<Vec<u8>, Flaw> {
+    mut rewrite: impl FnMut(Reference<'_>, &mut Vec<u8>) -> Result<(), FileError>,
+) -> Result<Vec<u8>, FileError> {
     let mut out = Vec::with_capacity(cbor.len());
     let mut is_only_key = false;
     while !cbor.is_empty() {
@@ -106,7 +106,7 @@ pub(super) struct Token<'a> {
 }
 
 impl<'a> Token<'a> {
-    pub(super) fn take(cbor: &mut &'a [u8]) -> Result<Self, Flaw> {
+    pub(super) fn take(cbor: &mut &'a [u8]) -> Result<Self, FileError> {
         let mut decoder = Decoder::from(*cbor);
         let header = decoder.pull().map_err(|_| malformed())?;
         let start = decoder.offset();

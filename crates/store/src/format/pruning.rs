@@ -9,10 +9,10 @@ use tickdelve_rules::Rules;
 
 use super::names::{Token, names_missing_content};
 use super::{DEEPEST_NESTING, IN_MEMORY, malformed};
-use crate::Flaw;
+use crate::FileError;
 
 /// `named` is a whole world, or the core of a shared one.
-pub(crate) fn prune_plan(rules: &Rules, named: &[u8]) -> Result<Vec<u8>, Flaw> {
+pub(crate) fn prune_plan(rules: &Rules, named: &[u8]) -> Result<Vec<u8>, FileError> {
     map_fields(named, |name, value| match name {
         "plan" => map_fields(value, |_, list| prune_entries(rules, list)),
         "generations" => prune_entries(rules, value),
@@ -22,8 +22,8 @@ pub(crate) fn prune_plan(rules: &Rules, named: &[u8]) -> Result<Vec<u8>, Flaw> {
 
 fn map_fields(
     mut cbor: &[u8],
-    change: impl Fn(&str, &[u8]) -> Result<Vec<u8>, Flaw>,
-) -> Result<Vec<u8>, Flaw> {
+    change: impl Fn(&str, &[u8]) -> Result<Vec<u8>, FileError>,
+) -> Result<Vec<u8>, FileError> {
     let start = Token::take(&mut cbor)?;
     let Header::Map(Some(fields)) = start.header else { return Err(malformed()) };
     let mut out = start.whole.to_vec();
@@ -36,7 +36,7 @@ fn map_fields(
 }
 
 /// A value that is neither a list nor a map is copied as it is.
-fn prune_entries(rules: &Rules, value: &[u8]) -> Result<Vec<u8>, Flaw> {
+fn prune_entries(rules: &Rules, value: &[u8]) -> Result<Vec<u8>, FileError> {
     let mut rest = value;
     let (values_in_entry, header): (_, fn(Option<usize>) -> Header) =
         match Token::take(&mut rest)?.header {
@@ -59,7 +59,7 @@ fn prune_entries(rules: &Rules, value: &[u8]) -> Result<Vec<u8>, Flaw> {
 }
 
 /// The bytes of the next `count` values. Moves `cbor` past them.
-fn take_values<'a>(cbor: &mut &'a [u8], count: usize) -> Result<&'a [u8], Flaw> {
+fn take_values<'a>(cbor: &mut &'a [u8], count: usize) -> Result<&'a [u8], FileError> {
     let start = *cbor;
     for _ in 0..count {
         ciborium::de::from_reader_with_recursion_limit::<IgnoredAny, _>(

@@ -19,7 +19,7 @@ use crate::format::Format;
 pub use playback::Recording;
 pub(crate) use recorder::Bookmark;
 pub use recorder::Recorder;
-pub use verify::Verdict;
+pub use verify::Verification;
 
 const FORMAT: Format = Format { name: "recording", version: 1 };
 const LARGEST_FILE: usize = 128 << 20;

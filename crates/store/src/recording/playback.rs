@@ -7,7 +7,7 @@ use tickdelve_sim::{Scene, Tile};
 use tickdelve_worldgen::Seed;
 
 use super::{Edition, FORMAT, Frame, Header, LARGEST_FILE, Log, Reel};
-use crate::{Flaw, StoreError, disk, format};
+use crate::{FileError, StoreError, disk, format};
 
 /// Of all the reels together, after decompression.
 const LARGEST_UNPACKED: usize = 512 << 20;
@@ -35,7 +35,7 @@ impl Recording {
         Self::decode(disk::read(path, LARGEST_FILE)?).map_err(|flaw| flaw.at(path))
     }
 
-    pub fn decode(file: Vec<u8>) -> Result<Self, Flaw> {
+    pub fn decode(file: Vec<u8>) -> Result<Self, FileError> {
         let mut rest = FORMAT.body(&file)?;
         let mut header: Header = format::from_cbor(&format::take_block(&mut rest)?)?;
         header.character = printable(&header.character);
@@ -45,11 +45,11 @@ impl Recording {
             let block = format::take_block(&mut rest)?;
             unpacked += block.len();
             if unpacked > LARGEST_UNPACKED {
-                return Err(Flaw::TooLarge(LARGEST_UNPACKED));
+                return Err(FileError::TooLarge(LARGEST_UNPACKED));
             }
             let reel: Reel = format::from_cbor(&block)?;
             if !(1..=MOST_FRAMES_IN_A_REEL).contains(&reel.frames.len()) {
-                return Err(Flaw::damaged("a reel has no frames, or too many"));
+                return Err(FileError::damaged("a reel has no frames, or too many"));
             }
             scenes += reel.frames.len();
             if editions.len() < 2 && !editions.contains(&reel.edition) {
@@ -57,7 +57,7 @@ impl Recording {
             }
         }
         if scenes == 0 {
-            return Err(Flaw::damaged("it is cut short"));
+            return Err(FileError::damaged("it is cut short"));
         }
         Ok(Self { header, editions, file, shelf, scenes, loaded: None })
     }

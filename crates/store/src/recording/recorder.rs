@@ -40,7 +40,7 @@ impl Recorder {
     }
 
     /// Starts on a game under way. The recording will play, but cannot be verified.
-    pub fn midway(world: &World, player: PlayerId) -> Self {
+    pub fn from_game_in_progress(world: &World, player: PlayerId) -> Self {
         Self::starting(world, player, None)
     }
 
@@ -70,12 +70,12 @@ impl Recorder {
     }
 
     /// For a host that stores a recording in parts. What this one makes follows the last of those.
-    pub fn following_on(player: PlayerId) -> Self {
+    pub fn appending(player: PlayerId) -> Self {
         Self::continuing(Vec::new(), player)
     }
 
     /// For such a host, once it has stored the [`Self::bytes`].
-    pub fn forget_bytes(&mut self) {
+    pub fn clear_bytes(&mut self) {
         self.file.clear();
         self.checksum.reset();
     }

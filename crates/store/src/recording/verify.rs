@@ -10,7 +10,7 @@ use super::{Edition, Frame, Recording};
 use crate::{format, packs};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Verdict {
+pub enum Verification {
     /// The outcome is `None` for a game that was not over.
     Verified { actions: u64, hash: u64, outcome: Option<Outcome> },
     /// Why not, as it follows "it".
@@ -41,17 +41,18 @@ impl Recording {
         }
     }
 
-    pub fn verify(&self, given: Arc<Rules>) -> Verdict {
+    pub fn verify(&self, given: Arc<Rules>) -> Verification {
         let rules = match self.matching_rules(given) {
             Ok(rules) => rules,
-            Err(why) => return Verdict::Unverifiable(why),
+            Err(why) => return Verification::Unverifiable(why),
         };
         let mut scene = 0;
-        self.rerun(rules, &mut scene).unwrap_or_else(|cause| Verdict::Diverged { scene, cause })
+        self.rerun(rules, &mut scene)
+            .unwrap_or_else(|cause| Verification::Diverged { scene, cause })
     }
 
     /// Keeps `scene` at the one being checked.
-    fn rerun(&self, rules: Arc<Rules>, scene: &mut usize) -> Result<Verdict, String> {
+    fn rerun(&self, rules: Arc<Rules>, scene: &mut usize) -> Result<Verification, String> {
         let packed = self.header.build.as_ref().map_or(&[][..], |build| build);
         let build: Build =
             format::from_named(&rules, packed).map_err(|flaw| format!("its character {flaw}"))?;
@@ -74,7 +75,7 @@ impl Recording {
             }
         }
         let (view, hash) = (world.view(player), hash.ok_or("it is cut short")?);
-        Ok(Verdict::Verified { actions: view.tally().actions, hash, outcome: view.outcome() })
+        Ok(Verification::Verified { actions: view.tally().actions, hash, outcome: view.outcome() })
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use tickdelve_rules::{Pack, Rules};
 use tickdelve_sim::{Build, World};
-use tickdelve_store::{Game, Verdict, read_save, write_save};
+use tickdelve_store::{LocalGame, Verification, read_save, write_save};
 
 use crate::playing::*;
 
@@ -52,7 +52,7 @@ fn newcomers_game(home: &Home) -> Arc<Rules> {
     home.write("packs/folk/folk.toml", NEWCOMER);
     let rules = with_packs(&[Pack::open(&home.path("packs/folk"))]);
     let build = Build { species: rules.find("newcomer").unwrap(), ..Build::standard(&rules) };
-    Game::start(&home.dir, rules.clone(), 1.into(), &build).unwrap();
+    LocalGame::start(&home.dir, rules.clone(), 1.into(), &build).unwrap();
     rules
 }
 
@@ -106,6 +106,6 @@ fn a_game_that_changed_rules_midway_has_a_recording_that_only_plays() {
     let recording = game.recording().unwrap();
     assert_eq!(recording.scene_count(), 101);
     for rules in [before, after] {
-        assert!(matches!(recording.verify(rules), Verdict::Unverifiable(_)));
+        assert!(matches!(recording.verify(rules), Verification::Unverifiable(_)));
     }
 }

@@ -4,7 +4,7 @@ use std::env;
 use std::fs;
 use std::process::{Command, Output};
 
-use tickdelve_store::{DataDir, Game, StoreError, Verdict};
+use tickdelve_store::{DataDir, LocalGame, StoreError, Verification};
 
 use crate::playing::*;
 
@@ -20,7 +20,7 @@ fn run_child(home: &Home, launch: impl FnOnce(&std::path::Path) -> Command) -> O
 /// In a child: resumes the game, plays past an autosave, and prints how that went.
 fn acts_as_child() -> bool {
     let Some(root) = env::var_os(DIR_VARIABLE) else { return false };
-    match Game::resume(&DataDir::at(root.as_ref()), sturdy()) {
+    match LocalGame::resume(&DataDir::at(root.as_ref()), sturdy()) {
         Ok(mut game) => {
             play(&mut game, 310);
             let failure = game.take_save_failure().map(|failure| failure.to_string());
@@ -31,10 +31,10 @@ fn acts_as_child() -> bool {
     true
 }
 
-fn assert_recording_matches(game: &mut Game) {
+fn assert_recording_matches(game: &mut LocalGame) {
     play(game, 20);
     let verdict = game.recording().unwrap().verify(sturdy());
-    assert!(matches!(verdict, Verdict::Verified { hash, .. } if hash == game.world().hash()));
+    assert!(matches!(verdict, Verification::Verified { hash, .. } if hash == game.world().hash()));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::fs;
 
 use ciborium::Value;
-use tickdelve_store::{Game, Recording, StoreError, Verdict, read_save};
+use tickdelve_store::{LocalGame, Recording, StoreError, Verification, read_save};
 
 use crate::forgery::{Parts, field};
 use crate::playing::*;
@@ -23,10 +23,13 @@ fn a_damaged_save_is_kept_and_its_backup_offered() {
     assert!(matches!(home.try_start(&rules), Err(StoreError::Unfinished(_))));
     assert_eq!(home.read(SAVE), torn);
 
-    let mut game = Game::resume_backup(&home.dir, rules.clone()).unwrap();
+    let mut game = LocalGame::resume_backup(&home.dir, rules.clone()).unwrap();
     assert_eq!(game.world().hash(), backed_up);
     assert_eq!(home.read("set-aside/1-current.save"), torn);
-    assert!(matches!(game.recording().unwrap().verify(rules.clone()), Verdict::Verified { .. }));
+    assert!(matches!(
+        game.recording().unwrap().verify(rules.clone()),
+        Verification::Verified { .. }
+    ));
     drop(game);
     assert_eq!(home.resume(&rules).world().hash(), backed_up);
 }
@@ -51,7 +54,9 @@ fn a_damaged_recording_is_kept_and_does_not_cost_the_game() {
     play(&mut game, 5);
     let recording = game.recording().unwrap();
     assert_eq!(recording.scene_count(), 6);
-    assert!(matches!(recording.verify(rules), Verdict::Unverifiable(why) if why.contains("start")));
+    assert!(
+        matches!(recording.verify(rules), Verification::Unverifiable(why) if why.contains("start"))
+    );
 }
 
 #[test]

@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use tickdelve_rules::Rules;
 use tickdelve_sim::{Build, Command, Outcome};
-use tickdelve_store::{Ending, Fate, Game, Ranking, Recording, StoreError, Verdict};
+use tickdelve_store::{
+    LocalGame, Recording, ScoreOrder, ScoreOutcome, StoreError, StoredEnding, Verification,
+};
 use tickdelve_worldgen::Seed;
 
 use crate::playing::*;
@@ -16,7 +18,7 @@ fn short_descent() -> Arc<Rules> {
     overlaid(&format!("{STURDY}{branch}"))
 }
 
-fn win_after_waiting(home: &Home, rules: &Arc<Rules>, waits: usize) -> Ending {
+fn win_after_waiting(home: &Home, rules: &Arc<Rules>, waits: usize) -> StoredEnding {
     let mut game = home.start(rules);
     let mut bot = bot();
     // It dawdles only at the way out, so that the games differ in nothing else.
@@ -35,7 +37,7 @@ fn win_after_waiting(home: &Home, rules: &Arc<Rules>, waits: usize) -> Ending {
     game.finish().unwrap()
 }
 
-fn abandon(home: &Home, rules: &Arc<Rules>) -> Game {
+fn abandon(home: &Home, rules: &Arc<Rules>) -> LocalGame {
     let mut game = home.start(rules);
     game.act(&Command::Abandon).unwrap();
     game
@@ -48,14 +50,14 @@ fn a_death_leaves_a_morgue_file_a_score_and_a_recording_but_no_save() {
     let mut game = home.start(&rules);
     assert!(matches!(game.finish(), Err(StoreError::NotOver)));
     while game.act(&Command::Wait).is_ok() {}
-    let Ending { score, morgue, morgue_file, recording_file } = game.finish().unwrap();
+    let StoredEnding { score, morgue, morgue_file, recording_file } = game.finish().unwrap();
     game.save().unwrap();
 
-    assert_eq!((score.outcome, score.killer.is_some()), (Fate::Died, true));
-    assert_eq!(home.dir.scores().unwrap().ranked(Ranking::Points), [&score]);
+    assert_eq!((score.outcome, score.killer.is_some()), (ScoreOutcome::Died, true));
+    assert_eq!(home.dir.scores().unwrap().ranked(ScoreOrder::Points), [&score]);
     assert_eq!((home.dir.unfinished().unwrap(), home.files_in("game")), (None, Vec::new()));
     let verdict = Recording::open(&recording_file).unwrap().verify(rules);
-    assert!(matches!(verdict, Verdict::Verified { outcome: Some(Outcome::Died(_)), .. }));
+    assert!(matches!(verdict, Verification::Verified { outcome: Some(Outcome::Died(_)), .. }));
     assert_eq!(fs::read_to_string(morgue_file).unwrap(), morgue);
     let words: String = morgue.split_whitespace().collect::<Vec<_>>().join(" ");
     for part in [
@@ -85,9 +87,9 @@ fn a_win_in_fewer_actions_scores_more_and_wins_can_be_ranked_by_aut() {
     home.write(&file, text.replace(&format!("\"aut\": {}", slow.aut), "\"aut\": 1"));
     let scores = home.dir.scores().unwrap();
     let order = |by| scores.ranked(by).iter().map(|score| &score.game).collect::<Vec<_>>();
-    assert_eq!(order(Ranking::Points), [&quick.game, &slow.game, &lost.game]);
-    assert_eq!(order(Ranking::Actions), [&quick.game, &slow.game]);
-    assert_eq!(order(Ranking::Aut), [&slow.game, &quick.game]);
+    assert_eq!(order(ScoreOrder::Points), [&quick.game, &slow.game, &lost.game]);
+    assert_eq!(order(ScoreOrder::Actions), [&quick.game, &slow.game]);
+    assert_eq!(order(ScoreOrder::Aut), [&slow.game, &quick.game]);
 }
 
 #[test]
@@ -131,7 +133,7 @@ fn a_damaged_or_newer_score_is_left_out_and_named() {
     let scores = home.dir.scores().unwrap();
     let [newer, torn] = &scores.unreadable[..] else { panic!("{:?}", scores.unreadable) };
     assert!(newer.to_string().contains("newer Tickdelve") && torn.to_string().contains("damaged"));
-    assert_eq!(scores.ranked(Ranking::Points).len(), 1);
+    assert_eq!(scores.ranked(ScoreOrder::Points).len(), 1);
 }
 
 #[test]
@@ -140,7 +142,7 @@ fn the_morgue_file_names_the_god_and_the_lasting_changes() {
     let (home, rules) = (Home::new(), overlaid(rotting));
     let (god, name) = rules.gods.iter().map(|(id, god)| (Some(id), &god.name)).next().unwrap();
     let build = Build { god, ..Build::standard(&rules) };
-    let mut game = Game::start(&home.dir, rules.clone(), Seed::from(1), &build).unwrap();
+    let mut game = LocalGame::start(&home.dir, rules.clone(), Seed::from(1), &build).unwrap();
     game.act(&Command::Wait).unwrap();
     game.act(&Command::Abandon).unwrap();
     let words = game.finish().unwrap().morgue.split_whitespace().collect::<Vec<_>>().join(" ");

@@ -8,7 +8,7 @@ use tempfile::TempDir;
 use tickdelve_bot::{Bot, BotKind};
 use tickdelve_rules::{Pack, Rules, load};
 use tickdelve_sim::{Build, PlayerId, World};
-use tickdelve_store::{DataDir, Game, StoreError};
+use tickdelve_store::{DataDir, LocalGame, StoreError};
 
 /// Keeps the character alive whatever the seed brings.
 pub(crate) const STURDY: &str = "[tuning.character.props]\nmax-hp = 5000\ndamage = 50\n";
@@ -38,7 +38,7 @@ pub(crate) fn bot() -> Bot {
 }
 
 /// Stops early if the game ends.
-pub(crate) fn play(game: &mut Game, commands: usize) {
+pub(crate) fn play(game: &mut LocalGame, commands: usize) {
     let mut bot = bot();
     for _ in 0..commands {
         if game.view().outcome().is_none() {
@@ -95,19 +95,19 @@ impl Home {
         names
     }
 
-    pub(crate) fn try_start(&self, rules: &Arc<Rules>) -> Result<Game, StoreError> {
-        Game::start(&self.dir, rules.clone(), 1.into(), &Build::standard(rules))
+    pub(crate) fn try_start(&self, rules: &Arc<Rules>) -> Result<LocalGame, StoreError> {
+        LocalGame::start(&self.dir, rules.clone(), 1.into(), &Build::standard(rules))
     }
 
-    pub(crate) fn start(&self, rules: &Arc<Rules>) -> Game {
+    pub(crate) fn start(&self, rules: &Arc<Rules>) -> LocalGame {
         self.try_start(rules).unwrap()
     }
 
-    pub(crate) fn try_resume(&self, rules: &Arc<Rules>) -> Result<Game, StoreError> {
-        Game::resume(&self.dir, rules.clone())
+    pub(crate) fn try_resume(&self, rules: &Arc<Rules>) -> Result<LocalGame, StoreError> {
+        LocalGame::resume(&self.dir, rules.clone())
     }
 
-    pub(crate) fn resume(&self, rules: &Arc<Rules>) -> Game {
+    pub(crate) fn resume(&self, rules: &Arc<Rules>) -> LocalGame {
         self.try_resume(rules).unwrap()
     }
 

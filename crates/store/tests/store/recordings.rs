@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tickdelve_rules::Rules;
 use tickdelve_sim::{Build, Command, Event, PlayerId, Scene, View, World, narrate};
-use tickdelve_store::{Recorder, Recording, Verdict};
+use tickdelve_store::{Recorder, Recording, Verification};
 
 use crate::forgery::{Parts, field};
 use crate::playing::*;
@@ -42,9 +42,9 @@ impl Studio {
         Recording::open(&self.home.path("a.recording")).unwrap()
     }
 
-    fn verified(&self) -> Verdict {
+    fn verified(&self) -> Verification {
         let (actions, outcome) = (self.view().tally().actions, self.view().outcome());
-        Verdict::Verified { actions, hash: self.world.hash(), outcome }
+        Verification::Verified { actions, hash: self.world.hash(), outcome }
     }
 }
 
@@ -93,7 +93,7 @@ fn refused_commands_and_floor_changes_verify() {
     }
     assert!(game.view().visited().count() > 0);
     let verdict = game.recording().unwrap().verify(rules);
-    assert!(matches!(verdict, Verdict::Verified { hash, .. } if hash == game.world().hash()));
+    assert!(matches!(verdict, Verification::Verified { hash, .. } if hash == game.world().hash()));
 }
 
 #[test]
@@ -113,9 +113,11 @@ fn one_made_under_other_rules_still_plays_and_says_that_it_cannot_be_verified() 
     let mut studio = Studio::new(&sturdy());
     studio.play(100);
     let mut recording = studio.recording();
-    let other = Verdict::Unverifiable("was made under other rules".to_owned());
+    let other = Verification::Unverifiable("was made under other rules".to_owned());
     assert_eq!(recording.verify(overlaid("[monster.kobold]\nspeed = 11")), other);
-    assert!(matches!(recording.verify(base()), Verdict::Unverifiable(why) if why.contains("pack")));
+    assert!(
+        matches!(recording.verify(base()), Verification::Unverifiable(why) if why.contains("pack"))
+    );
     assert_shows(&recording.scene(100), &studio.world, studio.player);
 }
 
@@ -136,7 +138,7 @@ fn one_that_was_tampered_with_does_not_verify() {
         let file = parts.edited(1, |reel| *field(reel, name) = forged);
         let verdict = Recording::open(&studio.home.write("b", file)).unwrap().verify(rules.clone());
         assert!(
-            matches!(verdict, Verdict::Diverged { scene: at, .. } if at == scene),
+            matches!(verdict, Verification::Diverged { scene: at, .. } if at == scene),
             "{verdict:?}"
         );
     }
@@ -153,6 +155,6 @@ fn a_recording_that_vanishes_between_saves_is_written_whole_again() {
         game.act(&Command::Wait).unwrap();
         game.save().unwrap();
         let recording = Recording::decode(home.read(RECORDING)).unwrap();
-        assert!(matches!(recording.verify(rules.clone()), Verdict::Verified { .. }));
+        assert!(matches!(recording.verify(rules.clone()), Verification::Verified { .. }));
     }
 }

@@ -2,7 +2,7 @@
 
 use tickdelve_rules::Rng;
 use tickdelve_sim::{Build, Command, World};
-use tickdelve_store::{StoreError, Verdict, read_save, write_save};
+use tickdelve_store::{StoreError, Verification, read_save, write_save};
 use tickdelve_worldgen::Seed;
 
 use crate::playing::*;
@@ -52,7 +52,7 @@ fn a_whole_game_can_be_left_and_resumed_at_every_depth() {
     }
     assert!(game.view().tally().deepest.0 > 30, "{:?}", game.view().tally());
     let (actions, outcome) = (game.view().tally().actions, game.view().outcome());
-    let expected = Verdict::Verified { actions, hash: unbroken.hash(), outcome };
+    let expected = Verification::Verified { actions, hash: unbroken.hash(), outcome };
     assert_eq!(game.recording().unwrap().verify(rules), expected);
 }
 

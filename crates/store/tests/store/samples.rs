@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Once;
 
 use tickdelve_sim::{Build, Command, Layer};
-use tickdelve_store::{Game, Ranking, Recording, read_save};
+use tickdelve_store::{LocalGame, Recording, ScoreOrder, read_save};
 
 use crate::playing::*;
 
@@ -16,7 +16,7 @@ use crate::playing::*;
 fn fresh_samples() -> [(String, Vec<u8>); 4] {
     let (home, rules) = (Home::new(), base());
     let build = Build { level: 15, ..Build::standard(&rules) };
-    let mut game = Game::start(&home.dir, rules, 1.into(), &build).unwrap();
+    let mut game = LocalGame::start(&home.dir, rules, 1.into(), &build).unwrap();
     play(&mut game, 1200);
     game.save().unwrap();
     let save = home.read(SAVE);
@@ -90,5 +90,5 @@ fn kept_scores_are_read_and_agree_with_their_morgue_files() {
     assert!(scores.unreadable.is_empty(), "{:?}", scores.unreadable);
     let morgues: String =
         kept("txt").iter().map(|path| fs::read_to_string(path).unwrap()).collect();
-    assert!(scores.ranked(Ranking::Points).iter().any(|score| morgues.contains(&score.started)));
+    assert!(scores.ranked(ScoreOrder::Points).iter().any(|score| morgues.contains(&score.started)));
 }

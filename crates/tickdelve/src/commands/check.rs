@@ -3,13 +3,13 @@
 use anyhow::Result;
 use serde_json::{Value, json};
 use tickdelve_rules::grammar::counted;
-use tickdelve_rules::{Diagnostic, Loaded, Severity};
+use tickdelve_rules::{Diagnostic, LoadResult, Severity};
 
 use crate::flags::GlobalFlags;
 use crate::output::{self, Explained};
 
 pub(crate) fn run(global: &GlobalFlags) -> Result<()> {
-    let Loaded { diagnostics, added, changed, .. } = global.load();
+    let LoadResult { diagnostics, added, changed, .. } = global.load();
     let (errors, warnings): (Vec<_>, Vec<_>) =
         diagnostics.iter().partition(|found| found.severity == Severity::Error);
     let printed = if global.json {

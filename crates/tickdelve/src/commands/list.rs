@@ -3,7 +3,7 @@
 use anyhow::Result;
 use clap::Args;
 use serde_json::json;
-use tickdelve_rules::{Entry, Holds, Rules, UnknownId, schema};
+use tickdelve_rules::{ContentKind, HasTable, Rules, UnknownId, schema};
 
 use crate::flags::GlobalFlags;
 use crate::output;
@@ -19,16 +19,16 @@ const KINDS: [(&str, &str, Lister); 29] = [
     kind::<schema::Spell>("spells"),
     kind::<schema::ItemKind>("items"),
     kind::<schema::Affix>("affixes"),
-    kind::<schema::Theme>("themes"),
+    kind::<schema::AffixTheme>("themes"),
     kind::<schema::Artifact>("artifacts"),
     kind::<schema::Blueprint>("blueprints"),
     kind::<schema::Vault>("vaults"),
-    kind::<schema::Group>("groups"),
+    kind::<schema::AffixGroup>("groups"),
     kind::<schema::Tag>("tags"),
-    kind::<schema::Title>("titles"),
+    kind::<schema::AffixTitle>("titles"),
     kind::<schema::Ability>("abilities"),
     kind::<schema::Branch>("branches"),
-    kind::<schema::Class>("classes"),
+    kind::<schema::ItemClass>("classes"),
     kind::<schema::Cloud>("clouds"),
     kind::<schema::NamedEffect>("effects"),
     kind::<schema::Harm>("harms"),
@@ -43,9 +43,9 @@ const KINDS: [(&str, &str, Lister); 29] = [
     kind::<schema::Zone>("zones"),
 ];
 
-const fn kind<T: Entry>(plural: &'static str) -> (&'static str, &'static str, Lister)
+const fn kind<T: ContentKind>(plural: &'static str) -> (&'static str, &'static str, Lister)
 where
-    Rules: Holds<T>,
+    Rules: HasTable<T>,
 {
     (plural, T::KIND, |rules| {
         rules.table().iter().map(|(id, entry)| [rules.key(id), entry.name()]).collect()

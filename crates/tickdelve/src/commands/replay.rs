@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use clap::Args;
 use serde_json::json;
-use tickdelve_store::{Fate, Recording, Verdict};
+use tickdelve_store::{Recording, ScoreOutcome, Verification};
 
 use crate::flags::GlobalFlags;
 use crate::{output, terminal};
@@ -32,17 +32,17 @@ pub(crate) fn run(flags: &Flags, global: &GlobalFlags) -> Result<()> {
 
 fn verify(recording: &Recording, global: &GlobalFlags) -> Result<()> {
     let (verdict, reason) = match recording.verify(global.rules()?) {
-        Verdict::Verified { actions, hash, outcome } => {
-            let (hash, fate) = (format!("{hash:016x}"), outcome.map(Fate::from));
+        Verification::Verified { actions, hash, outcome } => {
+            let (hash, fate) = (format!("{hash:016x}"), outcome.map(ScoreOutcome::from));
             if global.json {
                 return output::json(&json!({
                     "verdict": "verified", "actions": actions, "hash": hash, "outcome": fate,
                 }));
             }
             let end = match fate {
-                Some(Fate::Won) => "won",
-                Some(Fate::Died) => "died",
-                Some(Fate::Abandoned) => "gave up",
+                Some(ScoreOutcome::Won) => "won",
+                Some(ScoreOutcome::Died) => "died",
+                Some(ScoreOutcome::Abandoned) => "gave up",
                 None => "still playing",
             };
             let (character, seed) = (recording.character(), recording.seed());
@@ -50,8 +50,8 @@ fn verify(recording: &Recording, global: &GlobalFlags) -> Result<()> {
                 "Verified: {character}, seed {seed}, {end} at action {actions} (hash {hash})."
             ));
         }
-        Verdict::Unverifiable(why) => ("unverifiable", cannot_be_verified(&why)),
-        Verdict::Diverged { scene, cause } => {
+        Verification::Unverifiable(why) => ("unverifiable", cannot_be_verified(&why)),
+        Verification::Diverged { scene, cause } => {
             ("diverged", format!("this recording does not verify: by command {scene}, {cause}"))
         }
     };

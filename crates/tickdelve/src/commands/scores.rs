@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use clap::{Args, ValueEnum};
-use tickdelve_store::{Ranking, Score};
+use tickdelve_store::{Score, ScoreOrder};
 
 use crate::flags::GlobalFlags;
 use crate::output;
@@ -28,9 +28,9 @@ pub(crate) fn run(flags: &Flags, global: &GlobalFlags) -> Result<()> {
     let scores = global.data_dir()?.scores()?;
     scores.unreadable.iter().for_each(|error| output::note(format_args!("warning: {error}")));
     let (ranking, none) = match flags.by {
-        By::Points => (Ranking::Points, "No game has been finished yet."),
-        By::Actions => (Ranking::Actions, "No game has been won yet."),
-        By::Aut => (Ranking::Aut, "No game has been won yet."),
+        By::Points => (ScoreOrder::Points, "No game has been finished yet."),
+        By::Actions => (ScoreOrder::Actions, "No game has been won yet."),
+        By::Aut => (ScoreOrder::Aut, "No game has been won yet."),
     };
     let ranked = scores.ranked(ranking);
     if global.json {

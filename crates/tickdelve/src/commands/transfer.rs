@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 use serde_json::json;
-use tickdelve_store::{Game, Replaced, Summary};
+use tickdelve_store::{LocalGame, ReplacedGame, SaveSummary};
 
 use crate::flags::GlobalFlags;
 use crate::output;
@@ -17,18 +17,18 @@ pub(crate) struct Flags {
 }
 
 pub(crate) fn export(flags: &Flags, global: &GlobalFlags) -> Result<()> {
-    let replaced = Game::export(&global.data_dir()?, global.rules()?, &flags.file)?;
+    let replaced = LocalGame::export(&global.data_dir()?, global.rules()?, &flags.file)?;
     tell("Exported. This game is no longer ranked, here or anywhere.", replaced.as_ref(), global)
 }
 
 pub(crate) fn import(flags: &Flags, global: &GlobalFlags) -> Result<()> {
-    let game = Game::import(&global.data_dir()?, global.rules()?, &flags.file)?;
+    let game = LocalGame::import(&global.data_dir()?, global.rules()?, &flags.file)?;
     tell("Imported, as an unranked game. Run tickdelve to continue it.", game.replaced(), global)
 }
 
-fn tell(words: &str, replaced: Option<&Replaced>, global: &GlobalFlags) -> Result<()> {
-    if let Some(Replaced { summary, file }) = replaced {
-        let Summary { character, level, depth, .. } = summary;
+fn tell(words: &str, replaced: Option<&ReplacedGame>, global: &GlobalFlags) -> Result<()> {
+    if let Some(ReplacedGame { summary, file }) = replaced {
+        let SaveSummary { character, level, depth, .. } = summary;
         output::note(format_args!(
             "The game that this replaced ({character}, level {level}, depth {depth}) is kept.\n\
              To go back to it, import {}",

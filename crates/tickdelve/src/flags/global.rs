@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use clap::Args;
-use tickdelve_rules::{Diagnostic, Loaded, Pack, Rules, load};
+use tickdelve_rules::{Diagnostic, LoadResult, Pack, Rules, load};
 use tickdelve_store::DataDir;
 
 use crate::output::{self, Explained};
@@ -27,7 +27,7 @@ pub(crate) struct GlobalFlags {
 }
 
 impl GlobalFlags {
-    pub(crate) fn load(&self) -> Loaded {
+    pub(crate) fn load(&self) -> LoadResult {
         load_folders(&self.packs)
     }
 
@@ -45,7 +45,7 @@ impl GlobalFlags {
     }
 }
 
-fn load_folders(packs: &[PathBuf]) -> Loaded {
+fn load_folders(packs: &[PathBuf]) -> LoadResult {
     load(&Pack::open_all(packs))
 }
 

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant, SystemTime};
 use anyhow::{Context, Result};
 use tickdelve_rules::Rules;
 use tickdelve_sim::{Command, World};
-use tickdelve_store::{DataDir, Game, Ranking, StoreError};
+use tickdelve_store::{DataDir, LocalGame, ScoreOrder, StoreError};
 use tickdelve_ui::{
     Capabilities, Client, Ending, Lobby, NewGame, Request, ScoreRow, Settings, Subject,
 };
@@ -32,9 +32,9 @@ struct Host {
     /// The settings that it last tried to store.
     tried: Settings,
     lobby: Lobby,
-    game: Option<Game>,
+    game: Option<LocalGame>,
     /// A game that is over and off the screen, and whose end has yet to be stored.
-    unfiled: Option<Game>,
+    unfiled: Option<LocalGame>,
     /// It writes lines of text, and no screens.
     plain: bool,
 }
@@ -64,7 +64,7 @@ pub(crate) fn play(
     }
     // The save comes before the terminal is touched again, since that may block or be gone.
     let unfinished = host.game.as_mut().filter(|game| game.view().outcome().is_none());
-    let saved = unfinished.map(Game::save).transpose().context("the game was not saved");
+    let saved = unfinished.map(LocalGame::save).transpose().context("the game was not saved");
     host.leave_game();
     let filed = host.file().context("the end of the game was not stored");
     let settings = host.store_settings();
@@ -117,8 +117,8 @@ impl Host {
                 }
                 Err(error) => self.refuse(error),
             },
-            Request::Resume => self.resume(Game::resume),
-            Request::ResumeBackup => self.resume(Game::resume_backup),
+            Request::Resume => self.resume(LocalGame::resume),
+            Request::ResumeBackup => self.resume(LocalGame::resume_backup),
             Request::Menu => {
                 self.leave_game();
                 let filed = self.file();
@@ -135,7 +135,7 @@ impl Host {
 
     fn leave_game(&mut self) {
         if let Some(game) = self.game.take()
-            && game.is_unfiled()
+            && game.has_unsaved_ending()
         {
             self.unfiled = Some(game);
         }
@@ -154,13 +154,13 @@ impl Host {
         Ok(())
     }
 
-    fn start(&mut self, NewGame { build, seed }: NewGame) -> Result<Game, StoreError> {
+    fn start(&mut self, NewGame { build, seed }: NewGame) -> Result<LocalGame, StoreError> {
         self.file()?;
         let seed = seed.unwrap_or_else(random_seed);
         if self.lobby.unfinished.is_some() {
             // The old game is given up only for one that can be made.
             World::solo(self.rules.clone(), seed.clone(), &build)?;
-            match Game::resume(&self.dir, self.rules.clone()) {
+            match LocalGame::resume(&self.dir, self.rules.clone()) {
                 Ok(mut old) => {
                     let _already_over = old.act(&Command::Abandon);
                     self.unfiled = Some(old);
@@ -169,10 +169,10 @@ impl Host {
                 Err(_) => drop(self.dir.set_aside()?),
             }
         }
-        Game::start(&self.dir, self.rules.clone(), seed, &build)
+        LocalGame::start(&self.dir, self.rules.clone(), seed, &build)
     }
 
-    fn resume(&mut self, load: fn(&DataDir, Arc<Rules>) -> Result<Game, StoreError>) {
+    fn resume(&mut self, load: fn(&DataDir, Arc<Rules>) -> Result<LocalGame, StoreError>) {
         match self.unfiled.take().map_or_else(|| load(&self.dir, self.rules.clone()), Ok) {
             Ok(game) => {
                 self.client.enter(game.view(), &game.messages().cloned().collect::<Vec<_>>());
@@ -253,12 +253,13 @@ fn lobby(dir: &DataDir) -> Lobby {
     let today = humantime::format_rfc3339_seconds(SystemTime::now().max(SystemTime::UNIX_EPOCH))
         .to_string();
     let scores = dir.scores().unwrap_or_default();
-    let rows = scores.ranked(Ranking::Points).into_iter().take(MOST_SCORES).map(|score| ScoreRow {
-        score: score.points,
-        character: score.character.clone(),
-        actions: score.actions,
-        fate: score.epitaph.clone(),
-    });
+    let rows =
+        scores.ranked(ScoreOrder::Points).into_iter().take(MOST_SCORES).map(|score| ScoreRow {
+            score: score.points,
+            character: score.character.clone(),
+            actions: score.actions,
+            fate: score.epitaph.clone(),
+        });
     Lobby {
         unfinished,
         daily: Seed::new(&format!("daily-{}", &today[..10])),

@@ -3,7 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use tickdelve_bot::{Bot, BotKind};
-use tickdelve_rules::{Entry, Holds, Id, Pack, Rules, load};
+use tickdelve_rules::{ContentKind, HasTable, Id, Pack, Rules, load};
 use tickdelve_sim::{Arena, Awareness, Build, Command, PlayerId, Side, View};
 use tickdelve_worldgen::Item;
 
@@ -42,9 +42,9 @@ static RULES: LazyLock<Arc<Rules>> = LazyLock::new(|| {
     Arc::new(load(&[Pack::from_text("novelties", NOVELTIES)]).into_result().unwrap())
 });
 
-fn id<T: Entry>(key: &str) -> Id<T>
+fn id<T: ContentKind>(key: &str) -> Id<T>
 where
-    Rules: Holds<T>,
+    Rules: HasTable<T>,
 {
     RULES.find(key).unwrap()
 }

@@ -39,7 +39,7 @@ fn any_number_of_games_is_shared_evenly_and_enough_of_them_play_every_start() {
     let first = rules.species.ids().next().unwrap();
     let own = (0..faithful.games_to_play_all()).filter_map(|game| faithful.for_game(game));
     let pairs = own.filter(|own| own.species == first).map(|own| (own.background, own.god));
-    let willing = rules.gods.ids().filter(|&god| rules.objection(god, first).is_none()).count();
+    let willing = rules.gods.ids().filter(|&god| rules.god_refusal(god, first).is_none()).count();
     assert_eq!(BTreeSet::from_iter(pairs).len(), rules[first].recommended.len() * willing.max(1));
 }
 

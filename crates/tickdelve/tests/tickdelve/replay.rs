@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 use tickdelve_sim::{Build, Command};
-use tickdelve_store::{DataDir, Game};
+use tickdelve_store::{DataDir, LocalGame};
 
 use crate::agent::{STURDY, delving, talk};
 use crate::sandbox::Sandbox;
@@ -44,7 +44,7 @@ fn scores_lists_finished_games_and_warns_of_damaged_ones() {
     let sandbox = Sandbox::new();
     let rules = Arc::new(tickdelve_rules::load(&[]).into_result().unwrap());
     let (dir, build) = (DataDir::at(&sandbox.data_dir()), Build::standard(&rules));
-    let mut game = Game::start(&dir, rules, 6.into(), &build).unwrap();
+    let mut game = LocalGame::start(&dir, rules, 6.into(), &build).unwrap();
     game.act(&Command::Abandon).unwrap();
     game.finish().unwrap();
     fs::write(sandbox.data_dir().join("scores/torn.json"), "{").unwrap();

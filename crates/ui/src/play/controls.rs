@@ -1,9 +1,9 @@
 //! From keys and clicks on the main screen to commands.
 
 use ratatui::layout::Position;
-use tickdelve_rules::schema::Verb;
+use tickdelve_rules::schema::UseVerb;
 use tickdelve_sim::{Command, Refusal, View};
-use tickdelve_worldgen::{Pos, Way};
+use tickdelve_worldgen::{Pos, StairKind};
 
 use super::Play;
 use super::cursor::{Cursor, Purpose, aimed, target_of};
@@ -103,13 +103,15 @@ impl Play {
             return Some(Choice::Open(GameTopic::Cell(pos).into()));
         }
         let foe = view.creature_at(pos).filter(|creature| creature.is_foe());
-        Some(Choice::Send(match (view.pos().toward(pos), foe) {
+        Some(Choice::Send(match (view.pos().direction_to(pos), foe) {
             (None, _) if view.pile(pos).next().is_some() => {
                 return Some(Choice::Do(Action::PickUp));
             }
             (None, _) if view.altar_at(pos).is_some() => return Some(Choice::Do(Action::Pray)),
             (None, _) => match view.stairs().iter().find(|stair| stair.pos == pos) {
-                Some(stair) if matches!(stair.way, Way::Up | Way::Back) => Command::Ascend,
+                Some(stair) if matches!(stair.way, StairKind::Up | StairKind::Back) => {
+                    Command::Ascend
+                }
                 Some(_) => return Some(Choice::Do(Action::Descend)),
                 None => Command::Wait,
             },
@@ -159,12 +161,12 @@ impl Play {
             Action::Inventory => pack(Errand::Browse),
             Action::Throw => pack(Errand::Throw),
             Action::Drop => pack(Errand::Drop),
-            Action::Quaff => pack(Errand::Use(Verb::Quaff)),
-            Action::Read => pack(Errand::Use(Verb::Read)),
-            Action::Evoke => pack(Errand::Use(Verb::Evoke)),
+            Action::Quaff => pack(Errand::Use(UseVerb::Quaff)),
+            Action::Read => pack(Errand::Use(UseVerb::Read)),
+            Action::Evoke => pack(Errand::Use(UseVerb::Evoke)),
             Action::Eat if view.absorbs() => open(GameTopic::Absorb(Vec::new())),
             Action::Meld => open(GameTopic::Meld),
-            Action::Eat => pack(Errand::Use(Verb::Eat)),
+            Action::Eat => pack(Errand::Use(UseVerb::Eat)),
             Action::Wield => pack(Errand::Wield),
             Action::Wear => pack(Errand::Wear),
             Action::TakeOff => pack(Errand::TakeOff),

@@ -3,7 +3,7 @@
 use ratatui::layout::Rect;
 use tickdelve_rules::grammar::capitalised;
 use tickdelve_sim::{Command, Creature, View};
-use tickdelve_worldgen::{Pos, Way};
+use tickdelve_worldgen::{Pos, StairKind};
 
 use super::strip::Outlook;
 use super::{afflictions, demeanour};
@@ -85,7 +85,7 @@ impl Cursor {
             (_, Some(way @ (Action::Descend | Action::Ascend))) if !aiming => {
                 let stairs = view.stairs().iter();
                 let stairs = stairs.filter(|stair| {
-                    matches!(stair.way, Way::Up | Way::Back) == (way == Action::Ascend)
+                    matches!(stair.way, StairKind::Up | StairKind::Back) == (way == Action::Ascend)
                 });
                 self.cycle(stairs.map(|stair| stair.pos).collect(), false);
             }

@@ -1,8 +1,8 @@
 //! Hints for someone new. Each is given once, when it first applies.
 
-use tickdelve_rules::schema::{Effect, Verb};
+use tickdelve_rules::schema::{Effect, UseVerb};
 use tickdelve_sim::{Command, Event, View};
-use tickdelve_worldgen::Way;
+use tickdelve_worldgen::StairKind;
 
 use crate::Settings;
 use crate::settings::action::Action;
@@ -60,7 +60,7 @@ const HINTS: &[Hint] = &[
             let mut branches = view
                 .stairs()
                 .iter()
-                .filter(|stair| stair.way == Way::Side)
+                .filter(|stair| stair.way == StairKind::Side)
                 .filter_map(|stair| stair.branch);
             branches.any(|id| view.rules()[id].exit.is_none())
         },
@@ -69,7 +69,7 @@ const HINTS: &[Hint] = &[
     },
     Hint {
         id: "shaft",
-        applies: |view| view.stairs().iter().any(|stair| stair.way == Way::Shaft),
+        applies: |view| view.stairs().iter().any(|stair| stair.way == StairKind::Shaft),
         text: "A shaft skips floors, and nothing follows you down it. Press {} on it to jump.",
         keys: &[Action::Descend],
     },
@@ -129,7 +129,7 @@ const HINTS: &[Hint] = &[
     },
     Hint {
         id: "hunger",
-        applies: |view| has_refill(view, Verb::Eat),
+        applies: |view| has_refill(view, UseVerb::Eat),
         text: "Press {} to eat. Going without slows your healing, and in the end it kills.",
         keys: &[Action::Eat],
     },
@@ -154,7 +154,7 @@ const HINTS: &[Hint] = &[
     Hint {
         id: "stairs",
         applies: |view| {
-            !view.is_exiled() && view.stairs().iter().any(|stair| stair.way == Way::Down)
+            !view.is_exiled() && view.stairs().iter().any(|stair| stair.way == StairKind::Down)
         },
         text: "Press {} to walk to the nearest stairs down, and take them.",
         keys: &[Action::Descend],
@@ -168,7 +168,7 @@ const HINTS: &[Hint] = &[
 ];
 
 /// Whether a meter is low, and the pack holds something that would refill it if used in this way.
-pub(super) fn has_refill(view: View<'_>, verb: Verb) -> bool {
+pub(super) fn has_refill(view: View<'_>, verb: UseVerb) -> bool {
     let Some(meter) = view.low_meter() else { return false };
     let refills = |effect: &Effect| matches!(effect, Effect::Meter { id, .. } if *id == meter);
     view.pack().any(|held| {

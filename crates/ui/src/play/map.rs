@@ -54,7 +54,7 @@ impl Camera {
         for at in self.area.positions() {
             if let Some((pos, tile)) = self.cell_at(at).and_then(|pos| Some((pos, tile_at(pos)?))) {
                 let glyph = if unicode { tile.glyph } else { tile.ascii };
-                canvas.glyph(at, glyph, lighting(tile, pos.straight(lamp)));
+                canvas.glyph(at, glyph, lighting(tile, pos.distance_squared(lamp)));
             }
         }
     }

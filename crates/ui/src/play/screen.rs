@@ -1,7 +1,7 @@
 //! Lays out the main screen, and draws its parts.
 
 use ratatui::layout::{Margin, Rect};
-use tickdelve_rules::schema::Verb;
+use tickdelve_rules::schema::UseVerb;
 use tickdelve_sim::{Command, View};
 
 use super::cursor::{Cursor, Purpose};
@@ -156,8 +156,8 @@ fn suggestions(view: View<'_>, keys: &Keymap) -> Text {
         (!calm && view.is_shared(), Action::Slow, "slow"),
         (view.altar_at(view.pos()).is_some(), Action::Pray, "pray"),
         (has_cards, Action::Ability, "play a card"),
-        (calm && has_refill(view, Verb::Eat), Action::Eat, "eat"),
-        (calm && has_refill(view, Verb::Quaff), Action::Quaff, "drink"),
+        (calm && has_refill(view, UseVerb::Eat), Action::Eat, "eat"),
+        (calm && has_refill(view, UseVerb::Quaff), Action::Quaff, "drink"),
         (view.check(&Command::Explore { force: false }).is_ok(), Action::Explore, "explore"),
         (!calm, Action::Fight, "fight"),
         (!calm && can_fire, Action::Fire, "fire"),

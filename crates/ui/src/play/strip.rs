@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use ratatui::style::Stylize;
 use tickdelve_rules::grammar::{counted, plural};
-use tickdelve_rules::{FineAut, Span};
+use tickdelve_rules::{FineAut, ValueRange};
 use tickdelve_sim::{Answer, Command, Forecast, View};
 use tickdelve_worldgen::Dir;
 
@@ -199,11 +199,11 @@ fn how_often(answer: &Answer) -> String {
     };
     match answer.actions {
         _ if !answer.alert => "if it notices".to_owned(),
-        Span { high: 0, .. } => "too slow".to_owned(),
-        Span { low, high } if low == high => times(high),
-        Span { high, .. } if answer.likely == high => format!("probably {}", times(high)),
-        Span { high: 1, .. } => "maybe once".to_owned(),
-        Span { high, .. } if answer.likely == 0 => format!("up to {}", times(high)),
-        Span { high, .. } => format!("{} (maybe {})", times(answer.likely), times(high)),
+        ValueRange { high: 0, .. } => "too slow".to_owned(),
+        ValueRange { low, high } if low == high => times(high),
+        ValueRange { high, .. } if answer.likely == high => format!("probably {}", times(high)),
+        ValueRange { high: 1, .. } => "maybe once".to_owned(),
+        ValueRange { high, .. } if answer.likely == 0 => format!("up to {}", times(high)),
+        ValueRange { high, .. } => format!("{} (maybe {})", times(answer.likely), times(high)),
     }
 }

@@ -43,7 +43,7 @@ pub(super) fn direction(from: Pos, to: Pos) -> String {
 
 fn nearest_first(view: View<'_>, cells: impl Iterator<Item = Pos>) -> Vec<Pos> {
     let mut cells: Vec<Pos> = cells.collect();
-    cells.sort_by_key(|pos| (pos.distance(view.pos()), pos.straight(view.pos())));
+    cells.sort_by_key(|pos| (pos.distance(view.pos()), pos.distance_squared(view.pos())));
     cells.truncate(MOST_LISTED);
     cells
 }
@@ -112,7 +112,7 @@ fn exits(view: View<'_>) -> Vec<String> {
     let zone = &rules[view.place().zone(rules)];
     let others = view.map().layers().filter(|layer| ![zone.wall, zone.ground].contains(&layer.0));
     let others = others.filter_map(|(_, cells)| {
-        cells.iter().filter(|&pos| view.in_sight(pos)).min_by_key(|pos| pos.straight(here))
+        cells.iter().filter(|&pos| view.in_sight(pos)).min_by_key(|pos| pos.distance_squared(here))
     });
     let features: BitGrid = view
         .stairs()

@@ -45,7 +45,7 @@ pub(super) fn page(view: View<'_>, id: Id<Blueprint>) -> Dialog {
     let mut dialog = Dialog::new(format!("Blueprint: {}", blueprint.name));
     dialog.text(strong(&blueprint.description));
     dialog.section("What it does, for good");
-    dialog.paragraphs(describe::rebuilding(rules, id, Some(&view.reader(1))));
+    dialog.paragraphs(describe::blueprint_effects(rules, id, Some(&view.reader(1))));
 
     dialog.section("What it takes");
     let mut need = |have: u32, wanted: u32, what: String| {
@@ -61,13 +61,13 @@ pub(super) fn page(view: View<'_>, id: Id<Blueprint>) -> Dialog {
         need(
             have.into(),
             material.count.into(),
-            describe::material(rules, material, material.count),
+            describe::item_requirement(rules, material, material.count),
         );
     }
     if blueprint.gold > 0 {
         need(view.gold(), blueprint.gold.into(), format!("{} gold", blueprint.gold));
     }
-    let place = describe::workplace(rules, blueprint);
+    let place = describe::blueprint_location(rules, blueprint);
     if !place.is_empty() {
         dialog.text(plain(format!("It is made only {place}.")));
     }

@@ -4,7 +4,7 @@ use ratatui::text::Span;
 use tickdelve_rules::describe::{self, Article};
 use tickdelve_rules::grammar::{indefinite, list};
 use tickdelve_rules::schema::{Background, Species};
-use tickdelve_rules::{Id, Rules, Standing};
+use tickdelve_rules::{Id, Rules, Suitability};
 use tickdelve_sim::Build;
 use tickdelve_worldgen::Seed;
 
@@ -43,11 +43,13 @@ enum Fit {
 
 impl Fit {
     fn of(rules: &Rules, species: Id<Species>, background: Id<Background>) -> Self {
-        match rules.standing(species, background) {
-            Standing::Recommended => Self::Recommended,
-            Standing::Allowed if rules[background].recommended.contains(&species) => Self::Suited,
-            Standing::Allowed => Self::Allowed,
-            Standing::Forbidden(reason) => Self::Forbidden(reason),
+        match rules.suitability(species, background) {
+            Suitability::Recommended => Self::Recommended,
+            Suitability::Allowed if rules[background].recommended.contains(&species) => {
+                Self::Suited
+            }
+            Suitability::Allowed => Self::Allowed,
+            Suitability::Forbidden(reason) => Self::Forbidden(reason),
         }
     }
 }

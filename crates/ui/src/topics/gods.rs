@@ -35,7 +35,7 @@ pub(super) fn list(view: View<'_>) -> Dialog {
     let mut gods: Vec<_> = rules.gods.iter().collect();
     gods.sort_by_key(|(_, god)| &god.name);
     for (id, god) in gods {
-        let (objection, way) = (rules.objection(id, view.species()), pilgrimage(view, id));
+        let (objection, way) = (rules.god_refusal(id, view.species()), pilgrimage(view, id));
         let state = match &way {
             _ if view.faith().is_some_and(|faith| faith.god == id) => tint("your god", ink::GOOD),
             _ if objection.is_some() => tint("refuses you", ink::SPENT),
@@ -64,7 +64,7 @@ pub(super) fn altar(view: View<'_>, god: Id<God>) -> Dialog {
     let mut dialog = Dialog::new(article.title);
     let pray = Command::Pray { force: false };
     let obstacle = match view.check(&pray) {
-        _ if !is_underfoot => rules.objection(god, view.species()),
+        _ if !is_underfoot => rules.god_refusal(god, view.species()),
         Ok(()) | Err(Refusal::Confirm(_)) => {
             dialog.button(Key::Enter, &format!("worship {}", rules[god].name), Choice::Send(pray));
             None

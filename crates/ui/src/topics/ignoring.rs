@@ -2,7 +2,7 @@
 
 use tickdelve_rules::grammar::capitalised;
 use tickdelve_sim::{IgnoreRule, KnownItem, View};
-use tickdelve_worldgen::Feeling;
+use tickdelve_worldgen::ItemFeeling;
 
 use super::GameTopic;
 use crate::dialog::{Choice, Dialog, Entry};
@@ -15,7 +15,7 @@ pub(super) fn offer(view: View<'_>, item: &KnownItem<'_>) -> Option<Choice> {
     let class = IgnoreRule { class: Some(item.class), ..IgnoreRule::default() };
     let mut rules = vec![kind];
     if let feeling @ Some(felt) = item.feeling() {
-        let even_unknown = felt != Feeling::Average && felt != Feeling::Unique;
+        let even_unknown = felt != ItemFeeling::Average && felt != ItemFeeling::Unique;
         rules.extend([kind, class, IgnoreRule::default()].map(|rule| IgnoreRule {
             feeling,
             even_unknown,

@@ -1,7 +1,7 @@
 //! All that is known of one cell: the creature, the items and the ground.
 
 use tickdelve_rules::grammar::{capitalised, counted, third_person};
-use tickdelve_rules::schema::Affects;
+use tickdelve_rules::schema::AuraTargets;
 use tickdelve_rules::{Energy, describe};
 use tickdelve_sim::{Creature, Manner, Odds, View};
 use tickdelve_worldgen::Pos;
@@ -49,8 +49,10 @@ pub(super) fn cell(view: View<'_>, pos: Pos) -> Dialog {
         dialog.text(fact("Leads to", strong(format!("depth {depth}")).into()));
     }
     if let Some(toll) = stair.and_then(|stair| view.toll(stair.branch?)) {
-        dialog
-            .text(fact("Toll", strong(describe::material(view.rules(), toll, toll.count)).into()));
+        dialog.text(fact(
+            "Toll",
+            strong(describe::item_requirement(view.rules(), toll, toll.count)).into(),
+        ));
     }
     air(view, pos, &mut dialog);
     if let Some(god) = view.altar_at(pos) {
@@ -79,12 +81,12 @@ fn air(view: View<'_>, pos: Pos, dialog: &mut Dialog) {
     }
     if let Some(aura) = view.aura_at(pos) {
         let whom = match aura.affects {
-            Affects::Everyone => "everyone",
-            Affects::Foes => "every foe of its owner",
-            Affects::Friends => "every friend of its owner",
+            AuraTargets::Everyone => "everyone",
+            AuraTargets::Foes => "every foe of its owner",
+            AuraTargets::Friends => "every friend of its owner",
         };
         dialog.section(format!("In an aura: {whom} is {}", rules[aura.status].name));
-        dialog.text(plain(describe::condition(rules, aura.status, &view.reader(1), None)));
+        dialog.text(plain(describe::active_status(rules, aura.status, &view.reader(1), None)));
     }
 }
 
@@ -135,7 +137,7 @@ fn encounter(view: View<'_>, creature: Creature<'_>) -> Dialog {
     let reader = creature.is_foe().then(|| view.reader(1));
     let level = creature.level();
     dialog.paragraphs(
-        describe::creature(rules, kind, level, creature.props(), reader.as_ref()).lines,
+        describe::monster_instance(rules, kind, level, creature.props(), reader.as_ref()).lines,
     );
     dialog
 }

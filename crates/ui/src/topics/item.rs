@@ -6,7 +6,7 @@ use tickdelve_rules::schema::{ItemKind, Slot, Usage};
 use tickdelve_rules::search::{Query, class_keywords, item_keywords};
 use tickdelve_rules::{Id, Rules, prop};
 use tickdelve_sim::{IgnoreRule, KnownItem, Profile, View};
-use tickdelve_worldgen::Feeling;
+use tickdelve_worldgen::ItemFeeling;
 
 use super::{Context, Topic, absorbing};
 use crate::Key;
@@ -20,8 +20,8 @@ pub(super) fn label(view: View<'_>, item: &KnownItem<'_>) -> Text {
     }
     let colour = match item.feeling() {
         _ if item.kind.is_none() => ink::FAINT,
-        Some(Feeling::Unique) => ink::BRASS,
-        Some(Feeling::Average) | None => ink::TEXT,
+        Some(ItemFeeling::Unique) => ink::BRASS,
+        Some(ItemFeeling::Average) | None => ink::TEXT,
         Some(_) => ink::TIME,
     };
     tint(format!("{} ", item.glyph()), ink::of(item.colour())) + tint(item.name(), colour)
@@ -92,7 +92,7 @@ pub(super) fn effects(view: View<'_>, usage: &Usage, power: i32) -> String {
 }
 
 /// The player, as the description of an item sees them.
-fn reader(view: View<'_>) -> describe::Reader {
+fn reader(view: View<'_>) -> describe::Viewer {
     view.reader(view.props().get(prop::DEVICE_POWER))
 }
 
@@ -130,7 +130,7 @@ pub(super) fn explain(
         });
         dialog.text(
             joined(changes, ", ")
-                + faint(if worn.is_none() && item.unknown() > 0 {
+                + faint(if worn.is_none() && item.unknown_affix_count() > 0 {
                     ", and its unknown magic"
                 } else {
                     ""

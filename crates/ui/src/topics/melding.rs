@@ -1,7 +1,7 @@
 //! Taking gear into the body, and breaking it out again.
 
 use tickdelve_rules::grammar::{capitalised, counted};
-use tickdelve_rules::schema::Role;
+use tickdelve_rules::schema::AffixRole;
 use tickdelve_rules::{describe, prop};
 use tickdelve_sim::{Command, KnownItem, View};
 
@@ -73,13 +73,14 @@ pub(super) fn lent(view: View<'_>, item: &KnownItem<'_>) -> String {
     let own = own
         .map(|(id, amount)| capitalised(&describe::property(rules, id, amount.value(&vars))) + ".");
     let magic = item.affixes().filter(|own| {
-        matches!(rules.role(own.id), Role::Magic | Role::Curse)
+        matches!(rules.role(own.id), AffixRole::Magic | AffixRole::Curse)
             && !(is_weapon && own.id == rules.tuning.items.enchantment)
     });
     let magic = magic.map(|own| {
-        describe::affix_on(rules, own.id, kind, own.value, own.pick, Some(&view.reader(1)))
+        describe::affix_on_item(rules, own.id, kind, own.value, own.pick, Some(&view.reader(1)))
     });
-    let unknown = (item.unknown() > 0).then(|| "Some of its magic is unknown.".to_owned());
+    let unknown =
+        (item.unknown_affix_count() > 0).then(|| "Some of its magic is unknown.".to_owned());
     let lent = own.chain(magic).chain(unknown).collect::<Vec<_>>().join(" ");
     if lent.is_empty() { "It has nothing that it can lend.".to_owned() } else { lent }
 }

@@ -2,7 +2,7 @@
 
 use tickdelve_rules::grammar::capitalised;
 use tickdelve_rules::prop;
-use tickdelve_rules::schema::Verb;
+use tickdelve_rules::schema::UseVerb;
 use tickdelve_sim::{Command, Held, KnownItem, Refusal, View};
 
 use super::absorbing::{self, Spot};
@@ -18,7 +18,7 @@ use crate::play::strip::Outlook;
 #[derive(Clone, PartialEq)]
 pub(crate) enum Errand {
     Browse,
-    Use(Verb),
+    Use(UseVerb),
     Throw,
     Wield,
     WieldSecond,
@@ -36,10 +36,10 @@ pub(crate) enum Errand {
 impl Errand {
     /// Each that an item's own page offers, and its key there.
     const OFFERED: [(char, Self); 14] = [
-        ('q', Self::Use(Verb::Quaff)),
-        ('r', Self::Use(Verb::Read)),
-        ('V', Self::Use(Verb::Evoke)),
-        ('e', Self::Use(Verb::Eat)),
+        ('q', Self::Use(UseVerb::Quaff)),
+        ('r', Self::Use(UseVerb::Read)),
+        ('V', Self::Use(UseVerb::Evoke)),
+        ('e', Self::Use(UseVerb::Eat)),
         ('e', Self::Absorb),
         ('&', Self::Meld),
         ('F', Self::Throw),

@@ -18,7 +18,7 @@ pub(super) fn whereabouts(rules: &Rules, place: Place) -> String {
 }
 
 pub(crate) fn bearing(from: Pos, to: Pos) -> String {
-    from.toward(to)
+    from.direction_to(to)
         .map_or("here".to_owned(), |dir| format!("{} {dir:?}", counted(from.distance(to), "cell")))
 }
 

@@ -17,7 +17,11 @@ pub(super) fn page(view: View<'_>) -> Dialog {
     let mut dialog = Dialog::new("Traits");
     let reader = view.reader(1);
     let built = view.built().map(|id| {
-        told(&rules[id].name, ink::GOOD, &describe::rebuilding(rules, id, Some(&reader)).join(" "))
+        told(
+            &rules[id].name,
+            ink::GOOD,
+            &describe::blueprint_effects(rules, id, Some(&reader)).join(" "),
+        )
     });
     let melded =
         view.melded().map(|item| told(&item.name(), ink::BRIGHT, &melding::lent(view, &item)));
@@ -62,7 +66,7 @@ fn status(view: View<'_>, id: Id<Status>, doses: u16, remark: &str) -> Text {
     told(
         &format!("{}{doses}{remark}", entry.name),
         ink::of_tone(entry.tone),
-        &describe::condition(view.rules(), id, &reader, Some(view.props())),
+        &describe::active_status(view.rules(), id, &reader, Some(view.props())),
     )
 }
 

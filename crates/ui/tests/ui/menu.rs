@@ -1,6 +1,6 @@
 //! From the menu to a game.
 
-use tickdelve_rules::Standing;
+use tickdelve_rules::Suitability;
 use tickdelve_rules::grammar::capitalised;
 use tickdelve_ui::Request;
 use tickdelve_worldgen::Seed;
@@ -56,11 +56,11 @@ fn every_species_and_background_is_on_one_screen_with_its_standing() {
             let (_, after) =
                 screen.split_once(&format!(" {}  ", capitalised(&entry.name))).unwrap();
             let note = after.split_whitespace().next().unwrap();
-            match RULES.standing(id, background) {
-                Standing::Recommended => assert_eq!(note, "recommended"),
-                Standing::Allowed if entry.recommended.contains(&id) => assert_eq!(note, "a"),
-                Standing::Allowed => assert_eq!(note, "allowed"),
-                Standing::Forbidden(_) => assert_eq!(note, "forbidden"),
+            match RULES.suitability(id, background) {
+                Suitability::Recommended => assert_eq!(note, "recommended"),
+                Suitability::Allowed if entry.recommended.contains(&id) => assert_eq!(note, "a"),
+                Suitability::Allowed => assert_eq!(note, "allowed"),
+                Suitability::Forbidden(_) => assert_eq!(note, "forbidden"),
             }
         }
         table.press(ESC).press("7");

@@ -4,7 +4,7 @@ use tickdelve_rules::schema::Artifact;
 use tickdelve_rules::{Depth, Id, Rng, Rules};
 
 use super::forge::Forge;
-use super::{Affixed, Item};
+use super::{Item, ItemAffix};
 
 /// Of this many rerolls, the one nearest in power to the original is kept.
 const REROLLS: usize = 8;
@@ -15,7 +15,7 @@ impl Item {
         let artifact = &rules[id];
         let mut item = Self { artifact: Some(id), ..Self::plain(rules, artifact.base, 1) };
         let written = artifact.affixes.iter().chain(artifact.lesser.iter());
-        written.for_each(|(affix, &value)| item.attach(rules, Affixed::new(affix, value)));
+        written.for_each(|(affix, &value)| item.attach(rules, ItemAffix::new(affix, value)));
         let Some(rng) = reroll.filter(|_| !artifact.famous && !artifact.lesser.is_empty()) else {
             return item;
         };

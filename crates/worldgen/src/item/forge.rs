@@ -1,30 +1,30 @@
 //! Gives a piece of gear its affixes: craftsmanship by chance, and magic from a budget.
 
-use tickdelve_rules::schema::{Affix, Role, Theme};
-use tickdelve_rules::{Depth, Fittings, Formula, Id, Rng, Rules, Vars};
+use tickdelve_rules::schema::{Affix, AffixRole, AffixTheme};
+use tickdelve_rules::{AffixTable, Depth, Formula, Id, Rng, Rules, Vars};
 
-use super::{Affixed, Item};
+use super::{Item, ItemAffix};
 
 /// The spending ends once this many picks have proved too dear.
 const MOST_MISSES: u8 = 4;
 
 pub(super) struct Forge<'a> {
     rules: &'a Rules,
-    fittings: &'a Fittings,
+    fittings: &'a AffixTable,
     rng: &'a mut Rng,
     depth: Depth,
     pub(super) item: Item,
     /// The theme that picks are being steered toward.
-    steering: Option<Id<Theme>>,
+    steering: Option<Id<AffixTheme>>,
     /// The themes that the item has had its one chance at.
-    passed: Vec<Id<Theme>>,
+    passed: Vec<Id<AffixTheme>>,
 }
 
 impl<'a> Forge<'a> {
     pub(super) fn new(rules: &'a Rules, item: Item, depth: Depth, rng: &'a mut Rng) -> Self {
         Self {
             rules,
-            fittings: rules.fittings(item.kind),
+            fittings: rules.affix_table(item.kind),
             rng,
             depth,
             item,
@@ -35,7 +35,7 @@ impl<'a> Forge<'a> {
 
     pub(super) fn finish(mut self) -> Item {
         let (tuning, kind) = (&self.rules.tuning.items, &self.rules[self.item.kind]);
-        for role in Role::MUNDANE {
+        for role in AffixRole::MUNDANE {
             if self.chance(&tuning.craft_chance)
                 && let Some(affix) = self.draw(role)
             {
@@ -45,7 +45,8 @@ impl<'a> Forge<'a> {
         if kind.always_magical || self.chance(&tuning.magic_chance) {
             let mut budget = (i64::from(self.roll(&tuning.budget)) * i64::from(kind.budget) / 100)
                 .clamp(0, 1_000_000) as i32;
-            let curse = self.chance(&tuning.curse_chance).then(|| self.draw(Role::Curse)).flatten();
+            let curse =
+                self.chance(&tuning.curse_chance).then(|| self.draw(AffixRole::Curse)).flatten();
             if let Some(curse) = curse {
                 budget -= curse.power(self.rules, self.item.kind).min(0);
                 self.item.attach(self.rules, curse);
@@ -59,8 +60,8 @@ impl<'a> Forge<'a> {
     /// Adds magic up to `budget`, and at least the cheapest thing that came up.
     pub(super) fn spend(&mut self, mut budget: i32, steered: bool) {
         let (rules, before) = (self.rules, self.item.affixes.len());
-        let mut cheapest: Option<(i32, Affixed)> = None;
-        let (mut weights, mut misses) = (self.weights(Role::Magic), 0);
+        let mut cheapest: Option<(i32, ItemAffix)> = None;
+        let (mut weights, mut misses) = (self.weights(AffixRole::Magic), 0);
         while misses < MOST_MISSES
             && self.item.affixes.len() - before < rules.tuning.items.most_affixes.into()
         {
@@ -96,7 +97,7 @@ impl<'a> Forge<'a> {
     fn admits(&self, id: Id<Affix>) -> bool {
         let (rules, affix, own) = (self.rules, &self.rules[id], &self.item.affixes);
         let role = rules.role(id);
-        let stays = |other: &&Affixed| role.is_magical() || rules.role(other.id) != role;
+        let stays = |other: &&ItemAffix| role.is_magical() || rules.role(other.id) != role;
         let room = |most: u8| {
             !role.is_magical()
                 || own.iter().filter(|other| rules[other.id].group == affix.group).count()
@@ -110,17 +111,17 @@ impl<'a> Forge<'a> {
     }
 
     /// What occurs on this kind at this depth, in id order, with its weight as the item now favours it.
-    fn weights(&self, role: Role) -> Vec<(Id<Affix>, u64)> {
+    fn weights(&self, role: AffixRole) -> Vec<(Id<Affix>, u64)> {
         let mut weights = self.fittings.weights(role, self.depth);
         self.item.affixes.iter().for_each(|own| favour(&mut weights, &self.rules[own.id]));
         weights
     }
 
-    fn draw(&mut self, role: Role) -> Option<Affixed> {
+    fn draw(&mut self, role: AffixRole) -> Option<ItemAffix> {
         self.draw_from(&self.weights(role))
     }
 
-    fn draw_from(&mut self, weights: &[(Id<Affix>, u64)]) -> Option<Affixed> {
+    fn draw_from(&mut self, weights: &[(Id<Affix>, u64)]) -> Option<ItemAffix> {
         // Most affixes are admitted, so trying a few is quicker than sifting them all.
         let tried = (0..8)
             .find_map(|_| self.rng.weighted(weights.iter().copied()).filter(|&id| self.admits(id)));
@@ -130,19 +131,19 @@ impl<'a> Forge<'a> {
         }
     }
 
-    fn rolled(&mut self, id: Id<Affix>) -> Option<Affixed> {
+    fn rolled(&mut self, id: Id<Affix>) -> Option<ItemAffix> {
         let tuning = &self.rules.tuning.items;
         let most =
             if id == tuning.enchantment { tuning.most_enchantment.max(1).into() } else { 1000 };
         let value = self.roll(&self.fittings.occurrence(self.rules, id)?.value).clamp(1, most);
-        Some(Affixed {
+        Some(ItemAffix {
             pick: self.rng.index(self.rules[id].one_of.len()) as u8,
-            ..Affixed::new(id, value as i16)
+            ..ItemAffix::new(id, value as i16)
         })
     }
 
-    fn theme_begun_by(&mut self, affix: Id<Affix>) -> Option<Id<Theme>> {
-        let could_begin = |&&(id, _): &&(Id<Theme>, _)| {
+    fn theme_begun_by(&mut self, affix: Id<Affix>) -> Option<Id<AffixTheme>> {
+        let could_begin = |&&(id, _): &&(Id<AffixTheme>, _)| {
             let theme = &self.rules[id];
             theme.core.contains(&affix)
                 && !self.passed.contains(&id)
@@ -160,13 +161,13 @@ impl<'a> Forge<'a> {
         affixes.filter(|&id| self.item.has(id)).count()
     }
 
-    fn has_earned(&self, theme: &Theme) -> bool {
+    fn has_earned(&self, theme: &AffixTheme) -> bool {
         theme.core.iter().all(|&id| self.item.has(id))
             && self.held(theme.affixes.iter().map(|(id, _)| id)) >= theme.needs.into()
     }
 
     /// A theme gives its affixes at any depth, but only to gear that they occur on.
-    fn steer(&mut self) -> Option<Affixed> {
+    fn steer(&mut self) -> Option<ItemAffix> {
         let theme = &self.rules[self.steering?];
         if self.has_earned(theme) && !self.rng.percent(self.rules.tuning.items.theme_pull.into()) {
             return None;
@@ -175,7 +176,7 @@ impl<'a> Forge<'a> {
         core.or_else(|| self.pick(theme.affixes.iter().map(|(id, &weight)| (id, weight.into()))))
     }
 
-    fn pick(&mut self, options: impl Iterator<Item = (Id<Affix>, u64)>) -> Option<Affixed> {
+    fn pick(&mut self, options: impl Iterator<Item = (Id<Affix>, u64)>) -> Option<ItemAffix> {
         let options: Vec<_> = options
             .filter(|&(id, _)| {
                 self.admits(id) && self.fittings.occurrence(self.rules, id).is_some()
@@ -203,7 +204,7 @@ fn favour(weights: &mut [(Id<Affix>, u64)], by: &Affix) {
     for (id, &percent) in by.favours.iter() {
         if let Ok(at) = weights.binary_search_by_key(&id, |option| option.0) {
             weights[at].1 =
-                (weights[at].1.saturating_mul(percent.into()) / 100).min(Fittings::HEAVIEST);
+                (weights[at].1.saturating_mul(percent.into()) / 100).min(AffixTable::MAX_WEIGHT);
         }
     }
 }

@@ -5,7 +5,7 @@ use tickdelve_rules::{Depth, Id, Loot, Rng, Rules, Vars};
 
 use super::Item;
 use super::forge::Forge;
-use crate::{Place, Plan};
+use crate::{DungeonPlan, Place};
 
 const MOST_ITEMS: i32 = 300;
 
@@ -31,7 +31,7 @@ fn draw_loot(
 /// where each artifact first comes up without making any floor.
 pub(crate) fn floor_loot<'r>(
     rules: &'r Rules,
-    plan: &Plan,
+    plan: &DungeonPlan,
     place: Place,
     generation: u16,
 ) -> impl Iterator<Item = Loot> + use<'r> {

@@ -8,11 +8,11 @@ mod rating;
 mod wear;
 
 use serde::{Deserialize, Serialize};
-use tickdelve_rules::schema::{Affix, Artifact, ItemKind, Role, Theme};
+use tickdelve_rules::schema::{Affix, AffixRole, AffixTheme, Artifact, ItemKind};
 use tickdelve_rules::{Formula, Grants, Id, Rules, Vars};
 
 pub(crate) use loot::floor_loot;
-pub use name::Naming;
+pub use name::NameParts;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Item {
@@ -27,9 +27,9 @@ pub struct Item {
     pub recovery: u32,
     /// For gear: its material, its make and its quality, and then its magic.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub affixes: Vec<Affixed>,
+    pub affixes: Vec<ItemAffix>,
     #[serde(default, skip_serializing_if = "is_default")]
-    pub theme: Option<Id<Theme>>,
+    pub theme: Option<Id<AffixTheme>>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub artifact: Option<Id<Artifact>>,
     /// What acid has taken from its mundane plusses.
@@ -45,7 +45,7 @@ pub struct Item {
 
 /// One affix, as it is on one item.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Affixed {
+pub struct ItemAffix {
     pub id: Id<Affix>,
     pub value: i16,
     /// What disenchantment has taken from its value.
@@ -63,7 +63,7 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 
 /// The bonuses that belong to a weapon's own blows, or to a piece of armour.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Plusses {
+pub struct ItemBonuses {
     pub accuracy: i32,
     pub damage: i32,
     pub critical: i32,
@@ -74,7 +74,7 @@ pub struct Plusses {
 /// What an item's magic feels like. Craftsmanship has no part in it, and nor has good or ill.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Feeling {
+pub enum ItemFeeling {
     Average,
     /// One magical affix.
     Faint,
@@ -85,7 +85,7 @@ pub enum Feeling {
     Unique,
 }
 
-impl Feeling {
+impl ItemFeeling {
     pub const ALL: [Self; 5] =
         [Self::Average, Self::Faint, Self::Strong, Self::Splendid, Self::Unique];
 
@@ -95,14 +95,14 @@ impl Feeling {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum SpecError {
+pub enum ItemSpecError {
     #[error(transparent)]
     Unknown(#[from] tickdelve_rules::UnknownId),
     #[error("{0}")]
     Impossible(String),
 }
 
-impl Affixed {
+impl ItemAffix {
     pub fn new(id: Id<Affix>, value: i16) -> Self {
         Self { id, value, lost: 0, pick: 0, known: false }
     }
@@ -120,7 +120,7 @@ impl Affixed {
 
     /// Only those that count on `kind`.
     #[inline]
-    fn add_plusses(&self, rules: &Rules, kind: &ItemKind, sum: &mut Plusses) {
+    fn add_plusses(&self, rules: &Rules, kind: &ItemKind, sum: &mut ItemBonuses) {
         let (affix, vars) = (&rules[self.id], self.vars());
         let value = |formula: &Formula| formula.value(&vars).clamp(-1000, 1000);
         if kind.weapon.is_some() {
@@ -135,7 +135,7 @@ impl Affixed {
     }
 
     /// Whether it is unknown, and acts by itself or takes something away. Its wearer feels that much.
-    pub fn stirs(&self, rules: &Rules) -> bool {
+    pub fn has_hidden_trigger(&self, rules: &Rules) -> bool {
         let mut granted = self.grants(rules).flat_map(Grants::iter);
         !self.known
             && (!rules[self.id].triggers.is_empty()
@@ -143,14 +143,14 @@ impl Affixed {
     }
 
     /// Whether wearing or wielding its item shows it.
-    pub fn is_obvious(&self, rules: &Rules, kind: Id<ItemKind>) -> bool {
-        let (affix, mut plusses) = (&rules[self.id], Plusses::default());
+    pub fn is_revealed_by_equipping(&self, rules: &Rules, kind: Id<ItemKind>) -> bool {
+        let (affix, mut plusses) = (&rules[self.id], ItemBonuses::default());
         self.add_plusses(rules, &rules[kind], &mut plusses);
         let mut granted = self.grants(rules).flat_map(Grants::iter);
         affix.binds
             || !affix.abilities.is_empty()
             || affix.weight_percent != 100
-            || plusses != Plusses::default()
+            || plusses != ItemBonuses::default()
             || granted.any(|(prop, _)| !rules[prop].subtle)
     }
 }
@@ -159,10 +159,10 @@ impl Item {
     /// With no magic, its own craftsmanship and its average number of charges.
     pub fn plain(rules: &Rules, kind: Id<ItemKind>, count: u16) -> Self {
         let affixes = rules
-            .fittings(kind)
+            .affix_table(kind)
             .plain
             .iter()
-            .map(|&id| Affixed { known: true, ..Affixed::new(id, 1) })
+            .map(|&id| ItemAffix { known: true, ..ItemAffix::new(id, 1) })
             .collect();
         let blank = Self {
             kind,
@@ -193,7 +193,7 @@ impl Item {
 
     /// Reads `dagger+sharp+enchanted=3`: a base or an artifact, and affixes with optional values.
     /// All of it is known.
-    pub fn from_spec(rules: &Rules, spec: &str) -> Result<Self, SpecError> {
+    pub fn from_spec(rules: &Rules, spec: &str) -> Result<Self, ItemSpecError> {
         let mut parts = spec.split('+');
         let base = parts.next().unwrap_or_default();
         let artifact = || rules.find(base).map(|id| Self::artifact(rules, id, None));
@@ -206,7 +206,7 @@ impl Item {
             let (key, value) = part.split_once('=').unwrap_or((part, "1"));
             let id = rules.find(key)?;
             let refuse =
-                |why: String| Err(SpecError::Impossible(format!("`{}` {why}", rules.key(id))));
+                |why: String| Err(ItemSpecError::Impossible(format!("`{}` {why}", rules.key(id))));
             let (role, Ok(value @ 1..=1000)) = (rules.role(id), value.trim().parse()) else {
                 return refuse("needs a value from 1 to 1000".to_owned());
             };
@@ -222,16 +222,16 @@ impl Item {
                 return refuse("can only be on something to wear or wield".to_owned());
             }
             given.push(id);
-            item.attach(rules, Affixed::new(id, value));
+            item.attach(rules, ItemAffix::new(id, value));
         }
         item.reveal();
         Ok(item)
     }
 
     /// Adds an affix. It takes the place of the same one or, if mundane, of another in its role.
-    pub fn attach(&mut self, rules: &Rules, new: Affixed) {
+    pub fn attach(&mut self, rules: &Rules, new: ItemAffix) {
         let role = rules.role(new.id);
-        let new = Affixed { known: new.known || !role.is_magical(), ..new };
+        let new = ItemAffix { known: new.known || !role.is_magical(), ..new };
         match self
             .affixes
             .iter_mut()
@@ -247,34 +247,40 @@ impl Item {
     }
 
     /// Its material, make or quality.
-    pub fn craft(&self, rules: &Rules, role: Role) -> Option<Id<Affix>> {
+    pub fn mundane_affix(&self, rules: &Rules, role: AffixRole) -> Option<Id<Affix>> {
         self.affixes.iter().map(|own| own.id).find(|&id| rules.role(id) == role)
     }
 
-    pub fn magic<'a>(&'a self, rules: &'a Rules) -> impl Iterator<Item = &'a Affixed> + Clone {
+    pub fn magical_affixes<'a>(
+        &'a self,
+        rules: &'a Rules,
+    ) -> impl Iterator<Item = &'a ItemAffix> + Clone {
         self.affixes.iter().filter(|own| rules.role(own.id).is_magical())
     }
 
     /// Its magical affixes, and the mundane ones that a plain item of its kind lacks.
-    pub fn remarkable<'a>(&'a self, rules: &'a Rules) -> impl Iterator<Item = &'a Affixed> + Clone {
-        self.affixes.iter().filter(|own| !rules.fittings(self.kind).plain.contains(&own.id))
+    pub fn notable_affixes<'a>(
+        &'a self,
+        rules: &'a Rules,
+    ) -> impl Iterator<Item = &'a ItemAffix> + Clone {
+        self.affixes.iter().filter(|own| !rules.affix_table(self.kind).plain.contains(&own.id))
     }
 
     pub fn is_magical(&self, rules: &Rules) -> bool {
-        self.magic(rules).next().is_some()
+        self.magical_affixes(rules).next().is_some()
     }
 
-    pub fn feeling(&self, rules: &Rules) -> Feeling {
-        match self.magic(rules).count() {
-            _ if self.artifact.is_some() => Feeling::Unique,
-            0 => Feeling::Average,
-            1 => Feeling::Faint,
-            2 | 3 => Feeling::Strong,
-            _ => Feeling::Splendid,
+    pub fn feeling(&self, rules: &Rules) -> ItemFeeling {
+        match self.magical_affixes(rules).count() {
+            _ if self.artifact.is_some() => ItemFeeling::Unique,
+            0 => ItemFeeling::Average,
+            1 => ItemFeeling::Faint,
+            2 | 3 => ItemFeeling::Strong,
+            _ => ItemFeeling::Splendid,
         }
     }
 
-    pub fn unknown(&self) -> usize {
+    pub fn unknown_affix_count(&self) -> usize {
         self.affixes.iter().filter(|own| !own.known).count()
     }
 
@@ -292,16 +298,16 @@ impl Item {
     }
 
     #[inline]
-    pub fn plusses(&self, rules: &Rules) -> Plusses {
+    pub fn bonuses(&self, rules: &Rules) -> ItemBonuses {
         self.plusses_where(rules, true, |_| true)
     }
 
     /// What craftsmanship gives and acid has taken.
-    pub(crate) fn mundane_plusses(&self, rules: &Rules) -> Plusses {
+    pub(crate) fn mundane_bonuses(&self, rules: &Rules) -> ItemBonuses {
         self.plusses_where(rules, true, |own| !rules.role(own.id).is_magical())
     }
 
-    pub fn magical_plusses(&self, rules: &Rules) -> Plusses {
+    pub fn magical_bonuses(&self, rules: &Rules) -> ItemBonuses {
         self.plusses_where(rules, false, |own| rules.role(own.id).is_magical())
     }
 
@@ -310,16 +316,16 @@ impl Item {
         &self,
         rules: &Rules,
         corroded: bool,
-        counts: impl Fn(&Affixed) -> bool,
-    ) -> Plusses {
+        counts: impl Fn(&ItemAffix) -> bool,
+    ) -> ItemBonuses {
         let (kind, loss) =
             (&rules[self.kind], if corroded { -i32::from(self.corrosion) } else { 0 });
         let on = |present: bool| if present { loss } else { 0 };
-        let mut sum = Plusses {
+        let mut sum = ItemBonuses {
             accuracy: on(kind.weapon.is_some()),
             damage: on(kind.weapon.is_some()),
             armour: on(kind.armour.is_some()),
-            ..Plusses::default()
+            ..ItemBonuses::default()
         };
         self.affixes
             .iter()
@@ -336,7 +342,7 @@ impl Item {
 
     /// In tenths of a kilogram.
     pub fn weight(&self, rules: &Rules) -> u32 {
-        let scaled = |weight: u32, own: &Affixed| {
+        let scaled = |weight: u32, own: &ItemAffix| {
             (weight * u32::from(rules[own.id].weight_percent)).div_ceil(100).min(u16::MAX.into())
         };
         self.affixes.iter().fold(rules[self.kind].weight.into(), scaled) * u32::from(self.count)

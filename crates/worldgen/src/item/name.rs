@@ -3,27 +3,27 @@
 use tickdelve_rules::schema::{Affix, NameSide};
 use tickdelve_rules::{Id, Rules, grammar};
 
-use super::{Affixed, Item};
+use super::{Item, ItemAffix};
 
 /// The words that stand for some of an item's known affixes.
 #[derive(Clone, Debug, Default)]
-pub struct Naming<'r> {
+pub struct NameParts<'r> {
     pub prefix: Option<&'r str>,
     pub suffix: Option<&'r str>,
     /// How many known affixes neither the words nor the plusses speak for.
-    pub left_out: usize,
+    pub unnamed_affixes: usize,
 }
 
 impl Item {
     /// A theme comes before a title, and a title before the strongest single affix.
-    pub fn naming<'r>(&self, rules: &'r Rules) -> Naming<'r> {
-        let mut unnamed: Vec<&Affixed> = self
-            .remarkable(rules)
+    pub fn name_parts<'r>(&self, rules: &'r Rules) -> NameParts<'r> {
+        let mut unnamed: Vec<&ItemAffix> = self
+            .notable_affixes(rules)
             .filter(|own| own.known && own.id != rules.tuning.items.enchantment)
             .collect();
-        let mut naming = Naming::default();
+        let mut naming = NameParts::default();
         if self.artifact.is_some() {
-            return Naming { left_out: unnamed.len(), ..naming };
+            return NameParts { unnamed_affixes: unnamed.len(), ..naming };
         }
         let known = |id: Id<Affix>| self.affixes.iter().any(|own| own.id == id && own.known);
         if let Some(theme) = self
@@ -49,7 +49,7 @@ impl Item {
             }
         }
         for (word, magical) in [(&mut naming.prefix, false), (&mut naming.suffix, true)] {
-            let word_of = |own: &Affixed| {
+            let word_of = |own: &ItemAffix| {
                 rules[own.id].word.as_deref().or((!magical).then_some(&rules[own.id].name))
             };
             let rivals = unnamed.iter().filter(|own| {
@@ -62,14 +62,15 @@ impl Item {
                 unnamed.retain(|own| own.id != strongest.id);
             }
         }
-        Naming { left_out: unnamed.len(), ..naming }
+        NameParts { unnamed_affixes: unnamed.len(), ..naming }
     }
 
     /// Without an article or a number: `sharp dagger of flame`, or `dagger Nightjar`.
     pub fn noun(&self, rules: &Rules) -> String {
-        let (base, naming) = (&rules[self.kind].name, self.naming(rules));
-        let noun =
-            naming.prefix.map_or_else(|| base.clone(), |prefix| grammar::qualified(prefix, base));
+        let (base, naming) = (&rules[self.kind].name, self.name_parts(rules));
+        let noun = naming
+            .prefix
+            .map_or_else(|| base.clone(), |prefix| grammar::with_adjective(prefix, base));
         match (self.artifact, naming.suffix) {
             (Some(artifact), _) => format!("{noun} {}", rules[artifact].name),
             (None, Some(suffix)) => format!("{noun} {suffix}"),
@@ -78,7 +79,7 @@ impl Item {
     }
 
     /// The known plusses, as they follow a name: ` (+1,+2)` to accuracy and damage, ` [+3]` to armour.
-    pub fn inscription(&self, rules: &Rules) -> String {
+    pub fn bonus_suffix(&self, rules: &Rules) -> String {
         let plusses = self.plusses_where(rules, true, |own| own.known);
         match (plusses.accuracy, plusses.damage, plusses.armour) {
             (0, 0, 0) => String::new(),

@@ -3,7 +3,7 @@
 use tickdelve_rules::schema::ItemKind;
 use tickdelve_rules::{Grants, Id, Prop, Rules, Vars, prop};
 
-use super::{Affixed, Item, Plusses};
+use super::{Item, ItemAffix, ItemBonuses};
 
 /// What one point of a property is worth on this kind of gear, in hundredths.
 fn worth(rules: &Rules, kind: &ItemKind, prop: Prop) -> i64 {
@@ -22,7 +22,7 @@ fn amounts<'a>(grants: &'a Grants, vars: &'a Vars) -> impl Iterator<Item = (Prop
     grants.iter().map(|(prop, amount)| (prop, amount.value(vars)))
 }
 
-impl Plusses {
+impl ItemBonuses {
     fn amounts(self) -> impl Iterator<Item = (Prop, i32)> {
         let amounts = [self.accuracy, self.damage, self.critical, self.armour, self.encumbrance];
         [prop::ACCURACY, prop::DAMAGE, prop::CRITICAL, prop::AC, prop::ENCUMBRANCE]
@@ -31,10 +31,10 @@ impl Plusses {
     }
 }
 
-impl Affixed {
+impl ItemAffix {
     /// Negative for a drawback.
     pub fn power(&self, rules: &Rules, kind: Id<ItemKind>) -> i32 {
-        let (kind, vars, mut plusses) = (&rules[kind], self.vars(), Plusses::default());
+        let (kind, vars, mut plusses) = (&rules[kind], self.vars(), ItemBonuses::default());
         self.add_plusses(rules, kind, &mut plusses);
         let granted = self.grants(rules).flat_map(|grants| amounts(grants, &vars));
         rate(rules, kind, plusses.amounts().chain(granted))

@@ -1,23 +1,25 @@
 //! What happens to gear once it is found. Mundane and magical bonuses are harmed and mended apart.
 
-use tickdelve_rules::schema::{Role, Wear};
+use tickdelve_rules::schema::{AffixRole, GearDamage};
 use tickdelve_rules::{Rng, Rules};
 
-use super::{Affixed, Item};
+use super::{Item, ItemAffix};
 
 impl Item {
     /// The affix that keeps this wear off it.
-    pub(crate) fn proof_against(&self, rules: &Rules, wear: Wear) -> Option<&Affixed> {
+    pub(crate) fn proof_against(&self, rules: &Rules, wear: GearDamage) -> Option<&ItemAffix> {
         self.affixes.iter().find(|own| rules[own.id].proof.contains(&wear))
     }
 
     /// Whether it has anything left for this wear to take, proof or not.
-    pub fn has_to_lose(&self, rules: &Rules, wear: Wear) -> bool {
+    pub fn can_be_damaged_by(&self, rules: &Rules, wear: GearDamage) -> bool {
         let kind = &rules[self.kind];
         match wear {
-            Wear::Disenchantment => self.affixes.iter().any(|own| self.could_fade(rules, own)),
-            Wear::Corrosion => {
-                let mundane = self.mundane_plusses(rules);
+            GearDamage::Disenchantment => {
+                self.affixes.iter().any(|own| self.could_fade(rules, own))
+            }
+            GearDamage::Corrosion => {
+                let mundane = self.mundane_bonuses(rules);
                 let edge = kind
                     .weapon
                     .as_ref()
@@ -32,19 +34,19 @@ impl Item {
     }
 
     /// Magic that comes in degrees fades by degrees. A plain yes or no does not fade at all.
-    fn could_fade(&self, rules: &Rules, own: &Affixed) -> bool {
-        let power = |value: i16| Affixed { value, ..*own }.power(rules, self.kind);
-        rules.role(own.id) == Role::Magic
+    fn could_fade(&self, rules: &Rules, own: &ItemAffix) -> bool {
+        let power = |value: i16| ItemAffix { value, ..*own }.power(rules, self.kind);
+        rules.role(own.id) == AffixRole::Magic
             && own.value > 0
             && power(own.value.saturating_add(3)) > power(own.value)
     }
 
     /// One step of wear. False if it did nothing.
-    pub fn suffer(&mut self, rules: &Rules, wear: Wear, rng: &mut Rng) -> bool {
-        if !self.has_to_lose(rules, wear) || self.proof_against(rules, wear).is_some() {
+    pub fn apply_damage(&mut self, rules: &Rules, wear: GearDamage, rng: &mut Rng) -> bool {
+        if !self.can_be_damaged_by(rules, wear) || self.proof_against(rules, wear).is_some() {
             return false;
         }
-        if wear == Wear::Corrosion {
+        if wear == GearDamage::Corrosion {
             self.corrosion += 1;
             return true;
         }
@@ -59,38 +61,38 @@ impl Item {
     }
 
     /// The steps of magic that it has lost.
-    pub fn faded(&self) -> i32 {
+    pub fn lost_magic(&self) -> i32 {
         self.affixes.iter().map(|own| i32::from(own.lost)).sum()
     }
 
     /// Gives back lost magic a step at a time, and never more than was lost.
-    pub fn rekindle(&mut self, steps: i32) {
-        for _ in 0..steps.min(self.faded()) {
+    pub fn restore_magic(&mut self, steps: i32) {
+        for _ in 0..steps.min(self.lost_magic()) {
             if let Some(own) = self.affixes.iter_mut().max_by_key(|own| own.lost) {
                 (own.value, own.lost) = (own.value.saturating_add(1), own.lost - 1);
             }
         }
     }
 
-    pub fn enchantment(&self, rules: &Rules) -> Option<&Affixed> {
+    pub fn enchantment(&self, rules: &Rules) -> Option<&ItemAffix> {
         self.affixes.iter().find(|own| own.id == rules.tuning.items.enchantment)
     }
 
     /// Raises its enchantment, so far as that stays within `up_to` once all that has faded is back.
     pub fn enchant(&mut self, rules: &Rules, amount: i32, up_to: u8) {
         let tuning = &rules.tuning.items;
-        let own = self.enchantment(rules).copied().unwrap_or(Affixed::new(tuning.enchantment, 0));
+        let own = self.enchantment(rules).copied().unwrap_or(ItemAffix::new(tuning.enchantment, 0));
         let room = i32::from(up_to.min(tuning.most_enchantment))
             - i32::from(own.value)
             - i32::from(own.lost);
         let gain = amount.min(room).max(0) as i16;
         if own.value > 0 || own.lost > 0 || gain > 0 {
-            self.attach(rules, Affixed { value: own.value + gain, known: true, ..own });
+            self.attach(rules, ItemAffix { value: own.value + gain, known: true, ..own });
         }
     }
 
     /// Leaves only what is mundane. Of an artifact, that is a plain item of its base.
-    pub fn disenchant_utterly(&mut self, rules: &Rules) {
+    pub fn remove_all_magic(&mut self, rules: &Rules) {
         if self.artifact.is_some() {
             *self = Self { tried: self.tried, ..Self::plain(rules, self.kind, self.count) };
         }
@@ -104,6 +106,6 @@ impl Item {
 
     /// False if it had none.
     pub fn break_curses(&mut self, rules: &Rules) -> bool {
-        self.affixes.extract_if(.., |own| rules.role(own.id) == Role::Curse).count() > 0
+        self.affixes.extract_if(.., |own| rules.role(own.id) == AffixRole::Curse).count() > 0
     }
 }

@@ -9,7 +9,7 @@ mod streets;
 mod warren;
 mod woods;
 
-use tickdelve_rules::schema::{Layout, Shape, Zone};
+use tickdelve_rules::schema::{Layout, LayoutShape, Zone};
 use tickdelve_rules::{Id, Rng, Rules};
 
 use crate::{BitGrid, Pos, TerrainMap};
@@ -77,14 +77,14 @@ pub(crate) fn build(rules: &Rules, zone: &Zone, rng: &mut Rng) -> (Id<Layout>, T
     let last = Pos::new(i32::from(layout.width) - 1, i32::from(layout.height) - 1);
     let area = Rect { first: Pos::new(0, 0), last }.inset(1);
     let Carving { mut open, rooms } = match layout.shape {
-        Shape::Rooms { count, loops } => rooms::carve(area, count, loops, rng),
-        Shape::Caves { open } => caves::carve(area, open, rng),
-        Shape::Halls { least } => halls::carve(area, least.into(), rng),
-        Shape::Warren { chambers } => warren::carve(area, chambers, rng),
-        Shape::Maze { rooms, braided } => maze::carve(area, rooms, braided, rng),
-        Shape::Islands { count } => islands::carve(area, count, rng),
-        Shape::Streets { block } => streets::carve(area, block.into(), rng),
-        Shape::Woods { thickness } => woods::carve(area, thickness, rng),
+        LayoutShape::Rooms { count, loops } => rooms::carve(area, count, loops, rng),
+        LayoutShape::Caves { open } => caves::carve(area, open, rng),
+        LayoutShape::Halls { least } => halls::carve(area, least.into(), rng),
+        LayoutShape::Warren { chambers } => warren::carve(area, chambers, rng),
+        LayoutShape::Maze { rooms, braided } => maze::carve(area, rooms, braided, rng),
+        LayoutShape::Islands { count } => islands::carve(area, count, rng),
+        LayoutShape::Streets { block } => streets::carve(area, block.into(), rng),
+        LayoutShape::Woods { thickness } => woods::carve(area, thickness, rng),
     };
     open &= &area.cells();
     if open.count() < 100 {
@@ -127,7 +127,8 @@ fn join_regions(open: &mut BitGrid, rng: &mut Rng) {
         if region.count() < SMALLEST_POCKET && !(rest.is_empty() && joined.is_empty()) {
             continue;
         }
-        let nearest = |cells: &BitGrid, to: Pos| cells.iter().min_by_key(|pos| pos.straight(to));
+        let nearest =
+            |cells: &BitGrid, to: Pos| cells.iter().min_by_key(|pos| pos.distance_squared(to));
         if let Some(to) = nearest(&joined, start) {
             tunnel(&mut joined, nearest(&region, to).unwrap_or(start), to, rng);
         }
@@ -178,7 +179,7 @@ fn scatter(area: Rect, count: u8, apart: i32, rng: &mut Rng) -> Vec<Pos> {
 
 /// Pairs of `sites` to join: enough to reach them all, and then up to `loops` more.
 fn links(sites: &[Pos], loops: usize, rng: &mut Rng) -> Vec<(usize, usize)> {
-    let gap = |a: usize, b: usize| sites[a].straight(sites[b]);
+    let gap = |a: usize, b: usize| sites[a].distance_squared(sites[b]);
     let mut links = Vec::new();
     // Each site not yet joined, with the nearest that is.
     let mut waiting: Vec<(usize, usize)> = (1..sites.len()).map(|site| (site, 0)).collect();

@@ -1,6 +1,6 @@
 //! Every entry of the content that can be found, beside how often it was.
 
-use tickdelve_rules::{Entry, Holds, Id, Rules};
+use tickdelve_rules::{ContentKind, HasTable, Id, Rules};
 
 use super::bands;
 use crate::interval::total;
@@ -88,14 +88,14 @@ pub(super) fn shelves(rules: &Rules, sums: &Sums) -> Vec<Shelf> {
 }
 
 /// Each of `entries` comes with whether floors are meant to hold it.
-fn shelf<T: Entry>(
+fn shelf<T: ContentKind>(
     rules: &Rules,
     sums: &Sums,
     sort: Sort,
     entries: impl Iterator<Item = (Id<T>, bool)>,
 ) -> Shelf
 where
-    Rules: Holds<T>,
+    Rules: HasTable<T>,
 {
     let by_band: Vec<_> = bands().map(|band| sums.by_id(sort.table(), band)).collect();
     let mut seen = sums.by_id(sort.table(), EVERY_DEPTH);

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use tickdelve_rules::schema::{Affix, AffixCount, Theme};
+use tickdelve_rules::schema::{Affix, AffixCount, AffixTheme};
 use tickdelve_rules::{Depth, Rules};
 
 use super::finds::{Shelf, Sort};
@@ -160,7 +160,7 @@ impl Judge<'_> {
         let (shallow, deep) = target.depths;
         let read = || {
             self.rules.find::<Affix>(&target.affix).map_err(|error| error.to_string())?;
-            self.rules.find::<Theme>(&target.theme).map_err(|error| error.to_string())?;
+            self.rules.find::<AffixTheme>(&target.theme).map_err(|error| error.to_string())?;
             let (mut figures, mut verdicts) = (Vec::new(), Vec::new());
             for (depth, leader) in [(shallow.0, 0), (deep.0, 1)] {
                 let finds =

@@ -2,9 +2,9 @@
 
 use std::iter::successors;
 
-use tickdelve_rules::schema::{ItemKind, Role, Slot};
+use tickdelve_rules::schema::{AffixRole, ItemKind, Slot};
 use tickdelve_rules::{Depth, Id, IdMap, Rules};
-use tickdelve_worldgen::{Item, Place, Plan, generate};
+use tickdelve_worldgen::{DungeonPlan, Item, Place, generate};
 
 use super::{Tally, items_of};
 use crate::Lab;
@@ -16,7 +16,7 @@ pub(crate) const NO_WEAPON: i32 = -1;
 impl Lab {
     pub(crate) fn sample_descent(&self, number: u64, tally: &mut Tally) {
         let rules = &*self.rules;
-        let plan = Plan::new(rules, self.sample_seed("descent", number).into());
+        let plan = DungeonPlan::new(rules, self.sample_seed("descent", number).into());
         let mut best = Outfit::of_starting_kits(rules);
         let (mut first_weapon, mut last_upgrade) = (None, Depth(0));
         for place in successors(Some(Place::start(rules)), |place| place.below(rules)) {
@@ -57,7 +57,7 @@ impl Outfit {
 
     /// Whether `item` is an upgrade. One with a curse never is.
     fn takes(&mut self, rules: &Rules, item: &Item) -> bool {
-        let cursed = || item.affixes.iter().any(|own| rules.role(own.id) == Role::Curse);
+        let cursed = || item.affixes.iter().any(|own| rules.role(own.id) == AffixRole::Curse);
         let Some(slot) = rules[item.kind].slot.filter(|_| !cursed()) else { return false };
         let (best, power) = (self.0.entry(slot), Some(item.power(rules)));
         let better = power > *best;

@@ -7,7 +7,7 @@ mod sweep;
 mod tally;
 
 use tickdelve_rules::Rng;
-use tickdelve_worldgen::{Item, NewFloor};
+use tickdelve_worldgen::{GeneratedFloor, Item};
 
 use crate::Lab;
 pub(super) use descent::NO_WEAPON;
@@ -21,7 +21,7 @@ impl Lab {
 }
 
 /// Every item of a floor, and whether a monster carries it.
-fn items_of(floor: &NewFloor) -> impl Iterator<Item = (&Item, bool)> {
+fn items_of(floor: &GeneratedFloor) -> impl Iterator<Item = (&Item, bool)> {
     let carried = floor.monsters.iter().flat_map(|monster| &monster.carried);
     floor.items.iter().map(|(_, item)| (item, false)).chain(carried.map(|item| (item, true)))
 }

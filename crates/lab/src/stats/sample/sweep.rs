@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 
 use tickdelve_rules::{Depth, Pack, Rules, load};
-use tickdelve_worldgen::{Item, NewFloor, Place, Plan, generate};
+use tickdelve_worldgen::{DungeonPlan, GeneratedFloor, Item, Place, generate};
 
 use super::{Tally, items_of};
 use crate::items::is_weapon_or_armour;
@@ -42,7 +42,7 @@ impl Sweeper {
         tally: &mut Tally,
     ) -> u64 {
         let rules = &self.rules;
-        let plan = Plan::new(rules, seed.into());
+        let plan = DungeonPlan::new(rules, seed.into());
         let mut floors = 0;
         for depth in depths {
             let place = Place { level: depth - self.top, ..Place::start(rules) };
@@ -53,7 +53,7 @@ impl Sweeper {
     }
 }
 
-fn count_floor(rules: &Rules, floor: &NewFloor, depth: Depth, tally: &mut Tally) {
+fn count_floor(rules: &Rules, floor: &GeneratedFloor, depth: Depth, tally: &mut Tally) {
     tally.add(Table::Floors, depth, [1, u64::from(floor.map.width) * u64::from(floor.map.height)]);
     for monster in &floor.monsters {
         tally.add_content(Table::Monsters, depth, monster.kind, [1, monster.asleep.into()]);
@@ -89,7 +89,7 @@ fn count_gear(rules: &Rules, item: &Item, depth: Depth, tally: &mut Tally) {
         tally.add_content(Table::Themes, depth, theme, [1, 0]);
     }
     if ordinary && is_weapon_or_armour(&rules[item.kind]) {
-        let affixes = item.remarkable(rules).count() as i32;
+        let affixes = item.notable_affixes(rules).count() as i32;
         tally.add_number(Table::GearAffixes, depth, affixes, [1, item.is_magical(rules).into()]);
         tally.add_number(Table::GearPower, depth, item.power(rules), [1, 0]);
     }

@@ -5,7 +5,7 @@ use ring::rand::{SystemRandom, generate};
 use rusqlite::{OptionalExtension, params};
 use tickdelve_rules::grammar::capitalised;
 use tickdelve_sim::View;
-use tickdelve_store::Run;
+use tickdelve_store::HostedRun;
 use tickdelve_ui::{Lodgings, Venue};
 use tickdelve_worldgen::Seed;
 
@@ -30,7 +30,7 @@ impl<T> Stored<T> {
 }
 
 impl Stored<Vec<u8>> {
-    pub(in crate::hall) fn of_run(run: &Run) -> Result<Self> {
+    pub(in crate::hall) fn of_run(run: &HostedRun) -> Result<Self> {
         let contents = run.to_save().map_err(|flaw| anyhow!("the save {flaw}"))?;
         Ok(Self {
             summary: summary(run.view()),

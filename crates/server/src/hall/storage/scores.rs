@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use anyhow::{Context, Result};
 use rusqlite::{OptionalExtension, params};
 use tickdelve_sim::{Event, Outcome, View, narrate};
-use tickdelve_store::{Obituary, Score};
+use tickdelve_store::{FinalReport, Score};
 use tickdelve_ui::{Board, Entrant, ScoreRow, Venue};
 
 use super::{Shelf, day_of, seconds_now};
@@ -30,11 +30,11 @@ impl LastWords {
         view: View<'_>,
         started: u64,
         unranked: bool,
-    ) -> Option<Obituary> {
+    ) -> Option<FinalReport> {
         view.outcome()?;
         let messages: Vec<_> =
             self.0.iter().filter_map(|event| narrate(view.rules(), event)).collect();
-        Obituary::new(view, started, unranked, messages.iter())
+        FinalReport::new(view, started, unranked, messages.iter())
     }
 }
 
@@ -51,7 +51,7 @@ pub(in crate::hall) struct Filing {
     pub(in crate::hall) account: AccountId,
     pub(in crate::hall) venue: Venue,
     pub(in crate::hall) started: u64,
-    pub(in crate::hall) obituary: Obituary,
+    pub(in crate::hall) obituary: FinalReport,
     /// Its player was away, and has yet to be told.
     pub(in crate::hall) unseen: bool,
 }
@@ -64,7 +64,7 @@ pub(in crate::hall) fn news_of_ending(score: &Score) -> String {
 impl Shelf {
     /// The score takes the place of the unfinished game.
     pub(super) fn enter_score(&self, filing: &Filing) -> Result<()> {
-        let Filing { account, venue, started, obituary: Obituary { score, morgue }, unseen } =
+        let Filing { account, venue, started, obituary: FinalReport { score, morgue }, unseen } =
             filing;
         let (json, points) =
             (serde_json::to_string(score)?, i64::try_from(score.points).unwrap_or(i64::MAX));

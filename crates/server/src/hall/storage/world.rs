@@ -6,7 +6,7 @@ use anyhow::{Error, Result, anyhow, bail};
 use rusqlite::{OptionalExtension, params};
 use tickdelve_rules::schema::Branch;
 use tickdelve_sim::{Core, Sharing, StoredFloor, Traveller, World};
-use tickdelve_store::{Flaw, core_from_record, from_record, to_record};
+use tickdelve_store::{FileError, core_from_record, from_record, to_record};
 use tickdelve_ui::Venue;
 use tickdelve_worldgen::{Place, Seed};
 
@@ -70,18 +70,23 @@ impl Shelf {
     }
 
     /// It is tried in a world of its own, so that whatever is wrong with it costs only this floor.
-    fn floor(&self, core: &Core, record: &[u8], sharing: Sharing) -> Result<StoredFloor, Flaw> {
+    fn floor(
+        &self,
+        core: &Core,
+        record: &[u8],
+        sharing: Sharing,
+    ) -> Result<StoredFloor, FileError> {
         let floor: StoredFloor = from_record(&self.rules, record)?;
         let trial = contain("loading a floor", || {
             World::reassemble(self.rules.clone(), core.clone(), vec![floor.clone()], sharing)
         });
         match trial.unwrap_or(Err("it does not fit the rules")) {
             Ok(_) => Ok(floor),
-            Err(cause) => Err(Flaw::Damaged(cause.to_owned())),
+            Err(cause) => Err(FileError::Damaged(cause.to_owned())),
         }
     }
 
-    fn set_floor_aside(&self, core: &mut Core, place: Place, flaw: &Flaw) -> Result<()> {
+    fn set_floor_aside(&self, core: &mut Core, place: Place, flaw: &FileError) -> Result<()> {
         let (branch, level) = (self.rules.key(place.branch), place.level);
         tracing::warn!(branch, level, "a floor is set aside and made anew, because it {flaw}");
         core.renew_floor(place);

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use tickdelve_server::hall::SECOND;
 use tickdelve_server::link::Message;
 use tickdelve_sim::SIGHT_RADIUS;
-use tickdelve_worldgen::{Options, Plan, Pos, Seed, generate};
+use tickdelve_worldgen::{DungeonOptions, DungeonPlan, Pos, Seed, generate};
 
 use super::bench::{Bench, RULES, SEED, floor};
 
@@ -74,8 +74,11 @@ fn a_client_gets_nothing_that_its_player_cannot_know() {
     let first = bench.ask(&mut ann, json!({ "do": "enter", "game": "shared" }));
     let mut bob = bench.player("bob");
 
-    let plan =
-        Plan::with_options(&RULES, Seed::new(SEED), Options { shared: true, ..Options::default() });
+    let plan = DungeonPlan::with_options(
+        &RULES,
+        Seed::new(SEED),
+        DungeonOptions { shared: true, ..DungeonOptions::default() },
+    );
     let truth = generate(&RULES, &plan, floor(8), 0);
     assert_eq!(first["view"]["pos"], json!(truth.entry));
     let is_near = |pos: Pos| pos.distance(truth.entry) <= SIGHT_RADIUS + 4;

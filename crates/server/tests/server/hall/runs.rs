@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use tickdelve_server::hall::SECOND;
 use tickdelve_server::link::Message;
-use tickdelve_store::{DataDir, Game, Ranking};
+use tickdelve_store::{DataDir, LocalGame, ScoreOrder};
 use tokio::sync::oneshot;
 
 use super::bench::{Agent, Bench, RULES};
@@ -126,15 +126,15 @@ fn a_run_moves_to_a_local_game_and_back_and_is_ranked_in_neither() {
     let folder = tempfile::tempdir().unwrap();
     let (home, file) = (DataDir::at(folder.path()), folder.path().join("run.save"));
     std::fs::write(&file, save).unwrap();
-    let mut game = Game::import(&home, RULES.clone(), &file).unwrap();
+    let mut game = LocalGame::import(&home, RULES.clone(), &file).unwrap();
     (0..3).for_each(|_| game.act(&tickdelve_sim::Command::Wait).unwrap());
     game.save().unwrap();
     drop(game);
-    Game::export(&home, RULES.clone(), &file).unwrap();
-    let mut game = Game::resume(&home, RULES.clone()).unwrap();
+    LocalGame::export(&home, RULES.clone(), &file).unwrap();
+    let mut game = LocalGame::resume(&home, RULES.clone()).unwrap();
     game.act(&tickdelve_sim::Command::Abandon).unwrap();
     assert!(game.finish().unwrap().morgue.contains("(unranked)"));
-    assert!(home.scores().unwrap().ranked(Ranking::Points).is_empty());
+    assert!(home.scores().unwrap().ranked(ScoreOrder::Points).is_empty());
 
     import(&mut bench, "ann", &std::fs::read(&file).unwrap()).unwrap();
     assert_eq!(enter(&mut bench, &mut ann, "private")["actions"], 3);
@@ -154,8 +154,9 @@ fn an_import_is_refused_if_it_is_damaged_of_other_packs_or_would_replace_a_ranke
     let base = std::sync::Arc::new(tickdelve_rules::load(&[]).into_result().unwrap());
     let build = tickdelve_sim::Build::standard(&base);
     let (world, player) = tickdelve_sim::World::solo(base, 1.into(), &build).unwrap();
-    let other =
-        tickdelve_store::Run { world, player, started: 0, unranked: false }.to_save().unwrap();
+    let other = tickdelve_store::HostedRun { world, player, started: 0, unranked: false }
+        .to_save()
+        .unwrap();
     for (bytes, words) in [
         (&b"hello"[..], "is not a Tickdelve save"),
         (&save[..save.len() / 2], "is damaged"),
@@ -217,7 +218,7 @@ fn an_upload_keeps_the_run_that_it_replaces_and_asking_about_a_run_changes_nothi
     import(&mut bench, "ann", &early).unwrap();
     let query = "SELECT contents FROM games_set_aside WHERE reason = 'replaced by an upload'";
     let kept = bench.sql().query_row(query, [], |row| row.get(0)).unwrap();
-    let kept = tickdelve_store::Run::resume(kept, RULES.clone()).unwrap();
+    let kept = tickdelve_store::HostedRun::resume(kept, RULES.clone()).unwrap();
     assert_eq!(kept.view().tally().actions, 1);
 
     for _ in 0..20 {

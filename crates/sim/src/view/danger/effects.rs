@@ -81,10 +81,10 @@ impl Reckoning<'_> {
             Effect::Damage { amount, harm } => {
                 self.found.harms.extend(*harm);
                 self.found.reads_health |= amount.reads_health();
-                return least_absorbed(rules, *harm, &self.defender, amount.span(vars).high);
+                return least_absorbed(rules, *harm, &self.defender, amount.range(vars).high);
             }
             Effect::Heal(amount) => {
-                let most = amount.span(vars).high.max(0).saturating_mul(times);
+                let most = amount.range(vars).high.max(0).saturating_mul(times);
                 self.found.healing = self.found.healing.saturating_add(most);
             }
             Effect::If(choice) => {
@@ -109,7 +109,7 @@ impl Reckoning<'_> {
             Effect::Miscast { schools, severity } => {
                 return self.miscast(
                     schools,
-                    &Vars { power: severity.span(vars).high, ..*vars },
+                    &Vars { power: severity.range(vars).high, ..*vars },
                     times,
                 );
             }
@@ -119,7 +119,7 @@ impl Reckoning<'_> {
                     .saturating_mul(self.turns());
             }
             Effect::Status { id, power, .. } => {
-                self.dose(*id, power.span(vars).high.saturating_mul(times))
+                self.dose(*id, power.range(vars).high.saturating_mul(times))
             }
             Effect::AnyStatus { tag, .. } => rules
                 .statuses

@@ -1,6 +1,6 @@
 //! The part of the danger that lies in the ground: what is trodden on, and what harm stirs up.
 
-use tickdelve_rules::schema::{Effect, Reaction, Terrain};
+use tickdelve_rules::schema::{Effect, Terrain, TerrainReaction};
 use tickdelve_rules::{Id, Vars, prop};
 use tickdelve_worldgen::Pos;
 
@@ -48,14 +48,17 @@ impl Reckoning<'_> {
         let (rules, opening, vars) = (self.opening.view.rules, self.opening, self.terrain_vars());
         let (steps, shoves) = (i32::from(matches!(opening.act, Act::Step(_))), self.found.shoves);
         let reach = if shoves > 0 { self.drift().max(SHOVE) } else { 0 } + opening.stray;
-        let widest = if foes.is_empty() { 0 } else { i32::from(Reaction::WIDEST_BURST) };
+        let widest = if foes.is_empty() { 0 } else { i32::from(TerrainReaction::WIDEST_BURST) };
         let (mut trodden, mut nearby) = (0, 0i32);
         let treads: Vec<_> =
             self.nearby(reach + widest, |terrain| terrain.tread.is_some()).collect();
         for (id, distance) in treads {
             let Some(tread) = &rules[id].tread else { continue };
             let times = shoves + if distance <= opening.stray { steps } else { 0 };
-            if times > 0 && distance <= reach && rules[id].tread_for(&self.defender).is_some() {
+            if times > 0
+                && distance <= reach
+                && rules[id].step_trigger_for(&self.defender).is_some()
+            {
                 let each = self.on_player(&tread.usage.effects, &vars, times);
                 trodden = each
                     .saturating_mul(if tread.leaves.is_some() { 1 } else { times })
@@ -100,7 +103,7 @@ impl Reckoning<'_> {
     pub(super) fn stirred_up(&mut self) -> i32 {
         let (view, rules) = (self.opening.view, self.opening.view.rules);
         let reach = self.drift() + self.opening.stray;
-        let widest = reach + i32::from(Reaction::WIDEST_BURST);
+        let widest = reach + i32::from(TerrainReaction::WIDEST_BURST);
         let puffs = view.floor.clouds.iter().filter(|cloud| view.in_sight(*cloud.0));
         let effects = puffs.flat_map(|(_, puff)| &rules[puff.id].effects);
         self.found.harms.extend(effects.filter_map(Effect::harm));
@@ -132,7 +135,7 @@ impl Reckoning<'_> {
                 .map(|id| &rules[id])
                 .filter(|cloud| !self.defender.has_any(&cloud.harmless_to));
             let ground =
-                reaction.becomes.map(|id| &rules[id]).filter(|next| next.imperils(&self.defender));
+                reaction.becomes.map(|id| &rules[id]).filter(|next| next.endangers(&self.defender));
             let fumes = cloud.map_or(0, |cloud| self.on_player(&cloud.effects, &vars, 1));
             fumes.saturating_add(ground.map_or(0, |ground| self.on_player(&ground.peril, &vars, 1)))
         });

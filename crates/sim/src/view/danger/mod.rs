@@ -7,7 +7,9 @@ mod effects;
 mod ground;
 mod own;
 
-use tickdelve_rules::schema::{Ability, Aim, Effect, Harm, Occasion, Status, Terrain, Tone, Usage};
+use tickdelve_rules::schema::{
+    Ability, Aim, Effect, Harm, Status, Terrain, Tone, TriggerEvent, Usage,
+};
 use tickdelve_rules::{Aut, Id, IdMap, Prop, Props, Rules, Vars, prop};
 
 use super::forecast::{Opening, actions};
@@ -205,7 +207,7 @@ impl Reckoning<'_> {
     fn reshape(&mut self, id: Id<Status>) {
         let (view, rules) = (self.opening.view, self.opening.view.rules);
         let mut changed = view.me.clone();
-        changed.statuses.retain(|active| !rules[id].displaces(rules, &rules[active.id]));
+        changed.statuses.retain(|active| !rules[id].replaces(rules, &rules[active.id]));
         changed.statuses.push(ActiveStatus {
             id,
             left: Aut::ZERO,
@@ -286,9 +288,9 @@ impl Reckoning<'_> {
         let blows = if touched { me.strike(rules, 0).map_or(1, |strike| strike.count) } else { 0 };
         let has_allies = self.has_allies;
         let hurt = touched
-            || me.answers(Occasion::Dodge)
-            || me.answers(Occasion::Struck)
-            || me.answers(Occasion::Turn)
+            || me.answers(TriggerEvent::Dodge)
+            || me.answers(TriggerEvent::Struck)
+            || me.answers(TriggerEvent::Turn)
             || !foe.statuses.is_empty()
             || self.opening.view.floor.clouds.contains_key(&foe.pos)
             || has_allies;
@@ -298,21 +300,29 @@ impl Reckoning<'_> {
             let summons =
                 |effect: &Effect| effect.contains(&|own| matches!(own, Effect::Summon { .. }));
             self.found.calls_help |= touched
-                && matches!(trigger.on, Occasion::Hurt | Occasion::Struck | Occasion::Death)
+                && matches!(
+                    trigger.on,
+                    TriggerEvent::Hurt | TriggerEvent::Struck | TriggerEvent::Death
+                )
                 && trigger.effects.iter().any(summons);
             match trigger.on {
-                Occasion::Struck | Occasion::Dodge if matches!(self.opening.act, Act::Melee(_)) => {
+                TriggerEvent::Struck | TriggerEvent::Dodge
+                    if matches!(self.opening.act, Act::Melee(_)) =>
+                {
                     reactions = reactions.saturating_add(
                         self.on_player(&trigger.effects, &vars, blows).saturating_mul(blows),
                     );
                 }
-                Occasion::Struck if has_allies => {
+                TriggerEvent::Struck if has_allies => {
                     reactions = reactions.saturating_add(
                         self.on_itself(foe, &trigger.effects, &vars).saturating_mul(ALLIED_BLOWS),
                     );
                 }
-                Occasion::Struck | Occasion::Dodge | Occasion::Hit | Occasion::Kill => {}
-                Occasion::Hurt | Occasion::Death if !hurt => {}
+                TriggerEvent::Struck
+                | TriggerEvent::Dodge
+                | TriggerEvent::Hit
+                | TriggerEvent::Kill => {}
+                TriggerEvent::Hurt | TriggerEvent::Death if !hurt => {}
                 _ => {
                     reactions =
                         reactions.saturating_add(self.on_itself(foe, &trigger.effects, &vars));
@@ -393,7 +403,7 @@ impl Reckoning<'_> {
         {
             let mut uses = actions(within(reach_of(&ability.usage)), cost(Deed::Ability));
             slots = slots.max(uses);
-            if ability.cooldown.span(vars).low > 0 {
+            if ability.cooldown.range(vars).low > 0 {
                 uses = uses.min(1);
             }
             if uses > 0 {
@@ -422,7 +432,8 @@ impl Reckoning<'_> {
         let flanking = if view.foes().nth(1).is_some() { foe.get(prop::FLANKER).max(0) } else { 0 };
         let mut on_hit = Vec::new();
         foe.each_trigger(rules, |hook| {
-            on_hit.extend((hook.trigger.on == Occasion::Hit).then_some(&hook.trigger.effects[..]))
+            on_hit
+                .extend((hook.trigger.on == TriggerEvent::Hit).then_some(&hook.trigger.effects[..]))
         });
         let mut worst = 0i32;
         for strike in (0..first.count as usize).filter_map(|number| foe.strike(rules, number)) {
@@ -445,7 +456,7 @@ impl Reckoning<'_> {
 /// Whether it is a form or a change of body, which can take away more than its own numbers say.
 fn reshapes(rules: &Rules, id: Id<Status>) -> bool {
     let status = &rules[id];
-    status.displaces(rules, status)
+    status.replaces(rules, status)
         || status.lasting && status.props.iter().any(|(prop, _)| rules[prop].flag)
 }
 

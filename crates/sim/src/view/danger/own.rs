@@ -1,6 +1,6 @@
 //! The part of the danger that comes from the player's own items, gear, statuses and footing.
 
-use tickdelve_rules::schema::{Aim, Effect, Occasion};
+use tickdelve_rules::schema::{Aim, Effect, TriggerEvent};
 use tickdelve_rules::{Vars, prop};
 
 use super::Reckoning;
@@ -35,11 +35,11 @@ impl Reckoning<'_> {
         };
         let damage = touched.filter_map(hardest).max().unwrap_or(0);
         let may_have = |edge| view.props().has(edge) || view.me.has_secrets();
-        let brands = rules.edges().iter().filter(|&&edge| hits > 0 && may_have(edge));
+        let brands = rules.banes_and_brands().iter().filter(|&&edge| hits > 0 && may_have(edge));
         self.found.harms.extend(brands.filter_map(|&edge| rules[edge].brand));
 
         let mut sources =
-            Vec::from_iter(strike.map(|strike| (Occasion::Hit, strike.effects, strike.power)));
+            Vec::from_iter(strike.map(|strike| (TriggerEvent::Hit, strike.effects, strike.power)));
         view.me.each_trigger(rules, |hook| {
             sources.extend(hook.secret.is_none().then_some((
                 hook.trigger.on,
@@ -51,16 +51,19 @@ impl Reckoning<'_> {
         for (occasion, effects, power) in sources {
             let vars = Vars { damage, ..self.vars(view.level().into(), power) };
             let (times, on_foe) = match occasion {
-                Occasion::Hit => (hits, true),
-                Occasion::Struck | Occasion::Dodge => (WOUNDS * foes.len() as i32, true),
-                Occasion::Hurt => (WOUNDS * foes.len() as i32, false),
-                Occasion::Kill | Occasion::Favour => (foes.len() as i32, false),
-                Occasion::Tier if opening.tier_changes > 0 => (opening.tier_changes, false),
-                Occasion::Death | Occasion::Turn | Occasion::Alert | Occasion::Tier => continue,
+                TriggerEvent::Hit => (hits, true),
+                TriggerEvent::Struck | TriggerEvent::Dodge => (WOUNDS * foes.len() as i32, true),
+                TriggerEvent::Hurt => (WOUNDS * foes.len() as i32, false),
+                TriggerEvent::Kill | TriggerEvent::Favour => (foes.len() as i32, false),
+                TriggerEvent::Tier if opening.tier_changes > 0 => (opening.tier_changes, false),
+                TriggerEvent::Death
+                | TriggerEvent::Turn
+                | TriggerEvent::Alert
+                | TriggerEvent::Tier => continue,
             };
             if times > 0 {
                 let each = if on_foe {
-                    self.on_foe(effects, &vars, times, occasion == Occasion::Hit)
+                    self.on_foe(effects, &vars, times, occasion == TriggerEvent::Hit)
                 } else {
                     self.on_self(effects, &vars, times)
                 };
@@ -76,7 +79,7 @@ impl Reckoning<'_> {
         let (aut, mut worst) = (self.opening.duration.span().high.unsigned_abs(), 0i32);
         for (id, points, _) in view.meters() {
             let tier = rules[id].tier_index(points, view.level());
-            let is_answered = view.me.answers(Occasion::Tier)
+            let is_answered = view.me.answers(TriggerEvent::Tier)
                 || tier > 0 && !rules[id].tiers[tier - 1].triggers.is_empty();
             if !is_answered || view.time_left_in_tier(id).is_none_or(|left| left.0 > aut) {
                 continue;
@@ -85,7 +88,7 @@ impl Reckoning<'_> {
             drained.drop_a_tier(rules, id);
             let mut due = Vec::new();
             drained.each_trigger(rules, |hook| {
-                if hook.trigger.on == Occasion::Tier && hook.secret.is_none() {
+                if hook.trigger.on == TriggerEvent::Tier && hook.secret.is_none() {
                     due.push(hook);
                 }
             });
@@ -253,14 +256,15 @@ impl Reckoning<'_> {
             );
         });
         let haunts = self.on_player(&view.floor.zone(rules).haunts, &self.terrain_vars(), 0);
-        let each_turn = triggers.into_iter().filter(|(trigger, _)| trigger.on == Occasion::Turn);
+        let each_turn =
+            triggers.into_iter().filter(|(trigger, _)| trigger.on == TriggerEvent::Turn);
         let suffered = each_turn.fold(haunts, |sum: i32, (trigger, power)| {
             sum.saturating_add(self.on_self(&trigger.effects, &self.vars(level, power), 0))
         });
 
         let mut terrains: Vec<_> =
             self.opening.at.within(radius).filter_map(|pos| view.terrain_at(pos)).collect();
-        terrains.retain(|&id| rules[id].imperils(view.props()));
+        terrains.retain(|&id| rules[id].endangers(view.props()));
         terrains.dedup();
         let peril = terrains
             .into_iter()

@@ -28,7 +28,7 @@ impl View<'_> {
     pub(super) fn expiry_risk(self, act: &Act, at: Pos) -> Option<Risk> {
         let id = self.terrain_at(at)?;
         let terrain = &self.rules[id];
-        if terrain.needs.is_empty() || terrain.imperils(self.props()) {
+        if terrain.needs.is_empty() || terrain.endangers(self.props()) {
             return None;
         }
         let (left, state, unprotected) = self.end_of_protection(terrain)?;
@@ -40,7 +40,7 @@ impl View<'_> {
         }
         // If it is too late already, the way out is still the best that can be done.
         let is_way_out = escape.is_some_and(|escape| {
-            self.terrain_at(self.pos()).is_some_and(|here| self.rules[here].imperils(props))
+            self.terrain_at(self.pos()).is_some_and(|here| self.rules[here].endangers(props))
                 && self.time_to_safety(self.pos(), props).is_some_and(|before| escape < before)
         });
         (!is_way_out).then(|| Risk::RunsOut { state, terrain: terrain.name.clone() })
@@ -77,7 +77,7 @@ impl View<'_> {
                 }
             };
             body.refresh(rules);
-            if terrain.imperils(body.apparent_props()) {
+            if terrain.endangers(body.apparent_props()) {
                 return Some((left, state.to_owned(), body));
             }
         }
@@ -88,7 +88,7 @@ impl View<'_> {
     fn time_to_safety(self, from: Pos, unprotected: &Props) -> Option<i32> {
         let can_stand = |id: Id<Terrain>, props: &Props| {
             let terrain = &self.rules[id];
-            !terrain.solid && !terrain.imperils(props)
+            !terrain.solid && !terrain.endangers(props)
         };
         let mut open = self.map().cells_where(|id| can_stand(id, self.props()));
         self.foes().for_each(|foe| open.set(foe.pos(), false));

@@ -1,7 +1,7 @@
 //! What is known to harm a creature for standing in a cell, or for stepping into it.
 
 use tickdelve_rules::Id;
-use tickdelve_rules::schema::{Cloud, Effect, Occasion, Terrain};
+use tickdelve_rules::schema::{Cloud, Effect, Terrain, TriggerEvent};
 use tickdelve_worldgen::{BitGrid, Pos};
 
 use super::Prediction;
@@ -20,7 +20,7 @@ impl View<'_> {
     pub(super) fn hazards_at(self, actor: &Actor, pos: Pos) -> Vec<Hazard> {
         let mut hazards = Vec::new();
         if let Some(id) = self.terrain_at(pos)
-            && (self.rules[id].imperils(actor.apparent_props()) || self.wears_down(actor, id))
+            && (self.rules[id].endangers(actor.apparent_props()) || self.wears_down(actor, id))
         {
             hazards.push(Hazard::Terrain(id));
         }
@@ -68,7 +68,7 @@ impl View<'_> {
     /// A mere chance of a passing status, as on ice, is not worth a question at every step.
     #[inline]
     fn hurts_to_tread(self, id: Id<Terrain>) -> bool {
-        let Some(tread) = self.rules[id].tread_for(self.props()) else { return false };
+        let Some(tread) = self.rules[id].step_trigger_for(self.props()) else { return false };
         let is_serious = tread.chance >= 100
             || tread.usage.effects.iter().any(|effect| !matches!(effect, Effect::Status { .. }));
         tread.trap || is_serious && Prediction::could_harm(self, &tread.usage.effects, self.me)
@@ -81,7 +81,7 @@ impl View<'_> {
 
     #[inline]
     fn wears_down(self, actor: &Actor, terrain: Id<Terrain>) -> bool {
-        if !actor.answers(Occasion::Turn) {
+        if !actor.answers(TriggerEvent::Turn) {
             return false;
         }
         let harms_here = |effect: &Effect| {
@@ -91,7 +91,7 @@ impl View<'_> {
         };
         let mut is_harmful = false;
         actor.each_trigger(self.rules, |hook| {
-            is_harmful |= hook.trigger.on == Occasion::Turn
+            is_harmful |= hook.trigger.on == TriggerEvent::Turn
                 && hook.secret.is_none()
                 && hook.trigger.effects.iter().any(|effect| effect.contains(&harms_here));
         });

@@ -2,7 +2,7 @@
 //! effects as `effects` would deliver them, but takes every branch that chance allows.
 
 use tickdelve_rules::schema::{
-    Ability, Aim, Cloud, Conditional, Effect, Harm, Meter, Occasion, Status, Tone, Usage,
+    Ability, Aim, Cloud, Conditional, Effect, Harm, Meter, Status, Tone, TriggerEvent, Usage,
 };
 use tickdelve_rules::{Aut, Id, Vars, prop};
 use tickdelve_worldgen::{BitGrid, Pos};
@@ -82,7 +82,7 @@ impl<'a> Prediction<'a> {
             view.terrain_at(view.pos()).is_some_and(|id| !view.rules[id].needs.is_empty());
         let keeps_body = needs_protection
             || view.cloud_at(view.pos()).is_some()
-            || view.me.answers(Occasion::Turn);
+            || view.me.answers(TriggerEvent::Turn);
         let mut prediction = Self::new(view, keeps_body);
         prediction.perform(act);
         prediction
@@ -160,7 +160,7 @@ impl<'a> Prediction<'a> {
             Act::Absorb(Spot::Pack(letter)) => self.change_body(|body| {
                 let carried = body.character_mut().and_then(|own| own.pack.get_mut(letter));
                 if let Some(carried) = carried {
-                    carried.item.disenchant_utterly(rules);
+                    carried.item.remove_all_magic(rules);
                 }
             }),
             Act::Unmeld(index) => self.change_body(|body| {
@@ -243,13 +243,13 @@ impl<'a> Prediction<'a> {
         }
         self.note_harm(Target::Other(victim), true);
         self.met_other = true;
-        let brands = rules.edges().iter().filter(|&&edge| view.props().has(edge));
+        let brands = rules.banes_and_brands().iter().filter(|&&edge| view.props().has(edge));
         for harm in brands.filter_map(|&edge| rules[edge].brand).chain(strike.harm) {
             self.touch_terrain(&[victim.pos()], harm);
         }
         let mut backfire = self.apply(strike.effects, strike.power, Target::Other(victim));
-        if view.me.answers(Occasion::Hit) {
-            let damage = self.trigger(Occasion::Hit, Target::Other(victim));
+        if view.me.answers(TriggerEvent::Hit) {
+            let damage = self.trigger(TriggerEvent::Hit, Target::Other(victim));
             backfire = backfire.saturating_add(damage);
         }
         self.worst = self.worst.saturating_add(backfire);
@@ -369,14 +369,14 @@ impl<'a> Prediction<'a> {
         damage
     }
 
-    fn trigger(&mut self, occasion: Occasion, target: Target<'a>) -> i32 {
+    fn trigger(&mut self, occasion: TriggerEvent, target: Target<'a>) -> i32 {
         let (rules, mut due) = (self.view.rules, Vec::new());
         let props = self.actor(target).apparent_props();
         self.actor(Target::Player).each_trigger(rules, |hook| {
             let trigger = hook.trigger;
             if trigger.on == occasion
                 && hook.secret.is_none()
-                && props.passes(&trigger.has, &trigger.lacks)
+                && props.satisfies(&trigger.has, &trigger.lacks)
             {
                 due.push(hook);
             }
@@ -435,14 +435,14 @@ impl<'a> Prediction<'a> {
                 return cards.iter().map(|&id| play(id)).max().unwrap_or(0);
             }
             Effect::Miscast { schools, severity } => {
-                let severity = severity.span(&vars).high;
+                let severity = severity.range(&vars).high;
                 let each = schools.iter().map(|&school| {
                     self.nested(|own| own.apply(&rules[school].miscast, severity, target))
                 });
                 return each.max().unwrap_or(0);
             }
             Effect::Damage { amount, harm } => {
-                let most = least_absorbed(rules, *harm, props, amount.span(&vars).high);
+                let most = least_absorbed(rules, *harm, props, amount.range(&vars).high);
                 if let Some(harm) = *harm {
                     self.touch_terrain(&[pos], harm);
                 }
@@ -474,7 +474,7 @@ impl<'a> Prediction<'a> {
             Effect::AnyStatus { tag, .. } => {
                 let tagged = || rules.statuses.iter().filter(|own| own.1.tags.contains(tag));
                 if is_player {
-                    self.end_statuses(|_, old| tagged().any(|new| new.1.displaces(rules, old)));
+                    self.end_statuses(|_, old| tagged().any(|new| new.1.replaces(rules, old)));
                 }
                 self.met_other |= tagged().any(|(_, status)| status.tone != Tone::Bad);
                 tagged().any(|(_, status)| status.tone == Tone::Bad)
@@ -492,7 +492,7 @@ impl<'a> Prediction<'a> {
                 false
             }
             Effect::Meter { id, amount } => {
-                let amount = amount.span(&vars);
+                let amount = amount.range(&vars);
                 if is_player {
                     damage = self
                         .shift_meter(*id, if amount.low < 0 { amount.low } else { amount.high });
@@ -505,8 +505,8 @@ impl<'a> Prediction<'a> {
                 }
                 false
             }
-            Effect::Gain(grants) => grants.iter().any(|(_, amount)| amount.span(&vars).low < 0),
-            Effect::Piety(amount) | Effect::Mana(amount) => amount.span(&vars).low < 0,
+            Effect::Gain(grants) => grants.iter().any(|(_, amount)| amount.range(&vars).low < 0),
+            Effect::Piety(amount) | Effect::Mana(amount) => amount.range(&vars).low < 0,
             Effect::Leap | Effect::Swap if !is_player => {
                 if let Effect::Leap = effect {
                     self.leap(pos);
@@ -565,7 +565,7 @@ impl<'a> Prediction<'a> {
         let actor = self.actor(target);
         let is_placed = choice.terrain.is_empty()
             || self.view.terrain_at(actor.pos).is_some_and(|id| choice.terrain.contains(&id));
-        let test = choice.when.as_ref().map(|test| test.span(vars));
+        let test = choice.when.as_ref().map(|test| test.range(vars));
         let could_hold = choice.fits(actor.apparent_props())
             && is_placed
             && choice.chance > 0
@@ -656,7 +656,7 @@ impl<'a> Prediction<'a> {
                 }
                 if let Some(id) = reaction.becomes
                     && pos == at
-                    && rules[id].imperils(self.actor(target).apparent_props())
+                    && rules[id].endangers(self.actor(target).apparent_props())
                 {
                     self.expose(target, Hazard::Terrain(id));
                 }
@@ -684,9 +684,9 @@ impl<'a> Prediction<'a> {
 
     fn take_status(&mut self, effect: &Effect, vars: &Vars) {
         let (rules, Effect::Status { id, turns, .. }) = (self.view.rules, effect) else { return };
-        let (id, left) = (*id, Aut::turns(turns.span(vars).low.max(1)));
+        let (id, left) = (*id, Aut::turns(turns.range(vars).low.max(1)));
         self.change_body(|body| {
-            body.statuses.retain(|old| old.id == id || !rules[id].displaces(rules, &rules[old.id]));
+            body.statuses.retain(|old| old.id == id || !rules[id].replaces(rules, &rules[old.id]));
             match body.statuses.iter_mut().find(|active| active.id == id) {
                 Some(active) => active.left = active.left.max(left),
                 None => {
@@ -736,6 +736,6 @@ impl<'a> Prediction<'a> {
             }
         });
         self.tier_changes += 1;
-        self.trigger(Occasion::Tier, Target::Player)
+        self.trigger(TriggerEvent::Tier, Target::Player)
     }
 }
