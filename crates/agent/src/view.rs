@@ -83,6 +83,7 @@ fn company(view: View<'_>) -> Value {
         "invitations": view.invitations(),
         "ready": view.is_ready(),
         "slowed": view.is_slowed(),
+        "slowed_by": view.slowed_by(),
         "fallen": view.is_fallen(),
     })
 }

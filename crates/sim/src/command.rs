@@ -173,6 +173,10 @@ pub enum Command {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         with: Option<Name>,
     },
+    /// Turns down an invitation to a party. Takes no time.
+    Decline {
+        from: Name,
+    },
     /// To a member of the party, two cells away at most.
     Give {
         item: char,
@@ -264,12 +268,13 @@ impl Command {
     /// Whether it never takes time.
     pub fn is_free(&self) -> bool {
         matches!(
-            self,
+            self.unforced(),
             Self::Train { .. }
                 | Self::Ignore { .. }
                 | Self::Stop
                 | Self::Abandon
                 | Self::Party { .. }
+                | Self::Decline { .. }
                 | Self::Slow
         )
     }
@@ -335,6 +340,7 @@ impl Command {
         {
             *force = true;
         }
-        if self.is_forced() || self.is_free() { self } else { Self::Forced(Box::new(self)) }
+        let has_no_risk = self.is_free() && !matches!(self, Self::Party { .. });
+        if self.is_forced() || has_no_risk { self } else { Self::Forced(Box::new(self)) }
     }
 }

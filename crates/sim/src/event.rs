@@ -387,6 +387,19 @@ pub enum Event {
     Parted {
         name: Name,
     },
+    /// That player has turned down this one's invitation.
+    Declined {
+        by: Name,
+    },
+    /// Another player has slowed the floor's clock, by asking or by being in danger.
+    Slowed {
+        by: Name,
+        in_danger: bool,
+    },
+    /// What was dropped in the shared town will lie there for at least this long.
+    Littered {
+        seconds: u32,
+    },
     Gave {
         item: String,
         to: Name,

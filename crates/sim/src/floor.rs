@@ -217,6 +217,16 @@ impl Floor {
         None
     }
 
+    /// Removes items from the ground. True if there were any.
+    pub(crate) fn remove_items(&mut self, is_unwanted: impl Fn(&Item) -> bool) -> bool {
+        let mut removed = 0;
+        self.piles.retain(|_, pile| {
+            removed += pile.extract_if(.., |item| is_unwanted(item)).count();
+            !pile.is_empty()
+        });
+        removed > 0
+    }
+
     pub(crate) fn has_sight(&self, from: Pos, to: Pos) -> bool {
         has_line(&self.cache.opaque, from, to)
     }

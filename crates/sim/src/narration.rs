@@ -392,6 +392,18 @@ impl Narrator<'_> {
                 ),
             ),
             Event::Parted { name } => (Plain, format!("{name} has left the party.")),
+            Event::Declined { by } => (Plain, format!("{by} declines your invitation.")),
+            Event::Slowed { by, in_danger: true } => {
+                (Plain, format!("The clock slows, because {by} is in danger."))
+            }
+            Event::Slowed { by, .. } => (Plain, format!("{by} slows the clock.")),
+            Event::Littered { seconds } => {
+                let time = match seconds {
+                    ..120 => tickdelve_rules::grammar::counted(*seconds, "second"),
+                    _ => tickdelve_rules::grammar::counted(seconds / 60, "minute"),
+                };
+                (Plain, format!("Items left in the town may be cleared away after {time}."))
+            }
             Event::Gave { item, to } => (Plain, format!("You give {item} to {to}.")),
             Event::Given { item, by } => (Good, format!("{by} gives you {item}.")),
             Event::Fell { you: true, .. } => {

@@ -103,6 +103,10 @@ pub enum Refusal {
     NobodyFallen,
     #[error("You cannot part with that in the shared world.")]
     YoursAlone,
+    #[error("That is from a starting kit. Only the character who started with it can have it.")]
+    StartingKit,
+    #[error("You have no invitation from {0}.")]
+    NotInvited(crate::Name),
     #[error("There is no altar here.")]
     NoAltar,
     #[error("You are not in exile.")]
@@ -194,6 +198,10 @@ pub enum Risk {
     WindUpHere(String),
     #[error("That could harm {0}, who is on your side.")]
     Ally(String),
+    #[error("{0} has fallen, and would die without you here.")]
+    Deserts(crate::Name),
+    #[error("That would take you out of your party.")]
+    LeavesParty,
     #[error("That can only do you harm.")]
     OnlyHarm,
     #[error("That could cost you {most} of your {hp} health.")]

@@ -23,7 +23,7 @@ pub use bit_grid::BitGrid;
 pub use floor::{GeneratedFloor, MonsterSpawn, generate};
 pub use gate::BranchEntrance;
 pub use geometry::{Dir, Pos};
-pub use item::{Item, ItemAffix, ItemBonuses, ItemFeeling, ItemSpecError, NameParts};
+pub use item::{Item, ItemAffix, ItemBonuses, ItemFeeling, ItemSpecError, Kit, NameParts};
 pub use plan::{DungeonOptions, DungeonPlan, Place, Seed};
 pub use stairs::{Stair, StairKind};
 pub use stall::PlacedShop;

@@ -119,7 +119,7 @@ fn sort_out(view: View<'_>, Held { letter, item, .. }: Held<'_>) -> Option<Comma
         || blueprints::reserved(view).contains(&letter)
     {
         None
-    } else if item.charges.is_some() || view.ignores(&item) {
+    } else if item.is_device() || view.ignores(&item) {
         Some(Command::Drop { item: letter, count: None })
     } else {
         allowed(view, IgnoreRule::of_kind(kind).command(rules, true))
@@ -143,7 +143,7 @@ fn lighten(view: View<'_>) -> Option<Command> {
     let expendable = |held: &Held<'_>| {
         (
             !is_junk(view, &held.item),
-            held.item.charges.is_none(),
+            !held.item.is_device(),
             held.item.charges,
             held.item.count,
         )

@@ -34,7 +34,7 @@ fn shares(view: View<'_>) -> impl Iterator<Item = (Id<Skill>, u64)> {
         .faith()
         .map(|faith| &rules[faith.god])
         .filter(|god| god.boons.iter().any(|boon| !boon.abilities.is_empty()));
-    let devices = view.pack().filter(|held| held.item.charges.is_some()).count().min(5) as u64;
+    let devices = view.pack().filter(|held| held.item.is_device()).count().min(5) as u64;
     let encumbrance = props.get(prop::ENCUMBRANCE);
     let is_sneak = rules.skills.iter().any(|(id, skill)| {
         skill.props.get(prop::STEALTH_TRAINING).is_some() && view.aptitude(id) > Some(2)

@@ -70,9 +70,13 @@ impl View<'_> {
             }
             Command::Stop => Act::Halt(None).once(),
             Command::Abandon => Act::Abandon.once(),
-            Command::Party { .. } | Command::Slow if !self.is_shared() => {
+            Command::Party { .. } | Command::Decline { .. } | Command::Slow if !self.is_shared() => {
                 return Err(Refusal::Alone);
             }
+            Command::Decline { from } if self.invitations().contains(&from) => {
+                Act::Decline(from).once()
+            }
+            Command::Decline { from } => return Err(Refusal::NotInvited(from)),
             _ if self.is_fallen() => return Err(Refusal::Fallen),
             Command::Party { with: None } if !self.is_in_a_party() => return Err(Refusal::NoParty),
             Command::Party { with } => Act::Party(with).once(),

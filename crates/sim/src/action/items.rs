@@ -15,7 +15,11 @@ impl View<'_> {
         let chosen = index
             .map_or(Some(&pile[..]), |index| pile.get(index..=index))
             .ok_or(Refusal::NothingHere)?;
-        if !chosen.iter().any(|item| self.character.pack.has_room_for(item, self.rules)) {
+        let mut allowed = chosen.iter().filter(|item| self.character.may_have(item)).peekable();
+        if allowed.peek().is_none() {
+            return Err(Refusal::StartingKit);
+        }
+        if !allowed.any(|item| self.character.pack.has_room_for(item, self.rules)) {
             return Err(Refusal::PackFull);
         }
         Ok(Act::PickUp(index.map_or(Pick::All, Pick::One)))
@@ -35,7 +39,7 @@ impl View<'_> {
 
     /// The `power` that an item's effects have in this player's hands.
     pub fn power_of(self, item: &KnownItem<'_>) -> i32 {
-        if item.charges.is_some() { self.me.get(prop::DEVICE_POWER) } else { self.level().into() }
+        if item.is_device() { self.me.get(prop::DEVICE_POWER) } else { self.level().into() }
     }
 
     pub(super) fn use_item(
@@ -101,7 +105,7 @@ impl Stage<'_> {
                 Pick::All => true,
                 Pick::Wanted => self.view(index).wants(&item),
             };
-            left.extend(if chosen {
+            left.extend(if chosen && self.character(index).may_have(&item) {
                 self.claim(index, item).and_then(|item| self.stow(index, item)).err()
             } else {
                 Some(item)
@@ -180,6 +184,10 @@ impl Stage<'_> {
         let Some(item) = self.character_mut(index).pack.take(letter, count) else { return };
         self.tell(index, Event::Dropped { item: self.name_for(index, &item) });
         self.let_fall(index, pos, item);
+        if self.floor.shared && self.floor.safe {
+            let seconds = self.rules.tuning.shared.vacancy / crate::FRAMES_PER_SECOND;
+            self.tell(index, Event::Littered { seconds });
+        }
         self.character_mut(index).knowledge.here.discards.insert(pos);
         self.refresh(index);
     }

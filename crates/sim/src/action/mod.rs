@@ -65,6 +65,7 @@ pub(crate) enum Act {
     },
     Raise(Name),
     Party(Option<Name>),
+    Decline(Name),
     Slow,
     /// An action of a change of gear that is not its last.
     Fiddle(Id<Slot>),
@@ -119,6 +120,7 @@ impl Act {
                 | Self::Halt(_)
                 | Self::Abandon
                 | Self::Party(_)
+                | Self::Decline(_)
                 | Self::Slow
         )
     }
@@ -175,6 +177,7 @@ impl View<'_> {
             | Act::Halt(_)
             | Act::Abandon
             | Act::Party(_)
+            | Act::Decline(_)
             | Act::Slow => return None,
         };
         Some(self.me.duration(base))

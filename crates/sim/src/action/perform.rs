@@ -65,7 +65,7 @@ impl Stage<'_> {
             Act::Step(to) => self.step(index, to),
             Act::Open(pos) => self.work_door(index, pos, true),
             Act::Close(pos) => self.work_door(index, pos, false),
-            Act::Wait | Act::Fiddle(_) | Act::Halt(None) | Act::Party(_) => {}
+            Act::Wait | Act::Fiddle(_) | Act::Halt(None) | Act::Party(_) | Act::Decline(_) => {}
             Act::Melee(target) => {
                 let target = self.astray(index).unwrap_or(target);
                 self.melee(index, target);
@@ -126,9 +126,10 @@ impl Stage<'_> {
             }
             instead => instead.unwrap_or(to),
         };
+        self.character_mut(index).pace.displacement = None;
         match self.floor.actor_at(to) {
             Some(friend) if self.would_imperil(friend, index) => return,
-            Some(friend) => self.swap(index, friend),
+            Some(friend) => self.walk_past(index, friend),
             None => self.place(index, to),
         }
         self.look_underfoot(index);

@@ -24,8 +24,8 @@ impl<'a> View<'a> {
     /// What is still for sale there. A shop names all that it sells.
     pub fn wares(self) -> impl Iterator<Item = Ware<'a>> {
         let stock = self.stall().into_iter().flat_map(|stall| stall.stock.iter().enumerate());
-        let unsold =
-            stock.filter(move |&(index, _)| !self.character.bought.contains(&(self.pos(), index)));
+        let door = self.chosen_pos();
+        let unsold = stock.filter(move |&(index, _)| !self.character.bought.contains(&(door, index)));
         unsold.map(move |(index, item)| Ware {
             index,
             item: KnownItem::labelled(self.rules, item),
@@ -49,7 +49,7 @@ impl<'a> View<'a> {
 
 impl Stage<'_> {
     pub(super) fn buy(&mut self, index: usize, number: usize) {
-        let Some((item, price)) = self
+        let Some((mut item, price)) = self
             .view(index)
             .wares()
             .find(|ware| ware.index == number)
@@ -57,10 +57,14 @@ impl Stage<'_> {
         else {
             return;
         };
-        let pos = self.floor.actors[index].pos;
+        let (pos, door) = (self.floor.actors[index].pos, self.view(index).chosen_pos());
         let character = self.character_mut(index);
         character.gold -= price;
-        character.bought.insert((pos, number));
+        if character.kit_gold > 0 {
+            character.kit_gold = character.kit_gold.saturating_sub(price);
+            item.mark_as_kit_of(character.number);
+        }
+        character.bought.insert((door, number));
         character.knowledge.identified.insert(item.kind);
         self.tell(index, Event::Bought { item: self.name_for(index, &item), price });
         if let Err(item) = self.stow(index, item) {

@@ -82,6 +82,9 @@ impl<'a> View<'a> {
     /// `None` for an item that is known to give nothing.
     pub fn absorption(self, item: &KnownItem<'_>) -> Option<Yield> {
         let (rules, (meter, absorbs)) = (self.rules, self.character.absorbs(self.rules)?);
+        if !self.character.may_have(item.item) {
+            return None;
+        }
         let draught = absorbs.classes.get(item.class);
         let may_be_inert = || {
             rules
@@ -90,8 +93,13 @@ impl<'a> View<'a> {
                 .any(|(id, kind)| kind.class == item.class && kind.inert && !self.knows(id))
         };
         let hidden = item.kind.is_none() && draught.is_some() && may_be_inert();
-        let points = if hidden { 0 } else { worth(rules, absorbs, &item.item.as_known()) };
-        let uncertain = hidden || item.unknown_affix_count() > 0;
+        let mut known = item.item.as_known();
+        let hides_charges = item.is_device() && item.kind.is_none();
+        if hides_charges {
+            (known.charges, known.capacity) = (known.charges.min(1), 0);
+        }
+        let points = if hidden { 0 } else { worth(rules, absorbs, &known) };
+        let uncertain = hidden || item.unknown_affix_count() > 0 || hides_charges && draught.is_some();
         let actions = if item.artifact().is_some() {
             absorbs.artifact_actions
         } else {
@@ -195,7 +203,7 @@ impl Stage<'_> {
         let Some(stack) = stack else { return };
         let mut item = Item { count: 1, ..stack.clone() };
         if item.affixes.is_empty() {
-            stack.count -= 1;
+            stack.split_off(1);
         } else {
             stack.remove_all_magic(rules);
         }

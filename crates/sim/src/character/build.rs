@@ -185,6 +185,7 @@ impl Build {
             meters: rules[self.species].meters.iter().map(gauge).collect(),
             pack: Pack::default(),
             gold: 0,
+            kit_gold: 0,
             knowledge: Knowledge::default(),
             activity: None,
             pace: Default::default(),

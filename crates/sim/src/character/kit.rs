@@ -57,6 +57,18 @@ impl Character {
         }
     }
 
+    /// Makes all that a new character in a shared world has useless to anyone else.
+    pub(crate) fn mark_kit(&mut self) {
+        self.kit_gold = self.gold;
+        for item in self.pack.items_mut() {
+            item.mark_as_kit_of(self.number);
+        }
+    }
+
+    pub(crate) fn may_have(&self, item: &Item) -> bool {
+        item.kit_owner().is_none_or(|owner| owner == self.number)
+    }
+
     /// Adds an item, and equips it if there is a place or if told to make one. True if equipped.
     pub(super) fn start_with(&mut self, rules: &Rules, item: Item, insist: bool) -> bool {
         let kind: Id<ItemKind> = item.kind;

@@ -85,6 +85,9 @@ pub(crate) struct Character {
     pub(crate) meters: IdMap<Meter, Gauge>,
     pub(crate) pack: Pack,
     pub(crate) gold: u32,
+    /// In a shared world, how much of its starting gold is unspent. What that buys counts as kit.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub(crate) kit_gold: u32,
     pub(crate) knowledge: Knowledge,
     pub(crate) activity: Option<Activity>,
     pub(crate) pace: Pace,
@@ -93,6 +96,10 @@ pub(crate) struct Character {
     pub(crate) outcome: Option<Outcome>,
     #[serde(skip)]
     pub(crate) events: Vec<Event>,
+}
+
+fn is_zero(amount: &u32) -> bool {
+    *amount == 0
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]

@@ -98,7 +98,7 @@ impl Pack {
         if let Some(stack) =
             self.0.iter_mut().find(|carried| carried.item.stacks_with(&item, rules))
         {
-            stack.item.count += item.count;
+            stack.item.merge(&item);
             return Ok(stack.letter);
         }
         let Some(letter) = self.free_letter() else { return Err(item) };
@@ -112,8 +112,14 @@ impl Pack {
         if most >= stack.count {
             return Some(self.0.remove(at).item);
         }
-        stack.count -= most;
-        Some(Item { count: most, ..stack.clone() })
+        Some(stack.split_off(most))
+    }
+
+    /// The same, leaving whatever came from the starting kit.
+    pub(crate) fn take_found(&mut self, letter: char, most: u16) -> Option<Item> {
+        let taken = self.get_mut(letter)?.item.split_off_found(most);
+        self.drop_empty_stacks();
+        if taken.count > 0 { Some(taken) } else { None }
     }
 
     pub(crate) fn set_slot(&mut self, letter: char, slot: Option<Id<Slot>>) {

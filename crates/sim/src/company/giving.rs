@@ -19,6 +19,9 @@ impl View<'_> {
         let Act::Drop { count, .. } = self.drop(letter, count)? else {
             return Err(Refusal::NoItem(letter));
         };
+        if self.held(letter).is_some_and(|held| !held.item.can_be_given()) {
+            return Err(Refusal::StartingKit);
+        }
         if near { Ok(Act::Give { letter, count, to }) } else { Err(Refusal::NoComrade(to)) }
     }
 }
@@ -33,7 +36,7 @@ impl Stage<'_> {
         else {
             return;
         };
-        let Some(item) = self.character_mut(index).pack.take(letter, count) else { return };
+        let Some(item) = self.character_mut(index).pack.take_found(letter, count) else { return };
         self.tell(index, Event::Gave { item: self.name_for(index, &item), to });
         self.tell(taker, Event::Given { item: self.name_for(taker, &item), by });
         self.refresh(index);

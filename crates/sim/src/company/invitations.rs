@@ -3,24 +3,30 @@
 use std::collections::BTreeMap;
 
 use super::Name;
-use crate::{Event, PlayerId, World};
+use crate::{Event, FRAMES_PER_SECOND, PlayerId, World};
 
 /// Older invitations lapse.
 const MOST_INVITATIONS: usize = 8;
+/// For how many frames someone who was turned down cannot invite the same player again.
+const DECLINED_FOR: u64 = 60 * FRAMES_PER_SECOND as u64;
 
 /// Whose invitations each player, by number, does not get. It is never stored.
 #[derive(Clone, Default)]
 pub(crate) struct Unwelcome {
     muted: BTreeMap<u32, Vec<Name>>,
+    /// Each with the frame in which it lapses.
+    declined: Vec<(PlayerId, Name, u64)>,
 }
 
 impl Unwelcome {
-    fn has_muted(&self, player: PlayerId, name: Name) -> bool {
+    fn turns_away(&self, player: PlayerId, name: Name) -> bool {
         self.muted.get(&player.number()).is_some_and(|names| names.contains(&name))
+            || self.declined.iter().any(|&(by, inviter, _)| (by, inviter) == (player, name))
     }
 
-    pub(crate) fn forget_lapsed(&mut self, is_in_world: impl Fn(u32) -> bool) {
+    pub(crate) fn forget_lapsed(&mut self, frame: u64, is_in_world: impl Fn(u32) -> bool) {
         self.muted.retain(|&number, _| is_in_world(number));
+        self.declined.retain(|&(_, _, until)| frame < until);
     }
 }
 
@@ -32,8 +38,19 @@ impl World {
         self.unwelcome.muted.insert(player.number(), names);
     }
 
+    pub(crate) fn decline(&mut self, player: PlayerId, inviter: Name) {
+        self.unwelcome.declined.push((player, inviter, self.frame() + DECLINED_FOR));
+        let (mut stage, index) = self.stage_of(player);
+        let character = stage.character_mut(index);
+        character.invitations.retain(|&name| name != inviter);
+        let Some(by) = character.name else { return };
+        if let Some(other) = self.players().find(|&other| self.view(other).name() == Some(inviter)) {
+            self.tell(other, Event::Declined { by });
+        }
+    }
+
     pub(super) fn invite(&mut self, guest: PlayerId, by: Name) {
-        if self.unwelcome.has_muted(guest, by) {
+        if self.unwelcome.turns_away(guest, by) {
             return;
         }
         let (mut stage, index) = self.stage_of(guest);

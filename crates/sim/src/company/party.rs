@@ -59,6 +59,11 @@ impl<'a> View<'a> {
         self.character.party.is_some()
     }
 
+    /// Whether [`crate::Command::Party`] with this name would take the player out of a party.
+    pub fn leaves_party(self, with: Option<Name>) -> bool {
+        self.is_in_a_party() && with.is_none_or(|name| self.invitations().contains(&name))
+    }
+
     /// Those who have asked the player to join them, the latest last.
     pub fn invitations(self) -> &'a [Name] {
         &self.character.invitations
@@ -151,7 +156,7 @@ impl World {
         stage.settle();
     }
 
-    fn tell(&mut self, player: PlayerId, event: Event) {
+    pub(super) fn tell(&mut self, player: PlayerId, event: Event) {
         let (mut stage, index) = self.stage_of(player);
         stage.tell(index, event);
     }

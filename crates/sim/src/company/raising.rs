@@ -28,6 +28,12 @@ impl View<'_> {
         self.character.fallen.is_some()
     }
 
+    /// The fallen members of the party for whom the player is the last one standing on this floor.
+    pub(crate) fn depending_on_player(self) -> impl Iterator<Item = Name> {
+        let is_last = self.comrades().all(|comrade| comrade.fallen.is_some());
+        self.comrades().filter(move |_| is_last).map(|comrade| comrade.name)
+    }
+
     pub(crate) fn raise(self) -> Result<Act, Refusal> {
         let fallen = self
             .comrades()

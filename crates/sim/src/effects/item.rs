@@ -23,7 +23,7 @@ pub(crate) fn can_work_on(rules: &Rules, effect: &Effect, held: &Held<'_>) -> bo
                 && own.map_or(0, |own| own.value.saturating_add(own.lost)) < most.into()
         }
         Effect::Recharge => {
-            item.charges.is_some()
+            item.is_device()
                 && item.entry().is_none_or(|entry| !entry.crumbles && entry.recharge.is_none())
         }
         Effect::Restore => item.corrosion() > 0,

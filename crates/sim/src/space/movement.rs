@@ -147,7 +147,7 @@ impl Stage<'_> {
     }
 
     /// Lays an item down, on the nearest ground that will hold it.
-    pub(crate) fn lay(&mut self, near: Pos, item: Item) {
+    pub(crate) fn lay(&mut self, near: Pos, mut item: Item) {
         // A floe or an islet may be out of reach, and no game can do without a prize.
         let mainland = self.rules.is_prize(item.kind).then(|| {
             self.floor.map.cells_where(|id| self.rules[id].walkable()).region(self.floor.entry)
@@ -160,9 +160,19 @@ impl Stage<'_> {
         let pos =
             (0..16).find_map(|radius| near.within(radius).find(holds)).unwrap_or(self.floor.entry);
         let pile = self.floor.piles.entry(pos).or_default();
-        match pile.iter_mut().find(|other| other.stacks_with(&item, self.rules)) {
-            Some(other) => other.count += item.count,
-            None => pile.push(item),
+        // On the ground a kit is kept apart, so that others can take the rest.
+        let kit = item.split_off(item.kit_count());
+        for part in [kit, item].into_iter().filter(|part| part.count > 0) {
+            let is_alike = |other: &&mut Item| {
+                other.stacks_with(&part, self.rules) && other.kit_owner() == part.kit_owner()
+            };
+            match pile.iter_mut().find(is_alike) {
+                Some(other) => {
+                    other.merge(&part);
+                    other.is_litter = false;
+                }
+                None => pile.push(Item { is_litter: false, ..part }),
+            }
         }
     }
 }

@@ -96,6 +96,10 @@ impl World {
         let typed = pace.queued.take_if(|_| is_free);
         pace.came_from.take_if(|_| is_free);
         stage.linger(index, running);
+        // A command was meant for the cell where the player saw themselves.
+        if typed.is_none() {
+            stage.undo_displacement(index);
+        }
         for command in asides {
             match self.view(player).intend(&command) {
                 Ok(intent) => drop(self.perform(player, intent)),

@@ -7,6 +7,7 @@ use tickdelve_worldgen::Pos;
 use super::Duration;
 use super::round::Round;
 use super::slowing::Slowing;
+use crate::company::Displacement;
 use crate::{Command, View};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -31,6 +32,8 @@ pub(crate) struct Pace {
     /// The cell that it left, while it is busy with that step.
     #[serde(skip)]
     pub(crate) came_from: Option<Pos>,
+    #[serde(skip)]
+    pub(crate) displacement: Option<Displacement>,
 }
 
 impl Pace {

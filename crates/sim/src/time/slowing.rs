@@ -3,12 +3,14 @@
 use serde::{Deserialize, Serialize};
 use tickdelve_rules::schema::Tuning;
 
-use crate::View;
 use crate::action::Act;
 use crate::stage::Stage;
+use crate::{Event, FRAMES_PER_SECOND, Name, View};
 
 /// A budget that has run out is of no use until one part in this many is back.
 const RESERVE: u32 = 4;
+/// One player's slowing is announced again only after a break of this many frames.
+const ANNOUNCE_AFTER: u32 = 5 * FRAMES_PER_SECOND;
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct Slowing {
@@ -17,6 +19,9 @@ pub(crate) struct Slowing {
     /// In frames of refilling.
     spent: u32,
     exhausted: bool,
+    /// For how many more frames a new slowing would go unannounced.
+    #[serde(skip)]
+    announced_for: u32,
 }
 
 impl Slowing {
@@ -61,6 +66,16 @@ impl View<'_> {
             .unwrap_or(0) as u32
     }
 
+    /// The players for whose sake the floor's clock is slowed.
+    pub fn slowed_by(self) -> Vec<Name> {
+        let players = self.floor.cache.players.iter();
+        players
+            .filter_map(|&index| self.floor.actors[index].character())
+            .filter(|character| self.floor.slowed && character.pace.slowing.is_on())
+            .filter_map(|character| character.name)
+            .collect()
+    }
+
     /// Whether the foes in view could kill the player within a turn.
     fn is_in_mortal_danger(self) -> bool {
         self.foes().any(|foe| foe.is_hunting()) && self.forecast_act(&Act::Wait).worst >= self.hp()
@@ -73,11 +88,29 @@ impl Stage<'_> {
         let (tuning, mut slowed) = (&self.rules.tuning, false);
         for seat in 0..self.floor.cache.players.len() {
             let safe = self.floor.safe;
-            let slowing = &mut self.character_mut(self.floor.cache.players[seat]).pace.slowing;
+            let character = self.character_mut(self.floor.cache.players[seat]);
+            let slowing = &mut character.pace.slowing;
             slowing.asked &= !safe;
-            slowed |= slowing.tick(tuning);
+            if !slowing.tick(tuning) {
+                slowing.announced_for = slowing.announced_for.saturating_sub(1);
+                continue;
+            }
+            slowed = true;
+            let is_new = std::mem::replace(&mut slowing.announced_for, ANNOUNCE_AFTER) == 0;
+            let in_danger = slowing.in_danger;
+            if is_new && let Some(by) = character.name {
+                self.announce_slowing(by, in_danger);
+            }
         }
         self.floor.slowed = slowed;
+    }
+
+    fn announce_slowing(&mut self, by: Name, in_danger: bool) {
+        for other in self.floor.actors.iter_mut().filter_map(|actor| actor.character_mut()) {
+            if other.name != Some(by) {
+                other.events.push(Event::Slowed { by, in_danger });
+            }
+        }
     }
 
     pub(super) fn weigh_dangers(&mut self) {

@@ -102,8 +102,9 @@ impl<'a> Creature<'a> {
         self.actor.max_hp()
     }
 
+    /// For another player, without what they have yet to discover about their gear.
     pub fn props(self) -> &'a Props {
-        self.actor.props()
+        self.actor.apparent_props()
     }
 
     pub fn statuses(self) -> &'a [ActiveStatus] {
@@ -198,9 +199,13 @@ impl<'a> Creature<'a> {
     }
 
     /// Each strike of one of its rounds, and what that is likely to do to the player.
+    /// Another player has none.
     pub fn strikes(self) -> impl Iterator<Item = (Strike<'a>, Odds)> {
         let rules = self.view.rules;
-        let count = self.actor.strike(rules, 0).map_or(0, |strike| strike.count as usize);
+        let count = match self.actor.strike(rules, 0) {
+            Some(strike) if self.actor.character().is_none() => strike.count as usize,
+            _ => 0,
+        };
         let strikes = (0..count).filter_map(move |number| self.actor.strike(rules, number));
         strikes.map(move |strike| (strike, Odds::new(rules, &strike, self.view.props())))
     }
@@ -228,6 +233,6 @@ impl<'a> Creature<'a> {
 
     /// The chance, in percent, that a contested status of this potency takes hold of it.
     pub fn contest_chance(self, potency: i32) -> i32 {
-        contest_chance(potency, self.actor.get(prop::WILL))
+        contest_chance(potency, self.props().get(prop::WILL))
     }
 }

@@ -110,6 +110,7 @@ impl<'a> View<'a> {
                 || self.load() + item.weight(self.rules) <= self.me.get(prop::CARRY).max(0) as u32
         };
         self.rules[self.rules[item.kind].class].auto_pickup
+            && self.character.may_have(item)
             && !self.ignores(&self.known(item))
             && (item.claimed
                 || item.artifact.is_none_or(|artifact| !self.character.finds.contains(&artifact)))

@@ -17,6 +17,8 @@ pub struct KnownItem<'a> {
     pub kind: Option<Id<ItemKind>>,
     pub class: Id<ItemClass>,
     pub count: u16,
+    /// `None` for what is no device. The number would hint at the kind, so it is also `None` for
+    /// an unidentified device that is not empty.
     pub charges: Option<u16>,
 }
 
@@ -32,8 +34,9 @@ impl<'a> KnownItem<'a> {
         let hidden = !rules[entry.class].appearances.is_empty()
             && !knowledge.identified.contains(&item.kind);
         let look = hidden.then(|| plan.appearance(item.kind)).flatten();
-        let (kind, charges) =
-            (look.is_none().then_some(item.kind), entry.charges.as_ref().map(|_| item.charges));
+        let kind = look.is_none().then_some(item.kind);
+        let shows_charges = entry.charges.is_some() && (kind.is_some() || item.charges == 0);
+        let charges = if shows_charges { Some(item.charges) } else { None };
         Self { rules, item, look, kind, class: entry.class, count: item.count, charges }
     }
 
@@ -53,6 +56,16 @@ impl<'a> KnownItem<'a> {
 
     pub fn entry(&self) -> Option<&'a ItemKind> {
         self.kind.map(|kind| &self.rules[kind])
+    }
+
+    /// Whether it works by charges, known or not.
+    pub fn is_device(&self) -> bool {
+        self.rules[self.item.kind].charges.is_some()
+    }
+
+    /// Whether any of the stack is not from a starting kit.
+    pub fn can_be_given(&self) -> bool {
+        self.item.kit_count() < self.count
     }
 
     pub fn usage(&self) -> Option<&'a Usage> {

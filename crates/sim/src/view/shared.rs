@@ -21,7 +21,7 @@ impl<'a> View<'a> {
     }
 
     pub(crate) fn stall(self) -> Option<&'a PlacedShop> {
-        self.floor.stalls.iter().find(|stall| stall.pos == self.pos())
+        self.floor.stalls.iter().find(|stall| stall.pos == self.chosen_pos())
     }
 
     /// The others of the player's party who are on this floor, in sight or not.
@@ -86,6 +86,8 @@ impl<'a> View<'a> {
             self.floor.cache.surveys,
         )
             .hash(&mut hash);
+        self.slowed_by().iter().for_each(|name| name.as_str().hash(&mut hash));
+        self.invitations().len().hash(&mut hash);
         self.statuses().for_each(|status| {
             (status.id.index(), status.power, status.left.0 / 10).hash(&mut hash)
         });

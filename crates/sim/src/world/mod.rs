@@ -183,7 +183,12 @@ impl World {
         let mut rng =
             Rng::stream(plan.seed.number() ^ u64::from(number), plan.luck_stream_name("growth"));
         let mut actor = build.actor(&self.rules, number, &mut rng)?;
-        actor.character_mut().into_iter().for_each(|character| character.name = name);
+        if let Some(character) = actor.character_mut() {
+            character.name = name;
+            if plan.options.shared {
+                character.mark_kit();
+            }
+        }
         let player = PlayerId(self.fresh_number());
         self.arrive(player, place, actor, Vec::new(), |floor| pos.unwrap_or(floor.entry));
         let (mut stage, index) = self.stage_of(player);
@@ -218,6 +223,10 @@ impl World {
     fn carry_out(&mut self, player: PlayerId, intent: Intent) -> Option<Duration> {
         if let Act::Party(with) = intent.act {
             self.consort(player, with);
+            return None;
+        }
+        if let Act::Decline(inviter) = intent.act {
+            self.decline(player, inviter);
             return None;
         }
         let (mut stage, index) = self.stage_of(player);

@@ -108,6 +108,34 @@ impl World {
             self.retire(place);
             self.books.touch(true, place);
         }
-        self.unwelcome.forget_lapsed(|number| self.state.seats.contains_key(&number));
+        let frame = self.books.frame;
+        self.unwelcome.forget_lapsed(frame, |number| self.state.seats.contains_key(&number));
+        let period = u64::from(self.rules.tuning.shared.vacancy.div_ceil(FRAMES_PER_SECOND).max(1));
+        if (frame / u64::from(FRAMES_PER_SECOND)).is_multiple_of(period) {
+            self.clean_town();
+        }
+    }
+
+    /// The town is never made anew. Instead, what has lain there since the last cleaning is removed.
+    fn clean_town(&mut self) {
+        for floor in self.state.floors.values_mut().filter(|floor| floor.safe) {
+            if floor.piles.is_empty() {
+                continue;
+            }
+            floor.remove_items(|item| item.is_litter);
+            for item in floor.piles.values_mut().flatten() {
+                item.is_litter = true;
+            }
+            self.books.touch(true, floor.place);
+        }
+    }
+
+    /// Removes what is lying about of the starting kit of a character whose game is over.
+    pub(super) fn remove_kit_of(&mut self, player: PlayerId) {
+        for floor in self.state.floors.values_mut() {
+            if floor.remove_items(|item| item.kit_owner() == Some(player.0)) {
+                self.books.unsaved.entry(floor.place).or_insert(self.books.frame);
+            }
+        }
     }
 }

@@ -102,6 +102,9 @@ impl World {
         self.state.seats.remove(&player.0);
         self.books.touch(true, traveller.place);
         self.books.departed.push(traveller.clone());
+        if traveller.outcome().is_some() {
+            self.remove_kit_of(player);
+        }
         traveller
     }
 

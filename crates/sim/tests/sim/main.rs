@@ -11,6 +11,7 @@ mod construct;
 mod durations;
 mod energy;
 mod exile;
+mod fair_play;
 mod floors;
 mod forecast;
 mod forms;

@@ -67,6 +67,7 @@ fn every_kind_of_question_is_a_sentence() {
         Cloud("flames".into()), Exposed("lava".into()), WindUp("an ogre".into()), OnlyHarm,
         RunsOut { state: "a bat".into(), terrain: "lava".into() }, WindUpHere("an ogre".into()),
         Ally("a paper hound".into()), Price { most: 5, hp: 9 }, Binds("a ring".into()),
+        Deserts("Ann".parse().unwrap()), LeavesParty,
         Several(vec![Risk::OwnBlast, Risk::Harmless]),
         Terrain("lava".into()), Toll("2 potions of haste".into()), Shaft(Depth(14)),
         Fatal { worst: 12, hp: 9 }, OwnBlast, UnawareFoe(foe()), Harmless,
@@ -96,7 +97,7 @@ fn every_kind_of_refusal_is_a_sentence() {
         NoAbility, NoItem('q'), NothingHere, PackFull, Unusable, Spent, NeedsItem(vec!['a', 'b']),
         NothingToWorkOn, NeedsReplace(vec!['a', 'b']), Unfit, CannotDualWield, Bound(gear()),
         EmptyRule, TooManyRules, AlreadyEquipped, NotEquipped, Worn, Untrainable, Unidentified,
-        Unknown(unknown),
+        StartingKit, NotInvited("Ann".parse().unwrap()), Unknown(unknown),
     );
     // Only a program can send an id that does not exist, and it gets the loader's error.
     refusals.retain(|refusal| !matches!(refusal, Refusal::Unknown(_)));

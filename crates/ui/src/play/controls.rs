@@ -236,6 +236,10 @@ impl Play {
 
     fn attempt(&mut self, view: View<'_>, mut command: Command) -> Option<Choice> {
         match view.check(&command) {
+            Ok(()) if matches!(command, Command::Party { with } if view.leaves_party(with)) => {
+                let risk = tickdelve_sim::Risk::LeavesParty;
+                self.question = Some(Question::new(risk, command, self.last_key));
+            }
             Ok(()) => {
                 let target =
                     target_of(&mut command).and_then(|target| view.creature_at((*target)?));

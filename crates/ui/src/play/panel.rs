@@ -231,7 +231,9 @@ fn clock(view: View<'_>) -> impl Iterator<Item = Span<'static>> {
         .map(|left| tint(format!("FALLEN {} s", left.0 / FRAMES_PER_SECOND), ink::BAD));
     let asked =
         view.invitations().last().map(|name| tint(format!("invited by {name}"), ink::BRASS));
-    [fallen, view.is_slowed().then(|| tint("CLOCK SLOWED", ink::TIME)), asked].into_iter().flatten()
+    let slowed = view.is_slowed().then(|| tint("CLOCK SLOWED", ink::TIME));
+    let slowed_by = view.slowed_by().first().map(|name| tint(format!("by {name}"), ink::TIME));
+    [fallen, slowed, slowed_by, asked].into_iter().flatten()
 }
 
 pub(super) fn conditions(view: View<'_>) -> Text {

@@ -9,6 +9,7 @@ use crate::paint::ink;
 use crate::paint::text::{faint, plain, strong, tint};
 
 const WITHIN_HANDING: i32 = 2;
+const INVITATIONS: &str = "Asking you";
 
 fn consort(with: Name) -> Choice {
     Choice::Send(Command::Party { with: Some(with) })
@@ -28,11 +29,17 @@ pub(super) fn roster(view: View<'_>) -> Dialog {
         }
         for (name, note, verb, choice) in rows {
             let entry = Entry::new(dialog.next_letter(), strong(name.to_string()), choice.clone());
-            dialog.entry(entry.aside(faint(note)).button(Key::Enter, verb, choice));
+            let mut entry = entry.aside(faint(note)).button(Key::Enter, verb, choice);
+            if heading == INVITATIONS {
+                let decline = Choice::Send(Command::Decline { from: name });
+                entry = entry.button(Key::Char('!'), "decline", decline);
+            }
+            // A player who moves to another group gets a new row, so that no row changes its meaning.
+            dialog.entry(entry.id(format!("{heading} {name}")));
         }
     };
     group(
-        "Asking you",
+        INVITATIONS,
         view.invitations()
             .iter()
             .rev()
@@ -99,8 +106,8 @@ pub(super) fn invite(typed: &str) -> Dialog {
 
 pub(super) fn give(view: View<'_>, to: Name) -> Dialog {
     let mut dialog = Dialog::new(format!("Give {to} what?"))
-        .unless_empty("You carry nothing that is not in use.");
-    for held in view.pack().filter(|held| held.slot.is_none()) {
+        .unless_empty("You carry nothing to give. What is in use or from your starting kit stays.");
+    for held in view.pack().filter(|held| held.slot.is_none() && held.item.can_be_given()) {
         let give = |count| Choice::Send(Command::Give { item: held.letter, count, to });
         let entry = Entry::new(Some(held.letter), item::label(view, &held.item), give(Some(1)))
             .id(pack::row_id(&held))

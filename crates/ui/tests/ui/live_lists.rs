@@ -48,3 +48,23 @@ fn the_pack_keeps_its_rows_when_something_is_given() {
     }
     assert_eq!(table.shows("a spear").find("potion of healing"), before);
 }
+
+#[test]
+fn an_invitation_moves_no_row_and_can_be_declined_and_leaving_a_party_asks_first() {
+    let (mut table, [bob, cyd, _]) = shared_table();
+    let invite_ann = Command::Party { with: "Ann".parse().ok() };
+    table.arena.world.act(bob, &invite_ann).unwrap();
+    table.press("+a").shows("Bob is in your party");
+    let before = table.press("+").find("With you on this floor");
+    table.arena.world.act(cyd, &invite_ann).unwrap();
+    assert_eq!(table.shows("New").find("With you on this floor"), before);
+    table.press("\r").shows("Give Bob what?").press("\x1b").press("\x1b");
+
+    table.press("+\r").shows("out of your party").press("\x1b");
+    table.press("+!");
+    assert!(table.view().invitations().is_empty());
+    table.press("+-").shows("out of your party");
+    assert_eq!(table.view().comrades().count(), 1);
+    table.press("Y");
+    assert!(!table.view().is_in_a_party());
+}

@@ -35,6 +35,7 @@ fn a_party_is_joined_and_given_to_from_one_screen() {
     });
     arena.world.act(bob, &Command::Party { with: Some("Ann".parse().unwrap()) }).unwrap();
     (table.arena, table.player) = (arena, ann);
+    table.give("potion-of-healing");
     table
         .shows("invited by Bob")
         .press("+")

@@ -2,6 +2,7 @@
 
 mod artifact;
 mod forge;
+mod kit;
 mod loot;
 mod name;
 mod rating;
@@ -11,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use tickdelve_rules::schema::{Affix, AffixRole, AffixTheme, Artifact, ItemKind};
 use tickdelve_rules::{Formula, Grants, Id, Rules, Vars};
 
+pub use kit::Kit;
 pub(crate) use loot::floor_loot;
 pub use name::NameParts;
 
@@ -41,6 +43,12 @@ pub struct Item {
     /// It is an artifact that some character has already counted as their find.
     #[serde(default, skip_serializing_if = "is_default")]
     pub claimed: bool,
+    /// In a shared world, the part of the stack that came from a character's starting kit.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub kit: Option<Kit>,
+    /// It lay in the shared town at the last cleaning, and the next one removes it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_litter: bool,
 }
 
 /// One affix, as it is on one item.
@@ -176,6 +184,8 @@ impl Item {
             corrosion: 0,
             tried: false,
             claimed: false,
+            kit: None,
+            is_litter: false,
         };
         let charges =
             rules[kind].charges.as_ref().map_or(0, |charges| charges.value(&Vars::default()));

@@ -74,7 +74,10 @@ impl View<'_> {
                 self.add_risks_of_step(to, &mut risks);
                 risks.extend(self.expiry_risk(act, to));
             }
-            Act::Stairs(_) => {}
+            Act::Stairs(_) => risks.extend(self.depending_on_player().map(Risk::Deserts)),
+            Act::Party(with) if self.leaves_party(with) => {
+                risks.extend(self.depending_on_player().map(Risk::Deserts));
+            }
             _ if act.is_free() => {}
             _ => {
                 let prediction = Prediction::for_risks(self, act);
