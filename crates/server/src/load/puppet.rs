@@ -85,7 +85,7 @@ impl Line {
             }
             Cue::Insist(key) => {
                 self.press(key).await?;
-                self.press(Key::Enter).await
+                self.press(Key::Char('Y')).await
             }
             Cue::StartAgain => {
                 self.ledger.with(|tally| tally.deaths += 1);
