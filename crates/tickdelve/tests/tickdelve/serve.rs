@@ -6,6 +6,7 @@ use std::net::{TcpListener, TcpStream};
 use std::process::{Child, Command, Stdio};
 
 use serde_json::{Value, json};
+use tickdelve_server::Database;
 
 use crate::sandbox::{BINARY, Sandbox};
 
@@ -33,16 +34,24 @@ impl Serving {
 
     /// The status and the body.
     fn call(&self, route: &str, body: &str) -> (u16, String) {
+        self.call_as("", route, body)
+    }
+
+    fn call_as(&self, token: &str, route: &str, body: &str) -> (u16, String) {
         let mut stream = TcpStream::connect(&self.http).unwrap();
         let (host, length) = (&self.http, body.len());
-        let headers = format!("Host: {host}\r\nConnection: close\r\nContent-Length: {length}");
+        let headers = format!(
+            "Host: {host}\r\nConnection: close\r\nContent-Length: {length}\r\n\
+             Authorization: Bearer {token}"
+        );
         write!(
             stream,
             "{route} HTTP/1.1\r\n{headers}\r\nContent-Type: application/json\r\n\r\n{body}"
         )
         .unwrap();
-        let mut reply = String::new();
-        stream.read_to_string(&mut reply).unwrap();
+        let mut reply = Vec::new();
+        stream.read_to_end(&mut reply).unwrap();
+        let reply = String::from_utf8_lossy(&reply);
         (reply[9..12].parse().unwrap(), reply.split_once("\r\n\r\n").unwrap().1.to_owned())
     }
 
@@ -140,4 +149,48 @@ fn under_nohup_it_outlives_a_hang_up() {
     assert_eq!(server.call("GET /healthz", "").0, 200);
     signal("TERM");
     assert!(server.child.wait().unwrap().success());
+}
+
+#[test]
+fn a_failing_database_shows_in_the_health_check_and_the_metrics_until_it_works_again() {
+    let sandbox = Sandbox::new();
+    let server = Serving::start(&sandbox, "");
+    let sql = Database::open_existing(&sandbox.data_dir()).unwrap().connect().unwrap();
+    let tables = ["accounts", "write_test"];
+    for table in tables {
+        let refuse = "BEGIN SELECT RAISE(ABORT, 'the disk is full'); END";
+        let trigger = format!("CREATE TRIGGER full_{table} BEFORE INSERT ON {table} {refuse}");
+        sql.execute_batch(&trigger).unwrap();
+    }
+    let no_failures = || server.call("GET /metrics", "").1.contains("storage_failures_total 0");
+    assert!(no_failures());
+    let ann = json!({ "name": "ann", "password": "a long password" });
+    assert_eq!(server.status_of("sign-up", ann.clone()), 500);
+    assert_eq!((server.call("GET /healthz", "").0, no_failures()), (503, false));
+
+    for table in tables {
+        sql.execute_batch(&format!("DROP TRIGGER full_{table}")).unwrap();
+    }
+    let recovers = (0..600).any(|_| {
+        std::thread::sleep(std::time::Duration::from_millis(100));
+        server.call("GET /healthz", "").0 == 200
+    });
+    assert!(recovers && server.status_of("sign-up", ann) == 200);
+}
+
+#[test]
+fn head_leaves_a_private_run_ranked_and_a_download_does_not() {
+    let sandbox = Sandbox::new();
+    let server = Serving::start(&sandbox, "");
+    let reply = server.call("POST /api/sign-up", r#"{"name": "ann", "password": "a long one"}"#).1;
+    let login: Value = serde_json::from_str(&reply).unwrap();
+    let token = login["token"].as_str().unwrap();
+    let save = include_bytes!("../samples/saves-v1/golem-melded.save");
+    let sql = Database::open_existing(&sandbox.data_dir()).unwrap().connect().unwrap();
+    sql.execute("INSERT INTO games VALUES (1, 'private', 'Golem', 0, 0, ?)", [&save[..]]).unwrap();
+    for (method, unranked) in [("HEAD", false), ("GET", true)] {
+        assert_eq!(server.call_as(token, &format!("{method} /api/save"), "").0, 200);
+        let summary = server.call_as(token, "GET /api/save/summary", "").1;
+        assert!(summary.contains(&format!(r#""unranked":{unranked}"#)), "{summary}");
+    }
 }
