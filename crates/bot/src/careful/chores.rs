@@ -141,12 +141,7 @@ fn lighten(view: View<'_>) -> Option<Command> {
         held.item.weight() * if handy { 1 } else { 4 }
     };
     let expendable = |held: &Held<'_>| {
-        (
-            !is_junk(view, &held.item),
-            !held.item.is_device(),
-            held.item.charges,
-            held.item.count,
-        )
+        (!is_junk(view, &held.item), !held.item.is_device(), held.item.charges, held.item.count)
     };
     let Held { letter, item, .. } = if crowded {
         spare.min_by_key(expendable)?

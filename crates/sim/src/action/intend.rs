@@ -70,7 +70,9 @@ impl View<'_> {
             }
             Command::Stop => Act::Halt(None).once(),
             Command::Abandon => Act::Abandon.once(),
-            Command::Party { .. } | Command::Decline { .. } | Command::Slow if !self.is_shared() => {
+            Command::Party { .. } | Command::Decline { .. } | Command::Slow
+                if !self.is_shared() =>
+            {
                 return Err(Refusal::Alone);
             }
             Command::Decline { from } if self.invitations().contains(&from) => {

@@ -25,7 +25,8 @@ impl<'a> View<'a> {
     pub fn wares(self) -> impl Iterator<Item = Ware<'a>> {
         let stock = self.stall().into_iter().flat_map(|stall| stall.stock.iter().enumerate());
         let door = self.chosen_pos();
-        let unsold = stock.filter(move |&(index, _)| !self.character.bought.contains(&(door, index)));
+        let unsold =
+            stock.filter(move |&(index, _)| !self.character.bought.contains(&(door, index)));
         unsold.map(move |(index, item)| Ware {
             index,
             item: KnownItem::labelled(self.rules, item),

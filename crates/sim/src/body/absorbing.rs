@@ -99,7 +99,8 @@ impl<'a> View<'a> {
             (known.charges, known.capacity) = (known.charges.min(1), 0);
         }
         let points = if hidden { 0 } else { worth(rules, absorbs, &known) };
-        let uncertain = hidden || item.unknown_affix_count() > 0 || hides_charges && draught.is_some();
+        let uncertain =
+            hidden || item.unknown_affix_count() > 0 || hides_charges && draught.is_some();
         let actions = if item.artifact().is_some() {
             absorbs.artifact_actions
         } else {

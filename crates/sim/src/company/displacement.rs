@@ -78,7 +78,7 @@ impl Stage<'_> {
         if let Some(pos) = trail.iter().copied().find(is_open) {
             self.place(index, pos);
             self.set_trail(index, trail);
-            self.settle();
+            self.settle_down();
         } else if trail.is_empty() {
             self.set_trail(index, trail);
         }

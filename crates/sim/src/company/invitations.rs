@@ -44,7 +44,8 @@ impl World {
         let character = stage.character_mut(index);
         character.invitations.retain(|&name| name != inviter);
         let Some(by) = character.name else { return };
-        if let Some(other) = self.players().find(|&other| self.view(other).name() == Some(inviter)) {
+        if let Some(other) = self.players().find(|&other| self.view(other).name() == Some(inviter))
+        {
             self.tell(other, Event::Declined { by });
         }
     }

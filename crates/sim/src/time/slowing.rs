@@ -34,7 +34,7 @@ impl Slowing {
         Self { asked: false, in_danger: false, ..self }
     }
 
-    pub(super) fn is_on(self) -> bool {
+    pub(crate) fn is_on(self) -> bool {
         (self.asked || self.in_danger) && !self.exhausted
     }
 
@@ -64,16 +64,6 @@ impl View<'_> {
         (whole.saturating_sub(self.character.pace.slowing.spent.into()) * 100)
             .checked_div(whole)
             .unwrap_or(0) as u32
-    }
-
-    /// The players for whose sake the floor's clock is slowed.
-    pub fn slowed_by(self) -> Vec<Name> {
-        let players = self.floor.cache.players.iter();
-        players
-            .filter_map(|&index| self.floor.actors[index].character())
-            .filter(|character| self.floor.slowed && character.pace.slowing.is_on())
-            .filter_map(|character| character.name)
-            .collect()
     }
 
     /// Whether the foes in view could kill the player within a turn.

@@ -7,8 +7,8 @@ use tickdelve_worldgen::PlacedShop;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::View;
-use crate::Comrade;
 use crate::action::{Act, Intent};
+use crate::{Comrade, Name};
 
 impl<'a> View<'a> {
     pub fn is_shared(self) -> bool {
@@ -43,6 +43,16 @@ impl<'a> View<'a> {
     /// Whether the floor's clock is slowed, for anyone's sake.
     pub fn is_slowed(self) -> bool {
         self.floor.slowed
+    }
+
+    /// The players for whose sake the floor's clock is slowed.
+    pub fn slowed_by(self) -> Vec<Name> {
+        let players = self.floor.cache.players.iter();
+        players
+            .filter_map(|&index| self.floor.actors[index].character())
+            .filter(|character| self.floor.slowed && character.pace.slowing.is_on())
+            .filter_map(|character| character.name)
+            .collect()
     }
 
     /// Whether a step waits for the player in its way to finish one of theirs. Otherwise two who

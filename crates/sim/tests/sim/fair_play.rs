@@ -3,7 +3,7 @@
 use tickdelve_rules::schema::Effect;
 use tickdelve_rules::{Formula, Rng};
 use tickdelve_sim::{Build, Command, Event, Name, PlayerId, Refusal, Risk, Sharing, View, World};
-use tickdelve_worldgen::{Affixed, Dir, Item, Pos};
+use tickdelve_worldgen::{Dir, Item, ItemAffix, Pos};
 
 use crate::{ROOM, RULES, Scenario, build, id, item, rules_with};
 
@@ -204,8 +204,8 @@ fn nobody_sees_what_another_has_not_discovered_about_their_gear() {
     };
     let (plain, mut tried) = (seen(item("cloak")), 0);
     for affix in RULES.affixes.ids().filter(|&affix| RULES.role(affix).is_magical()) {
-        let (mut cloak, hidden) = (item("cloak"), Affixed::new(affix, 2));
-        if !hidden.is_obvious(&RULES, cloak.kind) {
+        let (mut cloak, hidden) = (item("cloak"), ItemAffix::new(affix, 2));
+        if !hidden.is_revealed_by_equipping(&RULES, cloak.kind) {
             cloak.attach(&RULES, hidden);
             assert_eq!(seen(cloak), plain, "{}", RULES.key(affix));
             tried += 1;

@@ -52,6 +52,7 @@ fn the_pack_keeps_its_rows_when_something_is_given() {
 #[test]
 fn an_invitation_moves_no_row_and_can_be_declined_and_leaving_a_party_asks_first() {
     let (mut table, [bob, cyd, _]) = shared_table();
+    table.give("bread");
     let invite_ann = Command::Party { with: "Ann".parse().ok() };
     table.arena.world.act(bob, &invite_ann).unwrap();
     table.press("+a").shows("Bob is in your party");
