@@ -1,8 +1,11 @@
 //! The English that names and messages are built with.
 
-/// `a dagger`, `an axe`.
+/// `a dagger`, `an axe`. A name that has its own article, such as `the sawblade`, keeps it.
 pub fn indefinite(noun: &str) -> String {
     let lower = noun.to_lowercase();
+    if lower.starts_with("the ") {
+        return noun.to_owned();
+    }
     let consonant_sound = ["uni", "use", "eu", "one "].iter().any(|start| lower.starts_with(start))
         && !lower.starts_with("unid");
     let vowel_sound = lower.starts_with(['a', 'e', 'i', 'o', 'u']) && !consonant_sound

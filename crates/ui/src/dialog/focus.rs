@@ -45,7 +45,7 @@ impl Focus {
 
     /// The text of the field. What it finds will change, so the selection goes back to the top.
     pub(crate) fn edit_field(&mut self) -> &mut String {
-        self.selected = 0;
+        (self.selected, self.seen, self.has_new_section) = (0, None, false);
         &mut self.typed
     }
 
@@ -74,14 +74,12 @@ impl Focus {
             Key::Esc => (!dialog.is_root).then_some(Choice::Back),
             Key::Enter if dialog.entries().next().is_some() => self.choose(dialog, self.selected),
             Key::Char(_) | Key::Backspace if dialog.field.is_some() => {
+                let typed = self.edit_field();
                 match key {
-                    Key::Char(letter) if self.typed.chars().count() < MOST_TYPED => {
-                        self.typed.push(letter)
-                    }
-                    Key::Backspace => drop(self.typed.pop()),
+                    Key::Char(letter) if typed.chars().count() < MOST_TYPED => typed.push(letter),
+                    Key::Backspace => drop(typed.pop()),
                     _ => {}
                 }
-                (self.selected, self.seen, self.has_new_section) = (0, None, false);
                 None
             }
             Key::Pad(Dir::N) | Key::Char('8') => self.shift(dialog, -1),

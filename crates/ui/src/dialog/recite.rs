@@ -3,6 +3,8 @@
 use tickdelve_rules::grammar::with_full_stop;
 
 use super::{Dialog, Entry, Focus, Row};
+use crate::paint::ink;
+use crate::paint::text::Text;
 
 /// Of a list that can be searched, only the first are read out.
 const MOST_FOUND: usize = 8;
@@ -21,7 +23,7 @@ impl Dialog {
     /// Whatever differs from what was `told`: the whole, the rows that are new, or the selected entry.
     pub(crate) fn recite(&self, focus: &Focus, told: &mut Recital) -> Vec<String> {
         let rows = self.rows.iter().map(|row| match row {
-            Row::Text(line) => line.to_string(),
+            Row::Text(line) => without_glyphs(line),
             Row::Entry(entry) => entry.words(),
         });
         let mut rows: Vec<String> = rows.filter(|row| !row.trim().is_empty()).collect();
@@ -66,8 +68,17 @@ impl Entry {
         let aside = Some(self.aside.to_string()).filter(|aside| !aside.trim().is_empty());
         format!(
             "{key}{}{}",
-            self.label.to_string().trim_end(),
+            without_glyphs(&self.label).trim_end(),
             aside.map(|aside| format!(", {aside}")).unwrap_or_default()
         )
     }
+}
+
+/// The glyph before the name of an item or a terrain is a picture, and not a word.
+fn without_glyphs(line: &Text) -> String {
+    let words = line.spans.iter().filter(|span| {
+        let is_one_mark = span.content.chars().count() == 2 && span.content.ends_with(' ');
+        !is_one_mark || span.style.fg == Some(ink::FAINT)
+    });
+    words.map(|span| &*span.content).collect()
 }

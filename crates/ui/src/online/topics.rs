@@ -42,14 +42,14 @@ impl From<OnlineTopic> for Topic {
 }
 
 impl OnlineTopic {
-    pub(crate) fn dialog(&self, subject: Subject<'_>, online: &Online) -> Dialog {
+    pub(crate) fn dialog(&self, subject: Subject<'_>, online: &Online, typed: &str) -> Dialog {
         match (self, subject) {
             (Self::Lobby, Subject::Lobby(_, lodgings)) => lobby(lodgings, online),
             (Self::Start(venue), Subject::Lobby(rules, own)) => start(rules, own, *venue),
             (Self::Lobby | Self::Start(_), _) => Dialog::default(),
             (Self::Unloadable(venue, reason), _) => unloadable(*venue, reason),
             (Self::Company, _) => company(online, matches!(subject, Subject::Lobby(..))),
-            (Self::Mute, _) => mute_by_name(""),
+            (Self::Mute, _) => mute_by_name(typed),
             (Self::Chat, _) => chat(online),
             (Self::Scores(board, entrants), _) => scores(*board, entrants),
             (Self::Morgue(text), _) => {
@@ -163,7 +163,7 @@ fn unloadable(venue: Venue, reason: &str) -> Dialog {
         }
         _ => "To start another, you can set it aside. Only the host can put it back.",
     }));
-    dialog.button(Key::Char('Y'), "set it aside", call(Call::SetAside(venue)));
+    dialog.confirm("set it aside", call(Call::SetAside(venue)));
     dialog
 }
 

@@ -16,7 +16,7 @@ use crate::paint::text::{Text, faint, joined, plain, tint};
 
 pub(super) fn label(view: View<'_>, item: &KnownItem<'_>) -> Text {
     if is_useless(view, item) {
-        return tint(format!("{} {}", item.glyph(), item.name()), ink::SPENT).into();
+        return tint(format!("{} ", item.glyph()), ink::SPENT) + tint(item.name(), ink::SPENT);
     }
     let colour = match item.feeling() {
         _ if item.kind.is_none() => ink::FAINT,
@@ -228,7 +228,7 @@ pub(super) fn known(view: View<'_>, context: Context<'_>) -> Dialog {
     let wider: Vec<_> = view
         .ignore_rules()
         .iter()
-        .filter(|rule| !is_listed_below(rule) && context.finds(&rule.in_words(rules)))
+        .filter(|rule| !is_listed_below(rule) && query.finds(&rule.in_words(rules), &[]))
         .collect();
     if !wider.is_empty() {
         dialog.heading("Rules for ignoring");

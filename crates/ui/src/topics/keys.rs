@@ -1,6 +1,8 @@
 //! Rebinding keys.
 
+use tickdelve_rules::Rules;
 use tickdelve_rules::grammar::capitalised;
+use tickdelve_rules::search::Query;
 
 use super::{Context, Topic};
 use crate::dialog::{Choice, Dialog, Entry};
@@ -9,9 +11,10 @@ use crate::paint::text::{faint, plain, tint};
 use crate::settings::action::{Action, bindings};
 use crate::{Key, Settings};
 
-pub(super) fn list(context: Context<'_>) -> Dialog {
+pub(super) fn list(rules: &Rules, context: Context<'_>) -> Dialog {
+    let query = Query::new(rules, context.typed);
     let mut dialog = Dialog::new("Keys").with_field("Search");
-    for binding in bindings().filter(|binding| context.finds(binding.label)) {
+    for binding in bindings().filter(|binding| query.finds(binding.label, &[])) {
         let choice = Choice::Open(Topic::Rebind(binding.action));
         let entry = Entry::new(None, plain(capitalised(binding.label)), choice.clone())
             .aside(tint(context.settings.keys.names(binding.action), ink::BRASS))

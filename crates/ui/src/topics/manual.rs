@@ -3,6 +3,7 @@
 use tickdelve_rules::Rules;
 use tickdelve_rules::describe::{self, Article};
 use tickdelve_rules::grammar::capitalised;
+use tickdelve_rules::search::Query;
 use tickdelve_worldgen::Dir;
 
 use super::{Context, Topic};
@@ -67,10 +68,11 @@ pub(super) fn help(keys: &Keymap) -> Dialog {
     dialog
 }
 
-pub(super) fn commands(context: Context<'_>) -> Dialog {
+pub(super) fn commands(rules: &Rules, context: Context<'_>) -> Dialog {
+    let query = Query::new(rules, context.typed);
     let mut dialog = Dialog::new("Commands").with_field("Search");
     for binding in
-        bindings().filter(|binding| context.finds(&format!("{} {}", binding.label, binding.id)))
+        bindings().filter(|binding| query.finds(&format!("{} {}", binding.label, binding.id), &[]))
     {
         let entry = Entry::new(None, plain(capitalised(binding.label)), Choice::Do(binding.action));
         dialog.entry(entry.aside(tint(context.settings.keys.names(binding.action), ink::BRASS)));

@@ -132,23 +132,15 @@ pub(crate) struct Context<'a> {
     pub(crate) shown: Capabilities,
 }
 
-impl Context<'_> {
-    /// Whether every word that has been typed is in `text`.
-    fn finds(self, text: &str) -> bool {
-        let text = text.to_lowercase();
-        self.typed.to_lowercase().split_whitespace().all(|word| text.contains(word))
-    }
-}
-
 impl Topic {
     pub(crate) fn dialog(&self, subject: Subject<'_>, context: Context<'_>) -> Dialog {
         match (self, subject) {
             (Self::Help, _) => manual::help(&context.settings.keys),
-            (Self::Commands, _) => manual::commands(context),
+            (Self::Commands, _) => manual::commands(subject.rules(), context),
             (Self::Encyclopedia, _) => manual::encyclopedia(subject.rules(), context),
             (Self::Article(article), _) => manual::article(article),
             (Self::Options, _) => menu::options(context.settings, context.online.is_some()),
-            (Self::Keys, _) => keys::list(context),
+            (Self::Keys, _) => keys::list(subject.rules(), context),
             (Self::Rebind(action), _) => keys::prompt(*action, context.settings),
             (Self::Trouble(trouble), _) => menu::trouble(trouble),
             (Self::Menu(MenuTopic::Seed), _) => menu::seed(context.typed),
@@ -162,9 +154,10 @@ impl Topic {
             }
             (Self::Menu(MenuTopic::Backup(trouble)), _) => menu::backup(trouble),
             (Self::Menu(MenuTopic::Scores), Subject::Menu(_, lobby)) => menu::scores(lobby),
-            (Self::Online(topic), _) => {
-                context.online.map(|online| topic.dialog(subject, online)).unwrap_or_default()
-            }
+            (Self::Online(topic), _) => context
+                .online
+                .map(|online| topic.dialog(subject, online, context.typed))
+                .unwrap_or_default(),
             (Self::Game(topic), Subject::Game(view)) if view.is_shared() && topic.is_live() => {
                 topic.dialog(view, context).live()
             }

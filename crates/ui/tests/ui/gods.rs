@@ -60,7 +60,7 @@ fn an_ability_shows_its_price_and_asks_for_the_item_that_it_needs() {
     let mut table = Table::of("human", Some("ember"), RICH);
     let unknown = RULES.items.ids().find(|&kind| !table.view().knows(kind)).unwrap();
     table.arena.give(table.player, Item::plain(&RULES, unknown, 1), false);
-    table.press("a").shows("90 piety").shows("too dear").shows("That takes 90 piety");
+    table.press("a").shows("90 piety").shows("too dear").shows("That costs 90 piety");
     table.press("b").shows("Use it on what?");
     assert!(table.press("\r").view().knows(unknown));
     table.shows("Piety 13");
@@ -71,7 +71,7 @@ fn silence_blocks_a_gods_abilities_for_all_but_the_spectre() {
     let mut human = Table::of("human", Some("ember"), RICH);
     let me = human.arena.actor_of(human.player);
     human.arena.inflict(me, RULES.find("silenced").unwrap(), 10);
-    human.press("a").shows("blocked").shows("while silenced").press(ESC);
+    human.press("a").shows("blocked").shows("while you are silenced").press(ESC);
     Table::of("silent-spectre", Some("ember"), RICH)
         .shows("silenced")
         .press("a")

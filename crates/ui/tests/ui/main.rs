@@ -12,6 +12,7 @@ mod play;
 mod replay;
 mod settings;
 mod sizes;
+mod snapshots;
 mod table;
 mod town;
 mod wire;

@@ -3,7 +3,7 @@
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use tickdelve_sim::Scene;
-use tickdelve_ui::{Call, Capabilities, Client, Input, Replay, Request, Settings, Subject};
+use tickdelve_ui::{Call, Capabilities, Client, Input, Replay, Request, Settings};
 use tickdelve_worldgen::Seed;
 
 use crate::table::{RICH, ROOM, Table, every_screen, text};
@@ -68,8 +68,7 @@ fn a_dropped_input_is_read_out_once() {
     for (input, words) in [(Input::Paste("hjkl".into()), "paste"), (Input::Late, "stalled")] {
         table.input(input);
         for count in [1, 0] {
-            let said =
-                table.client.take_speech(Subject::Game(table.arena.world.view(table.player)));
+            let said = table.take_speech();
             assert_eq!(said.iter().filter(|line| line.contains(words)).count(), count);
         }
     }
@@ -82,4 +81,15 @@ fn a_replay_ignores_a_paste_and_says_so() {
     let mut buffer = Buffer::empty(Rect::new(0, 0, 80, 24));
     replay.draw(&Scene::default(), &mut buffer);
     assert!(replay.position() == 0 && text(&buffer).contains("The paste was ignored"));
+}
+
+#[test]
+fn a_name_to_mute_can_be_typed_or_pasted() {
+    for name in ["Bob".to_owned(), marked("Bob")] {
+        let mut table = Table::new(ROOM);
+        table.client = Client::served(Settings::default(), RICH, false);
+        table.press("#M").press(&name).press("\r");
+        let [Request::Online(Call::Mute(muted, true))] = &table.requests[..] else { panic!() };
+        assert_eq!(muted, "Bob");
+    }
 }

@@ -7,7 +7,7 @@ use ratatui::layout::{Position, Rect};
 use tickdelve_rules::{Pack, Rules, load};
 use tickdelve_sim::{ActorId, Arena, Awareness, Build, Command, PlayerId, Side, View};
 use tickdelve_ui::{
-    Capabilities, Client, Colours, Decoder, Input, Lobby, Request, Settings, Subject,
+    Capabilities, Client, Colours, Decoder, Input, Lobby, Lodgings, Request, Settings, Subject,
 };
 use tickdelve_worldgen::{Item, Seed};
 
@@ -137,6 +137,8 @@ pub(crate) struct Table {
     pub(crate) player: PlayerId,
     /// While there is one, the menu is on show.
     pub(crate) lobby: Option<Lobby>,
+    /// While there is one, a server's lobby is on show.
+    pub(crate) lodgings: Option<Lodgings>,
     /// All but commands, which are carried out.
     pub(crate) requests: Vec<Request>,
 }
@@ -168,7 +170,7 @@ impl Table {
         let player = arena.add_player(build, arena.mark('@')).unwrap();
         let mut client = Client::new(Settings::parse(settings.into()).unwrap(), shown);
         client.enter(arena.world.view(player), &[]);
-        Self { client, arena, player, lobby: None, requests: Vec::new() }
+        Self { client, arena, player, lobby: None, lodgings: None, requests: Vec::new() }
     }
 
     pub(crate) fn at_menu(mut self, unfinished: Option<&str>) -> Self {
@@ -220,9 +222,7 @@ impl Table {
     }
 
     pub(crate) fn input(&mut self, input: Input) {
-        let view = self.arena.world.view(self.player);
-        let subject =
-            self.lobby.as_ref().map_or(Subject::Game(view), |lobby| Subject::Menu(&RULES, lobby));
+        let subject = subject(self.arena.world.view(self.player), &self.lobby, &self.lodgings);
         match self.client.handle(subject, input) {
             Some(Request::Command(command)) => self.act(&command),
             request => self.requests.extend(request),
@@ -241,12 +241,15 @@ impl Table {
     }
 
     pub(crate) fn draw(&mut self, width: u16, height: u16) -> Buffer {
-        let view = self.arena.world.view(self.player);
-        let subject =
-            self.lobby.as_ref().map_or(Subject::Game(view), |lobby| Subject::Menu(&RULES, lobby));
+        let subject = subject(self.arena.world.view(self.player), &self.lobby, &self.lodgings);
         let mut buffer = Buffer::empty(Rect::new(0, 0, width, height));
         self.client.draw(subject, &mut buffer);
         buffer
+    }
+
+    pub(crate) fn take_speech(&mut self) -> Vec<String> {
+        let subject = subject(self.arena.world.view(self.player), &self.lobby, &self.lodgings);
+        self.client.take_speech(subject)
     }
 
     /// At 80x24, once any animation is over.
@@ -277,6 +280,18 @@ impl Table {
         let at = self.find(words);
         self.input(Input::Click(at));
         self
+    }
+}
+
+fn subject<'a>(
+    view: View<'a>,
+    lobby: &'a Option<Lobby>,
+    lodgings: &'a Option<Lodgings>,
+) -> Subject<'a> {
+    match (lobby, lodgings) {
+        (Some(lobby), _) => Subject::Menu(&RULES, lobby),
+        (_, Some(lodgings)) => Subject::Lobby(&RULES, lodgings),
+        _ => Subject::Game(view),
     }
 }
 

@@ -1,9 +1,11 @@
 //! What the screens say: searches, numbers, plain mode and the time strip.
 
-use tickdelve_rules::Formula;
+use std::sync::Arc;
+
 use tickdelve_rules::schema::Effect;
+use tickdelve_rules::{Formula, Pack, load};
 use tickdelve_sim::{Awareness, Build, Command, Side, World};
-use tickdelve_ui::{Capabilities, Subject};
+use tickdelve_ui::Capabilities;
 use tickdelve_worldgen::{Dir, Item};
 
 use crate::table::{ESC, RICH, ROOM, RULES, Table, every_screen, text};
@@ -73,14 +75,14 @@ fn an_item_is_described_with_the_numbers_of_its_owner() {
 #[test]
 fn plain_mode_reads_nothing_that_is_drawn() {
     for mut table in every_screen(Capabilities { plain: true, ..RICH }) {
-        let view = table.arena.world.view(table.player);
-        let subject =
-            table.lobby.as_ref().map_or(Subject::Game(view), |lobby| Subject::Menu(&RULES, lobby));
-        let said = table.client.take_speech(subject).join("\n");
+        let mut lines = table.take_speech();
+        // These name the keys that are brackets.
+        lines.retain(|line| !line.contains("lists foes") && !line.contains("list the"));
+        let said = lines.join("\n");
         let drawn =
             said.chars().find(|mark| ('\u{2190}'..='\u{25ff}').contains(mark) || *mark == '•');
         assert_eq!(drawn, None, "{said}");
-        for blemish in ["?.", "**", "....", " ,", ",,"] {
+        for blemish in ["?.", "**", "....", " ,", ",,", " ) ", " [ a", " ! ", " > stair"] {
             assert!(!said.contains(blemish), "{blemish:?} in {said}");
         }
     }
@@ -119,4 +121,32 @@ fn the_time_strip_stays_in_flames() {
     table.foe("dart", '1');
     assert!(table.view().is_imperilled() && table.view().check(&Command::Rest).is_err());
     table.shows("swing ").shows("step ").shows("wait ").shows("worst");
+}
+
+#[test]
+fn every_search_field_takes_either_spelling() {
+    let mut table = Table::new(ROOM);
+    for (keys, found) in
+        [(":", "Wear armour"), ("Oh", "Wear armour"), ("E", "armour"), ("\\", "armour")]
+    {
+        table.press(keys).press("armor").shows(found).press(ESC).press(ESC);
+    }
+}
+
+#[test]
+fn the_way_into_a_side_branch_says_how_deep_it_leads() {
+    let pack = "[zone.undercroft]\nmonsters = 0\nitems = 0\nlairs = 0\nvaults = 0\n\
+                [branch.thornwold.entrance]\ndepths = [1, 1]";
+    let rules = Arc::new(load(&[Pack::from_text("near", pack)]).into_result().unwrap());
+    let mut table = Table::new(ROOM);
+    (table.arena.world, table.player) =
+        World::solo(rules.clone(), 2.into(), &Build::standard(&rules)).unwrap();
+    while table.view().check(&Command::Explore { force: false }).is_ok() {
+        table.press("o");
+    }
+    assert!(table.take_speech().concat().contains("Thornwold. It leads to depth 20."));
+    table.press("/thornwold").shows("(to depth 20)").press(ESC);
+    table.press("G").shows("entered at depth 1, leads to 20").click("The Thornwold");
+    table.shows("go in, to depth 20").press("x").shows("(to depth 20)");
+    assert_eq!(table.press(ESC).press(">").view().depth().0, 20);
 }
