@@ -1,15 +1,15 @@
 //! What an item, a spell or an ability is good for, judged by its effects and never by its id.
 
+use tickdelve_rules::effect::{Benefit, EffectWalker, Impact, MonsterChange, Movement, Nesting};
 use tickdelve_rules::schema::{
-    Aim, Conditional, Effect, Harm, Meter, MonsterKind, Status, Tag, Tone, TriggerEvent, Usage,
+    Aim, Conditional, Effect, Harm, Meter, MonsterKind, NamedEffect, Status, Tag, Tone,
+    TriggerEvent, Usage,
 };
-use tickdelve_rules::{Formula, Id, Props, Vars, prop};
+use tickdelve_rules::{Formula, Id, Props, Rules, Vars, prop};
 use tickdelve_sim::{ActiveStatus, Creature, KnownItem, View, mean_damage};
 
 use crate::worth;
 
-/// How far effects that use abilities, or that follow statuses, are followed.
-const DEEPEST_NESTING: u8 = 6;
 /// What lingers counts for this many turns: a status, and a cloud, which a foe can walk out of.
 const STATUS_TURNS: i32 = 6;
 const CLOUD_TURNS: i32 = 2;
@@ -65,7 +65,6 @@ struct Case {
     power: i32,
     /// How many times the effects happen, in percent.
     percent: i32,
-    nesting: u8,
 }
 
 struct Judge<'a> {
@@ -73,6 +72,7 @@ struct Judge<'a> {
     /// Whoever else it is aimed at, which for a friendly effect is the companion.
     other: Option<Creature<'a>>,
     other_props: &'a Props,
+    nesting: Nesting,
     purpose: Purpose,
 }
 
@@ -98,8 +98,14 @@ impl Purpose {
 
     /// For effects that befall whoever has these properties.
     pub(crate) fn on_victim(view: View<'_>, effects: &[Effect], power: i32, props: &Props) -> Self {
-        let mut judge = Judge { view, other: None, other_props: props, purpose: Self::default() };
-        judge.weigh(effects, Case::new(Subject::Foe, power));
+        let mut judge = Judge {
+            view,
+            other: None,
+            other_props: props,
+            nesting: Nesting::default(),
+            purpose: Self::default(),
+        };
+        judge.walk(effects, Case::new(Subject::Foe, power));
         judge.purpose
     }
 
@@ -108,8 +114,14 @@ impl Purpose {
         let other = if case.on == Subject::Friend { companion() } else { foe };
         let blank = Props::new(view.rules());
         let other_props = other.map_or(&blank, |other| other.props());
-        let mut judge = Judge { view, other, other_props, purpose: Self::default() };
-        judge.weigh(effects, case);
+        let mut judge = Judge {
+            view,
+            other,
+            other_props,
+            nesting: Nesting::default(),
+            purpose: Self::default(),
+        };
+        judge.walk(effects, case);
         judge.purpose
     }
 
@@ -147,7 +159,7 @@ impl Subject {
 
 impl Case {
     fn new(on: Subject, power: i32) -> Self {
-        Self { on, power, percent: 100, nesting: 0 }
+        Self { on, power, percent: 100 }
     }
 
     fn times(self, percent: i32) -> Self {
@@ -158,8 +170,8 @@ impl Case {
         Self { percent: self.percent / count.max(1) as i32, ..self }
     }
 
-    fn nested(self) -> Self {
-        Self { nesting: self.nesting + 1, ..self }
+    fn if_possible(self) -> Option<Self> {
+        if self.percent > 0 { Some(self) } else { None }
     }
 
     fn share(self, amount: i32) -> i32 {
@@ -167,135 +179,194 @@ impl Case {
     }
 }
 
-impl Judge<'_> {
-    fn weigh(&mut self, effects: &[Effect], case: Case) {
-        if case.nesting <= DEEPEST_NESTING && case.percent > 0 {
-            effects.iter().for_each(|effect| self.weigh_one(effect, case));
-        }
+impl<'a> EffectWalker<'a> for Judge<'a> {
+    type Case = Case;
+    type Total = ();
+
+    fn rules(&self) -> &'a Rules {
+        self.view.rules()
     }
 
-    /// The effects that hold others, and those that do the same whoever they land on.
-    fn weigh_one(&mut self, effect: &Effect, case: Case) {
-        let rules = self.view.rules();
-        match effect {
-            Effect::OnUser(effects) => self.weigh(effects, Case { on: Subject::User, ..case }),
-            Effect::OneOf(lists) => {
-                lists.iter().for_each(|effects| self.weigh(effects, case.one_in(lists.len())))
-            }
-            Effect::Named(id) if case.on == Subject::User => {
-                self.weigh(self.view.resolve(*id), case.nested())
-            }
-            Effect::Named(id) => self.weigh(&rules[*id].effects, case.nested()),
-            Effect::Use(ability) => self.follow(&rules[*ability].usage, case),
-            Effect::Draw(cards) => cards
-                .iter()
-                .for_each(|&card| self.follow(&rules[card].usage, case.one_in(cards.len()))),
-            Effect::If(choice) => {
-                let chance = self.chance_of(choice, case);
-                self.weigh(&choice.then, case.times(chance));
-                self.weigh(&choice.otherwise, case.times(100 - chance));
-            }
-            Effect::Status { id, turns, power, contested } => {
-                let chance = if *contested { self.contest(case) } else { 100 };
-                let (turns, power) = (self.value(turns, case), self.value(power, case));
-                self.status(*id, turns, Case { power, ..case.times(chance) });
-            }
-            Effect::AnyStatus { tag, turns } => {
-                let tagged = || rules.statuses.ids().filter(|&id| rules[id].tags.contains(tag));
-                let each = Case { power: 1, ..case.one_in(tagged().count()) };
-                tagged().for_each(|id| self.status(id, self.value(turns, case), each));
-            }
-            Effect::Cloud { id, turns, chance, friendly } => {
-                let on = if *friendly { Subject::Foe } else { case.on };
-                let turns = self.value(turns, case).clamp(0, CLOUD_TURNS);
-                let case = Case { on, ..case.times(turns * i32::from(*chance)).nested() };
-                if !self.props(case).has_any(&rules[*id].harmless_to) {
-                    self.weigh(&rules[*id].effects, case);
+    fn nesting(&mut self) -> &mut Nesting {
+        &mut self.nesting
+    }
+
+    fn impact(&mut self, impact: Impact<'_>, case: Case) {
+        let (view, rules) = (self.view, self.view.rules());
+        match impact {
+            Impact::Damage { amount, harm } => {
+                let damage = case.share(self.through(self.value(amount, case), harm, case));
+                match case.on {
+                    Subject::User => self.purpose.hurts += damage,
+                    Subject::Foe => self.purpose.damage += damage,
+                    Subject::Friend => {}
                 }
             }
-            Effect::Summon { monster, count, level, hostile, .. } => {
-                let level = level.as_ref().map(|level| self.value(level, case).clamp(1, 99));
-                let count = self.value(count, case).clamp(0, 8) * if *hostile { -1 } else { 1 };
-                self.purpose.summons += case.share(count * self.might(*monster, level));
+            Impact::Healing(amount) => {
+                let healing = case.share(self.value(amount, case));
+                match case.on {
+                    Subject::User => self.purpose.heals += healing,
+                    Subject::Friend => self.purpose.mends += healing,
+                    Subject::Foe => {}
+                }
             }
-            _ => match case.on {
-                Subject::User => self.on_user(effect, case),
-                Subject::Foe => self.on_foe(effect, case),
-                Subject::Friend => {
-                    if let Effect::Heal(amount) = effect {
-                        self.purpose.mends += case.share(self.value(amount, case));
+            Impact::Status { id, turns, power, contested } => {
+                let chance = if contested { self.contest(case) } else { 100 };
+                let (turns, power) = (self.value(turns, case), self.value(power, case));
+                self.status(id, turns, Case { power, ..case.times(chance) });
+            }
+            Impact::AnyStatus { tag, turns } => {
+                let tagged = || rules.statuses.ids().filter(|&id| rules[id].tags.contains(&tag));
+                let each = Case { power: 1, ..case.one_in(tagged().count()) };
+                for id in tagged() {
+                    self.status(id, self.value(turns, case), each);
+                }
+            }
+            Impact::Cloud(cloud) => {
+                let on = if cloud.friendly { Subject::Foe } else { case.on };
+                let turns = self.value(cloud.turns, case).clamp(0, CLOUD_TURNS);
+                let case = Case { on, ..case.times(turns * i32::from(cloud.chance)) };
+                if !self.props(case).has_any(&rules[cloud.id].harmless_to) {
+                    self.follow(&rules[cloud.id].effects, case);
+                }
+            }
+            Impact::Summon { monster, count, level, hostile, .. } => {
+                let level = level.map(|level| self.value(level, case).clamp(1, 99));
+                let count = self.value(count, case).clamp(0, 8) * if hostile { -1 } else { 1 };
+                self.purpose.summons += case.share(count * self.might(monster, level));
+            }
+            Impact::Movement(movement) => self.movement(movement, case),
+            Impact::Monster(change) if case.on == Subject::Foe => {
+                self.purpose.removes += case.share(match change {
+                    MonsterChange::ChangesSides | MonsterChange::Dies => 100,
+                    // It may turn into something worse.
+                    MonsterChange::BecomesAny => 10,
+                    MonsterChange::Splits | MonsterChange::Becomes(_) => 0,
+                });
+            }
+            Impact::Monster(_)
+            | Impact::Piety(_)
+            | Impact::Theft
+            | Impact::Terrain { .. }
+            | Impact::Noise(_) => {}
+            // The rest is of interest only where it lands on the user.
+            Impact::Mana(_)
+            | Impact::Cure(_)
+            | Impact::Ease { .. }
+            | Impact::Meter { .. }
+            | Impact::Tiers { .. }
+            | Impact::Properties(_)
+            | Impact::Weakening
+            | Impact::Companion
+            | Impact::Benefit(_)
+            | Impact::ChosenItem(_)
+                if case.on != Subject::User => {}
+            Impact::Mana(amount) => {
+                if worth::is_caster(view) {
+                    self.purpose.mana += case.share(self.value(amount, case));
+                }
+            }
+            Impact::Cure(cured) => {
+                self.purpose.is_remedy |= cured.iter().any(|&id| rules[id].lasting);
+                for active in view.statuses().chain(view.lasting()) {
+                    if cured.contains(&active.id) {
+                        self.cure(active, active.power.into(), case);
                     }
                 }
-            },
+            }
+            Impact::Ease { tag, doses } => self.ease(tag, self.value(doses, case), case),
+            Impact::Meter { id, amount } => {
+                if view.meters().any(|meter| meter.0 == id) {
+                    let points = case.share(self.value(amount, case));
+                    self.purpose.feeds = if points > 0 { Some((id, points)) } else { None };
+                }
+            }
+            Impact::Tiers { by, .. } => {
+                self.purpose.hurts -= case.share(i32::from(by).min(0) * view.max_hp() / 12);
+            }
+            Impact::Properties(grants) => {
+                let vars = view.own_vars(case.power);
+                self.purpose.gains += case.share(worth::of_grants(view, grants, &vars));
+            }
+            Impact::Weakening => self.purpose.gains -= case.share(GIFT),
+            Impact::Companion => self.purpose.calls_companion = true,
+            Impact::Benefit(benefit) => self.benefit(benefit, case),
+            Impact::ChosenItem(_) => self.purpose.works_on_item = true,
         }
     }
 
-    fn on_user(&mut self, effect: &Effect, case: Case) {
-        let (view, likely) = (self.view, case.percent >= 25);
-        match effect {
-            Effect::Damage { amount, harm } => {
-                self.purpose.hurts +=
-                    case.share(self.through(self.value(amount, case), *harm, case))
-            }
-            Effect::Heal(amount) => self.purpose.heals += case.share(self.value(amount, case)),
-            Effect::Mana(amount) if worth::is_caster(view) => {
-                self.purpose.mana += case.share(self.value(amount, case))
-            }
-            Effect::Cure(cured) => {
-                self.purpose.is_remedy |= cured.iter().any(|&id| view.rules()[id].lasting);
-                let ended = view.statuses().chain(view.lasting());
-                ended
-                    .filter(|active| cured.contains(&active.id))
-                    .for_each(|active| self.cure(active, active.power.into(), case));
-            }
-            Effect::Ease { tag, doses } => self.ease(*tag, self.value(doses, case), case),
-            Effect::Meter { id, amount } if view.meters().any(|meter| meter.0 == *id) => {
-                self.purpose.feeds =
-                    Some((*id, case.share(self.value(amount, case)))).filter(|feeds| feeds.1 > 0)
-            }
-            Effect::Tiers { by, .. } => {
-                self.purpose.hurts -= case.share(i32::from(*by).min(0) * view.max_hp() / 12)
-            }
-            Effect::Gain(grants) => {
-                self.purpose.gains +=
-                    case.share(worth::of_grants(view, grants, &view.own_vars(case.power)))
-            }
-            Effect::Gift(gift) if worth::is_welcome(view, gift) => {
-                self.purpose.gains += case.share(GIFT)
-            }
-            Effect::Reveal(_) if worth::is_caster(view) => self.purpose.gains += case.share(GIFT),
-            Effect::DrainSkill | Effect::Wear(_) => self.purpose.gains -= case.share(GIFT),
-            Effect::MapFloor | Effect::DetectMagic => self.purpose.gains += 1,
-            Effect::Blink => self.purpose.blinks |= likely,
-            Effect::Teleport => self.purpose.teleports |= likely,
-            Effect::Banish(_) => self.purpose.teleports |= likely && !view.is_exiled(),
-            Effect::Return => self.purpose.returns = true,
-            Effect::Companion(_) => self.purpose.calls_companion = true,
-            Effect::Uncurse => self.purpose.breaks_curses = true,
-            other => self.purpose.works_on_item |= other.works_on_item(),
+    fn branches(&self, conditional: &Conditional, case: Case) -> [Option<Case>; 2] {
+        let chance = self.chance_of(conditional, case);
+        [chance, 100 - chance].map(|chance| case.times(chance).if_possible())
+    }
+
+    fn one_in(&self, count: usize, case: Case) -> Option<Case> {
+        case.one_in(count).if_possible()
+    }
+
+    fn on_user(&mut self, case: Case) -> Case {
+        Case { on: Subject::User, ..case }
+    }
+
+    fn named(&self, id: Id<NamedEffect>, case: Case) -> &'a [Effect] {
+        if case.on == Subject::User { self.view.resolve(id) } else { &self.rules()[id].effects }
+    }
+
+    fn miscast(&self, severity: &Formula, case: Case) -> Option<Case> {
+        let power = self.value(severity, case);
+        if power > 0 { Some(Case { power, ..case }) } else { None }
+    }
+
+    fn use_ability(&mut self, usage: &Usage, case: Case) {
+        self.walk(&usage.effects, Case { on: Subject::of(usage.aim), ..case });
+    }
+}
+
+impl Judge<'_> {
+    /// Walks the effects of a cloud or a status.
+    fn follow(&mut self, effects: &[Effect], case: Case) {
+        if case.percent > 0 {
+            self.nested(|judge| judge.walk(effects, case));
         }
     }
 
-    fn on_foe(&mut self, effect: &Effect, case: Case) {
-        match effect {
-            Effect::Damage { amount, harm } => {
-                self.purpose.damage +=
-                    case.share(self.through(self.value(amount, case), *harm, case))
+    fn movement(&mut self, movement: Movement, case: Case) {
+        let is_likely_for_user = case.on == Subject::User && case.percent >= 25;
+        let is_on_foe = case.on == Subject::Foe;
+        match movement {
+            Movement::Blink => self.purpose.blinks |= is_likely_for_user,
+            Movement::Teleport if is_on_foe => {
+                // It may come back.
+                if !self.other_props.has(prop::NO_TELEPORT) {
+                    self.purpose.removes += case.share(50);
+                }
             }
-            Effect::Banish(_) | Effect::TurnCoat | Effect::Perish => {
-                self.purpose.removes += case.share(100)
+            Movement::Teleport => self.purpose.teleports |= is_likely_for_user,
+            Movement::Exile if is_on_foe => self.purpose.removes += case.share(100),
+            Movement::Exile => {
+                self.purpose.teleports |= is_likely_for_user && !self.view.is_exiled();
             }
-            // It may come back, or turn into something worse.
-            Effect::Teleport if !self.other_props.has(prop::NO_TELEPORT) => {
-                self.purpose.removes += case.share(50)
-            }
-            Effect::Polymorph => self.purpose.removes += case.share(10),
-            _ => {}
+            Movement::Return => self.purpose.returns |= case.on == Subject::User,
+            Movement::Push(_)
+            | Movement::Pull
+            | Movement::Leap
+            | Movement::Swap
+            | Movement::Fall
+            | Movement::Recall => {}
         }
     }
 
-    fn follow(&mut self, usage: &Usage, case: Case) {
-        self.weigh(&usage.effects, Case { on: Subject::of(usage.aim), ..case.nested() });
+    fn benefit(&mut self, benefit: Benefit<'_>, case: Case) {
+        let gift_if = |is_welcome: bool| if is_welcome { case.share(GIFT) } else { 0 };
+        match benefit {
+            Benefit::Gift(gift) => {
+                self.purpose.gains += gift_if(worth::is_welcome(self.view, gift))
+            }
+            Benefit::Spell => self.purpose.gains += gift_if(worth::is_caster(self.view)),
+            Benefit::Knowledge => self.purpose.gains += 1,
+            Benefit::CursesBroken => self.purpose.breaks_curses = true,
+            Benefit::Aptitudes => {}
+        }
     }
 
     fn status(&mut self, id: Id<Status>, turns: i32, case: Case) {
@@ -321,10 +392,7 @@ impl Judge<'_> {
             // A blessing's triggers strike at foes, unless they go off by the turn.
             let strikes = status.tone == Tone::Good && trigger.on != TriggerEvent::Turn;
             if !strikes {
-                self.weigh(
-                    &trigger.effects,
-                    case.times(i32::from(trigger.chance) * turns).nested(),
-                );
+                self.follow(&trigger.effects, case.times(i32::from(trigger.chance) * turns));
             } else if case.on == Subject::User && !status.lasting {
                 self.purpose.boosts += case.share(2 * i32::from(trigger.chance));
             }
@@ -339,7 +407,7 @@ impl Judge<'_> {
             Subject::Foe => self.purpose.hinders -= value,
         }
         if status.tone == Tone::Neutral {
-            self.weigh(&status.then, case.nested());
+            self.follow(&status.then, case);
         }
     }
 

@@ -6,6 +6,7 @@ mod check;
 mod colour;
 mod curve;
 pub mod describe;
+pub mod effect;
 mod formula;
 mod frequency;
 pub mod grammar;

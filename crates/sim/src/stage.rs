@@ -1,5 +1,6 @@
 //! One floor in play, with the rules at hand. The game's subjects add their methods to it.
 
+use tickdelve_rules::effect::Nesting;
 use tickdelve_rules::{Depth, Rules};
 use tickdelve_worldgen::{DungeonPlan, Pos};
 
@@ -13,14 +14,12 @@ pub(crate) struct Stage<'a> {
     pub(crate) rules: &'a Rules,
     pub(crate) plan: &'a DungeonPlan,
     pub(crate) floor: &'a mut Floor,
-    /// How deeply effects are nested, and how many the outermost has set off.
-    pub(crate) nesting: u8,
-    pub(crate) chain: u16,
+    pub(crate) nesting: Nesting,
 }
 
 impl<'a> Stage<'a> {
     pub(crate) fn new(rules: &'a Rules, plan: &'a DungeonPlan, floor: &'a mut Floor) -> Self {
-        Self { rules, plan, floor, nesting: 0, chain: 0 }
+        Self { rules, plan, floor, nesting: Nesting::default() }
     }
 
     pub(crate) fn depth(&self) -> Depth {

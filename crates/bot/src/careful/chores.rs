@@ -1,7 +1,8 @@
 //! What is best done with no foe about: trying things out, mending, and travelling light.
 
+use tickdelve_rules::effect::{Impact, ItemChange};
 use tickdelve_rules::prop;
-use tickdelve_rules::schema::{AffixRole, Effect, UseVerb};
+use tickdelve_rules::schema::{AffixRole, UseVerb};
 use tickdelve_sim::{Command, Held, IgnoreRule, KnownItem, Refusal, View};
 
 use super::means::{self, ANY_PRICE, DEAR, Means, Origin, PLENTIFUL};
@@ -69,9 +70,13 @@ fn use_at_leisure(view: View<'_>, means: Means<'_>) -> Option<Command> {
 /// Gives something that works on an item the best one to work on.
 fn work_on_item(view: View<'_>, means: Means<'_>) -> Option<Command> {
     let (feeds, deals, binds) = (
-        means.usage.contains(|effect| matches!(effect, Effect::Feed)),
-        means.usage.contains(|effect| matches!(effect, Effect::Deal(_))),
-        means.usage.contains(|effect| matches!(effect, Effect::Imbue(_))),
+        means.usage.has_impact(super::salvage::feeds_companion),
+        means
+            .usage
+            .has_impact(|impact| matches!(impact, Impact::ChosenItem(ItemChange::DealCards(_)))),
+        means
+            .usage
+            .has_impact(|impact| matches!(impact, Impact::ChosenItem(ItemChange::AddAffix(_)))),
     );
     let affordable = match means.origin {
         _ if deals => means.price < DEAR && view.abilities().all(|(id, _)| !view.is_card(id)),

@@ -1,6 +1,7 @@
 //! Choosing a god, and what a worshipper does between fights.
 
-use tickdelve_rules::schema::{Affix, Boon, ConductKind, Effect, God, TriggerEvent};
+use tickdelve_rules::effect::{Impact, ItemChange};
+use tickdelve_rules::schema::{Affix, Boon, ConductKind, God, TriggerEvent};
 use tickdelve_rules::{Id, Rng};
 use tickdelve_sim::{Command, View};
 
@@ -68,7 +69,7 @@ fn boon_worth(view: View<'_>, boon: &Boon) -> i32 {
 /// Calls a companion that is not in view.
 pub(super) fn call_companion(view: View<'_>) -> Option<Command> {
     let alone = view.creatures().all(|other| !other.is_companion());
-    let mut calls = means::having(view, ANY_PRICE, |effect| matches!(effect, Effect::Companion(_)));
+    let mut calls = means::having(view, ANY_PRICE, |impact| matches!(impact, Impact::Companion));
     calls.find_map(|means| means.allowed(view, None, None)).filter(|_| alone)
 }
 
@@ -79,6 +80,6 @@ pub(super) fn mend_companion(view: View<'_>) -> Option<Command> {
 
 /// Whether the character's god has it put this affix on gear.
 pub(super) fn imposes(view: View<'_>, affix: Id<Affix>) -> bool {
-    let imbues = |effect: &Effect| matches!(effect, Effect::Imbue(own) if *own == affix);
-    view.abilities().any(|(id, _)| view.is_divine(id) && view.rules()[id].usage.contains(imbues))
+    let imbues = |impact: Impact<'_>| matches!(impact, Impact::ChosenItem(ItemChange::AddAffix(added)) if added == affix);
+    view.abilities().any(|(id, _)| view.is_divine(id) && view.rules()[id].usage.has_impact(imbues))
 }

@@ -1,6 +1,7 @@
 //! Judges weapons and armour by how they would fare against the monsters of the day.
 
-use tickdelve_rules::schema::{Effect, TriggerEvent};
+use tickdelve_rules::effect::{Benefit, Impact};
+use tickdelve_rules::schema::TriggerEvent;
 use tickdelve_rules::{Prop, Props, prop};
 use tickdelve_sim::{Command, Held, KnownItem, Odds, Profile, Refusal, Strike, View};
 
@@ -74,7 +75,9 @@ pub(super) fn put_on(view: View<'_>, spare: Held<'_>) -> Option<Command> {
 }
 
 fn break_curses(view: View<'_>) -> Option<Command> {
-    let breakers = means::having(view, DEAR, |effect| matches!(effect, Effect::Uncurse));
+    let breakers = means::having(view, DEAR, |impact| {
+        matches!(impact, Impact::Benefit(Benefit::CursesBroken))
+    });
     let usable = breakers.filter_map(|means| Some((means.price, means.allowed(view, None, None)?)));
     usable.min_by_key(|option| option.0).map(|option| option.1)
 }

@@ -1,6 +1,7 @@
 //! Items, spells and abilities alike: what each does, and how readily it is spent.
 
-use tickdelve_rules::schema::{Ability, Effect, Recharge, Spell, Usage};
+use tickdelve_rules::effect::Impact;
+use tickdelve_rules::schema::{Ability, Recharge, Spell, Usage};
 use tickdelve_rules::{Aut, Id};
 use tickdelve_sim::{Command, Creature, Held, View};
 use tickdelve_worldgen::Pos;
@@ -60,9 +61,9 @@ pub(super) fn within(view: View<'_>, stakes: i32) -> impl Iterator<Item = Means<
 pub(super) fn having(
     view: View<'_>,
     stakes: i32,
-    test: fn(&Effect) -> bool,
+    test: fn(Impact<'_>) -> bool,
 ) -> impl Iterator<Item = Means<'_>> {
-    within(view, stakes).filter(move |means| means.usage.contains(test))
+    within(view, stakes).filter(move |means| means.usage.has_impact(test))
 }
 
 /// The usable thing for one's own side that `merit` rates highest above 0, and of equals the cheapest.

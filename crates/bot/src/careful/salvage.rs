@@ -1,7 +1,8 @@
 //! What can be made of things that are not worth using: absorbing them, melding them, or feeding
 //! them to a companion.
 
-use tickdelve_rules::schema::{Effect, Tone};
+use tickdelve_rules::effect::{Impact, ItemChange};
+use tickdelve_rules::schema::Tone;
 use tickdelve_rules::{Vars, prop};
 use tickdelve_sim::{Command, Held, KnownItem, View};
 use tickdelve_worldgen::ItemFeeling;
@@ -143,10 +144,14 @@ pub(super) fn meld(view: View<'_>, held: Held<'_>) -> Option<Command> {
 pub(super) fn is_fodder(view: View<'_>, item: &KnownItem<'_>) -> bool {
     item.feeling().is_some_and(|feeling| feeling != ItemFeeling::Average)
         && view.faith().is_some()
-        && means::having(view, DEAR, |effect| matches!(effect, Effect::Feed)).next().is_some()
+        && means::having(view, DEAR, feeds_companion).next().is_some()
 }
 
 pub(super) fn feed(view: View<'_>, letter: char) -> Option<Command> {
-    means::having(view, DEAR, |effect| matches!(effect, Effect::Feed))
+    means::having(view, DEAR, feeds_companion)
         .find_map(|means| means.allowed(view, None, Some(letter)))
+}
+
+pub(super) fn feeds_companion(impact: Impact<'_>) -> bool {
+    matches!(impact, Impact::ChosenItem(ItemChange::FeedToCompanion))
 }

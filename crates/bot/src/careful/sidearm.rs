@@ -1,7 +1,7 @@
 //! For one who stabs well: putting a foe to sleep from afar, and then taking up the blade again.
 
+use tickdelve_rules::effect::Impact;
 use tickdelve_rules::prop;
-use tickdelve_rules::schema::Effect;
 use tickdelve_sim::{Command, Creature, KnownItem, View};
 
 use crate::allowed;
@@ -65,10 +65,10 @@ fn stabs_well(view: View<'_>) -> bool {
 /// A launcher whose shots can leave a foe helpless, and which can be used beside a shield.
 fn lulls(view: View<'_>, item: &KnownItem<'_>) -> bool {
     let rules = view.rules();
-    let overcomes = |effect: &Effect| matches!(effect, Effect::Status { id, .. } if rules[*id].props.get(prop::HELPLESS).is_some());
+    let overcomes = |impact: Impact<'_>| matches!(impact, Impact::Status { id, .. } if rules[id].props.get(prop::HELPLESS).is_some());
     item.entry().filter(|kind| kind.slot.is_some() && kind.blocks.is_empty()).is_some_and(|kind| {
         let mut effects =
             kind.weapon.iter().filter(|own| own.range > 0).flat_map(|own| &own.effects);
-        effects.any(|effect| effect.contains(&overcomes))
+        effects.any(|effect| effect.has_impact(overcomes))
     })
 }

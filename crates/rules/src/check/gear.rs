@@ -1,9 +1,8 @@
 //! Mistakes in affixes, and in the themes, titles and artifacts made of them.
 
 use super::{At, Cause, Checker, of, of_any, of_tuning, own};
-use crate::schema::{
-    Ability, Affix, AffixRole, AffixTheme, AffixTitle, Artifact, Effect, ItemKind, Tag,
-};
+use crate::effect::{Impact, ItemChange};
+use crate::schema::{Ability, Affix, AffixRole, AffixTheme, AffixTitle, Artifact, ItemKind, Tag};
 use crate::{AffixTable, Depth, Frequency, Id, Rules, Vars};
 
 pub(super) fn check(checker: &Checker<'_>) {
@@ -110,11 +109,11 @@ fn affix(at: &At<'_>, affix: &Affix, found: &[(Frequency, AffixTable)]) {
 
 fn is_given_outright(rules: &Rules, id: Id<Affix>) -> bool {
     let items = &rules.tuning.items;
-    let imbues = |effect: &Effect| matches!(effect, Effect::Imbue(affix) if *affix == id);
+    let imbues = |impact: Impact<'_>| matches!(impact, Impact::ChosenItem(ItemChange::AddAffix(affix)) if affix == id);
     let of_items = rules.items.iter().filter_map(|(_, kind)| kind.usage.as_ref());
     let mut usages = rules.abilities.iter().map(|(_, ability)| &ability.usage).chain(of_items);
     items.enchantment == id
-        || usages.any(|usage| usage.contains(imbues))
+        || usages.any(|usage| usage.has_impact(imbues))
         || items.plain.contains(&id)
         || rules.items.iter().any(|(_, kind)| kind.craft.contains(&id))
         || rules

@@ -9,7 +9,7 @@ mod targets;
 mod vault;
 
 use crate::pack::{Catalogue, Report, Severity};
-use crate::schema::{Aim, Effect, ItemKind, Spell, Usage};
+use crate::schema::{Aim, ItemKind, Spell, Usage};
 use crate::{ContentKind, Frequency, HasTable, Id, Rules};
 use blame::{Cause, of, of_any, of_tuning, own};
 
@@ -186,11 +186,7 @@ fn spell(at: &At<'_>, spell: &Spell) {
         format_args!("`level` must be from 1 to {most}"),
     );
     at.forbid(spell.schools.is_empty(), "schools", "a spell needs a school");
-    at.forbid(
-        spell.usage.contains(Effect::works_on_item),
-        "use.effects",
-        "a spell cannot work on a chosen item",
-    );
+    at.forbid(spell.usage.works_on_item(), "use.effects", "a spell cannot work on a chosen item");
     usage(at, "use", &spell.usage);
 }
 

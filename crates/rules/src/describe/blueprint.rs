@@ -3,7 +3,7 @@
 use super::numbers::{Draft, Viewer};
 use super::{Article, labelled, names, sentence, status, when};
 use crate::grammar::{indefinite, list, plural};
-use crate::schema::{Blueprint, Effect, ItemRequirement};
+use crate::schema::{Blueprint, ItemRequirement};
 use crate::{Id, Rules, Vars};
 
 /// `7 daggers with a brand`, `an artifact weapon of Long Blades`.
@@ -54,9 +54,9 @@ pub fn blueprint(rules: &Rules, id: Id<Blueprint>, reader: Option<&Viewer>) -> A
 /// What applying it does, in paragraphs.
 pub fn blueprint_effects(rules: &Rules, id: Id<Blueprint>, reader: Option<&Viewer>) -> Vec<String> {
     let one_dose = reader.map(|own| Viewer { vars: Vars { power: 1, ..own.vars }, ..own.clone() });
-    let told = rules[id].effects.iter().flat_map(|effect| match effect {
-        Effect::Status { id, .. } => status(rules, *id, one_dose.as_ref()).lines,
-        _ => {
+    let told = rules[id].effects.iter().flat_map(|effect| match effect.status() {
+        Some(id) => status(rules, id, one_dose.as_ref()).lines,
+        None => {
             let draft = Draft::new(rules, reader);
             let clause = draft.teller().effects(std::slice::from_ref(effect), "you");
             vec![sentence("It also", clause), draft.note()]

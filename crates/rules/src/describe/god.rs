@@ -3,7 +3,7 @@
 use super::numbers::{Draft, Number, Viewer};
 use super::{Article, Teller, labelled, sentence, when};
 use crate::grammar::{capitalised, counted, list};
-use crate::schema::{Boon, Conduct, Effect, God};
+use crate::schema::{Boon, Conduct, God};
 use crate::{Id, Rules, Vars};
 
 /// Each boon is given as it is on arrival. The reader's power is what they add to its abilities.
@@ -54,11 +54,13 @@ pub fn wrath(rules: &Rules, id: Id<God>, reader: &Viewer) -> String {
 
 fn wrath_text(teller: Teller<'_>, id: Id<God>) -> String {
     let rules = teller.rules;
-    let told = rules[id].wrath.iter().map(|effect| match effect {
-        Effect::Status { id, .. } if !rules[*id].description.is_empty() => {
-            format!("You are {}. {}", rules[*id].name, rules[*id].description)
+    let told = rules[id].wrath.iter().map(|effect| match effect.status() {
+        Some(id) if !rules[id].description.is_empty() => {
+            format!("You are {}. {}", rules[id].name, rules[id].description)
         }
-        _ => format!("Its wrath {}.", teller.effects(std::slice::from_ref(effect), "you")),
+        Some(_) | None => {
+            format!("Its wrath {}.", teller.effects(std::slice::from_ref(effect), "you"))
+        }
     });
     told.collect::<Vec<_>>().join(" ")
 }

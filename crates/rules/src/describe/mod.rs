@@ -23,7 +23,7 @@ pub use blueprint::{blueprint, blueprint_effects, blueprint_location, item_requi
 pub use branch::branch;
 pub use character::{background, skill, species};
 pub use condition::{active_status, tier};
-pub(crate) use effect::effects;
+pub(crate) use effect::{TARGET, effects, unless_resisted};
 pub use effect::{ability, cloud, status, usage};
 pub use god::{boon, god, wrath};
 pub use item::item;
@@ -201,14 +201,14 @@ fn select(rules: &Rules, wanted: &mut dyn FnMut(&Label<'_>) -> bool) -> Vec<Arti
 
 /// Puts content into words.
 #[derive(Clone, Copy)]
-struct Teller<'a> {
-    rules: &'a Rules,
+pub(crate) struct Teller<'a> {
+    pub(crate) rules: &'a Rules,
     draft: &'a Draft<'a>,
     level: Number,
     power: Number,
     depth: Number,
     /// Whoever uses the thing described, as the object of a verb.
-    user: &'static str,
+    pub(crate) user: &'static str,
     /// The health of the user, of the user's foe, and of whoever the effects in hand land on.
     own_health: Option<Health>,
     foes_health: Option<Health>,
@@ -216,7 +216,7 @@ struct Teller<'a> {
     /// What sets off the trigger in hand, which decides what `damage` means.
     occasion: Option<TriggerEvent>,
     /// Within an ability that an effect uses. Abilities can use each other in a ring.
-    nested: bool,
+    pub(crate) nested: bool,
 }
 
 /// `flies or swims`, as it follows "it" or "who".
@@ -234,7 +234,7 @@ fn paragraph(sentences: impl IntoIterator<Item = String>) -> String {
     sentences.into_iter().filter(|text| !text.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
-fn names<T: ContentKind>(rules: &Rules, ids: &[Id<T>], conjunction: &str) -> String
+pub(crate) fn names<T: ContentKind>(rules: &Rules, ids: &[Id<T>], conjunction: &str) -> String
 where
     Rules: HasTable<T>,
 {
@@ -247,7 +247,7 @@ fn labelled(label: &str, text: String) -> String {
 }
 
 /// `text` if `condition` holds, and else nothing.
-fn when(condition: bool, text: impl Into<String>) -> String {
+pub(crate) fn when(condition: bool, text: impl Into<String>) -> String {
     if condition { text.into() } else { String::new() }
 }
 

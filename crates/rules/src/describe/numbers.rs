@@ -164,18 +164,18 @@ impl Teller<'_> {
         formula.range(&self.vars())
     }
 
-    pub(super) fn amount(self, formula: &Formula) -> String {
+    pub(crate) fn amount(self, formula: &Formula) -> String {
         range(self.span(formula))
     }
 
-    pub(super) fn signed(self, formula: &Formula) -> String {
+    pub(crate) fn signed(self, formula: &Formula) -> String {
         match self.span(formula) {
             ValueRange { low, high } if low == high => format!("{low:+}"),
             ValueRange { low, high } => format!("{low:+} to {high:+}"),
         }
     }
 
-    pub(super) fn counted(self, formula: &Formula, noun: &str) -> String {
+    pub(crate) fn counted(self, formula: &Formula, noun: &str) -> String {
         match self.amount(formula).as_str() {
             "1" => format!("1 {noun}"),
             amount => format!("{amount} {}", plural(noun)),
@@ -183,7 +183,7 @@ impl Teller<'_> {
     }
 
     /// `2-4 rats`, `a rat`.
-    pub(super) fn some(self, count: &Formula, noun: &str) -> String {
+    pub(crate) fn some(self, count: &Formula, noun: &str) -> String {
         match self.amount(count).as_str() {
             "1" => indefinite(noun),
             amount => format!("{amount} {}", plural(noun)),
@@ -202,7 +202,7 @@ impl Teller<'_> {
     }
 
     /// `50% of its remaining health`, for an amount that is a plain share of something not known.
-    pub(super) fn share(self, formula: &Formula) -> Option<String> {
+    pub(crate) fn share(self, formula: &Formula) -> Option<String> {
         let is_damage = !matches!(self.occasion, Some(TriggerEvent::Kill | TriggerEvent::Favour));
         let wholes = [
             (Var::Hp, self.health.is_none(), "its remaining health"),

@@ -36,7 +36,7 @@ impl Teller<'_> {
     }
 
     /// On one line.
-    pub(super) fn grants(self, grants: &Grants) -> String {
+    pub(crate) fn grants(self, grants: &Grants) -> String {
         self.grants_where(grants, |_| true)
     }
 

@@ -37,7 +37,7 @@ impl Teller<'_> {
         sentence("It", self.usage_clause(usage))
     }
 
-    pub(super) fn usage_clause(self, usage: &Usage) -> String {
+    pub(crate) fn usage_clause(self, usage: &Usage) -> String {
         let (range, radius) = (counted(usage.range, "cell"), counted(usage.radius, "cell"));
         let reach = match usage.aim {
             Aim::User => return self.effects(&usage.effects, self.user),

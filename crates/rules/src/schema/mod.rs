@@ -18,6 +18,7 @@ mod tuning;
 mod usage;
 mod vault;
 
+pub use crate::effect::Effect;
 pub use affix::{
     Affix, AffixGroup, AffixOccurrence, AffixRole, AffixTheme, AffixTitle, Artifact, GearDamage,
     NameSide, Tag, ThemeExtra,
@@ -28,7 +29,7 @@ pub use condition::{Aura, AuraTargets, Cloud, ExtraAttack, Harm, Status, Tone};
 pub use dungeon::{
     Branch, BranchFinale, DepthSeal, Entrance, Layout, LayoutShape, Shafts, TerrainPool, Zone,
 };
-pub use effect::{Conditional, Effect, Gift, NamedEffect};
+pub use effect::{Conditional, Gift, NamedEffect};
 pub use god::{Boon, Conduct, ConductKind, God, GodRefusal};
 pub use item::{Armour, ItemClass, ItemKind, Recharge, Slot, UseVerb, Weapon};
 pub use meter::{Absorption, AbsorptionYield, ChargeSiphon, Meter, MeterTier};
@@ -42,7 +43,7 @@ pub(crate) use usage::sight;
 pub use usage::{Ability, AbilityCost, Aim, Trigger, TriggerEvent, Usage};
 pub use vault::{LegendEntry, Vault};
 
-fn hundred<T: From<u8>>() -> T {
+pub(crate) fn hundred<T: From<u8>>() -> T {
     T::from(100)
 }
 

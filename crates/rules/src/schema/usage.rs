@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Effect, Harm, ItemClass, hundred};
+use crate::effect::{EffectShape, Impact};
 use crate::{Colour, Formula, Id, Prop};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -70,8 +71,19 @@ pub(crate) fn sight() -> u8 {
 }
 
 impl Usage {
-    pub fn contains(&self, test: impl Fn(&Effect) -> bool) -> bool {
+    /// Whether any effect that is written in it passes `test`.
+    pub fn contains(&self, test: impl Fn(EffectShape<'_>) -> bool) -> bool {
         self.effects.iter().any(|effect| effect.contains(&test))
+    }
+
+    /// Whether any effect that is written in it has an impact that passes `test`.
+    pub fn has_impact(&self, test: impl Fn(Impact<'_>) -> bool) -> bool {
+        self.effects.iter().any(|effect| effect.has_impact(&test))
+    }
+
+    /// Whether its user has to choose an item for it to work on.
+    pub fn works_on_item(&self) -> bool {
+        self.has_impact(|impact| matches!(impact, Impact::ChosenItem(_)))
     }
 }
 

@@ -1,7 +1,8 @@
 //! Picking up, dropping and using items.
 
+use tickdelve_rules::effect::Impact;
 use tickdelve_rules::prop;
-use tickdelve_rules::schema::{Effect, Usage};
+use tickdelve_rules::schema::Usage;
 use tickdelve_worldgen::{Item, Pos};
 
 use super::{Act, Pick};
@@ -79,12 +80,14 @@ impl View<'_> {
         tool: Option<char>,
         on: Option<char>,
     ) -> Result<Option<char>, Refusal> {
-        if !usage.contains(Effect::works_on_item) {
+        if !usage.works_on_item() {
             return Ok(None);
         }
         let fitting = self.pack().filter(|other| {
             Some(other.letter) != tool
-                && usage.contains(|effect| can_work_on(self.rules, effect, other))
+                && usage.has_impact(|impact| {
+                    matches!(impact, Impact::ChosenItem(change) if can_work_on(self.rules, change, other))
+                })
         });
         let letters: Vec<char> = fitting.map(|other| other.letter).collect();
         match on {

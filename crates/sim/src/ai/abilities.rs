@@ -1,5 +1,6 @@
 //! When a monster's ability is worth using.
 
+use tickdelve_rules::effect::{EffectShape, Impact};
 use tickdelve_rules::schema::{Ability, Aim, Effect, Usage};
 use tickdelve_rules::{Id, Rules};
 
@@ -87,21 +88,30 @@ impl Stage<'_> {
         !crosses_friend
             && victims.any(|victim| {
                 (victim.side == actor.side) == friendly
-                    && matters(self.rules, &usage.effects, victim)
+                    && would_change(self.rules, &usage.effects, victim)
             })
     }
 }
 
-fn matters(rules: &Rules, effects: &[Effect], target: &Actor) -> bool {
-    effects.iter().any(|effect| match effect {
-        Effect::Heal(_) => target.hp < target.max_hp(),
-        Effect::Status { id, .. } => {
-            target.status(*id).is_none() && !target.props().has_any(&rules[*id].blocked_by)
+/// Whether effects would change anything for a target.
+fn would_change(rules: &Rules, effects: &[Effect], target: &Actor) -> bool {
+    let is_wasted = |impact: Impact<'_>| {
+        matches!(impact, Impact::Healing(_) if target.hp >= target.max_hp())
+            || matches!(impact, Impact::Status { id, .. }
+                if target.status(id).is_some() || target.props().has_any(&rules[id].blocked_by))
+            || matches!(impact, Impact::Cure(cured)
+                if cured.iter().all(|&id| target.status(id).is_none()))
+    };
+    effects.iter().any(|effect| match effect.shape() {
+        EffectShape::Simple(footprint) => !footprint.impacts().all(is_wasted),
+        EffectShape::If(conditional) => {
+            conditional.outcomes(target.props()).any(|effects| would_change(rules, effects, target))
         }
-        Effect::Cure(cured) => cured.iter().any(|&id| target.status(id).is_some()),
-        Effect::If(choice) => {
-            choice.outcomes(target.props()).any(|effects| matters(rules, effects, target))
-        }
-        _ => true,
+        EffectShape::OneOf(_)
+        | EffectShape::OnUser(_)
+        | EffectShape::Named(_)
+        | EffectShape::Use(_)
+        | EffectShape::Draw(_)
+        | EffectShape::Miscast { .. } => true,
     })
 }

@@ -1,5 +1,6 @@
 //! Which items are of no use to a body. It follows from the rules, and no species has a list.
 
+use tickdelve_rules::effect::{EffectShape, Impact};
 use tickdelve_rules::schema::{Aim, AuraTargets, Effect, ItemKind, Species};
 use tickdelve_rules::{Id, Props, Rules, Vars};
 
@@ -34,11 +35,11 @@ pub(crate) fn has_use_for(
     id: Id<ItemKind>,
 ) -> bool {
     let kind = &rules[id];
-    let void = |effect: &Effect| match effect {
-        Effect::Status { id, .. } => nature.has_any(&rules[*id].blocked_by),
-        Effect::Meter { id, .. } => !species.meters.contains(id),
-        _ => false,
+    let is_void = |impact: Impact<'_>| {
+        matches!(impact, Impact::Status { id, .. } if nature.has_any(&rules[id].blocked_by))
+            || matches!(impact, Impact::Meter { id, .. } if !species.meters.contains(&id))
     };
+    let void = |effect: &Effect| matches!(effect.shape(), EffectShape::Simple(footprint) if footprint.impacts().all(is_void));
     let cancelled = |(prop, amount): (_, &tickdelve_rules::Formula)| {
         let amount = amount.value(&Vars::default());
         amount > 0 && nature.get(prop) + amount <= 0

@@ -1,6 +1,7 @@
 //! A character's one lasting companion, which keeps pace with its keeper and gains from what it is fed.
 
-use tickdelve_rules::schema::{Effect, MonsterKind, Usage};
+use tickdelve_rules::effect::Impact;
+use tickdelve_rules::schema::{MonsterKind, Usage};
 use tickdelve_rules::{Grants, Id, Rules};
 
 use crate::actor::{Art, Monster};
@@ -14,7 +15,8 @@ const POWER_PER_POINT: i32 = 25;
 
 fn harms_from_afar(usage: &Usage) -> bool {
     usage.aim.needs_target()
-        && usage.contains(|effect| matches!(effect, Effect::Damage { .. } | Effect::Status { .. }))
+        && usage
+            .has_impact(|impact| matches!(impact, Impact::Damage { .. } | Impact::Status { .. }))
 }
 
 fn arts_in(rules: &Rules, item: &KnownItem<'_>) -> Vec<Art> {

@@ -1,6 +1,7 @@
 //! How the effects of an item or an ability reach their targets.
 
-use tickdelve_rules::schema::{Ability, Aim, Effect, Harm, Terrain, Usage};
+use tickdelve_rules::effect::{EffectShape, Impact, Movement};
+use tickdelve_rules::schema::{Ability, Aim, Harm, Terrain, Usage};
 use tickdelve_rules::{Aut, Id, Vars, prop};
 use tickdelve_worldgen::{BitGrid, Pos};
 
@@ -9,6 +10,15 @@ use crate::combat::hit_chance;
 use crate::space::Shot;
 use crate::stage::Stage;
 use crate::{Event, Side, Trace};
+
+/// Where one use of an item, a spell or an ability went.
+struct Reach {
+    shot: Shot,
+    path: Vec<Pos>,
+    area: Vec<Pos>,
+    victims: Vec<usize>,
+    end: Pos,
+}
 
 impl Stage<'_> {
     pub(crate) fn start_cooldown(&mut self, index: usize, ability: Id<Ability>) {
@@ -60,37 +70,50 @@ impl Stage<'_> {
                 stage.reach(usage, cause, user, victim);
             }
             let end = path.last().copied().unwrap_or(from);
+            let reach = Reach { shot, path, area, victims, end };
             for effect in &usage.effects {
                 if stage.has_died(user) {
                     return;
                 }
-                match effect {
-                    Effect::Damage { harm: Some(harm), .. } => {
-                        stage.scour(&path, &area, *harm, cause)
-                    }
-                    Effect::OnUser(_) => stage.apply_one(effect, cause, user),
-                    Effect::Noise(loudness) => stage.noise(end, *loudness),
-                    Effect::Reshape { from, to } => {
-                        let map = &stage.floor.map;
-                        let yields = |pos| {
-                            map.is_inner(pos) && map.at(pos).is_some_and(|id| from.contains(&id))
-                        };
-                        for pos in shot.cells_through(&*stage.floor, yields) {
-                            stage.reshape(pos, from, *to);
-                        }
-                    }
-                    Effect::Cloud { .. } if area.is_empty() => {
-                        let cells: Vec<Pos> =
-                            victims.iter().map(|&victim| stage.floor.actors[victim].pos).collect();
-                        stage.billow(effect, cause, &cells);
-                    }
-                    Effect::Cloud { .. } => stage.billow(effect, cause, &area),
-                    // A charge that meets nobody runs its length.
-                    Effect::Leap if victims.is_empty() => stage.leap(user, end),
-                    _ => {}
+                if let EffectShape::OnUser(_) = effect.shape() {
+                    stage.apply_one(effect, cause, user);
+                }
+                for impact in effect.impacts() {
+                    stage.affect_cells(impact, &reach, cause, user);
                 }
             }
         });
+    }
+
+    /// What an impact does once, to the cells that were reached.
+    fn affect_cells(&mut self, impact: Impact<'_>, reach: &Reach, cause: &Cause, user: usize) {
+        let Reach { shot, path, area, victims, end } = reach;
+        // An aim such as `self` or `foes` reaches creatures, and no cells.
+        let or_under_victims = |mut cells: Vec<Pos>| {
+            if cells.is_empty() {
+                cells.extend(victims.iter().map(|&victim| self.floor.actors[victim].pos));
+            }
+            cells
+        };
+        if let Impact::Damage { harm: Some(harm), .. } = impact {
+            self.scour(path, area, harm, cause);
+        } else if let Impact::Noise(loudness) = impact {
+            self.noise(*end, loudness);
+        } else if let Impact::Terrain { from, to } = impact {
+            let map = &self.floor.map;
+            let gives_way =
+                |pos| map.is_inner(pos) && map.at(pos).is_some_and(|id| from.contains(&id));
+            for pos in or_under_victims(shot.cells_through(&*self.floor, gives_way)) {
+                self.reshape(pos, from, to);
+            }
+        } else if let Impact::Cloud(cloud) = impact {
+            self.billow(cloud, cause, &or_under_victims(area.clone()));
+        } else if let Impact::Movement(Movement::Leap) = impact
+            && victims.is_empty()
+        {
+            // A charge that meets nobody runs its length.
+            self.leap(user, *end);
+        }
     }
 
     /// Whatever a character was doing ends with their death.
@@ -169,20 +192,22 @@ impl Stage<'_> {
             } else {
                 (cause, victim)
             };
-            let once = |effect: &&Effect| {
-                matches!(
-                    effect,
-                    Effect::OnUser(_)
-                        | Effect::Noise(_)
-                        | Effect::Reshape { .. }
-                        | Effect::Cloud { .. }
-                )
-            };
-            usage
-                .effects
-                .iter()
-                .filter(|effect| !once(effect))
-                .for_each(|effect| self.apply_one(effect, cause, victim));
+            for effect in &usage.effects {
+                // The others happen once, however many creatures are reached.
+                let is_for_each = match effect.shape() {
+                    EffectShape::Simple(footprint) => !footprint.impacts().all(Impact::is_on_cells),
+                    EffectShape::OnUser(_) => false,
+                    EffectShape::If(_)
+                    | EffectShape::OneOf(_)
+                    | EffectShape::Named(_)
+                    | EffectShape::Use(_)
+                    | EffectShape::Draw(_)
+                    | EffectShape::Miscast { .. } => true,
+                };
+                if is_for_each {
+                    self.apply_one(effect, cause, victim);
+                }
+            }
         }
         self.provoke(victim, cause);
     }

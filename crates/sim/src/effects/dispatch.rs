@@ -1,5 +1,6 @@
 //! Hands each effect to the subject that carries it out.
 
+use tickdelve_rules::effect::{Impact, NewCloud};
 use tickdelve_rules::schema::{Conditional, Effect};
 use tickdelve_rules::{Vars, prop};
 
@@ -66,7 +67,9 @@ impl Stage<'_> {
                     &Cause { power: severity, potency: severity, ..*cause },
                 );
             }
-            Effect::Cloud { .. } => self.billow(effect, cause, &[pos]),
+            &Effect::Cloud { id, ref turns, chance, friendly } => {
+                self.billow(NewCloud { id, turns, chance, friendly }, cause, &[pos]);
+            }
             Effect::Banish(branch) => self.banish(target, *branch),
             Effect::Return => self.send(target, Passage::Return),
             Effect::Fall => self.plunge(target),
@@ -139,7 +142,13 @@ impl Stage<'_> {
             | Effect::Rekindle(_)
             | Effect::Feed
             | Effect::Imbue(_)
-            | Effect::Deal(_) => self.work_on_item(target, effect, &vars, cause.on),
+            | Effect::Deal(_) => {
+                for impact in effect.impacts() {
+                    if let Impact::ChosenItem(change) = impact {
+                        self.work_on_item(target, change, &vars, cause.on);
+                    }
+                }
+            }
             Effect::Use(ability) => {
                 let usage = &self.rules[*ability].usage;
                 self.deliver(usage, cause, user.unwrap_or(target), pos);

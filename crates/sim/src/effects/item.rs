@@ -1,6 +1,8 @@
 //! Effects on what a character carries.
 
-use tickdelve_rules::schema::{Ability, Effect, Usage};
+use tickdelve_rules::Rng;
+use tickdelve_rules::effect::{EffectShape, ItemChange};
+use tickdelve_rules::schema::{Ability, Usage};
 use tickdelve_rules::{Id, Rules, Vars};
 use tickdelve_worldgen::{Item, ItemAffix};
 
@@ -11,39 +13,41 @@ use crate::{Event, Held, KnownItem};
 const POCKET_WEIGHT: u16 = 10;
 
 /// Judged on what is known of the item, so that the answer gives nothing away.
-pub(crate) fn can_work_on(rules: &Rules, effect: &Effect, held: &Held<'_>) -> bool {
+pub(crate) fn can_work_on(rules: &Rules, change: ItemChange<'_>, held: &Held<'_>) -> bool {
     let item = &held.item;
-    match effect {
-        Effect::Identify => item.kind.is_none() || item.unknown_affix_count() > 0,
-        Effect::Enchant { classes, up_to, .. } => {
+    match change {
+        ItemChange::Identify => item.kind.is_none() || item.unknown_affix_count() > 0,
+        ItemChange::Enchant { classes, up_to, .. } => {
             let own = item.affixes().find(|own| own.id == rules.tuning.items.enchantment);
             let most = up_to.unwrap_or(u8::MAX).min(rules.tuning.items.most_enchantment);
             item.feeling().is_some()
                 && classes.contains(&item.class)
                 && own.map_or(0, |own| own.value.saturating_add(own.lost)) < most.into()
         }
-        Effect::Recharge => {
+        ItemChange::Recharge => {
             item.is_device()
                 && item.entry().is_none_or(|entry| !entry.crumbles && entry.recharge.is_none())
         }
-        Effect::Restore => item.corrosion() > 0,
-        Effect::Feed => held.slot.is_none() && super::companion::is_fodder(rules, item),
-        Effect::Imbue(affix) => {
+        ItemChange::RemoveCorrosion => item.corrosion() > 0,
+        ItemChange::FeedToCompanion => {
+            held.slot.is_none() && super::companion::is_fodder(rules, item)
+        }
+        ItemChange::AddAffix(affix) => {
             held.slot.is_some()
                 && item.feeling().is_some()
-                && item.affixes().all(|own| own.id != *affix)
+                && item.affixes().all(|own| own.id != affix)
         }
-        Effect::Deal(_) => item.charges > Some(0) && item.usage().and_then(cards_of).is_some(),
-        Effect::Rekindle(_) => item.affixes().any(|own| own.lost > 0),
-        _ => false,
+        ItemChange::DealCards(_) => {
+            item.charges > Some(0) && item.usage().and_then(cards_of).is_some()
+        }
+        ItemChange::RestoreMagic(_) => item.affixes().any(|own| own.lost > 0),
     }
 }
 
 fn cards_of(usage: &Usage) -> Option<&[Id<Ability>]> {
-    usage
-        .effects
-        .iter()
-        .find_map(|effect| if let Effect::Draw(cards) = effect { Some(&cards[..]) } else { None })
+    usage.effects.iter().find_map(|effect| {
+        if let EffectShape::Draw(cards) = effect.shape() { Some(cards) } else { None }
+    })
 }
 
 impl Stage<'_> {
@@ -54,7 +58,7 @@ impl Stage<'_> {
     pub(super) fn work_on_item(
         &mut self,
         index: usize,
-        effect: &Effect,
+        change: ItemChange<'_>,
         vars: &Vars,
         on: Option<char>,
     ) {
@@ -62,39 +66,47 @@ impl Stage<'_> {
         let Some(letter) = on.filter(|_| self.floor.actors[index].character().is_some()) else {
             return;
         };
-        if self.view(index).held(letter).is_none_or(|held| !can_work_on(rules, effect, &held)) {
+        if self.view(index).held(letter).is_none_or(|held| !can_work_on(rules, change, &held)) {
             return self.tell(index, Event::Fizzled);
         }
-        match *effect {
-            Effect::Feed => return self.feed(index, letter),
-            Effect::Deal(count) => return self.deal(index, letter, count),
-            _ => {}
+        match change {
+            ItemChange::FeedToCompanion => self.feed(index, letter),
+            ItemChange::DealCards(count) => self.deal(index, letter, count),
+            ItemChange::Identify => {
+                if let Some(carried) = self.character(index).pack.get(letter) {
+                    self.identify(index, &carried.item.clone());
+                }
+                self.learn(index, letter, |_| true);
+            }
+            ItemChange::Enchant { amount, up_to, .. } => {
+                self.improve(index, letter, |item, rng| {
+                    item.enchant(rules, amount.roll(vars, rng), up_to.unwrap_or(u8::MAX));
+                })
+            }
+            ItemChange::RemoveCorrosion => {
+                self.improve(index, letter, |item, _| item.corrosion = 0)
+            }
+            ItemChange::AddAffix(affix) => self.improve(index, letter, |item, _| {
+                item.attach(rules, ItemAffix { known: true, ..ItemAffix::new(affix, 1) });
+            }),
+            ItemChange::RestoreMagic(steps) => {
+                self.improve(index, letter, |item, rng| item.restore_magic(steps.roll(vars, rng)));
+            }
+            ItemChange::Recharge => self.improve(index, letter, |item, rng| {
+                if let Some(charges) = &rules[item.kind].charges {
+                    let total = i32::from(item.charges) + charges.roll(vars, rng);
+                    item.charges = total.clamp(0, 999) as u16;
+                }
+            }),
         }
+    }
+
+    fn improve(&mut self, index: usize, letter: char, change: impl FnOnce(&mut Item, &mut Rng)) {
         let floor = &mut *self.floor;
         let Some(character) = floor.actors[index].character_mut() else { return };
-        let Some(item) = character.pack.get_mut(letter).map(|carried| &mut carried.item) else {
-            return;
-        };
-        match (effect, &rules[item.kind].charges) {
-            (Effect::Enchant { amount, up_to, .. }, _) => {
-                item.enchant(rules, amount.roll(vars, &mut floor.rng), up_to.unwrap_or(u8::MAX))
-            }
-            (Effect::Restore, _) => item.corrosion = 0,
-            (Effect::Imbue(affix), _) => {
-                item.attach(rules, ItemAffix { known: true, ..ItemAffix::new(*affix, 1) })
-            }
-            (Effect::Rekindle(steps), _) => item.restore_magic(steps.roll(vars, &mut floor.rng)),
-            (Effect::Recharge, Some(charges)) => {
-                item.charges = (i32::from(item.charges) + charges.roll(vars, &mut floor.rng))
-                    .clamp(0, 999) as u16;
-            }
-            _ => {
-                let item = item.clone();
-                self.identify(index, &item);
-                return self.learn(index, letter, |_| true);
-            }
-        }
-        let item = item.clone();
+        let Some(carried) = character.pack.get_mut(letter) else { return };
+        change(&mut carried.item, &mut floor.rng);
+        let item = carried.item.clone();
         self.tell(index, Event::Improved { item: self.name_for(index, &item) });
         self.refresh(index);
     }

@@ -18,10 +18,6 @@ use crate::{Event, Source};
 pub(crate) use item::can_work_on;
 pub(crate) use status::contest_chance;
 
-/// Content can make effects set each other off without end. These cut such a chain short.
-pub(crate) const DEEPEST_NESTING: u8 = 6;
-const LONGEST_CHAIN: u16 = 200;
-
 /// Who or what is behind some effects, and with what strength.
 #[derive(Clone, Copy)]
 pub(crate) struct Cause {
@@ -65,11 +61,9 @@ impl Stage<'_> {
 
     /// Runs `work` unless the chain that it belongs to has gone on too long.
     fn nested(&mut self, work: impl FnOnce(&mut Self)) {
-        self.chain = if self.nesting == 0 { 0 } else { self.chain.saturating_add(1) };
-        if self.nesting < DEEPEST_NESTING && self.chain < LONGEST_CHAIN {
-            self.nesting += 1;
+        if self.nesting.enter() {
             work(self);
-            self.nesting -= 1;
+            self.nesting.leave();
         }
     }
 

@@ -1,6 +1,7 @@
 //! A character's abilities: where they come from, what they cost, and using one.
 
-use tickdelve_rules::schema::{Ability, AbilityCost, Effect};
+use tickdelve_rules::effect::{Impact, Movement};
+use tickdelve_rules::schema::{Ability, AbilityCost};
 use tickdelve_rules::{Aut, Id, prop};
 use tickdelve_worldgen::Pos;
 
@@ -81,7 +82,8 @@ impl View<'_> {
         if self.is_divine(id) {
             self.unless(&self.rules.tuning.religion.blocked_by)?;
         }
-        if matches!(self.rules[id].usage.effects[..], [Effect::Return])
+        let is_return = |impact| matches!(impact, Impact::Movement(Movement::Return));
+        if matches!(&self.rules[id].usage.effects[..], [only] if only.impacts().any(is_return))
             && self.character.exiled_from.is_none()
         {
             return Err(Refusal::NotInExile);

@@ -1,6 +1,7 @@
 //! Memorising spells from books, and forgetting them.
 
-use tickdelve_rules::schema::{Effect, Skill, Species, Spell};
+use tickdelve_rules::effect::Impact;
+use tickdelve_rules::schema::{Skill, Species, Spell};
 use tickdelve_rules::{Id, Rules, prop};
 
 use crate::action::Act;
@@ -79,7 +80,7 @@ impl Stage<'_> {
         );
         let fresh = rules.spells.iter().filter(|&(id, spell)| {
             let harmful = !spell.usage.aim.is_friendly()
-                && spell.usage.contains(|effect| matches!(effect, Effect::Damage { .. }));
+                && spell.usage.has_impact(|impact| matches!(impact, Impact::Damage { .. }));
             harmful
                 && Some(spell.level) > highest
                 && spell.schools.iter().any(|school| schools.contains(school))

@@ -1,8 +1,7 @@
 //! What a god makes of a worshipper's deeds.
 
-use tickdelve_rules::schema::{
-    Conduct, ConductKind, Effect, ItemClass, Spell, TriggerEvent, Usage,
-};
+use tickdelve_rules::effect::Impact;
+use tickdelve_rules::schema::{Conduct, ConductKind, ItemClass, Spell, TriggerEvent, Usage};
 use tickdelve_rules::{Id, Props, Rules, Vars};
 use tickdelve_worldgen::Pos;
 
@@ -35,8 +34,8 @@ impl Doing<'_> {
                     || rules[*spell].schools.iter().any(|school| schools.contains(school))
             }
             (Self::Use(class), ConductKind::Use(classes)) => classes.contains(class),
-            (Self::Seek(usage), ConductKind::Seek(statuses)) => usage.contains(
-                |effect| matches!(effect, Effect::Status { id, .. } if statuses.contains(id)),
+            (Self::Seek(usage), ConductKind::Seek(statuses)) => usage.has_impact(
+                |impact| matches!(impact, Impact::Status { id, .. } if statuses.contains(&id)),
             ),
             (Self::Explore, ConductKind::Explore) => true,
             _ => false,

@@ -1,7 +1,8 @@
 //! Clouds, which hang over cells, work on whoever is in them, spread and thin out.
 
 use serde::{Deserialize, Serialize};
-use tickdelve_rules::schema::{Cloud, Effect};
+use tickdelve_rules::effect::NewCloud;
+use tickdelve_rules::schema::Cloud;
 use tickdelve_rules::{Aut, Id, Rules, Vars};
 use tickdelve_worldgen::{Dir, Pos};
 
@@ -45,8 +46,8 @@ impl Floor {
 
 impl Stage<'_> {
     /// Lays the cloud of an effect on some of `cells`.
-    pub(crate) fn billow(&mut self, effect: &Effect, cause: &Cause, cells: &[Pos]) {
-        let &Effect::Cloud { id, ref turns, chance, friendly } = effect else { return };
+    pub(crate) fn billow(&mut self, cloud: NewCloud<'_>, cause: &Cause, cells: &[Pos]) {
+        let NewCloud { id, turns, chance, friendly } = cloud;
         let spares = cause.user.filter(|_| friendly).map(|user| self.floor.actors[user].side);
         let vars = Vars {
             level: cause.level,

@@ -1,6 +1,7 @@
 //! The time strip: what an action costs, and who gets to answer it.
 
-use tickdelve_rules::schema::{ActionCosts, Aim, Effect, MonsterKind, Terrain, Usage};
+use tickdelve_rules::effect::{EffectShape, Impact, MonsterChange, Movement};
+use tickdelve_rules::schema::{ActionCosts, Aim, MonsterKind, Terrain, Usage};
 use tickdelve_rules::{Energy, Id, ValueRange, prop};
 use tickdelve_worldgen::Pos;
 
@@ -88,7 +89,7 @@ impl View<'_> {
             answers: answers.collect(),
             worst: danger.total,
             uncertain: unidentified
-                || danger.calls_help
+                || danger.is_unbounded
                 || !foes.is_empty() && self.wears_what_stirs()
                 || astray
                 || matches!(act, Act::Stairs(_))
@@ -118,7 +119,9 @@ impl View<'_> {
                     .terrain_at(to)
                     .and_then(|id| self.rules[id].step_trigger_for(self.props()));
                 return tread.is_some_and(|tread| {
-                    tread.usage.contains(|effect| matches!(effect, Effect::Fall | Effect::Teleport))
+                    tread.usage.has_impact(|impact| {
+                        matches!(impact, Impact::Movement(Movement::Fall | Movement::Teleport))
+                    })
                 });
             }
             Act::Absorb(_) | Act::Apply(_) | Act::Worship(_) | Act::Meld(_) | Act::Unmeld(_) => {
@@ -126,17 +129,14 @@ impl View<'_> {
             }
             _ => return false,
         };
-        let chancy = |effect: &Effect| {
-            matches!(
-                effect,
-                Effect::Draw(_)
-                    | Effect::Polymorph
-                    | Effect::Named(_)
-                    | Effect::AnyStatus { .. }
-                    | Effect::Banish(_)
-                    | Effect::Return
-                    | Effect::Summon { hostile: true, .. }
-            )
+        let chancy = |shape: EffectShape<'_>| match shape {
+            EffectShape::Simple(footprint) => footprint.impacts().any(Impact::is_unbounded),
+            EffectShape::Draw(_) | EffectShape::Named(_) => true,
+            EffectShape::If(_)
+            | EffectShape::OneOf(_)
+            | EffectShape::OnUser(_)
+            | EffectShape::Use(_)
+            | EffectShape::Miscast { .. } => false,
         };
         usage.is_some_and(|usage| usage.contains(chancy))
             || class.is_some_and(|class| self.siphon(class).is_some())
@@ -152,8 +152,9 @@ impl Opening<'_> {
             Act::Use { letter, .. } => {
                 let reaches_out = |usage: &Usage| {
                     usage.aim != Aim::User
-                        || usage
-                            .contains(|effect| matches!(effect, Effect::Use(_) | Effect::Draw(_)))
+                        || usage.contains(|shape| {
+                            matches!(shape, EffectShape::Use(_) | EffectShape::Draw(_))
+                        })
                 };
                 self.view.held(letter).and_then(|held| held.item.usage()).is_none_or(reaches_out)
             }
@@ -173,8 +174,13 @@ impl Opening<'_> {
             _ => None,
         };
         usage.is_some_and(|usage| {
-            usage.contains(|effect| {
-                matches!(effect, Effect::Summon { .. } | Effect::Companion(_) | Effect::TurnCoat)
+            usage.has_impact(|impact| {
+                matches!(
+                    impact,
+                    Impact::Summon { .. }
+                        | Impact::Companion
+                        | Impact::Monster(MonsterChange::ChangesSides)
+                )
             })
         })
     }

@@ -1,6 +1,7 @@
 //! The pack, and the items that lie about.
 
 use tickdelve_rules::describe::Viewer;
+use tickdelve_rules::effect::Impact;
 use tickdelve_rules::schema::{Effect, ItemKind, Slot};
 use tickdelve_rules::{Id, Vars, prop};
 use tickdelve_worldgen::{Item, Pos};
@@ -87,9 +88,9 @@ impl<'a> View<'a> {
     pub fn least_healing(self, item: &KnownItem<'_>) -> i32 {
         let vars = self.own_vars(self.power_of(item));
         let own = item.usage().filter(|usage| usage.aim.includes_user());
-        let amounts = own.into_iter().flat_map(|usage| &usage.effects).map(|effect| match effect {
-            Effect::Heal(amount) => amount.range(&vars).low.max(0),
-            _ => 0,
+        let impacts = own.into_iter().flat_map(|usage| &usage.effects).flat_map(Effect::impacts);
+        let amounts = impacts.map(|impact| {
+            if let Impact::Healing(amount) = impact { amount.range(&vars).low.max(0) } else { 0 }
         });
         amounts.fold(0, i32::saturating_add)
     }

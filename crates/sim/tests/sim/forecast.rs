@@ -355,7 +355,7 @@ fn untried_cloak(affix: &str) -> Item {
     cloak
 }
 
-fn damage_taken(scenario: &Scenario) -> i32 {
+pub(crate) fn damage_taken(scenario: &Scenario) -> i32 {
     let damage = |event: &Event| match *event {
         Event::Hit { whom: Who::You, damage, .. } | Event::Hurt { who: Who::You, damage, .. } => {
             damage

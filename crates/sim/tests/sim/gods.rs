@@ -4,6 +4,7 @@ mod signatures;
 
 use std::sync::{Arc, LazyLock};
 
+use tickdelve_rules::effect::Impact;
 use tickdelve_rules::schema::{Ability, Effect, God, Status};
 use tickdelve_rules::{Aut, Id, Pack, Rules, load, prop};
 use tickdelve_sim::{ActorId, Build, Command, Creature, Event, Refusal, Risk, World};
@@ -370,10 +371,10 @@ fn no_god_grants_blows_or_shots() {
         for boon in &RULES[god].boons {
             assert!(boon.props.get(prop::BLOWS).or(boon.props.get(prop::SHOTS)).is_none());
             for &id in boon.abilities.iter().filter(|&&id| RULES.key(id) != "rage-see-red") {
-                assert!(!RULES[id].usage.contains(|effect| {
-                    matches!(effect, Effect::Status { id, .. } if [prop::BLOWS, prop::SHOTS]
+                assert!(!RULES[id].usage.has_impact(|impact| {
+                    matches!(impact, Impact::Status { id, .. } if [prop::BLOWS, prop::SHOTS]
                         .iter()
-                        .any(|&prop| RULES[*id].props.get(prop).is_some()))
+                        .any(|&prop| RULES[id].props.get(prop).is_some()))
                 }));
             }
         }

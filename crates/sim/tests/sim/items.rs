@@ -2,6 +2,7 @@ use std::collections::BTreeSet;
 
 use tickdelve_rules::Aut;
 use tickdelve_rules::Rng;
+use tickdelve_rules::effect::Impact;
 use tickdelve_rules::prop;
 use tickdelve_rules::schema::{Effect, GearDamage};
 use tickdelve_sim::{Build, Command, Event, Outcome, Refusal, Risk, Source};
@@ -107,14 +108,19 @@ fn every_usable_item_does_something() {
             let mut scenario =
                 Scenario::with(ROOM, &Build { level: 20, ..build(species) }).trial(seed);
             scenario.set_hp(50);
-            if usage.contains(
-                |effect| matches!(effect, Effect::Ease { tag, .. } if *tag == id("mutation")),
+            if usage.has_impact(
+                |impact| matches!(impact, Impact::Ease { tag, .. } if tag == id("mutation")),
             ) {
                 scenario.afflict("frail", 1);
             }
             let me = scenario.arena.actor_of(scenario.player);
             scenario.arena.apply(me, &[Effect::Mana("-20".parse().unwrap())]);
-            ["sapped", "burning"].into_iter().filter(|&status| usage.contains(|effect| matches!(effect, Effect::Cure(cured) if cured.contains(&id(status))))).for_each(|status| scenario.afflict(status, 50));
+            for status in ["sapped", "burning"] {
+                let cures = |impact: Impact<'_>| matches!(impact, Impact::Cure(cured) if cured.contains(&id(status)));
+                if usage.has_impact(cures) {
+                    scenario.afflict(status, 50);
+                }
+            }
             scenario.arena.add_monster(
                 id("post"),
                 scenario.at('A').offset(1, 0),
@@ -134,7 +140,7 @@ fn every_usable_item_does_something() {
             } else {
                 None
             };
-            assert_eq!(on.is_some(), usage.contains(Effect::works_on_item));
+            assert_eq!(on.is_some(), usage.works_on_item());
             scenario.act(Command::Use { item, target: None, on, force: true });
             let idle = |event: &Event| {
                 matches!(

@@ -13,6 +13,7 @@ mod energy;
 mod exile;
 mod fair_play;
 mod floors;
+mod footprints;
 mod forecast;
 mod forms;
 mod frames;

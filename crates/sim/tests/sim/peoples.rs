@@ -1,5 +1,6 @@
 //! The other species, the starts that are open to each, and the species of the modding guide.
 
+use tickdelve_rules::effect::Impact;
 use tickdelve_rules::schema::{Aim, Effect};
 use tickdelve_rules::{Aut, Pack, load};
 use tickdelve_sim::{Build, Command, Refusal, Risk, World};
@@ -42,14 +43,15 @@ fn every_allowed_start_has_nothing_useless_and_a_way_out_of_an_emergency() {
                 World::solo(RULES.clone(), 1.into(), &Build::new(species, background)).unwrap();
             let (view, start) = (world.view(player), (RULES.key(species), RULES.key(background)));
             assert!(view.pack().all(|held| view.has_own_use(&held.item)), "{start:?}");
-            let saves =
-                |effect: &Effect| !matches!(effect, Effect::Meter { .. } | Effect::Damage { .. });
+            let saves = |impact: Impact<'_>| {
+                !matches!(impact, Impact::Meter { .. } | Impact::Damage { .. })
+            };
             let things = view.pack().filter_map(|held| held.item.entry()).any(|kind| {
                 RULES.key(kind.class) != "food"
                     && kind
                         .usage
                         .as_ref()
-                        .is_some_and(|usage| usage.contains(saves) || usage.aim == Aim::Around)
+                        .is_some_and(|usage| usage.has_impact(saves) || usage.aim == Aim::Around)
                     || kind.slot.is_none()
                         && kind.weapon.as_ref().is_some_and(|weapon| !weapon.effects.is_empty())
             });

@@ -1,6 +1,7 @@
 //! Hints for someone new. Each is given once, when it first applies.
 
-use tickdelve_rules::schema::{Effect, UseVerb};
+use tickdelve_rules::effect::Impact;
+use tickdelve_rules::schema::UseVerb;
 use tickdelve_sim::{Command, Event, View};
 use tickdelve_worldgen::StairKind;
 
@@ -170,10 +171,10 @@ const HINTS: &[Hint] = &[
 /// Whether a meter is low, and the pack holds something that would refill it if used in this way.
 pub(super) fn has_refill(view: View<'_>, verb: UseVerb) -> bool {
     let Some(meter) = view.low_meter() else { return false };
-    let refills = |effect: &Effect| matches!(effect, Effect::Meter { id, .. } if *id == meter);
+    let refills = |impact: Impact<'_>| matches!(impact, Impact::Meter { id, .. } if id == meter);
     view.pack().any(|held| {
         view.rules()[held.item.class].verb == Some(verb)
-            && held.item.usage().is_some_and(|usage| usage.contains(refills))
+            && held.item.usage().is_some_and(|usage| usage.has_impact(refills))
             && view.check(&Command::use_item(held.letter)).is_ok()
     })
 }

@@ -1,6 +1,7 @@
 //! What a death has to teach: the last actions, and the ways out that went unused.
 
 use ratatui::text::Span;
+use tickdelve_rules::effect::{Impact, Movement};
 use tickdelve_rules::grammar::counted;
 use tickdelve_rules::schema::{Effect, Tone, Usage};
 use tickdelve_rules::{Rules, prop};
@@ -70,7 +71,7 @@ pub(super) fn moment(back: usize, context: Context<'_>) -> Dialog {
 pub(super) fn unused_escapes(view: View<'_>) -> Vec<String> {
     let rules = view.rules();
     let saves = |usage: &Usage| {
-        usage.aim.includes_user() && usage.contains(|effect| is_escape(rules, effect))
+        usage.aim.includes_user() && usage.has_impact(|impact| is_escape(rules, impact))
     };
     let items = view.pack().map(|held| held.item).filter(|item| {
         item.charges != Some(0) && item.usage().is_some_and(saves) && !view.is_useless(item)
@@ -96,18 +97,16 @@ pub(super) fn unused_escapes(view: View<'_>) -> Vec<String> {
         .collect()
 }
 
-fn is_escape(rules: &Rules, effect: &Effect) -> bool {
-    match effect {
-        Effect::Heal(_) | Effect::Blink | Effect::Teleport => true,
-        Effect::Status { id, .. } => {
-            let status = &rules[*id];
-            let outruns =
-                [prop::SPEED, prop::INVISIBLE].iter().any(|&prop| status.props.get(prop).is_some());
-            status.tone == Tone::Good && outruns && status.then.is_empty()
-                || status.then.iter().any(|next| matches!(next, Effect::Teleport))
-        }
-        _ => false,
+fn is_escape(rules: &Rules, impact: Impact<'_>) -> bool {
+    let is_teleport = |impact: Impact<'_>| matches!(impact, Impact::Movement(Movement::Teleport));
+    if let Impact::Status { id, .. } = impact {
+        let status = &rules[id];
+        let outruns =
+            [prop::SPEED, prop::INVISIBLE].iter().any(|&prop| status.props.get(prop).is_some());
+        return status.tone == Tone::Good && outruns && status.then.is_empty()
+            || status.then.iter().flat_map(Effect::impacts).any(is_teleport);
     }
+    is_teleport(impact) || matches!(impact, Impact::Healing(_) | Impact::Movement(Movement::Blink))
 }
 
 pub(super) fn upshot(upshot: Upshot) -> Dialog {

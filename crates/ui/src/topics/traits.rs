@@ -2,7 +2,7 @@
 
 use ratatui::style::{Color, Stylize};
 use tickdelve_rules::grammar::{capitalised, counted};
-use tickdelve_rules::schema::{Effect, Status};
+use tickdelve_rules::schema::Status;
 use tickdelve_rules::{Id, Prop, describe, prop};
 use tickdelve_sim::View;
 
@@ -94,7 +94,7 @@ fn passing(view: View<'_>) -> Vec<Text> {
 fn lasting(view: View<'_>) -> Vec<Text> {
     let is_built = |status: Id<Status>| {
         let mut effects = view.built().flat_map(|id| &view.rules()[id].effects);
-        effects.any(|effect| matches!(effect, Effect::Status { id, .. } if *id == status))
+        effects.any(|effect| effect.status() == Some(status))
     };
     view.lasting()
         .filter(|own| !is_built(own.id))

@@ -7,6 +7,7 @@ mod effects;
 mod ground;
 mod own;
 
+use tickdelve_rules::effect::{Impact, MonsterChange, Nesting};
 use tickdelve_rules::schema::{
     Ability, Aim, Effect, Harm, Status, Terrain, Tone, TriggerEvent, Usage,
 };
@@ -39,8 +40,8 @@ pub(super) struct Danger {
     /// The player may be parted from a foe before it has answered.
     pub(super) jostles: bool,
 
-    /// The action may make a foe summon another, which then has its time to answer in.
-    pub(super) calls_help: bool,
+    /// A foe may summon another that answers at once, or effects branch too widely to follow.
+    pub(super) is_unbounded: bool,
 }
 
 /// What could come about, besides damage.
@@ -78,7 +79,7 @@ struct Reckoning<'a> {
     /// The most health that the player could have when a foe acts.
     health: i32,
     found: Findings,
-    nesting: u8,
+    nesting: Nesting,
 }
 
 impl Danger {
@@ -93,7 +94,7 @@ impl Danger {
             has_allies: opening.recruits() || opening.view.creatures().any(|other| !other.is_foe()),
             health: opening.view.hp(),
             found: Findings::default(),
-            nesting: 0,
+            nesting: Nesting::default(),
         };
         let mut by_foe: Vec<i32> = foes.iter().map(|foe| reckoning.threat(foe)).collect();
         let mut backfire = reckoning.besides(foes);
@@ -149,7 +150,7 @@ impl Danger {
             by_foe,
             unsettled,
             slows,
-            calls_help: reckoning.found.calls_help,
+            is_unbounded: reckoning.found.calls_help || reckoning.nesting.was_chain_cut(),
             jostles: reckoning.found.displacement,
         }
     }
@@ -163,7 +164,7 @@ impl Danger {
         self.unsettled |= other.unsettled;
         self.slows |= other.slows;
         self.jostles |= other.jostles;
-        self.calls_help |= other.calls_help;
+        self.is_unbounded |= other.is_unbounded;
     }
 }
 
@@ -297,8 +298,9 @@ impl Reckoning<'_> {
         let mut triggers = Vec::new();
         foe.each_trigger(rules, |hook| triggers.push(hook.trigger));
         for trigger in triggers {
-            let summons =
-                |effect: &Effect| effect.contains(&|own| matches!(own, Effect::Summon { .. }));
+            let summons = |effect: &Effect| {
+                effect.has_impact(|impact| matches!(impact, Impact::Summon { .. }))
+            };
             self.found.calls_help |= touched
                 && matches!(
                     trigger.on,
@@ -326,20 +328,16 @@ impl Reckoning<'_> {
                 _ => {
                     reactions =
                         reactions.saturating_add(self.on_itself(foe, &trigger.effects, &vars));
-                    for effect in trigger.effects.iter().filter(|_| touched) {
-                        match *effect {
-                            Effect::Split => copies += blows,
-                            Effect::Become(kind) => {
-                                let mut other = foe.clone();
-                                other
-                                    .monster_mut()
-                                    .into_iter()
-                                    .for_each(|monster| monster.kind = kind);
-                                other.statuses.clear();
-                                other.refresh(rules);
-                                worst = worst.max(self.actions_of(&other, &vars));
-                            }
-                            _ => {}
+                    let effects = trigger.effects.iter().filter(|_| touched);
+                    for impact in effects.flat_map(Effect::impacts) {
+                        if let Impact::Monster(MonsterChange::Splits) = impact {
+                            copies += blows;
+                        } else if let Impact::Monster(MonsterChange::Becomes(kind)) = impact {
+                            let mut other = foe.clone();
+                            other.monster_mut().into_iter().for_each(|monster| monster.kind = kind);
+                            other.statuses.clear();
+                            other.refresh(rules);
+                            worst = worst.max(self.actions_of(&other, &vars));
                         }
                     }
                 }

@@ -1,6 +1,7 @@
 //! The part of the danger that comes from the player's own items, gear, statuses and footing.
 
-use tickdelve_rules::schema::{Aim, Effect, TriggerEvent};
+use super::effects::Direction;
+use tickdelve_rules::schema::TriggerEvent;
 use tickdelve_rules::{Vars, prop};
 
 use super::Reckoning;
@@ -63,7 +64,13 @@ impl Reckoning<'_> {
             };
             if times > 0 {
                 let each = if on_foe {
-                    self.on_foe(effects, &vars, times, occasion == TriggerEvent::Hit)
+                    let early = occasion == TriggerEvent::Hit;
+                    self.most_damage(
+                        Direction::AtFoe { target: None, early },
+                        effects,
+                        &vars,
+                        times,
+                    )
                 } else {
                     self.on_self(effects, &vars, times)
                 };
@@ -102,77 +109,6 @@ impl Reckoning<'_> {
         worst
     }
 
-    /// Effects that the player brings on themselves. What they aim outward, or lay for foes, spares them.
-    fn on_self(&mut self, effects: &[Effect], vars: &Vars, times: i32) -> i32 {
-        let rules = self.opening.view.rules;
-        let worst = effects.iter().map(|effect| match effect {
-            Effect::Use(id)
-                if matches!(rules[*id].usage.aim, Aim::Around | Aim::Foes | Aim::AnyFoe) =>
-            {
-                self.on_foe(&rules[*id].usage.effects, vars, times, true)
-            }
-            Effect::Cloud { id, friendly: true, .. } => {
-                self.found.harms.extend(rules[*id].effects.iter().filter_map(Effect::harm));
-                0
-            }
-            Effect::OnUser(_) | Effect::OneOf(_) => {
-                effect.parts().map(|inner| self.on_self(inner, vars, times)).max().unwrap_or(0)
-            }
-            Effect::If(choice) => {
-                let outcomes: Vec<&[Effect]> = choice.outcomes(&self.defender).collect();
-                outcomes
-                    .into_iter()
-                    .map(|inner| self.on_self(inner, vars, times))
-                    .max()
-                    .unwrap_or(0)
-            }
-            _ => self.on_player(std::slice::from_ref(effect), vars, times),
-        });
-        worst.fold(0, i32::saturating_add)
-    }
-
-    /// Effects that the player turns on a foe. `early` ones come before the foes gain their energy.
-    fn on_foe(&mut self, effects: &[Effect], vars: &Vars, times: i32, early: bool) -> i32 {
-        let rules = self.opening.view.rules;
-        let mut worst = 0i32;
-        for effect in effects {
-            match effect {
-                Effect::OnUser(inner) => {
-                    worst = worst.saturating_add(self.on_player(inner, vars, times))
-                }
-                Effect::If(_) | Effect::OneOf(_) => {
-                    let each =
-                        effect.parts().map(|inner| self.on_foe(inner, vars, times, early)).max();
-                    worst = worst.saturating_add(each.unwrap_or(0));
-                }
-                Effect::Damage { harm, .. } => self.found.harms.extend(*harm),
-                Effect::Cloud { id, friendly, .. } => {
-                    self.found.unsettled = true;
-                    self.found.harms.extend(rules[*id].effects.iter().filter_map(Effect::harm));
-                    if self.displaced && !friendly {
-                        let fumes = self.on_player(std::slice::from_ref(effect), vars, times);
-                        worst = worst.saturating_add(fumes);
-                    }
-                }
-                Effect::Heal(_) | Effect::Noise(_) => {}
-                Effect::Push(cells) => {
-                    self.found.unsettled = true;
-                    let shoved = times.saturating_mul((*cells).into());
-                    self.found.repulsion = self.found.repulsion.saturating_add(shoved);
-                }
-                Effect::Pull | Effect::Leap | Effect::Swap | Effect::Blink => {
-                    self.found.displacement = true
-                }
-                _ => {
-                    self.found.unsettled = true;
-                    self.found.slows |= early
-                        && matches!(effect, Effect::Status { id, .. } if rules[*id].props.get(prop::SPEED).is_some());
-                }
-            }
-        }
-        worst
-    }
-
     /// What a known item, an ability or a spell does to its own user.
     pub(super) fn own_doing(&mut self) -> i32 {
         let view = self.opening.view;
@@ -195,7 +131,8 @@ impl Reckoning<'_> {
         let own = if caught {
             self.on_self(&usage.effects, &vars, 1)
         } else {
-            self.on_foe(&usage.effects, &vars, 1, true)
+            let outward = Direction::AtFoe { target: Some(target), early: true };
+            self.most_damage(outward, &usage.effects, &vars, 1)
         };
         let is_spell = matches!(self.opening.act, Act::Cast { .. }) && !usage.aim.is_friendly();
         let mirrors = view.foes().filter(|foe| {
@@ -206,10 +143,9 @@ impl Reckoning<'_> {
         let own = mirrors
             .fold(own, |sum, _| sum.saturating_add(self.on_player(&usage.effects, &vars, 1)));
         match *self.opening.act {
-            Act::Cast { id, .. } => own.max(self.miscast(
+            Act::Cast { id, .. } => own.max(self.own_miscast(
                 &view.rules[id].schools,
                 &Vars { power: view.mastery(id).severity, ..vars },
-                1,
             )),
             Act::Ability { id, .. } => own.saturating_add(view.health_cost(view.rules[id].cost)),
             _ => own,

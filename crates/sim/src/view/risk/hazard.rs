@@ -1,7 +1,8 @@
 //! What is known to harm a creature for standing in a cell, or for stepping into it.
 
 use tickdelve_rules::Id;
-use tickdelve_rules::schema::{Cloud, Effect, Terrain, TriggerEvent};
+use tickdelve_rules::effect::EffectShape;
+use tickdelve_rules::schema::{Cloud, Terrain, TriggerEvent};
 use tickdelve_worldgen::{BitGrid, Pos};
 
 use super::Prediction;
@@ -70,7 +71,7 @@ impl View<'_> {
     fn hurts_to_tread(self, id: Id<Terrain>) -> bool {
         let Some(tread) = self.rules[id].step_trigger_for(self.props()) else { return false };
         let is_serious = tread.chance >= 100
-            || tread.usage.effects.iter().any(|effect| !matches!(effect, Effect::Status { .. }));
+            || tread.usage.effects.iter().any(|effect| effect.status().is_none());
         tread.trap || is_serious && Prediction::could_harm(self, &tread.usage.effects, self.me)
     }
 
@@ -84,8 +85,8 @@ impl View<'_> {
         if !actor.answers(TriggerEvent::Turn) {
             return false;
         }
-        let harms_here = |effect: &Effect| {
-            matches!(effect, Effect::If(choice) if choice.terrain.contains(&terrain)
+        let harms_here = |shape: EffectShape<'_>| {
+            matches!(shape, EffectShape::If(choice) if choice.terrain.contains(&terrain)
                 && choice.fits(actor.apparent_props())
                 && Prediction::could_harm(self, &choice.then, actor))
         };

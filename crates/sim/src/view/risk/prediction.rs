@@ -1,10 +1,15 @@
 //! What an action could do at once, to whom, as far as the player knows. It follows the action's
 //! effects as `effects` would deliver them, but takes every branch that chance allows.
 
+use tickdelve_rules::effect::{
+    EffectShape, EffectWalker, Impact, MonsterChange, Movement, Nesting,
+};
+use tickdelve_rules::schema::NamedEffect;
 use tickdelve_rules::schema::{
     Ability, Aim, Cloud, Conditional, Effect, Harm, Meter, Status, Tone, TriggerEvent, Usage,
 };
 use tickdelve_rules::{Aut, Id, Vars, prop};
+use tickdelve_rules::{Formula, Rules};
 use tickdelve_worldgen::{BitGrid, Pos};
 
 use super::hazard::Hazard;
@@ -13,12 +18,8 @@ use crate::actor::Actor;
 use crate::body::Spot;
 use crate::character::points_tiers_away;
 use crate::combat::least_absorbed;
-use crate::effects::DEEPEST_NESTING;
 use crate::space::{BareTerrain, Obstacles, Shot, has_line, reacting_cells};
 use crate::{ActiveStatus, Creature, SIGHT_RADIUS, Source, Strike, View};
-
-/// Content can nest effects widely as well as deeply. No more than this many are followed.
-const MOST_EFFECTS: u16 = 2000;
 
 pub(in crate::view) struct Prediction<'a> {
     view: View<'a>,
@@ -44,15 +45,20 @@ pub(in crate::view) struct Prediction<'a> {
     met_other: bool,
     /// Copying the player is slow, so `body` is kept only where it can matter.
     keeps_body: bool,
-    nesting: u8,
-    followed: u16,
+    nesting: Nesting,
 }
 
 /// Who an effect lands on.
 #[derive(Clone, Copy)]
-enum Target<'a> {
+pub(in crate::view) enum Target<'a> {
     Player,
     Other(Creature<'a>),
+}
+
+#[derive(Clone, Copy)]
+pub(in crate::view) struct Case<'a> {
+    target: Target<'a>,
+    power: i32,
 }
 
 impl<'a> Prediction<'a> {
@@ -72,8 +78,7 @@ impl<'a> Prediction<'a> {
             met_harm: false,
             met_other: false,
             keeps_body,
-            nesting: 0,
-            followed: 0,
+            nesting: Nesting::default(),
         }
     }
 
@@ -322,15 +327,15 @@ impl<'a> Prediction<'a> {
             }
         }
         for effect in &usage.effects {
-            match effect {
-                Effect::Damage { harm: Some(harm), .. } => self.scour(&path, &area, *harm),
-                Effect::OnUser(inner) => {
-                    damage = damage.saturating_add(self.apply(inner, power, Target::Player));
-                }
-                Effect::Leap if !is_anyone_reached => {
-                    self.leap(path.last().copied().unwrap_or(from));
-                }
-                _ => {}
+            if let Some(harm) = effect.harm() {
+                self.scour(&path, &area, harm);
+            }
+            if let EffectShape::OnUser(inner) = effect.shape() {
+                damage = damage.saturating_add(self.apply(inner, power, Target::Player));
+            }
+            let is_leap = |impact| matches!(impact, Impact::Movement(Movement::Leap));
+            if !is_anyone_reached && effect.impacts().any(is_leap) {
+                self.leap(path.last().copied().unwrap_or(from));
             }
         }
         damage
@@ -349,24 +354,14 @@ impl<'a> Prediction<'a> {
 
     /// The effects of a usage that land on each creature that it reaches.
     fn apply_each(&mut self, usage: &Usage, power: i32, target: Target<'a>) -> i32 {
-        let each = usage.effects.iter().filter(|effect| !matches!(effect, Effect::OnUser(_)));
-        each.fold(0, |sum: i32, effect| sum.saturating_add(self.apply_one(effect, power, target)))
+        let each =
+            usage.effects.iter().filter(|effect| !matches!(effect.shape(), EffectShape::OnUser(_)));
+        each.map(|effect| self.walk_one(effect, Case { target, power }))
+            .fold(0, i32::saturating_add)
     }
 
     fn apply(&mut self, effects: &[Effect], power: i32, target: Target<'a>) -> i32 {
-        let each = effects.iter();
-        each.fold(0, |sum: i32, effect| sum.saturating_add(self.apply_one(effect, power, target)))
-    }
-
-    /// For effects that are written elsewhere, and so may lead back to themselves.
-    fn nested(&mut self, follow: impl FnOnce(&mut Self) -> i32) -> i32 {
-        if self.nesting >= DEEPEST_NESTING || self.followed >= MOST_EFFECTS {
-            return 0;
-        }
-        self.nesting += 1;
-        let damage = follow(self);
-        self.nesting -= 1;
-        damage
+        self.walk(effects, Case { target, power })
     }
 
     fn trigger(&mut self, occasion: TriggerEvent, target: Target<'a>) -> i32 {
@@ -395,186 +390,47 @@ impl<'a> Prediction<'a> {
         }
     }
 
-    fn apply_one(&mut self, effect: &Effect, power: i32, target: Target<'a>) -> i32 {
-        let (view, rules) = (self.view, self.view.rules);
-        self.followed = self.followed.saturating_add(1);
-        let actor = self.actor(target);
-        let (is_player, props) = (matches!(target, Target::Player), actor.apparent_props());
-        let pos = if is_player { self.at } else { actor.pos };
-        let lead = if is_player { 0 } else { actor.lead_over(rules, view.me) };
-        // The blow that sets off a trigger is taken to be as hard as the player is strong.
-        let vars = Vars {
-            hp: actor.hp,
-            max_hp: actor.max_hp(),
-            lead,
-            damage: view.max_hp() / 2,
-            ..view.own_vars(power)
+    fn pos_of(&self, target: Target<'a>) -> Pos {
+        match target {
+            Target::Player => self.at,
+            Target::Other(other) => other.pos(),
+        }
+    }
+
+    fn vars(&self, Case { target, power }: Case<'a>) -> Vars {
+        let (view, actor) = (self.view, self.actor(target));
+        let lead = match target {
+            Target::Player => 0,
+            Target::Other(_) => actor.lead_over(view.rules, view.me),
         };
-        let mut damage = 0;
-        let is_harmful = match effect {
-            Effect::If(choice) => {
-                let branches = self.branches(choice, &vars, target);
-                let each = branches.into_iter().flatten();
-                return each.map(|effects| self.apply(effects, power, target)).max().unwrap_or(0);
-            }
-            Effect::OneOf(lists) => {
-                let each = lists.iter().map(|effects| self.apply(effects, power, target));
-                return each.max().unwrap_or(0);
-            }
-            Effect::Named(id) => {
-                let effects = actor.resolve(rules, *id);
-                return self.nested(|own| own.apply(effects, power, target));
-            }
-            Effect::OnUser(effects) => return self.apply(effects, power, Target::Player),
-            Effect::Use(id) => {
-                return self.nested(|own| own.deliver(&rules[*id].usage, power, pos));
-            }
-            Effect::Draw(cards) => {
-                let mut play =
-                    |id: Id<Ability>| self.nested(|own| own.deliver(&rules[id].usage, power, pos));
-                return cards.iter().map(|&id| play(id)).max().unwrap_or(0);
-            }
-            Effect::Miscast { schools, severity } => {
-                let severity = severity.range(&vars).high;
-                let each = schools.iter().map(|&school| {
-                    self.nested(|own| own.apply(&rules[school].miscast, severity, target))
-                });
-                return each.max().unwrap_or(0);
-            }
-            Effect::Damage { amount, harm } => {
-                let most = least_absorbed(rules, *harm, props, amount.range(&vars).high);
-                if let Some(harm) = *harm {
-                    self.touch_terrain(&[pos], harm);
-                }
-                if most > 0 {
-                    self.note_harm(target, true);
-                }
-                return if is_player { most } else { 0 };
-            }
-            Effect::Cloud { id, friendly, .. } => {
-                if *friendly && actor.side == view.me.side {
-                    self.met_other = true;
-                } else {
-                    self.raise_cloud(*id, target);
-                }
-                return 0;
-            }
-            Effect::Status { id, .. } => {
-                if props.has_any(&rules[*id].blocked_by) {
-                    return 0;
-                }
-                if is_player {
-                    self.take_status(effect, &vars);
-                }
-                if rules[*id].tone == Tone::Bad && !rules[*id].triggers.is_empty() {
-                    self.note_harm(target, true);
-                }
-                rules[*id].tone == Tone::Bad
-            }
-            Effect::AnyStatus { tag, .. } => {
-                let tagged = || rules.statuses.iter().filter(|own| own.1.tags.contains(tag));
-                if is_player {
-                    self.end_statuses(|_, old| tagged().any(|new| new.1.replaces(rules, old)));
-                }
-                self.met_other |= tagged().any(|(_, status)| status.tone != Tone::Bad);
-                tagged().any(|(_, status)| status.tone == Tone::Bad)
-            }
-            Effect::Cure(cured) => {
-                if is_player {
-                    self.end_statuses(|id, _| cured.contains(&id));
-                }
+        // The blow that sets off a trigger is taken to be as hard as the player is strong.
+        let damage = view.max_hp() / 2;
+        Vars { hp: actor.hp, max_hp: actor.max_hp(), lead, damage, ..view.own_vars(power) }
+    }
+
+    /// Returns whether it is harmful to the target. `None` if it does neither harm nor good.
+    fn predict_movement(&mut self, movement: Movement, target: Target<'a>) -> Option<bool> {
+        let (view, pos) = (self.view, self.pos_of(target));
+        let is_player = matches!(target, Target::Player);
+        Some(match movement {
+            Movement::Leap | Movement::Swap if is_player => return None,
+            Movement::Leap => {
+                self.leap(pos);
                 false
             }
-            Effect::Ease { tag, .. } => {
-                if is_player {
-                    self.end_statuses(|_, status| status.tags.contains(tag));
-                }
-                false
-            }
-            Effect::Meter { id, amount } => {
-                let amount = amount.range(&vars);
-                if is_player {
-                    damage = self
-                        .shift_meter(*id, if amount.low < 0 { amount.low } else { amount.high });
-                }
-                false
-            }
-            Effect::Tiers { id, by } => {
-                if is_player {
-                    damage = self.shift_tiers(*id, *by);
-                }
-                false
-            }
-            Effect::Gain(grants) => grants.iter().any(|(_, amount)| amount.range(&vars).low < 0),
-            Effect::Piety(amount) | Effect::Mana(amount) => amount.range(&vars).low < 0,
-            Effect::Leap | Effect::Swap if !is_player => {
-                if let Effect::Leap = effect {
-                    self.leap(pos);
-                } else if view.terrain_at(pos).is_some_and(|id| view.me.can_enter(id)) {
+            Movement::Swap => {
+                if view.terrain_at(pos).is_some_and(|id| view.me.can_enter(id)) {
                     self.at = pos;
                 }
                 false
             }
-            Effect::Teleport | Effect::Blink | Effect::Recall | Effect::Return => {
+            Movement::Teleport | Movement::Blink | Movement::Recall | Movement::Return => {
                 self.may_teleport |= is_player;
-                !is_player && matches!(effect, Effect::Teleport)
+                !is_player && movement == Movement::Teleport
             }
-            Effect::Summon { hostile, .. } => *hostile && is_player,
-            Effect::Push(_)
-            | Effect::Pull
-            | Effect::TurnCoat
-            | Effect::Polymorph
-            | Effect::Perish
-            | Effect::Steal => !is_player,
-            Effect::Banish(_) | Effect::Fall | Effect::DrainSkill | Effect::Wear(_) => true,
-            Effect::Noise(_) | Effect::Leap | Effect::Swap => return 0,
-            Effect::Heal(_)
-            | Effect::Aptitudes(_)
-            | Effect::Companion(_)
-            | Effect::Feed
-            | Effect::Split
-            | Effect::Become(_)
-            | Effect::MapFloor
-            | Effect::Reshape { .. }
-            | Effect::Identify
-            | Effect::Enchant { .. }
-            | Effect::Imbue(_)
-            | Effect::Deal(_)
-            | Effect::Gift(_)
-            | Effect::Reveal(_)
-            | Effect::Recharge
-            | Effect::Restore
-            | Effect::Rekindle(_)
-            | Effect::Uncurse
-            | Effect::DetectMagic => false,
-        };
-        if is_harmful {
-            self.note_harm(target, false);
-        } else {
-            self.met_other = true;
-        }
-        damage
-    }
-
-    fn branches<'c>(
-        &self,
-        choice: &'c Conditional,
-        vars: &Vars,
-        target: Target<'a>,
-    ) -> [Option<&'c [Effect]>; 2] {
-        let actor = self.actor(target);
-        let is_placed = choice.terrain.is_empty()
-            || self.view.terrain_at(actor.pos).is_some_and(|id| choice.terrain.contains(&id));
-        let test = choice.when.as_ref().map(|test| test.range(vars));
-        let could_hold = choice.fits(actor.apparent_props())
-            && is_placed
-            && choice.chance > 0
-            && test.is_none_or(|test| test.high > 0);
-        let could_fail = !could_hold
-            || choice.chance < 100
-            || choice.contested
-            || test.is_some_and(|test| test.low <= 0);
-        [could_hold.then_some(&choice.then[..]), could_fail.then_some(&choice.otherwise[..])]
+            Movement::Push(_) | Movement::Pull => !is_player,
+            Movement::Exile | Movement::Fall => true,
+        })
     }
 
     fn note_harm(&mut self, target: Target<'a>, could_kill: bool) {
@@ -682,9 +538,8 @@ impl<'a> Prediction<'a> {
         }
     }
 
-    fn take_status(&mut self, effect: &Effect, vars: &Vars) {
-        let (rules, Effect::Status { id, turns, .. }) = (self.view.rules, effect) else { return };
-        let (id, left) = (*id, Aut::turns(turns.range(vars).low.max(1)));
+    fn take_status(&mut self, id: Id<Status>, turns: i32) {
+        let (rules, left) = (self.view.rules, Aut::turns(turns.max(1)));
         self.change_body(|body| {
             body.statuses.retain(|old| old.id == id || !rules[id].replaces(rules, &rules[old.id]));
             match body.statuses.iter_mut().find(|active| active.id == id) {
@@ -737,5 +592,150 @@ impl<'a> Prediction<'a> {
         });
         self.tier_changes += 1;
         self.trigger(TriggerEvent::Tier, Target::Player)
+    }
+}
+
+impl<'a> EffectWalker<'a> for Prediction<'a> {
+    type Case = Case<'a>;
+    /// The most damage to the player.
+    type Total = i32;
+
+    fn rules(&self) -> &'a Rules {
+        self.view.rules
+    }
+
+    fn nesting(&mut self) -> &mut Nesting {
+        &mut self.nesting
+    }
+
+    fn impact(&mut self, impact: Impact<'_>, case: Case<'a>) -> i32 {
+        let (rules, target, vars) = (self.view.rules, case.target, self.vars(case));
+        let is_player = matches!(target, Target::Player);
+        let props = self.actor(target).apparent_props();
+        let mut damage = 0;
+        let is_harmful = match impact {
+            Impact::Damage { amount, harm } => {
+                let most = least_absorbed(rules, harm, props, amount.range(&vars).high);
+                if let Some(harm) = harm {
+                    self.touch_terrain(&[self.pos_of(target)], harm);
+                }
+                if most > 0 {
+                    self.note_harm(target, true);
+                }
+                return if is_player { most } else { 0 };
+            }
+            Impact::Cloud(cloud) => {
+                if cloud.friendly && self.actor(target).side == self.view.me.side {
+                    self.met_other = true;
+                } else {
+                    self.raise_cloud(cloud.id, target);
+                }
+                return 0;
+            }
+            Impact::Status { id, turns, .. } => {
+                if props.has_any(&rules[id].blocked_by) {
+                    return 0;
+                }
+                if is_player {
+                    self.take_status(id, turns.range(&vars).low);
+                }
+                if rules[id].tone == Tone::Bad && !rules[id].triggers.is_empty() {
+                    self.note_harm(target, true);
+                }
+                rules[id].tone == Tone::Bad
+            }
+            Impact::AnyStatus { tag, .. } => {
+                let all = || rules.statuses.iter().map(|(_, status)| status);
+                let tagged = || all().filter(|status| status.tags.contains(&tag));
+                if is_player {
+                    self.end_statuses(|_, old| tagged().any(|new| new.replaces(rules, old)));
+                }
+                self.met_other |= tagged().any(|status| status.tone != Tone::Bad);
+                tagged().any(|status| status.tone == Tone::Bad)
+            }
+            Impact::Cure(_) | Impact::Ease { .. } | Impact::Meter { .. } | Impact::Tiers { .. }
+                if !is_player =>
+            {
+                false
+            }
+            Impact::Cure(cured) => {
+                self.end_statuses(|id, _| cured.contains(&id));
+                false
+            }
+            Impact::Ease { tag, .. } => {
+                self.end_statuses(|_, status| status.tags.contains(&tag));
+                false
+            }
+            Impact::Meter { id, amount } => {
+                let amount = amount.range(&vars);
+                damage =
+                    self.shift_meter(id, if amount.low < 0 { amount.low } else { amount.high });
+                false
+            }
+            Impact::Tiers { id, by } => {
+                damage = self.shift_tiers(id, by);
+                false
+            }
+            Impact::Properties(grants) => {
+                grants.iter().any(|(_, amount)| amount.range(&vars).low < 0)
+            }
+            Impact::Piety(amount) | Impact::Mana(amount) => amount.range(&vars).low < 0,
+            Impact::Movement(movement) => match self.predict_movement(movement, target) {
+                Some(is_harmful) => is_harmful,
+                None => return 0,
+            },
+            Impact::Summon { hostile, .. } => hostile && is_player,
+            Impact::Theft
+            | Impact::Monster(
+                MonsterChange::ChangesSides | MonsterChange::Dies | MonsterChange::BecomesAny,
+            ) => !is_player,
+            Impact::Weakening => true,
+            Impact::Noise(_) => return 0,
+            Impact::Healing(_)
+            | Impact::Companion
+            | Impact::Monster(MonsterChange::Splits | MonsterChange::Becomes(_))
+            | Impact::Terrain { .. }
+            | Impact::Benefit(_)
+            | Impact::ChosenItem(_) => false,
+        };
+        if is_harmful {
+            self.note_harm(target, false);
+        } else {
+            self.met_other = true;
+        }
+        damage
+    }
+
+    fn branches(&self, conditional: &Conditional, case: Case<'a>) -> [Option<Case<'a>>; 2] {
+        let actor = self.actor(case.target);
+        let is_placed = conditional.terrain.is_empty()
+            || self.view.terrain_at(actor.pos).is_some_and(|id| conditional.terrain.contains(&id));
+        let test = conditional.when.as_ref().map(|test| test.range(&self.vars(case)));
+        let could_hold = conditional.fits(actor.apparent_props())
+            && is_placed
+            && conditional.chance > 0
+            && test.is_none_or(|test| test.high > 0);
+        let could_fail = !could_hold
+            || conditional.chance < 100
+            || conditional.contested
+            || test.is_some_and(|test| test.low <= 0);
+        [could_hold, could_fail].map(|is_possible| if is_possible { Some(case) } else { None })
+    }
+
+    fn on_user(&mut self, case: Case<'a>) -> Case<'a> {
+        Case { target: Target::Player, ..case }
+    }
+
+    fn named(&self, id: Id<NamedEffect>, case: Case<'a>) -> &'a [Effect] {
+        self.actor(case.target).resolve(self.view.rules, id)
+    }
+
+    fn miscast(&self, severity: &Formula, case: Case<'a>) -> Option<Case<'a>> {
+        let power = severity.range(&self.vars(case)).high;
+        if power > 0 { Some(Case { power, ..case }) } else { None }
+    }
+
+    fn use_ability(&mut self, usage: &Usage, case: Case<'a>) -> i32 {
+        self.deliver(usage, case.power, self.pos_of(case.target))
     }
 }
