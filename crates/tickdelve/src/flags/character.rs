@@ -88,6 +88,14 @@ pub(crate) struct CharacterFlags {
 }
 
 impl CharacterFlags {
+    pub(crate) fn is_given(&self) -> bool {
+        self.origin.is_given()
+            || self.level.is_some()
+            || self.piety.is_some()
+            || self.wield.is_some()
+            || !(self.skills.is_empty() && self.wear.is_empty() && self.meters.is_empty())
+    }
+
     /// Ids are checked here. What the character cannot be is refused when it joins a world.
     pub(crate) fn build(&self, rules: &Rules) -> Result<Build> {
         anyhow::ensure!(

@@ -1,4 +1,4 @@
-//! Who plays the games of `lab runs` and `lab compare`.
+//! Who plays the games of `lab runs`, `lab compare` and `lab forecast`.
 
 use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
@@ -15,6 +15,12 @@ pub(super) struct Players {
     /// Who plays
     #[arg(long, value_enum, default_value_t = Bot::Careful)]
     bot: Bot,
+    #[command(flatten)]
+    characters: Characters,
+}
+
+#[derive(Args)]
+pub(super) struct Characters {
     /// Share the games evenly among the species, each with the backgrounds that it recommends
     #[arg(long, conflicts_with_all = CHARACTER_FLAGS)]
     recommended: bool,
@@ -38,14 +44,14 @@ enum Bot {
     Careful,
 }
 
-impl Players {
-    pub(super) fn question(&self, rules: &Rules, games: u64) -> Result<Question> {
-        let bot = match self.bot {
-            Bot::Wander => BotKind::Wander,
-            Bot::Reckless => BotKind::Reckless,
-            Bot::Careful => BotKind::Careful,
-        };
-        let mut starts = if self.recommended {
+impl Characters {
+    /// Takes the recommended starts if no flag says who plays.
+    pub(super) fn starts_or_recommended(&self, rules: &Rules) -> Result<Starts> {
+        self.starts(rules, !self.all_starts && !self.character.is_given())
+    }
+
+    fn starts(&self, rules: &Rules, recommended: bool) -> Result<Starts> {
+        let mut starts = if recommended {
             Starts::recommended(rules)
         } else if self.all_starts {
             Starts::all(rules)
@@ -57,6 +63,18 @@ impl Players {
             starts = starts.with_every_god(rules);
             ensure!(starts.has_gods(), "no god would have this character");
         }
+        Ok(starts)
+    }
+}
+
+impl Players {
+    pub(super) fn question(&self, rules: &Rules, games: u64) -> Result<Question> {
+        let bot = match self.bot {
+            Bot::Wander => BotKind::Wander,
+            Bot::Reckless => BotKind::Reckless,
+            Bot::Careful => BotKind::Careful,
+        };
+        let starts = self.characters.starts(rules, self.characters.recommended)?;
         Ok(Question { bot, starts, games, shard: Shard::WHOLE, record: None, soak: false })
     }
 
@@ -67,7 +85,7 @@ impl Players {
         let first = &turns[..turns.len().min(games.try_into().unwrap_or(usize::MAX))];
         let left_out = rules.species.ids().filter(|id| !first.contains(id));
         let left_out = Vec::from_iter(left_out.map(|id| rules.key(id)));
-        if (self.recommended || self.all_starts) && !left_out.is_empty() {
+        if (self.characters.recommended || self.characters.all_starts) && !left_out.is_empty() {
             output::note(format_args!("These species got no game: {}.", left_out.join(", ")));
         }
         let needed = starts.games_to_play_all();
