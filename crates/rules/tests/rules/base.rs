@@ -150,9 +150,9 @@ fn a_launch_gets_the_rules_that_are_checked_here() {
 }
 
 #[test]
-fn a_fault_that_a_pack_causes_in_the_base_game_is_quoted_from_its_file() {
+fn a_fault_that_a_pack_causes_in_the_base_game_is_blamed_on_the_pack() {
     let pack = tickdelve_rules::Pack::from_text("pack.toml", "item.dagger.template = true");
     let errors = tickdelve_rules::load(&[pack]).into_result().err().unwrap();
-    let quotes_it = |line: &str| line.contains(" | ") && line.contains("\"dagger\"");
-    assert!(errors.contains("--> base/") && errors.lines().any(quotes_it), "{errors}");
+    assert!(errors.contains("but background `wizard` needs it"), "{errors}");
+    assert!(errors.contains("--> pack.toml:1") && !errors.contains("--> base/"), "{errors}");
 }

@@ -170,6 +170,7 @@ fn resting_ends_for_every_species_under_every_status_and_tier() {
             assert!(
                 view.hp() == view.max_hp()
                     || view.outcome().is_some()
+                    || matches!(reason, Refusal::Confirm(tickdelve_sim::Risk::Fatal { .. }))
                     || matches!(reason, Refusal::CannotHeal(_)) && view.profile().regen == 0,
                 "{reason}"
             );

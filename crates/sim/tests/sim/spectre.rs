@@ -305,9 +305,9 @@ fn stasis_does_nothing_to_it_and_cursed_items_never_stick() {
         let mut scenario = Scenario::with(ROOM, &build(species));
         let [amulet, ring, potion] = ["amulet-of-stasis", "ring+clinging", "potion-of-haste"]
             .map(|thing| scenario.give(thing));
-        [equip(amulet), equip(ring), Command::use_item(potion)].into_iter().for_each(|command| {
-            scenario.act(command);
-        });
+        for command in [equip(amulet), equip(ring), Command::use_item(potion)] {
+            scenario.act(command.forced());
+        }
         scenario.afflict("stasis", 10);
         scenario.suffer(&[Effect::Blink]);
         (

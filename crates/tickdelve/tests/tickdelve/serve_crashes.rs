@@ -22,7 +22,8 @@ const TOKENS_EACH: u64 = 20;
 const TRADERS: [(&str, &str); 4] = [("ann", "bob"), ("bob", "ann"), ("cyd", "dot"), ("dot", "cyd")];
 const DOOMED: &str = "eve";
 
-/// Only humans bring tokens into the world, and nothing takes one out of it.
+/// Only humans bring tokens into the world, and nothing takes one out of it. A starting kit cannot
+/// be given away, so each token begins in a parcel.
 const PACK: &str = r#"
 [tuning.character.props]
 max-hp = 5000
@@ -33,6 +34,12 @@ class = "scrap"
 name = "token"
 description = "Counted."
 
+[item.parcel]
+class = "food"
+name = "parcel"
+description = "It holds one token."
+use.effects = [{ gift.items = ["token"] }]
+
 [item.hemlock]
 class = "food"
 name = "hemlock"
@@ -40,7 +47,7 @@ description = "Final."
 use.effects = [{ damage.amount = 30000 }]
 
 [species.human]
-kit = [{ item = "token", count = 20 }]
+kit = [{ item = "parcel", count = 20 }]
 
 [species.naga]
 kit = [{ item = "hemlock" }]
@@ -105,6 +112,7 @@ impl Bot {
                 _ if view["depth"] != 0 && is_threatened => json!({ "do": "fight", "force": true }),
                 _ if view["busy"] == true && self.rng.index(10) > 0 => json!({ "do": "look" }),
                 0 if view["party"] == json!([]) => json!({ "do": "party", "with": partner }),
+                0..=2 if item == "Z" => json!({ "do": "use", "item": letter(&view, "parcel") }),
                 0 | 1 => json!({ "do": "give", "item": item, "count": 1, "to": partner }),
                 2 => json!({ "do": "drop", "item": item, "count": 1 }),
                 3 => json!({ "do": "pick-up" }),
@@ -170,9 +178,9 @@ fn kill_9_loses_at_most_five_seconds_duplicates_no_item_and_undoes_no_death() {
     let sandbox = Sandbox::new();
     sandbox.pack("trial", PACK);
     let rules = load(&[Pack::open(&sandbox.path("trial"))]).into_result().unwrap();
-    let token =
-        Cbor::serialized(&rules.find::<tickdelve_rules::schema::ItemKind>("token").unwrap())
-            .unwrap();
+    let kinds = ["token", "parcel"].map(|kind| {
+        Cbor::serialized(&rules.find::<tickdelve_rules::schema::ItemKind>(kind).unwrap()).unwrap()
+    });
     let database = Database::open(&sandbox.data_dir()).unwrap();
     let logins: Vec<_> = (TRADERS.iter().map(|trader| trader.0).chain([DOOMED]))
         .map(|name| {
@@ -217,7 +225,7 @@ fn kill_9_loses_at_most_five_seconds_duplicates_no_item_and_undoes_no_death() {
             &database,
             "SELECT record FROM floors UNION ALL SELECT contents FROM games",
         );
-        let is_token = |part: &&Cbor| field(part, "kind") == Some(&token);
+        let is_token = |part: &&Cbor| field(part, "kind").is_some_and(|kind| kinds.contains(kind));
         let tokens = stored
             .iter()
             .flat_map(parts)

@@ -52,7 +52,7 @@ fn floors_a_save_a_reload_and_a_death(window: (u16, u16)) {
     let mut seat = Seat::with(command(&sandbox, ""), window);
     seat.sees("Continue").sees("depth 3").press("\r").sees("Welcome back");
     seat.sees(&format!("Actions {} ", saved_actions(&sandbox)));
-    seat.plays_until(".aa", "You have died").sees("Score").sees("Morgue file");
+    seat.plays_until(".aaY", "You have died").sees("Score").sees("Morgue file");
     seat.press("\r\rm").sees("Play now").press("h").sees("Human fighter, killed by");
     assert_eq!(seat.press("\x03").leaves(), 0);
     assert_eq!(fs::read_dir(sandbox.data_dir().join("morgue")).unwrap().count(), 1);
@@ -226,9 +226,9 @@ fn several_floors_by_the_arrow_keys_with_no_colour() {
 fn a_death_is_reviewed_and_its_fight_practised_without_a_second_score() {
     let sandbox = hardy();
     let mut seat = Seat::new(&sandbox, "--seed 7 --pack hardy");
-    seat.sees("Depth 1").plays_until(".aa", "You have died").sees("potion of healing");
+    seat.sees("Depth 1").plays_until(".aaY", "You have died").sees("potion of healing");
     seat.press("r").sees("The last ").sees("FATAL").press("p").sees("Practice: the fight");
-    seat.plays_until(".aa", "That went no better").press("\x03").leaves();
+    seat.plays_until(".aaY", "That went no better").press("\x03").leaves();
     assert_eq!(fs::read_dir(sandbox.data_dir().join("morgue")).unwrap().count(), 1);
     assert!(DataDir::at(&sandbox.data_dir()).unfinished().unwrap().is_none());
 }

@@ -235,6 +235,7 @@ impl Client {
                 Choice::Ask(
                     request @ Request::Online(
                         Call::AllowWatching(_)
+                        | Call::Mute(..)
                         | Call::Scores(_)
                         | Call::Morgue(_)
                         | Call::Replay(_),

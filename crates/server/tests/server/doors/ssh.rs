@@ -307,7 +307,7 @@ async fn escape_codes_stay_text_and_the_terminal_is_given_back() {
     screen.outbox.close("Taken over by \x1b[2J.");
     let (text, status) = rest(&mut channel).await;
     let (during, mut terminal) =
-        (text.split("\x1b[?1049l").next().unwrap(), vt100::Parser::default());
+        (text.split("\x1b[?2004l").next().unwrap(), vt100::Parser::default());
     terminal.process(during.as_bytes());
     assert_eq!(terminal.screen().contents(), "Bo: ??]0;x");
     assert!(terminal.screen().bracketed_paste());

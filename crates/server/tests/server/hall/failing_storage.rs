@@ -130,9 +130,9 @@ fn refused_writes_in_each_kind_of_game_lose_nothing_undo_no_death_and_are_told_t
     assert_eq!(bench.count("scores"), 0);
 
     allow_writes(&sql);
-    for agent in &mut dead[..2] {
+    for (agent, game) in dead[..2].iter_mut().zip(GAMES) {
         look_until(&mut bench, agent, |reply| reply["view"]["outcome"] == "died");
-        assert_eq!(bench.count("scores"), 3);
+        assert_eq!(bench.count(&format!("scores WHERE venue = '{game}'")), 1);
     }
     look_until(&mut bench, &mut dead[2], |reply| reply["lobby"]["daily_is_spent"] == true);
     assert!(dead[2].texts("notice").iter().any(|news| news.contains("your game ended")));
@@ -146,7 +146,8 @@ fn refused_writes_in_each_kind_of_game_lose_nothing_undo_no_death_and_are_told_t
 
     // As after a crash: what was held in memory has to be on the disk by now.
     bench.reopen();
-    assert_eq!(bench.count("scores WHERE NOT unranked AND score ->> 'outcome' = 'died'"), 3);
+    assert_eq!(bench.count("scores WHERE score ->> 'outcome' = 'died'"), 3);
+    assert_eq!(bench.count("scores WHERE venue = 'daily' AND NOT unranked"), 1);
     for (game, reached) in GAMES.into_iter().zip(reached) {
         let mut agent = bench.agent(&format!("alive-{game}"));
         let reply = enter(&mut bench, &mut agent, game);
@@ -164,7 +165,7 @@ fn a_screen_is_told_of_the_pause_in_place_of_an_end_that_is_not_stored() {
         bench.press(&mut ann, start);
         let sql = bench.sql();
         sql.execute_batch("BEGIN IMMEDIATE").unwrap();
-        bench.press(&mut ann, "Qyes\r");
+        bench.press(&mut ann, "QY");
         assert!(ann.screen.contains(PAUSED) && !ann.screen.contains("HP "), "{}", ann.screen);
         assert!(ann.log.iter().any(|line| line.contains(PAUSED)));
         assert!(!ann.log.iter().any(|line| line.contains("give")), "{:?}", ann.log);

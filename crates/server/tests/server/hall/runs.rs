@@ -49,8 +49,9 @@ fn a_private_run_waits_for_its_player_and_outlasts_the_server() {
     bench.reopen();
     let mut ann = bench.agent("ann");
     assert_eq!(enter(&mut bench, &mut ann, "private")["view"], waited["view"]);
+    assert_eq!(bench.count("games WHERE venue = 'private' AND NOT unranked"), 1);
     give_up(&mut bench, &mut ann);
-    assert_eq!(bench.count("scores WHERE venue = 'private' AND NOT unranked"), 1);
+    assert_eq!(bench.count("scores WHERE venue = 'private'"), 1);
 }
 
 #[test]
