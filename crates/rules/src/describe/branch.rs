@@ -40,12 +40,10 @@ pub fn branch(rules: &Rules, id: Id<Branch>) -> Article {
     });
     let size = format!("It has {}, {depths}.", counted(branch.depths.len() as i64, "floor"));
     article.section(
-        [size]
-            .into_iter()
-            .chain(entrance)
-            .chain(finale)
-            .chain(seal)
-            .chain([when(branch.one_way, "No stairs lead up from one floor to the last.")]),
+        [size].into_iter().chain(entrance).chain(finale).chain(seal).chain([when(
+            branch.one_way,
+            "No stairs go back up from one floor to the one before.",
+        )]),
     );
     let is_native =
         |kind: &MonsterKind| kind.native_to.iter().any(|&zone| branch.zones.get(zone).is_some());

@@ -87,7 +87,7 @@ impl View<'_> {
         Forecast {
             duration: Some(duration),
             answers: answers.collect(),
-            worst: danger.total,
+            worst: danger.total.saturating_add(prediction.tier_damage),
             uncertain: unidentified
                 || danger.is_unbounded
                 || !foes.is_empty() && self.wears_what_stirs()

@@ -1,7 +1,7 @@
 //! The other species, the starts that are open to each, and the species of the modding guide.
 
-use tickdelve_rules::effect::Impact;
-use tickdelve_rules::schema::{Aim, Effect};
+use tickdelve_rules::effect::{EffectShape, Impact};
+use tickdelve_rules::schema::Aim;
 use tickdelve_rules::{Aut, Pack, load};
 use tickdelve_sim::{Build, Command, Refusal, Risk, World};
 use tickdelve_worldgen::Dir;
@@ -48,10 +48,11 @@ fn every_allowed_start_has_nothing_useless_and_a_way_out_of_an_emergency() {
             };
             let things = view.pack().filter_map(|held| held.item.entry()).any(|kind| {
                 RULES.key(kind.class) != "food"
-                    && kind
-                        .usage
-                        .as_ref()
-                        .is_some_and(|usage| usage.has_impact(saves) || usage.aim == Aim::Around)
+                    && kind.usage.as_ref().is_some_and(|usage| {
+                        usage.has_impact(saves)
+                            || usage.aim == Aim::Around
+                            || usage.contains(|shape| matches!(shape, EffectShape::Draw(_)))
+                    })
                     || kind.slot.is_none()
                         && kind.weapon.as_ref().is_some_and(|weapon| !weapon.effects.is_empty())
             });

@@ -318,6 +318,8 @@ fn every_way_of_giving_up_flight_over_lava_asks_and_is_in_the_forecast() {
 fn flight_is_not_let_run_out_over_lava() {
     for turns in 1..14 {
         let mut scenario = scene(LAKE);
+        // Silenced, they have no way to renew it.
+        scenario.afflict("silenced", 50);
         scenario.afflict("flight", turns);
         let (mut notices, mut way) = (0, Command::step(Dir::E));
         while scenario.view().props().has(RULES.find("flight").unwrap()) {
@@ -336,6 +338,18 @@ fn flight_is_not_let_run_out_over_lava() {
         assert_eq!(notices, usize::from(turns > 6));
         assert_eq!(scenario.view().pos().x == 14, turns > 8, "{turns}");
     }
+}
+
+#[test]
+fn one_who_can_renew_their_flight_is_asked_only_at_the_last_step() {
+    let mut scenario = scene(LAKE);
+    scenario.afflict("flight", 5);
+    while scenario.view().check(&Command::step(Dir::E)).is_ok() {
+        scenario.act(Command::step(Dir::E));
+    }
+    assert!(matches!(scenario.question(Command::step(Dir::E)), Risk::RunsOut { .. }));
+    assert!(scenario.view().statuses().next().unwrap().left.0 <= 10);
+    assert!(!scenario.view().is_imperilled());
 }
 
 #[test]

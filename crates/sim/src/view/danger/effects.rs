@@ -184,7 +184,10 @@ impl Reckoning<'_> {
             }
             Impact::Cloud(_) => return self.impact_on_player(impact, case),
             Impact::Damage { harm, .. } if by_player => self.found.harms.extend(harm),
-            Impact::Status { id, .. } if !by_player && rules[id].tone == Tone::Good => {
+            Impact::Status { id, .. } if rules[id].tone == Tone::Good => {
+                self.found.unsettled |= by_player;
+                // A foe that is made faster before it gains its energy may act more often.
+                self.found.is_unbounded |= is_early && rules[id].props.get(prop::SPEED).is_some();
                 let sharpens = OFFENCE.iter().any(|&prop| rules[id].props.get(prop).is_some());
                 if sharpens && !self.found.boosts.contains(&id) {
                     self.found.boosts.push(id);

@@ -7,7 +7,7 @@ mod effects;
 mod ground;
 mod own;
 
-use tickdelve_rules::effect::{Impact, MonsterChange, Nesting};
+use tickdelve_rules::effect::{Impact, MonsterChange, Movement, Nesting};
 use tickdelve_rules::schema::{
     Ability, Aim, Effect, Harm, Status, Terrain, Tone, TriggerEvent, Usage,
 };
@@ -64,7 +64,7 @@ struct Findings {
     grounds: Vec<Id<Terrain>>,
     slows: bool,
     unsettled: bool,
-    calls_help: bool,
+    is_unbounded: bool,
 }
 
 struct Reckoning<'a> {
@@ -150,7 +150,7 @@ impl Danger {
             by_foe,
             unsettled,
             slows,
-            is_unbounded: reckoning.found.calls_help || reckoning.nesting.was_chain_cut(),
+            is_unbounded: reckoning.found.is_unbounded || reckoning.nesting.was_chain_cut(),
             jostles: reckoning.found.displacement,
         }
     }
@@ -171,9 +171,25 @@ impl Danger {
 impl Reckoning<'_> {
     /// All that does not come from a foe's own hand, and does not wait for the turn to end.
     fn besides(&mut self, foes: &[&Actor]) -> i32 {
+        self.found.displacement |= self.has_allies && self.could_ally_move_a_foe();
         [self.backfire(foes), self.own_doing(), self.underfoot(foes), self.blunders()]
             .into_iter()
             .fold(0, i32::saturating_add)
+    }
+
+    /// An ally that trades places with a foe, or drags it along, may leave it next to the player.
+    fn could_ally_move_a_foe(&self) -> bool {
+        let (view, rules) = (self.opening.view, self.opening.view.rules);
+        let moves = |impact: Impact<'_>| {
+            matches!(impact, Impact::Movement(Movement::Swap | Movement::Pull | Movement::Blink))
+        };
+        let allies = view.creatures().filter(|other| !other.is_foe());
+        allies.filter_map(|ally| ally.kind()).any(|kind| {
+            let mut attacks = rules[kind].attacks.iter().flat_map(|attack| &attack.effects);
+            let mut abilities = rules[kind].abilities.iter().map(|&id| &rules[id].usage);
+            attacks.any(|effect| effect.has_impact(moves))
+                || abilities.any(|usage| !usage.aim.is_friendly() && usage.has_impact(moves))
+        })
     }
 
     /// What confused allies could do by stumbling into the player.
@@ -301,7 +317,7 @@ impl Reckoning<'_> {
             let summons = |effect: &Effect| {
                 effect.has_impact(|impact| matches!(impact, Impact::Summon { .. }))
             };
-            self.found.calls_help |= touched
+            self.found.is_unbounded |= touched
                 && matches!(
                     trigger.on,
                     TriggerEvent::Hurt | TriggerEvent::Struck | TriggerEvent::Death
@@ -435,6 +451,8 @@ impl Reckoning<'_> {
         });
         let mut worst = 0i32;
         for strike in (0..first.count as usize).filter_map(|number| foe.strike(rules, number)) {
+            let (strike, edge) = strike.honed(rules, foe.props(), &self.defender);
+            self.found.harms.extend(edge.and_then(|edge| rules[edge].brand));
             let damage =
                 Odds::new(rules, &strike.scaled(100 + flanking), &self.defender).damage.high;
             worst = worst.saturating_add(damage);

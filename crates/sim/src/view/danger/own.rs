@@ -74,7 +74,10 @@ impl Reckoning<'_> {
                 } else {
                     self.on_self(effects, &vars, times)
                 };
-                worst = worst.saturating_add(each.saturating_mul(times));
+                // The prediction has counted this, with the player as they are in each tier.
+                if occasion != TriggerEvent::Tier {
+                    worst = worst.saturating_add(each.saturating_mul(times));
+                }
             }
         }
         worst.saturating_add(self.running_down())

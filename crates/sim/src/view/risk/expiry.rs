@@ -1,5 +1,8 @@
 //! Protection that is about to run out, such as flight over lava.
 
+use crate::Command;
+use tickdelve_rules::effect::Impact;
+use tickdelve_rules::schema::Usage;
 use tickdelve_rules::schema::{Meter, Terrain};
 use tickdelve_rules::{Aut, Id, Props};
 use tickdelve_worldgen::Pos;
@@ -44,6 +47,31 @@ impl View<'_> {
                 && self.time_to_safety(self.pos(), props).is_some_and(|before| escape < before)
         });
         (!is_way_out).then(|| Risk::RunsOut { state, terrain: terrain.name.clone() })
+    }
+
+    /// Whether the player, after a step to `to`, would still have the time and the means to renew
+    /// their protection from the terrain there.
+    pub(super) fn could_renew_after_step(self, to: Pos) -> bool {
+        let rules = self.rules;
+        let Some(terrain) = self.terrain_at(to).map(|id| &rules[id]) else { return false };
+        let protects = |impact: Impact<'_>| {
+            matches!(impact, Impact::Status { id, .. }
+                if terrain.needs.iter().any(|&need| rules[id].props.get(need).is_some()))
+        };
+        let renews = |usage: &Usage| usage.aim.includes_user() && usage.has_impact(protects);
+        let has_means = self
+            .spells()
+            .iter()
+            .any(|&id| renews(&rules[id].usage) && self.cast(rules.key(id), None).is_ok())
+            || self
+                .abilities()
+                .any(|(id, _)| renews(&rules[id].usage) && self.can_invoke(id).is_ok())
+            || self.pack().any(|held| {
+                held.item.usage().is_some_and(renews)
+                    && self.interpret(&Command::use_item(held.letter)).is_ok()
+            });
+        let spent = self.duration(&Act::Step(to)).map_or(0, |duration| duration.span().high);
+        has_means && self.end_of_protection(terrain).is_some_and(|(left, ..)| spent < left.0 as i32)
     }
 
     /// When a terrain starts to imperil the player, the name of what ends then, and the player without it.

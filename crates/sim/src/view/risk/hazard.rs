@@ -3,6 +3,7 @@
 use tickdelve_rules::Id;
 use tickdelve_rules::effect::EffectShape;
 use tickdelve_rules::schema::{Cloud, Terrain, TriggerEvent};
+use tickdelve_rules::schema::{Effect, Tone};
 use tickdelve_worldgen::{BitGrid, Pos};
 
 use super::Prediction;
@@ -75,20 +76,41 @@ impl View<'_> {
         tread.trap || is_serious && Prediction::could_harm(self, &tread.usage.effects, self.me)
     }
 
-    /// Whether staying in a terrain sets off a harmful trigger of the player's own, turn after turn.
+    /// Whether staying in a terrain sets off a harmful trigger of the player's own, or builds up a
+    /// status that will do harm in time. Passing through may be safe, but resting there is not.
     pub fn chafes(self, terrain: Id<Terrain>) -> bool {
-        self.wears_down(self.me, terrain)
+        let builds_up = |effect: &Effect| {
+            effect.status().map(|id| &self.rules[id]).is_some_and(|status| {
+                status.tone != Tone::Good
+                    && !status.triggers.is_empty()
+                    && !self.props().has_any(&status.blocked_by)
+            })
+        };
+        self.triggers_in(self.me, terrain, |effects| {
+            effects.iter().any(builds_up) || Prediction::could_harm(self, effects, self.me)
+        })
     }
 
     #[inline]
     fn wears_down(self, actor: &Actor, terrain: Id<Terrain>) -> bool {
+        self.triggers_in(actor, terrain, |effects| Prediction::could_harm(self, effects, actor))
+    }
+
+    /// Whether each turn in a terrain sets off effects of an actor's own that pass `test`.
+    #[inline]
+    fn triggers_in(
+        self,
+        actor: &Actor,
+        terrain: Id<Terrain>,
+        test: impl Fn(&[Effect]) -> bool,
+    ) -> bool {
         if !actor.answers(TriggerEvent::Turn) {
             return false;
         }
         let harms_here = |shape: EffectShape<'_>| {
             matches!(shape, EffectShape::If(choice) if choice.terrain.contains(&terrain)
                 && choice.fits(actor.apparent_props())
-                && Prediction::could_harm(self, &choice.then, actor))
+                && test(&choice.then))
         };
         let mut is_harmful = false;
         actor.each_trigger(self.rules, |hook| {

@@ -31,6 +31,11 @@ impl View<'_> {
 
     pub(crate) fn risks_of(self, command: &Command, intent: &Intent) -> Vec<Risk> {
         let mut risks = self.risks_of_act(&intent.act);
+        if let (Command::Move { .. }, &Act::Step(to)) = (command, &intent.act) {
+            risks.retain(|risk| {
+                !matches!(risk, Risk::RunsOut { .. }) || !self.could_renew_after_step(to)
+            });
+        }
         if let Some(Activity::Change(_)) = intent.then {
             self.add_risks_of_later_changes(intent, &mut risks);
         }

@@ -29,6 +29,8 @@ pub(in crate::view) struct Prediction<'a> {
     pub(in crate::view) body: Option<Actor>,
     /// How often one of the player's meters would come into another tier.
     pub(in crate::view) tier_changes: i32,
+    /// The most damage that those changes would set off.
+    pub(in crate::view) tier_damage: i32,
     /// The player is in the area of something harmful that they aim elsewhere.
     pub(super) catches_player: bool,
     /// The clouds and the terrain that the action would put on the player's cell.
@@ -68,6 +70,7 @@ impl<'a> Prediction<'a> {
             at: view.pos(),
             body: None,
             tier_changes: 0,
+            tier_damage: 0,
             catches_player: false,
             raised: Vec::new(),
             may_teleport: false,
@@ -591,7 +594,10 @@ impl<'a> Prediction<'a> {
             }
         });
         self.tier_changes += 1;
-        self.trigger(TriggerEvent::Tier, Target::Player)
+        let earlier = self.tier_damage;
+        let damage = self.trigger(TriggerEvent::Tier, Target::Player);
+        self.tier_damage = earlier.saturating_add(damage);
+        damage
     }
 }
 
