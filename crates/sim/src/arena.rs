@@ -23,7 +23,8 @@ pub enum Trace {
         who: ActorId,
         cost: Energy,
     },
-    /// A monster used an ability on others, set off a trap, or let harm into the ground.
+    /// A monster used an ability on others, set off a trap, let harm into the ground, or stood
+    /// where it set off a player's burst or turned their spell back.
     Unleashed {
         who: ActorId,
     },

@@ -31,11 +31,19 @@ impl Character {
 impl Actor {
     /// Puts a meter at the top of the tier below, on a copy that is only for looking ahead with.
     pub(crate) fn drop_a_tier(&mut self, rules: &Rules, id: Id<Meter>) {
-        let Some(character) = self.character_mut() else { return };
+        let Some(character) = self.character() else { return };
         let (meter, level) = (&rules[id], character.level);
-        let gauge = character.meters.entry(id);
-        gauge.points = (meter.bounds(meter.tier_index(gauge.points, level), level).0 - 1).max(0);
-        self.refresh(rules);
+        let points = character.meters.get(id).map_or(0, |gauge| gauge.points);
+        let tier_begins = meter.bounds(meter.tier_index(points, level), level).0;
+        self.set_meter(rules, id, (tier_begins - 1).max(0));
+    }
+
+    /// Moves a meter and sets nothing off, on a copy that is only for looking ahead with.
+    pub(crate) fn set_meter(&mut self, rules: &Rules, id: Id<Meter>, points: i32) {
+        if let Some(character) = self.character_mut() {
+            character.meters.entry(id).points = points;
+            self.refresh(rules);
+        }
     }
 }
 

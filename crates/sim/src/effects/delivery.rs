@@ -62,6 +62,11 @@ impl Stage<'_> {
             if usage.aim == Aim::AnyFoe {
                 victims = stage.floor.rng.pick(&victims).copied().into_iter().collect();
             }
+            if usage.radius > 0
+                && let Some(in_the_way) = path.last().and_then(|&end| stage.floor.actor_at(end))
+            {
+                stage.trace_unleashing(in_the_way);
+            }
             stage.flash(usage, &path, &area);
             for &victim in &victims {
                 if stage.has_died(user) {
@@ -187,6 +192,7 @@ impl Stage<'_> {
                 && self.floor.rng.percent(turner.get(prop::REFLECT));
             let back = Cause { user: Some(victim), ..*cause };
             let (cause, victim) = if turned {
+                self.trace_unleashing(victim);
                 self.show(victim, |who| Event::Reflected { who });
                 (&back, user)
             } else {

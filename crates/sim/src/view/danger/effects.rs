@@ -152,9 +152,13 @@ impl Reckoning<'_> {
             Impact::Movement(Movement::Exile | Movement::Return | Movement::Recall) => {}
             // What is summoned is a new foe, and the forecast covers only those in view.
             Impact::Summon { .. } => {}
+            Impact::Meter { id, amount } => {
+                let (amount, shift) = (amount.range(&vars), self.found.meter_shifts.entry(id));
+                shift.low = shift.low.saturating_add(amount.low.min(0).saturating_mul(times));
+                shift.high = shift.high.saturating_add(amount.high.max(0).saturating_mul(times));
+            }
             Impact::Mana(_)
             | Impact::Piety(_)
-            | Impact::Meter { .. }
             | Impact::Tiers { .. }
             | Impact::Cure(_)
             | Impact::Ease { .. }

@@ -7,7 +7,9 @@ mod effects;
 mod ground;
 mod own;
 
+use tickdelve_rules::ValueRange;
 use tickdelve_rules::effect::{Impact, MonsterChange, Movement, Nesting};
+use tickdelve_rules::schema::Meter;
 use tickdelve_rules::schema::{
     Ability, Aim, Effect, Harm, Status, Terrain, Tone, TriggerEvent, Usage,
 };
@@ -62,6 +64,8 @@ struct Findings {
     repulsion: i32,
     /// What the ground underfoot could be turned into.
     grounds: Vec<Id<Terrain>>,
+    /// How far each of the player's meters could move.
+    meter_shifts: IdMap<Meter, ValueRange>,
     slows: bool,
     unsettled: bool,
     is_unbounded: bool,
@@ -100,7 +104,9 @@ impl Danger {
         let mut backfire = reckoning.besides(foes);
 
         let first = &reckoning.found;
+        let in_other_tiers = reckoning.in_other_tiers();
         if first.displacement
+            || !in_other_tiers.is_empty()
             || first.repulsion > 0 && foes.iter().copied().any(is_changed_by_a_shove)
             || first.wear > 0
             || first.healing > 0 && first.reads_health
@@ -111,6 +117,9 @@ impl Danger {
             (reckoning.displaced, reckoning.repulsion) = (first.displacement, first.repulsion);
             reckoning.health = reckoning.health.saturating_add(first.healing);
             reckoning.defender.add(prop::AC, -first.wear * STEP_OF_WEAR);
+            for changed in &in_other_tiers {
+                reckoning.weaken_to(changed);
+            }
             for (id, &doses) in first.doses.iter() {
                 let vars = Vars {
                     level: opening.view.level().into(),
@@ -232,6 +241,30 @@ impl Reckoning<'_> {
             source: Source::Player,
         });
         changed.refresh(rules);
+        self.weaken_to(&changed);
+    }
+
+    /// The player as they would be in each other tier that their meters could move to.
+    fn in_other_tiers(&self) -> Vec<Actor> {
+        let (view, rules) = (self.opening.view, self.opening.view.rules);
+        let mut bodies = Vec::new();
+        for (id, points, _) in view.meters() {
+            let Some(shift) = self.found.meter_shifts.get(id) else { continue };
+            let tier_of = |points| rules[id].tier_index(points, view.level());
+            for moved in [shift.low, shift.high].map(|by| points.saturating_add(by).max(0)) {
+                if tier_of(moved) != tier_of(points) {
+                    let mut body = view.me.clone();
+                    body.set_meter(rules, id, moved);
+                    bodies.push(body);
+                }
+            }
+        }
+        bodies
+    }
+
+    /// Takes from the defender whatever the player would lose by becoming `changed`.
+    fn weaken_to(&mut self, changed: &Actor) {
+        let (view, rules) = (self.opening.view, self.opening.view.rules);
         for prop in rules.properties.ids() {
             let change = changed.apparent_props().get(prop) - view.props().get(prop);
             self.defender.add(prop, change.min(0));
@@ -310,7 +343,8 @@ impl Reckoning<'_> {
             || me.answers(TriggerEvent::Turn)
             || !foe.statuses.is_empty()
             || self.opening.view.floor.clouds.contains_key(&foe.pos)
-            || has_allies;
+            || has_allies
+            || self.is_in_crossfire(foe);
         let mut triggers = Vec::new();
         foe.each_trigger(rules, |hook| triggers.push(hook.trigger));
         for trigger in triggers {
@@ -362,6 +396,22 @@ impl Reckoning<'_> {
         worst.saturating_mul(copies).saturating_add(reactions)
     }
 
+    /// Whether what another foe aims at the player could hit this one.
+    fn is_in_crossfire(&self, foe: &Actor) -> bool {
+        let (view, rules) = (self.opening.view, self.opening.view.rules);
+        let others = view.foes().filter(|other| other.id() != foe.id);
+        let mut abilities =
+            others.filter_map(|other| other.kind()).flat_map(|id| &rules[id].abilities);
+        abilities.any(|&id| !rules[id].usage.aim.is_friendly())
+    }
+
+    /// Whether the action could rouse a foe that it does not touch, through a trigger of the player's.
+    fn could_rouse_others(&self) -> bool {
+        let (view, me) = (self.opening.view, self.opening.view.me);
+        (me.answers(TriggerEvent::Kill) || me.answers(TriggerEvent::Favour))
+            && view.foes().any(|foe| self.opening.touches(foe.actor))
+    }
+
     /// The most that a foe can deal with the actions that it gets.
     fn actions_of(&mut self, foe: &Actor, vars: &Vars) -> i32 {
         let (opening, rules) = (self.opening, self.opening.view.rules);
@@ -390,7 +440,7 @@ impl Reckoning<'_> {
             let worst = self.usage(foe, &rules[ability].usage, vars, 1);
             loosed = if caught { worst } else { 0 };
             energy -= cost(Deed::Ability);
-        } else if !opening.is_alert(foe) && !self.has_allies {
+        } else if !opening.is_alert(foe) && !self.has_allies && !self.could_rouse_others() {
             energy -= cost(Deed::Wait);
         }
 
@@ -441,9 +491,10 @@ impl Reckoning<'_> {
 
     /// The most that one round of melee deals. What else it does is noted for all of `rounds`.
     fn round(&mut self, foe: &Actor, vars: &Vars, rounds: i32) -> i32 {
-        let (rules, view) = (self.opening.view.rules, self.opening.view);
+        let rules = self.opening.view.rules;
         let Some(first) = foe.strike(rules, 0).filter(|_| rounds > 0) else { return 0 };
-        let flanking = if view.foes().nth(1).is_some() { foe.get(prop::FLANKER).max(0) } else { 0 };
+        // Its partner may be a foe that the player cannot see.
+        let flanking = foe.get(prop::FLANKER).max(0);
         let mut on_hit = Vec::new();
         foe.each_trigger(rules, |hook| {
             on_hit

@@ -41,26 +41,32 @@ impl View<'_> {
         if escape.is_some_and(|escape| spent.saturating_add(escape) < left.0 as i32) {
             return None;
         }
-        // If it is too late already, the way out is still the best that can be done.
-        let is_way_out = escape.is_some_and(|escape| {
-            self.terrain_at(self.pos()).is_some_and(|here| self.rules[here].endangers(props))
-                && self.time_to_safety(self.pos(), props).is_some_and(|before| escape < before)
-        });
+        // If it is too late already, the way out may still be the best that can be done.
+        let is_way_out = !self.can_renew_protection(terrain)
+            && escape.is_some_and(|escape| {
+                self.terrain_at(self.pos()).is_some_and(|here| self.rules[here].endangers(props))
+                    && self.time_to_safety(self.pos(), props).is_some_and(|before| escape < before)
+            });
         (!is_way_out).then(|| Risk::RunsOut { state, terrain: terrain.name.clone() })
     }
 
     /// Whether the player, after a step to `to`, would still have the time and the means to renew
     /// their protection from the terrain there.
     pub(super) fn could_renew_after_step(self, to: Pos) -> bool {
+        let Some(terrain) = self.terrain_at(to).map(|id| &self.rules[id]) else { return false };
+        let spent = self.duration(&Act::Step(to)).map_or(0, |duration| duration.span().high);
+        self.can_renew_protection(terrain)
+            && self.end_of_protection(terrain).is_some_and(|(left, ..)| spent < left.0 as i32)
+    }
+
+    fn can_renew_protection(self, terrain: &Terrain) -> bool {
         let rules = self.rules;
-        let Some(terrain) = self.terrain_at(to).map(|id| &rules[id]) else { return false };
         let protects = |impact: Impact<'_>| {
             matches!(impact, Impact::Status { id, .. }
                 if terrain.needs.iter().any(|&need| rules[id].props.get(need).is_some()))
         };
         let renews = |usage: &Usage| usage.aim.includes_user() && usage.has_impact(protects);
-        let has_means = self
-            .spells()
+        self.spells()
             .iter()
             .any(|&id| renews(&rules[id].usage) && self.cast(rules.key(id), None).is_ok())
             || self
@@ -69,9 +75,7 @@ impl View<'_> {
             || self.pack().any(|held| {
                 held.item.usage().is_some_and(renews)
                     && self.interpret(&Command::use_item(held.letter)).is_ok()
-            });
-        let spent = self.duration(&Act::Step(to)).map_or(0, |duration| duration.span().high);
-        has_means && self.end_of_protection(terrain).is_some_and(|(left, ..)| spent < left.0 as i32)
+            })
     }
 
     /// When a terrain starts to imperil the player, the name of what ends then, and the player without it.
