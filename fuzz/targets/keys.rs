@@ -5,14 +5,15 @@
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use tickdelve_fuzz::GAME;
-use tickdelve_ui::{Capabilities, Client, Colours, Decoder, Request, Settings, Subject};
+use tickdelve_ui::{Request, Settings, Subject};
+use tickdelve_ui_term::{Capabilities, Colours, Decoder, Terminal};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Some((&size, typed)) = bytes.split_first() else { return };
     let ((mut world, player), mut decoder) = (GAME.clone(), Decoder::default());
     let shown =
         Capabilities { colours: Colours::True, unicode: size % 2 == 0, plain: size % 7 == 0 };
-    let mut client = Client::new(Settings::default(), shown);
+    let mut client = Terminal::new(Settings::default(), shown);
     client.enter(world.view(player), &[]);
     let mut screen = Buffer::empty(Rect::new(0, 0, size.into(), u16::from(size) / 4));
     for input in typed.chunks(11).flat_map(|read| decoder.feed(read)).take(60) {

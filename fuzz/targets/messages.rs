@@ -1,5 +1,5 @@
-//! Each line goes to a server's hall, as a browser's message if it is one, and else as a bot's.
-//! The hall lasts for the whole run, so a crash may need the inputs that came before it.
+//! Each line goes to a server's game loop, as a browser's message if it is one, and else as a bot's.
+//! The game loop lasts for the whole run, so a crash may need the inputs that came before it.
 
 #![no_main]
 
@@ -8,38 +8,38 @@ use std::cell::RefCell;
 use ratatui::layout::Size;
 use tempfile::TempDir;
 use tickdelve_fuzz::RULES;
-use tickdelve_server::hall::{Hall, Options};
-use tickdelve_server::link::{self, Account, Kind, LinkId, Message, ToHall};
+use tickdelve_server::game_loop::{GameLoop, Options};
+use tickdelve_server::link::{self, Account, Kind, LinkId, Message, ToGameLoop};
 use tickdelve_server::{Database, FromScreen};
-use tickdelve_ui::{Capabilities, Colours};
+use tickdelve_ui_term::{Capabilities, Colours};
 
 const NAMES: [&str; 2] = ["Ann", "Bot"];
 
-struct Bench {
-    hall: Hall,
-    to_hall: ToHall,
+struct TestServer {
+    game_loop: GameLoop,
+    to_game_loop: ToGameLoop,
     links: u64,
     _folder: TempDir,
 }
 
-thread_local!(static BENCH: RefCell<Bench> = RefCell::new(Bench::new()));
+thread_local!(static SERVER: RefCell<TestServer> = RefCell::new(TestServer::new()));
 
-impl Bench {
+impl TestServer {
     fn new() -> Self {
-        let (folder, (to_hall, inbox)) = (TempDir::new().expect("a folder"), link::channel());
+        let (folder, (to_game_loop, inbox)) = (TempDir::new().expect("a folder"), link::channel());
         let database = Database::open(folder.path()).expect("a database");
         let add = "INSERT INTO accounts (name, password_hash, created) VALUES (?1, '', 0)";
         for name in NAMES {
             database.connect().and_then(|sql| sql.execute(add, [name])).expect("an account");
         }
         let options = Options { blow_limit: true, seed: Some(1.into()), probe: Box::new(()) };
-        let hall = Hall::open(RULES.clone(), &database, options, inbox).expect("a hall");
-        Self { hall, to_hall, links: 0, _folder: folder }
+        let game_loop = GameLoop::open(RULES.clone(), &database, options, inbox).expect("a game loop");
+        Self { game_loop, to_game_loop, links: 0, _folder: folder }
     }
 
     fn send(&mut self, message: Message) {
-        assert!(self.to_hall.try_send(message).is_ok());
-        self.hall.frame();
+        assert!(self.to_game_loop.try_send(message).is_ok());
+        self.game_loop.frame();
     }
 
     fn connect(&mut self, number: usize, kind: Kind) -> LinkId {
@@ -49,7 +49,7 @@ impl Bench {
         LinkId(self.links)
     }
 
-    fn visit(&mut self, text: &str) {
+    fn play(&mut self, text: &str) {
         let capabilities = Capabilities { colours: Colours::True, unicode: true, plain: false };
         let (outbox, frames) = link::outbox();
         let screen = self.connect(
@@ -71,4 +71,4 @@ impl Bench {
     }
 }
 
-libfuzzer_sys::fuzz_target!(|text: &str| BENCH.with_borrow_mut(|bench| bench.visit(text)));
+libfuzzer_sys::fuzz_target!(|text: &str| SERVER.with_borrow_mut(|server| server.play(text)));

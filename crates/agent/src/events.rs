@@ -2,12 +2,14 @@
 
 use serde_json::{Value, json};
 use tickdelve_rules::{REFERENCE_MARK, Rules};
-use tickdelve_sim::{Event, Manner, Stop, View, Who, narrate};
+use tickdelve_sim::{AttackKind, Event, PerceivedActor, StopReason, View, narrate};
 use tickdelve_store::ScoreOutcome;
 
 /// What the last command brought.
 pub fn json(view: View<'_>) -> impl Iterator<Item = Value> {
-    view.events().iter().map(move |event| {
+    // Steps are for animation. The view already says where everyone is.
+    let events = view.events().iter().filter(|event| !matches!(event, Event::Stepped { .. }));
+    events.map(move |event| {
         let rules = view.rules();
         let mut value = fields(rules, event);
         name_references(rules, &mut value);
@@ -20,14 +22,16 @@ pub fn json(view: View<'_>) -> impl Iterator<Item = Value> {
 fn fields(rules: &Rules, event: &Event) -> Value {
     let mut value = json!(event);
     match event {
-        Event::Hit { who, with: Manner::Weapon(kind), .. } if *who != Who::Unseen => {
+        Event::Hit { who, with: AttackKind::Weapon(kind), .. }
+            if *who != PerceivedActor::Unseen =>
+        {
             value["with"] = json!(kind);
         }
         Event::Hit { .. } => value["with"] = Value::Null,
         Event::Tier { meter, tier } => {
             value["tier"] = json!(rules[*meter].tiers.get(*tier).map(|tier| &tier.id));
         }
-        Event::Stopped { why: Stop::Because(_) } => value["why"] = json!("other"),
+        Event::Stopped { why: StopReason::Because(_) } => value["why"] = json!("other"),
         Event::Ended { outcome } => {
             value["outcome"] = json!(ScoreOutcome::from(*outcome));
             value["killer"] = json!(outcome.killer().and_then(|source| source.key(rules)));
@@ -42,8 +46,16 @@ fn name_references(rules: &Rules, value: &mut Value) {
         *value = json!(id);
     }
     match value {
-        Value::Array(items) => items.iter_mut().for_each(|item| name_references(rules, item)),
-        Value::Object(fields) => fields.values_mut().for_each(|item| name_references(rules, item)),
+        Value::Array(items) => {
+            for item in items.iter_mut() {
+                name_references(rules, item);
+            }
+        }
+        Value::Object(fields) => {
+            for item in fields.values_mut() {
+                name_references(rules, item);
+            }
+        }
         _ => {}
     }
 }

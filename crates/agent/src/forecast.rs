@@ -19,7 +19,7 @@ pub fn json(view: View<'_>, command: &Command) -> Result<Value, Refusal> {
     });
     Ok(json!({
         "aut": forecast.duration.map_or(0.0, mean_aut),
-        "aut_range": range(forecast.duration.map(Duration::span).unwrap_or_default()),
+        "aut_range": range(forecast.duration.map(Duration::range).unwrap_or_default()),
         "worst": forecast.worst,
         "uncertain": forecast.uncertain,
         "answers": answers.collect::<Value>(),

@@ -11,5 +11,5 @@ mod view;
 
 pub use events::json as events;
 pub use forecast::json as forecast;
-pub use reply::{Complaint, Reply};
+pub use reply::{Reply, RequestError};
 pub use request::{Request, parse_line};

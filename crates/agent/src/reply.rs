@@ -20,7 +20,7 @@ pub struct Reply {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub forecast: Option<Value>,
     #[serde(flatten)]
-    pub complaint: Option<Complaint>,
+    pub request_error: Option<RequestError>,
 }
 
 impl Reply {
@@ -28,26 +28,26 @@ impl Reply {
         Self {
             view: crate::view::json(view),
             events,
-            actions: view.tally().actions,
-            aut: view.tally().aut,
+            actions: view.totals().actions,
+            aut: view.totals().aut,
             hash: None,
             over: view.outcome().is_some(),
             forecast: None,
-            complaint: None,
+            request_error: None,
         }
     }
 }
 
 /// Why a line changed nothing.
 #[derive(Serialize)]
-pub struct Complaint {
+pub struct RequestError {
     error: String,
     /// The same command with `force` would go ahead.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     confirm: bool,
 }
 
-impl From<anyhow::Error> for Complaint {
+impl From<anyhow::Error> for RequestError {
     fn from(error: anyhow::Error) -> Self {
         Self {
             error: error.to_string().chars().take(LONGEST_ERROR).collect(),

@@ -19,7 +19,7 @@ pub enum Request {
 /// The requests that are not for the character to carry out.
 #[derive(Deserialize)]
 #[serde(tag = "do", rename_all = "kebab-case", deny_unknown_fields)]
-enum Aside {
+enum MetaRequest {
     Forecast { command: Value },
     Save { path: PathBuf },
 }
@@ -42,9 +42,9 @@ impl Request {
         if !matches!(value["do"].as_str(), Some("forecast" | "save")) {
             return command(&value).map(Self::Act);
         }
-        Ok(match Aside::deserialize(value)? {
-            Aside::Forecast { command: value } => Self::Forecast(command(&value)?),
-            Aside::Save { path } => Self::Save(path),
+        Ok(match MetaRequest::deserialize(value)? {
+            MetaRequest::Forecast { command: value } => Self::Forecast(command(&value)?),
+            MetaRequest::Save { path } => Self::Save(path),
         })
     }
 }

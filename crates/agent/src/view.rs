@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use tickdelve_rules::Id;
 use tickdelve_rules::schema::{Spell, Status};
 use tickdelve_rules::{Props, Rules};
-use tickdelve_sim::{ActiveStatus, Creature, KnownItem, Odds, SIGHT_RADIUS, View};
+use tickdelve_sim::{ActiveStatus, Creature, KnownItem, SIGHT_RADIUS, StrikeOdds, View};
 use tickdelve_store::ScoreOutcome;
 use tickdelve_worldgen::Pos;
 
@@ -13,12 +13,12 @@ use crate::powers;
 
 pub(crate) fn json(view: View<'_>) -> Value {
     let mut all = character(view);
-    for part in [powers::json(view), surroundings(view), belongings(view)] {
+    for part in [powers::json(view), surroundings(view), inventory_fields(view)] {
         merge(&mut all, part);
     }
     all["forecast"] = forecast::of_usual_commands(view);
     if view.is_shared() {
-        merge(&mut all, company(view));
+        merge(&mut all, party_fields(view));
     }
     all
 }
@@ -30,7 +30,7 @@ fn merge(object: &mut Value, more: Value) {
 }
 
 fn character(view: View<'_>) -> Value {
-    let (rules, profile) = (view.rules(), view.profile());
+    let (rules, profile) = (view.rules(), view.combat_stats());
     let meters = view.meters().map(|(id, points, tier)| {
         let max = rules[id].max.map(|_| rules[id].capacity(view.level()));
         (rules.key(id), json!({ "points": points, "max": max, "tier": tier.id }))
@@ -61,7 +61,7 @@ fn character(view: View<'_>) -> Value {
         "max_hp": view.max_hp(),
         "mp": view.mana(),
         "max_mp": view.max_mana(),
-        "kills": view.tally().kills,
+        "kills": view.totals().kills,
         "move_aut": mean_aut(profile.step),
         "attack_aut": mean_aut(profile.attack),
         "props": props(rules, view.props()),
@@ -76,10 +76,10 @@ fn character(view: View<'_>) -> Value {
     })
 }
 
-fn company(view: View<'_>) -> Value {
+fn party_fields(view: View<'_>) -> Value {
     json!({
         "name": view.name(),
-        "party": view.comrades().map(|comrade| comrade.name).collect::<Vec<_>>(),
+        "party": view.party_members().map(|member| member.name).collect::<Vec<_>>(),
         "invitations": view.invitations(),
         "ready": view.is_ready(),
         "slowed": view.is_slowed(),
@@ -89,7 +89,7 @@ fn company(view: View<'_>) -> Value {
 }
 
 fn spell(view: View<'_>, id: Id<Spell>) -> Value {
-    let (rules, mastery) = (view.rules(), view.mastery(id));
+    let (rules, mastery) = (view.rules(), view.casting_stats(id));
     json!({ "id": rules.key(id), "level": rules[id].level, "power": mastery.power, "failure": mastery.failure })
 }
 
@@ -107,11 +107,11 @@ fn surroundings(view: View<'_>) -> Value {
         .iter()
         .filter_map(|&pos| Some(json!({ "pos": pos, "god": rules.key(view.altar_at(pos)?) })));
     let clouds = view.pos().within(SIGHT_RADIUS).filter_map(|pos| {
-        let (id, harmful) = (rules.key(view.cloud_at(pos)?), view.fumes_at(pos).is_some());
+        let (id, harmful) = (rules.key(view.cloud_at(pos)?), view.harmful_cloud_at(pos).is_some());
         Some(json!({ "pos": pos, "id": id, "harmful": harmful }))
     });
     let wares = view
-        .wares()
+        .shop_items()
         .map(|ware| item(view, &ware.item, json!({ "index": ware.index, "price": ware.price })));
     json!({
         "depth": view.depth(),
@@ -142,9 +142,9 @@ fn rows(view: View<'_>, symbol: impl Fn(Pos) -> Option<char>) -> Vec<String> {
     (0..height).map(row).collect()
 }
 
-fn belongings(view: View<'_>) -> Value {
+fn inventory_fields(view: View<'_>) -> Value {
     let rules = view.rules();
-    let inventory = view.pack().map(|held| {
+    let inventory = view.inventory().map(|held| {
         let slot = held.slot.map(|slot| rules.key(slot));
         item(
             view,
@@ -152,8 +152,10 @@ fn belongings(view: View<'_>) -> Value {
             json!({ "letter": held.letter, "slot": slot, "dormant": held.dormant }),
         )
     });
-    let melded =
-        view.melded().enumerate().map(|(index, own)| item(view, &own, json!({ "index": index })));
+    let melded = view
+        .melded()
+        .enumerate()
+        .map(|(index, melded)| item(view, &melded, json!({ "index": index })));
     let identified = rules.items.ids().filter_map(|id| Some((rules.key(id), view.appearance(id)?)));
     let ignored = view.ignore_rules().iter().map(|rule| {
         json!({
@@ -190,7 +192,7 @@ fn item(view: View<'_>, item: &KnownItem<'_>, mut whereabouts: Value) -> Value {
         "kind": item.kind.map(|kind| rules.key(kind)),
         "class": rules.key(item.class),
         "count": item.count,
-        "affixes": item.affixes().map(|own| (rules.key(own.id), own.value)).collect::<Value>(),
+        "affixes": item.affixes().map(|affix| (rules.key(affix.id), affix.value)).collect::<Value>(),
         "unknown": item.unknown_affix_count(),
         "feeling": item.feeling(),
         "artifact": item.artifact().map(|id| rules.key(id)),
@@ -231,7 +233,7 @@ fn creature(rules: &Rules, seen: Creature<'_>) -> Value {
     })
 }
 
-fn odds(odds: Odds) -> Value {
+fn odds(odds: StrikeOdds) -> Value {
     json!({ "hit": odds.hit, "damage": range(odds.damage), "mean": f64::from(odds.mean) / 100.0 })
 }
 

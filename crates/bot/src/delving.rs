@@ -6,49 +6,52 @@ use tickdelve_worldgen::BitGrid;
 
 use crate::allowed;
 use crate::purpose::Purpose;
-use crate::quest::{self, Errand, Quest};
+use crate::quest::{self, Goal, Quest};
 
 /// After this many actions without progress, foes that keep their distance are left to it.
-const RESTLESS: u64 = 400;
+const ACTIONS_BEFORE_IGNORING_FOES: u64 = 400;
 /// After this many, so is the rest of the floor.
-const FED_UP: u64 = 1200;
+const ACTIONS_BEFORE_LEAVING: u64 = 1200;
 
 #[derive(Clone, Default)]
-pub(crate) struct Delver {
+pub(crate) struct Descent {
     progress: (u32, u32),
     progress_at: u64,
     idle: u64,
     quest: Quest,
 }
 
-impl Delver {
-    pub(crate) fn take_stock(&mut self, view: View<'_>) {
-        let tally = view.tally();
+impl Descent {
+    pub(crate) fn note_progress(&mut self, view: View<'_>) {
+        let tally = view.totals();
         if std::mem::replace(&mut self.progress, (tally.cells_seen, tally.kills)) != self.progress {
             self.progress_at = tally.actions;
         }
         self.idle = tally.actions - self.progress_at;
-        self.quest.take_stock(view, self.idle > FED_UP);
+        self.quest.note_progress(view, self.idle > ACTIONS_BEFORE_LEAVING);
     }
 
-    pub(crate) fn is_restless(&self) -> bool {
-        self.idle > RESTLESS
+    pub(crate) fn is_stalled(&self) -> bool {
+        self.idle > ACTIONS_BEFORE_IGNORING_FOES
     }
 
     /// One that bars the way and never comes could be avoided and found again for ever. So, long
     /// after all else has failed, it takes turns at closing in.
     pub(crate) fn must_face_foes(&self) -> bool {
-        self.idle > FED_UP && (self.idle / RESTLESS).is_multiple_of(2)
+        self.idle > ACTIONS_BEFORE_LEAVING
+            && (self.idle / ACTIONS_BEFORE_IGNORING_FOES).is_multiple_of(2)
     }
 
     /// For one who is marooned: a step toward ground that has stairs, through whatever lies between.
     pub(crate) fn swim(&self, view: View<'_>) -> Option<Command> {
-        if !self.is_restless() {
+        if !self.is_stalled() {
             return None;
         }
         let ground = view.map().cells_where(|id| view.rules()[id].walkable());
         let mut reach = BitGrid::EMPTY;
-        view.stairs().iter().for_each(|stair| reach |= &ground.region(stair.pos));
+        for stair in view.stairs().iter() {
+            reach |= &ground.region(stair.pos);
+        }
         let open = view.map().cells_where(|id| !view.rules()[id].solid);
         while !reach.has(view.pos()) {
             if let Some(next) = view.pos().neighbours().find(|&next| reach.has(next)) {
@@ -65,8 +68,8 @@ impl Delver {
     /// Attacks or closes in, whatever the forecast.
     pub(crate) fn attack(&self, view: View<'_>) -> Option<Command> {
         let at_hand = view.unseen_attacker().is_some()
-            || view.foes().any(|foe| foe.distance() == 1 && !foe.is_shunned());
-        let worth_it = if self.is_restless() && !self.must_face_foes() {
+            || view.foes().any(|foe| foe.distance() == 1 && !foe.is_avoided());
+        let worth_it = if self.is_stalled() && !self.must_face_foes() {
             at_hand && !self.idle.is_multiple_of(8)
         } else {
             at_hand || view.threat().is_some()
@@ -75,18 +78,22 @@ impl Delver {
     }
 
     /// Explores, and then takes the prize if it lies here, and the way on.
-    pub(crate) fn press_on(&self, view: View<'_>) -> Option<Command> {
+    pub(crate) fn go_onward(&self, view: View<'_>) -> Option<Command> {
         let explore = || {
             allowed(view, Command::Explore { force: false })
                 .or_else(|| walk(view, Command::Explore { force: true }))
         };
-        let errand = self.quest.errand(view);
-        let move_on = || match errand.clone() {
-            Errand::Hurry(command) | Errand::Go(command) => walk(view, command),
+        let goal = self.quest.goal(view);
+        let move_on = || match goal.clone() {
+            Goal::Hurry(command) | Goal::Go(command) => walk(view, command),
             // A guardian that mirrors each step is never met by tracking it.
-            Errand::Hunt => search(view, (self.idle / RESTLESS).is_multiple_of(2)),
+            Goal::Hunt => {
+                search(view, (self.idle / ACTIONS_BEFORE_IGNORING_FOES).is_multiple_of(2))
+            }
         };
-        if matches!(errand, Errand::Hurry(_)) || errand != Errand::Hunt && self.idle > FED_UP {
+        if matches!(goal, Goal::Hurry(_))
+            || goal != Goal::Hunt && self.idle > ACTIONS_BEFORE_LEAVING
+        {
             return move_on().or_else(explore).or_else(|| fetch_prize(view));
         }
         explore().or_else(|| fetch_prize(view)).or_else(move_on)
@@ -94,13 +101,17 @@ impl Delver {
 }
 
 /// A step toward the nearest safe ground, for one who stands in harmful terrain.
-pub(crate) fn scramble(view: View<'_>) -> Option<Command> {
-    if !view.is_imperilled() {
+pub(crate) fn leave_hazard(view: View<'_>) -> Option<Command> {
+    if !view.is_in_hazard() {
         return None;
     }
     let mut shore = view.map().cells_where(|id| view.rules()[id].walkable());
-    view.foes().for_each(|foe| shore.set(foe.pos(), false));
-    view.fumes().for_each(|pos| shore.set(pos, false));
+    for foe in view.foes() {
+        shore.set(foe.pos(), false);
+    }
+    for pos in view.harmful_clouds() {
+        shore.set(pos, false);
+    }
     step_toward(view, &shore, 20)
 }
 
@@ -124,7 +135,7 @@ fn is_passing(risk: &Risk) -> bool {
 }
 
 pub(crate) fn is_harmless(view: View<'_>) -> bool {
-    view.wielded().is_none() && view.profile().strike.is_none_or(|strike| strike.damage == 0)
+    view.wielded().is_none() && view.combat_stats().strike.is_none_or(|strike| strike.damage == 0)
 }
 
 /// A travelling command, a fight with whatever stands in its way, or a wait for the air to clear.
@@ -144,11 +155,11 @@ fn search(view: View<'_>, tracks: bool) -> Option<Command> {
     let roam = || {
         allowed(
             view,
-            Command::Travel { to: view.walkable().pick(&mut Rng::new(view.tally().actions))? },
+            Command::Travel { to: view.walkable().pick(&mut Rng::new(view.totals().actions))? },
         )
     };
     let track = || step_toward(view, &view.sensed().collect::<BitGrid>().grown(), usize::MAX);
-    fight(view).or_else(|| tracks.then(track)?).or_else(roam)
+    fight(view).or_else(|| if tracks { track() } else { None }).or_else(roam)
 }
 
 fn fetch_prize(view: View<'_>) -> Option<Command> {
@@ -160,7 +171,7 @@ fn fetch_prize(view: View<'_>) -> Option<Command> {
         return walk(view, Command::Travel { to: pos }).or_else(|| fight(view));
     }
     allowed(view, Command::PickUp { index: Some(index) }).or_else(|| {
-        view.pack()
+        view.inventory()
             .find(|held| held.slot.is_none() && !is_prize(view, &held.item))
             .map(|held| Command::Drop { item: held.letter, count: None })
     })
@@ -173,7 +184,7 @@ pub(crate) fn is_prize(view: View<'_>, item: &KnownItem<'_>) -> bool {
 /// Refills a low meter, with the smallest helping at hand.
 pub(crate) fn eat(view: View<'_>) -> Option<Command> {
     let meter = view.low_meter()?;
-    let helpings = view.pack().filter_map(|held| {
+    let helpings = view.inventory().filter_map(|held| {
         let (_, amount) = Purpose::of_item(view, &held.item)?.feeds.filter(|fed| fed.0 == meter)?;
         Some((amount, allowed(view, Command::use_item(held.letter))?))
     });

@@ -14,7 +14,7 @@ use tickdelve_sim::{Command, Refusal, Risk, View};
 use tickdelve_worldgen::Dir;
 
 use careful::Careful;
-use delving::Delver;
+use delving::Descent;
 pub use watchdog::{Ending, Watchdog};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,7 +31,7 @@ pub enum BotKind {
 pub struct Bot {
     kind: BotKind,
     rng: Rng,
-    delver: Delver,
+    descent: Descent,
     careful: Careful,
 }
 
@@ -40,7 +40,7 @@ impl Bot {
         Self {
             kind,
             rng: Rng::stream(seed, "bot"),
-            delver: Delver::default(),
+            descent: Descent::default(),
             careful: Careful::default(),
         }
     }
@@ -60,23 +60,23 @@ impl Bot {
 
     fn choose(&mut self, view: View<'_>) -> Command {
         if self.kind == BotKind::Wander {
-            return self.stumble(view);
+            return self.random_step(view);
         }
-        self.delver.take_stock(view);
-        if let Some(step) = self.delver.swim(view).or_else(|| delving::scramble(view)) {
+        self.descent.note_progress(view);
+        if let Some(step) = self.descent.swim(view).or_else(|| delving::leave_hazard(view)) {
             return step;
         }
         let choice = match self.kind {
-            BotKind::Careful => self.careful.decide(view, &self.delver),
+            BotKind::Careful => self.careful.decide(view, &self.descent),
             _ if view.is_busy() => Some(Command::Continue),
             _ => delving::eat(view)
-                .or_else(|| self.delver.attack(view))
-                .or_else(|| self.delver.press_on(view)),
+                .or_else(|| self.descent.attack(view))
+                .or_else(|| self.descent.go_onward(view)),
         };
-        choice.unwrap_or_else(|| self.stumble(view))
+        choice.unwrap_or_else(|| self.random_step(view))
     }
 
-    fn stumble(&mut self, view: View<'_>) -> Command {
+    fn random_step(&mut self, view: View<'_>) -> Command {
         let first = Dir::ALL[self.rng.index(8)];
         let tries = [first]
             .into_iter()

@@ -465,7 +465,7 @@ impl Judge<'_> {
         let own = self.view.own_vars(case.power);
         formula.value(&match self.other {
             _ if case.on == Subject::User => own,
-            Some(foe) => Vars { hp: foe.hp(), max_hp: foe.max_hp(), lead: foe.lead(), ..own },
+            Some(foe) => Vars { hp: foe.hp(), max_hp: foe.max_hp(), lead: foe.speed_lead(), ..own },
             None => Vars { lead: 30, ..own },
         })
     }

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use tickdelve_rules::Id;
 use tickdelve_rules::schema::{Branch, ItemKind};
-use tickdelve_sim::{Command, Event, Refusal, Stop, View};
+use tickdelve_sim::{Command, Event, Refusal, StopReason, View};
 use tickdelve_worldgen::Place;
 
 #[derive(Clone, PartialEq)]
-pub(crate) enum Errand {
+pub(crate) enum Goal {
     /// Once the floor has been explored.
     Go(Command),
     /// Exploring only if the way is not known.
@@ -24,36 +24,36 @@ pub(crate) struct Quest {
 }
 
 impl Quest {
-    pub(crate) fn take_stock(&mut self, view: View<'_>, is_fed_up: bool) {
+    pub(crate) fn note_progress(&mut self, view: View<'_>, wants_to_leave: bool) {
         let has_stopped = view
             .events()
             .iter()
-            .any(|event| matches!(event, Event::Stopped { why: Stop::Explored }));
+            .any(|event| matches!(event, Event::Stopped { why: StopReason::Explored }));
         let is_done = || view.check(&Command::Explore { force: true }) == Err(Refusal::Explored);
-        if has_stopped || is_fed_up && !view.is_busy() && is_done() {
+        if has_stopped || wants_to_leave && !view.is_busy() && is_done() {
             self.searched.insert(view.place());
         }
     }
 
-    pub(crate) fn errand(&self, view: View<'_>) -> Errand {
+    pub(crate) fn goal(&self, view: View<'_>) -> Goal {
         let (rules, here) = (view.rules(), view.place());
         let branch = &rules[here.branch];
         if view.is_exiled() || view.prize().is_some_and(|prize| view.carries(prize)) {
-            return Errand::Hurry(Command::Descend);
+            return Goal::Hurry(Command::Descend);
         }
         let onward =
-            if here.below(rules).is_some() { Errand::Go(Command::Descend) } else { Errand::Hunt };
+            if here.below(rules).is_some() { Goal::Go(Command::Descend) } else { Goal::Hunt };
         if branch.entrance.is_some() {
             return prize_to_win(view, here.branch)
-                .map_or(Errand::Hurry(Command::Ascend), |_| onward);
+                .map_or(Goal::Hurry(Command::Ascend), |_| onward);
         }
-        self.detour(view).map_or(onward, |place| Errand::Go(Command::go_to(rules, place, None)))
+        self.detour(view).map_or(onward, |place| Goal::Go(Command::go_to(rules, place, None)))
     }
 
     /// A side branch that it has outgrown or, once the seal is reached, any floor that could help.
     fn detour(&self, view: View<'_>) -> Option<Place> {
         let (rules, first, deepest) =
-            (view.rules(), view.rules().tuning.start.branch, view.tally().deepest);
+            (view.rules(), view.rules().tuning.start.branch, view.totals().deepest);
         let seal =
             rules[first].seal.filter(|seal| view.count_of(seal.class) < seal.count.into())?;
         let is_halted = Place::all(rules, first)

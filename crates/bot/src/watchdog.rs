@@ -30,7 +30,7 @@ impl Watchdog {
 
     /// To be called once before each command.
     pub fn ending(&mut self, view: View<'_>) -> Option<Ending> {
-        let tally = view.tally();
+        let tally = view.totals();
         let progress = (tally.cells_seen, tally.kills);
         self.idle = if std::mem::replace(&mut self.progress, progress) == progress {
             self.idle + 1

@@ -8,7 +8,7 @@ use serde::Serialize;
 use tickdelve_rules::grammar::{counted, list};
 
 use crate::Lab;
-use crate::runs::{Question, Run, RunError, Runs};
+use crate::runs::{Parameters, Run, RunError, Runs};
 
 /// The chance that any of the measures is flagged when nothing has really changed.
 const FALSE_ALARMS: f64 = 0.05;
@@ -62,15 +62,15 @@ impl Lab {
     /// the rules that their starts refer to.
     pub fn compare(
         &self,
-        question: &Question,
+        parameters: &Parameters,
         base: &Self,
-        base_question: &Question,
+        base_question: &Parameters,
     ) -> Result<Comparison, RunError> {
         let pair = |number: u64| {
             let Some(without) = base.run(base_question, number)? else { return Ok(None) };
-            Ok::<_, RunError>(self.run(question, number)?.map(|with| (without, with)))
+            Ok::<_, RunError>(self.run(parameters, number)?.map(|with| (without, with)))
         };
-        let pairs = self.play_games(question.games, pair)?;
+        let pairs = self.play_games(parameters.games, pair)?;
         let mut differed = BTreeMap::new();
         for (_, run) in pairs.iter().filter(|(without, with)| without != with) {
             *differed.entry(run.species.clone()).or_default() += 1;

@@ -6,8 +6,8 @@ use serde::Serialize;
 use tickdelve_rules::schema::ItemKind;
 use tickdelve_rules::{Depth, Prop, prop};
 use tickdelve_sim::{
-    Arena, Awareness, Build, BuildError, Command, Event, FRAMES_PER_SECOND, LostBlows, PlayerId,
-    Side, Who, World,
+    Arena, Awareness, Build, BuildError, Command, Event, FRAMES_PER_SECOND, LostBlows,
+    PerceivedActor, PlayerId, Side, World,
 };
 use tickdelve_worldgen::Item;
 
@@ -22,7 +22,7 @@ const MORE_CRITICALS: i32 = 10;
 const LONGEST_ROUND: u32 = 600 * FRAMES_PER_SECOND;
 
 #[derive(Clone)]
-pub struct Drill {
+pub struct DummySetup {
     pub build: Build,
     pub depth: Depth,
     /// Each replaces the character's total.
@@ -57,7 +57,7 @@ pub struct Alternative {
 }
 
 #[derive(Debug, thiserror::Error)]
-pub enum DrillError {
+pub enum DummyError {
     #[error(transparent)]
     Build(#[from] BuildError),
     #[error("the content has no {0}")]
@@ -67,10 +67,10 @@ pub enum DrillError {
 }
 
 impl Lab {
-    pub fn dummy(&self, drill: &Drill) -> Result<Report, DrillError> {
-        let (arena, player) = self.yard(drill)?;
+    pub fn dummy(&self, setup: &DummySetup) -> Result<Report, DummyError> {
+        let (arena, player) = self.dummy_arena(setup)?;
         let is_missile =
-            arena.world.view(player).profile().strike.is_some_and(|strike| strike.is_missile);
+            arena.world.view(player).combat_stats().strike.is_some_and(|strike| strike.is_missile);
         let (strikes, noun) =
             if is_missile { (prop::SHOTS, "shot") } else { (prop::BLOWS, "blow") };
         let changes = [
@@ -78,14 +78,14 @@ impl Lab {
             (strikes, 1, format!("+1 {noun}")),
             (prop::CRITICAL, MORE_CRITICALS, format!("+{MORE_CRITICALS}% criticals")),
         ];
-        let mut own = Practice::new(arena.clone(), player);
+        let mut own = DummyRun::new(arena.clone(), player);
         let mut others = changes.map(|(prop, amount, change)| {
             let mut changed = arena.clone();
             changed.grant(player, prop, amount);
-            (change, Practice::new(changed, player))
+            (change, DummyRun::new(changed, player))
         });
         // They go round by round together, so that a drill that is stopped early has them all.
-        for _ in 0..drill.rounds {
+        for _ in 0..setup.rounds {
             own.play_round()?;
             others.iter_mut().try_for_each(|(_, other)| other.play_round())?;
             self.count_finished(1);
@@ -100,19 +100,19 @@ impl Lab {
         Ok(Report { comparison: comparison.into(), ..own.report() })
     }
 
-    fn yard(&self, drill: &Drill) -> Result<(Arena, PlayerId), DrillError> {
+    fn dummy_arena(&self, setup: &DummySetup) -> Result<(Arena, PlayerId), DummyError> {
         let rules = &*self.rules;
         let shoots = |kind: &ItemKind| {
             kind.slot.is_some() && kind.weapon.as_ref().is_some_and(|weapon| weapon.range > 0)
         };
-        let mut build = drill.build.clone();
-        if drill.shoot && !build.gear.iter().any(|item| shoots(&rules[item.kind])) {
+        let mut build = setup.build.clone();
+        if setup.shoot && !build.gear.iter().any(|item| shoots(&rules[item.kind])) {
             let launchers = rules.items.iter().filter(|(_, kind)| shoots(kind));
             let commonest =
                 launchers.max_by_key(|(_, kind)| kind.found.map_or(0, |found| found.at(Depth(1))));
             build.gear.push(Item::plain(
                 rules,
-                commonest.ok_or(DrillError::Lacks("launcher"))?.0,
+                commonest.ok_or(DummyError::Lacks("launcher"))?.0,
                 1,
             ));
         }
@@ -120,32 +120,34 @@ impl Lab {
             .monsters
             .ids()
             .find(|&id| rules.monster_props(id).has(prop::DUMMY))
-            .ok_or(DrillError::Lacks("dummy"))?;
+            .ok_or(DummyError::Lacks("dummy"))?;
         let mut arena = Arena::new(self.rules.clone(), self.seed.clone(), YARD);
-        arena.set_pace(drill.depth);
+        arena.set_pace(setup.depth);
         let player = arena.add_player(&build, arena.mark('A'))?;
         arena.add_monster(dummy, arena.mark('B'), Side::Dungeon, Awareness::Wandering);
         // Hours at the dummy would otherwise starve the character, and change what is measured.
-        rules[build.species]
-            .meters
-            .iter()
-            .filter_map(|&meter| rules[meter].drain_percent)
-            .for_each(|appetite| arena.grant(player, appetite, -1000));
+        for appetite in
+            rules[build.species].meters.iter().filter_map(|&meter| rules[meter].drain_percent)
+        {
+            arena.grant(player, appetite, -1000);
+        }
         let mut set = |prop: Prop, total: Option<i32>| {
             let own = arena.world.view(player).props().get(prop);
-            total.into_iter().for_each(|total| arena.grant(player, prop, total - own));
+            if let Some(total) = total {
+                arena.grant(player, prop, total - own);
+            }
         };
-        set(prop::SPEED, drill.speed);
-        set(prop::ATTACK_DELAY, drill.delay);
-        [prop::BLOWS, prop::SHOTS]
-            .into_iter()
-            .for_each(|strikes| set(strikes, drill.blows.map(|blows| blows - 1)));
+        set(prop::SPEED, setup.speed);
+        set(prop::ATTACK_DELAY, setup.delay);
+        for strikes in [prop::BLOWS, prop::SHOTS] {
+            set(strikes, setup.blows.map(|blows| blows - 1));
+        }
         Ok((arena, player))
     }
 }
 
 /// One character at the dummy, and its totals over the rounds that it has finished.
-struct Practice {
+struct DummyRun {
     arena: Arena,
     player: PlayerId,
     rounds: u64,
@@ -155,7 +157,7 @@ struct Practice {
     squared_damage: f64,
 }
 
-impl Practice {
+impl DummyRun {
     fn new(mut arena: Arena, player: PlayerId) -> Self {
         let target = arena.mark('B');
         arena.world.submit(player, Command::Attack { target, force: true });
@@ -163,26 +165,27 @@ impl Practice {
     }
 
     /// Stops in the frame that begins the next round, which is counted with that one.
-    fn play_round(&mut self) -> Result<(), DrillError> {
+    fn play_round(&mut self) -> Result<(), DummyError> {
         // The first action is made by hand, to set the auto-retaliator going, and is not counted.
         let (round, mut dealt) = (self.rounds + 2, 0.0);
         for _ in 0..LONGEST_ROUND {
             let view = self.arena.world.view(self.player);
-            if view.tally().actions > round {
+            if view.totals().actions > round {
                 self.rounds += 1;
                 self.damage += dealt;
                 self.squared_damage += dealt * dealt;
                 return Ok(());
             }
-            if view.tally().actions == round {
+            if view.totals().actions == round {
                 self.frames += 1;
                 for event in view.events() {
                     self.attacks += u64::from(matches!(
                         event,
-                        Event::Hit { who: Who::You, .. } | Event::Missed { who: Who::You, .. }
+                        Event::Hit { who: PerceivedActor::You, .. }
+                            | Event::Missed { who: PerceivedActor::You, .. }
                     ));
-                    if let Event::Hit { whom: Who::Monster { .. }, damage, .. }
-                    | Event::Hurt { who: Who::Monster { .. }, damage, .. } = event
+                    if let Event::Hit { whom: PerceivedActor::Monster { .. }, damage, .. }
+                    | Event::Hurt { who: PerceivedActor::Monster { .. }, damage, .. } = event
                     {
                         dealt += f64::from(*damage);
                     }
@@ -190,7 +193,7 @@ impl Practice {
             }
             self.arena.world.tick();
         }
-        Err(DrillError::Stalled)
+        Err(DummyError::Stalled)
     }
 
     fn report(mut self) -> Report {
@@ -216,12 +219,12 @@ impl Practice {
 /// Counted from the frame in which one turn ends to that in which another does.
 fn frames_per_turn(world: &mut World, player: PlayerId) -> f64 {
     const TURNS: u64 = 10;
-    let first = world.view(player).tally().aut / 10 + 1;
+    let first = world.view(player).totals().aut / 10 + 1;
     let mut frames_until = |turn: u64| {
         (1u32..)
             .find(|_| {
                 world.tick();
-                world.view(player).tally().aut >= 10 * turn
+                world.view(player).totals().aut >= 10 * turn
             })
             .unwrap_or(0)
     };

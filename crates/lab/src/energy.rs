@@ -6,7 +6,7 @@ use std::fmt;
 use serde::Serialize;
 use tickdelve_rules::schema::{MonsterKind, Terrain};
 use tickdelve_rules::{Aut, Energy, Id, prop};
-use tickdelve_sim::{Arena, Awareness, Build, BuildError, Side, Trace};
+use tickdelve_sim::{Arena, Awareness, Build, BuildError, Side, TraceEntry};
 use tickdelve_worldgen::Pos;
 
 use crate::{Lab, Share};
@@ -16,18 +16,18 @@ const RUNWAY: usize = 120;
 
 /// What the monster is put in a position to do. Its abilities are kept out of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Doing {
+pub enum MonsterActivity {
     Attack,
     Move,
     Swim,
 }
 
-pub struct Question {
+pub struct Parameters {
     pub monster: Id<MonsterKind>,
     /// The length of the player's action.
     pub aut: Aut,
     pub start: Energy,
-    pub doing: Doing,
+    pub doing: MonsterActivity,
     pub trials: u64,
 }
 
@@ -41,29 +41,34 @@ pub struct Energies {
 }
 
 impl Lab {
-    pub fn energy(&self, question: &Question) -> Result<Energies, BuildError> {
-        let mut arena = Arena::new(self.rules.clone(), self.seed.clone(), &self.corridor(question));
+    pub fn energy(&self, parameters: &Parameters) -> Result<Energies, BuildError> {
+        let mut arena =
+            Arena::new(self.rules.clone(), self.seed.clone(), &self.corridor(parameters));
         let player = arena.add_player(&Build::standard(&self.rules), Pos::new(1, 1))?;
         let target = arena.actor_of(player);
         arena.grant(player, prop::MAX_HP, 20_000);
         arena.set_hp(target, i32::MAX);
-        let start = Pos::new(if question.doing == Doing::Attack { 2 } else { RUNWAY as i32 }, 1);
-        let monster = arena.add_monster(question.monster, start, Side::Dungeon, Awareness::Hunting);
-        arena.exhaust(monster);
-        arena.set_energy(monster, question.start);
+        let start = Pos::new(
+            if parameters.doing == MonsterActivity::Attack { 2 } else { RUNWAY as i32 },
+            1,
+        );
+        let monster =
+            arena.add_monster(parameters.monster, start, Side::Dungeon, Awareness::Hunting);
+        arena.disable_abilities(monster);
+        arena.set_energy(monster, parameters.start);
         arena.trace();
 
         let trial = |total: &mut Energies, number: u64| {
             let mut arena = arena.clone();
             arena.reseed(self.trial_seed(number));
-            arena.pass(question.aut);
+            arena.pass(parameters.aut);
             let mut actions = 0;
             for entry in arena.trace() {
                 match entry {
-                    Trace::Gained { who, energy } if who == monster => {
+                    TraceEntry::Gained { who, energy } if who == monster => {
                         *total.gained.entry(energy.0).or_default() += 1
                     }
-                    Trace::Acted { who, cost } if who == monster => {
+                    TraceEntry::Acted { who, cost } if who == monster => {
                         *total.costs.entry(cost.0).or_default() += 1;
                         actions += 1;
                     }
@@ -72,20 +77,20 @@ impl Lab {
             }
             *total.actions.entry(actions).or_default() += 1;
         };
-        Ok(self.sum(question.trials, trial, Energies::merged))
+        Ok(self.sum(parameters.trials, trial, Energies::merged))
     }
 
     /// The player stands at its left end, and the monster at its right.
-    fn corridor(&self, question: &Question) -> String {
+    fn corridor(&self, parameters: &Parameters) -> String {
         let rules = &*self.rules;
         let (props, habitat) =
-            (rules.monster_props(question.monster), &rules[question.monster].habitat);
-        let suits = |&(id, terrain): &(_, &Terrain)| match question.doing {
-            Doing::Swim => terrain.water && !terrain.endangers(props),
+            (rules.monster_props(parameters.monster), &rules[parameters.monster].habitat);
+        let suits = |&(id, terrain): &(_, &Terrain)| match parameters.doing {
+            MonsterActivity::Swim => terrain.water && !terrain.endangers(props),
             _ => habitat.first() == Some(&id),
         };
         let ground = rules.terrains.iter().find(suits).map_or('m', |(_, terrain)| terrain.ascii);
-        let length = if question.doing == Doing::Attack { 2 } else { RUNWAY };
+        let length = if parameters.doing == MonsterActivity::Attack { 2 } else { RUNWAY };
         format!(
             "{wall}\n#@{}#\n{wall}",
             ground.to_string().repeat(length - 1),
@@ -101,7 +106,9 @@ impl Energies {
             (&mut self.actions, other.actions),
             (&mut self.costs, other.costs),
         ] {
-            theirs.into_iter().for_each(|(value, count)| *ours.entry(value).or_default() += count);
+            for (value, count) in theirs {
+                *ours.entry(value).or_default() += count;
+            }
         }
         self
     }

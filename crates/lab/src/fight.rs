@@ -23,7 +23,7 @@ pub(crate) const RING: &str = "
     ##########";
 
 /// Who faces the monster. A character only attacks, and uses nothing from its pack.
-pub enum Champion {
+pub enum Fighter {
     Character(Build),
     Monster(Id<MonsterKind>),
 }
@@ -42,16 +42,17 @@ pub struct Record {
 impl Lab {
     pub fn fight(
         &self,
-        champion: &Champion,
+        fighter: &Fighter,
         monster: Id<MonsterKind>,
         trials: u64,
     ) -> Result<Record, BuildError> {
         // Of two monsters, the one that came first acts first, so they take turns at it.
-        let rings = [self.ring(champion, monster, false)?, self.ring(champion, monster, true)?];
+        let rings =
+            [self.fight_arena(fighter, monster, false)?, self.fight_arena(fighter, monster, true)?];
         let trial = |record: &mut Record, number: u64| {
             let (mut arena, player) = rings[(number % 2) as usize].clone();
             arena.reseed(self.trial_seed(number));
-            let ((champion_stands, monster_stands), rounds) = fight_it_out(&mut arena, player);
+            let ((champion_stands, monster_stands), rounds) = play_fight(&mut arena, player);
             let ended = record.lengths.entry(rounds).or_default();
             ended.0 += u64::from(champion_stands && !monster_stands);
             ended.1 += u64::from(monster_stands && !champion_stands);
@@ -77,27 +78,27 @@ impl Lab {
     /// One such fight, for an experiment in which no two are alike.
     pub(crate) fn wins_once(
         &self,
-        champion: &Champion,
+        fighter: &Fighter,
         monster: Id<MonsterKind>,
         seed: u64,
     ) -> Result<bool, BuildError> {
-        let (mut arena, player) = self.ring(champion, monster, false)?;
+        let (mut arena, player) = self.fight_arena(fighter, monster, false)?;
         arena.reseed(seed);
-        Ok(fight_it_out(&mut arena, player).0 == (true, false))
+        Ok(play_fight(&mut arena, player).0 == (true, false))
     }
 
-    fn ring(
+    fn fight_arena(
         &self,
-        champion: &Champion,
+        fighter: &Fighter,
         monster: Id<MonsterKind>,
         monster_first: bool,
     ) -> Result<(Arena, Option<PlayerId>), BuildError> {
         let mut arena = Arena::new(self.rules.clone(), self.seed.clone(), RING);
         let (own_corner, other_corner) = (arena.mark('A'), arena.mark('B'));
         let mut entrants = vec![(monster, other_corner, Side::Dungeon)];
-        let player = match champion {
-            Champion::Character(build) => Some(arena.add_player(build, own_corner)?),
-            Champion::Monster(kind) => {
+        let player = match fighter {
+            Fighter::Character(build) => Some(arena.add_player(build, own_corner)?),
+            Fighter::Monster(kind) => {
                 entrants.insert(monster_first.into(), (*kind, own_corner, Side::Players));
                 None
             }
@@ -110,9 +111,9 @@ impl Lab {
 }
 
 /// Whether the champion, and whether the monster, is left standing, and after how many rounds.
-fn fight_it_out(arena: &mut Arena, player: Option<PlayerId>) -> ((bool, bool), u32) {
+fn play_fight(arena: &mut Arena, player: Option<PlayerId>) -> ((bool, bool), u32) {
     for rounds in 0..LONGEST_FIGHT {
-        let standing = (arena.stands(Side::Players), arena.stands(Side::Dungeon));
+        let standing = (arena.has_survivors(Side::Players), arena.has_survivors(Side::Dungeon));
         if standing != (true, true) {
             return (standing, rounds);
         }

@@ -69,14 +69,12 @@ impl Floors {
         };
         self.all.add(one);
         self.branches.entry(branch.to_owned()).or_default().add(one);
-        floor
-            .layout
-            .into_iter()
-            .for_each(|id| self.layouts.entry(rules.key(id).to_owned()).or_default().add(one));
-        floor
-            .vaults
-            .iter()
-            .for_each(|&id| *self.vaults.entry(rules.key(id).to_owned()).or_default() += 1);
+        if let Some(id) = floor.layout {
+            self.layouts.entry(rules.key(id).to_owned()).or_default().add(one);
+        }
+        for &id in &floor.vaults {
+            *self.vaults.entry(rules.key(id).to_owned()).or_default() += 1;
+        }
         let depth = floor.place.depth(rules);
         self.flaws.extend(
             flaw.map(|flaw| {
@@ -88,18 +86,15 @@ impl Floors {
 
     fn merged(mut self, later: Self) -> Self {
         self.all.add(later.all);
-        later
-            .layouts
-            .into_iter()
-            .for_each(|(id, count)| self.layouts.entry(id).or_default().add(count));
-        later
-            .branches
-            .into_iter()
-            .for_each(|(id, count)| self.branches.entry(id).or_default().add(count));
-        later
-            .vaults
-            .into_iter()
-            .for_each(|(id, count)| *self.vaults.entry(id).or_default() += count);
+        for (id, count) in later.layouts {
+            self.layouts.entry(id).or_default().add(count);
+        }
+        for (id, count) in later.branches {
+            self.branches.entry(id).or_default().add(count);
+        }
+        for (id, count) in later.vaults {
+            *self.vaults.entry(id).or_default() += count;
+        }
         self.flaws.extend(later.flaws);
         self.flaws.truncate(MOST_FLAWS_SHOWN);
         self
@@ -118,7 +113,9 @@ impl fmt::Display for Floors {
             writeln!(f)?;
         }
         let mut generated = Count::default();
-        self.layouts.values().for_each(|&count| generated.add(count));
+        for &count in self.layouts.values() {
+            generated.add(count);
+        }
         row(f, "Not drawn by hand", &generated)?;
         row(f, "All", &self.all)?;
         self.flaws.iter().try_for_each(|flaw| writeln!(f, "{flaw}"))?;
@@ -139,14 +136,17 @@ impl Picture {
         let floor = generate(rules, &DungeonPlan::new(rules, seed), place, 0);
         let near_ground = floor.map.cells_where(|id| !rules[id].solid).grown();
         let glyph = |pos: Pos| {
-            let monster =
-                floor.monsters.iter().find(|own| own.pos == pos).map(|own| rules[own.kind].glyph);
+            let monster = floor
+                .monsters
+                .iter()
+                .find(|monster| monster.pos == pos)
+                .map(|monster| rules[monster.kind].glyph);
             let item = || {
                 floor
                     .items
                     .iter()
-                    .find(|own| own.0 == pos)
-                    .map(|own| rules[rules[own.1.kind].class].glyph)
+                    .find(|placed| placed.0 == pos)
+                    .map(|placed| rules[rules[placed.1.kind].class].glyph)
             };
             let terrain =
                 || floor.map.at(pos).filter(|_| near_ground.has(pos)).map(|id| rules[id].ascii);

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 use tickdelve_bot::{Bot, BotKind, Watchdog};
-use tickdelve_sim::{Event, Forecast, PlayerId, Trace, Who, World};
+use tickdelve_sim::{Event, Forecast, PerceivedActor, PlayerId, TraceEntry, World};
 use tickdelve_worldgen::Seed;
 
 use crate::Lab;
@@ -14,7 +14,7 @@ const MOST_BREACHES_SHOWN: usize = 20;
 
 /// Counts of actions. One is in combat if a foe was hunting in view before it, or struck during it.
 #[derive(Debug, Default, Serialize)]
-pub struct Audit {
+pub struct ForecastCheck {
     pub actions: u64,
     pub in_combat: u64,
     /// Of those in combat: the forecast showed `?`, or else a foe that was out of view took part.
@@ -28,24 +28,24 @@ pub struct Audit {
 
 impl Lab {
     /// The careful bot plays the `starts` in turn.
-    pub fn audit(&self, starts: &Starts, games: u64) -> Result<Audit, RunError> {
+    pub fn audit(&self, starts: &Starts, games: u64) -> Result<ForecastCheck, RunError> {
         let audits = self.play_games(games, |number| self.audit_game(starts, number))?;
-        Ok(audits.into_iter().fold(Audit::default(), Audit::merged))
+        Ok(audits.into_iter().fold(ForecastCheck::default(), ForecastCheck::merged))
     }
 
-    fn audit_game(&self, starts: &Starts, number: u64) -> Result<Option<Audit>, RunError> {
+    fn audit_game(&self, starts: &Starts, number: u64) -> Result<Option<ForecastCheck>, RunError> {
         let Some(build) = &starts.for_game(number) else { return Ok(None) };
         let seed = Seed::new(&format!("{}-{}", self.seed, number + 1));
         let (mut world, player) = World::solo(self.rules.clone(), seed.clone(), build)?;
         let (mut bot, mut watchdog) =
             (Bot::new(BotKind::Careful, seed.number()), Watchdog::new(BotKind::Careful));
-        let mut audit = Audit::default();
+        let mut audit = ForecastCheck::default();
         while watchdog.ending(world.view(player)).is_none() {
             if self.is_stopped() {
                 return Ok(None);
             }
             let view = world.view(player);
-            let (command, place, aut) = (bot.decide(view), view.place(), view.tally().aut);
+            let (command, place, aut) = (bot.decide(view), view.place(), view.totals().aut);
             let (forecast, is_hunted) =
                 (view.forecast(&command), view.foes().any(|foe| foe.is_hunting()));
             world.trace(place);
@@ -75,7 +75,7 @@ impl Lab {
                     .collect();
                 audit.breaches.push(format!(
                     "seed {seed}, action {}: {breach}. {}",
-                    view.tally().actions,
+                    view.totals().actions,
                     story.join(" ")
                 ));
             }
@@ -94,13 +94,13 @@ impl Outcome {
         world: &World,
         player: PlayerId,
         forecast: &Forecast,
-        trace: &[Trace],
+        trace: &[TraceEntry],
         aut_before: u64,
     ) -> Self {
         let view = world.view(player);
-        let is_stranger = |who: &Who| match *who {
-            Who::Unseen => true,
-            Who::Monster { id, side, .. } => {
+        let is_stranger = |who: &PerceivedActor| match *who {
+            PerceivedActor::Unseen => true,
+            PerceivedActor::Monster { id, side, .. } => {
                 side == tickdelve_sim::Side::Dungeon
                     && forecast.answers.iter().all(|answer| answer.id != id)
             }
@@ -109,51 +109,52 @@ impl Outcome {
         let (mut damage, mut has_stranger, mut gone) = (0, false, Vec::new());
         for event in view.events() {
             match event {
-                Event::Hit { who, whom: Who::You, damage: dealt, .. } => {
+                Event::Hit { who, whom: PerceivedActor::You, damage: dealt, .. } => {
                     damage += dealt;
                     has_stranger |= is_stranger(who);
                 }
-                Event::Hurt { who: Who::You, damage: dealt, .. } => damage += dealt,
-                Event::Hit { who: Who::You, whom: who, .. }
-                | Event::Missed { who: Who::You, whom: who, .. }
-                | Event::Missed { who, whom: Who::You, .. }
+                Event::Hurt { who: PerceivedActor::You, damage: dealt, .. } => damage += dealt,
+                Event::Hit { who: PerceivedActor::You, whom: who, .. }
+                | Event::Missed { who: PerceivedActor::You, whom: who, .. }
+                | Event::Missed { who, whom: PerceivedActor::You, .. }
                 | Event::Ability { who, .. }
                 | Event::Does { who, .. } => has_stranger |= is_stranger(who),
                 // The strip says what a foe does if it lives, and stays what it is.
-                Event::Died { who: Who::Monster { id, .. }, .. }
-                | Event::Vanished { who: Who::Monster { id, .. } }
-                | Event::Banished { who: Who::Monster { id, .. } }
-                | Event::Plunged { who: Who::Monster { id, .. }, .. }
-                | Event::Became { who: Who::Monster { id, .. }, .. } => gone.push(*id),
+                Event::Died { who: PerceivedActor::Monster { id, .. }, .. }
+                | Event::Vanished { who: PerceivedActor::Monster { id, .. } }
+                | Event::Banished { who: PerceivedActor::Monster { id, .. } }
+                | Event::Plunged { who: PerceivedActor::Monster { id, .. }, .. }
+                | Event::Became { who: PerceivedActor::Monster { id, .. }, .. } => gone.push(*id),
                 _ => {}
             }
         }
         // A blast from out of sight shows only as the harm that it does.
-        let is_unforeseen = |entry: &Trace| matches!(entry, Trace::Unleashed { who } if forecast.answers.iter().all(|answer| answer.id != *who));
+        let is_unforeseen = |entry: &TraceEntry| matches!(entry, TraceEntry::AffectedArea { who } if forecast.answers.iter().all(|answer| answer.id != *who));
         has_stranger |= damage > 0 && trace.iter().any(is_unforeseen);
-        let aut = (view.tally().aut - aut_before) as i32;
-        let miscounted = forecast
-            .answers
-            .iter()
-            .filter(|answer| !gone.contains(&answer.id))
-            .find_map(|answer| {
-                let count = trace
+        let aut = (view.totals().aut - aut_before) as i32;
+        let miscounted =
+            forecast.answers.iter().filter(|answer| !gone.contains(&answer.id)).find_map(
+                |answer| {
+                    let count = trace
                     .iter()
-                    .filter(|entry| matches!(entry, Trace::Acted { who, .. } if *who == answer.id))
+                    .filter(
+                        |entry| matches!(entry, TraceEntry::Acted { who, .. } if *who == answer.id),
+                    )
                     .count() as i32;
-                let least = if view.creatures().any(|seen| seen.id() == answer.id)
-                    && view.outcome().is_none()
-                {
-                    answer.actions.low
-                } else {
-                    0
-                };
-                let name = &view.rules()[answer.kind].name;
-                (!(least..=answer.actions.high).contains(&count))
-                    .then(|| format!("the {name} acted {count} times, not {}", answer.actions))
-            });
+                    let least = if view.creatures().any(|seen| seen.id() == answer.id)
+                        && view.outcome().is_none()
+                    {
+                        answer.actions.low
+                    } else {
+                        0
+                    };
+                    let name = &view.rules()[answer.kind].name;
+                    (!(least..=answer.actions.high).contains(&count))
+                        .then(|| format!("the {name} acted {count} times, not {}", answer.actions))
+                },
+            );
         let span =
-            forecast.duration.map(|duration| duration.span()).filter(|_| view.outcome().is_none());
+            forecast.duration.map(|duration| duration.range()).filter(|_| view.outcome().is_none());
         let mistimed = span
             .filter(|span| !(span.low..=span.high).contains(&aut))
             .map(|span| format!("it took {aut} aut, not {span}"));
@@ -163,7 +164,7 @@ impl Outcome {
     }
 }
 
-impl Audit {
+impl ForecastCheck {
     fn merged(mut self, later: Self) -> Self {
         self.actions += later.actions;
         self.in_combat += later.in_combat;
@@ -176,7 +177,7 @@ impl Audit {
     }
 }
 
-impl fmt::Display for Audit {
+impl fmt::Display for ForecastCheck {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let percent = |count: u64| 100.0 * count as f64 / self.in_combat.max(1) as f64;
         writeln!(f, "{} actions, {} of them in combat", self.actions, self.in_combat)?;

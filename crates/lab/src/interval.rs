@@ -104,7 +104,9 @@ pub(crate) struct Histogram(pub(crate) BTreeMap<i32, u64>);
 
 impl Histogram {
     pub(crate) fn merged(mut self, other: Self) -> Self {
-        other.0.into_iter().for_each(|(value, count)| *self.0.entry(value).or_default() += count);
+        for (value, count) in other.0 {
+            *self.0.entry(value).or_default() += count;
+        }
         self
     }
 

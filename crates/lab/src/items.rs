@@ -16,7 +16,7 @@ pub struct NothingDrops(Depth);
 
 /// One weapon or piece of armour, with everything about it known.
 #[derive(Debug, Serialize)]
-pub struct Specimen {
+pub struct SampledItem {
     pub name: String,
     pub base: String,
     pub material: Option<String>,
@@ -47,20 +47,20 @@ pub(crate) fn draw(
 }
 
 impl Lab {
-    pub fn items(&self, depth: Depth, count: u64) -> Result<Vec<Specimen>, NothingDrops> {
+    pub fn items(&self, depth: Depth, count: u64) -> Result<Vec<SampledItem>, NothingDrops> {
         let rules = &*self.rules;
         let find = |number| {
             draw(rules, depth, &mut Rng::new(self.trial_seed(number)), is_weapon_or_armour)
         };
         find(0).ok_or(NothingDrops(depth))?;
-        let trial = |sample: &mut Vec<Specimen>, number| {
-            sample.extend(find(number).map(|item| Specimen::new(rules, &item)))
+        let trial = |sample: &mut Vec<SampledItem>, number| {
+            sample.extend(find(number).map(|item| SampledItem::new(rules, &item)))
         };
         Ok(self.sum(count, trial, joined))
     }
 }
 
-impl Specimen {
+impl SampledItem {
     fn new(rules: &Rules, item: &Item) -> Self {
         let craft = |role| item.mundane_affix(rules, role).map(|id| rules.key(id).to_owned());
         Self {
@@ -69,7 +69,10 @@ impl Specimen {
             material: craft(AffixRole::Material),
             make: craft(AffixRole::Make),
             quality: craft(AffixRole::Quality),
-            magical: item.magical_affixes(rules).map(|own| rules.key(own.id).to_owned()).collect(),
+            magical: item
+                .magical_affixes(rules)
+                .map(|affix| rules.key(affix.id).to_owned())
+                .collect(),
             affix_count: item.notable_affixes(rules).count(),
             theme: item.theme.map(|id| rules.key(id).to_owned()),
             power: item.power(rules),

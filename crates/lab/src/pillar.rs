@@ -6,7 +6,7 @@ use serde::Serialize;
 use tickdelve_rules::schema::MonsterKind;
 use tickdelve_rules::{Energy, Id, Rng};
 use tickdelve_sim::{
-    ActorId, Arena, Awareness, Build, BuildError, Command, Event, PlayerId, Side, Who,
+    ActorId, Arena, Awareness, Build, BuildError, Command, Event, PerceivedActor, PlayerId, Side,
 };
 
 use crate::interval::Histogram;
@@ -51,7 +51,7 @@ impl Lab {
         let player = arena.add_player(build, arena.mark(LAP[1]))?;
         let pursuer =
             arena.add_monster(monster, arena.mark(LAP[0]), Side::Dungeon, Awareness::Hunting);
-        arena.exhaust(pursuer);
+        arena.disable_abilities(pursuer);
         let trial = |chases: &mut Chases, number: u64| {
             let (mut arena, mut rng) = (arena.clone(), Rng::new(self.trial_seed(number)));
             arena.set_energy(pursuer, Energy(rng.range(0, Energy::ACTION.0 - 1)));
@@ -67,7 +67,7 @@ impl Chases {
         self.trials += 1;
         let (lap, mut has_swung) = (LAP.map(|mark| arena.mark(mark)), false);
         for steps in 1..=LONGEST_CHASE {
-            let (at, Some(foe)) = (arena.world.view(player).pos(), arena.vitals(pursuer)) else {
+            let (at, Some(foe)) = (arena.world.view(player).pos(), arena.facts(pursuer)) else {
                 return;
             };
             let ways = lap.into_iter().filter(|&next| next.distance(at) == 1 && next != foe.pos);
@@ -80,12 +80,12 @@ impl Chases {
             let view = arena.world.view(player);
             for event in view.events() {
                 match event {
-                    Event::Hit { whom: Who::You, .. } => return self.blows += 1,
-                    Event::Missed { whom: Who::You, .. } => has_swung = true,
+                    Event::Hit { whom: PerceivedActor::You, .. } => return self.blows += 1,
+                    Event::Missed { whom: PerceivedActor::You, .. } => has_swung = true,
                     _ => {}
                 }
             }
-            if arena.vitals(pursuer).is_some_and(|foe| foe.pos.distance(view.pos()) > 1) {
+            if arena.facts(pursuer).is_some_and(|foe| foe.pos.distance(view.pos()) > 1) {
                 self.gaps += 1;
                 self.untouched += u64::from(!has_swung);
                 return *self.steps.0.entry(steps).or_default() += 1;

@@ -32,7 +32,7 @@ pub struct Sheet {
 impl Lab {
     pub fn sheet(&self, build: &Build) -> Result<Sheet, BuildError> {
         let (world, player) = World::solo(self.rules.clone(), self.seed.clone(), build)?;
-        let (profile, rules) = (world.view(player).profile(), &*self.rules);
+        let (profile, rules) = (world.view(player).combat_stats(), &*self.rules);
         let aut = |duration: Duration| f64::from(duration.mean().0) / 100.0;
         let aptitude = |skill| (rules.key(skill).to_owned(), rules[build.species].aptitude(skill));
         Ok(Sheet {

@@ -17,7 +17,7 @@ use crate::interval::{Estimate, Histogram};
 /// A monster that is still alive after this many attacks counts as killed then.
 const MOST_ACTIONS: u64 = 1000;
 
-pub struct Question {
+pub struct Parameters {
     pub build: Build,
     pub monster: Id<MonsterKind>,
     /// The level of each weapon's own skill.
@@ -28,11 +28,11 @@ pub struct Question {
 
 /// The fewest actions first.
 #[derive(Debug, Serialize)]
-pub struct Ranking(Vec<Standing>);
+pub struct Ranking(Vec<WeaponResult>);
 
 /// What a kill takes, on average.
 #[derive(Debug, Serialize)]
-struct Standing {
+struct WeaponResult {
     weapon: String,
     actions: Estimate,
     aut: Estimate,
@@ -46,7 +46,7 @@ struct Kills {
 
 impl Lab {
     /// Every plain weapon that is found in the dungeon and wielded.
-    pub fn armoury(&self) -> Vec<Id<ItemKind>> {
+    pub fn all_weapons(&self) -> Vec<Id<ItemKind>> {
         let is_wielded = |kind: &ItemKind| kind.weapon.is_some() && kind.slot.is_some();
         let weapons =
             self.rules.items.iter().filter(|(_, kind)| is_wielded(kind) && kind.found.is_some());
@@ -54,10 +54,10 @@ impl Lab {
     }
 
     /// Those that the character cannot use are left out.
-    pub fn weapons(&self, question: &Question) -> Result<Ranking, BuildError> {
+    pub fn weapons(&self, parameters: &Parameters) -> Result<Ranking, BuildError> {
         let mut rings = Vec::new();
-        for weapon in self.armoury() {
-            match self.armed(question, weapon) {
+        for weapon in self.all_weapons() {
+            match self.armed(parameters, weapon) {
                 Err(BuildError::Body { .. }) => {}
                 armed => rings.push((weapon, armed?)),
             }
@@ -76,10 +76,10 @@ impl Lab {
             all
         };
         let mut standings = Vec::new();
-        for (weapon, kills) in self.sum(question.trials * count, trial, merge) {
+        for (weapon, kills) in self.sum(parameters.trials * count, trial, merge) {
             let weapon = self.rules.key(weapon).to_owned();
             let means = kills.actions.mean().zip(kills.aut.mean());
-            standings.extend(means.map(|(actions, aut)| Standing { weapon, actions, aut }));
+            standings.extend(means.map(|(actions, aut)| WeaponResult { weapon, actions, aut }));
         }
         standings.sort_by(|a, b| a.actions.value.total_cmp(&b.actions.value));
         Ok(Ranking(standings))
@@ -87,22 +87,26 @@ impl Lab {
 
     fn armed(
         &self,
-        question: &Question,
+        parameters: &Parameters,
         weapon: Id<ItemKind>,
     ) -> Result<(Arena, PlayerId), BuildError> {
-        let mut build = question.build.clone();
-        let skill = self.rules[weapon].weapon.as_ref().and_then(|own| own.skill);
-        build.skills.extend(skill.map(|skill| (skill, question.mastery)));
+        let mut build = parameters.build.clone();
+        let skill = self.rules[weapon].weapon.as_ref().and_then(|weapon| weapon.skill);
+        build.skills.extend(skill.map(|skill| (skill, parameters.mastery)));
         build.gear.push(Item::plain(&self.rules, weapon, 1));
         let mut arena = Arena::new(self.rules.clone(), self.seed.clone(), RING);
         let player = arena.add_player(&build, arena.mark('A'))?;
         // The character has to live to finish every kill.
         arena.grant(player, prop::MAX_HP, 20_000);
-        let champion = arena.actor_of(player);
-        arena.set_hp(champion, i32::MAX);
-        let foe =
-            arena.add_monster(question.monster, arena.mark('B'), Side::Dungeon, Awareness::Hunting);
-        arena.exhaust(foe);
+        let fighter = arena.actor_of(player);
+        arena.set_hp(fighter, i32::MAX);
+        let foe = arena.add_monster(
+            parameters.monster,
+            arena.mark('B'),
+            Side::Dungeon,
+            Awareness::Hunting,
+        );
+        arena.disable_abilities(foe);
         Ok((arena, player))
     }
 }
@@ -112,11 +116,11 @@ impl Kills {
         for _ in 0..MOST_ACTIONS {
             let mut act = |command| arena.world.act(player, &command).is_ok();
             let has_acted = act(Command::Fight { force: true }) || act(Command::Wait);
-            if !has_acted || !arena.stands(Side::Dungeon) {
+            if !has_acted || !arena.has_survivors(Side::Dungeon) {
                 break;
             }
         }
-        let tally = arena.world.view(player).tally();
+        let tally = arena.world.view(player).totals();
         *self.actions.0.entry(tally.actions as i32).or_default() += 1;
         *self.aut.0.entry(tally.aut as i32).or_default() += 1;
     }
@@ -130,8 +134,8 @@ impl Kills {
 impl fmt::Display for Ranking {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:<24}{:<30}aut to kill", "Weapon", "actions to kill")?;
-        for (own, rank) in self.0.iter().zip(1..) {
-            let Standing { weapon, actions, aut } = own;
+        for (standing, rank) in self.0.iter().zip(1..) {
+            let WeaponResult { weapon, actions, aut } = standing;
             let by_aut = 1 + self.0.iter().filter(|other| other.aut.value < aut.value).count();
             write!(
                 f,

@@ -13,7 +13,7 @@ impl Curve {
         let next = self.0.partition_point(|point| i32::from(point.0) <= x);
         let (x0, y0) = wide(&self.0[next.saturating_sub(1)]);
         match self.0.get(next).map(wide) {
-            Some((x1, y1)) if next > 0 => {
+            Some((x1, y1)) if next > 0 && i64::from(x) > x0 => {
                 (y0 + ((y1 - y0) * (i64::from(x) - x0)).div_euclid(x1 - x0)) as i32
             }
             _ => y0 as i32,

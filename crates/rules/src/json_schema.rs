@@ -89,9 +89,15 @@ fn each_object(schema: &mut Value, change: &mut impl FnMut(&mut Map<String, Valu
     match schema {
         Value::Object(keywords) => {
             change(keywords);
-            keywords.values_mut().for_each(|inner| each_object(inner, change));
+            for inner in keywords.values_mut() {
+                each_object(inner, change);
+            }
         }
-        Value::Array(schemas) => schemas.iter_mut().for_each(|inner| each_object(inner, change)),
+        Value::Array(schemas) => {
+            for inner in schemas.iter_mut() {
+                each_object(inner, change);
+            }
+        }
         _ => {}
     }
 }

@@ -11,6 +11,7 @@ mod formula;
 mod frequency;
 pub mod grammar;
 mod id;
+mod id_set;
 mod json_schema;
 mod loot;
 mod origin;
@@ -37,3 +38,5 @@ pub use random::Rng;
 pub use rules::{HasTable, Rules};
 pub use suggest::nearest;
 pub use units::{Aut, Depth, Energy, FineAut, Frames};
+
+pub use id_set::IdSet;

@@ -163,7 +163,7 @@ impl Rules {
         let vaults_in = |zone| {
             let vaults = self.vaults.iter();
             let at_home =
-                vaults.filter(|(_, own)| own.zones.is_empty() || own.zones.contains(&zone));
+                vaults.filter(|(_, vault)| vault.zones.is_empty() || vault.zones.contains(&zone));
             DepthTable::new(at_home.filter_map(|(id, vault)| Some((id, vault.found?))))
         };
         let props_where = |test: fn(&Property) -> bool| {

@@ -39,7 +39,8 @@ fn forms(rules: &Rules, word: &str) -> Vec<String> {
         for group in &rules.tuning.search.synonyms {
             let group: Vec<String> = group.iter().map(|word| word.to_lowercase()).collect();
             // A word that is half typed counts, so that results do not come and go with each key.
-            let is_meant = |own: &String| *own == form || form.len() > 3 && own.starts_with(&form);
+            let is_meant =
+                |word: &String| *word == form || form.len() > 3 && word.starts_with(&form);
             if group.iter().any(is_meant) {
                 forms.extend(group);
             }

@@ -6,7 +6,8 @@ pub fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -
     let allowed = typed.len().div_ceil(3);
     // Each letter that the candidate lacks takes an edit, and counting those is far quicker.
     let distance =
-        |candidate: &str| match typed.chars().filter(|&own| !candidate.contains(own)).count() {
+        |candidate: &str| match typed.chars().filter(|&letter| !candidate.contains(letter)).count()
+        {
             lacking if lacking > allowed => lacking,
             _ => strsim::damerau_levenshtein(&typed, candidate),
         };

@@ -7,20 +7,20 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { Browser, DESKTOP } from "./browser.js";
 import { Network } from "./network.js";
-import { PASSWORD, Stage } from "./stage.js";
+import { PASSWORD, TestServer } from "./server.js";
 import { Terminal } from "./terminal.js";
 
 const tokenOf = ({ page }) => page.evaluate('localStorage.getItem("tickdelve-token")');
 
-async function statusOf(stage, token) {
-  const response = await fetch(`http://${stage.http}/api/keys`, { headers: { Authorization: `Bearer ${token}` } });
+async function statusOf(server, token) {
+  const response = await fetch(`http://${server.http}/api/keys`, { headers: { Authorization: `Bearer ${token}` } });
   return String(response.status);
 }
 
 test("logging out leaves nothing for the next person, even with the network down", async (context) => {
-  const stage = await Stage.open(context);
-  const network = await Network.open(stage, stage.http);
-  const ann = await Browser.open(stage, "ann", DESKTOP, network.address);
+  const server = await TestServer.open(context);
+  const network = await Network.open(server, server.http);
+  const ann = await Browser.open(server, "ann", DESKTOP, network.address);
   const { page } = ann;
   await ann.submit();
   await ann.until("Shared world");
@@ -39,12 +39,12 @@ test("logging out leaves nothing for the next person, even with the network down
   assert.doesNotMatch(String(await page.evaluate(left)), /a secret/);
   network.reset();
   network.resume();
-  await ann.until("401", { read: () => statusOf(stage, token) });
+  await ann.until("401", { read: () => statusOf(server, token) });
   assert.deepEqual(ann.faults, []);
 });
 
 test("logging out everywhere says whether it worked", async (context) => {
-  const ann = await Browser.open(await Stage.open(context), "ann");
+  const ann = await Browser.open(await TestServer.open(context), "ann");
   for (const [isStale, words] of [[false, "logged out everywhere"], [true, "could not be ended"]]) {
     await ann.submit();
     await ann.until("Shared world");
@@ -57,7 +57,7 @@ test("logging out everywhere says whether it worked", async (context) => {
 });
 
 test("a name that is too long is refused, and not cut", async (context) => {
-  const { page } = await Browser.open(await Stage.open(context), "ann");
+  const { page } = await Browser.open(await TestServer.open(context), "ann");
   await page.locator("#name").pressSequentially("a-name-of-seventeen");
   await page.fill("#password", PASSWORD);
   await page.click("#enter");
@@ -65,17 +65,17 @@ test("a name that is too long is refused, and not cut", async (context) => {
 });
 
 test("a quiet ssh shows every word, and only a key that it holds is kept", async (context) => {
-  const stage = await Stage.open(context);
+  const server = await TestServer.open(context);
   const quiet = ["-o", "LogLevel=ERROR"];
-  await new Terminal(stage, "x", { before: quiet }).until("A name is 2 to 16");
+  await new Terminal(server, "x", { before: quiet }).until("A name is 2 to 16");
 
   // It offers this key first, and has only the public half.
-  const other = join(stage.folder, "other");
+  const other = join(server.folder, "other");
   execFileSync("ssh-keygen", ["-q", "-t", "ed25519", "-N", "", "-f", other]);
   rmSync(other);
-  const bob = new Terminal(stage, "bob", { before: [...quiet, "-i", other] });
+  const bob = new Terminal(server, "bob", { before: [...quiet, "-i", other] });
   await bob.until("The name bob is free");
   await bob.signUp();
   await bob.until("Shared world");
-  await new Terminal(stage, "bob").until("Shared world");
+  await new Terminal(server, "bob").until("Shared world");
 });

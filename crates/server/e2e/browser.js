@@ -3,7 +3,7 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { chromium } from "playwright-core";
-import { PASSWORD, Player } from "./stage.js";
+import { PASSWORD, Player } from "./server.js";
 
 export const DESKTOP = { viewport: { width: 1280, height: 800 } };
 export const PHONE = { viewport: { width: 390, height: 750 }, deviceScaleFactor: 3, isMobile: true, hasTouch: true };
@@ -15,11 +15,11 @@ export class Browser extends Player {
   sent = [];
   bytesReceived = 0;
 
-  static async open(stage, name, device = DESKTOP, address = stage.http) {
+  static async open(server, name, device = DESKTOP, address = server.http) {
     const found = () => execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
     const executablePath = process.env.CHROMIUM ?? found();
     const browser = await chromium.launch({ executablePath, args: QUIET.map((what) => `--disable-${what}`) });
-    stage.afterwards(() => browser.close());
+    server.afterwards(() => browser.close());
     const [page, home] = [await (await browser.newContext(device)).newPage(), `http://${address}/`];
     const player = Object.assign(new Browser(), { name, page });
     page.setDefaultTimeout(45_000);

@@ -3,12 +3,12 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Browser, PHONE } from "./browser.js";
-import { Stage } from "./stage.js";
+import { TestServer } from "./server.js";
 
 const widthOf = async (player) => Math.max(...(await player.screen()).split("\n").map((row) => row.length));
 
 test("a phone plays by touch", async (context) => {
-  const ann = await Browser.open(await Stage.open(context), "ann", PHONE);
+  const ann = await Browser.open(await TestServer.open(context), "ann", PHONE);
   await ann.photograph("phone-entrance");
   await ann.submit();
   const tap = (key) => ann.page.tap(`#pad [data-key="${key}"]`);
@@ -30,8 +30,8 @@ test("a phone plays by touch", async (context) => {
 });
 
 test("a desktop clicks, holds a key, resizes, and outlasts a restart", async (context) => {
-  const stage = await Stage.open(context);
-  const ann = await Browser.open(stage, "ann");
+  const server = await TestServer.open(context);
+  const ann = await Browser.open(server, "ann");
   await ann.submit();
   await ann.enterSharedWorld();
 
@@ -46,9 +46,9 @@ test("a desktop clicks, holds a key, resizes, and outlasts a restart", async (co
   await ann.page.setViewportSize({ width: 1900, height: 700 });
   await ann.until("wider", { read: async () => ((await widthOf(ann)) > before ? "wider" : "") });
 
-  assert.equal(await stage.stop(), 0);
+  assert.equal(await server.stop(), 0);
   await ann.page.getByText("Reconnecting").waitFor();
-  await stage.start();
+  await server.start();
   await ann.until("level 1, in town");
   assert.deepEqual(ann.faults, []);
 });

@@ -11,7 +11,7 @@ export class Network {
   #stalled = [];
 
   /** @param target The server's `host:port`. */
-  static async open(stage, target) {
+  static async open(server, target) {
     const network = new Network();
     const [host, port] = target.split(":");
     const listener = createServer({ allowHalfOpen: true, noDelay: true }, (player) => {
@@ -21,7 +21,7 @@ export class Network {
     });
     await once(listener.listen(0, "127.0.0.1"), "listening");
     network.address = `127.0.0.1:${listener.address().port}`;
-    stage.afterwards(() => {
+    server.afterwards(() => {
       listener.close();
       network.reset();
     });

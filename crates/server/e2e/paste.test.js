@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Browser, PHONE } from "./browser.js";
-import { Stage } from "./stage.js";
+import { TestServer } from "./server.js";
 import { Terminal } from "./terminal.js";
 
 async function pasteEverywhere(player) {
@@ -21,7 +21,7 @@ async function pasteEverywhere(player) {
 }
 
 test("a browser pastes into chat, and nowhere else", async (context) => {
-  const ann = await Browser.open(await Stage.open(context), "ann");
+  const ann = await Browser.open(await TestServer.open(context), "ann");
   await ann.submit();
   await pasteEverywhere(ann);
   assert.equal(await ann.page.locator("#game b").count(), 0);
@@ -29,13 +29,13 @@ test("a browser pastes into chat, and nowhere else", async (context) => {
 });
 
 test("ssh pastes into chat, and nowhere else", async (context) => {
-  const bob = new Terminal(await Stage.open(context), "bob");
+  const bob = new Terminal(await TestServer.open(context), "bob");
   await bob.signUp();
   await pasteEverywhere(bob);
 });
 
 test("what a phone's keyboard inserts at once is text, and one letter is a key", async (context) => {
-  const ann = await Browser.open(await Stage.open(context), "ann", PHONE);
+  const ann = await Browser.open(await TestServer.open(context), "ann", PHONE);
   await ann.submit();
   await ann.enterPrivateRun();
   await ann.page.tap("#keyboard");

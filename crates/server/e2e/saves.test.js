@@ -4,11 +4,11 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 import { Browser } from "./browser.js";
-import { Stage } from "./stage.js";
+import { TestServer } from "./server.js";
 
 test("the page names the run before a download unranks it or an upload replaces it", async (context) => {
-  const stage = await Stage.open(context);
-  const ann = await Browser.open(stage, "ann");
+  const server = await TestServer.open(context);
+  const ann = await Browser.open(server, "ann");
   const { page } = ann;
   await ann.submit();
   await ann.enterPrivateRun();
@@ -22,7 +22,7 @@ test("the page names the run before a download unranks it or an upload replaces 
     questions.push(dialog.message());
     return agrees ? dialog.accept() : dialog.dismiss();
   });
-  const file = join(stage.folder, "run.save");
+  const file = join(server.folder, "run.save");
 
   await page.click("#download");
   await page.getByText("still ranked").waitFor();

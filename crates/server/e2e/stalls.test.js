@@ -5,13 +5,13 @@ import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Browser, DESKTOP } from "./browser.js";
 import { Network } from "./network.js";
-import { Stage } from "./stage.js";
+import { TestServer } from "./server.js";
 import { Terminal } from "./terminal.js";
 
 async function playInBrowser(context) {
-  const stage = await Stage.open(context);
-  const network = await Network.open(stage, stage.http);
-  const ann = await Browser.open(stage, "ann", DESKTOP, network.address);
+  const server = await TestServer.open(context);
+  const network = await Network.open(server, server.http);
+  const ann = await Browser.open(server, "ann", DESKTOP, network.address);
   await ann.submit();
   await ann.enterPrivateRun();
   return { ann, network, curtain: ann.page.locator("#curtain") };
@@ -66,9 +66,9 @@ test("a browser comes back to its game and its log after a cut", async (context)
 });
 
 test("ssh plays no key that was pressed during a stall, and says so afterwards", async (context) => {
-  const stage = await Stage.open(context);
-  const network = await Network.open(stage, stage.ssh);
-  const bob = new Terminal(stage, "bob", { address: network.address });
+  const server = await TestServer.open(context);
+  const network = await Network.open(server, server.ssh);
+  const bob = new Terminal(server, "bob", { address: network.address });
   await bob.signUp();
   await bob.enterPrivateRun();
   network.stall();

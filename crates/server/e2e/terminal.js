@@ -5,18 +5,18 @@ import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import xterm from "@xterm/headless";
-import { PASSWORD, Player } from "./stage.js";
+import { PASSWORD, Player } from "./server.js";
 
 const [COLUMNS, ROWS] = [100, 30];
 const KEYS = { Enter: "\r", Tab: "\t", Escape: "\x1b" };
 
 /** With a key of its own, and nothing from the home folder of whoever runs the tests. */
-export function sshArguments(stage, name, address = stage.ssh) {
-  const key = join(stage.folder, `${name}.key`);
+export function sshArguments(server, name, address = server.ssh) {
+  const key = join(server.folder, `${name}.key`);
   if (!existsSync(key)) execFileSync("ssh-keygen", ["-q", "-t", "ed25519", "-N", "", "-f", key]);
   const [host, port] = address.split(":");
   const options = [
-    `UserKnownHostsFile=${join(stage.folder, "known_hosts")}`,
+    `UserKnownHostsFile=${join(server.folder, "known_hosts")}`,
     "StrictHostKeyChecking=accept-new",
     "IdentitiesOnly=yes",
     "IdentityAgent=none",
@@ -28,16 +28,16 @@ export class Terminal extends Player {
   #emulator = new xterm.Terminal({ cols: COLUMNS, rows: ROWS, allowProposedApi: true });
   #child;
 
-  constructor(stage, name, { address, before = [] } = {}) {
+  constructor(server, name, { address, before = [] } = {}) {
     super();
     this.name = name;
-    const quoted = [...before, ...sshArguments(stage, name, address)].map((word) => `'${word.replaceAll("'", "'\\''")}'`);
+    const quoted = [...before, ...sshArguments(server, name, address)].map((word) => `'${word.replaceAll("'", "'\\''")}'`);
     const command = `stty cols ${COLUMNS} rows ${ROWS}; exec ssh ${quoted.join(" ")}`;
     const env = { ...process.env, TERM: "xterm-256color", SHELL: "/bin/sh" };
     this.#child = spawn("script", ["-qec", command, "/dev/null"], { env });
     this.#child.stdout.on("data", (bytes) => this.#emulator.write(bytes));
     this.status = once(this.#child, "close").then(([status]) => status);
-    stage.afterwards(() => this.#child.kill("SIGKILL"));
+    server.afterwards(() => this.#child.kill("SIGKILL"));
   }
 
   /** It keeps the key, too. */

@@ -6,14 +6,14 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Browser } from "./browser.js";
-import { Stage } from "./stage.js";
+import { TestServer } from "./server.js";
 import { sshArguments, Terminal } from "./terminal.js";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
 
 test("a browser and ssh sign up, form a party, chat and kill a monster together", async (context) => {
-  const stage = await Stage.open(context, "--pack", join(import.meta.dirname, "pack"));
-  const [ann, bob] = [await Browser.open(stage, "ann"), new Terminal(stage, "bob")];
+  const server = await TestServer.open(context, "--pack", join(import.meta.dirname, "pack"));
+  const [ann, bob] = [await Browser.open(server, "ann"), new Terminal(server, "bob")];
   await ann.photograph("desktop-entrance");
   await Promise.all([ann.submit(), bob.signUp()]);
   await ann.until("Shared world");
@@ -50,29 +50,29 @@ test("a browser and ssh sign up, form a party, chat and kill a monster together"
   for (const player of [ann, bob]) await player.until(/Lv 1 +[1-9]\d*%/);
 
   assert.deepEqual(ann.faults, []);
-  assert.equal(await stage.stop(), 0);
+  assert.equal(await server.stop(), 0);
   await ann.page.getByText("Reconnecting").waitFor();
   await bob.status;
 });
 
 test("ssh logs in by key, and is refused a command, SFTP and forwarding", async (context) => {
-  const stage = await Stage.open(context);
-  const first = new Terminal(stage, "bob");
+  const server = await TestServer.open(context);
+  const first = new Terminal(server, "bob");
   await first.signUp();
   await first.until("Shared world");
   first.type("q");
   assert.equal(await first.status, 0);
-  await new Terminal(stage, "bob").until("Shared world");
+  await new Terminal(server, "bob").until("Shared world");
 
   const ssh = (before, after) => {
-    const words = ["-o", "BatchMode=yes", ...before, ...sshArguments(stage, "bob"), ...after];
+    const words = ["-o", "BatchMode=yes", ...before, ...sshArguments(server, "bob"), ...after];
     return spawnSync("ssh", words, { encoding: "utf8", timeout: 60_000 });
   };
   const attempts = [
     [ssh([], ["echo hello"]), /exec request failed/],
     [ssh(["-s"], ["sftp"]), /subsystem request failed/],
-    [ssh(["-W", stage.http], []), /administratively prohibited/],
-    [ssh(["-N", "-o", "ExitOnForwardFailure=yes", "-R", `0:${stage.http}`], []), /forwarding failed/],
+    [ssh(["-W", server.http], []), /administratively prohibited/],
+    [ssh(["-N", "-o", "ExitOnForwardFailure=yes", "-R", `0:${server.http}`], []), /forwarding failed/],
   ];
   for (const [{ status, stdout, stderr }, why] of attempts) {
     assert.deepEqual([status, stdout], [255, ""]);

@@ -1,27 +1,28 @@
-//! The server. Its *doors* let players in by browser, SSH or bot, and its *hall* runs their games.
-//! The two meet only in [`link`].
+//! The server. Its [`Network`] lets players in by browser, SSH or bot, and [`game_loop`] runs their
+//! games. The two meet only in [`link`].
 //!
 //! Internal to Tickdelve: this interface may change in any release.
 
-mod accounts;
-mod database;
-mod doors;
-pub mod hall;
+mod auth;
+mod db;
+mod fault;
+mod frames;
+pub mod game_loop;
 pub mod link;
 pub mod load;
 mod logging;
+mod net;
 mod server;
+mod session;
 mod settings;
+mod shared_world;
+mod solo;
 
-pub use accounts::{AccountRow, Accounts, Denial, Login};
-pub use database::{Database, Restored, SetAsideGame};
-pub use doors::{Doors, FromScreen, Ports};
+pub use auth::{AccountRow, Accounts, Denial, Login};
+pub use db::{Database, Restored, SetAsideGame};
+pub use frames::SECOND;
 pub use logging::start_logging;
+pub use net::{FromScreen, Network, Ports};
 pub use server::Server;
 pub use settings::{Limits, LogFormat, Settings, SignUp};
-
-/// Lowers this thread's priority, where the system keeps one for each. A frame cannot wait.
-fn give_way_to_frames() {
-    #[cfg(target_os = "linux")]
-    let _ = rustix::process::setpriority_process(None, 10);
-}
+pub use shared_world::{FrameReport, Probe};

@@ -1,24 +1,24 @@
-//! What passes between the doors and the hall. Nothing here ever makes the hall wait.
+//! What passes between the network and the game loop. Nothing here ever makes the game loop wait.
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Size;
-use tickdelve_ui::{Capabilities, Input};
+use tickdelve_ui_term::{Capabilities, TerminalInput};
 use tokio::sync::{Notify, mpsc, oneshot};
 
-/// When this many messages wait for the hall, the doors stop reading from their clients.
+/// When this many messages wait for the game loop, the network stops reading from its clients.
 const MOST_MESSAGES: usize = 4096;
 const MOST_LOG_LINES: usize = 128;
 const MOST_BOT_LINES: usize = 32;
-/// The doors cut a larger screen down to this, and raise an empty one to 1x1.
+/// The network cuts a larger screen down to this, and raise an empty one to 1x1.
 pub const LARGEST_SCREEN: Size = Size::new(240, 80);
 
-pub type ToHall = mpsc::Sender<Message>;
+pub type ToGameLoop = mpsc::Sender<Message>;
 pub type Inbox = mpsc::Receiver<Message>;
 
-pub fn channel() -> (ToHall, Inbox) {
+pub fn channel() -> (ToGameLoop, Inbox) {
     mpsc::channel(MOST_MESSAGES)
 }
 
@@ -34,15 +34,15 @@ pub struct Account {
     pub name: String,
 }
 
-/// Each link sends `Connected` first and `Gone` last, even after the hall has closed it.
-/// The doors limit the rate and size of inputs and lines; the hall limits chat.
+/// Each link sends `Connected` first and `Gone` last, even after the game loop has closed it.
+/// The network limits the rate and size of inputs and lines; the game loop limits chat.
 pub enum Message {
     Connected {
         link: LinkId,
         account: Account,
         kind: Kind,
     },
-    Input(LinkId, Input),
+    Input(LinkId, TerminalInput),
     Resized(LinkId, Size),
     /// From a bot.
     Line(LinkId, String),
@@ -119,10 +119,10 @@ impl<T> Shared<T> {
     }
 }
 
-/// The hall's end of a link. Dropping it closes the link.
+/// The game loop's end of a link. Dropping it closes the link.
 pub struct Outbox<T>(Arc<Shared<T>>);
 
-/// The door's end.
+/// The transport's end.
 pub struct Collector<T>(Arc<Shared<T>>);
 
 pub fn outbox<T: Default>() -> (Outbox<T>, Collector<T>) {
@@ -131,7 +131,7 @@ pub fn outbox<T: Default>() -> (Outbox<T>, Collector<T>) {
 }
 
 impl<T> Outbox<T> {
-    /// Whether the door has collected everything. Until it has, drawing again is wasted work.
+    /// Whether the transport has collected everything. Until it has, drawing again is wasted work.
     pub fn is_ready(&self) -> bool {
         self.0.slot().waiting.is_none()
     }
@@ -167,7 +167,9 @@ impl Outbox<Lines> {
     pub fn send(&self, line: String) -> bool {
         self.put(|lines| {
             let has_room = lines.len() < MOST_BOT_LINES;
-            lines.extend(has_room.then_some(line));
+            if has_room {
+                lines.push(line);
+            }
             has_room
         })
     }
@@ -196,3 +198,6 @@ impl<T> Collector<T> {
         }
     }
 }
+
+/// `accounts.id`.
+pub(crate) type AccountId = i64;

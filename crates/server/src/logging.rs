@@ -3,7 +3,7 @@
 use tracing::Level;
 use tracing_subscriber::fmt;
 
-use crate::LogFormat;
+use crate::settings::LogFormat;
 
 /// Only the first call in a process counts.
 pub fn start_logging(format: LogFormat) {

@@ -1,4 +1,4 @@
-//! The doors and the hall, put together on a data folder.
+//! The network and the game loop, put together on a data folder.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -10,13 +10,17 @@ use prometheus_client::registry::Registry;
 use tickdelve_rules::Rules;
 use tickdelve_worldgen::Seed;
 
-use crate::database::Lock;
-use crate::hall::{FrameReport, Hall, Options, Probe, Running};
-use crate::{Database, Doors, Ports, Settings, link};
+use crate::db::Database;
+use crate::db::Lock;
+use crate::game_loop::{GameLoop, Options, Running};
+use crate::link;
+use crate::net::{Network, Ports};
+use crate::settings::Settings;
+use crate::shared_world::{FrameReport, Probe};
 
 pub struct Server {
-    doors: Doors,
-    hall: Running,
+    network: Network,
+    game_loop: Running,
     database: Database,
     _lock: Lock,
 }
@@ -37,21 +41,21 @@ impl Server {
         let failures = database.health().failures.clone();
         registry.register("tickdelve_storage_failures", "Failed reads and writes", failures);
         let probe = Box::new(FrameMetrics::register(&mut registry));
-        let (to_hall, inbox) = link::channel();
+        let (to_game_loop, inbox) = link::channel();
         let options = Options { blow_limit: settings.blow_limit, seed, probe };
-        let hall = Hall::open(rules, &database, options, inbox)?.spawn()?;
-        let doors = Doors::open(ports, &database, to_hall, registry)?;
-        Ok(Self { doors, hall, database, _lock: lock })
+        let game_loop = GameLoop::open(rules, &database, options, inbox)?.spawn()?;
+        let network = Network::open(ports, &database, to_game_loop, registry)?;
+        Ok(Self { network, game_loop, database, _lock: lock })
     }
 
-    pub fn doors(&self) -> &Doors {
-        &self.doors
+    pub fn network(&self) -> &Network {
+        &self.network
     }
 
     /// Returns when everything is saved.
     pub fn stop(self) -> Result<()> {
-        self.doors.close();
-        self.hall.stop()?;
+        self.network.close();
+        self.game_loop.stop()?;
         self.database.empty_log();
         Ok(())
     }

@@ -63,7 +63,7 @@ impl DataDir {
     }
 
     pub(crate) fn move_game_aside(&self, _: &Lock) -> Result<PathBuf, StoreError> {
-        let (from, to) = (self.game_folder(), self.vacancy("game")?);
+        let (from, to) = (self.game_folder(), self.free_path("game")?);
         fs::rename(&from, &to).map_err(StoreError::io("move", &from))?;
         Ok(to)
     }
@@ -113,12 +113,12 @@ impl DataDir {
     /// Copies a file to where nothing will write over it, and says where that is.
     pub(crate) fn keep_copy(&self, path: &Path) -> Result<PathBuf, StoreError> {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let copy = self.vacancy(&name)?;
+        let copy = self.free_path(&name)?;
         fs::copy(path, &copy).map_err(StoreError::io("copy", path))?;
         Ok(copy)
     }
 
-    fn vacancy(&self, name: &str) -> Result<PathBuf, StoreError> {
+    fn free_path(&self, name: &str) -> Result<PathBuf, StoreError> {
         let folder = self.root.join("set-aside");
         disk::make_folder(&folder)?;
         let mut paths = (1u64..).map(|number| folder.join(format!("{number}-{name}")));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tickdelve_rules::Rules;
-use tickdelve_sim::{Core, PlayerId, View, World};
+use tickdelve_sim::{PlayerId, View, World, WorldHeader};
 
 use crate::FileError;
 use crate::format::{self, Format, LARGEST_BLOCK};
@@ -67,6 +67,6 @@ where
 }
 
 /// As [`from_record`], but missing content is left out of the plan, so no change of content stops it.
-pub fn core_from_record(rules: &Rules, record: &[u8]) -> Result<Core, FileError> {
+pub fn core_from_record(rules: &Rules, record: &[u8]) -> Result<WorldHeader, FileError> {
     format::world_from_named(rules, &format::take_block(&mut RECORD.body(record)?)?)
 }

@@ -10,7 +10,7 @@ use tickdelve_sim::{PlayerId, View, World};
 use tickdelve_worldgen::Seed;
 
 use crate::format::{self, Format, LARGEST_BLOCK};
-use crate::recording::Bookmark;
+use crate::recording::RecordingPosition;
 use crate::{FileError, StoreError, disk, packs};
 
 const FORMAT: Format = Format { name: "save", version: 1 };
@@ -40,7 +40,7 @@ impl SaveSummary {
 pub(crate) struct Header {
     pub(crate) summary: SaveSummary,
     packs: Vec<String>,
-    pub(crate) recording: Option<Bookmark>,
+    pub(crate) recording: Option<RecordingPosition>,
     /// When the game began, in seconds since 1970.
     pub(crate) started: u64,
     /// It has been copied to or from a server, or its seed was chosen on one.
@@ -66,7 +66,7 @@ impl Header {
             character: character_title(view),
             level: view.level(),
             depth: view.depth(),
-            actions: view.tally().actions,
+            actions: view.totals().actions,
             seed: view.seed(),
             over: view.outcome().is_some(),
         };

@@ -6,10 +6,11 @@ use std::sync::Arc;
 use divan::Bencher;
 use divan::counter::ItemsCount;
 use portable_pty::{CommandBuilder, PtySize, native_pty_system};
-use tickdelve_bot::BotKind;
-use tickdelve_lab::fight::Champion;
+use tickdelve_bot::{Bot, BotKind};
+use tickdelve_lab::fight::Fighter;
 use tickdelve_lab::{Lab, Shard, runs};
 use tickdelve_rules::{Rules, load};
+use tickdelve_sim::{Build, World};
 use tickdelve_worldgen::{DungeonPlan, Place, generate};
 
 fn main() {
@@ -50,7 +51,9 @@ fn launch_to_menu(bencher: Bencher) {
         // Dropped once the timing is over, which hangs up on the game.
         terminal.master
     });
-    launched.iter_mut().for_each(|game| drop(game.wait()));
+    for game in launched.iter_mut() {
+        drop(game.wait());
+    }
 }
 
 #[divan::bench(sample_count = 20)]
@@ -70,7 +73,7 @@ fn floors(bencher: Bencher) {
 #[divan::bench(args = [BotKind::Wander, BotKind::Reckless, BotKind::Careful], sample_count = 5)]
 fn actions(bencher: Bencher, bot: BotKind) {
     let lab = Lab::new(base_rules(), 1.into());
-    let question = runs::Question {
+    let parameters = runs::Parameters {
         bot,
         starts: runs::Starts::recommended(&lab.rules),
         games: 24,
@@ -78,7 +81,7 @@ fn actions(bencher: Bencher, bot: BotKind) {
         record: None,
         soak: false,
     };
-    let play = || lab.runs(&question).expect("recommended starts can be played").actions;
+    let play = || lab.runs(&parameters).expect("recommended starts can be played").actions;
     bencher.counter(ItemsCount::new(play())).bench_local(play);
 }
 
@@ -90,5 +93,19 @@ fn duels(bencher: Bencher) {
         ["kobold", "goblin"].map(|id| lab.rules.find(id).expect("it is in the base content"));
     bencher
         .counter(ItemsCount::new(DUELS))
-        .bench_local(|| lab.fight(&Champion::Monster(first), second, DUELS));
+        .bench_local(|| lab.fight(&Fighter::Monster(first), second, DUELS));
+}
+
+/// In a fight on the fifth floor of a real game.
+#[divan::bench]
+fn fork_a_view(bencher: Bencher) {
+    let rules = base_rules();
+    let build = Build::new(rules.tuning.start.first_species, rules.tuning.start.first_background);
+    let (mut world, player) = World::solo(rules, 1.into(), &build).expect("this start is allowed");
+    let mut bot = Bot::new(BotKind::Careful, 1);
+    while world.view(player).place().level < 4 || world.view(player).foes().count() < 2 {
+        let command = bot.decide(world.view(player));
+        world.act(player, &command).expect("the bot lives to see such a fight");
+    }
+    bencher.bench_local(|| world.view(player).fork(divan::black_box(1)));
 }

@@ -16,7 +16,8 @@ const WRONG_USAGE: u8 = 2;
 /// An error has been explained, and gives the exit status.
 pub(crate) fn parse<T: Parser>() -> Result<T, ExitCode> {
     let arguments: Vec<OsString> = std::env::args_os().collect();
-    if arguments.len() > MOST_ARGUMENTS || arguments.iter().any(|own| own.len() > LONGEST_ARGUMENT)
+    if arguments.len() > MOST_ARGUMENTS
+        || arguments.iter().any(|argument| argument.len() > LONGEST_ARGUMENT)
     {
         output::note(format_args!(
             "error: a command takes at most {MOST_ARGUMENTS} arguments, of {LONGEST_ARGUMENT} bytes each"
@@ -26,7 +27,9 @@ pub(crate) fn parse<T: Parser>() -> Result<T, ExitCode> {
     T::try_parse_from(&arguments).map_err(|error| {
         // clap quotes an argument as it is, and one may be the name of someone else's file.
         if error.use_stderr()
-            && arguments.iter().any(|own| own.to_string_lossy().contains(char::is_control))
+            && arguments
+                .iter()
+                .any(|argument| argument.to_string_lossy().contains(char::is_control))
         {
             output::note(error.render().to_string().trim_end());
             return WRONG_USAGE.into();

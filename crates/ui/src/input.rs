@@ -1,82 +1,34 @@
-//! Keys and clicks, whatever device they come from.
+//! What a player does, by its meaning. A front end turns clicks and touches into these.
 
-use std::fmt;
+use tickdelve_worldgen::Pos;
 
-use ratatui::layout::Position;
-use tickdelve_worldgen::Dir;
+use crate::key::Key;
+use crate::settings::action::Action;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Input {
+    /// A typed key. What it means depends on the screen and on the player's settings.
     Key(Key),
-    Click(Position),
-    RightClick(Position),
-    /// Rows to scroll by; negative is up.
-    Wheel(i8),
-    /// Calls only for drawing again, into a buffer of the new size.
-    Resize,
+    /// One of the game's commands, whatever key it has.
+    Action(Action),
+    /// The entry of the open dialog with this number, counted from 0.
+    Choose(usize),
+    /// The button that is shown with this key.
+    Button(Key),
+    /// A cell of the map: go there, attack it or aim at it.
+    Cell(Pos),
+    /// The creature on this cell, chosen from the list of those in view.
+    Creature(Pos),
+    /// A request to describe what is on a cell.
+    Inspect(Pos),
+    /// Closes the open dialog, question or line of chat.
+    Dismiss,
+    /// Rows to scroll by. A negative number is up.
+    Scroll(i8),
+    /// Moves a replay to `part` of `whole` of the way through.
+    Seek { part: usize, whole: usize },
     /// Text for a field. It is never taken as keys.
     Paste(String),
     /// Stands for inputs that a server has dropped because the network held them up.
     Late,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Key {
-    Char(char),
-    /// With a lower-case letter.
-    Ctrl(char),
-    /// An arrow, or Home, End, PgUp or PgDn, by its place on a keypad.
-    Pad(Dir),
-    ShiftPad(Dir),
-    Function(u8),
-    Enter,
-    Tab,
-    Esc,
-    Backspace,
-}
-
-/// In the order of [`Dir::ALL`].
-const PAD_NAMES: [&str; 8] = ["Up", "PgUp", "Right", "PgDn", "Down", "End", "Left", "Home"];
-
-impl Key {
-    /// Every key that goes by a name, and not by its character.
-    pub(crate) fn named() -> impl Iterator<Item = Self> {
-        [Self::Char(' '), Self::Enter, Self::Tab, Self::Esc, Self::Backspace]
-            .into_iter()
-            .chain(Dir::ALL.map(Self::Pad))
-            .chain(Dir::ALL.map(Self::ShiftPad))
-            .chain((1..=12).map(Self::Function))
-            .chain(('a'..='z').map(Self::Ctrl))
-    }
-
-    /// It always does one thing, or terminals send it as another key.
-    pub(crate) fn is_reserved(self) -> bool {
-        matches!(self, Self::Esc | Self::Ctrl('c' | 'h' | 'i' | 'j' | 'l' | 'm'))
-    }
-
-    /// From one character, or from a name as [`fmt::Display`] writes it.
-    pub fn parse(text: &str) -> Option<Self> {
-        let mut letters = text.chars();
-        match (letters.next(), letters.next()) {
-            (Some(letter), None) if !letter.is_control() => Some(Self::Char(letter)),
-            _ => Self::named().find(|key| key.to_string().eq_ignore_ascii_case(text.trim())),
-        }
-    }
-}
-
-impl fmt::Display for Key {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Self::Char(' ') => f.write_str("Space"),
-            Self::Char(letter) => write!(f, "{letter}"),
-            Self::Ctrl(letter) => write!(f, "Ctrl-{}", letter.to_ascii_uppercase()),
-            Self::Pad(dir) => f.write_str(PAD_NAMES[dir as usize]),
-            Self::ShiftPad(dir) => write!(f, "Shift-{}", PAD_NAMES[dir as usize]),
-            Self::Function(number) => write!(f, "F{number}"),
-            Self::Enter => f.write_str("Enter"),
-            Self::Tab => f.write_str("Tab"),
-            Self::Esc => f.write_str("Esc"),
-            Self::Backspace => f.write_str("Backspace"),
-        }
-    }
 }

@@ -1,27 +1,33 @@
-//! Every screen: a view and an input give a request to the host, and a view gives a cell buffer.
-//! Nothing here touches a terminal, a file or a clock.
+//! Every screen, with nothing about how it is drawn. A view and an [`Input`] give a request to the
+//! host, and a view gives a [`screen::Screen`]. Nothing here touches a terminal, a file or a clock.
 //!
 //! Internal to Tickdelve: this interface may change in any release.
 
 mod client;
+mod describe;
 mod dialog;
 mod host;
 mod input;
+mod key;
+mod log;
 mod notice;
 mod online;
-mod paint;
+mod pages;
 mod play;
 mod replay;
+pub mod screen;
 mod settings;
-mod title;
-mod topics;
-mod wire;
+pub mod text;
 
 pub use client::Client;
-pub use host::{Ending, Lobby, NewGame, Request, ScoreRow, Subject};
-pub use input::{Input, Key};
-pub use online::{Audience, Board, Call, Entrant, KeptLog, Lodgings, Presence, Said, Venue};
-pub use paint::{Capabilities, Colours, SIXTEEN};
+pub use host::server::{
+    ChatChannel, ChatMessage, GameKind, Leaderboard, LobbyState, OnlinePlayer, ScoreEntry,
+    ServerRequest,
+};
+pub use host::{Ending, MenuState, NewGame, Request, ScoreRow, Subject};
+pub use input::Input;
+pub use key::Key;
+pub use online::SavedLog;
 pub use replay::Replay;
-pub use settings::Settings;
-pub use wire::{Decoder, Encoder};
+pub use settings::action::{Action, SpokenReport};
+pub use settings::{Preference, Settings};

@@ -1,12 +1,8 @@
-//! A line over the foot of the screen that says why an input was dropped.
+//! What a player is told when an input of theirs is ignored.
 
 use std::fmt;
 
-use ratatui::layout::Rect;
-
-use crate::paint::text::{tint, wrapped};
-use crate::paint::{Canvas, cut_bottom, ink};
-
+/// Why an input was ignored.
 #[derive(Clone, Copy)]
 pub(crate) enum Notice {
     PasteWithoutField,
@@ -28,15 +24,5 @@ impl fmt::Display for Notice {
                 f.write_str("The connection stalled. Keys pressed meanwhile were ignored.")
             }
         }
-    }
-}
-
-impl Notice {
-    /// Over the last rows of `area`.
-    pub(crate) fn draw(self, canvas: &mut Canvas<'_>, mut area: Rect) {
-        let lines = wrapped(&tint(format!(" {self}"), ink::WARNING).into(), area.width);
-        let rows = cut_bottom(&mut area, lines.len() as u16);
-        canvas.fill(rows, ink::SELECTED);
-        canvas.lines(rows, &lines);
     }
 }

@@ -3,18 +3,15 @@
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use ratatui::buffer::Buffer;
-use ratatui::layout::{Margin, Rect};
-use ratatui::style::Stylize;
 use tickdelve_rules::grammar::printable;
-use tickdelve_sim::Scene;
+use tickdelve_sim::RecordedFrame;
 use tickdelve_worldgen::Dir;
 
+use crate::input::Input;
+use crate::key::Key;
 use crate::notice::Notice;
-use crate::paint::text::{Text, bar, faint, joined, key_hint, plain, strong, tint, turns, wrapped};
-use crate::paint::{Canvas, cut_bottom, cut_top, ink, reduce};
-use crate::play::map::Camera;
-use crate::{Capabilities, Input, Key, Settings};
+use crate::screen::{KeyHint, LogEntry, Map, MapCell, MapWindow, ReplayControls, Screen};
+use crate::text::{Bar, Ink, Text, bar, faint, joined, plain, strong, tint, turns};
 
 /// Scenes in a second.
 const SPEEDS: [u32; 7] = [2, 5, 10, 25, 50, 200, 1000];
@@ -22,31 +19,23 @@ const MOST_FRAMES_IN_A_SECOND: u32 = 25;
 
 pub struct Replay {
     title: String,
-    shown: Capabilities,
-    colour_blind: bool,
+
     position: usize,
     last: usize,
     paused: bool,
     /// An index into [`SPEEDS`].
     speed: usize,
-    camera: Camera,
-    /// Where the progress bar was last drawn.
-    track: Rect,
     notice: Option<Notice>,
 }
 
 impl Replay {
-    pub fn new(title: String, scenes: usize, settings: &Settings, detected: Capabilities) -> Self {
+    pub fn new(title: String, scenes: usize) -> Self {
         Self {
             title,
-            shown: settings.capabilities(detected),
-            colour_blind: settings.is_colour_blind(),
             position: 0,
             last: scenes.saturating_sub(1),
             paused: false,
             speed: 2,
-            camera: Camera::default(),
-            track: Rect::ZERO,
             notice: None,
         }
     }
@@ -71,11 +60,11 @@ impl Replay {
         self.notice = match input {
             Input::Paste(_) => Some(Notice::PasteWithoutField),
             Input::Late => Some(Notice::LateInput),
-            Input::Resize => self.notice,
+
             _ => None,
         };
         match input {
-            Input::Key(key) => match key {
+            Input::Key(key) | Input::Button(key) => match key {
                 Key::Esc | Key::Char('q') | Key::Ctrl('c') => return ControlFlow::Break(()),
                 Key::Char(' ') | Key::Enter => self.paused = !self.paused,
                 Key::Char('+' | '=') | Key::Pad(Dir::N) => {
@@ -93,11 +82,10 @@ impl Replay {
                 }
                 _ => {}
             },
-            Input::Click(at) if self.track.contains(at) => {
-                self.position = self.last * usize::from(at.x - self.track.x)
-                    / usize::from(self.track.width.max(2) - 1);
+            Input::Seek { part, whole } => {
+                self.position = self.last * part.min(whole) / whole.max(1)
             }
-            Input::Wheel(rows) => self.step(rows.into()),
+            Input::Scroll(rows) => self.step(rows.into()),
             _ => {}
         }
         ControlFlow::Continue(())
@@ -112,48 +100,50 @@ impl Replay {
         self.position = self.position.saturating_add_signed(scenes).min(self.last);
     }
 
-    pub fn draw(&mut self, scene: &Scene, buffer: &mut Buffer) {
-        let mut canvas = Canvas::blank(buffer);
-        let mut area = canvas.area();
-        let log_rows = area.height / 6;
-        let (status, controls) = (cut_top(&mut area, 1), cut_bottom(&mut area, 2));
-        canvas.fill(status, ink::PANEL);
-        canvas.line(status.inner(Margin::new(1, 0)), 0, &status_line(scene));
-        canvas.fill(controls, ink::PANEL);
-        self.draw_controls(&mut canvas, controls.inner(Margin::new(1, 0)));
-
-        let log = cut_bottom(&mut area, log_rows).inner(Margin::new(1, 0));
-        let messages = scene
-            .messages
-            .iter()
-            .map(|message| tint(printable(&message.text) + " ", ink::of_mood(message.mood)));
-        let lines = wrapped(&messages.collect(), log.width);
-        canvas.lines(log, &lines[lines.len().saturating_sub(log.height.into())..]);
-
-        self.camera.aim(area, (scene.width, scene.height), scene.pos);
-        self.camera.draw(&mut canvas, self.shown.unicode, scene.pos, |pos| scene.tile(pos));
-        if let Some(notice) = self.notice {
-            let screen = canvas.area();
-            notice.draw(&mut canvas, screen);
+    /// As for a `Client`, `window` says which cells are wanted.
+    pub fn screen(
+        &self,
+        frame: &RecordedFrame,
+        window: impl FnOnce(&Screen<'_>) -> MapWindow,
+    ) -> Screen<'static> {
+        let messages = frame.messages.iter();
+        let text = messages
+            .map(|message| tint(printable(&message.text) + " ", Ink::of_message(message.tone)));
+        let (width, height, player) = (frame.width, frame.height, frame.pos);
+        let (cells, marks) = Default::default();
+        let mut screen = Screen {
+            map: Some(Map {
+                width,
+                height,
+                visit: 0,
+                player,
+                focus: player,
+                cursor: None,
+                cells,
+                marks,
+            }),
+            log: vec![LogEntry { text: text.collect(), is_new: true }],
+            notice: self.notice.map(|notice| notice.to_string()),
+            replay: Some(self.controls(frame)),
+            ..Screen::default()
+        };
+        let cells = window(&screen).cells(width, height).filter_map(|pos| {
+            let tile = frame.tile(pos)?;
+            Some(MapCell { pos, terrain: None, item: None, cloud: None, creature: None, tile })
+        });
+        if let Some(map) = &mut screen.map {
+            map.cells = cells.collect();
         }
-        reduce(buffer, self.shown, self.colour_blind);
+        screen
     }
 
-    fn draw_controls(&mut self, canvas: &mut Canvas<'_>, mut area: Rect) {
+    fn controls(&self, frame: &RecordedFrame) -> ReplayControls {
         let pace = match self.next_tick() {
             Some(_) => format!("{} a second", SPEEDS[self.speed]),
             None if self.paused => "paused".to_owned(),
             None => "the end".to_owned(),
         };
-        let row = cut_top(&mut area, 1);
-        self.track = Rect { width: row.width * 2 / 5, ..row };
         let permille = (self.position * 1000).checked_div(self.last).unwrap_or(1000) as i32;
-        let progress = bar(permille, 0, 1000, self.track.width, ink::TIME);
-        canvas.line(
-            row,
-            0,
-            &(progress + strong(format!(" {pace}")) + faint(format!("  {}", self.title))),
-        );
         let keys = [
             (Key::Char(' '), "pause"),
             (Key::Char('+'), "faster"),
@@ -163,12 +153,18 @@ impl Replay {
             (Key::Char('>'), "ahead"),
             (Key::Char('q'), "leave"),
         ];
-        canvas.line(area, 0, &joined(keys.map(|(key, label)| key_hint(key, label)), "  "));
+        ReplayControls {
+            title: self.title.clone(),
+            status: status_line(frame),
+            progress: Bar { value: permille, at_risk: 0, most: 1000, ink: Ink::Time },
+            pace,
+            keys: keys.map(|(key, label)| KeyHint::new(key, label)).into(),
+        }
     }
 }
 
-fn status_line(scene: &Scene) -> Text {
-    let colour = ink::of_health(scene.hp, scene.max_hp);
+fn status_line(scene: &RecordedFrame) -> Text {
+    let colour = Ink::of_health(scene.hp, scene.max_hp);
     let facts = [
         faint("Depth ") + strong(scene.depth.to_string()),
         faint("Lv ") + plain(scene.level.to_string()),
@@ -176,7 +172,7 @@ fn status_line(scene: &Scene) -> Text {
         bar(scene.hp, 0, scene.max_hp, 10, colour),
         faint("Actions ") + plain(scene.actions.to_string()),
         faint("Turns ") + plain(turns(scene.aut)),
-        tint(scene.conditions.join(" "), ink::WARNING).into(),
+        tint(scene.conditions.join(" "), Ink::Warning).into(),
     ];
     joined(facts, "  ")
 }

@@ -28,7 +28,9 @@ impl BitGrid {
         let (left, right) = (first.x.max(0), last.x.min(COLUMNS as i16 - 1));
         if left <= right {
             let row = (u128::MAX >> (127 - (right - left))) << left;
-            (first.y.max(0)..=last.y.min(ROWS as i16 - 1)).for_each(|y| self.0[y as usize] |= row);
+            for y in first.y.max(0)..=last.y.min(ROWS as i16 - 1) {
+                self.0[y as usize] |= row;
+            }
         }
     }
 
@@ -146,7 +148,10 @@ fn runs(mut seeds: u128, open: u128) -> u128 {
 
 fn columns(mut row: u128) -> impl Iterator<Item = i32> + Clone {
     std::iter::from_fn(move || {
-        let x = (row != 0).then(|| row.trailing_zeros() as i32)?;
+        if row == 0 {
+            return None;
+        }
+        let x = row.trailing_zeros() as i32;
         row &= row - 1;
         Some(x)
     })
@@ -161,7 +166,9 @@ impl Default for BitGrid {
 impl FromIterator<Pos> for BitGrid {
     fn from_iter<I: IntoIterator<Item = Pos>>(cells: I) -> Self {
         let mut grid = Self::EMPTY;
-        cells.into_iter().for_each(|pos| grid.set(pos, true));
+        for pos in cells {
+            grid.set(pos, true);
+        }
         grid
     }
 }
@@ -178,10 +185,9 @@ macro_rules! set_operation {
 
         impl $assigning<&BitGrid> for BitGrid {
             fn $assign(&mut self, other: &Self) {
-                self.0
-                    .iter_mut()
-                    .zip(&other.0)
-                    .for_each(|(row, &other)| *row = $combine(*row, other));
+                for (row, &other) in self.0.iter_mut().zip(&other.0) {
+                    *row = $combine(*row, other);
+                }
             }
         }
     };

@@ -30,10 +30,9 @@ pub(crate) fn build(
         sketched.cells_where(|terrain| [branch.stairs_down, branch.stairs_up].contains(&terrain));
     floor.map.paint(&drawn_stairs, zone.ground);
     for flight in stairs::flights(rules, plan, place) {
-        sketched
-            .cells_where(|terrain| terrain == flight.terrain)
-            .iter()
-            .for_each(|pos| floor.add_stair(&flight, pos));
+        for pos in sketched.cells_where(|terrain| terrain == flight.terrain).iter() {
+            floor.add_stair(&flight, pos);
+        }
     }
 
     let mut altars: Vec<_> = rules.gods.iter().map(|(_, god)| god.altar).collect();
@@ -41,14 +40,16 @@ pub(crate) fn build(
     insets.spots.retain(|spot| floor.map.is_inner(spot.pos));
     for spot in &insets.spots {
         let door = spot.mark.shop.map(|shop| rules[shop].door);
-        if let Some(landmark) = door.or_else(|| spot.mark.altar.then(|| altars.pop())?) {
+        if let Some(landmark) = door.or_else(|| if spot.mark.altar { altars.pop() } else { None }) {
             floor.map.set(spot.pos, landmark);
             floor.landmarks.push(spot.pos);
         }
         floor.shops.extend(spot.mark.shop.map(|shop| PlacedShop::new(rules, shop, spot.pos, rng)));
     }
     let mut populator = Populator::unguarded(rules, &mut floor);
-    insets.throne().into_iter().for_each(|throne| populator.finale(throne, rng));
+    if let Some(throne) = insets.throne() {
+        populator.finale(throne, rng);
+    }
     populator.furnish(&insets, rng);
 
     for planting in plan.plantings.iter().filter(|planting| planting.place == place) {

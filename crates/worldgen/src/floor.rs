@@ -132,7 +132,9 @@ fn add_traps(rules: &Rules, floor: &mut GeneratedFloor, reserved: &BitGrid, rng:
     for (terrain, count) in rules[floor.place.zone(rules)].traps.iter() {
         for _ in 0..count.roll(&vars, rng).min(40) {
             let Some(pos) = sites.pick(rng) else { return };
-            pos.within(1).for_each(|near| sites.set(near, false));
+            for near in pos.within(1) {
+                sites.set(near, false);
+            }
             floor.map.set(pos, terrain);
         }
     }

@@ -159,8 +159,9 @@ impl DungeonPlan {
         Self::with_options(rules, seed, DungeonOptions::default())
     }
 
-    pub fn with_options(rules: &Rules, seed: Seed, options: DungeonOptions) -> Self {
-        let mut plan = Self {
+    /// A plan that places nothing, and gives no item a disguise.
+    pub fn blank(seed: Seed, options: DungeonOptions) -> Self {
+        Self {
             seed,
             options,
             appearances: IdMap::default(),
@@ -170,7 +171,11 @@ impl DungeonPlan {
             plantings: Vec::new(),
             gates: Vec::new(),
             uniques: Vec::new(),
-        };
+        }
+    }
+
+    pub fn with_options(rules: &Rules, seed: Seed, options: DungeonOptions) -> Self {
+        let mut plan = Self::blank(seed, options);
         plan.gates = gate::deal(rules, &plan.seed);
         plan.place_uniques(rules);
         plan.assign_appearances(rules);

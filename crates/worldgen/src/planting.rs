@@ -163,7 +163,7 @@ impl Item {
         material.accepts_kind(self.kind, &rules[self.kind])
             && material.artifact == self.artifact.is_some()
             && (material.group.is_none() || self.kept_affix(rules, material).is_some())
-            && self.enchantment(rules).filter(|own| own.known).map_or(0, |own| own.value)
+            && self.enchantment(rules).filter(|affix| affix.known).map_or(0, |affix| affix.value)
                 >= material.plus.into()
     }
 
@@ -171,7 +171,7 @@ impl Item {
     pub fn kept_affix(&self, rules: &Rules, material: &ItemRequirement) -> Option<ItemAffix> {
         self.affixes
             .iter()
-            .find(|own| own.known && Some(rules[own.id].group) == material.group)
+            .find(|affix| affix.known && Some(rules[affix.id].group) == material.group)
             .copied()
     }
 }

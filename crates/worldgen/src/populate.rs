@@ -34,9 +34,9 @@ impl<'a> Populator<'a> {
         if floor.place.above(rules).is_none_or(|above| above.is_town(rules)) {
             keep_clear(floor.entry, 8);
         }
-        floor.stairs.iter().for_each(|stair| {
-            keep_clear(stair.pos, if stair.way == StairKind::Up { 3 } else { 0 })
-        });
+        for stair in &floor.stairs {
+            keep_clear(stair.pos, if stair.way == StairKind::Up { 3 } else { 0 });
+        }
         populator
     }
 
@@ -46,7 +46,9 @@ impl<'a> Populator<'a> {
             terrain.walkable() && !terrain.solid && !terrain.swallows && terrain.closes_to.is_none()
         });
         let stairs = floor.stairs.iter().map(|stair| &stair.pos);
-        stairs.chain(&floor.landmarks).for_each(|&pos| ground.set(pos, false));
+        for &pos in stairs.chain(&floor.landmarks) {
+            ground.set(pos, false);
+        }
         let (zone, depth) = (&rules[floor.place.zone(rules)], floor.place.depth(rules));
         let barred = BitGrid::from_iter([floor.entry]);
         Self { rules, floor, zone, depth, ground, barred }

@@ -44,9 +44,11 @@ impl PlacedShop {
             };
             let mut item = Item::roll(rules, kind, depth, rng);
             item.reveal();
-            let cursed = item.affixes.iter().any(|own| rules.role(own.id) == AffixRole::Curse);
+            let cursed = item.affixes.iter().any(|affix| rules.role(affix.id) == AffixRole::Curse);
             let repeated = !rules[kind].spells.is_empty() && stock.contains(&item);
-            stock.extend((!cursed && !repeated && !rules[kind].inert).then_some(item));
+            if !cursed && !repeated && !rules[kind].inert {
+                stock.push(item);
+            }
         }
         stock.sort_by_cached_key(|item| (rules[rules[item.kind].class].order, item.price(rules)));
         Self { pos, shop, stock }

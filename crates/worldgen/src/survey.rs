@@ -15,7 +15,7 @@ impl GeneratedFloor {
         let prize = rules[self.place.branch].finale.as_ref().map(|finale| finale.prize);
         let mut carried = self.monsters.iter().flat_map(|monster| &monster.carried);
         let mut standing: Vec<Pos> =
-            self.monsters.iter().map(|own| own.pos).chain([self.entry]).collect();
+            self.monsters.iter().map(|monster| monster.pos).chain([self.entry]).collect();
         standing.sort_unstable();
         let is_last = self.place.below(rules).is_none();
         let flaws = [

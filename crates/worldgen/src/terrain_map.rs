@@ -36,13 +36,17 @@ impl TerrainMap {
     }
 
     pub fn set(&mut self, pos: Pos, terrain: Id<Terrain>) {
-        self.layers.iter_mut().for_each(|(_, cells)| cells.set(pos, false));
+        for (_, cells) in self.layers.iter_mut() {
+            cells.set(pos, false);
+        }
         self.layers.entry(terrain).set(pos, true);
     }
 
     pub fn paint(&mut self, cells: &BitGrid, terrain: Id<Terrain>) {
         if !cells.is_empty() {
-            self.layers.iter_mut().for_each(|(_, layer)| *layer -= cells);
+            for (_, layer) in self.layers.iter_mut() {
+                *layer -= cells;
+            }
             *self.layers.entry(terrain) |= cells;
         }
     }
@@ -53,27 +57,28 @@ impl TerrainMap {
 
     pub fn cells_where(&self, test: impl Fn(Id<Terrain>) -> bool) -> BitGrid {
         let mut cells = BitGrid::EMPTY;
-        self.layers.iter().filter(|layer| test(layer.0)).for_each(|layer| cells |= layer.1);
+        for layer in self.layers.iter().filter(|layer| test(layer.0)) {
+            cells |= layer.1;
+        }
         cells
     }
 
-    /// Takes the cells of `mask` in row `y` from `source`. True if that changed anything.
+    /// Takes some cells from `source`. Each of `rows` is a `y`, and a bit for each cell wanted there.
     #[inline]
-    pub fn copy_row(&mut self, source: &Self, y: i32, mask: u128) -> bool {
-        let mut changed = false;
+    pub fn copy_rows(&mut self, source: &Self, rows: &[(i32, u128)]) {
         for (terrain, cells) in source.layers.iter() {
-            let wanted = cells.row(y) & mask;
             // A layer is made only for terrain that is really there, so its kind stays unknown until then.
-            let layer = if wanted == 0 {
-                self.layers.get_mut(terrain)
-            } else {
-                Some(self.layers.entry(terrain))
-            };
-            if let Some(row) = layer.and_then(|layer| layer.row_mut(y)) {
-                changed |= *row & mask != wanted;
-                *row = *row & !mask | wanted;
+            if self.layers.get(terrain).is_none()
+                && rows.iter().all(|&(y, mask)| cells.row(y) & mask == 0)
+            {
+                continue;
+            }
+            let layer = self.layers.entry(terrain);
+            for &(y, mask) in rows {
+                if let Some(row) = layer.row_mut(y) {
+                    *row = *row & !mask | cells.row(y) & mask;
+                }
             }
         }
-        changed
     }
 }

@@ -91,10 +91,9 @@ impl<'r> Insets<'r> {
         for (x, y, symbol) in vault.cells() {
             let pos = place(x, y);
             self.cells.set(pos, true);
-            vault
-                .terrain(rules, symbol)
-                .into_iter()
-                .for_each(|terrain| floor.map.set(pos, terrain));
+            if let Some(terrain) = vault.terrain(rules, symbol) {
+                floor.map.set(pos, terrain);
+            }
             self.spots.extend(vault.mark(symbol).map(|mark| Spot { pos, vault: id, mark }));
         }
         floor.vaults.push(id);

@@ -19,8 +19,9 @@ fn wanted(view: View<'_>) -> impl Iterator<Item = Id<Blueprint>> {
 
 /// The letters of what has to stay in the pack for them.
 pub(super) fn reserved(view: View<'_>) -> Vec<char> {
-    let plans =
-        view.pack().filter(|held| held.item.entry().is_some_and(|kind| kind.blueprint.is_some()));
+    let plans = view
+        .inventory()
+        .filter(|held| held.item.entry().is_some_and(|kind| kind.blueprint.is_some()));
     let materials = wanted(view).flat_map(|id| view.progress(id).letters);
     plans.map(|held| held.letter).chain(materials).collect()
 }
@@ -58,6 +59,6 @@ pub(super) fn build(view: View<'_>) -> Option<Command> {
             step_toward(view, &sites, 200)
         };
         let apply = Command::Apply { blueprint: rules.key(id).to_owned(), force: true };
-        stocked.then(|| allowed(view, apply).or_else(to_the_site))?
+        if stocked { allowed(view, apply).or_else(to_the_site) } else { None }
     })
 }

@@ -3,10 +3,10 @@
 use tickdelve_rules::effect::{Impact, ItemChange};
 use tickdelve_rules::prop;
 use tickdelve_rules::schema::{AffixRole, UseVerb};
-use tickdelve_sim::{Command, Held, IgnoreRule, KnownItem, Refusal, View};
+use tickdelve_sim::{Command, IgnoreRule, InventoryItem, KnownItem, Refusal, View};
 
-use super::means::{self, ANY_PRICE, DEAR, Means, Origin, PLENTIFUL};
-use super::salvage::{self, Reservoir};
+use super::salvage::{self, AbsorbMeter};
+use super::usable::{self, ANY_PRICE, DEAR, Origin, PLENTIFUL, Usable};
 use super::{blueprints, faith, gear};
 use crate::allowed;
 use crate::delving::is_prize;
@@ -17,9 +17,10 @@ const CROWDED: usize = 48;
 const SPARE_WEIGHT: i32 = 30;
 
 pub(super) fn attend(view: View<'_>) -> Option<Command> {
-    let mut spare = view.pack().filter(|held| held.slot.is_none() && !gear::is_gear(&held.item));
-    means::within(view, ANY_PRICE)
-        .find_map(|means| use_at_leisure(view, means))
+    let mut spare =
+        view.inventory().filter(|held| held.slot.is_none() && !gear::is_gear(&held.item));
+    usable::within(view, ANY_PRICE)
+        .find_map(|usable| use_at_leisure(view, usable))
         .or_else(|| spare.find_map(|held| sort_out(view, held)))
         .or_else(|| lighten(view))
 }
@@ -39,53 +40,55 @@ pub(super) fn is_junk(view: View<'_>, item: &KnownItem<'_>) -> bool {
 /// Whether it can be carried with room left for what matters more.
 pub(super) fn has_room(view: View<'_>, item: &KnownItem<'_>) -> bool {
     let load = (view.load() + item.weight()) as i32;
-    view.pack().count() + 6 < CROWDED && load + 2 * SPARE_WEIGHT < view.props().get(prop::CARRY)
+    view.inventory().count() + 6 < CROWDED
+        && load + 2 * SPARE_WEIGHT < view.props().get(prop::CARRY)
 }
 
 /// Uses what does lasting good, if this is the time for it.
-fn use_at_leisure(view: View<'_>, means: Means<'_>) -> Option<Command> {
-    if !means.usage.aim.includes_user() {
+fn use_at_leisure(view: View<'_>, usable: Usable<'_>) -> Option<Command> {
+    if !usable.usage.aim.includes_user() {
         return None;
     }
-    let (rules, purpose) = (view.rules(), means.purpose(view, None));
+    let (rules, purpose) = (view.rules(), usable.purpose(view, None));
     // What costs nothing could be used for ever.
-    let surplus = match means.origin {
+    let surplus = match usable.origin {
         Origin::Item(_) => true,
-        _ => (1..PLENTIFUL).contains(&means.price) && means.mana == 0,
+        _ => (1..PLENTIFUL).contains(&usable.price) && usable.mana == 0,
     };
-    let cursed = |worn: Held<'_>| {
-        let mut curses = worn.item.affixes().filter(|own| rules.role(own.id) == AffixRole::Curse);
-        worn.slot.is_some() && curses.any(|own| !faith::imposes(view, own.id))
+    let cursed = |worn: InventoryItem<'_>| {
+        let mut curses =
+            worn.item.affixes().filter(|affix| rules.role(affix.id) == AffixRole::Curse);
+        worn.slot.is_some() && curses.any(|affix| !faith::imposes(view, affix.id))
     };
     let due = purpose.gains > 0 && surplus && !purpose.is_tactical()
-        || purpose.restores * 250 > (means.price + 10) * view.max_hp()
-        || purpose.breaks_curses && view.pack().any(cursed);
+        || purpose.restores * 250 > (usable.price + 10) * view.max_hp()
+        || purpose.breaks_curses && view.inventory().any(cursed);
     if purpose.works_on_item {
-        work_on_item(view, means)
+        work_on_item(view, usable)
     } else {
-        due.then(|| means.allowed(view, None, None))?
+        if due { usable.allowed(view, None, None) } else { None }
     }
 }
 
 /// Gives something that works on an item the best one to work on.
-fn work_on_item(view: View<'_>, means: Means<'_>) -> Option<Command> {
+fn work_on_item(view: View<'_>, usable: Usable<'_>) -> Option<Command> {
     let (feeds, deals, binds) = (
-        means.usage.has_impact(super::salvage::feeds_companion),
-        means
+        usable.usage.has_impact(super::salvage::feeds_companion),
+        usable
             .usage
             .has_impact(|impact| matches!(impact, Impact::ChosenItem(ItemChange::DealCards(_)))),
-        means
+        usable
             .usage
             .has_impact(|impact| matches!(impact, Impact::ChosenItem(ItemChange::AddAffix(_)))),
     );
-    let affordable = match means.origin {
-        _ if deals => means.price < DEAR && view.abilities().all(|(id, _)| !view.is_card(id)),
+    let affordable = match usable.origin {
+        _ if deals => usable.price < DEAR && view.abilities().all(|(id, _)| !view.is_card(id)),
         Origin::Item(_) => true,
-        _ => binds || means.price < PLENTIFUL,
+        _ => binds || usable.price < PLENTIFUL,
     };
-    let asked = affordable.then(|| view.check(&means.command(view, None, None)));
+    let asked = affordable.then(|| view.check(&usable.command(view, None, None)));
     let Some(Err(Refusal::NeedsItem(letters))) = asked else { return None };
-    let merit = |held: &Held<'_>| match held.item.charges {
+    let merit = |held: &InventoryItem<'_>| match held.item.charges {
         // Besides spare gear, a companion gets the wands that are nearly spent.
         Some(charges) if feeds => {
             (charges == 1 && held.item.entry()?.recharge.is_none()).then_some(1)
@@ -103,11 +106,14 @@ fn work_on_item(view: View<'_>, means: Means<'_>) -> Option<Command> {
     };
     let rated =
         letters.into_iter().filter_map(|letter| Some((merit(&view.held(letter)?)?, letter)));
-    means.allowed(view, None, Some(rated.max()?.1))
+    usable.allowed(view, None, Some(rated.max()?.1))
 }
 
 /// Tries what is unknown, and is rid of what will never be used.
-fn sort_out(view: View<'_>, Held { letter, item, .. }: Held<'_>) -> Option<Command> {
+fn sort_out(
+    view: View<'_>,
+    InventoryItem { letter, item, .. }: InventoryItem<'_>,
+) -> Option<Command> {
     let rules = view.rules();
     let Some(kind) = item.kind else {
         let reads = rules[item.class].verb == Some(UseVerb::Read);
@@ -117,7 +123,11 @@ fn sort_out(view: View<'_>, Held { letter, item, .. }: Held<'_>) -> Option<Comma
             .iter()
             .any(|(_, kind)| kind.class == item.class && kind.blueprint.is_some());
         let safe = !item.is_aimed() && view.hp() * 10 > view.max_hp() * 8;
-        return (lasts || spare && safe).then(|| allowed(view, Command::use_item(letter)))?;
+        return if lasts || spare && safe {
+            allowed(view, Command::use_item(letter))
+        } else {
+            None
+        };
     };
     if !is_junk(view, &item)
         || salvage::likely_yield(view, &item).is_some()
@@ -133,27 +143,28 @@ fn sort_out(view: View<'_>, Held { letter, item, .. }: Held<'_>) -> Option<Comma
 
 /// Parts with something spare, while the pack is crowded or close to slowing the character.
 fn lighten(view: View<'_>) -> Option<Command> {
-    let crowded = view.pack().count() >= CROWDED;
+    let crowded = view.inventory().count() >= CROWDED;
     if !crowded && view.load() as i32 + SPARE_WEIGHT <= view.props().get(prop::CARRY) {
         return None;
     }
     let reserved = blueprints::reserved(view);
-    let spare = view.pack().filter(|held| {
+    let spare = view.inventory().filter(|held| {
         held.slot.is_none() && !is_prize(view, &held.item) && !reserved.contains(&held.letter)
     });
-    let bulk = |held: &Held<'_>| {
+    let bulk = |held: &InventoryItem<'_>| {
         let handy = view.missile_strike(Some(held.letter)).is_none() && !is_junk(view, &held.item);
         held.item.weight() * if handy { 1 } else { 4 }
     };
-    let expendable = |held: &Held<'_>| {
+    let expendable = |held: &InventoryItem<'_>| {
         (!is_junk(view, &held.item), !held.item.is_device(), held.item.charges, held.item.count)
     };
-    let Held { letter, item, .. } = if crowded {
+    let InventoryItem { letter, item, .. } = if crowded {
         spare.min_by_key(expendable)?
     } else {
         spare.filter(|held| held.item.weight() > 0).max_by_key(bulk)?
     };
-    let absorbable = Reservoir::of(view).is_some_and(|reservoir| reservoir.takes(view, &item));
+    let absorbable =
+        AbsorbMeter::of(view).is_some_and(|absorb_meter| absorb_meter.takes(view, &item));
     let drop = Command::Drop { item: letter, count: (!crowded).then(|| item.count.div_ceil(2)) };
-    absorbable.then(|| salvage::absorb(view, letter)).flatten().or(Some(drop))
+    if absorbable { salvage::absorb(view, letter).or(Some(drop)) } else { Some(drop) }
 }

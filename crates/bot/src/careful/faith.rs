@@ -5,8 +5,8 @@ use tickdelve_rules::schema::{Affix, Boon, ConductKind, God, TriggerEvent};
 use tickdelve_rules::{Id, Rng};
 use tickdelve_sim::{Command, View};
 
-use super::means::{self, ANY_PRICE, best_for_self};
 use super::study;
+use super::usable::{self, ANY_PRICE, best_for_self};
 use crate::allowed;
 use crate::purpose::Purpose;
 use crate::worth::{self, is_caster};
@@ -37,7 +37,7 @@ fn appeal(view: View<'_>, id: Id<God>) -> Option<i32> {
     let (rules, god) = (view.rules(), &view.rules()[id]);
     let at_odds = god.dislikes.iter().any(|conduct| match &conduct.deed {
         ConductKind::Cast(banned) if is_caster(view) => {
-            banned.is_empty() || study::schools(view).iter().any(|own| banned.contains(own))
+            banned.is_empty() || study::schools(view).iter().any(|school| banned.contains(school))
         }
         _ => false,
     });
@@ -69,8 +69,8 @@ fn boon_worth(view: View<'_>, boon: &Boon) -> i32 {
 /// Calls a companion that is not in view.
 pub(super) fn call_companion(view: View<'_>) -> Option<Command> {
     let alone = view.creatures().all(|other| !other.is_companion());
-    let mut calls = means::having(view, ANY_PRICE, |impact| matches!(impact, Impact::Companion));
-    calls.find_map(|means| means.allowed(view, None, None)).filter(|_| alone)
+    let mut calls = usable::having(view, ANY_PRICE, |impact| matches!(impact, Impact::Companion));
+    calls.find_map(|usable| usable.allowed(view, None, None)).filter(|_| alone)
 }
 
 pub(super) fn mend_companion(view: View<'_>) -> Option<Command> {

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use tickdelve_rules::Id;
 use tickdelve_rules::schema::ItemKind;
-use tickdelve_sim::{Command, Held, KnownItem, View};
+use tickdelve_sim::{Command, InventoryItem, KnownItem, View};
 use tickdelve_worldgen::{Place, Pos};
 
-use super::salvage::{self, Reservoir};
+use super::salvage::{self, AbsorbMeter};
 use super::{blueprints, chores, gear, sidearm, study};
 use crate::allowed;
 
@@ -19,7 +19,7 @@ const ROOM_STEP: i32 = 3000;
 #[derive(Clone, Default)]
 pub(super) struct Finds {
     /// The floor, and what else decides which finds are wanted.
-    outlook: Option<(Place, usize, bool)>,
+    context: Option<(Place, usize, bool)>,
     /// The piles that hold nothing wanted, by how many items each had and the room in the meter.
     passed_over: BTreeSet<(Pos, usize, i32)>,
     handlings: BTreeMap<Pos, u8>,
@@ -34,37 +34,42 @@ impl Finds {
             view.held(letter)
                 .is_some_and(|held| held.item.kind == kind && held.item.feeling().is_some())
         });
-        let spare = view.pack().filter(|held| held.slot.is_none() && gear::is_gear(&held.item));
+        let spare =
+            view.inventory().filter(|held| held.slot.is_none() && gear::is_gear(&held.item));
         for held in spare {
             let key = (held.letter, held.item.kind);
             let known = self.stored.contains(&key);
-            if let Some(change) = (!known).then(|| gear::put_on(view, held)).flatten() {
+            if !known && let Some(change) = gear::put_on(view, held) {
                 return Some(change);
             }
             let in_store = known && salvage::likely_yield(view, &held.item).is_some();
-            if let Some(command) = (!in_store).then(|| dispose(view, held)).flatten() {
+            if !in_store && let Some(command) = dispose(view, held) {
                 return Some(command);
             }
-            self.stored.extend((!known).then_some(key));
+            if !known {
+                self.stored.push(key);
+            }
         }
         None
     }
 
     /// The next step toward the nearest pile that holds something wanted.
     pub(super) fn fetch(&mut self, view: View<'_>) -> Option<Command> {
-        let outlook = Some((view.place(), view.blueprints().len(), view.faith().is_some()));
-        if std::mem::replace(&mut self.outlook, outlook) != outlook {
+        let context = Some((view.place(), view.blueprints().len(), view.faith().is_some()));
+        if std::mem::replace(&mut self.context, context) != context {
             self.passed_over.clear();
             self.handlings.clear();
         }
-        let room = Reservoir::of(view).map_or(0, |reservoir| reservoir.room / ROOM_STEP);
+        let room = AbsorbMeter::of(view).map_or(0, |absorb_meter| absorb_meter.room / ROOM_STEP);
         let mut piles: Vec<_> =
             view.piles().map(|pos| (pos, view.pile(pos).count(), room)).collect();
         piles.retain(|pile| !self.passed_over.contains(pile));
         piles.sort_by_key(|pile| pile.0.distance(view.pos()));
         piles.into_iter().find_map(|pile| {
             let command = self.visit(view, pile.0);
-            self.passed_over.extend(command.is_none().then_some(pile));
+            if command.is_none() {
+                self.passed_over.insert(pile);
+            }
             command
         })
     }
@@ -74,15 +79,17 @@ impl Finds {
         if *handlings >= MOST_HANDLINGS || view.foes().any(|foe| foe.pos().distance(pos) <= 3) {
             return None;
         }
-        let errand =
-            view.pile(pos).enumerate().find_map(|(index, item)| errand(view, index, &item))?;
+        let pile_command = view
+            .pile(pos)
+            .enumerate()
+            .find_map(|(index, item)| pile_command(view, index, &item))?;
         *handlings += u8::from(pos == view.pos());
-        allowed(view, if pos == view.pos() { errand } else { Command::Travel { to: pos } })
+        allowed(view, if pos == view.pos() { pile_command } else { Command::Travel { to: pos } })
     }
 }
 
 /// What to do with an item of a pile, once there.
-fn errand(view: View<'_>, index: usize, item: &KnownItem<'_>) -> Option<Command> {
+fn pile_command(view: View<'_>, index: usize, item: &KnownItem<'_>) -> Option<Command> {
     let (pick_up, portable) =
         (Command::PickUp { index: Some(index) }, chores::has_room(view, item));
     let wanted = gear::is_gear(item) && gear::is_upgrade(view, item)
@@ -90,19 +97,19 @@ fn errand(view: View<'_>, index: usize, item: &KnownItem<'_>) -> Option<Command>
         || portable && sidearm::is_wanted(view, item, 0)
         || portable && study::wants_book(view, item)
         || salvage::displaces(view, item).is_some()
-        || salvage::is_fodder(view, item);
+        || salvage::is_companion_food(view, item);
     if wanted {
         return Some(pick_up);
     }
-    let reservoir = Reservoir::of(view).filter(|_| chores::is_junk(view, item))?;
-    if reservoir.takes(view, item) {
+    let absorb_meter = AbsorbMeter::of(view).filter(|_| chores::is_junk(view, item))?;
+    if absorb_meter.takes(view, item) {
         return Some(Command::Absorb { items: Vec::new(), floor: vec![index], force: true });
     }
     (portable && salvage::likely_yield(view, item).is_some()).then_some(pick_up)
 }
 
 /// For gear that is no improvement. `None` if it is to be kept.
-fn dispose(view: View<'_>, held: Held<'_>) -> Option<Command> {
+fn dispose(view: View<'_>, held: InventoryItem<'_>) -> Option<Command> {
     if blueprints::reserved(view).contains(&held.letter) || sidearm::is_wanted(view, &held.item, 1)
     {
         return None;

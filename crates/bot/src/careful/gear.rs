@@ -3,10 +3,12 @@
 use tickdelve_rules::effect::{Benefit, Impact};
 use tickdelve_rules::schema::TriggerEvent;
 use tickdelve_rules::{Prop, Props, prop};
-use tickdelve_sim::{Command, Held, KnownItem, Odds, Profile, Refusal, Strike, View};
+use tickdelve_sim::{
+    CombatStats, Command, InventoryItem, KnownItem, Refusal, Strike, StrikeOdds, View,
+};
 
-use super::means::{self, DEAR};
 use super::study;
+use super::usable::{self, DEAR};
 use crate::purpose::Purpose;
 use crate::worth;
 
@@ -42,7 +44,7 @@ const MEASURED: [Prop; 18] = [
 ];
 
 /// The average monster of about the character's level.
-struct Yardstick {
+struct TypicalMonster {
     props: Props,
     damage: i32,
 }
@@ -58,12 +60,12 @@ pub(super) fn is_gear(item: &KnownItem<'_>) -> bool {
 }
 
 pub(super) fn is_upgrade(view: View<'_>, item: &KnownItem<'_>) -> bool {
-    Yardstick::new(view).upgrade(view, item).is_some()
+    TypicalMonster::new(view).upgrade(view, item).is_some()
 }
 
 /// For a piece that is an improvement: putting it on, or first breaking the curse that is in its way.
-pub(super) fn put_on(view: View<'_>, spare: Held<'_>) -> Option<Command> {
-    let change = match Yardstick::new(view).upgrade(view, &spare.item)? {
+pub(super) fn put_on(view: View<'_>, spare: InventoryItem<'_>) -> Option<Command> {
+    let change = match TypicalMonster::new(view).upgrade(view, &spare.item)? {
         Place::Own { replace } => Command::Equip { item: spare.letter, replace },
         Place::SecondHand => Command::DualWield { item: spare.letter },
     };
@@ -75,14 +77,15 @@ pub(super) fn put_on(view: View<'_>, spare: Held<'_>) -> Option<Command> {
 }
 
 fn break_curses(view: View<'_>) -> Option<Command> {
-    let breakers = means::having(view, DEAR, |impact| {
+    let breakers = usable::having(view, DEAR, |impact| {
         matches!(impact, Impact::Benefit(Benefit::CursesBroken))
     });
-    let usable = breakers.filter_map(|means| Some((means.price, means.allowed(view, None, None)?)));
+    let usable =
+        breakers.filter_map(|usable| Some((usable.price, usable.allowed(view, None, None)?)));
     usable.min_by_key(|option| option.0).map(|option| option.1)
 }
 
-impl Yardstick {
+impl TypicalMonster {
     fn new(view: View<'_>) -> Self {
         let rules = view.rules();
         let mut kinds: Vec<_> = rules
@@ -111,28 +114,31 @@ impl Yardstick {
     /// Where the item would be an improvement, if anywhere.
     fn upgrade(&self, view: View<'_>, item: &KnownItem<'_>) -> Option<Place> {
         let entry = item.entry()?;
-        let in_the_way = |held: &Held<'_>| {
+        let in_the_way = |held: &InventoryItem<'_>| {
             held.slot == entry.slot
                 || entry.weapon.is_some()
                 || held.item.entry().is_some_and(|worn| !worn.blocks.is_empty())
         };
-        let bound = |held: &Held<'_>| {
-            held.slot.is_some() && held.item.affixes().any(|own| view.rules()[own.id].binds)
+        let bound = |held: &InventoryItem<'_>| {
+            held.slot.is_some() && held.item.affixes().any(|affix| view.rules()[affix.id].binds)
         };
         let stuck = !view.props().has(prop::UNBOUND)
-            && view.pack().any(|held| bound(&held) && in_the_way(&held));
+            && view.inventory().any(|held| bound(&held) && in_the_way(&held));
         if stuck && break_curses(view).is_none() {
             return None;
         }
-        let rivals: Vec<char> =
-            view.pack().filter(|held| held.slot == entry.slot).map(|held| held.letter).collect();
+        let rivals: Vec<char> = view
+            .inventory()
+            .filter(|held| held.slot == entry.slot)
+            .map(|held| held.letter)
+            .collect();
         let choices =
             if rivals.len() > 1 { rivals.into_iter().map(Some).collect() } else { vec![None] };
         let own = choices.into_iter().filter_map(|replace| {
-            Some((view.fitting(Some(item), replace.as_slice())?, Place::Own { replace }))
+            Some((view.stats_with(Some(item), replace.as_slice())?, Place::Own { replace }))
         });
         let second = view
-            .fitting_second(item)
+            .stats_with_second_weapon(item)
             .filter(|profile| profile.second.is_some())
             .map(|profile| (profile, Place::SecondHand));
         let hope = if item.is_tried() || stuck {
@@ -144,16 +150,16 @@ impl Yardstick {
         let retrains = skill(item).is_some()
             && view.wielded().is_some_and(|held| skill(&held.item) != skill(item));
         let margin = if stuck || retrains { WIDE_MARGIN } else { MARGIN };
-        let to_beat = self.rate(view, &view.fitting(None, &[])?) * margin;
+        let to_beat = self.rate(view, &view.stats_with(None, &[])?) * margin;
         let rated =
             own.chain(second).map(|(profile, place)| (self.rate(view, &profile) * hope, place));
         rated.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|best| best.0 > to_beat).map(|best| best.1)
     }
 
     /// The damage that the character would deal before dying, adjusted for all else that it has.
-    fn rate(&self, view: View<'_>, profile: &Profile<'_>) -> f32 {
+    fn rate(&self, view: View<'_>, profile: &CombatStats<'_>) -> f32 {
         let (rules, Some(strike)) = (view.rules(), profile.strike) else { return 0.0 };
-        let odds = Odds::new(rules, &strike, &self.props);
+        let odds = StrikeOdds::new(rules, &strike, &self.props);
         let on_hit = profile.triggers.iter().filter(|(trigger, _)| trigger.on == TriggerEvent::Hit);
         let extra = on_hit
             .map(|(trigger, power)| (&trigger.effects[..], i32::from(trigger.chance), *power));
@@ -163,8 +169,9 @@ impl Yardstick {
                 Purpose::on_victim(view, effects, power, &self.props).damage * chance
             })
             .sum();
-        let last =
-            profile.second.map_or(odds.mean, |second| Odds::new(rules, &second, &self.props).mean);
+        let last = profile
+            .second
+            .map_or(odds.mean, |second| StrikeOdds::new(rules, &second, &self.props).mean);
         let style = if strike.is_missile { 1.15 } else { 1.0 + strike.cleave as f32 / 500.0 };
         let dealt = ((odds.mean + extra * odds.hit / 200) * strike.count + last - odds.mean) as f32
             * style
@@ -174,13 +181,14 @@ impl Yardstick {
         (blow.accuracy, blow.damage, blow.critical, blow.harm) =
             (self.props.get(prop::ACCURACY), self.damage, 0, None);
         // Bolts and blasts get past armour, so no defence makes a character untouchable.
-        let taken = Odds::new(rules, &blow, &profile.props).mean as f32 + 8.0 * self.damage as f32;
+        let taken =
+            StrikeOdds::new(rules, &blow, &profile.props).mean as f32 + 8.0 * self.damage as f32;
         let rest = profile.props.iter().filter(|(prop, _)| !MEASURED.contains(prop));
         let worth: i32 = rest.map(|(prop, amount)| worth::of_prop(view, prop, amount)).sum();
         let mystery = 1.0 + HOPE_IN_SUBTLE * profile.unknown as f32;
         let adjustment = (1.0 + (worth + profile.unmeasured) as f32 / 1500.0).max(0.2) * mystery;
         dealt * profile.props.get(prop::MAX_HP) as f32 / taken
             * adjustment
-            * study::fluency(view, profile.props.get(prop::ENCUMBRANCE))
+            * study::casting_factor(view, profile.props.get(prop::ENCUMBRANCE))
     }
 }

@@ -5,7 +5,6 @@ mod chores;
 mod faith;
 mod finds;
 mod gear;
-mod means;
 mod odds;
 mod rest;
 mod salvage;
@@ -14,19 +13,20 @@ mod study;
 mod supplies;
 mod tactics;
 mod training;
+mod usable;
 
 use tickdelve_rules::prop;
 use tickdelve_sim::{Command, Creature, View};
 
-use crate::delving::{self, Delver};
+use crate::delving::{self, Descent};
 use crate::worth::is_caster;
 use finds::Finds;
-use means::{ANY_PRICE, FREE, best_for_self};
-use odds::Prospect;
+use odds::FightEstimate;
 use tactics::Tactics;
+use usable::{ANY_PRICE, FREE, best_for_self};
 
 /// A companion that has been out of view for this many actions is called.
-const LONELY: u64 = 40;
+const ACTIONS_BEFORE_CALLING: u64 = 40;
 
 #[derive(Clone, Default)]
 pub(crate) struct Careful {
@@ -34,18 +34,18 @@ pub(crate) struct Careful {
     tactics: Tactics,
     resting: bool,
     /// The kills and the size of the pack when skills and spells were last found to be in order.
-    schooled_at: Option<(u32, usize)>,
+    skills_checked_at: Option<(u32, usize)>,
     /// The action at which it last saw or called a companion.
     accompanied_at: u64,
 }
 
 impl Careful {
-    pub(crate) fn decide(&mut self, view: View<'_>, delver: &Delver) -> Option<Command> {
-        let hunted = self.tactics.feel_wounds(view)
+    pub(crate) fn decide(&mut self, view: View<'_>, descent: &Descent) -> Option<Command> {
+        let hunted = self.tactics.note_damage(view)
             || view.unseen_attacker().is_some()
             || view.foes().any(|foe| foe.is_hunting());
         if view.creatures().any(Creature::is_companion) {
-            self.accompanied_at = view.tally().actions;
+            self.accompanied_at = view.totals().actions;
         }
         if view.is_busy() && view.props().has(prop::HELPLESS) {
             return Some(Command::Continue);
@@ -54,13 +54,13 @@ impl Careful {
             let rested = self.resting && !rest::would_help(view, 100);
             return Some(if rested { Command::Stop } else { Command::Continue });
         }
-        let command = if hunted { self.tactics.fight(view, delver) } else { self.recover(view) };
+        let command = if hunted { self.tactics.fight(view, descent) } else { self.recover(view) };
         self.resting = command == Some(Command::Rest);
-        command.or_else(|| self.delve(view, delver, hunted))
+        command.or_else(|| self.delve(view, descent, hunted))
     }
 
     fn recover(&mut self, view: View<'_>) -> Option<Command> {
-        self.tactics.calm_down(view);
+        self.tactics.reset_after_kill(view);
         supplies::survive_alone(view)
             .or_else(|| self.tactics.sidearm.play(view, None))
             .or_else(|| delving::eat(view))
@@ -68,27 +68,29 @@ impl Careful {
             .or_else(|| rest::begin(view))
     }
 
-    fn delve(&mut self, view: View<'_>, delver: &Delver, hunted: bool) -> Option<Command> {
+    fn delve(&mut self, view: View<'_>, descent: &Descent, hunted: bool) -> Option<Command> {
         if view.is_exiled() {
             let way_home = best_for_self(view, ANY_PRICE, |purpose, _| purpose.returns.into());
-            return way_home.or_else(|| delver.press_on(view));
+            return way_home.or_else(|| descent.go_onward(view));
         }
         if let Some(sleeper) =
-            view.threat().filter(|foe| !foe.is_hunting() && !delver.is_restless())
+            view.threat().filter(|foe| !foe.is_hunting() && !descent.is_stalled())
         {
-            return pick_fight(view, sleeper).or_else(|| delver.press_on(view));
+            return pick_fight(view, sleeper).or_else(|| descent.go_onward(view));
         }
-        (!hunted && !delver.is_restless())
-            .then(|| self.tidy(view))
-            .flatten()
-            .or_else(|| delving::eat(view))
-            .or_else(|| delver.press_on(view))
+        if !hunted
+            && !descent.is_stalled()
+            && let Some(command) = self.tidy(view)
+        {
+            return Some(command);
+        }
+        delving::eat(view).or_else(|| descent.go_onward(view))
     }
 
     fn tidy(&mut self, view: View<'_>) -> Option<Command> {
         self.finds
             .sort_gear(view)
-            .or_else(|| self.school(view))
+            .or_else(|| self.manage_skills(view))
             .or_else(|| self.call_companion(view))
             .or_else(|| faith::mend_companion(view))
             .or_else(|| blueprints::build(view))
@@ -97,30 +99,30 @@ impl Careful {
             .or_else(|| faith::seek_god(view))
     }
 
-    fn school(&mut self, view: View<'_>) -> Option<Command> {
-        let now = Some((view.tally().kills, view.pack().count()));
+    fn manage_skills(&mut self, view: View<'_>) -> Option<Command> {
+        let now = Some((view.totals().kills, view.inventory().count()));
         let lesson = || training::adjust(view).or_else(|| study::memorise(view));
-        let command = (self.schooled_at != now).then(lesson).flatten();
-        self.schooled_at = now.filter(|_| command.is_none());
+        let command = if self.skills_checked_at != now { lesson() } else { None };
+        self.skills_checked_at = now.filter(|_| command.is_none());
         command
     }
 
     fn call_companion(&mut self, view: View<'_>) -> Option<Command> {
-        let now = view.tally().actions;
-        let lonely = view.faith().is_some() && now > self.accompanied_at + LONELY;
+        let now = view.totals().actions;
+        let lonely = view.faith().is_some() && now > self.accompanied_at + ACTIONS_BEFORE_CALLING;
         self.accompanied_at = if lonely { now } else { self.accompanied_at };
-        lonely.then(|| faith::call_companion(view))?
+        if lonely { faith::call_companion(view) } else { None }
     }
 }
 
 /// Attacks a foe that has not noticed, or leaves it be.
 fn pick_fight(view: View<'_>, sleeper: Creature<'_>) -> Option<Command> {
     let gang = view.foes().filter(|foe| foe.pos().distance(sleeper.pos()) <= 3);
-    if Prospect::against(view, gang).loss * 100 >= view.hp() * 70 {
+    if FightEstimate::against(view, gang).loss * 100 >= view.hp() * 70 {
         let walk_on = Command::Explore { force: true };
         return delving::walk(view, walk_on.clone()).filter(|command| *command == walk_on);
     }
     let from_afar = is_caster(view) && !view.can_attack(sleeper);
-    let spell = from_afar.then(|| supplies::best_against(view, sleeper, 0, FREE)).flatten();
+    let spell = if from_afar { supplies::best_against(view, sleeper, 0, FREE) } else { None };
     spell.or_else(|| delving::fight(view))
 }

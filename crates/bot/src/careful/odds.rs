@@ -10,16 +10,16 @@ use crate::purpose::Purpose;
 /// A foe that cannot be hurt is reckoned to take this many turns to kill.
 const LONGEST_FIGHT: f32 = 60.0;
 
-pub(super) struct Prospect {
+pub(super) struct FightEstimate {
     /// The health that it would cost to kill them all.
     pub(super) loss: i32,
     /// The damage to be expected during one ordinary action, from those who can deal it now.
     pub(super) incoming: i32,
 }
 
-impl Prospect {
+impl FightEstimate {
     pub(super) fn against<'a>(view: View<'a>, foes: impl Iterator<Item = Creature<'a>>) -> Self {
-        let profile = view.profile();
+        let profile = view.combat_stats();
         let strikes_per_turn = profile.strike.map_or(0, |strike| strike.count) as f32 * 1000.0
             / profile.attack.mean().0 as f32;
         let (mut incoming, mut mana) = (0.0, view.mana() as f32);
@@ -59,7 +59,7 @@ fn best_spell(view: View<'_>, foe: Creature<'_>) -> Option<(f32, f32)> {
 }
 
 /// Whether one of the player's auras would keep a foe from an ability that it now has.
-pub(super) fn can_hush(view: View<'_>, foe: Creature<'_>) -> bool {
+pub(super) fn can_silence(view: View<'_>, foe: Creature<'_>) -> bool {
     let rules = view.rules();
     let abilities = foe.kind().into_iter().flat_map(|kind| &rules[kind].abilities);
     let mut open = abilities.map(|&id| &rules[id].blocked_by).filter(|by| !foe.props().has_any(by));

@@ -20,16 +20,21 @@ pub(super) fn would_help(view: View<'_>, percent: i32) -> bool {
     let mana_wanted = percent * if is_caster(view) { 3 } else { 2 } / 4;
     ailing
         || view.mana() * 100 < view.max_mana() * mana_wanted
-        || view.hp() * 100 < view.max_hp() * percent && view.profile().regen > 0
+        || view.hp() * 100 < view.max_hp() * percent && view.combat_stats().regen > 0
 }
 
 /// Rests, or first makes for ground where it can.
 pub(super) fn begin(view: View<'_>) -> Option<Command> {
-    let disturbed = view.foes().any(|foe| foe.distance() <= 2 && !foe.is_shunned());
-    match (!disturbed && would_help(view, 85)).then(|| view.check(&Command::Rest))? {
+    let disturbed = view.foes().any(|foe| foe.distance() <= 2 && !foe.is_avoided());
+    if disturbed || !would_help(view, 85) {
+        return None;
+    }
+    match view.check(&Command::Rest) {
         Ok(()) => Some(Command::Rest),
-        Err(Refusal::Imperilled(_)) => {
-            let dry = view.map().cells_where(|id| view.rules()[id].walkable() && !view.chafes(id));
+        Err(Refusal::InHazard(_)) => {
+            let dry = view
+                .map()
+                .cells_where(|id| view.rules()[id].walkable() && !view.harms_over_time(id));
             step_toward(view, &dry, 20)
         }
         Err(_) => None,

@@ -4,10 +4,10 @@
 use tickdelve_rules::effect::{Impact, ItemChange};
 use tickdelve_rules::schema::Tone;
 use tickdelve_rules::{Vars, prop};
-use tickdelve_sim::{Command, Held, KnownItem, View};
+use tickdelve_sim::{Command, InventoryItem, KnownItem, View};
 use tickdelve_worldgen::ItemFeeling;
 
-use super::means::{self, DEAR};
+use super::usable::{self, DEAR};
 use super::{blueprints, chores};
 use crate::purpose::Purpose;
 use crate::{allowed, worth};
@@ -17,7 +17,7 @@ const HOPE_IN_UNKNOWN: i32 = 50;
 const WORTH_A_SLOT: i32 = 45;
 
 /// The meter that absorbing fills.
-pub(super) struct Reservoir {
+pub(super) struct AbsorbMeter {
     /// The points that it can take before it comes into a tier that is too full to be welcome.
     pub(super) room: i32,
     /// It is below its quiet tier.
@@ -26,17 +26,18 @@ pub(super) struct Reservoir {
     regen: i32,
 }
 
-impl Reservoir {
+impl AbsorbMeter {
     pub(super) fn of(view: View<'_>) -> Option<Self> {
-        let (id, points, tier) = view.meters().find(|own| view.rules()[own.0].absorbs.is_some())?;
+        let (id, points, tier) =
+            view.meters().find(|meter| view.rules()[meter.0].absorbs.is_some())?;
         let (meter, level) = (&view.rules()[id], view.level());
         let quiet = meter.tiers.iter().position(|tier| tier.quiet).unwrap_or(0);
         let too_full = meter.tiers.iter().skip(quiet + 1).find(|tier| tier.tone != Tone::Good);
-        let brim =
+        let limit =
             too_full.map_or(meter.capacity(level), |tier| meter.scaled(tier.from, level) - 1);
         let vars = Vars { level: level.into(), ..Vars::default() };
         Some(Self {
-            room: brim - points,
+            room: limit - points,
             is_low: meter.tier_index(points, level) < quiet,
             regen: tier.props.get(prop::REGEN).map_or(0, |amount| amount.value(&vars)),
         })
@@ -59,7 +60,7 @@ pub(super) fn likely_yield(view: View<'_>, item: &KnownItem<'_>) -> Option<i32> 
     };
     let unknown_kind = absorbs.classes.get(item.class).filter(|_| known.points == 0);
     let hoped = affixes as i32 * i32::from(absorbs.magic)
-        + unknown_kind.map_or(0, |draught| draught.each.into());
+        + unknown_kind.map_or(0, |absorption_yield| absorption_yield.each.into());
     Some(known.points + hoped)
 }
 
@@ -69,16 +70,18 @@ pub(super) fn absorb(view: View<'_>, letter: char) -> Option<Command> {
 
 /// Absorbs something from the pack: to mend the body, or because the meter has run low.
 pub(super) fn top_up(view: View<'_>) -> Option<Command> {
-    let reservoir = Reservoir::of(view)?;
+    let absorb_meter = AbsorbMeter::of(view)?;
     let ailing = view.lasting().any(|status| view.rules()[status.id].tone == Tone::Bad);
-    if !reservoir.is_low && !ailing {
+    if !absorb_meter.is_low && !ailing {
         return None;
     }
     let reserved = blueprints::reserved(view);
-    let spare = view.pack().filter(|held| {
-        held.slot.is_none() && !reserved.contains(&held.letter) && reservoir.takes(view, &held.item)
+    let spare = view.inventory().filter(|held| {
+        held.slot.is_none()
+            && !reserved.contains(&held.letter)
+            && absorb_meter.takes(view, &held.item)
     });
-    let reluctance = |held: Held<'_>| {
+    let reluctance = |held: InventoryItem<'_>| {
         let effects = held.item.entry().map_or(&[][..], |kind| &kind.absorbed);
         let absorbed = Purpose::on_self(view, effects, view.level().into());
         let saves_life = Purpose::of_item(view, &held.item)
@@ -86,10 +89,10 @@ pub(super) fn top_up(view: View<'_>) -> Option<Command> {
         let refills = held.item.entry().is_some_and(|kind| kind.recharge.is_some());
         match chores::is_junk(view, &held.item) {
             true if absorbed.restores * 12 > view.max_hp() => Some(0),
-            true if absorbed.is_remedy => (reservoir.regen <= -50).then_some(2),
-            true => reservoir.is_low.then_some(1),
-            false if saves_life || refills => (reservoir.regen <= -100).then_some(4),
-            false => (reservoir.regen < -50).then_some(3),
+            true if absorbed.is_remedy => (absorb_meter.regen <= -50).then_some(2),
+            true => absorb_meter.is_low.then_some(1),
+            false if saves_life || refills => (absorb_meter.regen <= -100).then_some(4),
+            false => (absorb_meter.regen < -50).then_some(3),
         }
     };
     let rated = spare.filter_map(|held| {
@@ -101,8 +104,8 @@ pub(super) fn top_up(view: View<'_>) -> Option<Command> {
 /// What an item would lend for each meld slot that it takes.
 fn lent(view: View<'_>, item: &KnownItem<'_>) -> i32 {
     let (rules, Some(kind)) = (view.rules(), item.entry()) else { return 0 };
-    let magic = item.affixes().filter(|own| rules.role(own.id).is_magical());
-    let granted = magic.flat_map(|own| own.grants(rules).map(|grants| (grants, own.vars())));
+    let magic = item.affixes().filter(|affix| rules.role(affix.id).is_magical());
+    let granted = magic.flat_map(|affix| affix.grants(rules).map(|grants| (grants, affix.vars())));
     let innate = kind.weapon.is_none().then(|| (&kind.props, view.own_vars(0)));
     let amounts = granted.chain(innate).flat_map(|(grants, vars)| {
         grants.iter().map(move |(prop, amount)| (prop, amount.value(&vars)))
@@ -116,7 +119,10 @@ fn lent(view: View<'_>, item: &KnownItem<'_>) -> i32 {
 
 /// The melded items that would have to go for this one, the poorest first. `None` if it is not worth it.
 pub(super) fn displaces(view: View<'_>, item: &KnownItem<'_>) -> Option<Vec<usize>> {
-    let merit = view.could_meld(item).then(|| lent(view, item))?;
+    if !view.could_meld(item) {
+        return None;
+    }
+    let merit = lent(view, item);
     let mut poorer: Vec<_> = view.melded().map(|old| (lent(view, &old), old)).enumerate().collect();
     poorer.retain(|(_, old)| old.0 + old.0.abs() / 3 + WORTH_A_SLOT < merit);
     poorer.sort_by_key(|(_, old)| old.0);
@@ -130,7 +136,7 @@ pub(super) fn displaces(view: View<'_>, item: &KnownItem<'_>) -> Option<Vec<usiz
     (short <= 0 && merit >= WORTH_A_SLOT).then_some(going)
 }
 
-pub(super) fn meld(view: View<'_>, held: Held<'_>) -> Option<Command> {
+pub(super) fn meld(view: View<'_>, held: InventoryItem<'_>) -> Option<Command> {
     allowed(
         view,
         match displaces(view, &held.item)?.first() {
@@ -141,15 +147,15 @@ pub(super) fn meld(view: View<'_>, held: Held<'_>) -> Option<Command> {
 }
 
 /// Whether there is a companion to feed it to, which would gain by it.
-pub(super) fn is_fodder(view: View<'_>, item: &KnownItem<'_>) -> bool {
+pub(super) fn is_companion_food(view: View<'_>, item: &KnownItem<'_>) -> bool {
     item.feeling().is_some_and(|feeling| feeling != ItemFeeling::Average)
         && view.faith().is_some()
-        && means::having(view, DEAR, feeds_companion).next().is_some()
+        && usable::having(view, DEAR, feeds_companion).next().is_some()
 }
 
 pub(super) fn feed(view: View<'_>, letter: char) -> Option<Command> {
-    means::having(view, DEAR, feeds_companion)
-        .find_map(|means| means.allowed(view, None, Some(letter)))
+    usable::having(view, DEAR, feeds_companion)
+        .find_map(|usable| usable.allowed(view, None, Some(letter)))
 }
 
 pub(super) fn feeds_companion(impact: Impact<'_>) -> bool {

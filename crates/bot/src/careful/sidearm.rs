@@ -34,11 +34,13 @@ impl Sidearm {
     }
 
     fn draw(&mut self, view: View<'_>, foe: Creature<'_>) -> Option<Command> {
-        let kills = Some(view.tally().kills);
+        let kills = Some(view.totals().kills);
         if foe.distance() < LEAST_DISTANCE || self.drawn_at == kills || !stabs_well(view) {
             return None;
         }
-        let sidearm = view.pack().find(|held| held.slot.is_none() && lulls(view, &held.item))?;
+        let sidearm = view
+            .inventory()
+            .find(|held| held.slot.is_none() && can_cause_sleep(view, &held.item))?;
         let range = sidearm.item.entry()?.weapon.as_ref()?.range;
         let is_alone = view.foes().filter(|foe| foe.is_hunting()).nth(1).is_none();
         let succumbs = foe.contest_chance(view.level().into()) >= LEAST_CHANCE;
@@ -53,9 +55,9 @@ impl Sidearm {
 
 /// Whether it would be the only one in the pack, and of use.
 pub(super) fn is_wanted(view: View<'_>, item: &KnownItem<'_>, held: usize) -> bool {
-    lulls(view, item)
+    can_cause_sleep(view, item)
         && stabs_well(view)
-        && view.pack().filter(|own| lulls(view, &own.item)).count() == held
+        && view.inventory().filter(|held| can_cause_sleep(view, &held.item)).count() == held
 }
 
 fn stabs_well(view: View<'_>) -> bool {
@@ -63,12 +65,12 @@ fn stabs_well(view: View<'_>) -> bool {
 }
 
 /// A launcher whose shots can leave a foe helpless, and which can be used beside a shield.
-fn lulls(view: View<'_>, item: &KnownItem<'_>) -> bool {
+fn can_cause_sleep(view: View<'_>, item: &KnownItem<'_>) -> bool {
     let rules = view.rules();
     let overcomes = |impact: Impact<'_>| matches!(impact, Impact::Status { id, .. } if rules[id].props.get(prop::HELPLESS).is_some());
     item.entry().filter(|kind| kind.slot.is_some() && kind.blocks.is_empty()).is_some_and(|kind| {
         let mut effects =
-            kind.weapon.iter().filter(|own| own.range > 0).flat_map(|own| &own.effects);
+            kind.weapon.iter().filter(|weapon| weapon.range > 0).flat_map(|weapon| &weapon.effects);
         effects.any(|effect| effect.has_impact(overcomes))
     })
 }

@@ -2,7 +2,7 @@
 
 use tickdelve_rules::schema::{Aim, Skill, Spell};
 use tickdelve_rules::{Id, prop};
-use tickdelve_sim::{Command, KnownItem, Mastery, Refusal, View};
+use tickdelve_sim::{CastingStats, Command, KnownItem, Refusal, View};
 
 use crate::allowed;
 use crate::purpose::Purpose;
@@ -14,8 +14,8 @@ const RELIABLE: i32 = 30;
 const REACH: u8 = 3;
 
 /// Each memorised spell that can be counted on.
-pub(super) fn reliable(view: View<'_>) -> impl Iterator<Item = (Id<Spell>, Mastery)> {
-    let known = view.spells().iter().map(move |&id| (id, view.mastery(id)));
+pub(super) fn reliable(view: View<'_>) -> impl Iterator<Item = (Id<Spell>, CastingStats)> {
+    let known = view.spells().iter().map(move |&id| (id, view.casting_stats(id)));
     known.filter(|(_, mastery)| mastery.failure <= RELIABLE)
 }
 
@@ -33,7 +33,7 @@ fn merits(view: View<'_>, id: Id<Spell>, power: i32) -> (i32, i32) {
 }
 
 fn rating(view: View<'_>, id: Id<Spell>) -> i32 {
-    let (force, support) = merits(view, id, view.mastery(id).power);
+    let (force, support) = merits(view, id, view.casting_stats(id).power);
     force + support
 }
 
@@ -50,7 +50,7 @@ pub(super) fn memorise(view: View<'_>) -> Option<Command> {
         rated
     };
     let mut ready = view.unlearned_spells();
-    ready.retain(|&id| view.mastery(id).failure <= RELIABLE);
+    ready.retain(|&id| view.casting_stats(id).failure <= RELIABLE);
     rated(&ready).into_iter().rev().filter(|new| new.0 > 0).find_map(|(merit, id)| {
         let learn = Command::Memorise { spell: rules.key(id).to_owned() };
         let Err(Refusal::MemoryFull { needed, .. }) = view.check(&learn) else {
@@ -68,7 +68,7 @@ pub(super) fn wants_book(view: View<'_>, item: &KnownItem<'_>) -> bool {
     let teaches = |id: &Id<Spell>| !view.spells().contains(id);
     is_caster(view)
         && item.entry().is_some_and(|entry| entry.spells.iter().any(teaches))
-        && view.pack().all(|held| held.item.kind != item.kind)
+        && view.inventory().all(|held| held.item.kind != item.kind)
 }
 
 /// The schools of the strongest spell that it has in reach.
@@ -81,14 +81,14 @@ pub(super) fn schools<'a>(view: View<'a>) -> &'a [Id<Skill>] {
             && rules[id].schools.iter().all(|&school| view.aptitude(school).is_some())
     });
     let promise = |&id: &Id<Spell>| {
-        let Mastery { power, failure, .. } = view.mastery(id);
+        let CastingStats { power, failure, .. } = view.casting_stats(id);
         merits(view, id, power).0 * (130 - failure)
     };
     in_reach.max_by_key(promise).map_or(&[], |id| &rules[id].schools)
 }
 
 /// What is left of a character's strength once this much encumbrance has spoiled its spells.
-pub(super) fn fluency(view: View<'_>, encumbrance: i32) -> f32 {
+pub(super) fn casting_factor(view: View<'_>, encumbrance: i32) -> f32 {
     let hindrance = encumbrance - view.props().get(prop::ARMOUR_TRAINING) / 3;
     if is_caster(view) { 1.0 / (1.0 + hindrance.max(0) as f32 / 14.0) } else { 1.0 }
 }

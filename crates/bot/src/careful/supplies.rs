@@ -1,9 +1,9 @@
 //! Which potion, scroll, wand, missile, spell or ability suits the moment.
 
 use tickdelve_rules::schema::{Aim, UseVerb};
-use tickdelve_sim::{Command, Creature, Held, Odds, View};
+use tickdelve_sim::{Command, Creature, InventoryItem, StrikeOdds, View};
 
-use super::means::{self, ANY_PRICE, CHEAP, Means, PLENTIFUL, best_for_self};
+use super::usable::{self, ANY_PRICE, CHEAP, PLENTIFUL, Usable, best_for_self};
 use crate::purpose::Purpose;
 
 /// More allies than this only get in each other's way.
@@ -13,16 +13,19 @@ const MOST_ALLIES: usize = 4;
 pub(super) fn survive_alone(view: View<'_>) -> Option<Command> {
     let dying = view.statuses().next().is_some()
         && view.forecast(&Command::Wait).ok()?.worst * 2 >= view.hp();
-    dying
-        .then(|| best_for_self(view, ANY_PRICE, |purpose, _| purpose.cures * 100 + purpose.heals))?
+    if dying {
+        best_for_self(view, ANY_PRICE, |purpose, _| purpose.cures * 100 + purpose.heals)
+    } else {
+        None
+    }
 }
 
 /// Something unidentified, when nothing known will help. Potions come first, as the likeliest cure.
-pub(super) fn gamble(view: View<'_>) -> Option<Command> {
-    let unknown = view.pack().filter(|held| {
+pub(super) fn try_unknown_item(view: View<'_>) -> Option<Command> {
+    let unknown = view.inventory().filter(|held| {
         held.item.kind.is_none() && view.check(&Command::use_item(held.letter)).is_ok()
     });
-    let promise = |held: &Held<'_>| {
+    let promise = |held: &InventoryItem<'_>| {
         (view.rules()[held.item.class].verb == Some(UseVerb::Quaff), held.item.count)
     };
     unknown.max_by_key(promise).map(|held| Command::use_item(held.letter))
@@ -37,9 +40,10 @@ pub(super) fn best_against(
 ) -> Option<Command> {
     let (rules, target) = (view.rules(), Some(foe.pos()));
     let mut options: Vec<(i32, Command)> = Vec::new();
-    options
-        .extend(means::within(view, stakes).filter_map(|means| attack(view, means, foe, stakes)));
-    for held in view.pack().filter(|held| held.slot.is_none()) {
+    options.extend(
+        usable::within(view, stakes).filter_map(|usable| attack(view, usable, foe, stakes)),
+    );
+    for held in view.inventory().filter(|held| held.slot.is_none()) {
         let item = held.letter;
         if let Some(strike) = view.missile_strike(Some(item)) {
             if view.has_shot(foe.pos(), strike.range)
@@ -47,7 +51,7 @@ pub(super) fn best_against(
             {
                 let purpose = Purpose::on_victim(view, strike.effects, 0, foe.props());
                 let odds =
-                    Odds::new(rules, &strike.at_distance(rules, foe.distance()), foe.props());
+                    StrikeOdds::new(rules, &strike.at_distance(rules, foe.distance()), foe.props());
                 let merit = odds.mean + harm(&purpose, foe) * odds.hit;
                 options.push((merit / 100, Command::Fire { item: Some(item), target }));
             }
@@ -67,11 +71,11 @@ pub(super) fn best_against(
 /// The harm to the foes that it would catch and the help that it calls, less what it costs.
 fn attack(
     view: View<'_>,
-    means: Means<'_>,
+    usable: Usable<'_>,
     aimed_at: Creature<'_>,
     stakes: i32,
 ) -> Option<(i32, Command)> {
-    let (usage, purpose) = (means.usage, means.purpose(view, Some(aimed_at)));
+    let (usage, purpose) = (usable.usage, usable.purpose(view, Some(aimed_at)));
     let wants_help =
         stakes >= CHEAP && view.creatures().filter(|other| !other.is_foe()).count() < MOST_ALLIES;
     // Help is slow to tell, for one who is already being beaten.
@@ -80,7 +84,7 @@ fn attack(
     if help <= 0 && harm(&purpose, aimed_at) <= 0 {
         return None;
     }
-    let command = means.command(view, Some(aimed_at.pos()), None);
+    let command = usable.command(view, Some(aimed_at.pos()), None);
     let area = view.trajectory(&command).ok()?.area;
     let caught = |other: &Creature<'_>| match usage.aim {
         Aim::AnyFoe => other.id() == aimed_at.id() && other.distance() <= usage.range.into(),
@@ -90,7 +94,7 @@ fn attack(
         _ => area.contains(&other.pos()),
     };
     let harms = view.creatures().filter(caught).map(|other| {
-        let harm = harm(&means.purpose(view, Some(other)), other);
+        let harm = harm(&usable.purpose(view, Some(other)), other);
         match other.is_foe() {
             true if other.is_hunting() || other.id() == aimed_at.id() => harm,
             true => 0,
@@ -100,11 +104,11 @@ fn attack(
     let dealt = harms.sum::<i32>() * if usage.dodgeable { 3 } else { 4 } / 4;
     let healed = purpose.heals.min(view.max_hp() - view.hp()) * i32::from(dealt > 0);
     // The last of the mana goes on what gets the most out of it.
-    let thrift = 100 - 50 * means.mana / view.mana().max(1);
-    let merit = (dealt + help + healed).min(100_000) * means.sureness / 100 * thrift / 100;
+    let thrift = 100 - 50 * usable.mana / view.mana().max(1);
+    let merit = (dealt + help + healed).min(100_000) * usable.success_chance / 100 * thrift / 100;
     // Mana is slow to come back, and so is not spent on what is a trifle at this level.
-    let trifle = (means.mana + 1) * i32::from(view.level()) / if stakes < CHEAP { 4 } else { 8 };
-    Some((merit - purpose.hurts * 3 / 2 - trifle * means.mana.signum(), command))
+    let trifle = (usable.mana + 1) * i32::from(view.level()) / if stakes < CHEAP { 4 } else { 8 };
+    Some((merit - purpose.hurts * 3 / 2 - trifle * usable.mana.signum(), command))
 }
 
 /// In damage. A foe that is already hindered gains nothing from more.

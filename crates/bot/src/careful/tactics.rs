@@ -5,19 +5,19 @@ use tickdelve_sim::{Command, Creature, View};
 use tickdelve_worldgen::{BitGrid, Dir, Pos, StairKind};
 
 use super::faith::mend_companion;
-use super::means::{ANY_PRICE, CHEAP, best_for_self};
-use super::odds::{Prospect, can_hush, damage_per_turn};
+use super::odds::{FightEstimate, can_silence, damage_per_turn};
 use super::sidearm::Sidearm;
-use super::supplies::{best_against, gamble};
+use super::supplies::{best_against, try_unknown_item};
+use super::usable::{ANY_PRICE, CHEAP, best_for_self};
 use crate::allowed;
-use crate::delving::{self, Delver};
+use crate::delving::{self, Descent};
 
 /// The most actions of one fight that go on waiting for foes and on seeking a corridor.
 const MOST_MANOEUVRES: u8 = 14;
 /// How far away stairs are still worth running for.
 const LONGEST_FLIGHT: usize = 45;
 /// How far away a corridor is still worth backing into.
-const NOOK_RANGE: u8 = 8;
+const CORRIDOR_RANGE: u8 = 8;
 /// A boost has to be worth this much to be worth its action.
 const LEAST_BOOST: i32 = 120;
 /// The stakes at which a wounded bot leaves a fight, at which any runs, and at which any leaves.
@@ -40,8 +40,8 @@ pub(super) struct Tactics {
 
 impl Tactics {
     /// Whether it is losing health fast enough to be in a fight, whatever it sees.
-    pub(super) fn feel_wounds(&mut self, view: View<'_>) -> bool {
-        let now = (view.tally().actions, view.hp());
+    pub(super) fn note_damage(&mut self, view: View<'_>) -> bool {
+        let now = (view.totals().actions, view.hp());
         let (then, hp) = std::mem::replace(&mut self.felt_at, now);
         if now.0 != then {
             self.wounds = (2 * self.wounds + (hp.min(view.max_hp()) - now.1).max(0)) / 3;
@@ -50,16 +50,16 @@ impl Tactics {
     }
 
     /// Only a kill renews patience, so that peeking round a corner cannot go on for ever.
-    pub(super) fn calm_down(&mut self, view: View<'_>) {
-        if std::mem::replace(&mut self.kills, view.tally().kills) != self.kills {
+    pub(super) fn reset_after_kill(&mut self, view: View<'_>) {
+        if std::mem::replace(&mut self.kills, view.totals().kills) != self.kills {
             (self.manoeuvres, self.flights) = (0, 0);
         }
     }
 
     /// `None` if the foes can be neither fought nor feared.
-    pub(super) fn fight(&mut self, view: View<'_>, delver: &Delver) -> Option<Command> {
+    pub(super) fn fight(&mut self, view: View<'_>, descent: &Descent) -> Option<Command> {
         let hunters = view.foes().filter(|foe| foe.is_hunting());
-        let prospect = Prospect::against(view, hunters.clone());
+        let estimate = FightEstimate::against(view, hunters.clone());
         let (hp, nearest) =
             (view.hp(), hunters.clone().min_by_key(|foe| (foe.is_fleeing(), foe.distance())));
         let worst = view
@@ -67,20 +67,20 @@ impl Tactics {
             .or_else(|_| view.forecast(&Command::Wait))
             .map_or(0, |forecast| forecast.worst);
         let unseen = if view.unseen_attacker().is_some() { view.max_hp() / 12 } else { 0 };
-        let incoming = prospect.incoming.max(unseen).max(self.wounds);
+        let incoming = estimate.incoming.max(unseen).max(self.wounds);
         let desperate = hp * 3 < view.max_hp() * 2 && hp <= (incoming * 3).max(worst * 4 / 5);
-        let stakes = prospect.loss.max(5 * unseen.max(self.wounds)) * 100 / hp.max(1);
+        let stakes = estimate.loss.max(5 * unseen.max(self.wounds)) * 100 / hp.max(1);
         let hopeless = stakes > HOPELESS;
         // Getting away takes time, and so has to be begun before the last moment.
         let losing = stakes > LOSING && hp * 3 < view.max_hp() * 2 && hp < incoming * 6;
 
-        if let Some(command) = sidestep(view).filter(|_| !delver.is_restless() || worst * 2 > hp) {
+        if let Some(command) = sidestep(view).filter(|_| !descent.is_stalled() || worst * 2 > hp) {
             return Some(command);
         }
         if desperate && let Some(command) = rescue(view, incoming, stakes > LOSING) {
             return Some(command);
         }
-        let must_face = delver.must_face_foes() && hp == view.max_hp();
+        let must_face = descent.must_face_foes() && hp == view.max_hp();
         if (hopeless && !must_face || hp * 5 < view.max_hp() * 2 || view.is_exiled())
             && let Some(command) = self.flee(view, stakes)
         {
@@ -92,8 +92,8 @@ impl Tactics {
         {
             return Some(command);
         }
-        let Some(nearest) = nearest.filter(|_| !delver.is_restless()) else {
-            return delver.attack(view);
+        let Some(nearest) = nearest.filter(|_| !descent.is_stalled()) else {
+            return descent.attack(view);
         };
         let worthy = Some(nearest).filter(|_| stakes >= CHEAP);
         let change = self.sidearm.play(view, worthy).or_else(|| rearm(view));
@@ -116,9 +116,9 @@ impl Tactics {
             None if damage_per_turn(view, nearest).1 > 0.0 => round_against(view, nearest) / 2,
             None => 0,
         };
-        if let Some(command) = hush(view)
+        if let Some(command) = move_to_silence(view)
             .filter(|_| self.manoeuvre())
-            .or_else(|| (stakes >= CHEAP).then(|| outpace(view))?)
+            .or_else(|| if stakes >= CHEAP { outpace(view) } else { None })
         {
             return Some(command);
         }
@@ -126,7 +126,7 @@ impl Tactics {
             return Some(command);
         }
         if hunters.clone().nth(1).is_some()
-            && prospect.loss * 4 > hp
+            && estimate.loss * 4 > hp
             && let Some(command) = self.seek_corridor(view)
         {
             return Some(command);
@@ -134,7 +134,7 @@ impl Tactics {
         target
             .and_then(|foe| allowed(view, Command::Attack { target: foe.pos(), force: false }))
             .or_else(|| self.let_it_come(view, nearest))
-            .or_else(|| delver.attack(view))
+            .or_else(|| descent.attack(view))
     }
 
     /// Waits for a foe that has to close in, so as to have the first blow.
@@ -159,10 +159,10 @@ impl Tactics {
         if exposure(view.pos()) <= 2 || lead < 2 {
             return None;
         }
-        let nooks = view.pos().within(NOOK_RANGE.into()).filter(|&pos| {
+        let corridors = view.pos().within(CORRIDOR_RANGE.into()).filter(|&pos| {
             open.has(pos) && exposure(pos) <= 2 && gap(pos) > pos.distance(view.pos())
         });
-        let step = *view.route(&nooks.collect(), NOOK_RANGE.into())?.last()?;
+        let step = *view.route(&corridors.collect(), CORRIDOR_RANGE.into())?.last()?;
         step_to(view, step).filter(|_| gap(step) >= lead && self.manoeuvre())
     }
 
@@ -197,7 +197,7 @@ impl Tactics {
             (gain < -20 || lead > gain.max(0) * (route.len() as i32 + 1))
                 && foe.pos().distance(step) >= foe.distance()
         };
-        hunters.clone().all(safe).then(|| step_to(view, step))?
+        if hunters.clone().all(safe) { step_to(view, step) } else { None }
     }
 
     fn manoeuvre(&mut self) -> bool {
@@ -209,23 +209,27 @@ impl Tactics {
 /// Teleports, unless that would leave the prize behind.
 fn leave(view: View<'_>) -> Option<Command> {
     let stays = view.piles().any(|pos| view.pile(pos).any(|item| delving::is_prize(view, &item)));
-    (!stays).then(|| best_for_self(view, ANY_PRICE, |purpose, _| purpose.teleports.into()))?
+    if !stays {
+        best_for_self(view, ANY_PRICE, |purpose, _| purpose.teleports.into())
+    } else {
+        None
+    }
 }
 
 /// Takes on a boost, or gets mana back.
 fn prepare(view: View<'_>, stakes: i32) -> Option<Command> {
     let drained = view.mana() * 4 < view.max_mana();
-    best_for_self(view, stakes, |purpose, means| {
-        let mana = if drained { 40 * (purpose.mana - means.mana) } else { 0 };
+    best_for_self(view, stakes, |purpose, usable| {
+        let mana = if drained { 40 * (purpose.mana - usable.mana) } else { 0 };
         // A spell is worth its mana only in a fight that will last.
-        let upkeep = 300 * means.mana / view.mana().max(1) * 50 / stakes;
+        let upkeep = 300 * usable.mana / view.mana().max(1) * 50 / stakes;
         purpose.boosts + mana - LEAST_BOOST - upkeep - 1000 * purpose.hurts / view.hp().max(1)
     })
 }
 
 /// What the wielded weapon would do in a turn, and a little more, since it uses nothing up.
 fn round_against(view: View<'_>, foe: Creature<'_>) -> i32 {
-    let profile = view.profile();
+    let profile = view.combat_stats();
     let hundredths = foe.odds_against().mean * profile.strike.map_or(1, |strike| strike.count);
     let in_a_turn = hundredths.saturating_mul(12) / profile.attack.base.0.max(1) as i32;
     in_a_turn.min(foe.hp() * 9 / 10 + hundredths / 200)
@@ -234,15 +238,15 @@ fn round_against(view: View<'_>, foe: Creature<'_>) -> i32 {
 /// Takes up any weapon, for one whose hands can do no harm.
 fn rearm(view: View<'_>) -> Option<Command> {
     let weapons =
-        view.pack().filter(|held| held.item.entry().is_some_and(|kind| kind.weapon.is_some()));
+        view.inventory().filter(|held| held.item.entry().is_some_and(|kind| kind.weapon.is_some()));
     let mut changes = weapons.map(|held| Command::Equip { item: held.letter, replace: None });
-    delving::is_harmless(view).then(|| changes.find_map(|change| allowed(view, change)))?
+    if delving::is_harmless(view) { changes.find_map(|change| allowed(view, change)) } else { None }
 }
 
 /// The ground that a foe makes up for each step that the player takes, in hundredths of a step.
 fn gain_per_step(view: View<'_>, foe: Creature<'_>) -> i32 {
     let speed = if foe.props().has(prop::ROOTED) { 0 } else { i64::from(foe.speed()) };
-    (speed * i64::from(view.profile().step.mean().0) / 10_000).min(10_000) as i32 - 100
+    (speed * i64::from(view.combat_stats().step.mean().0) / 10_000).min(10_000) as i32 - 100
 }
 
 /// An archer backs away from slower foes that have come within reach, toward open ground.
@@ -262,15 +266,15 @@ fn outpace(view: View<'_>) -> Option<Command> {
 }
 
 /// Closes in on a caster that is just outside the player's aura, unless that gives anyone a free blow.
-fn hush(view: View<'_>) -> Option<Command> {
+fn move_to_silence(view: View<'_>) -> Option<Command> {
     let radius = Some(view.silence_radius()).filter(|&radius| radius > 0)?;
     let hunters = view.foes().filter(|foe| foe.is_hunting());
-    let casters = hunters.clone().filter(|&foe| foe.distance() > radius && can_hush(view, foe));
+    let casters = hunters.clone().filter(|&foe| foe.distance() > radius && can_silence(view, foe));
     let caster = casters.min_by_key(|foe| foe.distance())?;
     let free = hunters.clone().all(|foe| foe.distance() > foe.reach());
     let mut near_enough: BitGrid = caster.pos().within(radius).collect();
     near_enough &= &view.walkable();
-    free.then(|| delving::step_toward(view, &near_enough, 4))?
+    if free { delving::step_toward(view, &near_enough, 4) } else { None }
 }
 
 /// The damage that killing a foe puts an end to, for the time that this takes.
@@ -281,9 +285,11 @@ fn urgency(view: View<'_>, foe: Creature<'_>) -> i32 {
 }
 
 fn step_to(view: View<'_>, to: Pos) -> Option<Command> {
-    view.creature_at(to)
-        .is_none()
-        .then(|| allowed(view, Command::step(view.pos().direction_to(to)?)))?
+    if view.creature_at(to).is_none() {
+        allowed(view, Command::step(view.pos().direction_to(to)?))
+    } else {
+        None
+    }
 }
 
 /// Steps out from under an announced blow.
@@ -331,5 +337,5 @@ fn rescue(view: View<'_>, incoming: i32, losing: bool) -> Option<Command> {
         .or_else(blink)
         .or_else(repel)
         .or_else(|| heal(incoming * 3 / 4))
-        .or_else(|| gamble(view).filter(|_| losing))
+        .or_else(|| try_unknown_item(view).filter(|_| losing))
 }

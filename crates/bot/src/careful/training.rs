@@ -2,7 +2,7 @@
 
 use tickdelve_rules::schema::Skill;
 use tickdelve_rules::{Id, Prop, prop};
-use tickdelve_sim::{Command, Manner, View};
+use tickdelve_sim::{AttackKind, Command, View};
 
 use super::study;
 use crate::allowed;
@@ -15,7 +15,9 @@ pub(super) fn adjust(view: View<'_>) -> Option<Command> {
         .map(|(id, share)| (id, u64::from(view.training(id).points) * 100 / share))
         .collect();
     let last = standings.iter().map(|standing| standing.1).min()?;
-    let wanted = |id| standings.iter().any(|own| own.0 == id && own.1 <= last + last / 4 + 60);
+    let wanted = |id| {
+        standings.iter().any(|standing| standing.0 == id && standing.1 <= last + last / 4 + 60)
+    };
     rules.skills.ids().filter(|&id| wanted(id) != view.training(id).on).find_map(|id| {
         let skill = rules.key(id).to_owned();
         allowed(view, Command::Train { skill, on: wanted(id), target: None })
@@ -25,16 +27,16 @@ pub(super) fn adjust(view: View<'_>) -> Option<Command> {
 /// Each skill that is worth training further, and its share.
 fn shares(view: View<'_>) -> impl Iterator<Item = (Id<Skill>, u64)> {
     let (rules, props, caster) = (view.rules(), view.props(), is_caster(view));
-    let weapon = view.profile().strike.and_then(|strike| match strike.with {
-        Manner::Weapon(kind) => rules[kind].weapon.as_ref()?.skill,
-        Manner::Attack(..) => None,
+    let weapon = view.combat_stats().strike.and_then(|strike| match strike.with {
+        AttackKind::Weapon(kind) => rules[kind].weapon.as_ref()?.skill,
+        AttackKind::Attack(..) => None,
     });
     let schools = if caster { study::schools(view) } else { &[] };
     let invokes = view
         .faith()
         .map(|faith| &rules[faith.god])
         .filter(|god| god.boons.iter().any(|boon| !boon.abilities.is_empty()));
-    let devices = view.pack().filter(|held| held.item.is_device()).count().min(5) as u64;
+    let devices = view.inventory().filter(|held| held.item.is_device()).count().min(5) as u64;
     let encumbrance = props.get(prop::ENCUMBRANCE);
     let is_sneak = rules.skills.iter().any(|(id, skill)| {
         skill.props.get(prop::STEALTH_TRAINING).is_some() && view.aptitude(id) > Some(2)

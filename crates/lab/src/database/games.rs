@@ -5,7 +5,7 @@ use tickdelve_rules::Depth;
 use tickdelve_rules::grammar::printable;
 use tickdelve_worldgen::Seed;
 
-use crate::runs::{Deeds, Notes, Run, Runs, TierTimes};
+use crate::runs::{Counters, Notes, Run, Runs, TierTimes};
 
 pub(super) fn store(sql: &Connection, runs: &Runs) -> Result<()> {
     sql.execute_batch(
@@ -127,7 +127,7 @@ pub(super) fn fetch(sql: &Connection) -> Result<Runs> {
             god: None,
             blueprints: Vec::new(),
             tiers: TierTimes::new(),
-            deeds: Deeds::new(),
+            deeds: Counters::new(),
             notes: Notes::default(),
             recording_error: None,
         })

@@ -6,11 +6,11 @@ use super::grouped;
 use crate::Share;
 use crate::interval::Estimate;
 use crate::stats::judge::bands;
-use crate::stats::judge::finds::{Finds, Shelf, Sort};
+use crate::stats::judge::finds::{FindGroup, Finds, Sort};
 use crate::stats::table::Table;
 use crate::stats::{EVERY_DEPTH, Sums};
 
-pub(super) fn section(sums: &Sums, shelves: &[Shelf]) -> Markup {
+pub(super) fn section(sums: &Sums, find_groups: &[FindGroup]) -> Markup {
     html! {
         h2 { "Where everything is found" }
         p.note {
@@ -18,20 +18,20 @@ pub(super) fn section(sums: &Sums, shelves: &[Shelf]) -> Markup {
             deepest. Each row is shaded against its own peak, and pointing at a cell shows its \
             count and interval."
         }
-        @for shelf in shelves.iter().filter(|shelf| !shelf.entries.is_empty()) { (table(sums, shelf)) }
+        @for find_group in find_groups.iter().filter(|find_group| !find_group.entries.is_empty()) { (table(sums, find_group)) }
     }
 }
 
-fn table(sums: &Sums, shelf: &Shelf) -> Markup {
+fn table(sums: &Sums, find_group: &FindGroup) -> Markup {
     let floors: Vec<u64> = bands().map(|band| sums.floors(band)).collect();
     let [descents, _] = sums.total(Table::Descents, EVERY_DEPTH);
-    let met = (shelf.sort == Sort::Artifacts && descents > 0)
+    let met = (find_group.sort == Sort::Artifacts && descents > 0)
         .then(|| sums.by_id(Table::DescentArtifacts, EVERY_DEPTH));
-    let mut entries: Vec<&Finds> = shelf.entries.iter().collect();
+    let mut entries: Vec<&Finds> = find_group.entries.iter().collect();
     entries.sort_by(|a, b| mean_band(a).total_cmp(&mean_band(b)));
     html! {
-        details open[shelf.sort == Sort::Themes] {
-            summary { (shelf.sort.heading()) " " span.note { (entries.len()) } }
+        details open[find_group.sort == Sort::Themes] {
+            summary { (find_group.sort.heading()) " " span.note { (entries.len()) } }
             div.wide { table.figures.heat {
                 tr {
                     th {}

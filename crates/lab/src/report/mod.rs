@@ -1,9 +1,9 @@
 //! Results as HTML pages that need no other file.
 
 mod bars;
-mod bouts;
 mod catalogue;
 mod chart;
+mod combat;
 mod depths;
 mod games;
 mod stats;
@@ -13,7 +13,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use crate::database::Database;
 use crate::verdict::Verdict;
 use crate::{Shard, Verdicts};
-pub use bouts::{dummy, fight};
+pub use combat::{dummy, fight};
 pub use games::{comparison, runs};
 pub use stats::stats;
 

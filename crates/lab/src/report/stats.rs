@@ -5,7 +5,7 @@ use tickdelve_rules::{Rules, grammar};
 
 use super::{catalogue, depths, grouped, page, provenance, targets, totals};
 use crate::database::Database;
-use crate::stats::judge::finds::Shelf;
+use crate::stats::judge::finds::FindGroup;
 use crate::stats::judge::outliers;
 use crate::stats::{Judgement, Sums};
 
@@ -23,14 +23,14 @@ pub fn stats(rules: &Rules, database: &Database, sums: &Sums, judgement: &Judgem
         (targets(verdicts))
         (depths::section(sums))
         (oddities(judgement))
-        (catalogue::section(sums, &judgement.shelves))
+        (catalogue::section(sums, &judgement.find_groups))
         (method(rules))
     };
     page("What the dungeon holds", &body)
 }
 
 fn oddities(judgement: &Judgement) -> Markup {
-    let absences = judgement.shelves.iter().filter_map(Shelf::absences);
+    let absences = judgement.find_groups.iter().filter_map(FindGroup::absences);
     let list = |lines: &[String], otherwise: &str| {
         html! {
             @if lines.is_empty() { p { (otherwise) } } @else { ul { @for line in lines { li { (line) } } } }

@@ -1,12 +1,12 @@
 //! How far does a bot get with this start, and what kills it?
 
-mod deeds;
+mod counters;
 mod groups;
 mod judge;
+mod observer;
 mod soak;
 mod starts;
 mod table;
-mod witness;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -20,14 +20,14 @@ use tickdelve_worldgen::Seed;
 
 use crate::interval::total;
 use crate::{Lab, Shard};
-pub use deeds::Deeds;
+pub use counters::Counters;
 pub(crate) use groups::Grouping;
+use observer::Observer;
+pub use observer::{Notes, TierTimes};
 use soak::Soak;
 pub use starts::Starts;
-use witness::Witness;
-pub use witness::{Notes, TierTimes};
 
-pub struct Question {
+pub struct Parameters {
     pub bot: BotKind,
     pub starts: Starts,
     /// In all the shards together.
@@ -84,7 +84,7 @@ pub struct Run {
     /// Those that were applied.
     pub blueprints: Vec<String>,
     pub tiers: TierTimes,
-    pub deeds: Deeds,
+    pub deeds: Counters,
     #[serde(flatten)]
     pub notes: Notes,
     /// Why its recording could not be written.
@@ -92,7 +92,7 @@ pub struct Run {
     pub recording_error: Option<String>,
 }
 
-impl Question {
+impl Parameters {
     /// What two parts must agree on, besides the rules and the seed.
     pub fn flags(&self) -> String {
         let characters = Rng::derive(0, format!("{:?}", self.starts));
@@ -105,20 +105,26 @@ pub(crate) fn bot_flag(bot: BotKind) -> String {
 }
 
 impl Lab {
-    pub fn runs(&self, question: &Question) -> Result<Runs, RunError> {
-        let games = question.shard.share_of(question.games);
-        Ok(Runs::new(self.play_games(games, |nth| self.run(question, question.shard.trial(nth)))?))
+    pub fn runs(&self, parameters: &Parameters) -> Result<Runs, RunError> {
+        let games = parameters.shard.share_of(parameters.games);
+        Ok(Runs::new(
+            self.play_games(games, |nth| self.run(parameters, parameters.shard.trial(nth)))?,
+        ))
     }
 
     /// `None` if the lab was stopped before the game ended.
-    pub(crate) fn run(&self, question: &Question, number: u64) -> Result<Option<Run>, RunError> {
-        let Some(build) = &question.starts.for_game(number) else { return Ok(None) };
+    pub(crate) fn run(
+        &self,
+        parameters: &Parameters,
+        number: u64,
+    ) -> Result<Option<Run>, RunError> {
+        let Some(build) = &parameters.starts.for_game(number) else { return Ok(None) };
         let seed = Seed::new(&format!("{}-{}", self.seed, number + 1));
         let (mut world, player) = World::solo(self.rules.clone(), seed.clone(), build)?;
         let (mut bot, mut watchdog) =
-            (Bot::new(question.bot, seed.number()), Watchdog::new(question.bot));
-        let mut recorder = question.record.as_ref().map(|_| Recorder::new(&world, player, build));
-        let (mut witness, mut soak) = (Witness::default(), question.soak.then(Soak::default));
+            (Bot::new(parameters.bot, seed.number()), Watchdog::new(parameters.bot));
+        let mut recorder = parameters.record.as_ref().map(|_| Recorder::new(&world, player, build));
+        let (mut observer, mut soak) = (Observer::default(), parameters.soak.then(Soak::default));
         let ending = loop {
             if let Some(ending) = watchdog.ending(world.view(player)) {
                 break ending;
@@ -130,17 +136,17 @@ impl Lab {
             world
                 .act(player, &command)
                 .map_err(|refusal| RunError::Refused(seed.clone(), refusal))?;
-            witness.observe(world.view(player));
+            observer.observe(world.view(player));
             if let Some(Err(fault)) = soak.as_mut().map(|soak| soak.check(&world, player)) {
-                let action = world.view(player).tally().actions;
+                let action = world.view(player).totals().actions;
                 return Err(RunError::Broken { seed, action, fault });
             }
             if let Some(recorder) = &mut recorder {
                 recorder.record(&world, &command);
             }
         };
-        let mut run = Run::new(number + 1, world.view(player), ending, witness);
-        if let Some((folder, mut recorder)) = question.record.as_ref().zip(recorder) {
+        let mut run = Run::new(number + 1, world.view(player), ending, observer);
+        if let Some((folder, mut recorder)) = parameters.record.as_ref().zip(recorder) {
             let written = recorder.write(&world, &folder.join(format!("{}.recording", run.number)));
             run.recording_error = written.err().map(|error| error.to_string());
         }
@@ -149,9 +155,9 @@ impl Lab {
 }
 
 impl Run {
-    fn new(number: u64, view: View<'_>, ending: Ending, witness: Witness) -> Self {
-        let (tiers, deeds, notes) = witness.conclude(view);
-        let (rules, tally) = (view.rules(), view.tally());
+    fn new(number: u64, view: View<'_>, ending: Ending, observer: Observer) -> Self {
+        let (tiers, deeds, notes) = observer.finish(view);
+        let (rules, tally) = (view.rules(), view.totals());
         let killer =
             if let Ending::Over(Outcome::Died(source)) = ending { source.key(rules) } else { None };
         Self {
@@ -167,7 +173,7 @@ impl Run {
             killer: killer.map(str::to_owned),
             level: view.level(),
             speed: view.props().get(prop::SPEED),
-            blows: view.profile().strike.map_or(0, |strike| strike.count),
+            blows: view.combat_stats().strike.map_or(0, |strike| strike.count),
             god: view.faith().map(|faith| rules.key(faith.god).to_owned()),
             blueprints: view.built().map(|id| rules.key(id).to_owned()).collect(),
             tiers,

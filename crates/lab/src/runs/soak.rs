@@ -17,7 +17,7 @@ impl Soak {
         self.commands += 1;
         let is_over = world.view(player).outcome().is_some();
         let is_due = |every: u64| is_over || self.commands.is_multiple_of(every);
-        let stale = || is_due(COMMANDS_PER_REBUILD).then(|| world.stale_cache(player))?;
+        let stale = || if is_due(COMMANDS_PER_REBUILD) { world.stale_cache(player) } else { None };
         if let Some(fault) = world.broken_invariant(player).or_else(stale) {
             return Err(fault.to_owned());
         }

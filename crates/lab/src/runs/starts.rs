@@ -52,7 +52,7 @@ impl Starts {
 
     /// Orders the backgrounds of each species so that even a few games have many different ones.
     fn spread(mut species: Vec<SpeciesStarts>) -> Self {
-        let rounds = species.iter().map(|own| own.backgrounds.len()).max().unwrap_or(0);
+        let rounds = species.iter().map(|starts| starts.backgrounds.len()).max().unwrap_or(0);
         let mut uses: BTreeMap<Id<Background>, u32> = BTreeMap::new();
         for round in 0..rounds {
             for SpeciesStarts { backgrounds, .. } in &mut species {
@@ -77,18 +77,18 @@ impl Starts {
 
     /// Those that `other` has too. Both sides then give the same start to the same game.
     pub fn shared_with(&self, rules: &Rules, other: &Self, other_rules: &Rules) -> Self {
-        let shared = self.0.iter().filter_map(|own| {
-            let species = rules.key(own.build.species);
+        let shared = self.0.iter().filter_map(|entry| {
+            let species = rules.key(entry.build.species);
             let twin =
                 other.0.iter().find(|twin| other_rules.key(twin.build.species) == species)?;
-            let mut own = own.clone();
-            own.backgrounds.retain(|&id| {
+            let mut starts = entry.clone();
+            starts.backgrounds.retain(|&id| {
                 twin.backgrounds.iter().any(|&theirs| other_rules.key(theirs) == rules.key(id))
             });
-            own.gods.retain(|&id| {
+            starts.gods.retain(|&id| {
                 twin.gods.iter().any(|&theirs| other_rules.key(theirs) == rules.key(id))
             });
-            if own.backgrounds.is_empty() { None } else { Some(own) }
+            if starts.backgrounds.is_empty() { None } else { Some(starts) }
         });
         Self::spread(shared.collect())
     }
@@ -98,17 +98,17 @@ impl Starts {
     }
 
     pub fn has_gods(&self) -> bool {
-        self.0.iter().any(|own| !own.gods.is_empty())
+        self.0.iter().any(|starts| !starts.gods.is_empty())
     }
 
     pub fn species(&self) -> impl Iterator<Item = Id<Species>> {
-        self.0.iter().map(|own| own.build.species)
+        self.0.iter().map(|starts| starts.build.species)
     }
 
     /// The fewest games in which every start is played.
     pub fn games_to_play_all(&self) -> u64 {
-        let last_games = self.0.iter().enumerate().map(|(turn, own)| {
-            let starts = own.backgrounds.len() * own.gods.len().max(1);
+        let last_games = self.0.iter().enumerate().map(|(turn, entry)| {
+            let starts = entry.backgrounds.len() * entry.gods.len().max(1);
             (starts - 1) as u64 * self.0.len() as u64 + turn as u64 + 1
         });
         last_games.max().unwrap_or(0)

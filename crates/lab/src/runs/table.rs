@@ -19,7 +19,7 @@ impl Runs {
         write!(f, "\n\n{heading:<32}{:>6}  {:<24}{:<17}", "games", "  wins", "median depth")?;
         write!(f, "median winner's actions")?;
         let whole =
-            |figure: Option<Estimate>| figure.map_or(String::new(), |own| format!("{own:.0}"));
+            |figure: Option<Estimate>| figure.map_or(String::new(), |value| format!("{value:.0}"));
         for (name, group) in self.all().by(grouping) {
             let depth = whole(group.median(|run| run.depth.0.into()));
             let actions = whole(group.only(|run| run.won).median(|run| run.actions as i64));
@@ -31,7 +31,7 @@ impl Runs {
     }
 
     /// The plain counts, and then the abilities and the weapons that were used most.
-    fn write_deeds(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    fn write_counters(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let all = self.all();
         let names = BTreeSet::from_iter(self.results.iter().flat_map(|run| run.deeds.keys()));
         let mean = |name| all.mean(|run| run.deeds.get(name).map_or(0.0, |&count| count as f64));
@@ -128,7 +128,7 @@ impl fmt::Display for Runs {
         // What several species do would add up to nothing that anyone lives.
         if all.by(Grouping::Species).len() == 1 {
             self.write_tiers(f)?;
-            self.write_deeds(f)?;
+            self.write_counters(f)?;
         }
         self.write_deaths(f)
     }

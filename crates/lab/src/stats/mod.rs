@@ -13,7 +13,7 @@ use tickdelve_rules::Depth;
 
 use crate::{Lab, Shard};
 pub use judge::Judgement;
-use sample::{Sweeper, Tally};
+use sample::{FloorCounter, Tally};
 pub use sums::Sums;
 use table::Table;
 
@@ -23,7 +23,7 @@ pub(crate) const EVERY_DEPTH: RangeInclusive<u8> = 0..=Depth::DEEPEST.0;
 const FLOORS_PER_DESCENT: u64 = 200;
 const FLOORS_PER_DUEL: u64 = 10;
 
-pub struct Question {
+pub struct Parameters {
     pub floors: u64,
     pub depths: RangeInclusive<u8>,
     pub shard: Shard,
@@ -43,7 +43,7 @@ pub struct Totals {
     pub items: u64,
 }
 
-impl Question {
+impl Parameters {
     /// The floors that fall to its shard.
     pub fn own_floors(&self) -> u64 {
         let (whole, rest) = (self.floors / self.width(), self.floors % self.width());
@@ -63,19 +63,19 @@ impl Question {
 }
 
 impl Lab {
-    pub fn stats(&self, question: &Question) -> Result<Sums, SweepError> {
-        let sweeper = Sweeper::new(&self.rules, &question.depths).map_err(SweepError)?;
-        let width = question.width();
+    pub fn stats(&self, parameters: &Parameters) -> Result<Sums, SweepError> {
+        let sweeper = FloorCounter::new(&self.rules, &parameters.depths).map_err(SweepError)?;
+        let width = parameters.width();
         let trial = |tally: &mut Tally, nth: u64| {
-            let sweep = question.shard.trial(nth);
-            let floors = sweep * width..question.floors.min((sweep + 1) * width);
+            let sweep = parameters.shard.trial(nth);
+            let floors = sweep * width..parameters.floors.min((sweep + 1) * width);
             let count = floors.end - floors.start;
             // The last sweep may be short, and is then spread over the depths too.
             let offsets = (0..count).map(|at| ((2 * at + 1) * width / (2 * count)) as u8);
-            let depths = offsets.map(|offset| question.depths.start() + offset);
+            let depths = offsets.map(|offset| parameters.depths.start() + offset);
             let depths = depths.take_while(|_| !self.is_stopped());
             self.count_finished(sweeper.sweep(self.trial_seed(sweep), depths, tally));
-            for floor in floors.take_while(|_| question.thorough && !self.is_stopped()) {
+            for floor in floors.take_while(|_| parameters.thorough && !self.is_stopped()) {
                 self.sample_rivals(floor, tally);
                 if brings_descent(floor) {
                     self.sample_descent(floor / FLOORS_PER_DESCENT, tally);
@@ -85,7 +85,7 @@ impl Lab {
                 }
             }
         };
-        let sweeps = question.shard.share_of(question.floors.div_ceil(width));
+        let sweeps = parameters.shard.share_of(parameters.floors.div_ceil(width));
         Ok(self.sum_long(sweeps, trial, Tally::merged).named(&self.rules))
     }
 }

@@ -43,13 +43,17 @@ impl Sums {
     ) -> impl Iterator<Item = (u8, &Key, Counts)> {
         self.0
             .range((table, *depths.start(), Key::Nothing)..)
-            .take_while(move |((own, depth, _), _)| *own == table && depths.contains(depth))
+            .take_while(move |((row_table, depth, _), _)| {
+                *row_table == table && depths.contains(depth)
+            })
             .map(|((_, depth, key), counts)| (*depth, key, *counts))
     }
 
     pub(crate) fn total(&self, table: Table, depths: RangeInclusive<u8>) -> Counts {
         let mut sum = Counts::default();
-        self.rows(table, depths).for_each(|row| add(&mut sum, row.2));
+        for row in self.rows(table, depths) {
+            add(&mut sum, row.2);
+        }
         sum
     }
 

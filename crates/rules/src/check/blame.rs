@@ -52,7 +52,9 @@ impl At<'_> {
     pub(super) fn blame(&self, path: &str, message: &str) -> Spot {
         let (catalogue, report) = (self.checker.catalogue, self.checker.report);
         let mut suspects = self.suspects(self.kind, self.index, path, message);
-        suspects.iter_mut().for_each(|suspect| suspect.is_at_checked_path = true);
+        for suspect in suspects.iter_mut() {
+            suspect.is_at_checked_path = true;
+        }
         let mut last_resorts = Vec::new();
         for cause in self.causes {
             for path in cause.paths.split(' ') {

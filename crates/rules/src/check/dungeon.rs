@@ -41,7 +41,9 @@ fn terrain(at: &At<'_>, terrain: &Terrain) {
     );
     if let Some(tread) = &terrain.tread {
         usage(at, "tread.use", &tread.usage);
-        tread.leaves.iter().for_each(|&left| standable(at, "tread.leaves", left));
+        if let Some(left) = tread.leaves {
+            standable(at, "tread.leaves", left);
+        }
     }
     for (number, reaction) in terrain.reacts.iter().enumerate() {
         let (path, widest) = (format!("reacts.{number}"), TerrainReaction::WIDEST_BURST);
@@ -75,7 +77,9 @@ fn branch(at: &At<'_>, branch: &Branch) {
     );
     standable(at, "stairs-down", branch.stairs_down);
     standable(at, "stairs-up", branch.stairs_up);
-    branch.exit.iter().for_each(|&exit| standable(at, "exit", exit));
+    if let Some(exit) = branch.exit {
+        standable(at, "exit", exit);
+    }
     passages(at, branch);
 }
 
@@ -141,9 +145,13 @@ fn zone(at: &At<'_>, zone: &Zone) {
         "layouts",
         "a zone needs a layout",
     );
-    zone.shafts.iter().for_each(|shafts| standable(at, "shafts.terrain", shafts.terrain));
+    if let Some(shafts) = &zone.shafts {
+        standable(at, "shafts.terrain", shafts.terrain);
+    }
     for (number, pool) in zone.pools.iter().enumerate() {
-        pool.shore.iter().for_each(|&shore| standable(at, &format!("pools.{number}.shore"), shore));
+        if let Some(shore) = pool.shore {
+            standable(at, &format!("pools.{number}.shore"), shore);
+        }
     }
 }
 

@@ -59,7 +59,9 @@ fn affix(at: &At<'_>, affix: &Affix, found: &[(Frequency, AffixTable)]) {
     let Some(id) = rules.affixes.ids().nth(at.index) else { return };
     for (tag, occurrence) in affix.on.iter() {
         let path = format!("on.{}", rules.key(tag));
-        occurrence.frequency().fault().into_iter().for_each(|fault| at.forbid(true, &path, fault));
+        if let Some(fault) = occurrence.frequency().fault() {
+            at.forbid(true, &path, fault);
+        }
         let most = |depth: Depth| {
             occurrence.value.range(&Vars { depth: depth.0.into(), ..Vars::default() }).high
         };
@@ -126,7 +128,9 @@ fn theme(at: &At<'_>, theme: &AffixTheme, found: &[(Frequency, AffixTable)]) {
     let rules = at.rules;
     for (tag, frequency) in theme.on.iter() {
         let path = format!("on.{}", rules.key(tag));
-        frequency.fault().into_iter().for_each(|fault| at.forbid(true, &path, fault));
+        if let Some(fault) = frequency.fault() {
+            at.forbid(true, &path, fault);
+        }
         at.forbid(
             frequency.weight > 100,
             &path,

@@ -158,7 +158,9 @@ fn item(at: &At<'_>, item: &ItemKind) {
             "`range` can be at most 8, the radius of sight",
         );
     }
-    item.usage.iter().for_each(|found| usage(at, "use", found));
+    if let Some(found) = &item.usage {
+        usage(at, "use", found);
+    }
 }
 
 fn usage(at: &At<'_>, path: &str, usage: &Usage) {

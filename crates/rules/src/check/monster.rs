@@ -59,8 +59,13 @@ fn ways(rules: &Rules, kind: &MonsterKind) -> BTreeSet<String> {
         props.filter(|&prop| !NUMBERS.contains(&prop) && !is_label(prop) && !is_resistance(prop));
     let attacks =
         kind.attacks.iter().map(|attack| format!("{:?} {}", attack.harm, told(&attack.effects)));
-    let abilities = kind.abilities.iter().map(|&id| &rules[id]).map(|own| {
-        format!("{:?} {} {}", own.usage.aim, own.windup.is_some(), told(&own.usage.effects))
+    let abilities = kind.abilities.iter().map(|&id| &rules[id]).map(|ability| {
+        format!(
+            "{:?} {} {}",
+            ability.usage.aim,
+            ability.windup.is_some(),
+            told(&ability.usage.effects)
+        )
     });
     let triggers =
         kind.triggers.iter().map(|trigger| format!("{:?} {}", trigger.on, told(&trigger.effects)));

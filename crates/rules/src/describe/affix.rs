@@ -1,7 +1,7 @@
 //! The articles on affixes, themes and artifacts.
 
 use super::numbers::{Draft, Example, Number, Viewer, range};
-use super::{Article, Teller, labelled, names, paragraph, when, whereabouts};
+use super::{Article, Describer, labelled, names, paragraph, when, whereabouts};
 use crate::grammar::{capitalised, indefinite, list};
 use crate::schema::{Affix, AffixOccurrence, AffixTheme, Artifact, GearDamage, ItemKind};
 use crate::{Depth, Formula, Frequency, Id, Rules, Vars};
@@ -16,13 +16,15 @@ pub fn affix_on_item(
     reader: Option<&Viewer>,
 ) -> String {
     let draft = Draft::new(rules, reader);
-    let teller = Teller { power: Number::known("its potency", value.into()), ..draft.teller() };
-    let mut phrases = teller.bonuses(&rules[id], Some(&rules[kind]));
-    phrases
-        .extend(rules[id].grants(pick).map(|grants| teller.grants(grants)).filter(|_| value > 0));
+    let describer =
+        Describer { power: Number::known("its potency", value.into()), ..draft.describer() };
+    let mut phrases = describer.bonuses(&rules[id], Some(&rules[kind]));
+    phrases.extend(
+        rules[id].grants(pick).map(|grants| describer.grants(grants)).filter(|_| value > 0),
+    );
     phrases.retain(|phrase| !phrase.is_empty());
     let numbers = when(!phrases.is_empty(), capitalised(&phrases.join(", ")) + ".");
-    let powers = teller.powers(&rules[id]);
+    let powers = describer.powers(&rules[id]);
     paragraph([numbers].into_iter().chain(powers).chain([draft.note()]))
 }
 
@@ -34,11 +36,12 @@ pub fn affix(rules: &Rules, id: Id<Affix>) -> Article {
         };
         [at(occurrence.depths.0), at(occurrence.depths.1)]
     };
-    let highest = affix.on.iter().map(|(_, own)| potencies(own)[1].high).max().unwrap_or(1);
+    let highest =
+        affix.on.iter().map(|(_, placement)| potencies(placement)[1].high).max().unwrap_or(1);
     let example =
         Example { name: "its potency", pattern: "potency {}", value: highest.clamp(1, 2) };
     let power = Number::known_or(if highest > 1 { None } else { Some(1) }, example);
-    let teller = Teller { power, ..draft.teller() };
+    let describer = Describer { power, ..draft.describer() };
     let mut article = Article::new(rules, id, &affix.description);
     let known = if rules.role(id).is_magical() {
         "It is magical"
@@ -46,13 +49,13 @@ pub fn affix(rules: &Rules, id: Id<Affix>) -> Article {
         "It is mundane, and known on sight"
     };
     article.section([format!("Group: {}. {known}.", rules[affix.group].name)]);
-    article.section([labelled("On the item itself", teller.bonuses(affix, None).join(", "))]);
-    article.section(teller.traits(&affix.props, |_| true));
+    article.section([labelled("On the item itself", describer.bonuses(affix, None).join(", "))]);
+    article.section(describer.traits(&affix.props, |_| true));
     article.section([labelled(
         "One of",
-        affix.one_of.iter().map(|grants| teller.grants(grants)).collect::<Vec<_>>().join("; "),
+        affix.one_of.iter().map(|grants| describer.grants(grants)).collect::<Vec<_>>().join("; "),
     )]);
-    article.section(teller.powers(affix));
+    article.section(describer.powers(affix));
     article.section([
         labelled("Never with", names(rules, &affix.excludes, "or")),
         labelled("Only with", names(rules, &affix.requires, "or")),
@@ -133,7 +136,7 @@ fn on_tag(tag: &str, found: Frequency) -> String {
     whereabouts(Some(found)).replacen("Found", &format!("Found on {tag}"), 1)
 }
 
-impl Teller<'_> {
+impl Describer<'_> {
     /// Those that count on `kind`, or without one all of them.
     fn bonuses(self, affix: &Affix, kind: Option<&ItemKind>) -> Vec<String> {
         let (weapon, armour) = (

@@ -35,7 +35,10 @@ pub fn blueprint_location(rules: &Rules, blueprint: &Blueprint) -> String {
 pub fn blueprint(rules: &Rules, id: Id<Blueprint>, reader: Option<&Viewer>) -> Article {
     let blueprint = &rules[id];
     let mut article = Article::new(rules, id, &blueprint.description);
-    let materials = blueprint.materials.iter().map(|own| item_requirement(rules, own, own.count));
+    let materials = blueprint
+        .materials
+        .iter()
+        .map(|material| item_requirement(rules, material, material.count));
     let gold = (blueprint.gold > 0).then(|| format!("{} gold", blueprint.gold));
     let vars = Vars { level: 1, ..Vars::default() };
     let able = rules.species.iter().filter(|(_, species)| {
@@ -53,12 +56,13 @@ pub fn blueprint(rules: &Rules, id: Id<Blueprint>, reader: Option<&Viewer>) -> A
 
 /// What applying it does, in paragraphs.
 pub fn blueprint_effects(rules: &Rules, id: Id<Blueprint>, reader: Option<&Viewer>) -> Vec<String> {
-    let one_dose = reader.map(|own| Viewer { vars: Vars { power: 1, ..own.vars }, ..own.clone() });
+    let one_dose =
+        reader.map(|viewer| Viewer { vars: Vars { power: 1, ..viewer.vars }, ..viewer.clone() });
     let told = rules[id].effects.iter().flat_map(|effect| match effect.status() {
         Some(id) => status(rules, id, one_dose.as_ref()).lines,
         None => {
             let draft = Draft::new(rules, reader);
-            let clause = draft.teller().effects(std::slice::from_ref(effect), "you");
+            let clause = draft.describer().effects(std::slice::from_ref(effect), "you");
             vec![sentence("It also", clause), draft.note()]
         }
     });

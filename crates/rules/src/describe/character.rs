@@ -1,7 +1,7 @@
 //! The articles on species, backgrounds and skills.
 
 use super::numbers::{Draft, Example, Number, Viewer};
-use super::{Article, Teller, labelled, names, sentence, when};
+use super::{Article, Describer, labelled, names, sentence, when};
 use crate::grammar::{capitalised, list};
 use crate::schema::{Background, KitItem, Skill, Species};
 use crate::{Formula, Id, Prop, Rules, prop};
@@ -10,11 +10,11 @@ const STATS: [Prop; 3] = [prop::STR, prop::INT, prop::DEX];
 
 pub fn species(rules: &Rules, id: Id<Species>, reader: Option<&Viewer>) -> Article {
     let (species, draft) = (&rules[id], Draft::new(rules, reader));
-    let teller = draft.teller();
+    let describer = draft.describer();
     let mut article = Article::new(rules, id, &species.description);
 
     let stats = STATS.into_iter().filter_map(|stat| {
-        Some(format!("{} {}", rules[stat].name, teller.amount(species.props.get(stat)?)))
+        Some(format!("{} {}", rules[stat].name, describer.amount(species.props.get(stat)?)))
     });
     let growth = species.growth.iter().map(|growth| {
         format!(
@@ -30,19 +30,26 @@ pub fn species(rules: &Rules, id: Id<Species>, reader: Option<&Viewer>) -> Artic
     let stats = labelled("Before its background", list(stats, "and"));
     article.section([stats].into_iter().chain(growth).chain([factors]));
 
-    article.section(teller.traits(&species.props, |prop| !STATS.contains(&prop)));
+    article.section(describer.traits(&species.props, |prop| !STATS.contains(&prop)));
     article.section(species.abilities.iter().map(|(ability, level)| {
         let ability = &rules[ability];
-        format!("{}, from level {level}. {}", capitalised(&ability.name), teller.ability(ability))
+        format!(
+            "{}, from level {level}. {}",
+            capitalised(&ability.name),
+            describer.ability(ability)
+        )
     }));
     article.section(
-        species.triggers.iter().map(|trigger| teller.trigger(trigger, teller.you_or("its body"))),
+        species
+            .triggers
+            .iter()
+            .map(|trigger| describer.trigger(trigger, describer.you_or("its body"))),
     );
     article.section(species.substitutions.iter().map(|(named, effects)| match &effects[..] {
         [] => format!("Immune to {}.", rules[named].name),
         _ => sentence(
             &format!("Whatever would cause {} instead", rules[named].name),
-            teller.effects(effects, teller.you_or("it")),
+            describer.effects(effects, describer.you_or("it")),
         ),
     }));
 
@@ -53,7 +60,7 @@ pub fn species(rules: &Rules, id: Id<Species>, reader: Option<&Viewer>) -> Artic
         format!("Unarmed, it fights with {}: damage {damage}.", unarmed.name),
         labelled("Has no slot for", names(rules, &lacking, "or")),
         labelled("Subject to", names(rules, &species.meters, "and")),
-        labelled("Starts with", kit(teller, &species.kit)),
+        labelled("Starts with", kit(describer, &species.kit)),
     ]);
     let allowed = species.allowed.as_deref().map(|allowed| match allowed {
         [] => "No other background is open to it.".to_owned(),
@@ -96,10 +103,10 @@ fn aptitudes(rules: &Rules, species: &Species) -> String {
     }
 }
 
-fn kit(teller: Teller<'_>, kit: &[KitItem]) -> String {
+fn kit(describer: Describer<'_>, kit: &[KitItem]) -> String {
     let phrase = |entry: &KitItem| {
         let items =
-            teller.some(&Formula::number(entry.count.into()), &teller.rules[entry.item].name);
+            describer.some(&Formula::number(entry.count.into()), &describer.rules[entry.item].name);
         items + &when(entry.plus != 0, format!(" ({:+})", entry.plus))
     };
     list(kit.iter().map(phrase), "and")
@@ -108,16 +115,16 @@ fn kit(teller: Teller<'_>, kit: &[KitItem]) -> String {
 pub fn background(rules: &Rules, id: Id<Background>) -> Article {
     let background = &rules[id];
     let draft = Draft::new(rules, None);
-    let teller = Teller { level: Number::known("level", 1), ..draft.teller() };
+    let describer = Describer { level: Number::known("level", 1), ..draft.describer() };
     let mut skills: Vec<_> = background.skills.iter().collect();
     skills.sort_by_key(|&(skill, _)| rules[skill].order);
     let skills = skills.into_iter().map(|(skill, level)| format!("{} {level}", rules[skill].name));
     let suited = background.recommended.iter().map(|&species| rules[species].name.clone());
     let mut article = Article::new(rules, id, &background.description);
     article.section([
-        labelled("Adds", teller.grants(&background.props)),
+        labelled("Adds", describer.grants(&background.props)),
         labelled("Skills", list(skills, "and")),
-        labelled("Starts with", kit(teller, &background.kit)),
+        labelled("Starts with", kit(describer, &background.kit)),
         when(!background.draws.is_empty(), "More skills and gear are drawn at random."),
         labelled("Knows", names(rules, &background.spells, "and")),
         labelled("Worships", names(rules, background.god.as_slice(), "")),

@@ -17,26 +17,26 @@ pub fn active_status(
     bearer: Option<&Props>,
 ) -> String {
     let (status, draft) = (&rules[id], Draft::new(rules, Some(reader)));
-    let teller = draft.teller_at(DOSES);
+    let describer = draft.teller_at(DOSES);
     let holds = |prop: Prop| !rules[prop].flag || bearer.is_none_or(|bearer| bearer.has(prop));
-    let grants = with_full_stop(&capitalised(&teller.grants_where(&status.props, holds)));
-    let triggers = status.triggers.iter().map(|trigger| teller.trigger(trigger, "you"));
+    let grants = with_full_stop(&capitalised(&describer.grants_where(&status.props, holds)));
+    let triggers = status.triggers.iter().map(|trigger| describer.trigger(trigger, "you"));
     paragraph([status.description.clone(), grants].into_iter().chain(triggers).chain([
         labelled("Grants", names(rules, &status.abilities, "and")),
-        teller.extra_attack(status),
+        describer.extra_attack(status),
         labelled("Unarmed, you fight with", names(rules, status.unarmed.as_slice(), "")),
         when(status.ends_when_hurt, "Any damage ends it."),
-        sentence("When it runs out, it", teller.effects(&status.then, "you")),
+        sentence("When it runs out, it", describer.effects(&status.then, "you")),
     ]))
 }
 
 /// One paragraph, which is empty for a tier that does nothing.
 pub fn tier(rules: &Rules, tier: &MeterTier, reader: &Viewer) -> String {
     let draft = Draft::new(rules, Some(reader));
-    let teller = draft.teller();
-    let grants = with_full_stop(&capitalised(&teller.grants(&tier.props)));
-    let triggers = tier.triggers.iter().map(|trigger| teller.trigger(trigger, "you"));
-    let siphons = tier.siphons.iter().map(|own| siphon(teller, own));
+    let describer = draft.describer();
+    let grants = with_full_stop(&capitalised(&describer.grants(&tier.props)));
+    let triggers = tier.triggers.iter().map(|trigger| describer.trigger(trigger, "you"));
+    let siphons = tier.siphons.iter().map(|entry| siphon(describer, entry));
     let abilities = labelled("Grants", names(rules, &tier.abilities, "and"));
     paragraph([grants].into_iter().chain(triggers).chain(siphons).chain([abilities]))
 }

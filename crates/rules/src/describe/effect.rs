@@ -1,7 +1,7 @@
 //! Effects in words, and the articles on the abilities, statuses and clouds that carry them.
 
 use super::numbers::{Draft, Example, Viewer, range};
-use super::{Article, Teller, has_any, labelled, names, sentence, when};
+use super::{Article, Describer, has_any, labelled, names, sentence, when};
 use crate::effect::Impact;
 use crate::grammar::list;
 use crate::schema::{Ability, Cloud, Conditional, Effect, Status, Usage};
@@ -16,7 +16,7 @@ const MAKERS_POWER: Example =
 
 /// A clause without its subject, with example numbers.
 pub(crate) fn effects(rules: &Rules, effects: &[Effect]) -> String {
-    Draft::new(rules, None).teller().effects(effects, TARGET)
+    Draft::new(rules, None).describer().effects(effects, TARGET)
 }
 
 /// What it reaches, and what it does there.
@@ -26,10 +26,10 @@ pub fn usage(rules: &Rules, usage: &Usage, reader: &Viewer) -> String {
 
 pub fn ability(rules: &Rules, id: Id<Ability>, reader: Option<&Viewer>) -> Article {
     let draft = Draft::new(rules, reader);
-    let teller =
+    let describer =
         draft.teller_at(Example { name: "its user's power", pattern: "power {}", value: 10 });
     let mut article = Article::new(rules, id, "");
-    article.section([teller.ability(&rules[id])]);
+    article.section([describer.ability(&rules[id])]);
     let monsters = rules.monsters.iter().filter(|(_, kind)| kind.abilities.contains(&id));
     let species = rules.species.iter().filter(|(_, kind)| kind.abilities.get(id).is_some());
     let users = species.map(|(_, kind)| &kind.name).chain(monsters.map(|(_, kind)| &kind.name));
@@ -40,22 +40,22 @@ pub fn ability(rules: &Rules, id: Id<Ability>, reader: Option<&Viewer>) -> Artic
 /// The reader's power is the number of doses.
 pub fn status(rules: &Rules, id: Id<Status>, reader: Option<&Viewer>) -> Article {
     let (status, draft) = (&rules[id], Draft::new(rules, reader));
-    let mut teller = draft.teller_at(DOSES);
+    let mut describer = draft.teller_at(DOSES);
     if status.stacks <= 1 {
-        teller.power.example = None;
+        describer.power.example = None;
     }
-    let bearer = teller.you_or("the bearer");
+    let bearer = describer.you_or("the bearer");
     let mut article = Article::new(rules, id, &status.description);
-    article.section(teller.traits(&status.props, |_| true));
-    article.section(status.triggers.iter().map(|trigger| teller.trigger(trigger, bearer)));
-    article.section(teller.granted_abilities(&status.abilities));
+    article.section(describer.traits(&status.props, |_| true));
+    article.section(status.triggers.iter().map(|trigger| describer.trigger(trigger, bearer)));
+    article.section(describer.granted_abilities(&status.abilities));
     article.section([
-        teller.extra_attack(status),
+        describer.extra_attack(status),
         labelled("Unarmed, fights with", names(rules, status.unarmed.as_slice(), "")),
         when(status.lasting, "Time does not end it."),
         when(status.stacks > 1, format!("Doses add up, to at most {}.", status.stacks)),
         when(status.ends_when_hurt, "Any damage ends it."),
-        sentence("When it runs out, it", teller.effects(&status.then, bearer)),
+        sentence("When it runs out, it", describer.effects(&status.then, bearer)),
         sentence("It does not affect anyone who", has_any(rules, &status.blocked_by)),
     ]);
     draft.finish(article)
@@ -64,10 +64,13 @@ pub fn status(rules: &Rules, id: Id<Status>, reader: Option<&Viewer>) -> Article
 /// The reader's power is that of the cloud.
 pub fn cloud(rules: &Rules, id: Id<Cloud>, reader: Option<&Viewer>) -> Article {
     let (cloud, draft) = (&rules[id], Draft::new(rules, reader));
-    let teller = draft.teller_at(MAKERS_POWER);
+    let describer = draft.teller_at(MAKERS_POWER);
     let mut article = Article::new(rules, id, &cloud.description);
     article.section([
-        sentence("Each turn, it", teller.effects(&cloud.effects, teller.you_or("anyone in it"))),
+        sentence(
+            "Each turn, it",
+            describer.effects(&cloud.effects, describer.you_or("anyone in it")),
+        ),
         sentence("It is harmless to anyone who", has_any(rules, &cloud.harmless_to)),
         when(cloud.opaque, "It blocks sight."),
         when(cloud.spreads > 0, "It spreads."),
@@ -75,7 +78,7 @@ pub fn cloud(rules: &Rules, id: Id<Cloud>, reader: Option<&Viewer>) -> Article {
     draft.finish(article)
 }
 
-impl Teller<'_> {
+impl Describer<'_> {
     /// "You", if there is a reader.
     pub(super) fn you_or(self, other: &'static str) -> &'static str {
         if self.draft.reader.is_some() { "you" } else { other }
@@ -93,9 +96,9 @@ impl Teller<'_> {
     /// A clause without its subject: `deals 2-12 fire damage and leaves the target slowed for 3 turns`.
     pub(crate) fn effects(self, effects: &[Effect], whom: &str) -> String {
         let is_foe = [TARGET, ATTACKER].contains(&whom);
-        let teller =
+        let describer =
             Self { health: if is_foe { self.foes_health } else { self.own_health }, ..self };
-        let clauses = effects.iter().map(|effect| teller.explained(effect, whom));
+        let clauses = effects.iter().map(|effect| describer.explained(effect, whom));
         list(clauses.filter(|clause| !clause.is_empty()), "and")
     }
 

@@ -1,7 +1,7 @@
 //! The article on a god.
 
 use super::numbers::{Draft, Number, Viewer};
-use super::{Article, Teller, labelled, sentence, when};
+use super::{Article, Describer, labelled, sentence, when};
 use crate::grammar::{capitalised, counted, list};
 use crate::schema::{Boon, Conduct, God};
 use crate::{Id, Rules, Vars};
@@ -21,27 +21,30 @@ pub fn god(rules: &Rules, id: Id<God>, reader: Option<&Viewer>) -> Article {
             .map(|turns| format!("A point of piety fades every {}.", counted(turns.get(), "turn")))
             .unwrap_or_default(),
     ]);
-    for own in &god.boons {
-        let from = own
+    for boon in &god.boons {
+        let from = boon
             .rank
             .checked_sub(1)
             .and_then(|rank| rules.tuning.religion.ranks.get(usize::from(rank)));
         let heading = from.map_or("From the start:".to_owned(), |piety| {
-            format!("From rank {} (piety {piety}):", own.rank)
+            format!("From rank {} (piety {piety}):", boon.rank)
         });
-        let (teller, piety) = (draft.teller(), *from.unwrap_or(&rules.tuning.religion.first_piety));
+        let (describer, piety) =
+            (draft.describer(), *from.unwrap_or(&rules.tuning.religion.first_piety));
         let base =
-            rules.tuning.religion.power.value(&Vars { power: piety.into(), ..teller.vars() });
+            rules.tuning.religion.power.value(&Vars { power: piety.into(), ..describer.vars() });
         let value = (base + reader.map_or(0, |reader| reader.vars.power)).max(1);
-        let teller =
-            Teller { power: Number { name: "its power", value, ..teller.level }, ..teller };
-        article.section([heading].into_iter().chain(boon_lines(teller, own, piety)));
+        let describer = Describer {
+            power: Number { name: "its power", value, ..describer.level },
+            ..describer
+        };
+        article.section([heading].into_iter().chain(boon_lines(describer, boon, piety)));
     }
     let refused =
         rules.species.iter().filter(|&(species, _)| rules.god_refusal(id, species).is_some());
     article.section([
         format!("Each boon is shown as it is when you gain it. The abilities grow with piety, level and {}.", rules[god.power_from].name),
-        format!("If you leave: {}", wrath_text(draft.teller(), id)),
+        format!("If you leave: {}", wrath_text(draft.describer(), id)),
         labelled("Refuses", list(refused.map(|(_, species)| species.name.clone()), "and")),
     ]);
     draft.finish(article)
@@ -49,17 +52,17 @@ pub fn god(rules: &Rules, id: Id<God>, reader: Option<&Viewer>) -> Article {
 
 /// What befalls one who leaves, as a paragraph.
 pub fn wrath(rules: &Rules, id: Id<God>, reader: &Viewer) -> String {
-    wrath_text(Draft::new(rules, Some(reader)).teller(), id)
+    wrath_text(Draft::new(rules, Some(reader)).describer(), id)
 }
 
-fn wrath_text(teller: Teller<'_>, id: Id<God>) -> String {
-    let rules = teller.rules;
+fn wrath_text(describer: Describer<'_>, id: Id<God>) -> String {
+    let rules = describer.rules;
     let told = rules[id].wrath.iter().map(|effect| match effect.status() {
         Some(id) if !rules[id].description.is_empty() => {
             format!("You are {}. {}", rules[id].name, rules[id].description)
         }
         Some(_) | None => {
-            format!("Its wrath {}.", teller.effects(std::slice::from_ref(effect), "you"))
+            format!("Its wrath {}.", describer.effects(std::slice::from_ref(effect), "you"))
         }
     });
     told.collect::<Vec<_>>().join(" ")
@@ -69,23 +72,23 @@ fn wrath_text(teller: Teller<'_>, id: Id<God>) -> String {
 pub fn boon(rules: &Rules, boon: &Boon, piety: u8, reader: &Viewer) -> Vec<String> {
     let draft = Draft::new(rules, Some(reader));
     let power = Number::known("its power", reader.vars.power);
-    boon_lines(Teller { power, ..draft.teller() }, boon, piety)
+    boon_lines(Describer { power, ..draft.describer() }, boon, piety)
 }
 
-fn boon_lines(abilities: Teller<'_>, boon: &Boon, piety: u8) -> Vec<String> {
+fn boon_lines(abilities: Describer<'_>, boon: &Boon, piety: u8) -> Vec<String> {
     let rules = abilities.rules;
-    let teller = Teller { power: Number::known("piety", piety.into()), ..abilities };
+    let describer = Describer { power: Number::known("piety", piety.into()), ..abilities };
     let mut lines = vec![boon.text.clone()];
     if boon.text.is_empty() {
-        lines.push(when(!boon.props.is_empty(), capitalised(&teller.grants(&boon.props)) + "."));
-        lines.extend(boon.triggers.iter().map(|trigger| teller.trigger(trigger, "you")));
-        lines.push(sentence("Once, it", teller.effects(&boon.then, "you")));
+        lines.push(when(!boon.props.is_empty(), capitalised(&describer.grants(&boon.props)) + "."));
+        lines.extend(boon.triggers.iter().map(|trigger| describer.trigger(trigger, "you")));
+        lines.push(sentence("Once, it", describer.effects(&boon.then, "you")));
     }
-    let teller = Teller { user: "you", ..abilities };
+    let describer = Describer { user: "you", ..abilities };
     lines.extend(
-        boon.abilities
-            .iter()
-            .map(|&id| format!("{}. {}", capitalised(&rules[id].name), teller.ability(&rules[id]))),
+        boon.abilities.iter().map(|&id| {
+            format!("{}. {}", capitalised(&rules[id].name), describer.ability(&rules[id]))
+        }),
     );
     lines.retain(|line| !line.is_empty());
     lines

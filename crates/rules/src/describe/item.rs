@@ -2,7 +2,7 @@
 
 use super::effect::TARGET;
 use super::numbers::{Draft, Example, Viewer};
-use super::{Article, Teller, has_any, labelled, names, sentence, when, whereabouts};
+use super::{Article, Describer, has_any, labelled, names, sentence, when, whereabouts};
 use crate::grammar::{capitalised, counted};
 use crate::schema::{Armour, ItemKind, Recharge, Slot, Weapon};
 use crate::{Aut, Id, Rules};
@@ -15,7 +15,7 @@ pub fn item(rules: &Rules, id: Id<ItemKind>, reader: Option<&Viewer>) -> Article
     let kind = &rules[id];
     let class = &rules[kind.class];
     let draft = Draft::new(rules, reader);
-    let worn = draft.teller();
+    let worn = draft.describer();
     let mut article = Article::new(rules, id, &kind.description);
     if let Some(weapon) = &kind.weapon {
         article.section(weapon_lines(worn, weapon, kind.slot.is_some()));
@@ -38,10 +38,10 @@ pub fn item(rules: &Rules, id: Id<ItemKind>, reader: Option<&Viewer>) -> Article
         )
     }));
     if let (Some(usage), Some(verb)) = (&kind.usage, class.verb) {
-        let teller = if kind.charges.is_some() { draft.teller_at(DEVICE_POWER) } else { worn };
-        let charges = kind.charges.as_ref().map(|charges| teller.counted(charges, "charge"));
+        let describer = if kind.charges.is_some() { draft.teller_at(DEVICE_POWER) } else { worn };
+        let charges = kind.charges.as_ref().map(|charges| describer.counted(charges, "charge"));
         article.section([
-            sentence(&format!("When you {} it, it", verb.word()), teller.usage_clause(usage)),
+            sentence(&format!("When you {} it, it", verb.word()), describer.usage_clause(usage)),
             sentence("It is found with", charges.unwrap_or_default()),
             match kind.recharge {
                 Some(Recharge::Turns(turns)) => {
@@ -65,8 +65,8 @@ pub fn item(rules: &Rules, id: Id<ItemKind>, reader: Option<&Viewer>) -> Article
     draft.finish(article)
 }
 
-fn weapon_lines(teller: Teller<'_>, weapon: &Weapon, wielded: bool) -> Vec<String> {
-    let rules = teller.rules;
+fn weapon_lines(describer: Describer<'_>, weapon: &Weapon, wielded: bool) -> Vec<String> {
+    let rules = describer.rules;
     let (base, least) = (Aut(weapon.delay.into()), Aut(weapon.min_delay.into()));
     let needed = weapon.skill_for_min_delay();
     let delay = match weapon.skill.map(|skill| &rules[skill].name) {
@@ -81,7 +81,7 @@ fn weapon_lines(teller: Teller<'_>, weapon: &Weapon, wielded: bool) -> Vec<Strin
         None => format!("Delay {base} turns, which no skill shortens."),
     };
     let range = counted(weapon.range, "cell");
-    let effects = teller.effects(&weapon.effects, TARGET);
+    let effects = describer.effects(&weapon.effects, TARGET);
     vec![
         format!(
             "Damage {}, which grows with {}. Accuracy {:+}.",

@@ -1,7 +1,7 @@
 //! The article on a meter.
 
 use super::numbers::{Draft, Viewer};
-use super::{Article, Teller, labelled, names, sentence, when};
+use super::{Article, Describer, labelled, names, sentence, when};
 use crate::formula::Var;
 use crate::grammar::{capitalised, counted, list};
 use crate::schema::{Absorption, ChargeSiphon, Meter};
@@ -9,18 +9,18 @@ use crate::{Formula, Id, Rules};
 
 pub fn meter(rules: &Rules, id: Id<Meter>, reader: Option<&Viewer>) -> Article {
     let (meter, draft) = (&rules[id], Draft::new(rules, reader));
-    let teller = draft.teller();
+    let describer = draft.describer();
     let mut article = Article::new(rules, id, &meter.description);
     let cost = |cause: &str, formula: &Formula| {
-        let amount = teller.amount(formula);
+        let amount = describer.amount(formula);
         when(*formula != Formula::default(), format!("{cause} uses {amount} {}.", meter.unit()))
     };
     let most = meter.max.map(|_| {
         if let Some(scale) = &meter.scale {
-            teller.span(scale);
+            describer.span(scale);
         }
         let grows = when(meter.scale.is_some(), ", and more with each level");
-        format!("It holds up to {}{grows}.", meter.capacity(teller.level.value as u8))
+        format!("It holds up to {}{grows}.", meter.capacity(describer.level.value as u8))
     });
     article.section([
         most.unwrap_or_else(|| "It has no upper limit.".to_owned()),
@@ -29,59 +29,59 @@ pub fn meter(rules: &Rules, id: Id<Meter>, reader: Option<&Viewer>) -> Article {
         when(meter.spell_cost != Formula::default(), "Spells draw on it, less with skill."),
     ]);
     for tier in meter.tiers.iter().rev() {
-        let grants = teller.grants(&tier.props);
+        let grants = describer.grants(&tier.props);
         let heading = format!(
             "{}{}.",
             capitalised(&tier.name),
             when(!grants.is_empty(), format!(": {grants}"))
         );
-        let triggers = tier.triggers.iter().map(|trigger| teller.trigger(trigger, "you"));
-        let siphons = tier.siphons.iter().map(|own| siphon(teller, own));
+        let triggers = tier.triggers.iter().map(|trigger| describer.trigger(trigger, "you"));
+        let siphons = tier.siphons.iter().map(|entry| siphon(describer, entry));
         article.section(
             [heading]
                 .into_iter()
                 .chain(triggers)
                 .chain(siphons)
-                .chain(teller.granted_abilities(&tier.abilities)),
+                .chain(describer.granted_abilities(&tier.abilities)),
         );
     }
-    article.section(meter.absorbs.iter().flat_map(|absorbs| absorption(teller, absorbs)));
+    article.section(meter.absorbs.iter().flat_map(|absorbs| absorption(describer, absorbs)));
     draft.finish(article)
 }
 
-pub(super) fn siphon(teller: Teller<'_>, siphon: &ChargeSiphon) -> String {
+pub(super) fn siphon(describer: Describer<'_>, siphon: &ChargeSiphon) -> String {
     let charges = if siphon.charges.mentions(Var::Power) {
         "some of its charges".to_owned()
     } else {
-        teller.counted(&siphon.charges, "charge")
+        describer.counted(&siphon.charges, "charge")
     };
     format!(
         "When you use any {}{}, it has no effect, and you absorb {charges} for {} points each.",
-        names(teller.rules, &siphon.classes, "or"),
+        names(describer.rules, &siphon.classes, "or"),
         when(siphon.chance < 100, format!(" ({}% of the time)", siphon.chance)),
         siphon.worth
     )
 }
 
-fn absorption(teller: Teller<'_>, absorbs: &Absorption) -> Vec<String> {
+fn absorption(describer: Describer<'_>, absorbs: &Absorption) -> Vec<String> {
     let Absorption { plus, magic, .. } = absorbs;
     let mut lines = vec![
         format!("Absorbing takes {}, and gives:", counted(absorbs.actions, "turn")),
         format!("Gear: {plus} for each magical plus, and {magic} if it has other helpful magic."),
         format!("An artifact: its plusses, and {magic} for each helpful property."),
     ];
-    lines.extend(absorbs.classes.iter().map(|(class, draught)| {
+    lines.extend(absorbs.classes.iter().map(|(class, class_yield)| {
         let parts = [
-            (draught.each, ""),
-            (draught.per_charge, " a charge"),
-            (draught.per_capacity, " for each charge that it can hold"),
+            (class_yield.each, ""),
+            (class_yield.per_charge, " a charge"),
+            (class_yield.per_capacity, " for each charge that it can hold"),
         ];
         let parts = parts
             .into_iter()
             .filter(|part| part.0 > 0)
             .map(|(points, unit)| format!("{points}{unit}"));
-        labelled(&teller.rules[class].heading, list(parts, "and"))
+        labelled(&describer.rules[class].heading, list(parts, "and"))
     }));
-    lines.push(sentence("A cursed item", teller.effects(&absorbs.curse, "you")));
+    lines.push(sentence("A cursed item", describer.effects(&absorbs.curse, "you")));
     lines
 }

@@ -201,7 +201,7 @@ fn select(rules: &Rules, wanted: &mut dyn FnMut(&Label<'_>) -> bool) -> Vec<Arti
 
 /// Puts content into words.
 #[derive(Clone, Copy)]
-pub(crate) struct Teller<'a> {
+pub(crate) struct Describer<'a> {
     pub(crate) rules: &'a Rules,
     draft: &'a Draft<'a>,
     level: Number,
@@ -214,7 +214,7 @@ pub(crate) struct Teller<'a> {
     foes_health: Option<Health>,
     health: Option<Health>,
     /// What sets off the trigger in hand, which decides what `damage` means.
-    occasion: Option<TriggerEvent>,
+    trigger_event: Option<TriggerEvent>,
     /// Within an ability that an effect uses. Abilities can use each other in a ring.
     pub(crate) nested: bool,
 }

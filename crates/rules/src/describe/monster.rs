@@ -2,7 +2,7 @@
 
 use super::effect::TARGET;
 use super::numbers::{Draft, Health, Number, Viewer};
-use super::{Article, Teller, labelled, names, when, whereabouts};
+use super::{Article, Describer, labelled, names, when, whereabouts};
 use crate::grammar::{capitalised, list, third_person};
 use crate::schema::{ActionCosts, Attack, MonsterKind};
 use crate::{Energy, FineAut, Id, Prop, Props, Rules, prop};
@@ -31,20 +31,20 @@ pub fn monster_instance(
 ) -> Article {
     let (kind, draft) = (&rules[id], Draft::new(rules, reader));
     let (own_level, most) = (Number::known("its level", level), props.get(prop::MAX_HP));
-    let teller = Teller {
+    let describer = Describer {
         level: own_level,
         power: own_level,
         user: "itself",
         own_health: Some(Health { left: most, most }),
         foes_health: draft.readers_health(),
-        ..draft.teller()
+        ..draft.describer()
     };
     let totals = TOTALS.map(|prop| format!("{} {}", rules[prop].name, props.get(prop)));
 
     let mut article = Article::new(rules, id, &kind.description);
     article.section([format!("Level {level}: {}.", totals.join(", ")), pace(kind)]);
 
-    let attacks = kind.attacks.iter().map(|attack| attack_line(teller, attack));
+    let attacks = kind.attacks.iter().map(|attack| attack_line(describer, attack));
     let extra = props.get(prop::BLOWS).max(0) as usize;
     let blows = (kind.attacks.len() + extra).min(rules.tuning.time.most_blows.into());
     let round = match blows {
@@ -53,16 +53,17 @@ pub fn monster_instance(
     };
     article.section(attacks.chain([round]));
     article.section(
-        kind.abilities
-            .iter()
-            .map(|&id| format!("{}. {}", capitalised(&rules[id].name), teller.ability(&rules[id]))),
+        kind.abilities.iter().map(|&id| {
+            format!("{}. {}", capitalised(&rules[id].name), describer.ability(&rules[id]))
+        }),
     );
-    article.section(kind.triggers.iter().map(|trigger| teller.trigger(trigger, "itself")));
-    article
-        .section(teller.traits(&kind.props, |prop| prop != prop::BLOWS && !TOTALS.contains(&prop)));
+    article.section(kind.triggers.iter().map(|trigger| describer.trigger(trigger, "itself")));
+    article.section(
+        describer.traits(&kind.props, |prop| prop != prop::BLOWS && !TOTALS.contains(&prop)),
+    );
 
     let band =
-        kind.band.iter().map(|member| teller.some(&member.count, &rules[member.monster].name));
+        kind.band.iter().map(|member| describer.some(&member.count, &rules[member.monster].name));
     article.section([
         labelled("Never leaves", names(rules, &kind.habitat, "or")),
         labelled("Comes with", list(band, "and")),
@@ -93,9 +94,9 @@ fn pace(kind: &MonsterKind) -> String {
     )
 }
 
-fn attack_line(teller: Teller<'_>, attack: &Attack) -> String {
-    let harm = attack.harm.map(|harm| format!(" {}", teller.rules[harm].name));
-    let effects = teller.effects(&attack.effects, TARGET);
+fn attack_line(describer: Describer<'_>, attack: &Attack) -> String {
+    let harm = attack.harm.map(|harm| format!(" {}", describer.rules[harm].name));
+    let effects = describer.effects(&attack.effects, TARGET);
     format!(
         "It {} you for up to {}{} damage.{}",
         third_person(&attack.verb),

@@ -3,7 +3,7 @@
 
 use std::cell::RefCell;
 
-use super::{Article, Teller, when};
+use super::{Article, Describer, when};
 use crate::formula::Var;
 use crate::grammar::{indefinite, list, plural};
 use crate::schema::{Meter, TriggerEvent};
@@ -80,9 +80,9 @@ impl<'a> Draft<'a> {
     }
 
     /// For what a character does, with their level as its power.
-    pub(super) fn teller(&self) -> Teller<'_> {
+    pub(super) fn describer(&self) -> Describer<'_> {
         let level = Number::known_or(self.reader.map(|reader| reader.vars.level), EXAMPLE_LEVEL);
-        Teller {
+        Describer {
             rules: self.rules,
             draft: self,
             level,
@@ -92,22 +92,24 @@ impl<'a> Draft<'a> {
             own_health: self.readers_health(),
             foes_health: None,
             health: self.readers_health(),
-            occasion: None,
+            trigger_event: None,
             nested: false,
         }
     }
 
     /// With the reader's power, or else with this example of one.
-    pub(super) fn teller_at(&self, example: Example) -> Teller<'_> {
+    pub(super) fn teller_at(&self, example: Example) -> Describer<'_> {
         let power = Number::known_or(self.reader.map(|reader| reader.vars.power), example);
-        Teller { power, ..self.teller() }
+        Describer { power, ..self.describer() }
     }
 
     /// Says which examples the numbers rest on, if any.
     pub(super) fn note(&self) -> String {
         let examples = self.examples.borrow();
         let names = examples.iter().map(|example| example.name.to_owned());
-        let values = examples.iter().map(|own| own.pattern.replace("{}", &own.value.to_string()));
+        let values = examples
+            .iter()
+            .map(|example| example.pattern.replace("{}", &example.value.to_string()));
         when(
             !examples.is_empty(),
             format!(
@@ -133,7 +135,7 @@ pub(super) fn range(span: ValueRange) -> String {
     }
 }
 
-impl Teller<'_> {
+impl Describer<'_> {
     pub(super) fn vars(self) -> Vars {
         let health = self.health.unwrap_or(EXAMPLE_HEALTH);
         Vars {
@@ -203,7 +205,8 @@ impl Teller<'_> {
 
     /// `50% of its remaining health`, for an amount that is a plain share of something not known.
     pub(crate) fn share(self, formula: &Formula) -> Option<String> {
-        let is_damage = !matches!(self.occasion, Some(TriggerEvent::Kill | TriggerEvent::Favour));
+        let is_damage =
+            !matches!(self.trigger_event, Some(TriggerEvent::Kill | TriggerEvent::Favour));
         let wholes = [
             (Var::Hp, self.health.is_none(), "its remaining health"),
             (Var::MaxHp, self.health.is_none(), "its maximum health"),
@@ -221,7 +224,7 @@ impl Teller<'_> {
     /// Whom and what an amount was worked out for, where that differs from one use to the next.
     pub(super) fn circumstances(self, formula: &Formula) -> Vec<String> {
         let vars = self.vars();
-        let (by_damage, if_more) = match self.occasion {
+        let (by_damage, if_more) = match self.trigger_event {
             Some(TriggerEvent::Kill) => {
                 (format!("a foe of level {}", vars.damage), "a stronger one")
             }
@@ -266,7 +269,7 @@ impl Teller<'_> {
         let changing = [(Var::Hp, "health"), (Var::Damage, "the damage"), (Var::Lead, "speed")];
         let scales = self.scales().map(|(var, number)| (var, number.name));
         let mut candidates = changing.into_iter().chain(scales.into_iter().filter(|_| !is_rolled));
-        if let Some((var, name)) = candidates.find(|own| test.mentions(own.0)) {
+        if let Some((var, name)) = candidates.find(|candidate| test.mentions(candidate.0)) {
             let highest = if var == Var::Hp { vars.max_hp } else { HIGHEST_THRESHOLD };
             let mut values = (1..=highest).filter(|&value| is_possible(vars.with(var, value)));
             let Some(first) = values.next() else { return vec!["though not yet".to_owned()] };

@@ -1,6 +1,6 @@
 //! Properties in words.
 
-use super::Teller;
+use super::Describer;
 use crate::grammar::capitalised;
 use crate::{Formula, Grants, Prop, Rules};
 
@@ -20,7 +20,7 @@ pub fn property(rules: &Rules, prop: Prop, amount: i32) -> String {
     }
 }
 
-impl Teller<'_> {
+impl Describer<'_> {
     /// `None` where it comes to nothing.
     fn grant(self, prop: Prop, amount: &Formula) -> Option<String> {
         match amount.value(&self.vars()) {
@@ -43,7 +43,7 @@ impl Teller<'_> {
     pub(super) fn grants_where(self, grants: &Grants, wanted: impl Fn(Prop) -> bool) -> String {
         let phrases = grants
             .iter()
-            .filter(|own| wanted(own.0))
+            .filter(|grant| wanted(grant.0))
             .filter_map(|(prop, amount)| self.grant(prop, amount));
         phrases.collect::<Vec<_>>().join(", ")
     }

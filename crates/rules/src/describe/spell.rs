@@ -10,11 +10,12 @@ pub fn spell(rules: &Rules, id: Id<Spell>, reader: Option<&Viewer>) -> Article {
     let (spell, draft) = (&rules[id], Draft::new(rules, reader));
     // About what someone has who has just become able to cast it.
     let value = 2 + 3 * i32::from(spell.level);
-    let teller = draft.teller_at(Example { name: "spell power", pattern: "spell power {}", value });
+    let describer =
+        draft.teller_at(Example { name: "spell power", pattern: "spell power {}", value });
     let mut article = Article::new(rules, id, &spell.description);
     article.section([
         format!("Level {}, in {}.", spell.level, names(rules, &spell.schools, "and")),
-        teller.usage(&spell.usage),
+        describer.usage(&spell.usage),
     ]);
     let books = rules.items.iter().filter(|(_, kind)| kind.spells.contains(&id));
     article

@@ -2,14 +2,14 @@
 
 use super::effect::aside;
 use super::numbers::{Draft, Number, Viewer};
-use super::{Article, Teller, has_any, labelled, sentence, when};
+use super::{Article, Describer, has_any, labelled, sentence, when};
 use crate::grammar::{capitalised, counted, indefinite, list};
 use crate::schema::{StepTrigger, Terrain, TerrainReaction};
 use crate::{Id, Rules};
 
 pub fn terrain(rules: &Rules, id: Id<Terrain>, reader: Option<&Viewer>) -> Article {
     let (terrain, draft) = (&rules[id], Draft::new(rules, reader));
-    let teller = draft.teller();
+    let describer = draft.describer();
     let passage = match (terrain.solid, terrain.opaque) {
         (true, true) => "It blocks movement, missiles and sight.",
         (true, false) => "It blocks movement and missiles, but not sight.",
@@ -24,7 +24,7 @@ pub fn terrain(rules: &Rules, id: Id<Terrain>, reader: Option<&Viewer>) -> Artic
     let becomes = |label, other: Option<Id<Terrain>>| {
         labelled(label, other.map(|other| indefinite(&rules[other].name)).unwrap_or_default())
     };
-    let peril = teller.effects(&terrain.peril, teller.you_or("whoever is in it"));
+    let peril = describer.effects(&terrain.peril, describer.you_or("whoever is in it"));
     let mut article = Article::new(rules, id, &terrain.description);
     article.section([
         passage.to_owned(),
@@ -39,8 +39,8 @@ pub fn terrain(rules: &Rules, id: Id<Terrain>, reader: Option<&Viewer>) -> Artic
         becomes("Closes to", terrain.closes_to),
         when(terrain.slick, "Whoever is shoved onto it slides on."),
     ]);
-    article.section(terrain.tread.iter().map(|own| tread(teller, own)));
-    article.section(terrain.reacts.iter().map(|own| reaction(rules, own)));
+    article.section(terrain.tread.iter().map(|entry| tread(describer, entry)));
+    article.section(terrain.reacts.iter().map(|entry| reaction(rules, entry)));
     let leads_to = rules.branches.iter().filter(|(_, branch)| {
         branch.entrance.as_ref().is_some_and(|entrance| entrance.terrain == id)
     });
@@ -48,11 +48,11 @@ pub fn terrain(rules: &Rules, id: Id<Terrain>, reader: Option<&Viewer>) -> Artic
     draft.finish(article)
 }
 
-fn tread(teller: Teller<'_>, tread: &StepTrigger) -> String {
-    let rules = teller.rules;
-    let value = rules.tuning.combat.terrain_power.value(&teller.vars()).clamp(1, 255);
-    let power = Number { value, ..teller.depth };
-    let teller = Teller { power, level: power, ..teller };
+fn tread(describer: Describer<'_>, tread: &StepTrigger) -> String {
+    let rules = describer.rules;
+    let value = rules.tuning.combat.terrain_power.value(&describer.vars()).clamp(1, 255);
+    let power = Number { value, ..describer.depth };
+    let describer = Describer { power, level: power, ..describer };
     let terms = [
         when(tread.chance < 100, format!("{}% of the time", tread.chance)),
         when(tread.leaves.is_some(), "once"),
@@ -62,7 +62,7 @@ fn tread(teller: Teller<'_>, tread: &StepTrigger) -> String {
             format!("not for anyone who {}", has_any(rules, &tread.spares)),
         ),
     ];
-    let effects = teller.effects(&tread.usage.effects, teller.you_or("the walker"));
+    let effects = describer.effects(&tread.usage.effects, describer.you_or("the walker"));
     let lure = when(tread.trap, " A monster on the hunt does not look where it steps.");
     format!("Stepping on it {effects}{}.{lure}", aside(terms))
 }

@@ -1,12 +1,12 @@
 //! Usages, abilities and triggers in words.
 
 use super::effect::{ATTACKER, TARGET, aside};
-use super::{Teller, has_any, names, paragraph, sentence, when};
+use super::{Describer, has_any, names, paragraph, sentence, when};
 use crate::grammar::{counted, list, third_person};
 use crate::schema::{Ability, AbilityCost, Aim, Trigger, TriggerEvent, Usage, sight};
 use crate::{Formula, Id};
 
-impl Teller<'_> {
+impl Describer<'_> {
     /// `2 mana and 3 piety`, or nothing for what is free.
     fn cost(self, cost: AbilityCost) -> String {
         let (rules, reader) = (self.rules, self.draft.reader);
@@ -56,9 +56,9 @@ impl Teller<'_> {
             when(bursts, format!("bursting {radius} around")),
             when(usage.dodgeable, "unless evaded or blocked"),
         ];
-        let teller =
+        let describer =
             if usage.aim.is_friendly() { Self { foes_health: None, ..self } } else { self };
-        let effects = teller.effects(&usage.effects, TARGET);
+        let effects = describer.effects(&usage.effects, TARGET);
         format!("{reach}{}{}", aside(terms), when(!effects.is_empty(), format!(", and {effects}")))
     }
 
@@ -98,13 +98,13 @@ impl Teller<'_> {
     }
 
     pub(super) fn granted_abilities(self, ids: &[Id<Ability>]) -> Vec<String> {
-        let teller = Self { power: self.level, ..self };
+        let describer = Self { power: self.level, ..self };
         ids.iter()
             .map(|&id| {
                 format!(
                     "It grants the ability {}. {}",
                     self.rules[id].name,
-                    teller.ability(&self.rules[id])
+                    describer.ability(&self.rules[id])
                 )
             })
             .collect()
@@ -114,7 +114,7 @@ impl Teller<'_> {
         if let Some(text) = &trigger.text {
             return text.clone();
         }
-        let (occasion, whom) = match trigger.on {
+        let (trigger_event, whom) = match trigger.on {
             TriggerEvent::Hit => ("On landing a blow", TARGET),
             TriggerEvent::Struck => ("When struck in melee", ATTACKER),
             TriggerEvent::Dodge => ("On evading a blow", ATTACKER),
@@ -140,7 +140,10 @@ impl Teller<'_> {
                 format!("unless the foe {}", has_any(rules, &trigger.lacks)),
             ),
         ];
-        let teller = Self { occasion: Some(trigger.on), user: owner, ..self };
-        sentence(&format!("{occasion}{}, it", aside(terms)), teller.effects(&trigger.effects, whom))
+        let describer = Self { trigger_event: Some(trigger.on), user: owner, ..self };
+        sentence(
+            &format!("{trigger_event}{}, it", aside(terms)),
+            describer.effects(&trigger.effects, whom),
+        )
     }
 }

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use super::{
     Benefit, EffectShape, Footprint, Impact, ItemChange, MonsterChange, Movement, NewCloud,
 };
-use crate::describe::{TARGET, Teller, names, unless_resisted, when};
+use crate::describe::{Describer, TARGET, names, unless_resisted, when};
 use crate::grammar::{counted, indefinite, list};
 use crate::schema::{
     Ability, Affix, Branch, Cloud, Conditional, GearDamage, Gift, Harm, ItemClass, Meter,
@@ -249,30 +249,30 @@ impl Effect {
     }
 
     /// A clause without its subject, such as `deals 2-12 fire damage`. It lands on `whom`.
-    pub(crate) fn clause(&self, teller: Teller<'_>, whom: &str) -> String {
-        let (rules, user) = (teller.rules, teller.user);
+    pub(crate) fn clause(&self, describer: Describer<'_>, whom: &str) -> String {
+        let (rules, user) = (describer.rules, describer.user);
         match self {
-            Self::Damage { amount, harm } if let Some(share) = teller.share(amount) => {
+            Self::Damage { amount, harm } if let Some(share) = describer.share(amount) => {
                 let harm = harm.map(|harm| format!("{} ", rules[harm].name)).unwrap_or_default();
                 format!("deals {harm}damage to {whom} equal to {share}")
             }
-            Self::Heal(amount) if let Some(share) = teller.share(amount) => {
+            Self::Heal(amount) if let Some(share) = describer.share(amount) => {
                 format!("heals {whom} by {share}")
             }
             Self::Damage { amount, harm } => {
                 let harm = harm.map(|harm| format!(" {}", rules[harm].name)).unwrap_or_default();
                 let victim = when(whom != TARGET, format!(" to {whom}"));
-                format!("deals {}{harm} damage{victim}", teller.amount(amount))
+                format!("deals {}{harm} damage{victim}", describer.amount(amount))
             }
-            Self::Heal(amount) => format!("heals {whom} by {}", teller.amount(amount)),
-            Self::Mana(amount) => teller.gain(amount, "mana", whom),
+            Self::Heal(amount) => format!("heals {whom} by {}", describer.amount(amount)),
+            Self::Mana(amount) => describer.gain(amount, "mana", whom),
             Self::AnyStatus { tag, .. } => {
                 format!("gives {whom} {}", indefinite(&rules[*tag].name))
             }
             Self::Ease { tag, doses } => {
                 format!(
                     "takes {} of {} off {whom}",
-                    teller.counted(doses, "dose"),
+                    describer.counted(doses, "dose"),
                     rules[*tag].name
                 )
             }
@@ -282,7 +282,7 @@ impl Effect {
                 rules[*id].name,
                 counted(by.unsigned_abs(), "stage")
             ),
-            Self::Piety(amount) => teller.gain(amount, "piety", whom),
+            Self::Piety(amount) => describer.gain(amount, "piety", whom),
             Self::Aptitudes(changes) => format!(
                 "changes the aptitudes for {}",
                 list(
@@ -297,7 +297,7 @@ impl Effect {
             Self::Cloud { id, turns, friendly, .. } => format!(
                 "leaves {} for {}{}",
                 rules[*id].name,
-                teller.counted(turns, "turn"),
+                describer.counted(turns, "turn"),
                 when(*friendly, " (harmless to friends)")
             ),
             Self::Banish(branch) => format!("banishes {whom} to {}", rules[*branch].name),
@@ -325,29 +325,29 @@ impl Effect {
             }
             Self::OneOf(lists) => format!(
                 "either {}",
-                list(lists.iter().map(|effects| teller.effects(effects, whom)), "or")
+                list(lists.iter().map(|effects| describer.effects(effects, whom)), "or")
             ),
-            Self::Named(id) if teller.nested => format!("causes {}", rules[*id].name),
+            Self::Named(id) if describer.nested => format!("causes {}", rules[*id].name),
             Self::Named(id) => format!(
                 "causes {} ({})",
                 rules[*id].name,
-                teller.within().effects(&rules[*id].effects, whom)
+                describer.within().effects(&rules[*id].effects, whom)
             ),
             Self::Status { id, turns, power, contested } => {
                 let doses = rules[*id].stacks > 1 && *power != Formula::one();
                 format!(
                     "leaves {whom} {}{}{}{}",
                     rules[*id].name,
-                    when(!rules[*id].lasting, format!(" for {}", teller.counted(turns, "turn"))),
-                    when(doses, format!(" with {}", teller.counted(power, "dose"))),
+                    when(!rules[*id].lasting, format!(" for {}", describer.counted(turns, "turn"))),
+                    when(doses, format!(" with {}", describer.counted(power, "dose"))),
                     when(*contested, format!(" ({})", unless_resisted(whom))),
                 )
             }
             Self::Cure(statuses) => {
                 format!("stops {whom} being {}", names(rules, statuses, "or"))
             }
-            Self::Meter { id, amount } => teller.gain(amount, rules[*id].unit(), whom),
-            Self::Gain(grants) => format!("permanently grants {}", teller.grants(grants)),
+            Self::Meter { id, amount } => describer.gain(amount, rules[*id].unit(), whom),
+            Self::Gain(grants) => format!("permanently grants {}", describer.grants(grants)),
             Self::Teleport => format!("sends {whom} anywhere on the floor"),
             Self::Blink => format!("moves {whom} to a cell in sight, away from enemies"),
             Self::Push(cells) => format!("pushes {whom} back {}", counted(*cells, "cell")),
@@ -356,13 +356,13 @@ impl Effect {
             Self::Swap => format!("makes {whom} change places with {user}"),
             Self::Summon { monster, count, turns, level, hostile } => format!(
                 "summons {}{}{} for {}",
-                teller.some(count, &rules[*monster].name),
+                describer.some(count, &rules[*monster].name),
                 level
                     .as_ref()
-                    .map(|level| format!(" of level {}", teller.amount(level)))
+                    .map(|level| format!(" of level {}", describer.amount(level)))
                     .unwrap_or_default(),
                 when(*hostile, " as an enemy"),
-                teller.counted(turns, "turn")
+                describer.counted(turns, "turn")
             ),
             Self::Split => format!("splits {whom} in two, each with half the health"),
             Self::Become(monster) => {
@@ -383,7 +383,7 @@ impl Effect {
             Self::Enchant { classes, amount, up_to } => format!(
                 "enchants a chosen {} by {}, to {:+} at most",
                 names(rules, classes, "or"),
-                teller.signed(amount),
+                describer.signed(amount),
                 up_to.unwrap_or(u8::MAX).min(rules.tuning.items.most_enchantment),
             ),
             Self::Wear(GearDamage::Corrosion) => format!("corrodes a piece of gear on {whom}"),
@@ -393,26 +393,26 @@ impl Effect {
             Self::Restore => "undoes all that acid has done to a chosen item".to_owned(),
             Self::Rekindle(steps) => format!(
                 "gives a chosen item back {} of the magic that it has lost",
-                teller.counted(steps, "step")
+                describer.counted(steps, "step")
             ),
             Self::Uncurse => format!("breaks the curses on everything carried by {whom}"),
             Self::DetectMagic => "shows where the magical gear on the floor lies".to_owned(),
-            Self::Draw(ids) if teller.nested => format!("draws {}", names(rules, ids, "or")),
+            Self::Draw(ids) if describer.nested => format!("draws {}", names(rules, ids, "or")),
             Self::Draw(ids) => {
-                let inner = teller.within();
+                let inner = describer.within();
                 let cards = ids.iter().map(|&id| {
                     format!("{} ({})", rules[id].name, inner.usage_clause(&rules[id].usage))
                 });
                 format!("draws one of {}", list(cards, "or"))
             }
             Self::Recharge => "adds charges to a chosen item".to_owned(),
-            Self::Use(id) if teller.nested => format!("uses {}", rules[*id].name),
+            Self::Use(id) if describer.nested => format!("uses {}", rules[*id].name),
             Self::Use(id) => {
-                let inner = teller.within().usage_clause(&rules[*id].usage);
+                let inner = describer.within().usage_clause(&rules[*id].usage);
                 format!("uses {} ({inner})", rules[*id].name)
             }
-            Self::OnUser(inner) => teller.effects(inner, user),
-            Self::If(choice) => teller.conditional(choice, whom),
+            Self::OnUser(inner) => describer.effects(inner, user),
+            Self::If(choice) => describer.conditional(choice, whom),
         }
     }
 }

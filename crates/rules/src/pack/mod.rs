@@ -55,12 +55,15 @@ fn load_with(overlays: &[Pack], checks_sense: bool) -> LoadResult {
     let report = Report::new(&packs);
     let catalogue = Catalogue::gather(&packs, &report);
     let mut rules = build(&catalogue, &report, checks_sense);
-    catalogue.collisions.iter().for_each(|collision| collision.warn(&report));
+    for collision in &catalogue.collisions {
+        collision.warn(&report);
+    }
     let diagnostics = report.finish();
     if let Some(rules) = &mut rules {
         rules.packs = overlays.iter().map(|pack| pack.origin.clone()).collect();
         let collisions = diagnostics.iter().filter(|found| found.severity == Severity::Collision);
-        rules.rewritten = catalogue.collisions.iter().map(|own| own.subject()).collect();
+        rules.rewritten =
+            catalogue.collisions.iter().map(|collision| collision.subject()).collect();
         rules.collisions = collisions.cloned().collect();
     }
     let (added, changed) = catalogue.history.added_and_changed();

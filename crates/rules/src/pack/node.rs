@@ -48,8 +48,16 @@ impl<'a> Node<'a> {
     pub(crate) fn visit(&self, key: &str, see: &mut impl FnMut(&str, &Self)) {
         see(key, self);
         match &self.value {
-            Value::List(list) => list.iter().for_each(|item| item.visit(key, see)),
-            _ => self.fields().iter().for_each(|field| field.node.visit(&field.key, see)),
+            Value::List(list) => {
+                for item in list.iter() {
+                    item.visit(key, see);
+                }
+            }
+            _ => {
+                for field in self.fields().iter() {
+                    field.node.visit(&field.key, see);
+                }
+            }
         }
     }
 
@@ -108,11 +116,17 @@ impl<'a> Node<'a> {
             Value::Text(text) => bytes.extend_from_slice(folded(Cow::Borrowed(text)).as_bytes()),
             Value::Number(number) => bytes.extend_from_slice(&number.to_le_bytes()),
             Value::Flag(flag) => bytes.push(u8::from(*flag)),
-            Value::List(list) => list.iter().for_each(|item| item.digest(bytes)),
-            Value::Table(fields) => fields.iter().for_each(|field| {
-                bytes.extend_from_slice(field.key.as_bytes());
-                field.node.digest(bytes);
-            }),
+            Value::List(list) => {
+                for item in list.iter() {
+                    item.digest(bytes);
+                }
+            }
+            Value::Table(fields) => {
+                for field in fields.iter() {
+                    bytes.extend_from_slice(field.key.as_bytes());
+                    field.node.digest(bytes);
+                }
+            }
             Value::Faulty => {}
         }
         bytes.push(0xff);

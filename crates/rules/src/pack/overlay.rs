@@ -152,16 +152,16 @@ fn settle<'a>(
         })
         .collect();
     // Only what is extended is needed more than once, so the rest is moved and not copied.
-    let take = |(key, own): (&Cow<'a, str>, &mut Vec<Layer<'a>>)| {
+    let take = |(key, layers): (&Cow<'a, str>, &mut Vec<Layer<'a>>)| {
         let is_parent = parents.contains(&**key);
-        (key.clone(), own.iter_mut().map(|layer| layer.take_or_copy(is_parent)).collect())
+        (key.clone(), layers.iter_mut().map(|layer| layer.take_or_copy(is_parent)).collect())
     };
     let unsettled: Vec<(_, Vec<_>)> = layers.iter_mut().map(take).collect();
     let mut entries = Vec::new();
-    for (key, own) in unsettled.into_iter().take_while(|_| !report.is_full()) {
-        let key_spot = own[0].key_spot;
+    for (key, entry_layers) in unsettled.into_iter().take_while(|_| !report.is_full()) {
+        let key_spot = entry_layers[0].key_spot;
         report.now_reading(history.last_edit(kind, &key));
-        let template = own.iter().rev().find_map(|layer| layer.node.get("template"));
+        let template = entry_layers.iter().rev().find_map(|layer| layer.node.get("template"));
         match template.map(|node| (&node.value, node.spot)) {
             Some((_, spot)) if kind == TUNING => {
                 report.error(spot, "the tuning cannot be a `template`".to_owned());
@@ -170,7 +170,7 @@ fn settle<'a>(
             Some((Value::Flag(false), _)) | None => {}
             Some((_, spot)) => report.error(spot, "`template` must be true or false".to_owned()),
         }
-        let node = flatten(kind, &key, own, &layers, 0, report)
+        let node = flatten(kind, &key, entry_layers, &layers, 0, report)
             .unwrap_or(Node { spot: key_spot, value: Value::Faulty });
         let Some(left) = budget.checked_sub(node.size()) else {
             report.error(key_spot, format!("the packs hold over {MOST_VALUES} values in all"));

@@ -17,7 +17,9 @@ pub(super) fn each_section<'a>(
 ) {
     let base: Vec<Field<'a>> = postcard::from_bytes(PARSED_BASE).unwrap_or_default();
     let first_to_parse = usize::from(!base.is_empty());
-    base.into_iter().for_each(|section| take(0, section));
+    for section in base {
+        take(0, section);
+    }
 
     let files = packs
         .iter()
@@ -35,7 +37,9 @@ pub(super) fn each_section<'a>(
         }
         if pack >= first_to_parse && fits(&file.text, number, &mut room, report) {
             let sections = syntax::parse(&file.text, number, &fault);
-            sections.into_iter().for_each(|section| take(pack, section));
+            for section in sections {
+                take(pack, section);
+            }
         }
     }
 }

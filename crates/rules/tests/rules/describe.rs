@@ -71,7 +71,7 @@ fn shares_and_conditions_are_put_into_words() {
         ("charge", "no stealth"),
     ] {
         let all: Vec<String> =
-            lookup(&rules, name).unwrap().into_iter().flat_map(|own| own.lines).collect();
+            lookup(&rules, name).unwrap().into_iter().flat_map(|article| article.lines).collect();
         assert!(all.join("\n").contains(words), "no {words:?} in {all:#?}");
     }
 }
@@ -98,9 +98,9 @@ fn as_read_by(rules: &Rules, reader: &Viewer) -> Vec<describe::Article> {
 fn no_description_shows_a_formula_or_a_word_of_the_engine() {
     let rules = rules_with(&[]);
     let mut articles = all(&rules);
-    articles
-        .iter()
-        .for_each(|own| println!("{} {}: {}", own.kind, own.title, own.lines.join(" | ")));
+    for article in articles.iter() {
+        println!("{} {}: {}", article.kind, article.title, article.lines.join(" | "));
+    }
     for (level, power, max_hp) in [(1, 1, 12), (27, 30, 250)] {
         let vars = Vars { level, power, depth: level, hp: max_hp, max_hp, ..Vars::default() };
         let own =
@@ -133,8 +133,9 @@ fn no_description_shows_a_formula_or_a_word_of_the_engine() {
 #[test]
 fn a_search_takes_everyday_words_plurals_and_either_spelling() {
     let rules = rules_with(&[r#"item.bread.keywords = ["baguette"]"#]);
-    let finds =
-        |typed: &str, id: &str| describe::search(&rules, typed).iter().any(|own| own.id == id);
+    let finds = |typed: &str, id: &str| {
+        describe::search(&rules, typed).iter().any(|article| article.id == id)
+    };
     for (typed, id) in [
         ("shield", "buckler"),
         ("Shields", "buckler"),

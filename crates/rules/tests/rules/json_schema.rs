@@ -53,9 +53,10 @@ fn it_holds_nothing_on_which_an_editor_could_recurse_without_end() {
         assert!(depth < 20, "a table can hold itself");
         let target = schema["$ref"].as_str().and_then(|path| root.pointer(&path[1..]));
         let alternatives = schema["anyOf"].as_array().into_iter().flatten();
-        let fields = schema["properties"].as_object().into_iter().flat_map(|own| own.values());
+        let fields =
+            schema["properties"].as_object().into_iter().flat_map(|schema| schema.values());
         let inner = target.into_iter().chain(alternatives).chain(fields);
-        1 + inner.map(|own| paths(root, own, depth + 1)).sum::<usize>()
+        1 + inner.map(|schema| paths(root, schema, depth + 1)).sum::<usize>()
     }
     let schema = crate::rules_with(&[]).json_schema();
     assert!(!schema.to_string().contains("allOf"));

@@ -23,7 +23,9 @@ impl Parts {
         for (kind, entries) in DeTable::parse(SPECIMEN).unwrap().get_ref() {
             match entries.get_ref() {
                 DeValue::Table(entries) if kind.get_ref() != "tuning" => {
-                    entries.values().for_each(|entry| parts.gather(entry));
+                    for entry in entries.values() {
+                        parts.gather(entry);
+                    }
                 }
                 _ => parts.gather(entries),
             }
@@ -37,11 +39,17 @@ impl Parts {
             self.values.push(value.span());
         }
         match value.get_ref() {
-            DeValue::Array(list) => list.iter().for_each(|item| self.gather(item)),
-            DeValue::Table(table) => table.iter().for_each(|(key, value)| {
-                self.keys.push(key.span());
-                self.gather(value);
-            }),
+            DeValue::Array(list) => {
+                for item in list.iter() {
+                    self.gather(item);
+                }
+            }
+            DeValue::Table(table) => {
+                for (key, value) in table.iter() {
+                    self.keys.push(key.span());
+                    self.gather(value);
+                }
+            }
             _ => {}
         }
     }

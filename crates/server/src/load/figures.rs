@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use crate::hall::SECOND;
+use crate::frames::SECOND;
 
 const BUCKET: Duration = Duration::from_micros(10);
 
@@ -33,7 +33,7 @@ pub struct Load {
 }
 
 #[derive(Default)]
-pub(super) struct Tally {
+pub(super) struct Counts {
     pub(super) work: Timings,
     pub(super) answers: Timings,
     pub(super) lag: Timings,
@@ -78,7 +78,7 @@ impl Timings {
     }
 }
 
-impl Tally {
+impl Counts {
     pub(super) fn sum_up(&self, players: usize, length: Duration, memory_mb: Vec<u64>) -> Load {
         let frames = self.work.count().max(1) as f64;
         let (crowd, seconds) = (players.max(1) as f64, length.as_secs_f64().max(f64::EPSILON));

@@ -1,8 +1,8 @@
-//! `lab load`: a real server on loopback, with a crowd of bots at its browser door.
+//! `lab load`: a real server on loopback, with a crowd of bots at its browser transport.
 
-mod director;
+mod bot;
+mod controller;
 mod figures;
-mod puppet;
 mod screen;
 
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -15,12 +15,16 @@ use tickdelve_worldgen::Seed;
 use tokio::task::JoinSet;
 use tokio::time::{sleep_until, timeout};
 
-use crate::hall::{Hall, Options};
-use crate::{Accounts, Database, Doors, Limits, Ports, Settings, SignUp, link};
-use director::Director;
+use crate::auth::Accounts;
+use crate::db::Database;
+use crate::game_loop::{GameLoop, Options};
+use crate::link;
+use crate::net::{Network, Ports};
+use crate::settings::{Limits, Settings, SignUp};
+use bot::LoadBot;
+use controller::Controller;
+use figures::Counts;
 pub use figures::Load;
-use figures::Tally;
-use puppet::Puppet;
 
 /// Between the last bot's arrival and the start of measuring.
 const WARM_UP: Duration = Duration::from_secs(2);
@@ -30,10 +34,10 @@ const POLL: Duration = Duration::from_millis(50);
 
 /// What the bots and the frame thread both write to.
 #[derive(Clone, Default)]
-struct Ledger(Arc<Mutex<Tally>>);
+struct SharedCounts(Arc<Mutex<Counts>>);
 
-impl Ledger {
-    fn with<T>(&self, change: impl FnOnce(&mut Tally) -> T) -> T {
+impl SharedCounts {
+    fn with<T>(&self, change: impl FnOnce(&mut Counts) -> T) -> T {
         change(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
     }
 }
@@ -51,32 +55,34 @@ pub fn measure(
     let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
     let database = Database::open(folder.path())?;
     let accounts = Accounts::open(&database)?;
-    let (ledger, mut director) = (Ledger::default(), Director::new(&rules, &seed, players));
-    let mut puppets = Vec::new();
+    let (shared_counts, mut controller) =
+        (SharedCounts::default(), Controller::new(&rules, &seed, players));
+    let mut bots = Vec::new();
     for number in 0..players {
         if stop.load(Ordering::Relaxed) {
-            report(&Tally::default().sum_up(0, Duration::ZERO, Vec::new()));
+            report(&Counts::default().sum_up(0, Duration::ZERO, Vec::new()));
             return Ok(());
         }
         let name = format!("bot{number}");
         let login = accounts.sign_up(SignUp::Open, &name, "on loopback only", "")?;
         let token = accounts.issue_token(&login, 1)?;
-        puppets.push(Puppet::new(token, director.cast(name), ledger.clone()));
+        bots.push(LoadBot::new(token, controller.add_bot(name), shared_counts.clone()));
     }
     let settings = Settings { limits: Limits::for_a_crowd(), ..Settings::on_any_ports() };
-    let probe = Box::new(director.reporting_to(ledger.clone()));
-    let (to_hall, inbox) = link::channel();
+    let probe = Box::new(controller.reporting_to(shared_counts.clone()));
+    let (to_game_loop, inbox) = link::channel();
     let options = Options { blow_limit: settings.blow_limit, seed: Some(seed), probe };
-    let hall = Hall::open(rules, &database, options, inbox)?.spawn()?;
-    let doors = Doors::open(Ports::bind(&settings)?, &database, to_hall, Default::default())?;
+    let game_loop = GameLoop::open(rules, &database, options, inbox)?.spawn()?;
+    let network =
+        Network::open(Ports::bind(&settings)?, &database, to_game_loop, Default::default())?;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let load = runtime.block_on(async {
         let mut crowd = JoinSet::new();
-        for puppet in puppets {
-            crowd.spawn(puppet.play(doors.http()));
+        for bot in bots {
+            crowd.spawn(bot.play(network.http()));
         }
         tokio::select! {
-            load = watch(&ledger, players, length, stop) => load,
+            load = watch(&shared_counts, players, length, stop) => load,
             Some(left) = crowd.join_next() => match left? {
                 Err(error) => bail!("a bot was cut off: {error:#}"),
             },
@@ -84,23 +90,23 @@ pub fn measure(
     });
     let reported = load.map(|load| report(&load));
     drop(runtime);
-    doors.close();
-    hall.stop()?;
+    network.close();
+    game_loop.stop()?;
     reported
 }
 
 async fn watch(
-    ledger: &Ledger,
+    shared_counts: &SharedCounts,
     players: usize,
     length: Duration,
     stop: &AtomicBool,
 ) -> Result<Load> {
     let (mut start, mut memory) = (None, Vec::new());
     let measuring = async {
-        let all_in = wait_until(|| ledger.with(|tally| tally.most_players) >= players);
+        let all_in = wait_until(|| shared_counts.with(|counts| counts.most_players) >= players);
         timeout(LONGEST_ARRIVAL, all_in).await.context("the bots did not all get in")?;
         tokio::time::sleep(WARM_UP).await;
-        ledger.with(|tally| *tally = Tally::default());
+        shared_counts.with(|counts| *counts = Counts::default());
         let start = *start.insert(Instant::now());
         for sample in 1..=MEMORY_SAMPLES {
             sleep_until((start + length * sample / MEMORY_SAMPLES).into()).await;
@@ -113,8 +119,8 @@ async fn watch(
         () = wait_until(|| stop.load(Ordering::Relaxed)) => {}
     }
     Ok(match start {
-        Some(start) => ledger.with(|tally| tally.sum_up(players, start.elapsed(), memory)),
-        None => Tally::default().sum_up(0, Duration::ZERO, memory),
+        Some(start) => shared_counts.with(|counts| counts.sum_up(players, start.elapsed(), memory)),
+        None => Counts::default().sum_up(0, Duration::ZERO, memory),
     })
 }
 

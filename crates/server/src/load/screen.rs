@@ -1,6 +1,6 @@
-//! Reads the browser door's updates into a grid, as `web/cells.js` does.
+//! Reads the browser transport's updates into a grid, as `web/cells.js` does.
 
-use crate::doors::cells::{DEFINE, FIRST_STAMP, REPEAT, RESET, SKIP};
+use crate::net::cells::{DEFINE, FIRST_STAMP, REPEAT, RESET, SKIP};
 
 /// Two RGB colours.
 const COLOUR_BYTES: usize = 6;

@@ -1,4 +1,4 @@
 //! Tests of the server, on loopback.
 
-mod doors;
-mod hall;
+mod game_loop;
+mod net;

@@ -3,10 +3,33 @@
 use tickdelve_rules::schema::Usage;
 use tickdelve_worldgen::Pos;
 
-use super::{Creature, View};
-use crate::action::Act;
-use crate::space::{Obstacles, Shot};
-use crate::{Command, Refusal, SIGHT_RADIUS, Strike};
+use crate::state::geometry::shot::{Obstacles, Shot};
+use crate::state::geometry::sight::rays;
+use crate::view::View;
+use crate::view::creature::Creature;
+
+impl<'a> View<'a> {
+    /// Whether a melee blow gets to a cell. A long weapon reaches past creatures, but not past walls.
+    pub(crate) fn can_reach(self, target: Pos) -> bool {
+        let distance = self.pos().distance(target);
+        let clear =
+            |pos: Pos| self.terrain_at(pos).is_some_and(|terrain| !self.rules[terrain].solid);
+        let past = || {
+            rays(self.pos(), target)
+                .into_iter()
+                .any(|ray| ray.take(distance as usize - 1).all(clear))
+        };
+        distance == 1 || (2..=self.me.reach()).contains(&distance) && past()
+    }
+
+    /// Whether the wielded weapon can be used on it from here.
+    pub fn can_attack(self, foe: Creature<'_>) -> bool {
+        match self.missile_strike(None) {
+            Some(strike) => self.has_shot(foe.pos(), strike.range),
+            None => self.can_reach(foe.pos()),
+        }
+    }
+}
 
 #[derive(Clone, Debug, Default)]
 pub struct Trajectory {
@@ -27,32 +50,11 @@ impl Obstacles for View<'_> {
 }
 
 impl<'a> View<'a> {
-    /// Where a command's missile, beam or burst would go, with any risk accepted.
-    /// An unidentified item is shown as a bolt.
-    pub fn trajectory(self, command: &Command) -> Result<Trajectory, Refusal> {
-        Ok(match self.intend(&command.clone().forced())?.act {
-            Act::Shoot { thrown, target } => {
-                let range = self.missile_strike(thrown).map_or(0, |strike| strike.range);
-                self.trace(Shot::missile(self.pos(), target, range))
-            }
-            Act::Use { letter, target, .. } => {
-                match self.held(letter).and_then(|held| held.item.usage()) {
-                    Some(usage) => self.trace_usage(usage, target),
-                    None => self.trace(Shot::missile(self.pos(), target, SIGHT_RADIUS)),
-                }
-            }
-            Act::Ability { id, target, .. } => self.trace_usage(&self.rules[id].usage, target),
-            Act::Cast { id, target } => self.trace_usage(&self.rules[id].usage, target),
-            Act::Melee(target) => Trajectory { path: Vec::new(), area: vec![target] },
-            _ => Trajectory::default(),
-        })
-    }
-
     pub(crate) fn trace_usage(self, usage: &Usage, target: Pos) -> Trajectory {
         self.trace(Shot::of(usage, self.pos(), target))
     }
 
-    fn trace(self, shot: Shot) -> Trajectory {
+    pub(crate) fn trace(self, shot: Shot) -> Trajectory {
         let path = shot.path(&self);
         Trajectory { area: shot.area(&path, &self), path }
     }
@@ -69,23 +71,7 @@ impl<'a> View<'a> {
     pub(crate) fn nearest_target(self, range: i32) -> Option<Creature<'a>> {
         let in_range = self.foes().filter(|foe| foe.distance() <= range);
         in_range.min_by_key(|foe| {
-            (!self.has_shot(foe.pos(), range), foe.is_shunned(), foe.distance(), foe.hp())
+            (!self.has_shot(foe.pos(), range), foe.is_avoided(), foe.distance(), foe.hp())
         })
-    }
-
-    /// The strike of a thrown item, or without one of the wielded launcher.
-    pub fn missile_strike(self, thrown: Option<char>) -> Option<Strike<'a>> {
-        match thrown {
-            Some(letter) => self.me.throw(self.rules, &self.character.pack.get(letter)?.item),
-            None => self.me.strike(self.rules, 0).filter(|strike| strike.is_missile),
-        }
-    }
-
-    /// What `Fire` throws when no launcher is wielded: the missile that hurts most.
-    pub fn best_missile(self) -> Option<char> {
-        let strikes = self.character.pack.iter().filter_map(|carried| {
-            Some((carried.letter, self.me.throw(self.rules, &carried.item)?))
-        });
-        strikes.max_by_key(|(_, strike)| strike.damage).map(|(letter, _)| letter)
     }
 }

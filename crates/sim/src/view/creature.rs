@@ -1,21 +1,25 @@
 //! The creatures in view. All that a monster's kind and visible state imply is known.
 
+use tickdelve_rules::schema::Species;
 use tickdelve_rules::schema::{Ability, MonsterKind, Status};
 use tickdelve_rules::{Energy, Id, Props, grammar, prop};
 use tickdelve_worldgen::Pos;
 
-use super::View;
-use crate::actor::Actor;
-use crate::ai::notice_chance;
-use crate::effects::contest_chance;
-use crate::space::{BareTerrain, Shot};
-use crate::time::gain_thousandths;
-use crate::{ActiveStatus, ActorId, Awareness, Odds, Strike};
+use crate::state::actor::monster::Awareness;
+use crate::state::actor::strike::Strike;
+use crate::state::actor::{ActiveStatus, Actor, ActorId};
+use crate::state::geometry::shot::{BareTerrain, Shot};
+use crate::state::player_name::PlayerName;
+use crate::systems::ai::awareness::notice_chance;
+use crate::systems::combat::odds::StrikeOdds;
+use crate::systems::effects::statuses::contest_chance;
+use crate::systems::time::energy::gain_thousandths;
+use crate::view::View;
 
 #[derive(Clone, Copy)]
 pub struct Creature<'a> {
     view: View<'a>,
-    pub(super) actor: &'a Actor,
+    pub(crate) actor: &'a Actor,
 }
 
 impl<'a> View<'a> {
@@ -39,7 +43,7 @@ impl<'a> View<'a> {
     #[inline]
     pub fn creature_at(self, pos: Pos) -> Option<Creature<'a>> {
         let is_occupied = self.floor.cache.occupied.has(pos);
-        is_occupied.then(|| self.creatures().find(|creature| creature.pos() == pos))?
+        if is_occupied { self.creatures().find(|creature| creature.pos() == pos) } else { None }
     }
 
     /// Where something unseen attacked from during the last action, if that is still alongside.
@@ -68,6 +72,11 @@ impl<'a> Creature<'a> {
         self.actor.monster().map(|monster| monster.kind)
     }
 
+    /// `None` for a monster.
+    pub fn species(self) -> Option<Id<Species>> {
+        Some(self.actor.character()?.species)
+    }
+
     /// Without an article.
     pub fn noun(self) -> &'a str {
         let rules = self.view.rules;
@@ -76,7 +85,7 @@ impl<'a> Creature<'a> {
         self.kind().map_or_else(species, |kind| &rules[kind].name)
     }
 
-    pub fn player_name(self) -> Option<crate::Name> {
+    pub fn player_name(self) -> Option<PlayerName> {
         self.actor.character()?.name
     }
 
@@ -121,18 +130,18 @@ impl<'a> Creature<'a> {
     }
 
     /// How much faster than the player it moves, in percent.
-    pub fn lead(self) -> i32 {
-        self.actor.lead_over(self.view.rules, self.view.me)
+    pub fn speed_lead(self) -> i32 {
+        self.actor.speed_lead_over(self.view.rules, self.view.me)
     }
 
     /// It is the player's own lasting companion.
     pub fn is_companion(self) -> bool {
-        self.actor.monster().and_then(|monster| monster.keeper())
+        self.actor.monster().and_then(|monster| monster.companion_of_player())
             == Some(self.view.character.number)
     }
 
     /// It is hurt, and time heals it.
-    pub(crate) fn is_mending(self) -> bool {
+    pub(crate) fn is_healing(self) -> bool {
         self.hp() < self.max_hp() && self.actor.derived.regen > 0
     }
 
@@ -149,7 +158,7 @@ impl<'a> Creature<'a> {
     }
 
     /// It belongs further down, or has a name of its own. Either is a foe to think twice about.
-    pub fn is_fearsome(self) -> bool {
+    pub fn is_unusually_strong(self) -> bool {
         let Some(kind) = self.kind().map(|kind| &self.view.rules[kind]) else { return false };
         let is_early = kind.found.is_some_and(|found| found.depths.0 > self.view.depth());
         self.is_foe() && !self.is_conjured() && (kind.unique || is_early)
@@ -161,8 +170,8 @@ impl<'a> Creature<'a> {
     }
 
     /// The player chose to leave it be.
-    pub fn is_shunned(self) -> bool {
-        self.actor.has(prop::DUMMY) || self.view.memory().shunned.contains_key(&self.actor.id)
+    pub fn is_avoided(self) -> bool {
+        self.actor.has(prop::DUMMY) || self.view.memory().avoided.contains_key(&self.actor.id)
     }
 
     pub fn energy(self) -> Energy {
@@ -178,7 +187,7 @@ impl<'a> Creature<'a> {
         self.actor.reach()
     }
 
-    /// The ability that it is about to loose, and the cells where that may land.
+    /// The ability that it is about to release, and the cells where that may land.
     pub fn windup(self) -> Option<(Id<Ability>, Vec<Pos>)> {
         let (ability, target) = self.actor.monster()?.windup?;
         let usage = &self.view.rules[ability].usage;
@@ -200,26 +209,28 @@ impl<'a> Creature<'a> {
 
     /// Each strike of one of its rounds, and what that is likely to do to the player.
     /// Another player has none.
-    pub fn strikes(self) -> impl Iterator<Item = (Strike<'a>, Odds)> {
+    pub fn strikes(self) -> impl Iterator<Item = (Strike<'a>, StrikeOdds)> {
         let rules = self.view.rules;
         let count = match self.actor.strike(rules, 0) {
             Some(strike) if self.actor.character().is_none() => strike.count as usize,
             _ => 0,
         };
         let strikes = (0..count).filter_map(move |number| self.actor.strike(rules, number));
-        strikes.map(move |strike| (strike, Odds::new(rules, &strike, self.view.props())))
+        strikes.map(move |strike| (strike, StrikeOdds::new(rules, &strike, self.view.props())))
     }
 
     /// What one of the player's blows or shots is likely to do to it, leaving stabs aside.
-    pub fn odds_against(self) -> Odds {
+    pub fn odds_against(self) -> StrikeOdds {
         let rules = self.view.rules;
         let strike = self.view.me.strike(rules, 0).map(|strike| {
             strike
                 .at_distance(rules, self.distance())
-                .honed(rules, self.view.props(), self.props())
+                .with_best_bonus(rules, self.view.props(), self.props())
                 .0
         });
-        strike.map_or_else(Odds::default, |strike| Odds::new(rules, &strike, self.props()))
+        strike.map_or_else(StrikeOdds::default, |strike| {
+            StrikeOdds::new(rules, &strike, self.props())
+        })
     }
 
     /// The chance, in percent, that one of its actions is to notice the player. `None` once it has.

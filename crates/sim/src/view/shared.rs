@@ -2,15 +2,91 @@
 
 use std::hash::{Hash, Hasher};
 
-use tickdelve_rules::prop;
-use tickdelve_worldgen::PlacedShop;
+use tickdelve_rules::{Frames, prop};
+use tickdelve_worldgen::Pos;
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::View;
-use crate::action::{Act, Intent};
-use crate::{Comrade, Name};
+use crate::state::action::{Action, Intent};
+use crate::state::actor::monster::Awareness;
+use crate::state::duration::LostBlows;
+use crate::state::frame_state::SlowMotion;
+use crate::state::party::PartyMember;
+use crate::state::player_name::PlayerName;
+use crate::systems::combat::dummy::lost_blows;
+use crate::view::View;
 
 impl<'a> View<'a> {
+    pub(crate) fn trail(self) -> &'a [Pos] {
+        match &self.character.frame_state.displacement {
+            Some(moved) if moved.left_at == (self.place(), self.pos()) => &moved.trail,
+            _ => &[],
+        }
+    }
+
+    /// Where the player would stand if nobody had moved them aside.
+    pub(crate) fn chosen_pos(self) -> Pos {
+        self.trail().first().copied().unwrap_or(self.pos())
+    }
+
+    pub fn name(self) -> Option<PlayerName> {
+        self.character.name
+    }
+
+    pub fn is_in_a_party(self) -> bool {
+        self.character.party.is_some()
+    }
+
+    /// Whether [`crate::Command::Party`] with this name would take the player out of a party.
+    pub fn leaves_party(self, with: Option<PlayerName>) -> bool {
+        self.is_in_a_party() && with.is_none_or(|name| self.invitations().contains(&name))
+    }
+
+    /// Those who have asked the player to join them, the latest last.
+    pub fn invitations(self) -> &'a [PlayerName] {
+        &self.character.invitations
+    }
+
+    /// For how much longer the player, who has fallen, can be raised.
+    pub fn fallen_for(self) -> Option<Frames> {
+        self.character.fallen.map(|fallen| fallen.left)
+    }
+
+    pub fn is_fallen(self) -> bool {
+        self.character.fallen.is_some()
+    }
+
+    /// The fallen members of the party for whom the player is the last one standing on this floor.
+    pub(crate) fn depending_on_player(self) -> impl Iterator<Item = PlayerName> {
+        let is_last = self.party_members().all(|member| member.fallen.is_some());
+        self.party_members().filter(move |_| is_last).map(|member| member.name)
+    }
+
+    /// On the frame clock: whether a command given now would be carried out in the next frame.
+    pub fn is_ready(self) -> bool {
+        self.character.frame_state.busy <= Frames(1)
+            && self.character.frame_state.queued.is_none()
+            && self.me.present
+    }
+
+    /// What the auto-retaliator, or a round of shots, loses here on the frame clock.
+    pub fn lost_blows(self) -> Option<LostBlows> {
+        lost_blows(*self, self.frames_per_turn())
+    }
+
+    /// What is left of the player's budget for slowing the clock, in percent.
+    pub fn slow_budget(self) -> u32 {
+        let whole = u64::from(SlowMotion::whole(&self.rules.tuning));
+        (whole.saturating_sub(self.character.frame_state.slowing.spent.into()) * 100)
+            .checked_div(whole)
+            .unwrap_or(0) as u32
+    }
+
+    /// Whether the foes in view could kill the player within a turn.
+    pub(crate) fn is_in_mortal_danger(self) -> bool {
+        self.foes().any(|foe| foe.is_hunting())
+            && self.forecast_action(&Action::Wait).worst >= self.hp()
+    }
+
     pub fn is_shared(self) -> bool {
         self.floor.shared
     }
@@ -20,19 +96,9 @@ impl<'a> View<'a> {
         self.floor.safe
     }
 
-    pub(crate) fn stall(self) -> Option<&'a PlacedShop> {
-        self.floor.stalls.iter().find(|stall| stall.pos == self.chosen_pos())
-    }
-
     /// The others of the player's party who are on this floor, in sight or not.
-    pub fn comrades(self) -> impl Iterator<Item = Comrade> {
-        let others = self
-            .floor
-            .actors
-            .iter()
-            .take_while(move |_| self.character.party.is_some())
-            .filter(move |actor| actor.id != self.me.id);
-        others.filter_map(move |actor| Comrade::of(actor, self.character.party))
+    pub fn party_members(self) -> impl Iterator<Item = PartyMember> {
+        self.floor.party_members(self.me)
     }
 
     /// The frames in one turn here.
@@ -46,46 +112,46 @@ impl<'a> View<'a> {
     }
 
     /// The players for whose sake the floor's clock is slowed.
-    pub fn slowed_by(self) -> Vec<Name> {
+    pub fn slowed_by(self) -> Vec<PlayerName> {
         let players = self.floor.cache.players.iter();
         players
             .filter_map(|&index| self.floor.actors[index].character())
-            .filter(|character| self.floor.slowed && character.pace.slowing.is_on())
+            .filter(|character| self.floor.slowed && character.frame_state.slowing.is_on())
             .filter_map(|character| character.name)
             .collect()
     }
 
     /// Whether a step waits for the player in its way to finish one of theirs. Otherwise two who
     /// went the same way would change places for ever. A typed step waits only on their heels.
-    pub(crate) fn gives_way(self, intent: &Intent) -> bool {
-        let Act::Step(to) = intent.act else { return false };
+    pub(crate) fn waits_for_other_player(self, intent: &Intent) -> bool {
+        let Action::Step(to) = intent.action else { return false };
         let other = self.floor.actor_at(to).and_then(|index| self.floor.actors[index].character());
         other
-            .and_then(|other| other.pace.came_from)
+            .and_then(|other| other.frame_state.came_from)
             .is_some_and(|from| intent.then.is_some() || from == self.pos())
     }
 
     /// Whether no awake foe that can move is in view.
     pub fn is_calm(self) -> bool {
         self.unseen_attacker().is_none()
-            && self.foes().all(|foe| {
-                foe.awareness() == crate::Awareness::Asleep || foe.props().has(prop::ROOTED)
-            })
+            && self
+                .foes()
+                .all(|foe| foe.awareness() == Awareness::Asleep || foe.props().has(prop::ROOTED))
     }
 
     /// A number that changes when the main screen would, leaving aside the log and the count of turns.
     pub fn digest(self) -> u64 {
         let mut hash = Xxh3Default::new();
-        let tally = self.tally();
+        let totals = self.totals();
         (
             self.pos().x,
             self.pos().y,
             self.hp(),
             self.mana(),
             self.gold(),
-            tally.actions,
-            tally.cells_seen,
-            tally.kills,
+            totals.actions,
+            totals.cells_seen,
+            totals.kills,
         )
             .hash(&mut hash);
         (
@@ -93,17 +159,19 @@ impl<'a> View<'a> {
             self.slow_budget() / 10,
             self.fallen_for().map(|left| left.0 / 60),
             self.outcome().is_some(),
-            self.floor.cache.surveys,
+            self.floor.cache.terrain_changes,
         )
             .hash(&mut hash);
-        self.slowed_by().iter().for_each(|name| name.as_str().hash(&mut hash));
+        for name in self.slowed_by().iter() {
+            name.as_str().hash(&mut hash);
+        }
         self.invitations().len().hash(&mut hash);
-        self.statuses().for_each(|status| {
-            (status.id.index(), status.power, status.left.0 / 10).hash(&mut hash)
-        });
-        self.meters().for_each(|(id, points, _)| {
-            (if self.rules[id].gauge { points / 50 } else { 0 }).hash(&mut hash)
-        });
+        for status in self.statuses() {
+            (status.id.index(), status.power, status.left.0 / 10).hash(&mut hash);
+        }
+        for (id, points, _) in self.meters() {
+            (if self.rules[id].gauge { points / 50 } else { 0 }).hash(&mut hash);
+        }
         for creature in self.creatures() {
             (
                 creature.id().0,
@@ -115,12 +183,14 @@ impl<'a> View<'a> {
             )
                 .hash(&mut hash);
         }
-        self.comrades().for_each(|comrade| {
-            (comrade.hp, comrade.fallen.map(|left| left.0 / 60)).hash(&mut hash)
-        });
-        self.sensed()
-            .chain(self.floor.clouds.keys().copied().filter(|&pos| self.in_sight(pos)))
-            .for_each(|pos| (pos.x, pos.y).hash(&mut hash));
+        for member in self.party_members() {
+            (member.hp, member.fallen.map(|left| left.0 / 60)).hash(&mut hash);
+        }
+        for pos in
+            self.sensed().chain(self.floor.clouds.keys().copied().filter(|&pos| self.in_sight(pos)))
+        {
+            (pos.x, pos.y).hash(&mut hash);
+        }
         self.memory().piles.values().map(Vec::len).sum::<usize>().hash(&mut hash);
         hash.finish()
     }

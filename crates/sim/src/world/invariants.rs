@@ -2,8 +2,8 @@
 
 use tickdelve_worldgen::BitGrid;
 
-use super::{PlayerId, World};
-use crate::floor::Floor;
+use crate::state::floor::Floor;
+use crate::world::{PlayerId, World};
 
 impl World {
     /// The first that does not hold on a player's floor.
@@ -32,7 +32,7 @@ impl World {
         fresh.rebuild_caches(&self.rules);
         let terrain = |floor: &Floor| {
             let own = &floor.cache;
-            [&own.open, &own.opaque, &own.walls, &own.hazards, &own.treads, &own.reactive]
+            [&own.open, &own.opaque, &own.walls, &own.hazards, &own.step_triggers, &own.reactive]
                 .map(BitGrid::clone)
         };
         let mut actors = kept.actors.iter().zip(&fresh.actors).filter(|pair| pair.0.present);
@@ -48,7 +48,7 @@ impl World {
     }
 
     fn floor_of(&self, player: PlayerId) -> &Floor {
-        self.floor(self.state.seats[&player.0].place)
+        self.floor(self.state.players[&player.0].place)
     }
 }
 

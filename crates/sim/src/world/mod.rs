@@ -1,9 +1,16 @@
 //! The floors and the players on them.
 
-mod invariants;
-mod passage;
-mod sharing;
-mod storing;
+pub(crate) mod arena;
+pub(crate) mod floor_change;
+pub(crate) mod floor_step;
+pub(crate) mod frame_clock;
+pub(crate) mod invariants;
+pub(crate) mod invitations;
+pub(crate) mod party;
+pub(crate) mod practice;
+pub(crate) mod sharing;
+pub(crate) mod slow_motion;
+pub(crate) mod storing;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -13,15 +20,21 @@ use tickdelve_rules::{Rng, Rules};
 use tickdelve_worldgen::{DungeonPlan, GeneratedFloor, Place, Pos, Seed};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::action::{Act, Intent};
-use crate::company::Unwelcome;
-use crate::floor::Floor;
-use crate::stage::Stage;
-use crate::time::Rounding;
-use crate::{ActorId, Build, BuildError, Command, Duration, Name, Refusal, View};
-
-pub use sharing::Sharing;
-pub use storing::{Core, Snapshot, StoredFloor, Traveller};
+use crate::commands::validate;
+use crate::state::actor::ActorId;
+use crate::state::character::build::{Build, BuildError};
+use crate::state::command::Command;
+use crate::state::floor::{ActorIndex, Floor};
+use crate::state::player_name::PlayerName;
+use crate::state::refusal::Refusal;
+use crate::state::soundness::item_is_sound;
+use crate::systems::context::FloorContext;
+use crate::systems::perception;
+use crate::systems::religion::worship;
+use crate::systems::time::clock::{self};
+use crate::view::View;
+use crate::world::floor_step::FloorMessages;
+use crate::world::invitations::BlockedInvitations;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct PlayerId(u32);
@@ -34,17 +47,18 @@ impl PlayerId {
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-struct Seat {
+struct PlayerLocation {
     place: Place,
     actor: ActorId,
 }
 
 /// All that a save has to hold. Its field names are the save format.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct State {
+pub struct WorldState {
     plan: DungeonPlan,
     floors: BTreeMap<Place, Floor>,
-    seats: BTreeMap<u32, Seat>,
+    #[serde(rename = "seats")]
+    players: BTreeMap<u32, PlayerLocation>,
     /// For each place, how many floors have come and gone there.
     generations: BTreeMap<Place, u16>,
     /// For the next character, or party.
@@ -54,9 +68,9 @@ pub struct State {
 #[derive(Clone)]
 pub struct World {
     rules: Arc<Rules>,
-    state: State,
-    books: sharing::Books,
-    pub(crate) unwelcome: Unwelcome,
+    state: WorldState,
+    bookkeeping: sharing::Bookkeeping,
+    pub(crate) blocked_invitations: BlockedInvitations,
 }
 
 impl World {
@@ -65,18 +79,18 @@ impl World {
         Self::with_plan(rules, plan)
     }
 
-    pub(crate) fn with_plan(rules: Arc<Rules>, plan: DungeonPlan) -> Self {
+    fn with_plan(rules: Arc<Rules>, plan: DungeonPlan) -> Self {
         Self {
             rules,
-            state: State {
+            state: WorldState {
                 plan,
                 floors: BTreeMap::new(),
-                seats: BTreeMap::new(),
+                players: BTreeMap::new(),
                 generations: BTreeMap::new(),
                 next_number: 0,
             },
-            books: Default::default(),
-            unwelcome: Default::default(),
+            bookkeeping: Default::default(),
+            blocked_invitations: Default::default(),
         }
     }
 
@@ -93,9 +107,9 @@ impl World {
     }
 
     /// Goes on from a stored state, or says what is wrong with it.
-    pub fn restore(rules: Arc<Rules>, mut state: State) -> Result<Self, &'static str> {
+    pub fn restore(rules: Arc<Rules>, mut state: WorldState) -> Result<Self, &'static str> {
         state.plan.assign_appearances(&rules);
-        if !state.plan.planned_items().all(crate::soundness::item_is_sound) {
+        if !state.plan.planned_items().all(item_is_sound) {
             return Err("the plan does not hold together");
         }
         for (place, floor) in &mut state.floors {
@@ -103,20 +117,27 @@ impl World {
                 return Err("a floor does not hold together");
             }
             floor.rebuild_caches(&rules);
-            let mut stage = Stage::new(&rules, &state.plan, floor);
-            (0..stage.floor.actors.len()).for_each(|index| stage.restore_sight(index));
+            let mut ctx = FloorContext::new(&rules, &state.plan, floor);
+            for index in ctx.floor.actor_indexes() {
+                perception::restore_sight(&mut ctx, index);
+            }
         }
-        let seated = |seat: &Seat| {
-            let floor = state.floors.get(&seat.place)?;
-            floor.actors[floor.index_of(seat.actor)?].character().map(|_| ())
+        let number_at = |location: &PlayerLocation| {
+            let floor = state.floors.get(&location.place)?;
+            Some(floor.actors[floor.index_of(location.actor)?].character()?.number)
         };
-        if state.seats.values().any(|seat| seated(seat).is_none()) {
+        if state.players.iter().any(|(&number, location)| number_at(location) != Some(number)) {
             return Err("a player is on no floor");
         }
-        Ok(Self { rules, state, books: Default::default(), unwelcome: Default::default() })
+        Ok(Self {
+            rules,
+            state,
+            bookkeeping: Default::default(),
+            blocked_invitations: Default::default(),
+        })
     }
 
-    pub fn state(&self) -> &State {
+    pub fn state(&self) -> &WorldState {
         &self.state
     }
 
@@ -132,37 +153,27 @@ impl World {
     }
 
     pub fn players(&self) -> impl Iterator<Item = PlayerId> + use<> {
-        self.state.seats.keys().copied().map(PlayerId).collect::<Vec<_>>().into_iter()
+        self.state.players.keys().copied().map(PlayerId).collect::<Vec<_>>().into_iter()
     }
 
-    /// Those on a floor whose game goes on, the fallen among them.
-    pub(crate) fn playing_on(&self, place: Place) -> Vec<PlayerId> {
-        let actors = self.state.floors.get(&place).into_iter().flat_map(|floor| &floor.actors);
-        actors
-            .filter_map(|actor| actor.character())
-            .filter(|character| character.outcome.is_none())
-            .map(|character| PlayerId(character.number))
-            .collect()
-    }
-
-    pub(crate) fn has_floor(&self, place: Place) -> bool {
+    fn has_floor(&self, place: Place) -> bool {
         self.state.floors.contains_key(&place)
     }
 
-    pub(crate) fn fresh_number(&mut self) -> u32 {
+    fn fresh_number(&mut self) -> u32 {
         let number = self.state.next_number;
         self.state.next_number = number.wrapping_add(1);
         number
     }
 
     pub fn view(&self, player: PlayerId) -> View<'_> {
-        let seat = self.state.seats[&player.0];
-        let floor = &self.state.floors[&seat.place];
+        let slot = self.state.players[&player.0];
+        let floor = &self.state.floors[&slot.place];
         View::new(
             &self.rules,
             &self.state.plan,
             floor,
-            floor.index_of(seat.actor).expect("a seat names an actor"),
+            floor.index_of(slot.actor).expect("a player is on their floor"),
         )
     }
 
@@ -171,9 +182,9 @@ impl World {
         self.join_at(None, build, Place::start(&self.rules), None)
     }
 
-    pub(crate) fn join_at(
+    fn join_at(
         &mut self,
-        name: Option<Name>,
+        name: Option<PlayerName>,
         build: &Build,
         place: Place,
         pos: Option<Pos>,
@@ -191,59 +202,34 @@ impl World {
         }
         let player = PlayerId(self.fresh_number());
         self.arrive(player, place, actor, Vec::new(), |floor| pos.unwrap_or(floor.entry));
-        let (mut stage, index) = self.stage_of(player);
-        stage.honour(index);
-        stage.settle();
+        let (mut ctx, index) = self.context_of(player);
+        worship::grant_rank_rewards(&mut ctx, index);
+        ctx.settle();
         Ok(player)
     }
 
     /// The turn clock: one command, and then as much time as it took.
     /// Until the next command that is not refused, the view holds its events.
     pub fn act(&mut self, player: PlayerId, command: &Command) -> Result<(), Refusal> {
-        let intent = self.view(player).intend(command)?;
-        self.clear_events(player);
-        let duration = self.carry_out(player, intent);
-        let (mut stage, index) = self.stage_of(player);
-        if let Some(duration) = duration.filter(|_| stage.floor.actors[index].present) {
-            let aut = duration.roll(&mut stage.floor.rng);
-            stage.advance(aut, Rounding::Random);
+        let intent = validate::check_command(self.view(player), command)?;
+
+        let (mut ctx, index) = self.context_of(player);
+        ctx.character_mut(index).events.clear();
+        let (done, request) = floor_step::perform(&mut ctx, index, intent);
+        let departure = floor_change::depart(&mut ctx, index, done.stair);
+        self.deliver(FloorMessages::of(request, departure));
+        // The time passes on the floor that the action has taken the player to.
+        let (mut ctx, index) = self.context_of(player);
+        clock::pass_turn(&mut ctx, index, done.duration);
+        ctx.settle();
+        let (mut ctx, index) = self.context_of(player);
+        if let Some(departure) = floor_change::depart(&mut ctx, index, None) {
+            self.complete_departure(departure);
         }
-        stage.settle();
-        self.carry_passenger(player);
         Ok(())
     }
 
-    /// A command without its time, for a clock to charge as it sees fit. `None` if it was free.
-    pub(crate) fn perform(&mut self, player: PlayerId, intent: Intent) -> Option<Duration> {
-        let duration = self.carry_out(player, intent);
-        self.stage_of(player).0.settle();
-        duration
-    }
-
-    fn carry_out(&mut self, player: PlayerId, intent: Intent) -> Option<Duration> {
-        if let Act::Party(with) = intent.act {
-            self.consort(player, with);
-            return None;
-        }
-        if let Act::Decline(inviter) = intent.act {
-            self.decline(player, inviter);
-            return None;
-        }
-        let (mut stage, index) = self.stage_of(player);
-        let done = stage.perform(index, intent);
-        if let Some(stair) = done.stair {
-            self.take_stair(player, stair);
-        }
-        self.carry_passenger(player);
-        done.duration
-    }
-
-    pub(crate) fn clear_events(&mut self, player: PlayerId) {
-        let (mut stage, index) = self.stage_of(player);
-        stage.character_mut(index).events.clear();
-    }
-
-    pub(crate) fn add_floor(&mut self, made: GeneratedFloor, generation: u16) {
+    fn add_floor(&mut self, made: GeneratedFloor, generation: u16) {
         let plan = &self.state.plan;
         let rng = plan.stream(&self.rules, made.place, generation, &plan.luck_stream_name("play"));
         self.state.floors.insert(
@@ -256,15 +242,15 @@ impl World {
         &self.state.floors[&place]
     }
 
-    pub(crate) fn stage(&mut self, place: Place) -> Stage<'_> {
+    fn context(&mut self, place: Place) -> FloorContext<'_> {
         let floor = self.state.floors.get_mut(&place).expect("this floor has been made");
-        Stage::new(&self.rules, &self.state.plan, floor)
+        FloorContext::new(&self.rules, &self.state.plan, floor)
     }
 
-    pub(crate) fn stage_of(&mut self, player: PlayerId) -> (Stage<'_>, usize) {
-        let seat = self.state.seats[&player.0];
-        let stage = self.stage(seat.place);
-        let index = stage.floor.index_of(seat.actor).expect("a seat names an actor");
-        (stage, index)
+    fn context_of(&mut self, player: PlayerId) -> (FloorContext<'_>, ActorIndex) {
+        let slot = self.state.players[&player.0];
+        let ctx = self.context(slot.place);
+        let index = ctx.floor.index_of(slot.actor).expect("a player is on their floor");
+        (ctx, index)
     }
 }

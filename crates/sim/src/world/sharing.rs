@@ -6,40 +6,42 @@ use std::sync::Arc;
 use tickdelve_rules::Rules;
 use tickdelve_worldgen::{DungeonOptions, DungeonPlan, Place, Seed};
 
-use super::{PlayerId, Traveller, World};
-use crate::time::FRAMES_PER_SECOND;
-use crate::{Build, BuildError, Name};
+use crate::state::character::build::{Build, BuildError};
+use crate::state::duration::FRAMES_PER_SECOND;
+use crate::state::player_name::PlayerName;
+use crate::world::storing::StoredCharacter;
+use crate::world::{PlayerId, World};
 
 #[derive(Clone, Copy, Debug)]
-pub struct Sharing {
+pub struct SharedOptions {
     /// Shots and the auto-retaliator's blows need a frame each.
     pub blow_limit: bool,
 }
 
 /// What a running world keeps track of, and never stores.
 #[derive(Clone, Default)]
-pub(super) struct Books {
+pub(crate) struct Bookkeeping {
     frame: u64,
     /// For each floor, the last frame in which anyone was on it.
     visited: BTreeMap<Place, u64>,
     /// For each floor that has changed since it was last stored, the frame in which it first did.
-    pub(super) unsaved: BTreeMap<Place, u64>,
+    pub(crate) unsaved: BTreeMap<Place, u64>,
     /// Floors between which someone has crossed since, and which must be stored together.
-    pub(super) crossings: Vec<(Place, Place)>,
+    pub(crate) crossings: Vec<(Place, Place)>,
     /// Those who have left the world since their floor was last stored.
-    pub(super) departed: Vec<Traveller>,
+    pub(crate) departed: Vec<StoredCharacter>,
 }
 
-impl Books {
-    pub(super) fn touch(&mut self, shared: bool, place: Place) {
+impl Bookkeeping {
+    pub(crate) fn mark_changed(&mut self, shared: bool, place: Place) {
         if shared {
             self.unsaved.entry(place).or_insert(self.frame);
             self.visited.insert(place, self.frame);
         }
     }
 
-    pub(super) fn entangle(&mut self, shared: bool, from: Place, to: Place) {
-        self.touch(shared, from);
+    pub(crate) fn record_crossing(&mut self, shared: bool, from: Place, to: Place) {
+        self.mark_changed(shared, from);
         if shared && !self.crossings.contains(&(from, to)) {
             self.crossings.push((from, to));
         }
@@ -47,7 +49,7 @@ impl Books {
 }
 
 impl World {
-    pub fn shared(rules: Arc<Rules>, seed: Seed, sharing: Sharing) -> Self {
+    pub fn shared(rules: Arc<Rules>, seed: Seed, sharing: SharedOptions) -> Self {
         let options = DungeonOptions {
             shared: true,
             secret_seed: true,
@@ -59,13 +61,13 @@ impl World {
     }
 
     /// Adds a new character, in the town.
-    pub fn enter(&mut self, name: Name, build: &Build) -> Result<PlayerId, BuildError> {
+    pub fn enter(&mut self, name: PlayerName, build: &Build) -> Result<PlayerId, BuildError> {
         self.enter_at(name, build, Place::town(&self.rules).unwrap_or(Place::start(&self.rules)))
     }
 
     pub fn enter_at(
         &mut self,
-        name: Name,
+        name: PlayerName,
         build: &Build,
         place: Place,
     ) -> Result<PlayerId, BuildError> {
@@ -76,40 +78,45 @@ impl World {
     pub fn discard_floor(&mut self, place: Place) -> Vec<PlayerId> {
         let lost = self
             .state
-            .seats
-            .extract_if(.., |_, seat| seat.place == place)
+            .players
+            .extract_if(.., |_, slot| slot.place == place)
             .map(|(number, _)| PlayerId(number))
             .collect();
-        self.retire(place);
-        self.books.touch(true, place);
+        self.forget_floor(place);
+        self.bookkeeping.mark_changed(true, place);
         lost
     }
 
     pub(crate) fn frame(&self) -> u64 {
-        self.books.frame
+        self.bookkeeping.frame
     }
 
     /// Begins a frame in which these floors run.
     pub(crate) fn count_frame(&mut self, running: &[Place]) {
-        let books = &mut self.books;
-        books.frame += 1;
-        running.iter().for_each(|&place| books.touch(self.state.plan.options.shared, place));
-        if !self.state.plan.options.shared || !books.frame.is_multiple_of(FRAMES_PER_SECOND.into())
+        let bookkeeping = &mut self.bookkeeping;
+        bookkeeping.frame += 1;
+        for &place in running.iter() {
+            bookkeeping.mark_changed(self.state.plan.options.shared, place);
+        }
+        if !self.state.plan.options.shared
+            || !bookkeeping.frame.is_multiple_of(FRAMES_PER_SECOND.into())
         {
             return;
         }
         let stale = self.state.floors.values().filter(|floor| {
-            let vacant_for = books.frame - books.visited.get(&floor.place).copied().unwrap_or(0);
+            let vacant_for =
+                bookkeeping.frame - bookkeeping.visited.get(&floor.place).copied().unwrap_or(0);
             !floor.safe
                 && vacant_for > self.rules.tuning.shared.vacancy.into()
                 && floor.actors.iter().all(|actor| actor.character().is_none())
         });
         for place in stale.map(|floor| floor.place).collect::<Vec<_>>() {
-            self.retire(place);
-            self.books.touch(true, place);
+            self.forget_floor(place);
+            self.bookkeeping.mark_changed(true, place);
         }
-        let frame = self.books.frame;
-        self.unwelcome.forget_lapsed(frame, |number| self.state.seats.contains_key(&number));
+        let frame = self.bookkeeping.frame;
+        self.blocked_invitations
+            .forget_lapsed(frame, |number| self.state.players.contains_key(&number));
         let period = u64::from(self.rules.tuning.shared.vacancy.div_ceil(FRAMES_PER_SECOND).max(1));
         if (frame / u64::from(FRAMES_PER_SECOND)).is_multiple_of(period) {
             self.clean_town();
@@ -126,15 +133,15 @@ impl World {
             for item in floor.piles.values_mut().flatten() {
                 item.is_litter = true;
             }
-            self.books.touch(true, floor.place);
+            self.bookkeeping.mark_changed(true, floor.place);
         }
     }
 
     /// Removes what is lying about of the starting kit of a character whose game is over.
-    pub(super) fn remove_kit_of(&mut self, player: PlayerId) {
+    pub(crate) fn remove_kit_of(&mut self, player: PlayerId) {
         for floor in self.state.floors.values_mut() {
             if floor.remove_items(|item| item.kit_owner() == Some(player.0)) {
-                self.books.unsaved.entry(floor.place).or_insert(self.books.frame);
+                self.bookkeeping.unsaved.entry(floor.place).or_insert(self.bookkeeping.frame);
             }
         }
     }

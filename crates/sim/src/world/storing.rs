@@ -7,16 +7,21 @@ use serde::{Deserialize, Serialize};
 use tickdelve_rules::{Frames, Rules};
 use tickdelve_worldgen::{BitGrid, DungeonPlan, Place, Pos};
 
-use super::{PlayerId, Sharing, State, World};
-use crate::actor::{Actor, Monster};
-use crate::character::Character;
-use crate::floor::Floor;
-use crate::stage::Stage;
-use crate::{Name, Outcome};
+use crate::state::actor::Actor;
+use crate::state::actor::monster::Monster;
+use crate::state::character::Character;
+use crate::state::character::history::Outcome;
+use crate::state::floor::{ActorIndex, Floor};
+use crate::state::player_name::PlayerName;
+use crate::systems::context::FloorContext;
+use crate::systems::raising;
+use crate::view::View;
+use crate::world::sharing::SharedOptions;
+use crate::world::{PlayerId, World, WorldState};
 
 /// All that belongs to no floor and no character.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Core {
+pub struct WorldHeader {
     plan: DungeonPlan,
     generations: BTreeMap<Place, u16>,
     next_number: u32,
@@ -29,21 +34,21 @@ pub struct StoredFloor(Floor);
 
 /// A character outside the world.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Traveller {
+pub struct StoredCharacter {
     actor: Actor,
     companions: Vec<Actor>,
     place: Place,
 }
 
 /// What has to be committed together, or an item could be stored twice or not at all.
-pub struct Snapshot {
-    pub core: Core,
+pub struct WorldSnapshot {
+    pub core: WorldHeader,
     /// `None` for a floor that is no more.
     pub floors: Vec<(Place, Option<StoredFloor>)>,
-    pub travellers: Vec<(u32, Traveller)>,
+    pub characters: Vec<(u32, StoredCharacter)>,
 }
 
-impl Core {
+impl WorldHeader {
     /// A shared world outlasts changes to content, so its plan takes in what they bring.
     pub fn add_new_content(&mut self, rules: &Rules) {
         self.plan.add_new_content(rules);
@@ -56,16 +61,16 @@ impl Core {
     }
 }
 
-impl Traveller {
+impl StoredCharacter {
     /// Takes a character off a floor, which is then to be swept.
-    fn leave(floor: &mut Floor, index: usize) -> Self {
-        let actor = floor.actors.remove(index);
+    fn leave(floor: &mut Floor, index: ActorIndex) -> Self {
+        let actor = floor.remove_actor(index);
         let kept = |other: &mut Actor| {
             other.present
                 && other
                     .monster()
-                    .and_then(Monster::keeper)
-                    .is_some_and(|keeper| Some(keeper) == actor.patron())
+                    .and_then(Monster::companion_of_player)
+                    .is_some_and(|owner| Some(owner) == actor.owning_player())
         };
         Self { companions: floor.actors.extract_if(.., kept).collect(), actor, place: floor.place }
     }
@@ -75,10 +80,10 @@ impl Traveller {
     }
 
     pub fn number(&self) -> u32 {
-        self.actor.patron().unwrap_or_default()
+        self.actor.owning_player().unwrap_or_default()
     }
 
-    pub fn name(&self) -> Option<Name> {
+    pub fn name(&self) -> Option<PlayerName> {
         self.character()?.name
     }
 
@@ -94,24 +99,24 @@ impl Traveller {
 
 impl World {
     /// Takes a character out of the world. The next snapshot of its floor holds it too.
-    pub fn withdraw(&mut self, player: PlayerId) -> Traveller {
-        let (stage, index) = self.stage_of(player);
-        let traveller = Traveller::leave(stage.floor, index);
-        stage.floor.sweep();
-        Stage::new(stage.rules, stage.plan, stage.floor).settle();
-        self.state.seats.remove(&player.0);
-        self.books.touch(true, traveller.place);
-        self.books.departed.push(traveller.clone());
-        if traveller.outcome().is_some() {
+    pub fn withdraw(&mut self, player: PlayerId) -> StoredCharacter {
+        let (ctx, index) = self.context_of(player);
+        let stored_character = StoredCharacter::leave(ctx.floor, index);
+        ctx.floor.remove_absent_actors();
+        FloorContext::new(ctx.rules, ctx.plan, ctx.floor).settle();
+        self.state.players.remove(&player.0);
+        self.bookkeeping.mark_changed(true, stored_character.place);
+        self.bookkeeping.departed.push(stored_character.clone());
+        if stored_character.outcome().is_some() {
             self.remove_kit_of(player);
         }
-        traveller
+        stored_character
     }
 
     /// Puts a character back where it left. One that had fallen can still be raised.
-    pub fn readmit(&mut self, traveller: Traveller) -> Result<PlayerId, &'static str> {
-        let (player, Traveller { mut actor, mut companions, place }) =
-            (PlayerId(traveller.number()), traveller);
+    pub fn readmit(&mut self, stored_character: StoredCharacter) -> Result<PlayerId, &'static str> {
+        let (player, StoredCharacter { mut actor, mut companions, place }) =
+            (PlayerId(stored_character.number()), stored_character);
         let anywhere = BitGrid::rectangle(Pos::new(0, 0), Pos::new(127, 63));
         let sound = companions.iter().all(|companion| companion.monster().is_some())
             && companions
@@ -124,7 +129,7 @@ impl World {
         if character.outcome.is_some() {
             return Err("that character's game is over");
         }
-        if self.state.seats.contains_key(&player.0) {
+        if self.state.players.contains_key(&player.0) {
             return Err("that character is already in the world");
         }
         let memory = std::mem::take(&mut character.knowledge.here);
@@ -132,68 +137,68 @@ impl World {
         character.knowledge.elsewhere.insert(place, Arc::new(memory));
         character.activity = None;
         character.events.clear();
-        character.pace.forget_commands();
+        character.frame_state.forget_commands();
         actor.present = true;
-        companions.iter_mut().chain([&mut actor]).for_each(|actor| actor.refresh(&self.rules));
-        self.books.departed.retain(|other| other.number() != player.0);
+        for actor in companions.iter_mut().chain([&mut actor]) {
+            actor.rebuild_caches(&self.rules);
+        }
+        self.bookkeeping.departed.retain(|other| other.number() != player.0);
         self.state.next_number = self.state.next_number.max(player.0.saturating_add(1));
         let pos = actor.pos;
         self.arrive(player, place, actor, companions, |floor| {
             if floor.generation == generation { pos } else { floor.entry }
         });
-        let (mut stage, index) = self.stage_of(player);
-        stage.resume_lying(index);
+        let (mut ctx, index) = self.context_of(player);
+        raising::resume_fallen(&mut ctx, index);
         // Leaving and coming back must not be a way to shake off a fight.
-        if stage.view(index).foes().any(|foe| foe.is_hunting()) {
-            stage.character_mut(index).pace.grace = Frames(0);
+        if View::of(&ctx, index).foes().any(|foe| foe.is_hunting()) {
+            ctx.character_mut(index).frame_state.grace = Frames(0);
         }
-        stage.settle();
+        ctx.settle();
         Ok(player)
     }
 
     /// The floors that have changed since they were last in a snapshot, the longest unsaved first.
     pub fn unsaved(&self) -> Vec<Place> {
-        let mut places: Vec<Place> = self.books.unsaved.keys().copied().collect();
-        places.sort_by_key(|place| self.books.unsaved[place]);
+        let mut places: Vec<Place> = self.bookkeeping.unsaved.keys().copied().collect();
+        places.sort_by_key(|place| self.bookkeeping.unsaved[place]);
         places
     }
 
     /// A copy of these floors, of all that must be stored with them, and of the characters on them.
-    pub fn snapshot(&mut self, places: &[Place]) -> Snapshot {
+    pub fn snapshot(&mut self, places: &[Place]) -> WorldSnapshot {
         let mut places: BTreeSet<Place> = places.iter().copied().collect();
-        let crossings = &mut self.books.crossings;
+        let crossings = &mut self.bookkeeping.crossings;
         while let Some(at) =
             crossings.iter().position(|(from, to)| places.contains(from) || places.contains(to))
         {
             places.extend(<[Place; 2]>::from(crossings.swap_remove(at)));
         }
-        let mut travellers: Vec<Traveller> =
-            self.books.departed.extract_if(.., |gone| places.contains(&gone.place)).collect();
+        let mut characters: Vec<StoredCharacter> =
+            self.bookkeeping.departed.extract_if(.., |gone| places.contains(&gone.place)).collect();
         let mut stored = |floor: &Floor| {
             let mut floor = floor.clone();
-            while let Some(index) =
-                floor.actors.iter().position(|actor| actor.character().is_some())
-            {
-                travellers.push(Traveller::leave(&mut floor, index));
+            while let Some(index) = floor.find_actor(|actor| actor.character().is_some()) {
+                characters.push(StoredCharacter::leave(&mut floor, index));
             }
             StoredFloor(floor)
         };
-        self.books.unsaved.retain(|place, _| !places.contains(place));
+        self.bookkeeping.unsaved.retain(|place, _| !places.contains(place));
         let floors = places
             .iter()
             .map(|&place| (place, self.state.floors.get(&place).map(&mut stored)))
             .collect();
-        let core = Core {
+        let core = WorldHeader {
             plan: self.state.plan.clone(),
             generations: self.state.generations.clone(),
             next_number: self.state.next_number,
         };
-        Snapshot {
+        WorldSnapshot {
             core,
             floors,
-            travellers: travellers
+            characters: characters
                 .into_iter()
-                .map(|traveller| (traveller.number(), traveller))
+                .map(|stored_character| (stored_character.number(), stored_character))
                 .collect(),
         }
     }
@@ -201,11 +206,11 @@ impl World {
     /// A shared world from its stored parts, with nobody in it.
     pub fn reassemble(
         rules: Arc<Rules>,
-        core: Core,
+        core: WorldHeader,
         floors: Vec<StoredFloor>,
-        sharing: Sharing,
+        sharing: SharedOptions,
     ) -> Result<Self, &'static str> {
-        let Core { mut plan, generations, next_number } = core;
+        let WorldHeader { mut plan, generations, next_number } = core;
         plan.options.unlimited_blows = !sharing.blow_limit;
         if floors.iter().flat_map(|floor| &floor.0.actors).any(|actor| actor.character().is_some())
         {
@@ -214,7 +219,7 @@ impl World {
         let floors = floors.into_iter().map(|StoredFloor(floor)| (floor.place, floor)).collect();
         Self::restore(
             rules,
-            State { plan, floors, seats: BTreeMap::new(), generations, next_number },
+            WorldState { plan, floors, players: BTreeMap::new(), generations, next_number },
         )
     }
 }

@@ -16,7 +16,7 @@ fn sample(rules: &Rules, base: &str, depth: u8, count: usize) -> Vec<Item> {
 }
 
 fn value_of(item: &Item, affix: Id<Affix>) -> Option<i16> {
-    item.affixes.iter().find(|own| own.id == affix).map(|own| own.value)
+    item.affixes.iter().find(|item_affix| item_affix.id == affix).map(|affix| affix.value)
 }
 
 /// Its titles at counts 0, 1 and 2, as a player would read them.
@@ -32,7 +32,7 @@ fn titles(item: &Item) -> [String; 3] {
 }
 
 fn assert_well_formed(item: &Item) {
-    let roles: Vec<AffixRole> = item.affixes.iter().map(|own| RULES.role(own.id)).collect();
+    let roles: Vec<AffixRole> = item.affixes.iter().map(|affix| RULES.role(affix.id)).collect();
     assert_eq!(roles[..3], AffixRole::MUNDANE, "{item:?}");
     assert!(roles[3..].iter().all(|role| role.is_magical()), "{item:?}");
     for (number, first) in item.affixes.iter().enumerate() {
@@ -86,7 +86,7 @@ proptest! {
     #[test]
     fn any_gear_has_one_material_make_and_quality_no_excluded_pair_and_a_proper_name(seed: u64, depth in 1..=100u8, known: bool) {
         let mut item = Item::loot(&RULES, Depth(depth), &mut Rng::new(seed), |kind| kind.slot.is_some()).unwrap();
-        prop_assert!(item.affixes[..3].iter().all(|own| own.known) && item.magical_affixes(&RULES).all(|own| !own.known));
+        prop_assert!(item.affixes[..3].iter().all(|affix| affix.known) && item.magical_affixes(&RULES).all(|affix| !affix.known));
         if known {
             item.reveal();
         }
@@ -114,14 +114,14 @@ fn an_unremarkable_item_is_steel_human_and_average_unless_its_base_says_otherwis
     for (base, material) in [("dagger", "steel"), ("quarterstaff", "wood"), ("whip", "leather")] {
         let plain = item(base);
         assert_eq!(
-            plain.affixes.iter().map(|own| RULES.key(own.id)).collect::<Vec<_>>(),
+            plain.affixes.iter().map(|affix| RULES.key(affix.id)).collect::<Vec<_>>(),
             [material, "human", "average"]
         );
         assert_eq!(titles(&plain)[1], format!("a {base}"));
 
         let mut scenario = Scenario::new(ROOM);
         let letter = scenario.give(base);
-        let description = scenario.view().held(letter).unwrap().item.particulars(None).join(" ");
+        let description = scenario.view().held(letter).unwrap().item.details(None).join(" ");
         assert!(
             [material, "human", "average"].iter().all(|word| description.contains(word)),
             "{description}"
@@ -219,7 +219,9 @@ fn a_pack_of_a_few_lines_adds_an_affix_and_a_theme_that_drop() {
     let rules = rules_with(TIDAL);
     let mut loot: Vec<Item> =
         (0..10).flat_map(|seed| descent(&rules, &DungeonPlan::new(&rules, seed.into()))).collect();
-    loot.iter_mut().for_each(Item::reveal);
+    for item in loot.iter_mut() {
+        item.reveal();
+    }
     for suffix in ["of the tide", "of the lighthouse"] {
         assert!(loot.iter().any(|item| item.noun(&rules).ends_with(suffix)), "{suffix}");
     }
@@ -275,8 +277,8 @@ fn slay_orc_with_slay_troll_leans_to_strength_or_dexterity_and_one_time_in_six_a
     assert!(themed.len() > 2000, "{}", themed.len());
     assert_near(share(&themed, &|own| is_sustain(&rules, own.id)), 1.0 / 6.0, 0.025);
 
-    let stat = |own: &ItemAffix| {
-        own.grants(&rules).any(|grants| {
+    let stat = |affix: &ItemAffix| {
+        affix.grants(&rules).any(|grants| {
             [tickdelve_rules::prop::STR, tickdelve_rules::prop::DEX]
                 .iter()
                 .any(|&prop| grants.get(prop).is_some())

@@ -1,5 +1,7 @@
 use tickdelve_rules::{Depth, Rng};
-use tickdelve_sim::{Awareness, Build, Command, Event, IgnoreRule, Refusal, Risk, Stop, World};
+use tickdelve_sim::{
+    Awareness, Build, Command, Event, IgnoreRule, Refusal, Risk, StopReason, World,
+};
 use tickdelve_worldgen::{Dir, Pos};
 
 use crate::{ROOM, RULES, Scenario, build, id, item, rules_with};
@@ -20,8 +22,11 @@ fn exploring_opens_doors_picks_things_up_and_then_says_where_to_go() {
     let mut scenario = Scenario::new(MAZE);
     scenario.arena.add_item(scenario.at('B'), item("cave-pear"));
     scenario.finish(EXPLORE);
-    assert_eq!(scenario.count(|event| matches!(event, Event::Stopped { why: Stop::Explored })), 1);
-    assert!(scenario.view().pack().any(|held| held.item.kind == Some(id("cave-pear"))));
+    assert_eq!(
+        scenario.count(|event| matches!(event, Event::Stopped { why: StopReason::Explored })),
+        1
+    );
+    assert!(scenario.view().inventory().any(|held| held.item.kind == Some(id("cave-pear"))));
     assert_eq!(scenario.attempt(EXPLORE), Err(Refusal::Explored));
     scenario.finish(Command::Descend);
     assert!(scenario.view().depth() > Depth(1));
@@ -79,7 +84,7 @@ fn exploring_and_autofight_never_both_refuse_and_together_clear_any_floor() {
         let (mut progress, mut idle) = ((0, 0), 0);
         while world.view(player).depth() < Depth::DEEPEST {
             let view = world.view(player);
-            let now = (view.tally().cells_seen, view.tally().kills);
+            let now = (view.totals().cells_seen, view.totals().kills);
             idle = if std::mem::replace(&mut progress, now) == now { idle + 1 } else { 0 };
             let foes: Vec<_> =
                 view.foes().map(|foe| (foe.noun(), foe.pos(), foe.awareness())).collect();
@@ -90,8 +95,8 @@ fn exploring_and_autofight_never_both_refuse_and_together_clear_any_floor() {
                 Err(Refusal::Confirm(Risk::Terrain(_))) => EXPLORE.forced(),
                 Err(Refusal::FoeInView(_) | Refusal::Confirm(_)) => FIGHT,
                 Err(Refusal::Explored) => Command::Descend,
-                Err(Refusal::Imperilled(_)) => {
-                    Command::step(Dir::ALL[Rng::new(world.view(player).tally().aut).index(8)])
+                Err(Refusal::InHazard(_)) => {
+                    Command::step(Dir::ALL[Rng::new(world.view(player).totals().aut).index(8)])
                 }
                 Err(_) => Command::Wait,
             };
@@ -105,7 +110,7 @@ fn exploring_and_autofight_never_both_refuse_and_together_clear_any_floor() {
                 Err(
                     Refusal::Prevented(_)
                     | Refusal::Blocked
-                    | Refusal::Imperilled(_)
+                    | Refusal::InHazard(_)
                     | Refusal::Confirm(Risk::Cloud(_)),
                 ) => world.act(player, &Command::Wait).unwrap(),
                 Err(Refusal::Confirm(_)) => world.act(player, &command.forced()).unwrap(),
@@ -122,7 +127,7 @@ fn autofight_closes_in_attacks_and_stops_when_the_forecast_could_kill() {
     for _ in 0..3 {
         scenario.act(FIGHT);
     }
-    assert_eq!(scenario.view().pos().distance(scenario.arena.vitals(post).unwrap().pos), 1);
+    assert_eq!(scenario.view().pos().distance(scenario.arena.facts(post).unwrap().pos), 1);
     assert_eq!(
         scenario.count(|event| matches!(event, Event::Hit { .. } | Event::Missed { .. })),
         1
@@ -171,7 +176,7 @@ fn resting_ends_for_every_species_under_every_status_and_tier() {
                 view.hp() == view.max_hp()
                     || view.outcome().is_some()
                     || matches!(reason, Refusal::Confirm(tickdelve_sim::Risk::Fatal { .. }))
-                    || matches!(reason, Refusal::CannotHeal(_)) && view.profile().regen == 0,
+                    || matches!(reason, Refusal::CannotHeal(_)) && view.combat_stats().regen == 0,
                 "{reason}"
             );
         }
@@ -231,7 +236,7 @@ fn stepping_into_lava_asks_first_and_nothing_automatic_goes_on_in_it() {
     );
     scenario.act(Command::step(Dir::E).forced());
     assert!(scenario.view().hp() < scenario.view().max_hp());
-    assert_eq!(scenario.attempt(Command::Rest), Err(Refusal::Imperilled("lava".into())));
+    assert_eq!(scenario.attempt(Command::Rest), Err(Refusal::InHazard("lava".into())));
 }
 
 #[test]
@@ -257,7 +262,7 @@ fn a_body_that_water_harms_does_not_rest_in_it() {
         scenario.arena.set_terrain(scenario.at('A'), id("shallow-water"));
         scenario.act(Command::step(Dir::E));
         scenario.set_hp(5);
-        let refusal = Err(Refusal::Imperilled("shallow water".into()));
+        let refusal = Err(Refusal::InHazard("shallow water".into()));
         assert_eq!(scenario.attempt(Command::Rest), if rests { Ok(()) } else { refusal });
     }
 }
@@ -276,10 +281,10 @@ fn autofight_goes_round_a_cloud() {
     let (item, target) = (scenario.give("smudge"), Some(scenario.at('A')));
     scenario.act(Command::Use { item, target, on: None, force: false });
     scenario.hunter("post", 'B');
-    assert_eq!(scenario.view().fumes().count(), 9);
+    assert_eq!(scenario.view().harmful_clouds().count(), 9);
     for _ in 0..7 {
         scenario.act(FIGHT);
-        assert!(!scenario.view().is_imperilled());
+        assert!(!scenario.view().is_in_hazard());
     }
     assert_eq!(scenario.view().pos().distance(scenario.at('B')), 1);
 }

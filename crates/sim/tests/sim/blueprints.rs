@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use tickdelve_rules::schema::{Blueprint, ItemRequirement};
 use tickdelve_rules::{Id, Rules};
-use tickdelve_sim::{Build, Command, Event, Manner, Refusal, Risk, Who};
+use tickdelve_sim::{AttackKind, Build, Command, Event, PerceivedActor, Refusal, Risk};
 use tickdelve_worldgen::{Dir, DungeonPlan, Item, Place, generate};
 
 use crate::{ROOM, RULES, Scenario, ability, build, id, item, rules_with};
@@ -46,9 +46,9 @@ fn supplied(mut scenario: Scenario, key: &str) -> Scenario {
     let blueprint = &rules[rules.find::<Blueprint>(key).unwrap()];
     scenario.give(&format!("{key}-blueprint"));
     for material in &blueprint.materials {
-        (0..material.count.into()).for_each(|number| {
+        for number in 0..material.count.into() {
             scenario.give(&sample(&rules, material, number));
-        });
+        }
     }
     scenario.arena.give(
         scenario.player,
@@ -65,14 +65,12 @@ fn construct() -> Scenario {
 fn rebuilt(key: &str) -> Scenario {
     let mut scenario = supplied(construct(), key);
     let blueprint = &RULES[id::<Blueprint>(key)];
-    blueprint
-        .within
-        .iter()
-        .for_each(|&terrain| scenario.arena.set_terrain(scenario.at('@'), terrain));
-    blueprint
-        .beside
-        .iter()
-        .for_each(|&terrain| scenario.arena.set_terrain(scenario.at('@') + Dir::N, terrain));
+    for &terrain in &blueprint.within {
+        scenario.arena.set_terrain(scenario.at('@'), terrain);
+    }
+    for &terrain in &blueprint.beside {
+        scenario.arena.set_terrain(scenario.at('@') + Dir::N, terrain);
+    }
     scenario.act(apply(key));
     scenario
 }
@@ -92,7 +90,9 @@ fn a_game_holds_one_or_two_and_nine_times_in_ten_their_materials() {
         );
         let wares = floors.iter().flat_map(|floor| &floor.shops).flat_map(|stall| &stall.stock);
         items.extend(wares.filter(|ware| RULES[ware.kind].blueprint.is_some()).cloned());
-        items.iter_mut().for_each(Item::reveal);
+        for item in items.iter_mut() {
+            item.reveal();
+        }
         let found: Vec<Id<Blueprint>> =
             items.iter().filter_map(|item| RULES[item.kind].blueprint).collect();
         assert!((1..=2).contains(&found.len()), "seed {seed}");
@@ -139,7 +139,7 @@ fn it_is_greyed_out_for_others_who_cannot_apply_it() {
     let unread = human.arena.give(human.player, item("rotor-blueprint"), false).unwrap();
     let view = human.view();
     assert!(
-        view.pack()
+        view.inventory()
             .filter(|held| held.item.class == id("blueprint"))
             .all(|held| view.is_useless(&held.item))
     );
@@ -181,8 +181,8 @@ fn applying_asks_first_uses_up_blueprint_and_materials_and_is_permanent() {
         assert!(classes.clone().all(|class| !["food", "potion"].contains(&class)));
         let mut scenario = rebuilt(RULES.key(blueprint));
         assert_eq!(
-            (scenario.view().pack().count(), scenario.view().gold()),
-            (construct().view().pack().count(), 0),
+            (scenario.view().inventory().count(), scenario.view().gold()),
+            (construct().view().inventory().count(), 0),
             "{}",
             entry.name
         );
@@ -212,7 +212,7 @@ fn the_three_classic_recipes_are_fixed() {
 #[test]
 fn the_sawblade_takes_the_left_arm() {
     let mut scenario = rebuilt("sawblade");
-    assert!(scenario.view().pack().all(|held| held.slot != Some(id("off-hand"))));
+    assert!(scenario.view().inventory().all(|held| held.slot != Some(id("off-hand"))));
     for thing in ["buckler", "quarterstaff", "shortbow"] {
         let item = scenario.give(thing);
         assert_eq!(
@@ -232,7 +232,7 @@ fn the_sawblade_strikes_1_to_7_times_each_with_the_brand_of_its_own_dagger() {
         let mut trial = scenario.trial(seed);
         trial.act(Command::step(Dir::E));
         let saws = |event: &Event| match *event {
-            Event::Hit { with: Manner::Weapon(kind), brand, .. } if kind == id("saw-tooth") => {
+            Event::Hit { with: AttackKind::Weapon(kind), brand, .. } if kind == id("saw-tooth") => {
                 Some(brand.unwrap())
             }
             _ => None,
@@ -260,11 +260,11 @@ fn discharge_drops_three_tiers_and_bursts_very_strong_clouds_around() {
         here.neighbours().all(|pos| scenario.view().cloud_at(pos).is_some())
             && scenario.view().cloud_at(here).is_none()
     );
-    let before = scenario.arena.vitals(post).unwrap().hp;
-    (0..3).for_each(|_| {
+    let before = scenario.arena.facts(post).unwrap().hp;
+    for _ in 0..3 {
         scenario.act(Command::Wait);
-    });
-    assert!(before - scenario.arena.vitals(post).unwrap().hp > 60);
+    }
+    assert!(before - scenario.arena.facts(post).unwrap().hp > 60);
     scenario.act(ability("discharge"));
     assert_eq!(scenario.meter().1, "almost-empty");
     assert!(matches!(scenario.attempt(ability("discharge")), Err(Refusal::Prevented(_))));
@@ -294,9 +294,9 @@ monster.hexer = { extends = "post", abilities = ["hex"] }"#,
         let turned = |&seed: &u64| {
             let mut trial = scenario.trial(seed);
             trial.act(Command::Wait);
-            let back = trial.arena.vitals(caster).unwrap().hp < 30_000;
+            let back = trial.arena.facts(caster).unwrap().hp < 30_000;
             assert_eq!(
-                trial.count(|event| matches!(event, Event::Hurt { who: Who::You, .. })),
+                trial.count(|event| matches!(event, Event::Hurt { who: PerceivedActor::You, .. })),
                 usize::from(!back)
             );
             back

@@ -84,7 +84,7 @@ fn every_game_has_five_runes_within_reach_and_no_unique_twice() {
             entered.extend(
                 floor.stairs.iter().filter_map(|stair| stair.branch.filter(|_| before_seal)),
             );
-            for monster in floor.monsters.iter().filter(|own| RULES[own.kind].unique) {
+            for monster in floor.monsters.iter().filter(|monster| RULES[monster.kind].unique) {
                 assert!(uniques.insert(monster.kind), "seed {seed}: {}", RULES.key(monster.kind));
                 runes += monster
                     .carried

@@ -1,7 +1,7 @@
 //! Charge: its tiers, what drains it, and absorbing.
 
 use tickdelve_rules::Aut;
-use tickdelve_sim::{Build, Command, Event, Refusal, Risk, Who};
+use tickdelve_sim::{Build, Command, Event, PerceivedActor, Refusal, Risk};
 use tickdelve_worldgen::{Item, ItemAffix};
 
 use crate::{ROOM, RULES, Scenario, ability, absorb, assert_near, build, id, item, mean};
@@ -18,7 +18,7 @@ const TIERS: [&str; 8] = [
 ];
 
 fn in_tier(tier: &str, background: &str, level: u8) -> Build {
-    let tiers = vec![(id("charge"), TIERS.iter().position(|&own| own == tier).unwrap())];
+    let tiers = vec![(id("charge"), TIERS.iter().position(|&name| name == tier).unwrap())];
     Build { level, tiers, ..Build::new(id("construct"), id(background)) }
 }
 
@@ -38,13 +38,13 @@ fn hungry() -> Scenario {
 /// The Charge that an item gives, the time of each action, and the names of what is left in the pack.
 fn absorbed(thing: Item) -> (i32, Vec<u32>, Vec<String>) {
     let mut scenario = hungry();
-    let (before, kit) = (scenario.meter().0, scenario.view().pack().count());
+    let (before, kit) = (scenario.meter().0, scenario.view().inventory().count());
     let letter = scenario.arena.give(scenario.player, thing, true).unwrap();
     let shown = scenario.view().absorption(&scenario.view().held(letter).unwrap().item).unwrap();
     let times = scenario.finish(absorb(letter).forced());
     let gained = scenario.meter().0 - before;
     assert_eq!((shown.points, shown.actions.into(), shown.uncertain), (gained, times.len(), false));
-    (gained, times, scenario.view().pack().skip(kit).map(|held| held.item.name()).collect())
+    (gained, times, scenario.view().inventory().skip(kit).map(|held| held.item.name()).collect())
 }
 
 fn charged(key: &str, charges: u16, capacity: u16) -> Item {
@@ -75,9 +75,9 @@ fn the_range_starts_at_12000_and_3_a_turn_and_both_grow_with_level() {
         scenario.set_meter(1_000_000);
         let full = scenario.meter().0;
         scenario.set_meter(full / 2);
-        (0..10).for_each(|_| {
+        for _ in 0..10 {
             scenario.act(Command::Wait);
-        });
+        }
         (full, (full / 2 - scenario.meter().0) / 10)
     };
     assert_eq!(figures(1), (12_000, 3));
@@ -105,9 +105,9 @@ fn spells_and_the_effort_of_abilities_drain_it() {
 #[test]
 fn running_out_never_kills() {
     let mut scenario = at("discharged");
-    (0..2000).for_each(|_| {
+    for _ in 0..2000 {
         scenario.act(Command::Wait);
-    });
+    }
     assert_eq!((scenario.meter().0, scenario.view().hp()), (0, scenario.view().max_hp()));
 }
 
@@ -116,9 +116,9 @@ fn each_higher_tier_casts_better_and_is_clumsier_and_louder() {
     let figures = TIERS.map(|tier| {
         let skills = vec![(id("conjurations"), 9), (id("stealth"), 10)];
         let scenario = Scenario::with(ROOM, &Build { skills, ..in_tier(tier, "wizard", 10) });
-        let mastery = scenario.view().mastery(id("forge-blast"));
+        let mastery = scenario.view().casting_stats(id("forge-blast"));
         (
-            scenario.view().mastery(id("unmaking")).power,
+            scenario.view().casting_stats(id("unmaking")).power,
             -mastery.failure,
             -scenario.prop("dex"),
             -scenario.prop("stealth"),
@@ -143,10 +143,10 @@ fn regeneration_is_normal_from_charged_up_less_below_and_none_when_discharged() 
     let healed = TIERS.map(|tier| {
         let mut scenario = at(tier);
         scenario.set_hp(1);
-        let regen = scenario.view().profile().regen;
-        (0..20).for_each(|_| {
+        let regen = scenario.view().combat_stats().regen;
+        for _ in 0..20 {
             scenario.act(Command::Wait);
-        });
+        }
         (regen, scenario.view().hp() - 1)
     });
     assert_eq!(healed[0], (0, 0));
@@ -155,7 +155,7 @@ fn regeneration_is_normal_from_charged_up_less_below_and_none_when_discharged() 
         Scenario::with(ROOM, &Build { level: 10, ..Build::new(id("human"), id("wizard")) });
     let sturdier = at("charged").view().max_hp() - human.view().max_hp();
     human.arena.grant(human.player, tickdelve_rules::prop::MAX_HP, sturdier);
-    assert!(healed[4..].iter().all(|tier| tier.0 == human.view().profile().regen));
+    assert!(healed[4..].iter().all(|tier| tier.0 == human.view().combat_stats().regen));
     let mut empty = at("discharged");
     empty.set_hp(1);
     assert_eq!(
@@ -178,7 +178,7 @@ fn overflowing_it_has_no_stealth_is_easier_to_hit_and_miscasts_on_itself_or_a_mo
         let mut trial = scenario.trial(seed);
         trial.act(Command::Wait);
         let touched = |you: bool| {
-            trial.count(|event| matches!(event, Event::Hurt { who, .. } | Event::Status { who, .. } if (*who == Who::You) == you)).min(1)
+            trial.count(|event| matches!(event, Event::Hurt { who, .. } | Event::Status { who, .. } if (*who == PerceivedActor::You) == you)).min(1)
         };
         (own, other) = (own + touched(true), other + touched(false));
     }
@@ -193,7 +193,8 @@ fn discharged_it_cannot_cast_and_is_a_better_and_quieter_fighter() {
         empty.attempt(cast("mote")),
         Err(Refusal::Prevented("while you are out of Charge".into()))
     );
-    let [low, normal] = [&empty, &full].map(|scenario| scenario.view().profile().strike.unwrap());
+    let [low, normal] =
+        [&empty, &full].map(|scenario| scenario.view().combat_stats().strike.unwrap());
     assert!(low.accuracy > normal.accuracy && low.damage > normal.damage);
     let dexterity = empty.prop("dex") - full.prop("dex");
     assert!(dexterity > 0);
@@ -207,13 +208,13 @@ fn siphoned(scenario: &Scenario, command: &Command, worth: i32) -> Vec<u16> {
         trial.arena.grant(trial.player, id("appetite"), -100);
         let (before, held) = (
             trial.meter().0,
-            trial.view().pack().filter_map(|held| held.item.charges).sum::<u16>(),
+            trial.view().inventory().filter_map(|held| held.item.charges).sum::<u16>(),
         );
         trial.act(command.clone());
         let charges = trial.view().events().iter().find_map(|event| {
             if let Event::Siphoned { charges, .. } = event { Some(*charges) } else { None }
         })?;
-        let left: u16 = trial.view().pack().filter_map(|held| held.item.charges).sum();
+        let left: u16 = trial.view().inventory().filter_map(|held| held.item.charges).sum();
         assert_eq!(trial.meter().0 - before, worth * i32::from(charges));
         assert!(held == left || held - left == charges);
         assert_eq!(
@@ -458,7 +459,8 @@ fn a_cursed_item_may_make_it_unstable_which_stops_absorbing_and_lets_magic_stray
     let mut strays = 0;
     for _ in 0..300 {
         scenario.act(Command::Wait);
-        strays += scenario.count(|event| matches!(event, Event::Hurt { who: Who::You, .. }));
+        strays +=
+            scenario.count(|event| matches!(event, Event::Hurt { who: PerceivedActor::You, .. }));
     }
     scenario.arena.pass(Aut::TURN);
     assert!(strays > 0 && scenario.view().check(&absorb(potion)).is_ok());

@@ -1,6 +1,8 @@
 use tickdelve_rules::prop;
 use tickdelve_rules::schema::Skill;
-use tickdelve_sim::{Awareness, Build, Command, Event, Outcome, Refusal, Source, Who};
+use tickdelve_sim::{
+    Awareness, Build, Command, DamageSource, Event, Outcome, PerceivedActor, Refusal,
+};
 use tickdelve_worldgen::Dir;
 
 use crate::{ROOM, RULES, Scenario, assert_near, build, id, item, mean, rules_with};
@@ -12,7 +14,13 @@ fn dealt(scenario: &Scenario) -> i32 {
         .view()
         .events()
         .iter()
-        .map(|event| if let Event::Hit { who: Who::You, damage, .. } = event { *damage } else { 0 })
+        .map(|event| {
+            if let Event::Hit { who: PerceivedActor::You, damage, .. } = event {
+                *damage
+            } else {
+                0
+            }
+        })
         .sum()
 }
 
@@ -62,7 +70,7 @@ fn a_missile_stops_at_the_first_creature_and_a_spear_reaches_past_it() {
         Scenario::with("####### #@AB.C# #######", &Build::new(id("human"), id("gladiator")));
     let (near, far) = (scenario.hunter("post", 'A'), scenario.hunter("post", 'B'));
     let hurt = |scenario: &Scenario| {
-        [near, far].map(|post| scenario.arena.vitals(post).unwrap().hp < 30_000)
+        [near, far].map(|post| scenario.arena.facts(post).unwrap().hp < 30_000)
     };
     let mut thrower = scenario.clone();
     let javelin = thrower.give("javelin");
@@ -90,7 +98,7 @@ fn an_announced_blow_lands_where_it_was_aimed_so_a_step_avoids_it() {
         let mut trial = scenario.clone();
         [first, Command::Wait].into_iter().any(|command| {
             trial.act(command);
-            trial.count(|event| matches!(event, Event::Hurt { who: Who::You, .. })) > 0
+            trial.count(|event| matches!(event, Event::Hurt { who: PerceivedActor::You, .. })) > 0
         })
     };
     assert!(smashed(Command::Wait) && !smashed(Command::step(Dir::NE)));
@@ -101,7 +109,7 @@ fn death_ends_the_game_and_names_the_killer() {
     let mut scenario = Scenario::new(ROOM);
     scenario.hunter("hydra", 'A');
     while scenario.attempt(Command::Wait).is_ok() {}
-    assert_eq!(scenario.view().outcome(), Some(Outcome::Died(Source::Monster(id("hydra")))));
+    assert_eq!(scenario.view().outcome(), Some(Outcome::Died(DamageSource::Monster(id("hydra")))));
     assert_eq!(scenario.attempt(Command::Wait), Err(Refusal::GameOver));
 }
 
@@ -179,7 +187,7 @@ fn every_monster_ability_gets_used_and_every_event_has_words() {
                     );
                     let words = tickdelve_sim::narrate(&RULES, event);
                     assert!(
-                        matches!(event, Event::Flash { .. })
+                        matches!(event, Event::Flash { .. } | Event::Stepped { .. })
                             || words.unwrap().text.starts_with(char::is_uppercase)
                     );
                 }

@@ -2,7 +2,7 @@
 
 use tickdelve_rules::schema::Effect;
 use tickdelve_rules::{Aut, Formula};
-use tickdelve_sim::{Build, Command, Event, Refusal, Side, Who};
+use tickdelve_sim::{Build, Command, Event, PerceivedActor, Refusal, Side};
 use tickdelve_worldgen::Dir;
 
 use crate::{ROOM, RULES, Scenario, absorb, assert_aptitudes, build, id};
@@ -78,7 +78,7 @@ fn lightning_shatter_iron_shot_and_the_orb_hurt_it_more() {
                 Command::Cast { spell: RULES.key(spell).into(), target: None, force: true };
             [casting, Command::Wait, Command::Wait, Command::Wait].into_iter().any(|command| {
 trial.act(command);
-trial.count(|event| matches!(event, Event::Hurt { who: Who::Monster { side: Side::Dungeon, .. }, harm, .. } if *harm == Some(id("shattering")))) > 0
+trial.count(|event| matches!(event, Event::Hurt { who: PerceivedActor::Monster { side: Side::Dungeon, .. }, harm, .. } if *harm == Some(id("shattering")))) > 0
 })
         };
         assert!((0..10).any(shatters), "{name}");
@@ -92,7 +92,7 @@ fn it_does_not_eat_quaff_or_hunger_and_asking_costs_no_time() {
         let letter = scenario.give(thing);
         assert!(matches!(scenario.attempt(Command::use_item(letter)), Err(Refusal::Prevented(_))));
     }
-    assert_eq!(scenario.view().tally().aut, 0);
+    assert_eq!(scenario.view().totals().aut, 0);
     assert_eq!(Vec::from_iter(scenario.view().meters().map(|meter| meter.0)), [id("charge")]);
 }
 
@@ -132,7 +132,9 @@ fn rust_lowers_maximum_health_exactly_as_rot_does_and_time_does_not_mend_it() {
     let loss = |species: &str, status: &str| {
         let mut scenario = Scenario::with(ROOM, &build(species));
         let whole = scenario.view().max_hp();
-        (0..5).for_each(|_| scenario.afflict(status, 1));
+        for _ in 0..5 {
+            scenario.afflict(status, 1);
+        }
         scenario.arena.pass(Aut::turns(500));
         assert_eq!(scenario.attempt(Command::Rest), Err(Refusal::Rested));
         whole - scenario.view().max_hp()
@@ -144,7 +146,9 @@ fn rust_lowers_maximum_health_exactly_as_rot_does_and_time_does_not_mend_it() {
 fn mutation_becomes_rust() {
     for effect in ["mutation", "good-mutation", "malmutation"] {
         let (mut construct, mut human) = (construct(1), Scenario::new(ROOM));
-        [&mut construct, &mut human].into_iter().for_each(|scenario| scenario.suffer_named(effect));
+        for scenario in [&mut construct, &mut human] {
+            scenario.suffer_named(effect);
+        }
         assert_eq!(
             Vec::from_iter(construct.view().lasting().map(|status| status.id)),
             [id("rust")]
@@ -160,9 +164,9 @@ fn a_long_stay_in_water_may_rust_it_and_a_short_one_never_does() {
         let rusts = |&seed: &u64| {
             let mut trial = pool.trial(seed);
             trial.act(Command::step(Dir::E));
-            (0..turns).for_each(|_| {
+            for _ in 0..turns {
                 trial.act(Command::Wait);
-            });
+            }
             trial.doses("rust") > 0
         };
         (0..50).filter(rusts).count()

@@ -1,5 +1,5 @@
 use tickdelve_rules::{Aut, prop};
-use tickdelve_sim::{Awareness, Build, Command, Event, Stop, Who};
+use tickdelve_sim::{Awareness, Build, Command, Event, PerceivedActor, StopReason};
 use tickdelve_worldgen::Dir;
 
 use crate::{ROOM, RULES, Scenario, assert_near, build, id, item, mean};
@@ -19,7 +19,11 @@ fn swing() -> Command {
 
 fn strikes(scenario: &Scenario) -> usize {
     scenario.count(|event| {
-        matches!(event, Event::Hit { who: Who::You, .. } | Event::Missed { who: Who::You, .. })
+        matches!(
+            event,
+            Event::Hit { who: PerceivedActor::You, .. }
+                | Event::Missed { who: PerceivedActor::You, .. }
+        )
     })
 }
 
@@ -65,7 +69,7 @@ fn jewellery_takes_5_either_way() {
 }
 
 fn body_armour(scenario: &Scenario) -> Option<char> {
-    scenario.view().pack().find(|held| held.slot == Some(id("body"))).map(|held| held.letter)
+    scenario.view().inventory().find(|held| held.slot == Some(id("body"))).map(|held| held.letter)
 }
 
 #[test]
@@ -75,7 +79,7 @@ fn body_armour_takes_five_separate_actions_of_10_either_way() {
     assert_eq!(scenario.finish(Command::Unequip { item }), [10; 5]);
     assert_eq!(body_armour(&scenario), None);
     assert_eq!(scenario.finish(Command::Equip { item, replace: None }), [10; 5]);
-    assert_eq!((body_armour(&scenario), scenario.view().tally().actions), (Some(item), 10));
+    assert_eq!((body_armour(&scenario), scenario.view().totals().actions), (Some(item), 10));
 
     let robe = scenario.give("robe");
     assert_eq!(scenario.finish(Command::Equip { item: robe, replace: None }), [10; 10]);
@@ -89,7 +93,8 @@ fn an_attack_interrupts_a_change_of_armour_and_leaves_it_on() {
     let item = body_armour(&scenario).unwrap();
     assert!(scenario.finish(Command::Unequip { item }).len() < 5);
     assert_eq!(
-        scenario.count(|event| matches!(event, Event::Stopped { why: Stop::ChangeInterrupted })),
+        scenario
+            .count(|event| matches!(event, Event::Stopped { why: StopReason::ChangeInterrupted })),
         1
     );
     assert_eq!(body_armour(&scenario), Some(item));
@@ -121,7 +126,7 @@ fn the_club_has_accuracy_3_and_damage_5() {
     let mut scenario = wielding("club", "maces", 0);
     let strength = scenario.view().props().get(prop::STR);
     scenario.arena.grant(scenario.player, prop::STR, 10 - strength);
-    let profile = scenario.view().profile();
+    let profile = scenario.view().combat_stats();
     assert_eq!(profile.strike.unwrap().accuracy - profile.props.get(prop::ACCURACY), 3);
 
     let hits = (0..200).flat_map(|_| {
@@ -159,7 +164,7 @@ fn a_round_holds_its_blows_or_shots_up_to_20_and_takes_no_longer() {
             let mut scenario = wielding(weapon, skill, 0);
             scenario.arena.grant(scenario.player, extra, bonus);
             assert_eq!((scenario.act(swing()), strikes(&scenario)), (Aut(13), expected));
-            assert_eq!(scenario.view().tally().actions, 1);
+            assert_eq!(scenario.view().totals().actions, 1);
         }
     }
 }

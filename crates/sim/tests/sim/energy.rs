@@ -11,7 +11,7 @@ fn stepping_up(species: &str, monster: &str, energy: i32) -> (Scenario, ActorId)
     let mut scenario = Scenario::with("##### #@.A# #####", &build(species));
     scenario.toughen();
     let monster = scenario.hunter(monster, 'A');
-    scenario.arena.exhaust(monster);
+    scenario.arena.disable_abilities(monster);
     scenario.arena.set_energy(monster, Energy(energy));
     (scenario, monster)
 }
@@ -34,7 +34,7 @@ fn a_monster_acts_for_as_long_as_it_holds_10_and_an_action_costs_10() {
         let (mut scenario, monster) = stepping_up("human", "follower", start);
         assert_eq!(scenario.answer(monster, EAST).1, vec![10; actions]);
         assert_eq!(
-            scenario.arena.vitals(monster).unwrap().energy,
+            scenario.arena.facts(monster).unwrap().energy,
             Energy(start + 10 - 10 * actions as i32)
         );
     }
@@ -81,17 +81,17 @@ fn move_costs(monster: &str, ground: &str, costs: [i32; 3]) -> [f64; 3] {
 
 #[test]
 fn a_move_costs_1_less_the_same_or_1_more_a_third_of_the_time_each() {
-    move_costs("kobold", ".", [9, 10, 11])
-        .into_iter()
-        .for_each(|share| assert_near(share, 1.0 / 3.0, 0.03));
+    for share in move_costs("kobold", ".", [9, 10, 11]) {
+        assert_near(share, 1.0 / 3.0, 0.03);
+    }
 }
 
 #[test]
 fn the_hydra_swims_at_60_percent_in_shallow_or_deep_water() {
     for (ground, costs) in [("~", [5, 6, 7]), ("w", [5, 6, 7]), (".", [9, 10, 11])] {
-        move_costs("hydra", ground, costs)
-            .into_iter()
-            .for_each(|share| assert_near(share, 1.0 / 3.0, 0.03));
+        for share in move_costs("hydra", ground, costs) {
+            assert_near(share, 1.0 / 3.0, 0.03);
+        }
     }
 }
 
@@ -101,7 +101,7 @@ fn the_juggernaut_attacks_at_450_percent_and_its_energy_dips_below_zero() {
     for seed in 0..50 {
         let mut trial = scenario.trial(seed);
         assert_eq!(trial.answer(juggernaut, EAST).1, [45]);
-        assert_eq!(trial.arena.vitals(juggernaut).unwrap().energy, Energy(-30));
+        assert_eq!(trial.arena.facts(juggernaut).unwrap().energy, Energy(-30));
         let actions: Vec<usize> =
             (0..3).map(|_| trial.answer(juggernaut, Command::Wait).1.len()).collect();
         assert_eq!(actions, [0, 0, 1]);
@@ -135,7 +135,7 @@ fn fleeing_an_equally_fast_monster_the_gap_sometimes_opens_and_sometimes_closes(
         for _ in 0..58 {
             trial.act(EAST);
         }
-        trial.arena.vitals(pursuer).unwrap().pos.distance(trial.view().pos())
+        trial.arena.facts(pursuer).unwrap().pos.distance(trial.view().pos())
     };
     let gaps: BTreeSet<i32> = (0..100).map(gap_after_a_chase).collect();
     assert!(gaps.is_superset(&[2, 3, 4].into()), "{gaps:?}");
@@ -153,7 +153,7 @@ fn only_adjacent_monsters_follow_by_the_stairs() {
     scenario.act(EAST);
     let (far, near) = (scenario.hunter("follower", 'A'), scenario.hunter("follower", 'B'));
     assert_eq!(followers_down(&mut scenario), 1);
-    assert!(scenario.arena.vitals(far).is_some() && scenario.arena.vitals(near).is_none());
+    assert!(scenario.arena.facts(far).is_some() && scenario.arena.facts(near).is_none());
 }
 
 #[test]
@@ -174,7 +174,7 @@ fn circling_a_pillar_until_a_gap_opens_is_a_real_escape() {
         let gap_opens = lap.into_iter().cycle().take(300).any(|dir| {
             trial.act(Command::step(dir));
             trial.view().pos() == trial.at('>')
-                && trial.arena.vitals(pursuer).unwrap().pos.distance(trial.at('>')) > 1
+                && trial.arena.facts(pursuer).unwrap().pos.distance(trial.at('>')) > 1
         });
         gap_opens && followers_down(&mut trial) == 0
     };

@@ -90,9 +90,9 @@ fn a_banished_monster_is_gone_and_teaches_nothing() {
     let post = scenario.hunter("post", 'A');
     assert!((0..5).any(|_| {
         scenario.act(cast("cast-out"));
-        scenario.arena.vitals(post).is_none()
+        scenario.arena.facts(post).is_none()
     }));
-    assert_eq!(scenario.view().tally().kills, 0);
+    assert_eq!(scenario.view().totals().kills, 0);
 }
 
 #[test]

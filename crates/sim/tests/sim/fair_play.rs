@@ -2,14 +2,16 @@
 
 use tickdelve_rules::schema::Effect;
 use tickdelve_rules::{Formula, Rng};
-use tickdelve_sim::{Build, Command, Event, Name, PlayerId, Refusal, Risk, Sharing, View, World};
+use tickdelve_sim::{
+    Build, Command, Event, PlayerId, PlayerName, Refusal, Risk, SharedOptions, View, World,
+};
 use tickdelve_worldgen::{Dir, Item, ItemAffix, Pos};
 
 use crate::{ROOM, RULES, Scenario, build, id, item, rules_with};
 
-const SHARING: Sharing = Sharing { blow_limit: true };
+const SHARING: SharedOptions = SharedOptions { blow_limit: true };
 
-fn name(text: &str) -> Name {
+fn name(text: &str) -> PlayerName {
     text.parse().unwrap()
 }
 
@@ -35,7 +37,7 @@ fn run(world: &mut World, frames: u32) {
 }
 
 fn carried(view: View<'_>) -> u32 {
-    view.pack().map(|held| u32::from(held.item.count)).sum()
+    view.inventory().map(|held| u32::from(held.item.count)).sum()
 }
 
 #[test]
@@ -44,7 +46,7 @@ fn nobody_else_can_pick_up_absorb_or_be_given_any_starting_kit() {
         let mut scenario = Scenario::shared(ROOM, &Build::new(id("human"), background));
         let bob = scenario.welcome("Bob", &build("construct"), 'A');
         form_party(&mut scenario, bob);
-        let spare = scenario.view().pack().filter(|held| held.slot.is_none());
+        let spare = scenario.view().inventory().filter(|held| held.slot.is_none());
         let letters: Vec<char> = spare.map(|held| held.letter).collect();
         let before = carried(scenario.view());
         for &item in &letters {
@@ -74,7 +76,8 @@ fn what_is_found_stacks_with_a_kit_and_can_still_be_passed_on() {
     let (mut scenario, bob) = ann_and_bob(&build("human"));
     form_party(&mut scenario, bob);
     let potions = |view: View<'_>| {
-        let stacks = view.pack().filter(|held| held.item.kind == Some(id("potion-of-healing")));
+        let stacks =
+            view.inventory().filter(|held| held.item.kind == Some(id("potion-of-healing")));
         Vec::from_iter(stacks.map(|held| held.item.count))
     };
     let kit = potions(scenario.view())[0];
@@ -109,13 +112,13 @@ fn shopper() -> (World, PlayerId, PlayerId) {
 fn what_starting_gold_buys_is_kit_too() {
     let (mut world, ann, _) = shopper();
     world.act(ann, &Command::Buy { index: 0 }).unwrap();
-    assert!(world.view(ann).pack().all(|held| !held.item.can_be_given()));
+    assert!(world.view(ann).inventory().all(|held| !held.item.can_be_given()));
 }
 
 #[test]
 fn the_kit_of_a_finished_character_goes_with_it() {
     let (mut scenario, bob) = ann_and_bob(&build("human"));
-    let (kit, found) = (scenario.view().pack().last().unwrap().letter, scenario.give("spear"));
+    let (kit, found) = (scenario.view().inventory().last().unwrap().letter, scenario.give("spear"));
     for item in [kit, found] {
         scenario.act(Command::Drop { item, count: None });
     }
@@ -131,7 +134,7 @@ fn litter_in_the_town_lasts_as_long_as_was_said_and_then_goes() {
     let mut world = World::shared(rules_with("tuning.shared.vacancy = 120"), 1.into(), SHARING);
     let ann = world.enter(name("Ann"), &build("human")).unwrap();
     run(&mut world, 110);
-    let item = world.view(ann).pack().last().unwrap().letter;
+    let item = world.view(ann).inventory().last().unwrap().letter;
     world.act(ann, &Command::Drop { item, count: None }).unwrap();
     assert!(matches!(world.view(ann).events().last(), Some(Event::Littered { seconds: 2 })));
     let piles = [120, 120].map(|frames| {
@@ -169,17 +172,17 @@ fn strangers_cannot_drag_an_idle_player_however_they_walk() {
 #[test]
 fn a_shopper_goes_on_shopping_while_another_uses_the_door() {
     let (mut world, ann, bob) = shopper();
-    let (door, stock) = (world.view(ann).pos(), world.view(ann).wares().count());
+    let (door, stock) = (world.view(ann).pos(), world.view(ann).shop_items().count());
     world.submit(bob, Command::Travel { to: door });
     for _ in 0..600 {
         world.tick();
-        assert_eq!(world.view(ann).wares().count(), stock);
+        assert_eq!(world.view(ann).shop_items().count(), stock);
     }
-    assert_eq!((world.view(bob).pos(), world.view(bob).wares().count()), (door, stock));
+    assert_eq!((world.view(bob).pos(), world.view(bob).shop_items().count()), (door, stock));
     world.submit(ann, Command::Buy { index: 0 });
     world.submit(bob, Command::Descend);
     run(&mut world, 200);
-    assert_eq!((world.view(ann).pos(), world.view(ann).wares().count()), (door, stock - 1));
+    assert_eq!((world.view(ann).pos(), world.view(ann).shop_items().count()), (door, stock - 1));
 }
 
 #[test]

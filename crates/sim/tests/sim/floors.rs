@@ -40,7 +40,9 @@ fn so_it_does_in_every_layout_however_flooded() {
              pools = [{{ terrain = \"lava\", shore = \"rubble\", count = 9, size = 5 }}, {{ terrain = \"crystal\", count = 9, size = 2 }}]",
             RULES.key(layout)
         ));
-        (0..300).for_each(|seed| assert_sound(&rules, seed, Place::start(&rules)));
+        for seed in 0..300 {
+            assert_sound(&rules, seed, Place::start(&rules));
+        }
     }
 }
 
@@ -86,7 +88,9 @@ fn sights(species: &str, dawdling: usize) -> Vec<String> {
         "[zone.undercroft]\nmonsters = 0\nlairs = 0\nvaults = 0\n[tuning.character.props]\ncarry = -20000\nspeed = 500",
     );
     let (mut world, player) = World::solo(rules, 7.into(), &build(species)).unwrap();
-    (0..dawdling).for_each(|_| world.act(player, &Command::Wait).unwrap());
+    for _ in 0..dawdling {
+        world.act(player, &Command::Wait).unwrap();
+    }
     let mut sights = Vec::new();
     for _ in 0..3 {
         for command in [Command::Explore { force: true }, Command::Descend] {
@@ -127,7 +131,7 @@ fn a_second_game_in_one_process_matches_the_first() {
             ];
             choices.iter().any(|command| world.act(player, command).is_ok());
         }
-        (world.hash(), world.view(player).tally().kills)
+        (world.hash(), world.view(player).totals().kills)
     };
     let first = play();
     assert!(first.1 > 0);

@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use tickdelve_rules::schema::{Effect, MonsterKind};
 use tickdelve_rules::{Id, Rules, prop};
-use tickdelve_sim::{Awareness, Build, Command, Event, Refusal, Side, Trace};
+use tickdelve_sim::{Awareness, Build, Command, Event, Refusal, Side, TraceEntry};
 use tickdelve_worldgen::{Item, ItemAffix};
 
 use crate::forecast::damage_taken;
@@ -84,7 +84,7 @@ fn check_one_action(trial: &mut Scenario, command: Command, what: &str) {
     trial.arena.world.trace(place);
     trial.act(command.clone());
     let actors = trial.arena.world.trace(place).into_iter().filter_map(|entry| match entry {
-        Trace::Acted { who, .. } => Some(who),
+        TraceEntry::Acted { who, .. } => Some(who),
         _ => None,
     });
     let actors: Vec<_> = actors.collect();

@@ -1,5 +1,5 @@
 use tickdelve_rules::{Depth, Energy, Rng, ValueRange};
-use tickdelve_sim::{ActorId, Awareness, Build, Command, Event, Side, Trace, Who};
+use tickdelve_sim::{ActorId, Awareness, Build, Command, Event, PerceivedActor, Side, TraceEntry};
 use tickdelve_worldgen::{Dir, Item, Pos};
 
 use crate::{ROOM, RULES, Scenario, build, id};
@@ -128,7 +128,7 @@ fn water_that_one_foe_could_let_in_carries_the_lightning_of_another() {
         trial.act(Command::Wait);
         assert!(trial.count(|event| matches!(event, Event::Reshaped { .. })) <= 1);
         assert!(damage_taken(&trial) <= worst);
-        trial.count(|event| matches!(event, Event::Hurt { who: Who::You, .. }))
+        trial.count(|event| matches!(event, Event::Hurt { who: PerceivedActor::You, .. }))
     };
     assert!((0..300).map(suffered).sum::<usize>() > 0);
 }
@@ -240,7 +240,7 @@ fn ground_that_was_never_seen_may_slow_a_foe() {
     assert_answers_within_the_strip(&scenario, hare, &Command::Wait);
 }
 
-/// From each place near by, a gunner is about to loose its `shot` at the cell that the player has just left.
+/// From each place near by, a gunner is about to release its `shot` at the cell that the player has just left.
 fn with_gunners(shot: &str) -> Vec<(Scenario, Dir)> {
     let rules = crate::rules_with(&format!(
         r#"
@@ -325,7 +325,8 @@ fn hidden_facts_change_nothing() {
         hide(&mut scenario);
         format!(
             "{:?}",
-            [Command::Wait, Command::step(Dir::E)].map(|own| scenario.view().forecast(&own))
+            [Command::Wait, Command::step(Dir::E)]
+                .map(|command| scenario.view().forecast(&command))
         )
     };
     let plain = forecast(&|_| {}, "resist-cold");
@@ -343,7 +344,7 @@ fn gear_that_stirs_shows_a_question_mark_until_the_next_kill() {
     let rat = scenario.hunter("rat", 'A');
     scenario.hunter("post", 'B');
     assert!(scenario.view().forecast(&Command::Wait).unwrap().uncertain);
-    while scenario.arena.vitals(rat).is_some() {
+    while scenario.arena.facts(rat).is_some() {
         scenario.act(Command::Fight { force: true });
     }
     assert!(!scenario.view().forecast(&Command::Wait).unwrap().uncertain);
@@ -351,15 +352,16 @@ fn gear_that_stirs_shows_a_question_mark_until_the_next_kill() {
 
 fn untried_cloak(affix: &str) -> Item {
     let mut cloak = crate::item(&format!("cloak+{affix}"));
-    cloak.affixes.iter_mut().filter(|own| own.id == id(affix)).for_each(|own| own.known = false);
+    for affix in cloak.affixes.iter_mut().filter(|item_affix| item_affix.id == id(affix)) {
+        affix.known = false;
+    }
     cloak
 }
 
 pub(crate) fn damage_taken(scenario: &Scenario) -> i32 {
     let damage = |event: &Event| match *event {
-        Event::Hit { whom: Who::You, damage, .. } | Event::Hurt { who: Who::You, damage, .. } => {
-            damage
-        }
+        Event::Hit { whom: PerceivedActor::You, damage, .. }
+        | Event::Hurt { who: PerceivedActor::You, damage, .. } => damage,
         _ => 0,
     };
     scenario.view().events().iter().map(damage).sum()
@@ -393,7 +395,9 @@ fn the_preview_holds_against_what_then_happens_for_every_monster() {
                 })
             })
             .collect();
-        gear.iter_mut().for_each(Item::reveal);
+        for item in gear.iter_mut() {
+            item.reveal();
+        }
         let mut scenario = Scenario::with(
             FIELD,
             &Build { gear, background, level: rng.range(1, 27) as u8, ..build(species) },
@@ -443,9 +447,9 @@ fn the_preview_holds_against_what_then_happens_for_every_monster() {
                     scenario.view().events()
                 ),
             );
-            let duration = forecast.duration.unwrap().span();
+            let duration = forecast.duration.unwrap().range();
             assert!((duration.low..=duration.high).contains(&aut), "{at}");
-            let is_unforeseen = |entry: &Trace| matches!(entry, Trace::Acted { who, .. } if forecast.answers.iter().all(|answer| answer.id != *who));
+            let is_unforeseen = |entry: &TraceEntry| matches!(entry, TraceEntry::Acted { who, .. } if forecast.answers.iter().all(|answer| answer.id != *who));
             if !forecast.uncertain
                 && !trace.iter().any(is_unforeseen)
                 && damage_taken(&scenario) > forecast.worst
@@ -459,11 +463,13 @@ fn the_preview_holds_against_what_then_happens_for_every_monster() {
             for answer in forecast
                 .answers
                 .iter()
-                .filter(|answer| !transformed && scenario.arena.vitals(answer.id).is_some())
+                .filter(|answer| !transformed && scenario.arena.facts(answer.id).is_some())
             {
                 let actions = trace
                     .iter()
-                    .filter(|entry| matches!(entry, Trace::Acted { who, .. } if *who == answer.id))
+                    .filter(
+                        |entry| matches!(entry, TraceEntry::Acted { who, .. } if *who == answer.id),
+                    )
                     .count() as i32;
                 if !(answer.actions.low..=answer.actions.high).contains(&actions) {
                     broken.push(format!("{actions} actions; {at}"));

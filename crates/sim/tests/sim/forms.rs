@@ -1,7 +1,7 @@
 //! Forms and mutations.
 
 use tickdelve_rules::prop;
-use tickdelve_sim::{Command, Event, Who};
+use tickdelve_sim::{Command, Event, PerceivedActor};
 
 use crate::magic::{cast, cast_at, sage};
 use crate::{ROOM, RULES, Scenario, id};
@@ -10,7 +10,7 @@ const GEAR: [&str; 6] = ["mace", "chain-mail", "helmet", "cloak", "gloves", "boo
 
 fn dormant(scenario: &Scenario) -> Vec<&'static str> {
     let sleeps = |key: &&str| {
-        scenario.view().pack().any(|held| held.dormant && held.item.kind == Some(id(key)))
+        scenario.view().inventory().any(|held| held.dormant && held.item.kind == Some(id(key)))
     };
     GEAR.into_iter().filter(sleeps).collect()
 }
@@ -50,7 +50,7 @@ fn a_form_fights_with_its_own_body_and_replaces_the_last() {
     scenario.act(cast("monument"));
     scenario.act(cast("shear-hands"));
     assert!(!scenario.is("statue-form"));
-    let shears = tickdelve_sim::Manner::Weapon(id("shears"));
+    let shears = tickdelve_sim::AttackKind::Weapon(id("shears"));
     assert!((0..5).any(|_| {
         scenario.act(Command::Fight { force: true });
         scenario.count(|event| matches!(*event, Event::Hit { with, .. } if with == shears)) > 0
@@ -76,9 +76,9 @@ fn polymorph_makes_a_monster_into_another_of_like_level() {
     let mut scenario = sage(ROOM, &["second-draft"], &[]);
     let ogre = scenario.hunter("ogre", 'A');
     let became = (0..5).find_map(|_| {
-        scenario.act(cast_at("second-draft", scenario.arena.vitals(ogre).unwrap().pos));
+        scenario.act(cast_at("second-draft", scenario.arena.facts(ogre).unwrap().pos));
         scenario.view().events().iter().find_map(|event| match *event {
-            Event::Became { who: Who::Monster { .. }, kind } => Some(kind),
+            Event::Became { who: PerceivedActor::Monster { .. }, kind } => Some(kind),
             _ => None,
         })
     });
@@ -109,7 +109,7 @@ fn a_mutation_pushes_off_the_gear_that_it_leaves_no_room_for() {
         let worn = |scenario: &Scenario| {
             scenario
                 .view()
-                .pack()
+                .inventory()
                 .any(|held| held.slot.is_some() && held.item.kind == Some(id(lost)))
         };
         assert!(worn(&scenario));

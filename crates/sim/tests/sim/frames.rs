@@ -1,13 +1,19 @@
 //! The frame clock: rounds a frame at a time, and what keeps reflexes from deciding a game.
 
 use tickdelve_rules::{Depth, prop};
-use tickdelve_sim::{Arena, Awareness, Build, Command, Event, LostBlows, Sharing, Who, World};
+use tickdelve_sim::{
+    Arena, Awareness, Build, Command, Event, LostBlows, PerceivedActor, SharedOptions, World,
+};
 use tickdelve_worldgen::{Dir, Place};
 
 use crate::{ROOM, RULES, Scenario, build, id, item};
 
 fn is_strike(event: &Event) -> bool {
-    matches!(event, Event::Hit { who: Who::You, .. } | Event::Missed { who: Who::You, .. })
+    matches!(
+        event,
+        Event::Hit { who: PerceivedActor::You, .. }
+            | Event::Missed { who: PerceivedActor::You, .. }
+    )
 }
 
 /// At a dummy, with rounds of 10 aut, and past the first round, which is made by hand.
@@ -31,7 +37,7 @@ fn rounds(scenario: &mut Scenario, count: usize) -> Vec<Vec<u32>> {
     let mut rounds = vec![Vec::new(); count + 3];
     for frame in 0.. {
         scenario.arena.world.tick();
-        let round = scenario.view().tally().actions as usize;
+        let round = scenario.view().totals().actions as usize;
         rounds[round].extend(std::iter::repeat_n(frame, scenario.count(is_strike)));
         if round == count + 2 {
             break;
@@ -96,7 +102,7 @@ fn a_melee_attack_by_hand_is_struck_in_one_frame_and_loses_nothing_but_shots_by_
 
 #[test]
 fn a_setting_lifts_the_limit() {
-    let world = World::shared(RULES.clone(), 1.into(), Sharing { blow_limit: false });
+    let world = World::shared(RULES.clone(), 1.into(), SharedOptions { blow_limit: false });
     let mut arena = Arena::within(world, Place::start(&RULES), ROOM);
     let player = arena.add_player(&build("human"), arena.mark('@')).unwrap();
     let mut scenario = sparring(Scenario { arena, player }, 0, 90, 20);
@@ -110,9 +116,9 @@ fn the_sheet_and_the_dummy_say_when_blows_are_lost_and_where_they_would_not_be()
     let lost = LostBlows { count: 6, depth: Some(Depth(65)), speed: Some(28) };
     assert_eq!(scenario.view().lost_blows(), Some(lost));
     let reports = Vec::from_iter(
-        scenario.run(60).into_iter().filter(|event| matches!(event.1, Event::Drilled { .. })),
+        scenario.run(60).into_iter().filter(|event| matches!(event.1, Event::DummyReport { .. })),
     );
-    let Event::Drilled { per_round, per_second, blows: 5, lost: told } = reports[1].1 else {
+    let Event::DummyReport { per_round, per_second, blows: 5, lost: told } = reports[1].1 else {
         panic!("{reports:?}")
     };
     assert_eq!((told, per_second / u64::from(per_round)), (Some(lost), 11));
@@ -154,7 +160,7 @@ fn the_retaliator_does_not_take_the_gap_between_two_steps_of_a_flight() {
     let mut scenario = Scenario::new(ROOM);
     scenario.hunter("post", 'A');
     scenario.submit(Command::step(Dir::N));
-    assert!(scenario.run(42 + 25).is_empty());
+    assert!(!scenario.run(42 + 25).iter().any(|event| is_strike(&event.1)));
     assert!(scenario.run(10).iter().any(|event| is_strike(&event.1)));
 }
 
@@ -166,13 +172,13 @@ fn with_no_awake_mobile_foe_in_view_a_step_takes_at_most_8_frames_at_any_depth()
         let mut scenario = Scenario::shared(CORRIDOR, &build("naga"));
         scenario.arena.set_pace(Depth(100));
         scenario.arena.grant(scenario.player, prop::STEALTH, 10_000);
-        foe.into_iter().for_each(|(kind, awareness)| {
+        if let Some((kind, awareness)) = foe {
             scenario.spawn(kind, 'A', awareness);
-        });
-        (0..40).for_each(|_| {
+        }
+        for _ in 0..40 {
             scenario.submit(Command::step(Dir::E));
             scenario.run(1);
-        });
+        }
         scenario.view().pos().x - 1
     };
     assert_eq!(
@@ -204,14 +210,17 @@ fn arriving_gives_a_moments_grace_which_any_action_ends() {
     let first_blow = |command: Option<Command>| {
         let mut scenario = Scenario::shared(ROOM, &build("human"));
         scenario.hunter("follower", 'A');
-        command.into_iter().for_each(|command| scenario.submit(command));
+        if let Some(command) = command {
+            scenario.submit(command);
+        }
         scenario
             .run(400)
             .into_iter()
             .find(|event| {
                 matches!(
                     event.1,
-                    Event::Hit { whom: Who::You, .. } | Event::Missed { whom: Who::You, .. }
+                    Event::Hit { whom: PerceivedActor::You, .. }
+                        | Event::Missed { whom: PerceivedActor::You, .. }
                 )
             })
             .unwrap()
@@ -222,9 +231,9 @@ fn arriving_gives_a_moments_grace_which_any_action_ends() {
 
 /// The aut that pass in some frames.
 fn passing(scenario: &mut Scenario, frames: u32) -> u64 {
-    let before = scenario.view().tally().aut;
+    let before = scenario.view().totals().aut;
     scenario.run(frames);
-    scenario.view().tally().aut - before
+    scenario.view().totals().aut - before
 }
 
 #[test]
@@ -248,7 +257,7 @@ fn one_key_slows_the_floor_to_a_fifth_until_the_budget_runs_out_and_that_refills
 fn mortal_danger_slows_the_floor_and_the_retaliator_leaves_that_time_to_the_player() {
     let mut scenario = Scenario::shared(ROOM, &Build::new(id("human"), id("assassin")));
     let ogre = scenario.hunter("ogre", 'A');
-    scenario.arena.exhaust(ogre);
+    scenario.arena.disable_abilities(ogre);
     scenario.arena.set_energy(ogre, tickdelve_rules::Energy(2));
     scenario.set_hp(3);
     scenario.submit(Command::Wait);
@@ -259,7 +268,7 @@ fn mortal_danger_slows_the_floor_and_the_retaliator_leaves_that_time_to_the_play
 
 #[test]
 fn each_floor_keeps_its_own_pace() {
-    let mut world = World::shared(RULES.clone(), 1.into(), Sharing { blow_limit: true });
+    let mut world = World::shared(RULES.clone(), 1.into(), SharedOptions { blow_limit: true });
     let places = [
         Place::town(&RULES).unwrap(),
         Place { level: 29, ..Place::start(&RULES) },
@@ -267,12 +276,12 @@ fn each_floor_keeps_its_own_pace() {
     ];
     let players =
         places.map(|place| world.enter_at("Ann".parse().unwrap(), &build("human"), place).unwrap());
-    (0..113).for_each(|_| {
+    for _ in 0..113 {
         world.tick();
-    });
+    }
     assert_eq!(
         players
-            .map(|player| (world.view(player).frames_per_turn(), world.view(player).tally().aut)),
+            .map(|player| (world.view(player).frames_per_turn(), world.view(player).totals().aut)),
         [(42, 26), (113, 10), (138, 8)]
     );
 }

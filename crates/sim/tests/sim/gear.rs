@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 
 use tickdelve_rules::{Aut, prop};
-use tickdelve_sim::{Build, Command, Event, IgnoreRule, KnownItem, Layer, Manner, Refusal, Who};
+use tickdelve_sim::{
+    AttackKind, Build, Command, Event, IgnoreRule, KnownItem, PerceivedActor, Refusal, TileLayer,
+};
 use tickdelve_worldgen::{Dir, Item, ItemFeeling};
 
 use crate::{ROOM, RULES, Scenario, assert_near, build, id, item, mean, rules_with};
@@ -50,7 +52,9 @@ impl Scenario {
     fn found(&self, spec: &str) -> Item {
         let rules = self.arena.world.rules();
         let mut item = Item::from_spec(rules, spec).unwrap();
-        item.affixes.iter_mut().for_each(|own| own.known = !rules.role(own.id).is_magical());
+        for affix in &mut item.affixes {
+            affix.known = !rules.role(affix.id).is_magical();
+        }
         item
     }
 
@@ -78,8 +82,8 @@ impl Scenario {
         let (rules, known) = (self.view().rules(), self.item(letter));
         let magical = known
             .affixes()
-            .find(|own| own.id == rules.tuning.items.enchantment)
-            .map_or(0, |own| own.value.into());
+            .find(|affix| affix.id == rules.tuning.items.enchantment)
+            .map_or(0, |affix| affix.value.into());
         (known.bonuses().damage - magical, magical)
     }
 
@@ -87,7 +91,8 @@ impl Scenario {
         for _ in 0..times {
             while {
                 self.act(SWING);
-                self.count(|event| matches!(event, Event::Hit { who: Who::You, .. })) == 0
+                self.count(|event| matches!(event, Event::Hit { who: PerceivedActor::You, .. }))
+                    == 0
             } {}
         }
     }
@@ -126,7 +131,7 @@ fn detection_finds_only_magical_gear() {
     let scroll = scenario.give("scroll-of-detect-enchantment");
     scenario.act(Command::use_item(scroll));
     assert_eq!(scenario.view().piles().collect::<Vec<_>>(), [scenario.at('B'), scenario.at('C')]);
-    assert_eq!(scenario.view().tile(scenario.at('B')).unwrap().layer, Layer::Item);
+    assert_eq!(scenario.view().tile(scenario.at('B')).unwrap().layer, TileLayer::Item);
 }
 
 #[test]
@@ -137,7 +142,7 @@ fn putting_on_shows_the_obvious_and_the_rest_shows_when_it_first_matters() {
     let cloak = scenario.pick_up("cloak+brawn+ember-ward");
     assert_eq!(scenario.item(cloak).name(), "a cloak {2 unknown}");
     assert_eq!(
-        scenario.view().fitting(Some(&scenario.item(cloak)), &[]).unwrap().props.get(prop::STR),
+        scenario.view().stats_with(Some(&scenario.item(cloak)), &[]).unwrap().props.get(prop::STR),
         strength
     );
 
@@ -183,7 +188,7 @@ fn only_the_best_slay_or_brand_counts_and_hitting_with_it_shows_it() {
         let damage = mean(|seed| {
             let mut trial = scenario.trial(seed);
             trial.act(SWING);
-            (30_000 - trial.arena.vitals(foe).unwrap().hp).into()
+            (30_000 - trial.arena.facts(foe).unwrap().hp).into()
         });
         scenario.hit(1);
         assert_near(
@@ -212,12 +217,12 @@ fn acid_harms_only_the_mundane_and_one_scroll_undoes_it_all() {
     let mut scenario = trial_ground();
     let sword = scenario.put_on("longsword+sharp=2+enchanted=3");
     let (mundane, whole) =
-        (scenario.edge(sword).0, scenario.view().profile().strike.unwrap().damage);
+        (scenario.edge(sword).0, scenario.view().combat_stats().strike.unwrap().damage);
     assert_eq!(scenario.read_on("scroll-of-restore-item", sword), Err(Refusal::NothingToWorkOn));
     scenario.hunter("etcher", 'A');
     scenario.hit(3);
     assert_eq!(
-        (scenario.edge(sword), scenario.view().profile().strike.unwrap().damage),
+        (scenario.edge(sword), scenario.view().combat_stats().strike.unwrap().damage),
         ((mundane - 3, 3), whole - 3)
     );
     assert_eq!(
@@ -330,7 +335,7 @@ fn a_warrior_may_wield_a_second_one_handed_weapon_in_place_of_a_shield_for_one_m
         scenario.act(SWING);
     }
     let weapons = scenario.view().events().iter().filter_map(|event| {
-        if let Event::Hit { with: Manner::Weapon(kind), .. } = event {
+        if let Event::Hit { with: AttackKind::Weapon(kind), .. } = event {
             Some(RULES.key(*kind))
         } else {
             None
@@ -340,7 +345,10 @@ fn a_warrior_may_wield_a_second_one_handed_weapon_in_place_of_a_shield_for_one_m
 
     scenario.finish(Command::Equip { item: big, replace: None });
     assert_eq!(
-        (scenario.view().held(mace).unwrap().slot, scenario.view().profile().strike.unwrap().count),
+        (
+            scenario.view().held(mace).unwrap().slot,
+            scenario.view().combat_stats().strike.unwrap().count
+        ),
         (None, 2)
     );
 }
@@ -385,7 +393,7 @@ fn rules_hide_gear_by_kind_feeling_or_affix_but_unknown_magic_and_artifacts_only
 
     scenario.act(IgnoreRule::of_kind(id("dagger")).command(&RULES, true));
     scenario.arena.add_item(scenario.at('B'), item("dagger"));
-    assert_eq!(scenario.view().tile(scenario.at('B')).unwrap().layer, Layer::Ground);
+    assert_eq!(scenario.view().tile(scenario.at('B')).unwrap().layer, TileLayer::Ground);
 }
 
 #[test]

@@ -101,7 +101,7 @@ impl Scenario {
         let victim = self.hunter(monster, 'A');
         for _ in 0..100 {
             self.act(Command::Attack { target: self.at('A'), force: true });
-            if self.arena.vitals(victim).is_none() {
+            if self.arena.facts(victim).is_none() {
                 return self.view().events().to_vec();
             }
         }
@@ -115,7 +115,7 @@ impl Scenario {
     }
 
     fn wounds_of(&self, post: ActorId) -> i32 {
-        30_000 - self.arena.vitals(post).unwrap().hp
+        30_000 - self.arena.facts(post).unwrap().hp
     }
 
     fn golem(&self) -> Option<Creature<'_>> {
@@ -279,7 +279,8 @@ fn every_wrath_outlasts_any_rest_and_ends_after_five_retributions() {
                         | Event::Hurt { .. }
                 )
             });
-            suffered && trial.view().lasting().any(|own| own.id == status && own.power == 4)
+            suffered
+                && trial.view().lasting().any(|active| active.id == status && active.power == 4)
         });
         assert!(punished, "{wrath}");
     }
@@ -417,7 +418,7 @@ fn whoever_starts_with_a_god_has_an_ability_to_use_and_a_way_out() {
                 view.abilities().any(|(id, _)| view.is_divine(id) && view.can_invoke(id).is_ok()),
                 "{species} {background}"
             );
-            let supplies = view.pack().filter(|held| {
+            let supplies = view.inventory().filter(|held| {
                 ["potion-of-healing", "scroll-of-blinking"]
                     .contains(&RULES.key(held.item.kind.unwrap()))
             });

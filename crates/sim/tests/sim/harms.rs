@@ -1,7 +1,7 @@
 //! Each kind of harm, as a monster that is found in the dungeon deals it.
 
 use tickdelve_rules::prop;
-use tickdelve_sim::{Build, Command, Event, Who};
+use tickdelve_sim::{Build, Command, Event, PerceivedActor};
 
 use crate::{ROOM, RULES, Scenario, build, id, item};
 
@@ -113,7 +113,9 @@ fn iron_shot_shatter_and_the_orb_hurt_a_construct_more() {
             let mut trial = scenario.trial(seed);
             trial.wait_for(20, |trial| trial.suffered("shattering"));
             hurts.extend(trial.view().events().iter().filter_map(|event| match *event {
-                Event::Hurt { who: Who::You, damage, harm, .. } if harm == shattering => {
+                Event::Hurt { who: PerceivedActor::You, damage, harm, .. }
+                    if harm == shattering =>
+                {
                     Some(damage)
                 }
                 _ => None,

@@ -5,7 +5,7 @@ use tickdelve_rules::Rng;
 use tickdelve_rules::effect::Impact;
 use tickdelve_rules::prop;
 use tickdelve_rules::schema::{Effect, GearDamage};
-use tickdelve_sim::{Build, Command, Event, Outcome, Refusal, Risk, Source};
+use tickdelve_sim::{Build, Command, DamageSource, Event, Outcome, Refusal, Risk};
 use tickdelve_worldgen::{DungeonPlan, Item};
 
 use crate::{ROOM, RULES, Scenario, build, id, item};
@@ -201,7 +201,7 @@ fn a_body_plan_decides_what_fits_and_a_two_hander_displaces_a_shield() {
 
     let sword = naga.give("greatsword");
     let promised =
-        naga.view().fitting(Some(&naga.view().held(sword).unwrap().item), &[]).unwrap().props;
+        naga.view().stats_with(Some(&naga.view().held(sword).unwrap().item), &[]).unwrap().props;
     naga.finish(Command::Equip { item: sword, replace: None });
     assert_eq!(
         (naga.view().wielded().unwrap().letter, naga.view().props().get(prop::BLOCK)),
@@ -210,7 +210,9 @@ fn a_body_plan_decides_what_fits_and_a_two_hander_displaces_a_shield() {
     assert!(promised.iter().eq(naga.view().props().iter()));
 
     let rings = ["ring+protection", "ring+clarity", "ring+resist-fire"].map(|key| naga.give(key));
-    rings[..2].iter().for_each(|&item| drop(naga.finish(Command::Equip { item, replace: None })));
+    for &item in rings[..2].iter() {
+        drop(naga.finish(Command::Equip { item, replace: None }));
+    }
     assert_eq!(
         naga.attempt(Command::Equip { item: rings[2], replace: None }),
         Err(Refusal::NeedsReplace(rings[..2].into()))
@@ -230,5 +232,5 @@ fn loitering_starves_and_eating_mends_it() {
     fed.act(Command::use_item(bread));
     assert_eq!(fed.view().meters().next().unwrap().2.id, "fed");
     while scenario.attempt(Command::Wait).is_ok() {}
-    assert_eq!(scenario.view().outcome(), Some(Outcome::Died(Source::Meter(id("hunger")))));
+    assert_eq!(scenario.view().outcome(), Some(Outcome::Died(DamageSource::Meter(id("hunger")))));
 }

@@ -1,6 +1,6 @@
 use tickdelve_rules::schema::Spell;
 use tickdelve_rules::{Aut, prop};
-use tickdelve_sim::{Build, Command, Event, Refusal, Side, Who};
+use tickdelve_sim::{Build, Command, Event, PerceivedActor, Refusal, Side};
 use tickdelve_worldgen::Pos;
 
 use crate::{ROOM, RULES, Scenario, assert_near, id, item, mean};
@@ -53,7 +53,11 @@ impl Scenario {
     /// What the last command did to monsters, other than by blows.
     pub(crate) fn dealt(&self) -> i32 {
         let damage = |event: &Event| match *event {
-            Event::Hurt { who: Who::Monster { side: Side::Dungeon, .. }, damage, .. } => damage,
+            Event::Hurt {
+                who: PerceivedActor::Monster { side: Side::Dungeon, .. },
+                damage,
+                ..
+            } => damage,
             _ => 0,
         };
         self.view().events().iter().map(damage).sum()
@@ -62,7 +66,7 @@ impl Scenario {
     pub(crate) fn suffered(&self, kind: &str) -> bool {
         let kind = Some(id(kind));
         self.count(|event| {
-            matches!(*event, Event::Hurt { who: Who::You, damage: 1.., harm, .. } if harm == kind)
+            matches!(*event, Event::Hurt { who: PerceivedActor::You, damage: 1.., harm, .. } if harm == kind)
         }) > 0
     }
 }
@@ -116,7 +120,7 @@ fn a_spell_fails_as_often_as_shown_and_a_miscast_stays_within_the_forecast() {
     scenario.act(memorise("needle-ray"));
     scenario.hunter("post", 'B');
     let (shown, worst) = (
-        scenario.view().mastery(id("needle-ray")),
+        scenario.view().casting_stats(id("needle-ray")),
         scenario.view().forecast(&cast("needle-ray")).unwrap().worst,
     );
     assert!((20..80).contains(&shown.failure) && worst > 0, "{shown:?}");
@@ -124,7 +128,11 @@ fn a_spell_fails_as_often_as_shown_and_a_miscast_stays_within_the_forecast() {
         let mut trial = scenario.trial(seed);
         trial.act(cast("needle-ray"));
         let hurt = trial.view().events().iter().find_map(|event| {
-            if let Event::Hurt { who: Who::You, damage, .. } = event { Some(*damage) } else { None }
+            if let Event::Hurt { who: PerceivedActor::You, damage, .. } = event {
+                Some(*damage)
+            } else {
+                None
+            }
         });
         assert!(hurt.is_some() == failed(&trial) && hurt <= Some(worst));
         failed(&trial).into()
@@ -134,7 +142,7 @@ fn a_spell_fails_as_often_as_shown_and_a_miscast_stays_within_the_forecast() {
 
 #[test]
 fn skill_makes_a_spell_surer_and_stronger_and_armour_hinders_it() {
-    let mastery = |scenario: Scenario| scenario.view().mastery(id("needle-ray"));
+    let mastery = |scenario: Scenario| scenario.view().casting_stats(id("needle-ray"));
     let (novice, adept) =
         (mastery(wizard(9, &[("conjurations", 6)])), mastery(wizard(9, &[("conjurations", 12)])));
     assert!(adept.failure < novice.failure && adept.power > novice.power);
@@ -229,9 +237,12 @@ fn every_book_start_can_cast_at_once_and_has_something_for_an_emergency() {
         for species in RULES.species.ids().filter(|&species| RULES.allows(species, background)) {
             let scenario = Scenario::with(ROOM, &Build::new(species, background));
             let (view, who) = (scenario.view(), format!("{} {}", RULES.key(species), entry.name));
-            assert!(view.max_mana() >= 3 && view.mastery(entry.spells[0]).failure <= 25, "{who}");
+            assert!(
+                view.max_mana() >= 3 && view.casting_stats(entry.spells[0]).failure <= 25,
+                "{who}"
+            );
             let classes = [id("potion"), id("scroll")];
-            let mut supplies = view.pack().filter(|held| classes.contains(&held.item.class));
+            let mut supplies = view.inventory().filter(|held| classes.contains(&held.item.class));
             assert!(supplies.any(|held| view.has_own_use(&held.item)), "{who}");
         }
     }

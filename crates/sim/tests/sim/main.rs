@@ -15,6 +15,7 @@ mod fair_play;
 mod floors;
 mod footprints;
 mod forecast;
+mod fork;
 mod forms;
 mod frames;
 mod gear;
@@ -41,8 +42,8 @@ use std::sync::{Arc, LazyLock};
 use tickdelve_rules::schema::Effect;
 use tickdelve_rules::{Aut, ContentKind, Formula, HasTable, Id, Pack, Rules, load, prop};
 use tickdelve_sim::{
-    ActorId, Arena, Awareness, Build, Command, Event, PlayerId, Refusal, Sharing, Side, Trace,
-    View, World,
+    ActorId, Arena, Awareness, Build, Command, Event, PlayerId, Refusal, SharedOptions, Side,
+    TraceEntry, View, World,
 };
 use tickdelve_worldgen::{Item, Place, Pos};
 
@@ -131,7 +132,7 @@ impl Scenario {
 
     /// In a shared world, with the player called Ann.
     fn shared(drawing: &str, build: &Build) -> Self {
-        let world = World::shared(RULES.clone(), 1.into(), Sharing { blow_limit: true });
+        let world = World::shared(RULES.clone(), 1.into(), SharedOptions { blow_limit: true });
         let mut arena = Arena::within(world, Place::start(&RULES), drawing);
         let player = arena.add_named("Ann".parse().unwrap(), build, arena.mark('@')).unwrap();
         Self { arena, player }
@@ -253,9 +254,9 @@ impl Scenario {
 
     /// Returns the time that it took.
     fn act(&mut self, command: Command) -> Aut {
-        let before = self.view().tally().aut;
+        let before = self.view().totals().aut;
         self.attempt(command).unwrap();
-        Aut((self.view().tally().aut - before) as u32)
+        Aut((self.view().totals().aut - before) as u32)
     }
 
     /// Runs a command to its stop, and returns the time that each action took.
@@ -280,8 +281,8 @@ impl Scenario {
         let (mut gained, mut costs) = (0, Vec::new());
         for entry in self.arena.trace() {
             match entry {
-                Trace::Gained { who, energy } if who == monster => gained += energy.0,
-                Trace::Acted { who, cost } if who == monster => costs.push(cost.0),
+                TraceEntry::Gained { who, energy } if who == monster => gained += energy.0,
+                TraceEntry::Acted { who, cost } if who == monster => costs.push(cost.0),
                 _ => {}
             }
         }

@@ -2,7 +2,7 @@
 
 use tickdelve_rules::schema::Effect;
 use tickdelve_rules::{Formula, prop};
-use tickdelve_sim::{Build, Command, Event, Outcome, PlayerId, Refusal, Sharing, World};
+use tickdelve_sim::{Build, Command, Event, Outcome, PlayerId, Refusal, SharedOptions, World};
 use tickdelve_worldgen::{Dir, Item, Place};
 
 use crate::{ROOM, RULES, Scenario, build, id, item};
@@ -25,7 +25,7 @@ fn ally(scenario: &mut Scenario, bob: PlayerId) {
     scenario.run(1);
 }
 
-fn comrades() -> (Scenario, PlayerId) {
+fn party_members() -> (Scenario, PlayerId) {
     let (mut scenario, bob) = strangers(&build("human"), &build("human"));
     ally(&mut scenario, bob);
     (scenario, bob)
@@ -45,13 +45,13 @@ fn a_party_takes_the_word_of_both_and_either_can_leave() {
     ally(&mut scenario, bob);
     assert_eq!(scenario.arena.world.party(bob), [scenario.player, bob]);
     assert_eq!(
-        Vec::from_iter(scenario.view().comrades().map(|comrade| comrade.name.to_string())),
+        Vec::from_iter(scenario.view().party_members().map(|member| member.name.to_string())),
         ["Bob"]
     );
     scenario.arena.world.submit(bob, Command::Party { with: None });
     assert!(
         matches!(scenario.run(1)[..], [(_, Event::Parted { .. })])
-            && scenario.view().comrades().count() == 0
+            && scenario.view().party_members().count() == 0
     );
     assert_eq!(Scenario::new(ROOM).attempt(party("Bob")), Err(Refusal::Alone));
 }
@@ -64,17 +64,17 @@ fn a_kill_is_shared_with_the_party_on_the_floor_and_not_with_strangers() {
         scenario.arena.grant(bob, prop::MAX_HP, 1000);
         scenario.arena.world.submit(bob, Command::Wait);
         scenario.run(600);
-        [scenario.player, bob].map(|player| scenario.arena.world.view(player).tally().kills)
+        [scenario.player, bob].map(|player| scenario.arena.world.view(player).totals().kills)
     };
     assert_eq!(
-        (kills(comrades()), kills(strangers(&build("human"), &build("human")))),
+        (kills(party_members()), kills(strangers(&build("human"), &build("human")))),
         ([1, 1], [0, 1])
     );
 }
 
 #[test]
 fn nobody_can_harm_another_player_by_blow_shot_blast_or_cloud() {
-    let (mut scenario, bob) = comrades();
+    let (mut scenario, bob) = party_members();
     scenario.hunter("post", 'B');
     scenario.toughen();
     let target = Some(scenario.at('A'));
@@ -103,9 +103,9 @@ fn nobody_can_harm_another_player_by_blow_shot_blast_or_cloud() {
     let flames =
         Effect::Cloud { id: id("flames"), turns: Formula::number(9), chance: 100, friendly: false };
     scenario.suffer(&[flames]);
-    commands.into_iter().for_each(|command| {
+    for command in commands {
         scenario.act(command);
-    });
+    }
     scenario.act(Command::step(Dir::E));
     scenario.act(Command::Wait);
     let view = scenario.arena.world.view(bob);
@@ -148,14 +148,14 @@ fn items_are_given_only_within_the_party() {
                 .arena
                 .world
                 .view(player)
-                .pack()
+                .inventory()
                 .filter(|held| held.item.class == id("wand"))
                 .count()
         };
         (done, wands(scenario.player), wands(bob))
     };
     assert_eq!(
-        (give(comrades()), give(strangers(&build("human"), &build("human")))),
+        (give(party_members()), give(strangers(&build("human"), &build("human")))),
         ((true, 0, 1), (false, 1, 0))
     );
 }
@@ -172,7 +172,7 @@ fn a_spectres_silence_binds_its_party_who_are_told_so_and_spares_strangers_and_t
         ),
         (1, &[id("silenced")][..])
     );
-    let mut town = World::shared(RULES.clone(), 1.into(), Sharing { blow_limit: true });
+    let mut town = World::shared(RULES.clone(), 1.into(), SharedOptions { blow_limit: true });
     let [ann, bob] = [("Ann", "human"), ("Bob", "silent-spectre")]
         .map(|(name, species)| town.enter(name.parse().unwrap(), &build(species)).unwrap());
     for (player, with) in [(ann, "Bob"), (bob, "Ann")] {
@@ -194,7 +194,7 @@ fn smite(scenario: &mut Scenario) {
 
 #[test]
 fn a_party_member_can_raise_the_fallen_at_a_cost_to_both() {
-    let (mut scenario, bob) = comrades();
+    let (mut scenario, bob) = party_members();
     let levels = |scenario: &Scenario| {
         RULES.skills.ids().map(|skill| scenario.view().training(skill).level).sum::<u8>()
     };
@@ -216,7 +216,7 @@ fn a_party_member_can_raise_the_fallen_at_a_cost_to_both() {
 fn otherwise_death_is_final() {
     let (mut alone, _) = strangers(&build("human"), &build("human"));
     smite(&mut alone);
-    let (mut unhelped, bob) = comrades();
+    let (mut unhelped, bob) = party_members();
     smite(&mut unhelped);
     let mut deserted = unhelped.clone();
     deserted.arena.world.withdraw(bob);
@@ -232,14 +232,16 @@ fn otherwise_death_is_final() {
 
 #[test]
 fn each_character_finds_an_artifact_once_though_it_can_be_passed_on() {
-    let (mut scenario, bob) = comrades();
+    let (mut scenario, bob) = party_members();
     let artifact = Item::artifact(&RULES, RULES.artifacts.ids().next().unwrap(), None);
     let (here, there) = (scenario.at('@'), scenario.at('A'));
-    [here, here, there].into_iter().for_each(|pos| scenario.arena.add_item(pos, artifact.clone()));
+    for pos in [here, here, there] {
+        scenario.arena.add_item(pos, artifact.clone());
+    }
     scenario.act(Command::PickUp { index: None });
     assert_eq!(scenario.view().pile(here).count(), 1);
     scenario.arena.world.act(bob, &Command::PickUp { index: None }).unwrap();
-    let own = scenario.view().pack().last().unwrap().letter;
+    let own = scenario.view().inventory().last().unwrap().letter;
     scenario.act(Command::Drop { item: own, count: None });
     scenario.act(Command::PickUp { index: None });
     assert_eq!([here, there].map(|pos| scenario.view().pile(pos).count()), [1, 0]);
@@ -252,7 +254,7 @@ fn every_one_of_a_party_that_slays_the_last_guardian_gets_a_relic() {
     let rules = crate::rules_with(
         "tuning.character.props = { max-hp = 30000, accuracy = 999, blows = 19, will = 999, free-action = true, clarity = true }\nzone.escapement = { monsters = 0, lairs = 0, pools = [] }",
     );
-    let mut world = World::shared(rules, 1.into(), Sharing { blow_limit: true });
+    let mut world = World::shared(rules, 1.into(), SharedOptions { blow_limit: true });
     let hero = Build { gear, ..build("mummy") };
     let [ann, bob, cy] = ["Ann", "Bob", "Cy"]
         .map(|name| world.enter_at(name.parse().unwrap(), &hero, last).unwrap());
@@ -260,7 +262,7 @@ fn every_one_of_a_party_that_slays_the_last_guardian_gets_a_relic() {
         world.act(player, &party(with)).unwrap();
     }
     let has_relic = |world: &World, player| {
-        world.view(player).pack().any(|held| held.item.kind == world.view(player).prize())
+        world.view(player).inventory().any(|held| held.item.kind == world.view(player).prize())
     };
     for _ in 0..5000 {
         let commands =
@@ -271,7 +273,7 @@ fn every_one_of_a_party_that_slays_the_last_guardian_gets_a_relic() {
         }
     }
     assert_eq!([ann, bob, cy].map(|player| has_relic(&world, player)), [true, true, false]);
-    let relic = world.view(bob).pack().last().unwrap().letter;
+    let relic = world.view(bob).inventory().last().unwrap().letter;
     assert_eq!(
         world.act(bob, &Command::Drop { item: relic, count: None }),
         Err(Refusal::YoursAlone)

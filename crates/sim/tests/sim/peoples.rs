@@ -20,12 +20,12 @@ pub(crate) fn kills_for_level_6(species: &str) -> u32 {
         }
         scenario.act(Command::step(Dir::E));
     }
-    scenario.view().tally().kills
+    scenario.view().totals().kills
 }
 
 fn slay(scenario: &mut Scenario, monster: &str) {
     let victim = scenario.hunter(monster, 'A');
-    while scenario.arena.vitals(victim).is_some() {
+    while scenario.arena.facts(victim).is_some() {
         scenario.arena.set_hp(victim, 1);
         scenario.arena.set_energy(victim, tickdelve_rules::Energy(-100));
         scenario.act(Command::step(Dir::E));
@@ -42,11 +42,11 @@ fn every_allowed_start_has_nothing_useless_and_a_way_out_of_an_emergency() {
             let (world, player) =
                 World::solo(RULES.clone(), 1.into(), &Build::new(species, background)).unwrap();
             let (view, start) = (world.view(player), (RULES.key(species), RULES.key(background)));
-            assert!(view.pack().all(|held| view.has_own_use(&held.item)), "{start:?}");
+            assert!(view.inventory().all(|held| view.has_own_use(&held.item)), "{start:?}");
             let saves = |impact: Impact<'_>| {
                 !matches!(impact, Impact::Meter { .. } | Impact::Damage { .. })
             };
-            let things = view.pack().filter_map(|held| held.item.entry()).any(|kind| {
+            let things = view.inventory().filter_map(|held| held.item.entry()).any(|kind| {
                 RULES.key(kind.class) != "food"
                     && kind.usage.as_ref().is_some_and(|usage| {
                         usage.has_impact(saves)
@@ -102,9 +102,9 @@ fn all_undead_resist_cold() {
 #[test]
 fn the_ghoul_rots_when_idle_and_is_mended_by_killing_the_living() {
     let mut ghoul = Scenario::with(ROOM, &build("ghoul"));
-    (0..1300).for_each(|_| {
+    for _ in 0..1300 {
         ghoul.act(Command::Wait);
-    });
+    }
     let rot = ghoul.doses("rot");
     assert!(rot > 0);
     slay(&mut ghoul, "kobold");
@@ -119,7 +119,7 @@ fn the_vampire_drinks_from_the_living_and_trades_healing_for_stealth_as_it_dries
         vampire
     };
     let figures = [0, 1000, 3000, 5000]
-        .map(|blood| (at(blood).view().profile().regen, -at(blood).prop("stealth")));
+        .map(|blood| (at(blood).view().combat_stats().regen, -at(blood).prop("stealth")));
     assert!(
         figures[0].0 == 0 && figures.is_sorted_by(|low, high| low.0 < high.0 && low.1 < high.1),
         "{figures:?}"
@@ -212,7 +212,7 @@ fn a_melded_item_lends_its_magic_but_not_its_armour_weight_attack_or_blows_and_i
         scenario.act(Command::Meld { item, force: true });
     }
     let strike = |scenario: &Scenario| {
-        scenario.view().profile().strike.map(|strike| (strike.damage, strike.count))
+        scenario.view().combat_stats().strike.map(|strike| (strike.damage, strike.count))
     };
     assert_eq!(
         (scenario.prop("ac") - before.prop("ac"), scenario.view().load(), strike(&scenario)),
@@ -226,8 +226,8 @@ fn a_melded_item_lends_its_magic_but_not_its_armour_weight_attack_or_blows_and_i
     scenario.act(Command::Unmeld { index: 1, force: true });
     let view = scenario.view();
     assert_eq!(
-        (scenario.prop("brand-fire"), view.pack().count(), view.piles().count()),
-        (0, before.view().pack().count(), 0)
+        (scenario.prop("brand-fire"), view.inventory().count(), view.piles().count()),
+        (0, before.view().inventory().count(), 0)
     );
 }
 
@@ -266,9 +266,9 @@ fn the_modding_guide_builds_a_species_with_a_meter_and_an_aura_in_under_60_lines
         slay(&mut scenario, "kobold");
     }
     assert!(chilled(&scenario) && scenario.prop("speed") == 0);
-    (0..1500).for_each(|_| {
+    for _ in 0..1500 {
         scenario.act(Command::Wait);
-    });
+    }
     assert_eq!(
         (scenario.meter().1, chilled(&scenario), scenario.view().own_auras().count()),
         ("thawed", false, 0)

@@ -6,7 +6,8 @@ use std::sync::{Arc, LazyLock};
 use tickdelve_rules::schema::{Effect, Tone};
 use tickdelve_rules::{Energy, Formula, Rng, Rules, prop};
 use tickdelve_sim::{
-    ActorId, Awareness, Build, Command, Event, Refusal, Risk, Side, Stop, View, Who,
+    ActorId, Awareness, Build, Command, Event, PerceivedActor, Refusal, Risk, Side, StopReason,
+    View,
 };
 use tickdelve_worldgen::{Dir, Item, Pos};
 
@@ -74,7 +75,9 @@ impl Scenario {
 
     fn wear(&mut self, spec: &str) -> char {
         let mut item = Item::from_spec(&RULES, spec).unwrap();
-        item.affixes.iter_mut().for_each(|affix| affix.known = true);
+        for affix in &mut item.affixes {
+            affix.known = true;
+        }
         let item = self.arena.give(self.player, item, true).unwrap();
         self.finish(Command::Equip { item, replace: None });
         item
@@ -103,7 +106,8 @@ impl Scenario {
 
 /// Who was harmed by the last action.
 fn victims(view: View<'_>) -> Vec<&'static str> {
-    let is_ally = |who: &Who| matches!(who, Who::Monster { side: Side::Players, .. });
+    let is_ally =
+        |who: &PerceivedActor| matches!(who, PerceivedActor::Monster { side: Side::Players, .. });
     let harmed = view.events().iter().filter_map(|event| match event {
         Event::Hurt { who, damage: 1.., .. } | Event::Hit { whom: who, .. } => Some(who),
         Event::Missed { whom: who, .. } | Event::Plunged { who, .. } => Some(who),
@@ -114,9 +118,13 @@ fn victims(view: View<'_>) -> Vec<&'static str> {
         _ => None,
     });
     let mut victims: Vec<&str> = harmed
-        .filter_map(
-            |who| if *who == Who::You { Some("player") } else { is_ally(who).then_some("ally") },
-        )
+        .filter_map(|who| {
+            if *who == PerceivedActor::You {
+                Some("player")
+            } else {
+                is_ally(who).then_some("ally")
+            }
+        })
         .collect();
     if view.events().iter().any(|event| matches!(event, Event::Sinned { .. })) {
         victims.push("god");
@@ -179,7 +187,9 @@ fn random_scene(rng: &mut Rng) -> Scenario {
     ];
     for spec in kit {
         let mut item = Item::from_spec(&RULES, spec).unwrap();
-        item.affixes.iter_mut().for_each(|affix| affix.known = true);
+        for affix in &mut item.affixes {
+            affix.known = true;
+        }
         (item.charges, item.capacity) = (item.charges * 10, item.capacity * 10);
         scenario.arena.give(scenario.player, item, true);
     }
@@ -187,10 +197,10 @@ fn random_scene(rng: &mut Rng) -> Scenario {
 }
 
 fn random_command(view: View<'_>, rng: &mut Rng) -> Command {
-    let letters: Vec<char> = view.pack().map(|held| held.letter).collect();
+    let letters: Vec<char> = view.inventory().map(|held| held.letter).collect();
     let (item, other) = (*rng.pick(&letters).unwrap(), *rng.pick(&letters).unwrap());
     let worn: Vec<char> =
-        view.pack().filter(|held| held.slot.is_some()).map(|h| h.letter).collect();
+        view.inventory().filter(|held| held.slot.is_some()).map(|h| h.letter).collect();
     let (dir, cell) =
         (Dir::ALL[rng.index(8)], view.pos().offset(rng.range(-4, 4), rng.range(-4, 4)));
     let target = rng.percent(70).then_some(cell);
@@ -245,7 +255,7 @@ fn no_unforced_command_does_harm_that_could_have_been_known() {
             let mut anyway = Vec::new();
             for luck in 0..if victims(after).is_empty() { 0 } else { 12 } {
                 let mut idle = before.trial(luck);
-                while idle.view().tally().aut < after.tally().aut + 10 {
+                while idle.view().totals().aut < after.totals().aut + 10 {
                     idle.act(Command::Wait.forced());
                     anyway.extend(victims(idle.view()));
                 }
@@ -253,10 +263,9 @@ fn no_unforced_command_does_harm_that_could_have_been_known() {
             // Only harm to someone out of sight, or from there, could not have been known of.
             let was_hidden =
                 after.creatures().any(|now| view.creatures().all(|then| then.id() != now.id()))
-                    || after
-                        .events()
-                        .iter()
-                        .any(|event| matches!(event, Event::Died { who: Who::Unseen, .. }));
+                    || after.events().iter().any(|event| {
+                        matches!(event, Event::Died { who: PerceivedActor::Unseen, .. })
+                    });
             for victim in victims(after) {
                 assert!(anyway.contains(&victim) || was_hidden, "{victim} is harmed. {context}");
             }
@@ -310,7 +319,7 @@ fn every_way_of_giving_up_flight_over_lava_asks_and_is_in_the_forecast() {
         assert_eq!(scenario.question(command.clone()), Risk::Exposed("lava".into()));
         assert!(scenario.view().forecast(&command).unwrap().worst > 0);
         scenario.act(command.forced());
-        assert!(scenario.view().is_imperilled());
+        assert!(scenario.view().is_in_hazard());
     }
 }
 
@@ -334,7 +343,7 @@ fn flight_is_not_let_run_out_over_lava() {
             scenario.act(if is_ashore { Command::Wait } else { way.clone() });
             notices += scenario.count(|event| matches!(event, Event::Expiring { .. }));
         }
-        assert!(!scenario.view().is_imperilled(), "{turns}");
+        assert!(!scenario.view().is_in_hazard(), "{turns}");
         assert_eq!(notices, usize::from(turns > 6));
         assert_eq!(scenario.view().pos().x == 14, turns > 8, "{turns}");
     }
@@ -349,21 +358,25 @@ fn one_who_can_renew_their_flight_is_asked_only_at_the_last_step() {
     }
     assert!(matches!(scenario.question(Command::step(Dir::E)), Risk::RunsOut { .. }));
     assert!(scenario.view().statuses().next().unwrap().left.0 <= 10);
-    assert!(!scenario.view().is_imperilled());
+    assert!(!scenario.view().is_in_hazard());
 }
 
 #[test]
 fn resting_over_lava_stops_while_there_is_time_to_get_off() {
     let mut scenario = scene(LAKE);
     scenario.afflict("flight", 20);
-    (0..3).for_each(|_| _ = scenario.act(Command::step(Dir::E)));
+    for _ in 0..3 {
+        _ = scenario.act(Command::step(Dir::E));
+    }
     scenario.set_hp(2000);
     while scenario.view().check(&Command::Rest).is_ok() {
         scenario.finish(Command::Rest);
     }
     assert!(matches!(scenario.question(Command::Wait), Risk::RunsOut { .. }));
-    (0..3).for_each(|_| _ = scenario.act(Command::step(Dir::W)));
-    assert!(scenario.view().hp() >= 2000 && !scenario.view().is_imperilled());
+    for _ in 0..3 {
+        _ = scenario.act(Command::step(Dir::W));
+    }
+    assert!(scenario.view().hp() >= 2000 && !scenario.view().is_in_hazard());
 }
 
 #[test]
@@ -405,9 +418,11 @@ fn a_conduct_is_held_against_what_an_action_will_hit() {
         Awareness::Hunting,
     );
     scenario.arena.grant(scenario.player, prop::BLOWS, -20);
-    let hp = scenario.arena.vitals(other).unwrap().hp;
-    (0..10).for_each(|_| _ = scenario.act(FIGHT));
-    assert!(scenario.arena.vitals(other).unwrap().hp < hp);
+    let hp = scenario.arena.facts(other).unwrap().hp;
+    for _ in 0..10 {
+        _ = scenario.act(FIGHT);
+    }
+    assert!(scenario.arena.facts(other).unwrap().hp < hp);
 }
 
 #[test]
@@ -428,7 +443,7 @@ fn exploring_stops_short_of_webbing_and_goes_on_when_forced() {
     scenario.paint('W', "webs");
     scenario.finish(EXPLORE);
     assert_eq!(scenario.view().pos(), scenario.at('W') + Dir::W);
-    let why = Stop::Because("You stop. Going into the webbing would hurt you.".into());
+    let why = StopReason::Because("You stop. Going into the webbing would hurt you.".into());
     assert_eq!(
         scenario.count(|event| matches!(event, Event::Stopped { why: said } if *said == why)),
         1
@@ -451,7 +466,9 @@ fn one_question_names_every_risk() {
 #[test]
 fn resting_and_exploring_ask_before_poison_could_kill() {
     let mut scenario = scene("############### #@............# ###############");
-    (0..5).for_each(|_| scenario.afflict("poison", 20));
+    for _ in 0..5 {
+        scenario.afflict("poison", 20);
+    }
     scenario.set_hp(4);
     for command in [Command::Rest, EXPLORE] {
         assert!(matches!(scenario.question(command), Risk::Fatal { .. }));
@@ -532,7 +549,9 @@ fn a_drop_that_would_lose_the_item_and_a_known_curse_are_asked_about() {
     ));
     let binding = RULES.affixes.iter().find(|(_, affix)| affix.binds).unwrap().0;
     let mut ring = Item::from_spec(&RULES, &format!("ring+{}", RULES.key(binding))).unwrap();
-    ring.affixes.iter_mut().for_each(|affix| affix.known = true);
+    for affix in &mut ring.affixes {
+        affix.known = true;
+    }
     let item = scenario.arena.give(scenario.player, ring, true).unwrap();
     assert!(matches!(scenario.question(Command::Equip { item, replace: None }), Risk::Binds(_)));
 }

@@ -58,7 +58,7 @@ fn woken(drawing: &str) -> f64 {
     mean(|seed| {
         let mut trial = scenario.trial(seed);
         trial.act(Command::Attack { target: trial.at('A'), force: false });
-        (trial.arena.vitals(sleeper).unwrap().awareness != Awareness::Asleep).into()
+        (trial.arena.facts(sleeper).unwrap().awareness != Awareness::Asleep).into()
     })
 }
 
@@ -95,7 +95,7 @@ fn a_hunter_loses_the_trail_of_someone_who_is_gone() {
     for _ in 0..30 {
         scenario.act(Command::Wait);
     }
-    assert_eq!(scenario.arena.vitals(hunter).unwrap().awareness, Awareness::Wandering);
+    assert_eq!(scenario.arena.facts(hunter).unwrap().awareness, Awareness::Wandering);
 }
 
 #[test]
@@ -114,5 +114,5 @@ fn a_foe_is_sighted_before_it_does_anything_and_none_acts_after_the_last_player_
     doomed.set_hp(1);
     doomed.arena.set_energy(killer, tickdelve_rules::Energy(50));
     doomed.act(Command::Wait);
-    assert_eq!(doomed.arena.vitals(killer).unwrap().pos, doomed.at('A'));
+    assert_eq!(doomed.arena.facts(killer).unwrap().pos, doomed.at('A'));
 }

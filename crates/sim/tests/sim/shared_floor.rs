@@ -1,5 +1,5 @@
 use tickdelve_rules::Depth;
-use tickdelve_sim::{Command, Event, PlayerId, Who, World};
+use tickdelve_sim::{Command, Event, PerceivedActor, PlayerId, World};
 use tickdelve_worldgen::Dir;
 
 use crate::{Scenario, build};
@@ -19,11 +19,13 @@ fn two_players_share_a_floor_under_the_frame_clock() {
 
     // 14 turns of 42 frames hold 14 human steps, and 10 of a naga's.
     for _ in 0..14 * 42 {
-        [human, naga].into_iter().for_each(|player| world.submit(player, Command::step(Dir::E)));
+        for player in [human, naga] {
+            world.submit(player, Command::step(Dir::E));
+        }
         assert!(world.tick().is_empty());
     }
     assert_eq!([human, naga].map(|player| world.view(player).pos().x - 1), [14, 10]);
-    assert_eq!([human, naga].map(|player| world.view(player).tally().aut), [140, 140]);
+    assert_eq!([human, naga].map(|player| world.view(player).totals().aut), [140, 140]);
 }
 
 #[test]
@@ -39,14 +41,15 @@ fn monsters_run_in_real_time_while_one_player_idles_and_another_leaves() {
         let attack = |event: &&Event| {
             matches!(
                 event,
-                Event::Hit { whom: Who::You, .. } | Event::Missed { whom: Who::You, .. }
+                Event::Hit { whom: PerceivedActor::You, .. }
+                    | Event::Missed { whom: PerceivedActor::You, .. }
             )
         };
         attacks += world.view(idler).events().iter().filter(attack).count();
     }
     assert!((6..=7).contains(&attacks), "{attacks} attacks in the ten turns less three steps");
     assert_eq!(world.view(idler).depth(), Depth(1));
-    assert!(world.view(leaver).depth() > Depth(1) && world.view(leaver).tally().aut > 90);
+    assert!(world.view(leaver).depth() > Depth(1) && world.view(leaver).totals().aut > 90);
 }
 
 /// Runs the frame clock, with each player's command first given `lag` frames after the last one's.

@@ -5,7 +5,9 @@ use std::sync::{Arc, LazyLock};
 
 use tickdelve_rules::schema::Effect;
 use tickdelve_rules::{Aut, Rules, Suitability};
-use tickdelve_sim::{Awareness, Build, BuildError, Command, Event, Refusal, Risk, Who, World};
+use tickdelve_sim::{
+    Awareness, Build, BuildError, Command, Event, PerceivedActor, Refusal, Risk, World,
+};
 use tickdelve_worldgen::Dir;
 
 use crate::{ROOM, RULES, Scenario, ability, assert_aptitudes, build, id, item, rules_with};
@@ -158,7 +160,7 @@ fn inside_it_nobody_shouts_but_outside_they_do_and_draw_others() {
         let sleeper = scenario.spawn("post", 'D', Awareness::Asleep);
         scenario.act(Command::Wait);
         assert_eq!(scenario.count(|event| matches!(event, Event::Noticed { .. })), 1);
-        scenario.arena.vitals(sleeper).unwrap().awareness != Awareness::Asleep
+        scenario.arena.facts(sleeper).unwrap().awareness != Awareness::Asleep
     };
     assert_eq!(['B', 'C'].map(drawn), [false, true]);
 }
@@ -170,7 +172,7 @@ fn inside_it_nothing_makes_a_noise_and_the_spectre_hears_nothing() {
         scenario.hunter("gong", 'A');
         let sleeper = scenario.spawn("post", 'D', Awareness::Asleep);
         scenario.act(Command::step(Dir::E));
-        scenario.arena.vitals(sleeper).unwrap().awareness != Awareness::Asleep
+        scenario.arena.facts(sleeper).unwrap().awareness != Awareness::Asleep
     };
     let hears = |species: &str| {
         let mut scenario = in_hall(species);
@@ -236,7 +238,7 @@ fn four_gods_refuse_it_each_saying_why_and_the_rest_hear_it_through_its_silence(
                 World::solo(RULES.clone(), 1.into(), &devout).err(),
                 Some(BuildError::God(reason.clone()))
             );
-            assert_eq!(scenario.view().tally().aut, 0);
+            assert_eq!(scenario.view().totals().aut, 0);
             refusers.push(RULES.key(god));
             reasons.insert(reason.split_once(':').unwrap().1.to_owned());
             continue;
@@ -340,9 +342,9 @@ fn it_cannot_mutate_or_rot_and_malmutation_drains_a_stat_or_a_skill_or_polymorph
     let (scenario, mut fates) = (spectre(5), BTreeSet::new());
     for seed in 0..60 {
         let mut trial = scenario.trial(seed);
-        ["mutation", "good-mutation", "rot"]
-            .into_iter()
-            .for_each(|effect| trial.suffer_named(effect));
+        for effect in ["mutation", "good-mutation", "rot"] {
+            trial.suffer_named(effect);
+        }
         assert_eq!(trial.view().statuses().count(), 0);
         trial.suffer_named("malmutation");
         assert_eq!(trial.view().lasting().count(), 0);
@@ -379,11 +381,14 @@ fn it_wears_no_boots_and_its_bare_hands_do_nothing_slowly_after_asking() {
             .unwrap();
         assert_eq!(scenario.act(command.forced()), Aut(slowest.into()));
         assert_eq!(
-            scenario.count(|event| matches!(event, Event::Hit { who: Who::You, damage: 1.., .. })),
+            scenario.count(|event| matches!(
+                event,
+                Event::Hit { who: PerceivedActor::You, damage: 1.., .. }
+            )),
             0
         );
     }
-    assert_eq!(scenario.arena.vitals(post).unwrap().hp, 30_000);
+    assert_eq!(scenario.arena.facts(post).unwrap().hp, 30_000);
 }
 
 #[test]
@@ -423,7 +428,7 @@ fn as_a_wanderer_it_never_starts_with_a_book_or_a_scroll() {
                     .unwrap();
             world
                 .view(player)
-                .pack()
+                .inventory()
                 .any(|held| ["book", "scroll"].contains(&RULES.key(held.item.class)))
         };
         (0..100).filter(reads).count()

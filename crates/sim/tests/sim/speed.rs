@@ -61,7 +61,7 @@ fn a_heavy_pack_subtracts_speed_before_the_cap() {
         scenario.arena.give(scenario.player, Item { count: 150, ..item("javelin") }, true);
         scenario
     };
-    let burden = laden(0).view().profile().burden;
+    let burden = laden(0).view().combat_stats().burden;
     assert!(burden > 5);
     assert_multiplier(&laden(burden), 100);
     assert_multiplier(&laden(72 + burden), 700);

@@ -1,7 +1,7 @@
 //! Particular spells: the boosts, the summonings, the charm and silence.
 
 use tickdelve_rules::prop;
-use tickdelve_sim::{Awareness, Build, Command, Event, Refusal, Side, Who};
+use tickdelve_sim::{Awareness, Build, Command, Event, PerceivedActor, Refusal, Side};
 
 use crate::magic::{cast, cast_at, sage};
 use crate::{ROOM, RULES, Scenario, assert_near, build, id, item, mean};
@@ -24,7 +24,11 @@ fn the_best_gear_two_weapons_both_boosts_and_berserk_make_18_blows() {
         scenario.act(command);
         scenario.act(Command::Fight { force: true });
         scenario.count(|event| {
-            matches!(event, Event::Hit { who: Who::You, .. } | Event::Missed { who: Who::You, .. })
+            matches!(
+                event,
+                Event::Hit { who: PerceivedActor::You, .. }
+                    | Event::Missed { who: PerceivedActor::You, .. }
+            )
         })
     };
     let commands =
@@ -70,7 +74,7 @@ fn summons_fight_for_their_caller_and_leave_when_their_time_is_up() {
         scenario.act(cast(spell));
         let alone = |scenario: &Scenario| scenario.view().creatures().all(|other| other.is_foe());
         assert!(!alone(&scenario) && scenario.wait_for(40, alone), "{spell}");
-        assert!(scenario.arena.vitals(post).unwrap().hp < 29_950, "{spell}");
+        assert!(scenario.arena.facts(post).unwrap().hp < 29_950, "{spell}");
     }
 }
 
@@ -93,7 +97,7 @@ fn the_orb_drifts_to_a_foe_and_bursts_once() {
     let post = scenario.hunter("post", 'B');
     scenario.act(cast("wrecking-star"));
     assert!(scenario.wait_for(5, |scenario| scenario.view().creatures().count() == 1));
-    assert!((200..600).contains(&(30_000 - scenario.arena.vitals(post).unwrap().hp)));
+    assert!((200..600).contains(&(30_000 - scenario.arena.facts(post).unwrap().hp)));
 }
 
 #[test]
@@ -102,14 +106,14 @@ fn the_charm_wins_over_only_the_badly_hurt_who_then_fight_their_old_side() {
     let (ogre, post) = (scenario.hunter("ogre", 'A'), scenario.hunter("post", 'B'));
     let charm = |scenario: &mut Scenario| {
         (0..4).any(|_| {
-            scenario.act(cast_at("change-of-heart", scenario.arena.vitals(ogre).unwrap().pos));
+            scenario.act(cast_at("change-of-heart", scenario.arena.facts(ogre).unwrap().pos));
             scenario.view().foes().count() == 1
         })
     };
     assert!(!charm(&mut scenario));
     scenario.arena.set_hp(ogre, 15);
     assert!(charm(&mut scenario));
-    assert!(scenario.wait_for(20, |scenario| scenario.arena.vitals(post).unwrap().hp < 30_000));
+    assert!(scenario.wait_for(20, |scenario| scenario.arena.facts(post).unwrap().hp < 30_000));
 }
 
 fn uses_an_ability(scenario: &Scenario) -> bool {
@@ -182,7 +186,7 @@ fn there_are_casters_to_silence_at_every_depth_below_the_first_floors() {
                 && kind
                     .abilities
                     .iter()
-                    .any(|&own| RULES[own].blocked_by.contains(&id("cannot-cast")))
+                    .any(|&ability| RULES[ability].blocked_by.contains(&id("cannot-cast")))
         });
         assert!(casters.count() >= 2, "depth {depth}");
     }

@@ -56,11 +56,13 @@ impl Scenario {
     }
 
     fn wait(&mut self, turns: usize) {
-        (0..turns).for_each(|_| _ = self.act(Command::Wait));
+        for _ in 0..turns {
+            _ = self.act(Command::Wait);
+        }
     }
 
     fn is_hurt(&self, who: ActorId) -> bool {
-        self.arena.vitals(who).unwrap().hp < 30_000 - 1
+        self.arena.facts(who).unwrap().hp < 30_000 - 1
     }
 
     fn am_hurt(&self) -> bool {
@@ -92,7 +94,9 @@ fn the_elements_change_the_ground() {
 #[test]
 fn lightning_runs_through_water_to_all_who_stand_in_it() {
     let mut scenario = scene("#@~A~B.C#");
-    "@AB".chars().for_each(|mark| scenario.lay("shallow-water", mark));
+    for mark in "@AB".chars() {
+        scenario.lay("shallow-water", mark);
+    }
     let [wet, dry] = ['B', 'C'].map(|mark| scenario.hunter("post", mark));
     scenario.aim("spark", 'A');
     scenario.wait(1);
@@ -102,7 +106,9 @@ fn lightning_runs_through_water_to_all_who_stand_in_it() {
 #[test]
 fn fire_runs_along_oil_and_sets_off_a_barrel_that_burns_both_sides() {
     let mut scenario = scene("#BD@C,A#");
-    "AC".chars().for_each(|mark| scenario.lay("oil", mark));
+    for mark in "AC".chars() {
+        scenario.lay("oil", mark);
+    }
     scenario.lay("oil", '@');
     scenario.lay("powder-barrel", 'D');
     let behind = scenario.hunter("post", 'B');
@@ -116,7 +122,9 @@ fn fire_runs_along_oil_and_sets_off_a_barrel_that_burns_both_sides() {
 fn fire_spreads_through_grass_and_opens_the_view() {
     let burnt = (0..20).filter(|&seed| {
         let mut scenario = scene("#@..A\"B#").trial(seed);
-        "AB".chars().for_each(|mark| scenario.lay("tall-grass", mark));
+        for mark in "AB".chars() {
+            scenario.lay("tall-grass", mark);
+        }
         scenario.aim("heat", 'A');
         scenario.wait(12);
         scenario.view().terrain_at(scenario.at('B')) == Some(id("scorched-ground"))
@@ -150,7 +158,7 @@ fn a_shove_carries_on_over_ice() {
     let mut scenario = scene("#@A---B.#");
     let skittle = scenario.hunter("skittle", 'A');
     scenario.aim("butt", 'A');
-    assert_eq!(scenario.arena.vitals(skittle).unwrap().pos, scenario.at('B'));
+    assert_eq!(scenario.arena.facts(skittle).unwrap().pos, scenario.at('B'));
 }
 
 #[test]
@@ -158,7 +166,7 @@ fn a_chasm_takes_either_side_off_the_floor_unless_it_flies() {
     let mut scenario = scene("#@A`#");
     let skittle = scenario.hunter("skittle", 'A');
     scenario.aim("butt", 'A');
-    assert!(scenario.arena.vitals(skittle).is_none());
+    assert!(scenario.arena.facts(skittle).is_none());
 
     for (flies, depth) in [(0, 3), (1, 1)] {
         let mut scenario = scene("#A@`#");

@@ -57,10 +57,11 @@ fn a_shop_names_its_wares_takes_gold_and_never_restocks() {
     scenario.finish(Command::Travel { to });
     let healing = scenario
         .view()
-        .wares()
+        .shop_items()
         .find(|ware| ware.item.kind == Some(id("potion-of-curing")))
         .unwrap();
-    let (index, price, stock) = (healing.index, healing.price, scenario.view().wares().count());
+    let (index, price, stock) =
+        (healing.index, healing.price, scenario.view().shop_items().count());
     assert!(!scenario.view().knows(id("potion-of-curing")));
     scenario.act(Command::Buy { index });
     assert!(scenario.view().knows(id("potion-of-curing")) && scenario.view().gold() == 600 - price);
@@ -68,11 +69,11 @@ fn a_shop_names_its_wares_takes_gold_and_never_restocks() {
         scenario.finish(command);
     }
     assert_eq!(
-        (scenario.attempt(Command::Buy { index }), scenario.view().wares().count()),
+        (scenario.attempt(Command::Buy { index }), scenario.view().shop_items().count()),
         (Err(Refusal::NotForSale), stock - 1)
     );
     let refusal = loop {
-        let index = scenario.view().wares().last().unwrap().index;
+        let index = scenario.view().shop_items().last().unwrap().index;
         if let Err(refusal) = scenario.attempt(Command::Buy { index }) {
             break refusal;
         }
@@ -87,9 +88,9 @@ fn the_bookshop_always_has_books_and_sometimes_a_blueprint() {
         let mut scenario = delver(seed);
         scenario.finish(Command::Ascend);
         scenario.finish(Command::Travel { to: door(&scenario, "bookshop") });
-        assert!(scenario.view().wares().any(|ware| ware.item.class == id("book")));
+        assert!(scenario.view().shop_items().any(|ware| ware.item.class == id("book")));
         blueprints +=
-            scenario.view().wares().filter(|ware| ware.item.class == id("blueprint")).count();
+            scenario.view().shop_items().filter(|ware| ware.item.class == id("blueprint")).count();
     }
     assert!((1..15).contains(&blueprints));
 }
@@ -130,11 +131,11 @@ fn a_dummy_reports_damage_per_round_and_per_second_and_gives_nothing() {
             .map(|event| if let Event::Hit { damage, .. } = event { *damage as u32 } else { 0 })
             .sum::<u32>();
     }
-    let seconds = 5.0 * f64::from(scenario.view().profile().attack.mean().0) / 1000.0 * 0.7;
-    assert_eq!(scenario.count(|event| matches!(*event, Event::Drilled { per_round, per_second, blows: 1, lost: None } if per_round == dealt / 5 && per_second == (f64::from(dealt) / seconds) as u64)), 1);
+    let seconds = 5.0 * f64::from(scenario.view().combat_stats().attack.mean().0) / 1000.0 * 0.7;
+    assert_eq!(scenario.count(|event| matches!(*event, Event::DummyReport { per_round, per_second, blows: 1, lost: None } if per_round == dealt / 5 && per_second == (f64::from(dealt) / seconds) as u64)), 1);
     assert_eq!(
         (
-            scenario.arena.vitals(dummy).unwrap().hp,
+            scenario.arena.facts(dummy).unwrap().hp,
             RULES[id::<tickdelve_rules::schema::MonsterKind>("target-dummy")].experience
         ),
         (1000, 0)

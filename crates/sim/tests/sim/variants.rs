@@ -45,9 +45,9 @@ fn frugal_pays_for_regenerating_and_casting_but_not_for_time() {
         move |mut scenario: Scenario| {
             let before = scenario.meter().0;
             scenario.set_hp(hp);
-            (0..50).for_each(|_| {
+            for _ in 0..50 {
                 scenario.act(Command::Wait);
-            });
+            }
             scenario.meter().0 < before
         }
     };

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use tickdelve_rules::schema::{Status, UseVerb};
 use tickdelve_rules::{Aut, Depth};
-use tickdelve_sim::{Manner, Outcome, Risk, Source, Who, narrate};
+use tickdelve_sim::{AttackKind, DamageSource, Outcome, PerceivedActor, Risk, narrate};
 use tickdelve_worldgen::Dir;
 
 use super::*;
@@ -83,14 +83,14 @@ fn every_kind_of_refusal_is_a_sentence() {
     let unknown = RULES.find::<Status>("hasty").unwrap_err();
     let mut refusals = one_of_each!(Refusal:
         GameOver, Confirm(Risk::Harmless), Prevented("while you are held".into()), Blocked, NotBusy,
-        FoeInView(foe()), Imperilled("lava".into()), NoFoe, FoeOutOfReach(foe()), Explored, Rested,
+        FoeInView(foe()), InHazard("lava".into()), NoFoe, FoeOutOfReach(foe()), Explored, Rested,
         CannotHeal("while you are starving".into()), NoRoute, InTheWay(foe()), AlreadyThere,
         NoWayDown, NoWayUp, NoSuchFloor, NeedsPrize("the First Pendulum".into()),
         Sealed { needed: "3 runes".into(), held: 1 }, Toll(gear()), NoEntrance, Bottom, NoDoor,
         OutOfRange, NeedsTarget, NoMissile, NotReady(Aut(15)), NotMemorised, NeedsMana(1),
         AlreadyMemorised, NoBook, BeyondSpecies, NeedsLevel(3), MemoryFull { needed: 1, free: 0 },
         Costs(15, "gold"), NoShop, NotForSale, Alone, Fallen, NoParty,
-        NoComrade("Ann".parse().unwrap()), NobodyFallen, YoursAlone, NoAltar, NotInExile,
+        NoPartyMember("Ann".parse().unwrap()), NobodyFallen, YoursAlone, NoAltar, NotInExile,
         TurnedAway("Skarrow refuses: \"No.\"".into()), AlreadyFaithful("Skarrow".into()), NoGod,
         CannotAbsorb, NothingToAbsorb(gear()), NothingChosen, NotForThisBody, NoBlueprint,
         Lacks(gear()), CannotMeld, NothingToLend, MeldFull { needed: 2, free: 1 }, NotMelded,
@@ -117,7 +117,7 @@ fn refusals_of(scenario: &Scenario) -> Vec<String> {
         cast("mote"),
     ];
     commands.extend(view.abilities().map(|(id, _)| ability(RULES.key(id))));
-    for held in view.pack() {
+    for held in view.inventory() {
         commands.extend([Command::use_item(held.letter), absorb(held.letter)]);
     }
     let refusals = commands.iter().filter_map(|command| view.check(command).err());
@@ -166,31 +166,31 @@ fn every_species_is_refused_in_sentences_whatever_state_it_is_in() {
 
 #[test]
 fn every_death_is_a_sentence() {
-    let kinds = one_of_each!(Source:
+    let kinds = one_of_each!(DamageSource:
         Player, Monster(id("kobold")), Item(id("club")), Terrain(id("lava")), Cloud(id("flames")),
         Meter(id("hunger")), God(id("slowness")),
     );
-    let sources = kinds.into_iter().flat_map(|kind| -> Vec<Source> {
+    let sources = kinds.into_iter().flat_map(|kind| -> Vec<DamageSource> {
         match kind {
-            Source::Player => vec![kind],
-            Source::Monster(_) => RULES.monsters.ids().map(Source::Monster).collect(),
-            Source::Item(_) => RULES.items.ids().map(Source::Item).collect(),
-            Source::Terrain(_) => RULES.terrains.ids().map(Source::Terrain).collect(),
-            Source::Cloud(_) => RULES.clouds.ids().map(Source::Cloud).collect(),
-            Source::Meter(_) => RULES.meters.ids().map(Source::Meter).collect(),
-            Source::God(_) => RULES.gods.ids().map(Source::God).collect(),
+            DamageSource::Player => vec![kind],
+            DamageSource::Monster(_) => RULES.monsters.ids().map(DamageSource::Monster).collect(),
+            DamageSource::Item(_) => RULES.items.ids().map(DamageSource::Item).collect(),
+            DamageSource::Terrain(_) => RULES.terrains.ids().map(DamageSource::Terrain).collect(),
+            DamageSource::Cloud(_) => RULES.clouds.ids().map(DamageSource::Cloud).collect(),
+            DamageSource::Meter(_) => RULES.meters.ids().map(DamageSource::Meter).collect(),
+            DamageSource::God(_) => RULES.gods.ids().map(DamageSource::God).collect(),
         }
     });
     let death = |source| told(&Event::Ended { outcome: Outcome::Died(source) });
-    assert_eq!(death(Source::Terrain(id("deep-water"))), "You were killed by drowning.");
-    assert_eq!(death(Source::Terrain(id("spike-trap"))), "You were killed by a spike trap.");
-    assert_eq!(death(Source::Meter(id("hunger"))), "You were killed by starvation.");
+    assert_eq!(death(DamageSource::Terrain(id("deep-water"))), "You were killed by drowning.");
+    assert_eq!(death(DamageSource::Terrain(id("spike-trap"))), "You were killed by a spike trap.");
+    assert_eq!(death(DamageSource::Meter(id("hunger"))), "You were killed by starvation.");
     assert_sentences(sources.map(death));
 }
 
 #[test]
 fn every_state_and_kind_of_harm_is_announced_in_a_sentence() {
-    let who = Who::You;
+    let who = PerceivedActor::You;
     let mut events =
         Vec::from_iter(RULES.statuses.ids().map(|status| Event::Status { who, status }));
     for (meter, entry) in RULES.meters.iter() {
@@ -210,20 +210,22 @@ fn harm_from_the_ground_says_what_it_is() {
         scenario.arena.grant(scenario.player, prop::AC, -1000);
         scenario.arena.set_terrain(scenario.at('A'), id(terrain));
         scenario.act(Command::step(Dir::E).forced());
-        let said: String = scenario.view().events().iter().map(told).collect();
+        let messages = scenario.view().events().iter().filter_map(|event| narrate(&RULES, event));
+        let said: String = messages.map(|message| message.text).collect();
         assert!(said.contains(expected), "{said}");
     }
 }
 
 #[test]
 fn only_a_real_stab_is_called_one() {
-    let whom = Who::Unseen;
+    let whom = PerceivedActor::Unseen;
     for (kind, entry) in RULES.items.iter() {
         let Some(weapon) = &entry.weapon else { continue };
-        let with = Manner::Weapon(kind);
+        let with = AttackKind::Weapon(kind);
         let hit = |stab| {
             told(&Event::Hit {
-                who: Who::You,
+                line: Default::default(),
+                who: PerceivedActor::You,
                 whom,
                 with,
                 damage: 1,

@@ -2,7 +2,7 @@
 
 use tickdelve_rules::grammar::{capitalised, counted, printable};
 use tickdelve_rules::{Rules, prop};
-use tickdelve_sim::{Feat, Message, Outcome, Source, View};
+use tickdelve_sim::{DamageSource, Message, MilestoneKind, Outcome, View};
 
 use super::Score;
 use crate::format::Format;
@@ -74,7 +74,7 @@ fn facts(score: &Score) -> Vec<String> {
 }
 
 fn stats(view: View<'_>) -> Vec<String> {
-    let (rules, profile) = (view.rules(), view.profile());
+    let (rules, profile) = (view.rules(), view.combat_stats());
     let mut lines = vec![
         row("health", format!("{} of {}", view.hp(), view.max_hp())),
         row("gold", view.gold()),
@@ -111,7 +111,7 @@ fn skills(view: View<'_>) -> Vec<String> {
 }
 
 fn pack(view: View<'_>) -> Vec<String> {
-    let lines = view.pack().map(|held| {
+    let lines = view.inventory().map(|held| {
         let slot = held.slot.map(|slot| format!(" ({})", view.rules()[slot].name));
         format!("{} - {}{}", held.letter, held.item.name(), slot.unwrap_or_default())
     });
@@ -120,18 +120,20 @@ fn pack(view: View<'_>) -> Vec<String> {
 
 fn timeline(view: View<'_>) -> Vec<String> {
     let rules = view.rules();
-    let lines = view.timeline().iter().map(|milestone| {
-        let feat = match milestone.feat {
-            Feat::Delved => format!("reached depth {}", milestone.depth),
-            Feat::Level(level) => format!("reached level {level}"),
-            Feat::Entered(branch) => format!("entered {}", rules[branch].name),
-            Feat::Slew(kind) => format!("slew {}", Source::Monster(kind).name(rules)),
-            Feat::Took(kind) => format!("took the {}", rules[kind].name),
-            Feat::Joined(god) => format!("began to worship {}", rules[god].name),
-            Feat::Left(god) => format!("parted from {}", rules[god].name),
-            Feat::Built(blueprint) => format!("built the {}", rules[blueprint].name),
-            Feat::Banished => "was banished".to_owned(),
-            Feat::Ended(outcome) => fate(rules, outcome),
+    let lines = view.milestones().iter().map(|milestone| {
+        let feat = match milestone.kind {
+            MilestoneKind::Delved => format!("reached depth {}", milestone.depth),
+            MilestoneKind::Level(level) => format!("reached level {level}"),
+            MilestoneKind::Entered(branch) => format!("entered {}", rules[branch].name),
+            MilestoneKind::Slew(kind) => {
+                format!("slew {}", DamageSource::Monster(kind).name(rules))
+            }
+            MilestoneKind::Took(kind) => format!("took the {}", rules[kind].name),
+            MilestoneKind::Joined(god) => format!("began to worship {}", rules[god].name),
+            MilestoneKind::Left(god) => format!("parted from {}", rules[god].name),
+            MilestoneKind::Built(blueprint) => format!("built the {}", rules[blueprint].name),
+            MilestoneKind::Banished => "was banished".to_owned(),
+            MilestoneKind::Ended(outcome) => fate(rules, outcome),
         };
         let (actions, turn, depth) = (milestone.actions, turns(milestone.aut), milestone.depth);
         format!("{actions:>7} {turn:>9} {depth:>5}  {}", capitalised(&feat))

@@ -71,7 +71,7 @@ struct Versioned<T> {
 impl Score {
     /// `None` while the game goes on.
     pub(super) fn new(game: &str, view: View<'_>, started: String) -> Option<Self> {
-        let (rules, tally, outcome) = (view.rules(), view.tally(), view.outcome()?);
+        let (rules, tally, outcome) = (view.rules(), view.totals(), view.outcome()?);
         let worth = &rules.tuning.score;
         let progress = u64::from(worth.per_depth) * u64::from(tally.deepest.0)
             + u64::from(worth.per_level) * u64::from(view.level());

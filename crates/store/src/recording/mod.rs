@@ -1,7 +1,7 @@
 //! Recordings: what a player did, which the same rules can verify, and what they saw, which plays
-//! without rules. A file is a [`Header`] block and then [`Reel`] blocks, so it only ever grows.
+//! without rules. A file is a [`Header`] block and then [`Segment`] blocks, so it only ever grows.
 
-mod camera;
+mod frame_encoder;
 mod playback;
 mod recorder;
 mod verify;
@@ -17,8 +17,8 @@ use tickdelve_worldgen::{Pos, Seed};
 
 use crate::format::Format;
 pub use playback::Recording;
-pub(crate) use recorder::Bookmark;
 pub use recorder::Recorder;
+pub(crate) use recorder::RecordingPosition;
 pub use verify::Verification;
 
 const FORMAT: Format = Format { name: "recording", version: 1 };
@@ -36,12 +36,12 @@ struct Header {
 
 /// What settles how commands play out.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
-struct Edition {
+struct RulesVersion {
     version: String,
     fingerprint: u64,
 }
 
-impl Edition {
+impl RulesVersion {
     fn of(rules: &Rules) -> Self {
         Self { version: env!("CARGO_PKG_VERSION").to_owned(), fingerprint: rules.fingerprint() }
     }
@@ -49,8 +49,8 @@ impl Edition {
 
 /// A stretch of the game that plays without those before it, which is what makes seeking quick.
 #[derive(Serialize, Deserialize)]
-struct Reel {
-    edition: Edition,
+struct Segment {
+    edition: RulesVersion,
     /// JSON lines. They are text so that playing never depends on them.
     commands: String,
     /// Of the world after the last command.
@@ -92,7 +92,7 @@ impl Log {
             if self.0.len() == MESSAGES_KEPT {
                 self.0.pop_front();
             }
-            self.0.push_back(Message { text: printable(&message.text), mood: message.mood });
+            self.0.push_back(Message { text: printable(&message.text), tone: message.tone });
         }
     }
 

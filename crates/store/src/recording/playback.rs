@@ -3,28 +3,28 @@
 use std::path::Path;
 
 use tickdelve_rules::grammar::printable;
-use tickdelve_sim::{Scene, Tile};
+use tickdelve_sim::{RecordedFrame, Tile};
 use tickdelve_worldgen::Seed;
 
-use super::{Edition, FORMAT, Frame, Header, LARGEST_FILE, Log, Reel};
+use super::{FORMAT, Frame, Header, LARGEST_FILE, Log, RulesVersion, Segment};
 use crate::{FileError, StoreError, disk, format};
 
-/// Of all the reels together, after decompression.
+/// Of all the segments together, after decompression.
 const LARGEST_UNPACKED: usize = 512 << 20;
-const MOST_FRAMES_IN_A_REEL: usize = 2000;
+const MOST_FRAMES_IN_A_SEGMENT: usize = 2000;
 
-/// It stays compressed in memory, but for the reel that is being watched.
+/// It stays compressed in memory, but for the segment that is being watched.
 pub struct Recording {
     pub(super) header: Header,
     /// The first that it was played under and, if that ever changed, the second.
-    pub(super) editions: Vec<Edition>,
+    pub(super) editions: Vec<RulesVersion>,
     file: Vec<u8>,
-    shelf: Vec<Shelved>,
+    compressed: Vec<CompressedSegment>,
     scenes: usize,
-    loaded: Option<(usize, Reel)>,
+    loaded: Option<(usize, Segment)>,
 }
 
-struct Shelved {
+struct CompressedSegment {
     offset: usize,
     first_scene: usize,
 }
@@ -39,27 +39,29 @@ impl Recording {
         let mut rest = FORMAT.body(&file)?;
         let mut header: Header = format::from_cbor(&format::take_block(&mut rest)?)?;
         header.character = printable(&header.character);
-        let (mut shelf, mut editions, mut scenes, mut unpacked) = (Vec::new(), Vec::new(), 0, 0);
+        let (mut compressed, mut editions, mut scenes, mut unpacked) =
+            (Vec::new(), Vec::new(), 0, 0);
         while !rest.is_empty() {
-            shelf.push(Shelved { offset: file.len() - rest.len(), first_scene: scenes });
+            compressed
+                .push(CompressedSegment { offset: file.len() - rest.len(), first_scene: scenes });
             let block = format::take_block(&mut rest)?;
             unpacked += block.len();
             if unpacked > LARGEST_UNPACKED {
                 return Err(FileError::TooLarge(LARGEST_UNPACKED));
             }
-            let reel: Reel = format::from_cbor(&block)?;
-            if !(1..=MOST_FRAMES_IN_A_REEL).contains(&reel.frames.len()) {
-                return Err(FileError::damaged("a reel has no frames, or too many"));
+            let segment: Segment = format::from_cbor(&block)?;
+            if !(1..=MOST_FRAMES_IN_A_SEGMENT).contains(&segment.frames.len()) {
+                return Err(FileError::damaged("a segment has no frames, or too many"));
             }
-            scenes += reel.frames.len();
-            if editions.len() < 2 && !editions.contains(&reel.edition) {
-                editions.push(reel.edition);
+            scenes += segment.frames.len();
+            if editions.len() < 2 && !editions.contains(&segment.edition) {
+                editions.push(segment.edition);
             }
         }
         if scenes == 0 {
             return Err(FileError::damaged("it is cut short"));
         }
-        Ok(Self { header, editions, file, shelf, scenes, loaded: None })
+        Ok(Self { header, editions, file, compressed, scenes, loaded: None })
     }
 
     /// `Human fighter`.
@@ -77,33 +79,33 @@ impl Recording {
     }
 
     /// The scene at `index`, or the last one if that is beyond the end. Any order is quick.
-    pub fn scene(&mut self, index: usize) -> Scene {
-        let number = self.shelf.partition_point(|reel| reel.first_scene <= index) - 1;
-        let reel = match self.loaded.take() {
-            Some((loaded, reel)) if loaded == number => reel,
-            _ => self.unpack(&self.shelf[number]),
+    pub fn scene(&mut self, index: usize) -> RecordedFrame {
+        let number = self.compressed.partition_point(|segment| segment.first_scene <= index) - 1;
+        let segment = match self.loaded.take() {
+            Some((loaded, segment)) if loaded == number => segment,
+            _ => self.unpack(&self.compressed[number]),
         };
-        let shown = (index - self.shelf[number].first_scene).min(reel.frames.len() - 1);
-        let scene = reel.scene(shown);
-        self.loaded = Some((number, reel));
+        let shown = (index - self.compressed[number].first_scene).min(segment.frames.len() - 1);
+        let scene = segment.scene(shown);
+        self.loaded = Some((number, segment));
         scene
     }
 
-    pub(super) fn reels(&self) -> impl Iterator<Item = Reel> {
-        self.shelf.iter().map(|shelved| self.unpack(shelved))
+    pub(super) fn segments(&self) -> impl Iterator<Item = Segment> {
+        self.compressed.iter().map(|stored| self.unpack(stored))
     }
 
-    fn unpack(&self, shelved: &Shelved) -> Reel {
-        format::take_block(&mut &self.file[shelved.offset..])
+    fn unpack(&self, stored: &CompressedSegment) -> Segment {
+        format::take_block(&mut &self.file[stored.offset..])
             .and_then(|block| format::from_cbor(&block))
-            .expect("every reel was read when the recording was opened")
+            .expect("every segment was read when the recording was opened")
     }
 }
 
-impl Reel {
-    fn scene(&self, shown: usize) -> Scene {
+impl Segment {
+    fn scene(&self, shown: usize) -> RecordedFrame {
         let last = &self.frames[shown];
-        let mut scene = Scene {
+        let mut scene = RecordedFrame {
             pos: last.pos,
             depth: last.depth,
             level: last.level,
@@ -112,7 +114,7 @@ impl Reel {
             actions: last.actions,
             aut: last.aut,
             conditions: last.conditions.iter().map(|name| printable(name)).collect(),
-            ..Scene::default()
+            ..RecordedFrame::default()
         };
         let mut log = Log::default();
         log.add(&self.earlier_messages);
@@ -120,10 +122,10 @@ impl Reel {
             log.add(&frame.messages);
             self.paint(frame, &mut scene);
         }
-        Scene { messages: log.0.into(), ..scene }
+        RecordedFrame { messages: log.0.into(), ..scene }
     }
 
-    fn paint(&self, frame: &Frame, scene: &mut Scene) {
+    fn paint(&self, frame: &Frame, scene: &mut RecordedFrame) {
         if let Some((width, height)) = frame.blank {
             (scene.width, scene.height) = (width, height);
             scene.tiles = vec![None; usize::from(width) * usize::from(height)];

@@ -5,29 +5,29 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use tickdelve_sim::{Build, Command, Message, PlayerId, World};
 
-use super::camera::Camera;
-use super::{Edition, FORMAT, Header, LARGEST_FILE, Log, Reel};
+use super::frame_encoder::FrameEncoder;
+use super::{FORMAT, Header, LARGEST_FILE, Log, RulesVersion, Segment};
 use crate::save::character_title;
 use crate::{StoreError, disk, format};
 
-const FRAMES_IN_A_REEL: usize = 500;
+const FRAMES_IN_A_SEGMENT: usize = 500;
 /// Hashing the world costs as much as thousands of frames.
 const REELS_BETWEEN_HASHES: u32 = 10;
 
 pub struct Recorder {
     player: PlayerId,
     file: Vec<u8>,
-    reel: Option<Reel>,
+    segment: Option<Segment>,
     /// Of as much of the file as has been marked.
     checksum: flate2::Crc,
     reels_since_hash: u32,
-    camera: Camera,
+    frame_encoder: FrameEncoder,
     log: Log,
 }
 
 /// How far a recording had got when a save was made.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Bookmark {
+pub(crate) struct RecordingPosition {
     length: usize,
     checksum: u32,
     messages: Vec<Message>,
@@ -55,12 +55,12 @@ impl Recorder {
         let mut file = FORMAT.first_line().into_bytes();
         format::push_block(&mut file, &format::to_cbor(&header));
         let mut recorder = Self::continuing(file, player);
-        recorder.shoot(world);
+        recorder.capture(world);
         recorder
     }
 
     /// Goes on from `mark`, dropping what a crash left after it. `None` if the file does not reach it.
-    pub(crate) fn resume(path: &Path, mark: Bookmark, player: PlayerId) -> Option<Self> {
+    pub(crate) fn resume(path: &Path, mark: RecordingPosition, player: PlayerId) -> Option<Self> {
         let file = disk::read_start(path, mark.length.min(LARGEST_FILE)).ok()?;
         (file.len() == mark.length && checksum(&file) == mark.checksum).then(|| {
             let mut recorder = Self::continuing(file, player);
@@ -81,16 +81,17 @@ impl Recorder {
     }
 
     fn continuing(file: Vec<u8>, player: PlayerId) -> Self {
-        let (camera, log, checksum) = Default::default();
-        Self { player, file, checksum, reel: None, reels_since_hash: 0, camera, log }
+        let (frame_encoder, log, checksum) = Default::default();
+        Self { player, file, checksum, segment: None, reels_since_hash: 0, frame_encoder, log }
     }
 
     /// Call this after each command that `world` did not refuse.
     pub fn record(&mut self, world: &World, command: &Command) {
-        if self.reel.as_ref().is_some_and(|reel| reel.frames.len() >= FRAMES_IN_A_REEL) {
-            self.close_reel(None);
+        if self.segment.as_ref().is_some_and(|segment| segment.frames.len() >= FRAMES_IN_A_SEGMENT)
+        {
+            self.close_segment(None);
         }
-        let commands = &mut self.shoot(world).commands;
+        let commands = &mut self.capture(world).commands;
         *commands += &serde_json::to_string(command).expect("a command is plain data");
         commands.push('\n');
         if self.reels_since_hash >= REELS_BETWEEN_HASHES {
@@ -107,43 +108,43 @@ impl Recorder {
 
     /// All that has not been forgotten, ending on the hash of `world`.
     pub fn bytes(&mut self, world: &World) -> &[u8] {
-        if self.reel.is_some() {
-            self.close_reel(Some(world.hash()));
+        if self.segment.is_some() {
+            self.close_segment(Some(world.hash()));
         }
         &self.file
     }
 
-    pub(crate) fn mark(&mut self, world: &World) -> Bookmark {
+    pub(crate) fn mark(&mut self, world: &World) -> RecordingPosition {
         let messages = self.log.to_vec();
         let length = self.bytes(world).len();
         self.checksum.update(&self.file[self.checksum.amount() as usize..]);
-        Bookmark { length, checksum: self.checksum.sum(), messages }
+        RecordingPosition { length, checksum: self.checksum.sum(), messages }
     }
 
     pub(crate) fn messages(&self) -> impl Iterator<Item = &Message> {
         self.log.0.iter()
     }
 
-    fn shoot(&mut self, world: &World) -> &mut Reel {
-        let reel = self.reel.get_or_insert_with(|| Reel {
-            edition: Edition::of(world.rules()),
+    fn capture(&mut self, world: &World) -> &mut Segment {
+        let segment = self.segment.get_or_insert_with(|| Segment {
+            edition: RulesVersion::of(world.rules()),
             commands: String::new(),
             hash: None,
             earlier_messages: self.log.to_vec(),
             palette: Vec::new(),
             frames: Vec::new(),
         });
-        let frame = self.camera.shoot(world.view(self.player), &mut reel.palette);
+        let frame = self.frame_encoder.capture(world.view(self.player), &mut segment.palette);
         self.log.add(&frame.messages);
-        reel.frames.push(frame);
-        reel
+        segment.frames.push(frame);
+        segment
     }
 
-    fn close_reel(&mut self, hash: Option<u64>) {
-        let Some(reel) = self.reel.take() else { return };
-        format::push_block(&mut self.file, &format::to_cbor(&Reel { hash, ..reel }));
+    fn close_segment(&mut self, hash: Option<u64>) {
+        let Some(segment) = self.segment.take() else { return };
+        format::push_block(&mut self.file, &format::to_cbor(&Segment { hash, ..segment }));
         self.reels_since_hash = if hash.is_some() { 0 } else { self.reels_since_hash + 1 };
-        self.camera = Camera::default();
+        self.frame_encoder = FrameEncoder::default();
     }
 }
 

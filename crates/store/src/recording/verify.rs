@@ -6,7 +6,7 @@ use tickdelve_rules::Rules;
 use tickdelve_rules::grammar::printable;
 use tickdelve_sim::{Build, Command, Outcome, PlayerId, World};
 
-use super::{Edition, Frame, Recording};
+use super::{Frame, Recording, RulesVersion};
 use crate::{format, packs};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,7 +23,7 @@ impl Recording {
     /// The rules that it can be verified under: `given`, with its own packs if need be.
     /// Otherwise why there are none, as it follows "it".
     pub fn matching_rules(&self, given: Arc<Rules>) -> Result<Arc<Rules>, String> {
-        let ours = Edition::of(&given);
+        let ours = RulesVersion::of(&given);
         if let Some(other) = self.editions.iter().find(|edition| edition.version != ours.version) {
             return Err(format!("was made by Tickdelve {:.40}", printable(&other.version)));
         }
@@ -32,7 +32,7 @@ impl Recording {
         } else {
             packs::rules_with(&self.header.packs, given).map_err(|flaw| flaw.to_string())?
         };
-        if self.editions != [Edition::of(&rules)] {
+        if self.editions != [RulesVersion::of(&rules)] {
             return Err("was made under other rules".to_owned());
         }
         match self.header.build {
@@ -59,23 +59,23 @@ impl Recording {
         let (mut world, player) = World::solo(rules, self.header.seed.clone(), &build)
             .map_err(|error| error.to_string())?;
         let mut hash = None;
-        for (number, reel) in self.reels().enumerate() {
+        for (number, segment) in self.segments().enumerate() {
             // The very first frame follows no command.
-            let frames = &reel.frames[usize::from(number == 0)..];
-            if frames.len() != reel.commands.lines().count() {
+            let frames = &segment.frames[usize::from(number == 0)..];
+            if frames.len() != segment.commands.lines().count() {
                 return Err("its commands and its scenes do not pair up".to_owned());
             }
-            for (line, frame) in reel.commands.lines().zip(frames) {
+            for (line, frame) in segment.commands.lines().zip(frames) {
                 *scene += 1;
                 rerun_command(&mut world, player, line, frame)?;
             }
-            hash = reel.hash;
+            hash = segment.hash;
             if hash.is_some_and(|recorded| recorded != world.hash()) {
                 return Err("the state hash differs".to_owned());
             }
         }
         let (view, hash) = (world.view(player), hash.ok_or("it is cut short")?);
-        Ok(Verification::Verified { actions: view.tally().actions, hash, outcome: view.outcome() })
+        Ok(Verification::Verified { actions: view.totals().actions, hash, outcome: view.outcome() })
     }
 }
 
@@ -88,7 +88,7 @@ fn rerun_command(
     let command: Command = serde_json::from_str(line).map_err(|_| "a command is malformed")?;
     world.act(player, &command).map_err(|refusal| format!("a command is refused: {refusal}"))?;
     let view = world.view(player);
-    let now = (view.pos(), view.depth(), view.hp(), view.tally().actions, view.tally().aut);
+    let now = (view.pos(), view.depth(), view.hp(), view.totals().actions, view.totals().aut);
     if now != (frame.pos, frame.depth, frame.hp, frame.actions, frame.aut) {
         return Err("the player's place, health or time differs".to_owned());
     }

@@ -25,7 +25,7 @@ fn entries_that_sort_first(rules: &Rules) -> String {
 fn impression(world: &World) -> String {
     let view = world.view(world.players().next().unwrap());
     let rules = view.rules();
-    let pack: Vec<_> = view.pack().map(|held| held.item.name()).collect();
+    let pack: Vec<_> = view.inventory().map(|held| held.item.name()).collect();
     let props: Vec<_> =
         view.props().iter().map(|(prop, amount)| (rules.key(prop), amount)).collect();
     let creatures: Vec<_> = view.creatures().map(|seen| (seen.name(), seen.hp())).collect();
@@ -45,7 +45,7 @@ fn a_save_loads_after_entries_are_added_and_reordered() {
     let (mut loaded, player) = read_save(&home.path("a.save"), after).unwrap();
     assert_eq!(impression(&loaded), impression(&world));
     advance(&mut loaded, player, 1500);
-    assert!(loaded.view(player).tally().kills > world.view(player).tally().kills);
+    assert!(loaded.view(player).totals().kills > world.view(player).totals().kills);
 }
 
 fn newcomers_game(home: &Home) -> Arc<Rules> {

@@ -27,7 +27,9 @@ fn win_after_waiting(home: &Home, rules: &Arc<Rules>, waits: usize) -> StoredEnd
         let mut trial = game.world().clone();
         trial.act(game.player(), &command).unwrap();
         if trial.view(game.player()).outcome().is_some() {
-            (0..waits).for_each(|_| game.act(&Command::Wait).unwrap());
+            for _ in 0..waits {
+                game.act(&Command::Wait).unwrap();
+            }
             break;
         }
         game.act(&command).unwrap();

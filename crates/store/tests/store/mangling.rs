@@ -27,7 +27,7 @@ fn find_places(
     for (index, (key, inner)) in value.as_map().into_iter().flatten().enumerate() {
         // Players and monsters share their fields, but not what is made of them.
         let is_players =
-            value.as_map().unwrap().iter().any(|(_, own)| own.as_text() == Some("players"));
+            value.as_map().unwrap().iter().any(|(_, key)| key.as_text() == Some("players"));
         let name = format!("{}{}", key.as_text().unwrap_or("*"), if is_players { "!" } else { "" });
         go_into(inner, &name, 2 * index + 1);
         if !key.is_text() {
@@ -46,7 +46,7 @@ fn at<'a>(value: &'a mut Value, way: &[usize]) -> &'a mut Value {
     })
 }
 
-fn mischief(value: &Value) -> Vec<Value> {
+fn corruptions(value: &Value) -> Vec<Value> {
     let extremes =
         [0, 255, 32_767, -32_768, 65_535, i32::MAX.into(), i32::MIN.into(), 0xffff_ffff_i64];
     match value {
@@ -70,7 +70,7 @@ fn panics(file: &[u8], block: usize, trial: impl Fn(Vec<u8>)) -> Vec<String> {
     let mut sound = parts.value(block);
     find_places(&sound, "", &[], &mut places);
     for (sort, way) in places {
-        for change in mischief(at(&mut sound, &way)) {
+        for change in corruptions(at(&mut sound, &way)) {
             let mangled = parts.edited(block, |value| *at(value, &way) = change.clone());
             if catch_unwind(AssertUnwindSafe(|| trial(mangled))).is_err() {
                 panics.push(format!("{sort} = {:.60}", format!("{change:?}")));
@@ -93,10 +93,10 @@ fn a_mangled_save_is_refused_or_plays() {
     let (mut game, mut bot) = (home.start(&rules), bot());
     while game.view().visited().count() == 0 || game.view().foes().count() == 0 {
         game.act(&bot.decide(game.view())).unwrap();
-        assert!(game.view().tally().actions < 10_000, "the bot is stuck");
+        assert!(game.view().totals().actions < 10_000, "the bot is stuck");
     }
     let body = rules.find("body").ok();
-    let item = game.view().pack().find(|held| held.slot == body).unwrap().letter;
+    let item = game.view().inventory().find(|held| held.slot == body).unwrap().letter;
     game.act(&Command::Unequip { item }).unwrap();
     game.save().unwrap();
     drop(game);
@@ -112,7 +112,9 @@ fn a_mangled_save_is_refused_or_plays() {
         let loaded = read_save(&home.write("a.save", mangled), rules.clone());
         let Ok((mut world, player)) = loaded else { return };
         let view = world.view(player);
-        view.piles().flat_map(|pos| view.pile(pos)).for_each(|item| assert_printable(&item.name()));
+        for item in view.piles().flat_map(|pos| view.pile(pos)) {
+            assert_printable(&item.name());
+        }
         let _ = (view.level_progress(), view.forecast(&Command::Wait));
         let _ = world.act(player, &Command::Continue);
         advance(&mut world, player, 40);
@@ -136,8 +138,12 @@ fn a_mangled_recording_is_refused_or_plays() {
         assert_printable(&format!("{}", recording.seed()));
         for index in [0, 1, 15, usize::MAX] {
             let scene = recording.scene(index);
-            scene.messages.iter().for_each(|message| assert_printable(&message.text));
-            scene.conditions.iter().for_each(|name| assert_printable(name));
+            for message in &scene.messages {
+                assert_printable(&message.text);
+            }
+            for name in &scene.conditions {
+                assert_printable(name);
+            }
             let _ = scene.tile(scene.pos);
         }
         recording.verify(rules.clone());

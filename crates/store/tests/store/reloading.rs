@@ -50,8 +50,8 @@ fn a_whole_game_can_be_left_and_resumed_at_every_depth() {
             game = home.resume(&rules);
         }
     }
-    assert!(game.view().tally().deepest.0 > 30, "{:?}", game.view().tally());
-    let (actions, outcome) = (game.view().tally().actions, game.view().outcome());
+    assert!(game.view().totals().deepest.0 > 30, "{:?}", game.view().totals());
+    let (actions, outcome) = (game.view().totals().actions, game.view().outcome());
     let expected = Verification::Verified { actions, hash: unbroken.hash(), outcome };
     assert_eq!(game.recording().unwrap().verify(rules), expected);
 }
@@ -74,7 +74,7 @@ fn it_autosaves_on_each_new_floor_and_every_few_hundred_actions() {
     for _ in 0..2500 {
         game.act(&bot.decide(game.view())).unwrap();
         assert_eq!(saved().depth, game.view().depth());
-        assert!(game.view().tally().actions - saved().actions < 300);
+        assert!(game.view().totals().actions - saved().actions < 300);
     }
     assert!(saved().depth.0 > 1);
 }
@@ -102,5 +102,5 @@ fn an_unfinished_game_is_not_overwritten() {
     game.act(&Command::Abandon).unwrap();
     game.finish().unwrap();
     drop(game);
-    assert_eq!(home.start(&rules).view().tally().actions, 0);
+    assert_eq!(home.start(&rules).view().totals().actions, 0);
 }

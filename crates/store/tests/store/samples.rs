@@ -7,7 +7,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Once;
 
-use tickdelve_sim::{Build, Command, Layer};
+use tickdelve_sim::{Build, Command, TileLayer};
 use tickdelve_store::{LocalGame, Recording, ScoreOrder, read_save};
 
 use crate::playing::*;
@@ -62,9 +62,9 @@ fn each_current_version_has_a_sample() {
 fn kept_saves_load_and_play_on() {
     for path in kept("save") {
         let (mut world, player) = read_save(&path, base()).unwrap();
-        let before = world.view(player).tally().actions;
+        let before = world.view(player).totals().actions;
         advance(&mut world, player, 200);
-        assert!(before > 1000 && world.view(player).tally().actions > before);
+        assert!(before > 1000 && world.view(player).totals().actions > before);
     }
 }
 
@@ -75,7 +75,7 @@ fn kept_recordings_play() {
         assert!(recording.scene_count() > 1000);
         for index in (0..recording.scene_count()).step_by(100) {
             let scene = recording.scene(index);
-            assert_eq!(scene.tile(scene.pos).unwrap().layer, Layer::You);
+            assert_eq!(scene.tile(scene.pos).unwrap().layer, TileLayer::You);
         }
     }
 }

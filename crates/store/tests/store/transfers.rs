@@ -16,7 +16,7 @@ fn an_import_keeps_and_names_the_game_that_it_replaces() {
     let mut game = home.resume(&rules);
     play(&mut game, 20);
     game.save().unwrap();
-    let (later, actions) = (game.world().hash(), game.view().tally().actions);
+    let (later, actions) = (game.world().hash(), game.view().totals().actions);
     drop(game);
 
     let game = LocalGame::import(&home.dir, rules.clone(), &file).unwrap();

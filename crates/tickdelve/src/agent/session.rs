@@ -29,7 +29,7 @@ impl Session {
     pub(super) fn answer(&mut self, request: Result<Request>) -> Reply {
         request.and_then(|request| self.grant(request)).unwrap_or_else(|error| {
             let mut reply = self.reply(Vec::new());
-            reply.complaint = Some(error.into());
+            reply.request_error = Some(error.into());
             reply
         })
     }

@@ -17,7 +17,9 @@ pub(crate) fn run(global: &GlobalFlags) -> Result<()> {
             &json!({ "errors": to_json(&errors), "warnings": to_json(&warnings), "added": added, "changed": changed }),
         )
     } else {
-        diagnostics.iter().for_each(|found| output::note(format_args!("{}\n", found.rendered)));
+        for found in diagnostics.iter() {
+            output::note(format_args!("{}\n", found.rendered));
+        }
         let mut summary = String::new();
         for (heading, entries) in [("Adds", &added), ("Changes", &changed)] {
             if errors.is_empty() && !entries.is_empty() {

@@ -26,7 +26,9 @@ enum By {
 
 pub(crate) fn run(flags: &Flags, global: &GlobalFlags) -> Result<()> {
     let scores = global.data_dir()?.scores()?;
-    scores.unreadable.iter().for_each(|error| output::note(format_args!("warning: {error}")));
+    for error in &scores.unreadable {
+        output::note(format_args!("warning: {error}"));
+    }
     let (ranking, none) = match flags.by {
         By::Points => (ScoreOrder::Points, "No game has been finished yet."),
         By::Actions => (ScoreOrder::Actions, "No game has been won yet."),

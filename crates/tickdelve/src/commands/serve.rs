@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use clap::Args;
 use serde_json::json;
-use tickdelve_server::{Doors, LogFormat, Server, Settings, SignUp, start_logging};
+use tickdelve_server::{LogFormat, Network, Server, Settings, SignUp, start_logging};
 use tickdelve_worldgen::Seed;
 
 use crate::flags::{GlobalFlags, parse_seed};
@@ -87,7 +87,7 @@ pub(crate) fn run(flags: &Flags, global: &GlobalFlags) -> Result<()> {
     let folder = global.data_dir()?;
     let server = Server::start(global.rules()?, folder.root(), &settings, flags.seed.clone())?;
     // Players do not need anyone to be reading standard output.
-    let _ = announce(server.doors(), global);
+    let _ = announce(server.network(), global);
 
     let deadline = flags.stop_after.map(|after| Instant::now() + Duration::from_secs(after.into()));
     while !told_to_stop.load(Ordering::Relaxed) && deadline.is_none_or(|end| Instant::now() < end) {
@@ -96,12 +96,12 @@ pub(crate) fn run(flags: &Flags, global: &GlobalFlags) -> Result<()> {
     server.stop()
 }
 
-fn announce(doors: &Doors, global: &GlobalFlags) -> Result<()> {
+fn announce(network: &Network, global: &GlobalFlags) -> Result<()> {
     if global.json {
-        return output::json(&json!({ "http": doors.http(), "ssh": doors.ssh() }));
+        return output::json(&json!({ "http": network.http(), "ssh": network.ssh() }));
     }
-    let ((web, ssh), key) = (doors.directions(), doors.host_key());
-    let is_private = doors.http().ip().is_loopback() && doors.ssh().ip().is_loopback();
+    let ((web, ssh), key) = (network.directions(), network.host_key());
+    let is_private = network.http().ip().is_loopback() && network.ssh().ip().is_loopback();
     let reach = match is_private {
         true => "Only this machine can connect; --http and --ssh let others in.\n",
         false => "",

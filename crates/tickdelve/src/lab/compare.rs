@@ -28,23 +28,24 @@ pub(super) struct Flags {
 pub(super) fn run(flags: &Flags, lab: &Lab, global: &GlobalFlags) -> Result<()> {
     ensure!(!global.packs.is_empty(), "there is nothing to compare: give a --pack");
     flags.page.check()?;
-    let mut question = flags.players.question(&lab.rules, flags.games)?;
+    let mut parameters = flags.players.parameters(&lab.rules, flags.games)?;
     let base =
         Lab { stop: lab.stop.clone(), ..Lab::new(rules_under(&flags.baseline)?, lab.seed.clone()) };
-    let mut base_question = (flags.players.question(&base.rules, flags.games))
+    let mut base_question = (flags.players.parameters(&base.rules, flags.games))
         .context("the character must exist without the packs too; try it with `lab runs`")?;
     // A pack can add starts and take them away, and each pair must have the same one.
-    question.starts = question.starts.shared_with(&lab.rules, &base_question.starts, &base.rules);
+    parameters.starts =
+        parameters.starts.shared_with(&lab.rules, &base_question.starts, &base.rules);
     base_question.starts =
-        base_question.starts.shared_with(&base.rules, &question.starts, &lab.rules);
-    ensure!(!question.starts.is_empty(), "no start exists both with and without the packs");
+        base_question.starts.shared_with(&base.rules, &parameters.starts, &lab.rules);
+    ensure!(!parameters.starts.is_empty(), "no start exists both with and without the packs");
     let comparison = progress::watch(
         lab,
         flags.games,
-        || Ok(lab.compare(&question, &base, &base_question)?),
+        || Ok(lab.compare(&parameters, &base, &base_question)?),
         |found| (found.base.actions + found.changed.actions, "actions"),
     )?;
-    flags.players.note_gaps(&question, &lab.rules);
+    flags.players.note_gaps(&parameters, &lab.rules);
     all_of([
         report(&comparison, global),
         flags.page.write(|| Ok(tickdelve_lab::report::comparison(&command_line(), &comparison))),

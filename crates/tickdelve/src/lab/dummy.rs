@@ -3,7 +3,7 @@
 use anyhow::Result;
 use clap::{Args, value_parser};
 use tickdelve_lab::Lab;
-use tickdelve_lab::dummy::Drill;
+use tickdelve_lab::dummy::DummySetup;
 use tickdelve_rules::Depth;
 
 use super::page::{Page, command_line};
@@ -40,14 +40,14 @@ pub(super) fn run(flags: &Flags, lab: &Lab, global: &GlobalFlags) -> Result<()> 
     let Flags { speed, blows, delay, shoot, rounds, .. } = *flags;
     let build = flags.character.build(&lab.rules)?;
     flags.page.check()?;
-    let drill = Drill { build, depth: Depth(flags.depth), speed, blows, delay, shoot, rounds };
+    let setup = DummySetup { build, depth: Depth(flags.depth), speed, blows, delay, shoot, rounds };
     let found =
-        progress::watch(lab, rounds, || Ok(lab.dummy(&drill)?), |_| (lab.finished(), "rounds"))?;
+        progress::watch(lab, rounds, || Ok(lab.dummy(&setup)?), |_| (lab.finished(), "rounds"))?;
     let page = || {
         let mut by_depth = Vec::new();
         for depth in (0..=Depth::DEEPEST.0).step_by(10).map(Depth).take_while(|_| !lab.is_stopped())
         {
-            by_depth.push((depth, lab.dummy(&Drill { depth, ..drill.clone() })?));
+            by_depth.push((depth, lab.dummy(&DummySetup { depth, ..setup.clone() })?));
         }
         Ok(tickdelve_lab::report::dummy(&command_line(), &found, &by_depth))
     };

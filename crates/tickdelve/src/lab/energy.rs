@@ -3,7 +3,7 @@
 use anyhow::Result;
 use clap::{Args, ValueEnum};
 use tickdelve_lab::Lab;
-use tickdelve_lab::energy::{Doing, Energies, Question};
+use tickdelve_lab::energy::{Energies, MonsterActivity, Parameters};
 use tickdelve_rules::{Aut, Energy};
 
 use super::{at_least_one, progress};
@@ -20,15 +20,15 @@ pub(super) struct Flags {
     #[arg(long, value_name = "N", default_value_t = 0, allow_negative_numbers = true, value_parser = clap::value_parser!(i32).range(-1000..=1000))]
     start_energy: i32,
     /// What the monster is placed to do
-    #[arg(long, value_enum, default_value_t = Deed::Attack)]
-    doing: Deed,
+    #[arg(long, value_enum, default_value_t = MonsterAction::Attack)]
+    doing: MonsterAction,
     /// How many times to try it
     #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = at_least_one())]
     trials: u64,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Deed {
+enum MonsterAction {
     Attack,
     Move,
     Swim,
@@ -36,16 +36,17 @@ enum Deed {
 
 pub(super) fn run(flags: &Flags, lab: &Lab) -> Result<Energies> {
     let doing = match flags.doing {
-        Deed::Attack => Doing::Attack,
-        Deed::Move => Doing::Move,
-        Deed::Swim => Doing::Swim,
+        MonsterAction::Attack => MonsterActivity::Attack,
+        MonsterAction::Move => MonsterActivity::Move,
+        MonsterAction::Swim => MonsterActivity::Swim,
     };
     let (aut, start, trials) = (Aut(flags.aut), Energy(flags.start_energy), flags.trials);
-    let question = Question { monster: lab.rules.find(&flags.monster)?, aut, start, doing, trials };
+    let parameters =
+        Parameters { monster: lab.rules.find(&flags.monster)?, aut, start, doing, trials };
     progress::watch(
         lab,
         trials,
-        || Ok(lab.energy(&question)?),
+        || Ok(lab.energy(&parameters)?),
         |energies| (energies.actions.values().sum(), "trials"),
     )
 }

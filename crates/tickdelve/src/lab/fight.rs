@@ -3,7 +3,7 @@
 use anyhow::Result;
 use clap::Args;
 use tickdelve_lab::Lab;
-use tickdelve_lab::fight::Champion;
+use tickdelve_lab::fight::Fighter;
 
 use super::page::{Page, command_line};
 use super::{all_of, at_least_one, progress, report};
@@ -28,15 +28,15 @@ pub(super) struct Flags {
 
 pub(super) fn run(flags: &Flags, lab: &Lab, global: &GlobalFlags) -> Result<()> {
     let monster = lab.rules.find(&flags.monster)?;
-    let champion = match &flags.against {
-        Some(id) => Champion::Monster(lab.rules.find(id)?),
-        None => Champion::Character(flags.character.build(&lab.rules)?),
+    let fighter = match &flags.against {
+        Some(id) => Fighter::Monster(lab.rules.find(id)?),
+        None => Fighter::Character(flags.character.build(&lab.rules)?),
     };
     flags.page.check()?;
     let record = progress::watch(
         lab,
         flags.trials,
-        || Ok(lab.fight(&champion, monster, flags.trials)?),
+        || Ok(lab.fight(&fighter, monster, flags.trials)?),
         |record| (record.trials, "fights"),
     )?;
     all_of([

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use clap::Args;
 use tickdelve_lab::Lab;
-use tickdelve_lab::forecast::Audit;
+use tickdelve_lab::forecast::ForecastCheck;
 
 use super::players::Characters;
 use super::{at_least_one, progress};
@@ -17,7 +17,7 @@ pub(super) struct Flags {
     characters: Characters,
 }
 
-pub(super) fn run(flags: &Flags, lab: &Lab) -> Result<Audit> {
+pub(super) fn run(flags: &Flags, lab: &Lab) -> Result<ForecastCheck> {
     let starts = flags.characters.starts_or_recommended(&lab.rules)?;
     progress::watch(
         lab,

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use clap::Args;
 use tickdelve_lab::Lab;
-use tickdelve_lab::items::Specimen;
+use tickdelve_lab::items::SampledItem;
 use tickdelve_rules::Depth;
 
 use super::progress;
@@ -35,7 +35,7 @@ pub(super) fn run(flags: &Flags, lab: &Lab, global: &GlobalFlags) -> Result<()> 
     output::table(&rows.collect::<Vec<_>>())
 }
 
-fn row(item: Specimen) -> Vec<String> {
+fn row(item: SampledItem) -> Vec<String> {
     let craft: Vec<String> =
         [item.material, item.make, item.quality].into_iter().flatten().collect();
     vec![

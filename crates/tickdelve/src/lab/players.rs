@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
 use tickdelve_bot::BotKind;
 use tickdelve_lab::Shard;
-use tickdelve_lab::runs::{Question, Starts};
+use tickdelve_lab::runs::{Parameters, Starts};
 use tickdelve_rules::Rules;
 
 use crate::flags::{CHARACTER_FLAGS, CharacterFlags};
@@ -68,19 +68,19 @@ impl Characters {
 }
 
 impl Players {
-    pub(super) fn question(&self, rules: &Rules, games: u64) -> Result<Question> {
+    pub(super) fn parameters(&self, rules: &Rules, games: u64) -> Result<Parameters> {
         let bot = match self.bot {
             Bot::Wander => BotKind::Wander,
             Bot::Reckless => BotKind::Reckless,
             Bot::Careful => BotKind::Careful,
         };
         let starts = self.characters.starts(rules, self.characters.recommended)?;
-        Ok(Question { bot, starts, games, shard: Shard::WHOLE, record: None, soak: false })
+        Ok(Parameters { bot, starts, games, shard: Shard::WHOLE, record: None, soak: false })
     }
 
     /// Says which of the characters that were asked for get no game.
-    pub(super) fn note_gaps(&self, question: &Question, rules: &Rules) {
-        let (starts, games) = (&question.starts, question.games);
+    pub(super) fn note_gaps(&self, parameters: &Parameters, rules: &Rules) {
+        let (starts, games) = (&parameters.starts, parameters.games);
         let turns = Vec::from_iter(starts.species());
         let first = &turns[..turns.len().min(games.try_into().unwrap_or(usize::MAX))];
         let left_out = rules.species.ids().filter(|id| !first.contains(id));

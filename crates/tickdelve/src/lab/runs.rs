@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, anyhow};
 use clap::Args;
 use tickdelve_lab::database::{Database, Results};
-use tickdelve_lab::runs::Question;
+use tickdelve_lab::runs::Parameters;
 use tickdelve_lab::{Lab, Shard};
 
 use super::players::Players;
@@ -36,11 +36,11 @@ pub(super) struct Flags {
 pub(super) fn run(flags: &Flags, lab: &Lab, global: &GlobalFlags) -> Result<()> {
     flags.destination.check()?;
     let (shard, own_games) = (flags.shard, flags.shard.share_of(flags.games));
-    let question = Question {
+    let parameters = Parameters {
         shard,
         record: flags.record.clone(),
         soak: flags.soak,
-        ..flags.players.question(&lab.rules, flags.games)?
+        ..flags.players.parameters(&lab.rules, flags.games)?
     };
     if let Some(folder) = &flags.record {
         std::fs::create_dir_all(folder)
@@ -49,10 +49,10 @@ pub(super) fn run(flags: &Flags, lab: &Lab, global: &GlobalFlags) -> Result<()> 
     let runs = progress::watch(
         lab,
         own_games,
-        || Ok(lab.runs(&question)?),
+        || Ok(lab.runs(&parameters)?),
         |runs| (runs.actions, "actions"),
     )?;
-    flags.players.note_gaps(&question, &lab.rules);
+    flags.players.note_gaps(&parameters, &lab.rules);
     let mut unrecorded = runs.results.iter().filter_map(|run| run.recording_error.as_ref());
     let recorded = match unrecorded.next() {
         Some(why) => {
@@ -61,6 +61,6 @@ pub(super) fn run(flags: &Flags, lab: &Lab, global: &GlobalFlags) -> Result<()> 
         None => Ok(()),
     };
     let complete = runs.games == own_games;
-    let database = Database::new(lab, question.flags(), shard, complete, Results::Runs(runs));
+    let database = Database::new(lab, parameters.flags(), shard, complete, Results::Runs(runs));
     all_of([flags.destination.deliver(&database, &lab.rules, global), recorded])
 }

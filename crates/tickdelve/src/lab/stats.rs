@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use anyhow::Result;
 use clap::Args;
 use tickdelve_lab::database::{Database, Results};
-use tickdelve_lab::stats::Question;
+use tickdelve_lab::stats::Parameters;
 use tickdelve_lab::{Lab, Shard};
 use tickdelve_rules::Depth;
 
@@ -32,15 +32,16 @@ pub(super) fn run(flags: &Flags, lab: &Lab, global: &GlobalFlags) -> Result<()> 
     let Flags { floors, depths, shard, destination } = flags;
     destination.check()?;
     let thorough = destination.keeps_anything();
-    let question = Question { floors: *floors, depths: depths.clone(), shard: *shard, thorough };
+    let parameters =
+        Parameters { floors: *floors, depths: depths.clone(), shard: *shard, thorough };
     let sums = progress::watch(
         lab,
-        question.own_floors(),
-        || Ok(lab.stats(&question)?),
+        parameters.own_floors(),
+        || Ok(lab.stats(&parameters)?),
         |sums| (sums.totals().floors, "floors"),
     )?;
     let complete = !lab.is_stopped();
-    let database = Database::new(lab, question.flags(), *shard, complete, Results::Stats(sums));
+    let database = Database::new(lab, parameters.flags(), *shard, complete, Results::Stats(sums));
     destination.deliver(&database, &lab.rules, global)
 }
 

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use clap::Args;
 use tickdelve_lab::Lab;
-use tickdelve_lab::weapons::{Question, Ranking};
+use tickdelve_lab::weapons::{Parameters, Ranking};
 
 use super::{at_least_one, progress};
 use crate::flags::CharacterFlags;
@@ -24,12 +24,12 @@ pub(super) struct Flags {
 }
 
 pub(super) fn run(flags: &Flags, lab: &Lab) -> Result<Ranking> {
-    let question = Question {
+    let parameters = Parameters {
         build: flags.character.build(&lab.rules)?,
         monster: lab.rules.find(&flags.monster)?,
         mastery: flags.mastery,
         trials: flags.trials,
     };
-    let kills = flags.trials * lab.armoury().len() as u64;
-    progress::watch(lab, kills, || Ok(lab.weapons(&question)?), |_| (lab.finished(), "kills"))
+    let kills = flags.trials * lab.all_weapons().len() as u64;
+    progress::watch(lab, kills, || Ok(lab.weapons(&parameters)?), |_| (lab.finished(), "kills"))
 }

@@ -1,6 +1,6 @@
 //! What this terminal can show, going by the environment.
 
-use tickdelve_ui::Capabilities;
+use tickdelve_ui_term::Capabilities;
 
 pub(super) fn detect() -> Capabilities {
     // The Windows console shows everything, and sets no variable to say so.

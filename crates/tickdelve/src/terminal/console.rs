@@ -15,7 +15,8 @@ use crossterm::terminal::{
 use crossterm::{cursor, execute};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
-use tickdelve_ui::{Decoder, Encoder, Input, Key};
+use tickdelve_ui::Key;
+use tickdelve_ui_term::{Decoder, Encoder, TerminalInput};
 
 use super::{keyboard, signals};
 
@@ -31,14 +32,14 @@ static HAS_SCREEN: AtomicBool = AtomicBool::new(false);
 static MARKS_PASTES: AtomicBool = AtomicBool::new(false);
 
 pub(super) enum Wake {
-    Input(Input),
+    Input(TerminalInput),
     TimeUp,
     /// The terminal has gone, or the process has been told to end.
     Closed,
 }
 
 pub(super) struct Console {
-    inputs: Receiver<Input>,
+    inputs: Receiver<TerminalInput>,
     closing: Arc<AtomicBool>,
     encoder: Encoder,
     area: Rect,
@@ -119,14 +120,14 @@ impl Console {
         while !self.closing.load(Ordering::Relaxed) {
             let left = limit.map_or(Duration::MAX, |limit| limit.saturating_sub(start.elapsed()));
             match self.inputs.recv_timeout(left.min(GLANCE)) {
-                Ok(Input::Key(REDRAW)) => {
+                Ok(TerminalInput::Key(REDRAW)) => {
                     self.encoder.forget();
-                    return Wake::Input(Input::Resize);
+                    return Wake::Input(TerminalInput::Resize);
                 }
                 Ok(input) => return Wake::Input(input),
                 Err(RecvTimeoutError::Disconnected) => break,
                 Err(RecvTimeoutError::Timeout) if left <= GLANCE => return Wake::TimeUp,
-                Err(_) if window() != self.area => return Wake::Input(Input::Resize),
+                Err(_) if window() != self.area => return Wake::Input(TerminalInput::Resize),
                 Err(_) => {}
             }
         }

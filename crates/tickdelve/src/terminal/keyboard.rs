@@ -6,13 +6,14 @@ use std::time::Duration;
 
 use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEventKind};
 use ratatui::layout::Position;
-use tickdelve_ui::{Decoder, Input, Key};
+use tickdelve_ui::Key;
+use tickdelve_ui_term::{Decoder, TerminalInput};
 use tickdelve_worldgen::Dir;
 
 const MOST_WAITING: usize = 256;
 
 /// The channel closes when the terminal does.
-pub(super) fn listen(decoder: Decoder) -> Receiver<Input> {
+pub(super) fn listen(decoder: Decoder) -> Receiver<TerminalInput> {
     let (sender, receiver) = sync_channel(MOST_WAITING);
     std::thread::spawn(move || {
         if cfg!(windows) { read_events(&sender) } else { read_bytes(&sender, decoder) }
@@ -21,7 +22,7 @@ pub(super) fn listen(decoder: Decoder) -> Receiver<Input> {
 }
 
 /// crossterm's own reader drops the application keypad, and spins once the terminal is gone.
-fn read_bytes(sender: &SyncSender<Input>, mut decoder: Decoder) -> Option<()> {
+fn read_bytes(sender: &SyncSender<TerminalInput>, mut decoder: Decoder) -> Option<()> {
     // Standard input cannot be read with a timeout, but a channel can.
     let (chunk_sender, chunks) = sync_channel(1);
     std::thread::spawn(move || read_chunks(&chunk_sender));
@@ -47,17 +48,17 @@ fn read_chunks(sender: &SyncSender<Vec<u8>>) -> Option<()> {
 }
 
 /// The Windows console gives events, not bytes.
-fn read_events(sender: &SyncSender<Input>) -> Option<()> {
+fn read_events(sender: &SyncSender<TerminalInput>) -> Option<()> {
     loop {
         let input = match event::read().ok()? {
-            Event::Key(event) if !event.is_release() => key(event).map(Input::Key),
+            Event::Key(event) if !event.is_release() => key(event).map(TerminalInput::Key),
             Event::Mouse(event) => {
                 let at = Position::new(event.column, event.row);
                 match event.kind {
-                    MouseEventKind::Down(MouseButton::Left) => Some(Input::Click(at)),
-                    MouseEventKind::Down(MouseButton::Right) => Some(Input::RightClick(at)),
-                    MouseEventKind::ScrollUp => Some(Input::Wheel(-1)),
-                    MouseEventKind::ScrollDown => Some(Input::Wheel(1)),
+                    MouseEventKind::Down(MouseButton::Left) => Some(TerminalInput::Click(at)),
+                    MouseEventKind::Down(MouseButton::Right) => Some(TerminalInput::RightClick(at)),
+                    MouseEventKind::ScrollUp => Some(TerminalInput::Wheel(-1)),
+                    MouseEventKind::ScrollDown => Some(TerminalInput::Wheel(1)),
                     _ => None,
                 }
             }

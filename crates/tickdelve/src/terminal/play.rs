@@ -9,9 +9,8 @@ use anyhow::{Context, Result};
 use tickdelve_rules::Rules;
 use tickdelve_sim::{Command, World};
 use tickdelve_store::{DataDir, LocalGame, ScoreOrder, StoreError};
-use tickdelve_ui::{
-    Capabilities, Client, Ending, Lobby, NewGame, Request, ScoreRow, Settings, Subject,
-};
+use tickdelve_ui::{Ending, MenuState, NewGame, Request, ScoreRow, Settings, Subject};
+use tickdelve_ui_term::{Capabilities, Terminal};
 use tickdelve_worldgen::Seed;
 
 use super::console::{Console, Wake};
@@ -26,12 +25,12 @@ const MOST_SCORES: usize = 100;
 struct Host {
     dir: DataDir,
     rules: Arc<Rules>,
-    client: Client,
+    client: Terminal,
     /// The settings as they are on disk.
     stored: Settings,
     /// The settings that it last tried to store.
     tried: Settings,
-    lobby: Lobby,
+    menu_state: MenuState,
     game: Option<LocalGame>,
     /// A game that is over and off the screen, and whose end has yet to be stored.
     unfiled: Option<LocalGame>,
@@ -53,14 +52,14 @@ pub(crate) fn play(
     }
     let plain = plain || stored.asks_for_speech();
     let mut console = if plain { Console::open_plain() } else { Console::open() }?;
-    let client = Client::new(stored.clone(), Capabilities { plain, ..capabilities::detect() });
-    let (lobby, tried) = (lobby(&dir), stored.clone());
+    let client = Terminal::new(stored.clone(), Capabilities { plain, ..capabilities::detect() });
+    let (menu_state, tried) = (menu_state(&dir), stored.clone());
     let mut host =
-        Host { lobby, dir, rules, client, stored, tried, game: None, unfiled: None, plain };
-    let mut request = new_game.and_then(|game| host.client.propose(&host.lobby, game));
+        Host { menu_state, dir, rules, client, stored, tried, game: None, unfiled: None, plain };
+    let mut request = new_game.and_then(|game| host.client.propose(&host.menu_state, game));
     while request.take().is_none_or(|request| host.grant(request).is_continue()) {
         host.keep_settings();
-        request = host.converse(&mut console);
+        request = host.run_loop(&mut console);
     }
     // The save comes before the terminal is touched again, since that may block or be gone.
     let unfinished = host.game.as_mut().filter(|game| game.view().outcome().is_none());
@@ -77,11 +76,11 @@ pub(crate) fn play(
 
 impl Host {
     /// Draws, and waits for whatever comes next.
-    fn converse(&mut self, console: &mut Console) -> Option<Request> {
-        let subject = self
-            .game
-            .as_ref()
-            .map_or(Subject::Menu(&self.rules, &self.lobby), |game| Subject::Game(game.view()));
+    fn run_loop(&mut self, console: &mut Console) -> Option<Request> {
+        let subject =
+            self.game.as_ref().map_or(Subject::Menu(&self.rules, &self.menu_state), |game| {
+                Subject::Game(game.view())
+            });
         let is_busy = matches!(subject, Subject::Game(view) if view.is_busy());
         if self.plain {
             console.say(&self.client.take_speech(subject));
@@ -113,7 +112,7 @@ impl Host {
                 Ok(game) => {
                     self.client.enter(game.view(), &[]);
                     self.game = Some(game);
-                    self.take_stock();
+                    self.after_action();
                 }
                 Err(error) => self.refuse(error),
             },
@@ -122,7 +121,7 @@ impl Host {
             Request::Menu => {
                 self.leave_game();
                 let filed = self.file();
-                self.lobby = lobby(&self.dir);
+                self.menu_state = menu_state(&self.dir);
                 if let Err(error) = filed {
                     self.client.report(format!("the game was not filed: {error}"));
                 }
@@ -150,14 +149,14 @@ impl Host {
             return Err(error);
         }
         self.unfiled = None;
-        self.lobby = lobby(&self.dir);
+        self.menu_state = menu_state(&self.dir);
         Ok(())
     }
 
     fn start(&mut self, NewGame { build, seed }: NewGame) -> Result<LocalGame, StoreError> {
         self.file()?;
         let seed = seed.unwrap_or_else(random_seed);
-        if self.lobby.unfinished.is_some() {
+        if self.menu_state.unfinished.is_some() {
             // The old game is given up only for one that can be made.
             World::solo(self.rules.clone(), seed.clone(), &build)?;
             match LocalGame::resume(&self.dir, self.rules.clone()) {
@@ -185,7 +184,7 @@ impl Host {
     }
 
     fn refuse(&mut self, error: StoreError) {
-        self.lobby = lobby(&self.dir);
+        self.menu_state = menu_state(&self.dir);
         match error {
             StoreError::BackupOffered { .. } => self.client.offer_backup(error.to_string()),
             _ => self.client.report(error.to_string()),
@@ -206,23 +205,25 @@ impl Host {
             }
             command = Command::Continue;
         }
-        self.take_stock();
+        self.after_action();
     }
 
     /// Tells of a failed autosave, and files a game that is over.
-    fn take_stock(&mut self) {
+    fn after_action(&mut self) {
         let Some(game) = &mut self.game else { return };
         let mut trouble =
             game.take_save_failure().map(|error| format!("the game was not saved: {error}"));
         if game.view().outcome().is_some() {
             let filed = game.finish();
             trouble = filed.as_ref().err().map(|error| format!("the game was not filed: {error}"));
-            self.client.conclude(filed.ok().map(|ending| Ending {
+            self.client.show_ending(filed.ok().map(|ending| Ending {
                 score: ending.score.points,
                 morgue: ending.morgue_file.display().to_string(),
             }));
         }
-        trouble.into_iter().for_each(|trouble| self.client.report(trouble));
+        if let Some(trouble) = trouble {
+            self.client.report(trouble);
+        }
     }
 
     /// A failure is told once. It is tried again at the next change, and on leaving.
@@ -244,7 +245,7 @@ impl Host {
     }
 }
 
-fn lobby(dir: &DataDir) -> Lobby {
+fn menu_state(dir: &DataDir) -> MenuState {
     let unfinished = match dir.unfinished() {
         Ok(game) => game
             .map(|game| format!("{}, level {}, depth {}", game.character, game.level, game.depth)),
@@ -260,7 +261,7 @@ fn lobby(dir: &DataDir) -> Lobby {
             actions: score.actions,
             fate: score.epitaph.clone(),
         });
-    Lobby {
+    MenuState {
         unfinished,
         daily: Seed::new(&format!("daily-{}", &today[..10])),
         scores: rows.collect(),

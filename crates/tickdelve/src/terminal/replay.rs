@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use tickdelve_store::{DataDir, Recording};
-use tickdelve_ui::Replay;
+use tickdelve_ui_term::ReplayViewer;
 
 use super::console::{Console, Wake};
 use super::{capabilities, settings_file};
@@ -10,7 +10,8 @@ use super::{capabilities, settings_file};
 pub(crate) fn replay(dir: &DataDir, mut recording: Recording) -> Result<()> {
     let settings = settings_file::load(&dir.settings_file())?;
     let title = format!("{}, seed {}", recording.character(), recording.seed());
-    let mut replay = Replay::new(title, recording.scene_count(), &settings, capabilities::detect());
+    let mut replay =
+        ReplayViewer::new(title, recording.scene_count(), &settings, capabilities::detect());
     let mut console = Console::open()?;
     loop {
         let scene = recording.scene(replay.position());

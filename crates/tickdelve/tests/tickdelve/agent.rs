@@ -193,7 +193,9 @@ fn the_manual_has_every_command_and_every_key_that_is_sent() {
     let replies = talk(&sandbox, "--seed 4 --pack sturdy", delving(60) + r#"{"do": "?"}"#);
     let (_, commands) = replies[241]["error"].as_str().unwrap().split_once("one of").unwrap();
     let mut words: Vec<&str> = commands.split('`').skip(1).step_by(2).collect();
-    replies.iter().for_each(|reply| gather_words(reply, &mut words));
+    for reply in replies.iter() {
+        gather_words(reply, &mut words);
+    }
     assert!(["hit", "awareness", "answers", "unequip"].iter().all(|word| words.contains(word)));
     words.sort_unstable();
     words.dedup();
@@ -203,14 +205,18 @@ fn the_manual_has_every_command_and_every_key_that_is_sent() {
 
 /// Every key and event type, but not the keys that are content's ids.
 fn gather_words<'a>(value: &'a Value, words: &mut Vec<&'a str>) {
-    value.as_array().into_iter().flatten().for_each(|item| gather_words(item, words));
+    for item in value.as_array().into_iter().flatten() {
+        gather_words(item, words);
+    }
     for (key, inner) in value.as_object().into_iter().flatten() {
         words.push(key);
         match key.as_str() {
             "type" => words.extend(inner.as_str()),
             "props" | "affixes" | "meters" | "skills" | "legend" | "identified" | "move" => {
                 let by_id = inner.as_object().unwrap().values();
-                by_id.for_each(|entry| gather_words(entry, words));
+                for entry in by_id {
+                    gather_words(entry, words);
+                }
             }
             _ => gather_words(inner, words),
         }
@@ -233,7 +239,9 @@ fn the_view_tells_of_gods_auras_absorbing_and_blueprints_in_documented_keys() {
 
     assert_eq!(json!([priest["god"], priest["piety"], priest["rank"]]), json!([god, 160, 6]));
     let abilities = priest["abilities"].as_array().unwrap();
-    assert!(abilities.iter().any(|own| own["divine"] == true && own["cost"]["piety"] != 0));
+    assert!(
+        abilities.iter().any(|ability| ability["divine"] == true && ability["cost"]["piety"] != 0)
+    );
     assert_eq!(construct["blueprints"][0]["id"], "sawblade");
     assert_eq!(construct["blueprints"][0]["missing"].as_array().unwrap().len(), 2);
     let pack = construct["inventory"].as_array().unwrap();
@@ -243,7 +251,9 @@ fn the_view_tells_of_gods_auras_absorbing_and_blueprints_in_documented_keys() {
     assert_eq!(spectre["own_auras"], json!([{"status": "silenced", "radius": 1}]));
 
     let mut words = Vec::new();
-    views.iter().for_each(|view| gather_words(view, &mut words));
+    for view in views.iter() {
+        gather_words(view, &mut words);
+    }
     words.retain(|word| !MANUAL.contains(&format!("`{word}`")));
     assert_eq!(words, [""; 0]);
 }

@@ -57,12 +57,12 @@ fn item(spec: &str) -> Item {
     Item::from_spec(&RULES, spec).unwrap()
 }
 
-struct Room {
+struct BotScenario {
     arena: Arena,
     player: PlayerId,
 }
 
-impl Room {
+impl BotScenario {
     fn new(build: &Build) -> Self {
         let mut arena =
             Arena::new(RULES.clone(), 1.into(), "######### #@..A.B.# #..C..D.# #########");
@@ -103,20 +103,22 @@ impl Room {
     }
 
     fn carries(&self, key: &str) -> bool {
-        self.view().pack().any(|held| held.item.kind == Some(id(key)))
+        self.view().inventory().any(|held| held.item.kind == Some(id(key)))
     }
 }
 
 /// The titles of what a bot has on, after it has had the run of a room with these things in it.
 fn outfit(kind: BotKind, specs: [&str; 4]) -> Vec<String> {
-    let mut room = Room::new(&Build::standard(&RULES));
+    let mut room = BotScenario::new(&Build::standard(&RULES));
     for (mark, spec) in "ABCD".chars().zip(specs) {
         let mut item = item(spec);
-        item.affixes.iter_mut().for_each(|own| own.known = !RULES.role(own.id).is_magical());
+        for affix in &mut item.affixes {
+            affix.known = !RULES.role(affix.id).is_magical();
+        }
         room.arena.add_item(room.arena.mark(mark), item);
     }
     room.play(kind, 100);
-    let worn = room.view().pack().filter(|held| held.slot.is_some());
+    let worn = room.view().inventory().filter(|held| held.slot.is_some());
     let mut titles: Vec<String> = worn.map(|held| held.item.name()).collect();
     titles.sort();
     titles
@@ -135,11 +137,13 @@ fn the_careful_bot_tries_unknown_gear_and_keeps_what_is_better() {
 
 #[test]
 fn it_absorbs_what_it_cannot_use_but_not_to_overflowing_and_keeps_its_wand() {
-    let mut room = Room::new(&build("construct", "fighter"));
+    let mut room = BotScenario::new(&build("construct", "fighter"));
     room.arena.set_meter(room.player, id("charge"), 3000);
     room.give("wand-of-flame");
     room.lay(&["robe+enchanted=1"; 4]);
-    (0..12).for_each(|_| room.give("potion-of-might"));
+    for _ in 0..12 {
+        room.give("potion-of-might");
+    }
     room.play(BotKind::Careful, 100);
     let tier = room.view().meters().next().unwrap().2;
     assert!(tier.quiet, "{} is {}", room.points(), tier.name);
@@ -148,7 +152,7 @@ fn it_absorbs_what_it_cannot_use_but_not_to_overflowing_and_keeps_its_wand() {
 
 #[test]
 fn it_gathers_the_materials_of_a_blueprint_and_goes_to_the_place_that_it_needs() {
-    let mut room = Room::new(&Build { level: 10, ..build("construct", "fighter") });
+    let mut room = BotScenario::new(&Build { level: 10, ..build("construct", "fighter") });
     room.arena.set_terrain(room.arena.mark('D'), id("lava"));
     room.lay(&["fire-dragon-hide", "furnace-heart-blueprint", "lamp-of-fire"]);
     room.play(BotKind::Careful, 150);
@@ -157,12 +161,12 @@ fn it_gathers_the_materials_of_a_blueprint_and_goes_to_the_place_that_it_needs()
 
 #[test]
 fn it_melds_what_it_would_not_wear_and_drinks_blood_when_thirsty() {
-    let mut golem = Room::new(&Build { level: 9, ..build("golem", "fighter") });
+    let mut golem = BotScenario::new(&Build { level: 9, ..build("golem", "fighter") });
     golem.lay(&["cloak+enchanted=5", "cloak+enchanted=4"]);
     golem.play(BotKind::Careful, 100);
     assert_eq!(golem.view().melded().count(), 1);
 
-    let mut vampire = Room::new(&build("vampire", "fighter"));
+    let mut vampire = BotScenario::new(&build("vampire", "fighter"));
     vampire.arena.set_meter(vampire.player, id("blood"), 500);
     vampire.play(BotKind::Careful, 3);
     assert!(vampire.points() > 2000);
@@ -170,12 +174,14 @@ fn it_melds_what_it_would_not_wear_and_drinks_blood_when_thirsty() {
 
 #[test]
 fn it_saves_a_remedy_until_it_is_rotten() {
-    let mut room = Room::new(&build("human", "fighter"));
+    let mut room = BotScenario::new(&build("human", "fighter"));
     room.give("tonic");
     room.play(BotKind::Careful, 30);
     assert!(room.carries("tonic"));
     let me = room.arena.actor_of(room.player);
-    (0..8).for_each(|_| room.arena.inflict(me, id("rot"), 1));
+    for _ in 0..8 {
+        room.arena.inflict(me, id("rot"), 1);
+    }
     room.play(BotKind::Careful, 30);
     assert_eq!(room.view().lasting().count(), 0);
 }
@@ -183,7 +189,7 @@ fn it_saves_a_remedy_until_it_is_rotten() {
 #[test]
 fn it_casts_unless_its_god_forbids_it() {
     let casts = |god: Option<&str>| {
-        let mut room = Room::new(&Build { god: god.map(id), ..build("human", "wizard") });
+        let mut room = BotScenario::new(&Build { god: god.map(id), ..build("human", "wizard") });
         room.hunter("rat", 'B');
         room.play(BotKind::Careful, 5).iter().any(|command| matches!(command, Command::Cast { .. }))
     };
@@ -193,7 +199,7 @@ fn it_casts_unless_its_god_forbids_it() {
 #[test]
 fn a_silent_archer_closes_in_on_a_caster_where_another_shoots_from_afar() {
     let distance = |species: &str| {
-        let mut room = Room::new(&Build { level: 3, ..build(species, "hunter") });
+        let mut room = BotScenario::new(&Build { level: 3, ..build(species, "hunter") });
         room.hunter("chanter", 'B');
         room.play(BotKind::Careful, 6);
         room.view().foes().next().unwrap().distance()
@@ -203,7 +209,7 @@ fn a_silent_archer_closes_in_on_a_caster_where_another_shoots_from_afar() {
 
 #[test]
 fn it_never_strikes_with_harmless_hands() {
-    let mut room = Room::new(&build("silent-spectre", "gladiator"));
+    let mut room = BotScenario::new(&build("silent-spectre", "gladiator"));
     let item = room.view().wielded().unwrap().letter;
     room.arena.world.act(room.player, &Command::Unequip { item }).unwrap();
     room.hunter("rat", 'C');
@@ -213,7 +219,8 @@ fn it_never_strikes_with_harmless_hands() {
 #[test]
 fn a_stabber_changes_to_a_sleep_blowgun_and_back() {
     let skills = vec![(id("stabbing"), 20), (id("throwing"), 20)];
-    let mut room = Room::new(&Build { level: 20, skills, ..build("silent-spectre", "assassin") });
+    let mut room =
+        BotScenario::new(&Build { level: 20, skills, ..build("silent-spectre", "assassin") });
     let blade = room.view().wielded().unwrap().letter;
     room.give("poppy-blowgun");
     room.hunter("cyclops", 'B');
@@ -233,10 +240,10 @@ fn it_swims_for_the_stairs_when_it_is_marooned() {
     for mark in ['A', 'B'] {
         arena.set_terrain(arena.mark(mark), id("deep-water"));
     }
-    let mut room = Room { arena, player: player.unwrap() };
+    let mut room = BotScenario { arena, player: player.unwrap() };
     let depth = room.view().depth();
     room.play(BotKind::Reckless, 450);
-    assert!(room.view().tally().deepest > depth);
+    assert!(room.view().totals().deepest > depth);
 }
 
 #[test]
@@ -253,13 +260,13 @@ fn it_faces_in_the_end_a_foe_that_bars_the_way_and_never_comes() {
         #####################";
     let mut arena = Arena::new(RULES.clone(), 1.into(), drawing);
     let player = arena.add_player(&build("human", "fighter"), arena.mark('@')).unwrap();
-    let mut room = Room { arena, player };
+    let mut room = BotScenario { arena, player };
     room.hunter("doorman", 'A');
     let mut bot = Bot::new(BotKind::Careful, 1);
     while room.view().outcome().is_none() {
-        assert!(room.view().tally().actions < 2000, "it only peeks and flees");
+        assert!(room.view().totals().actions < 2000, "it only peeks and flees");
         let command = bot.decide(room.view());
         room.arena.world.act(player, &command).unwrap();
     }
-    assert!(room.view().tally().actions > 100, "it flees at first");
+    assert!(room.view().totals().actions > 100, "it flees at first");
 }

@@ -36,7 +36,7 @@ fn play(rules: &Arc<Rules>, game: &str) -> String {
             world.tick();
         }
     }
-    let tally = world.view(player).tally();
+    let tally = world.view(player).totals();
     format!("{game}: {} actions, depth {}, {:016x}\n", tally.actions, tally.deepest, world.hash())
 }
 

@@ -116,8 +116,9 @@ fn heavy_weapons_save_actions_and_light_ones_save_time_for_each() {
     let lab = Sandbox::new();
     let ranking = lab.json("lab weapons --monster cyclops --mastery 14 --level 14 --trials 60");
     let mean = |weapon: &str, key: &str| {
-        let own = ranking.as_array().unwrap().iter().find(|own| own["weapon"] == weapon);
-        own.unwrap()[key]["value"].as_f64().unwrap()
+        let standing =
+            ranking.as_array().unwrap().iter().find(|standing| standing["weapon"] == weapon);
+        standing.unwrap()[key]["value"].as_f64().unwrap()
     };
     assert!(mean("greatsword", "actions") < mean("dagger", "actions"));
     let delay = |weapon: &str| mean(weapon, "aut") / mean(weapon, "actions");

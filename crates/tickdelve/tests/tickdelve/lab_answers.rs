@@ -26,7 +26,9 @@ fn any_number_of_games_is_shared_evenly_and_enough_of_them_play_every_start() {
                 }
             }
             let distinct = |count| {
-                BTreeSet::from_iter(games(count).map(|own| (own.species, own.background, own.god)))
+                BTreeSet::from_iter(
+                    games(count).map(|build| (build.species, build.background, build.god)),
+                )
             };
             let enough = starts.games_to_play_all();
             assert_eq!(distinct(enough), distinct(3 * enough));
@@ -38,7 +40,8 @@ fn any_number_of_games_is_shared_evenly_and_enough_of_them_play_every_start() {
     assert_eq!(gods.len(), rules.gods.count());
     let first = rules.species.ids().next().unwrap();
     let own = (0..faithful.games_to_play_all()).filter_map(|game| faithful.for_game(game));
-    let pairs = own.filter(|own| own.species == first).map(|own| (own.background, own.god));
+    let pairs =
+        own.filter(|build| build.species == first).map(|build| (build.background, build.god));
     let willing = rules.gods.ids().filter(|&god| rules.god_refusal(god, first).is_none()).count();
     assert_eq!(BTreeSet::from_iter(pairs).len(), rules[first].recommended.len() * willing.max(1));
 }
@@ -136,11 +139,11 @@ mod interrupted {
     use std::fs;
 
     use crate::sandbox::Sandbox;
-    use crate::terminal_seat::Seat;
+    use crate::terminal_harness::TestTerminal;
 
-    fn interrupt(seat: &mut Seat) -> (u32, String) {
-        let status = seat.press("\x03").leaves();
-        (status, String::from_utf8_lossy(&seat.transcript).into_owned())
+    fn interrupt(terminal: &mut TestTerminal) -> (u32, String) {
+        let status = terminal.press("\x03").leaves();
+        (status, String::from_utf8_lossy(&terminal.transcript).into_owned())
     }
 
     #[test]
@@ -160,11 +163,11 @@ mod interrupted {
             ("items --depth 50 --count 1000000", "material make quality"),
         ] {
             let (status, text) =
-                interrupt(Seat::new(&lab, &format!("lab {experiment}")).sees(" left"));
+                interrupt(TestTerminal::new(&lab, &format!("lab {experiment}")).sees(" left"));
             assert!(status == 0 && text.contains("Stopped early"), "{experiment}: {text}");
             assert!(text.contains(words), "{experiment}: {text}");
         }
-        let mut load = Seat::new(&lab, "lab load --players 2 --seconds 86400 --json");
+        let mut load = TestTerminal::new(&lab, "lab load --players 2 --seconds 86400 --json");
         let (status, text) = interrupt(load.sees("Signing up"));
         assert!(status == 0 && text.contains("\"fps\""), "{text}");
     }
@@ -184,10 +187,10 @@ mod interrupted {
         ] {
             let lab = Sandbox::new();
             fs::create_dir(lab.path("gone")).unwrap();
-            let mut seat = Seat::new(&lab, &format!("lab {experiment}"));
-            seat.sees(" left");
+            let mut terminal = TestTerminal::new(&lab, &format!("lab {experiment}"));
+            terminal.sees(" left");
             fs::remove_dir(lab.path("gone")).unwrap();
-            let (status, text) = interrupt(&mut seat);
+            let (status, text) = interrupt(&mut terminal);
             assert!(status == 1 && text.contains(words), "{experiment}: {text}");
             assert!(text.contains("cannot write"), "{experiment}: {text}");
             assert_eq!(lab.path("kept").exists(), kept, "{experiment}");

@@ -43,8 +43,10 @@ fn a_reshuffle_is_seldom_flagged() {
             .json(&format!("lab compare --pack reshuffle --bot reckless --games 30 --seed {seed}"))
     });
     let tries = Vec::from_iter(tries);
-    assert!(tries.iter().all(|own| own["measures"][3]["base"] != own["measures"][3]["changed"]));
-    assert!(tries.iter().filter(|own| !flagged(own).is_empty()).count() <= 1);
+    assert!(tries.iter().all(
+        |comparison| comparison["measures"][3]["base"] != comparison["measures"][3]["changed"]
+    ));
+    assert!(tries.iter().filter(|comparison| !flagged(comparison).is_empty()).count() <= 1);
 }
 
 #[test]

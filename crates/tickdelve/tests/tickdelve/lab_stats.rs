@@ -129,10 +129,12 @@ fn the_manual_has_every_table_with_its_columns() {
 #[test]
 fn ctrl_c_keeps_what_is_done_and_marks_it_as_partial() {
     let lab = Sandbox::new();
-    let mut seat =
-        crate::terminal_seat::Seat::new(&lab, "lab stats --floors 900000000 --db cut.db");
-    seat.sees("00/900,000,000").press("\x03");
-    assert_eq!(seat.leaves(), 0);
+    let mut terminal = crate::terminal_harness::TestTerminal::new(
+        &lab,
+        "lab stats --floors 900000000 --db cut.db",
+    );
+    terminal.sees("00/900,000,000").press("\x03");
+    assert_eq!(terminal.leaves(), 0);
     assert!(column::<u64>(&lab, "cut.db", "SELECT sum(floors) FROM floors")[0] >= 100);
     lab.refuses("lab merge cut.db", 1, "stopped early");
 }

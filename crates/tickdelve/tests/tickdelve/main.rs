@@ -21,6 +21,6 @@ mod serve;
 mod serve_crashes;
 #[cfg(unix)]
 mod terminal;
+mod terminal_harness;
 #[cfg(unix)]
 mod terminal_input;
-mod terminal_seat;

@@ -81,13 +81,13 @@ fn each_plays_on() {
     let rules = Arc::new(load(&[]).into_result().unwrap());
     for path in samples() {
         let (mut world, player) = read_save(&path, rules.clone()).unwrap();
-        let (mut bot, before) = (Bot::new(BotKind::Careful, 1), world.view(player).tally());
+        let (mut bot, before) = (Bot::new(BotKind::Careful, 1), world.view(player).totals());
         for _ in 0..500 {
             if world.view(player).outcome().is_none() {
                 world.act(player, &bot.decide(world.view(player))).unwrap();
                 assert_eq!(world.broken_invariant(player), None, "{}", path.display());
             }
         }
-        assert!(world.view(player).tally().actions > before.actions, "{}", path.display());
+        assert!(world.view(player).totals().actions > before.actions, "{}", path.display());
     }
 }

@@ -55,7 +55,7 @@ kit = [{ item = "hemlock" }]
 
 /// What one bot was shown.
 #[derive(Default)]
-struct Witness {
+struct ShownFacts {
     actions: Vec<(Instant, u64)>,
     events: BTreeMap<String, u64>,
     deaths: u64,
@@ -65,7 +65,7 @@ struct Bot {
     socket: WebSocket<TcpStream>,
     sent: u64,
     rng: Rng,
-    witness: Witness,
+    shown: ShownFacts,
 }
 
 impl Bot {
@@ -74,7 +74,7 @@ impl Bot {
         let stream = TcpStream::connect(address).ok()?;
         let (mut socket, _) = tungstenite::client(format!("ws://{address}/ws/bot"), stream).ok()?;
         socket.send(Message::text(json!({ "token": token }).to_string())).ok()?;
-        Some(Self { socket, sent: 0, rng, witness: Witness::default() })
+        Some(Self { socket, sent: 0, rng, shown: ShownFacts::default() })
     }
 
     fn ask(&mut self, line: Value) -> Option<Value> {
@@ -84,17 +84,17 @@ impl Bot {
         loop {
             let Message::Text(text) = self.socket.read().ok()? else { continue };
             let reply: Value = serde_json::from_str(&text).unwrap();
-            self.witness
+            self.shown
                 .actions
                 .extend(reply["actions"].as_u64().map(|count| (Instant::now(), count)));
 
             for event in reply["events"].as_array().into_iter().flatten() {
                 *self
-                    .witness
+                    .shown
                     .events
                     .entry(event["type"].as_str().unwrap().to_owned())
                     .or_default() += 1;
-                self.witness.deaths += u64::from(event["type"] == "ended");
+                self.shown.deaths += u64::from(event["type"] == "ended");
             }
             if reply["answered"] == self.sent {
                 return Some(reply);
@@ -191,7 +191,7 @@ fn kill_9_loses_at_most_five_seconds_duplicates_no_item_and_undoes_no_death() {
         .collect();
 
     let (mut rng, mut all, mut worst) =
-        (Rng::stream(1, "kills"), Witness::default(), Duration::ZERO);
+        (Rng::stream(1, "kills"), ShownFacts::default(), Duration::ZERO);
     for round in 0..kills {
         let server = Serving::start(&sandbox, "--pack trial");
         let address = server.http.clone();
@@ -209,7 +209,7 @@ fn kill_9_loses_at_most_five_seconds_duplicates_no_item_and_undoes_no_death() {
                         Some((_, partner)) => bot.trade(partner, number >= 2),
                         None => bot.die_again_and_again(),
                     };
-                    bot.witness
+                    bot.shown
                 })
             };
             let server = server;
@@ -238,11 +238,11 @@ fn kill_9_loses_at_most_five_seconds_duplicates_no_item_and_undoes_no_death() {
             &database,
             "SELECT contents FROM games WHERE account < 5 ORDER BY account",
         );
-        for (trader, witness) in traders.iter().zip(&witnesses) {
+        for (trader, shown) in traders.iter().zip(&witnesses) {
             let kept = parts(trader)
                 .into_iter()
                 .find_map(|part| number(field(field(part, "tally")?, "actions")?));
-            let first_lost = witness.actions.iter().find(|shown| Some(shown.1) > kept);
+            let first_lost = shown.actions.iter().find(|shown| Some(shown.1) > kept);
             worst = worst.max(
                 first_lost
                     .map_or(Duration::ZERO, |shown| killed.saturating_duration_since(shown.0)),
@@ -250,12 +250,11 @@ fn kill_9_loses_at_most_five_seconds_duplicates_no_item_and_undoes_no_death() {
         }
         assert!(worst <= MOST_LOST, "{worst:?} were lost at kill {round}");
 
-        for witness in witnesses {
-            all.deaths += witness.deaths;
-            witness
-                .events
-                .into_iter()
-                .for_each(|(kind, count)| *all.events.entry(kind).or_default() += count);
+        for shown in witnesses {
+            all.deaths += shown.deaths;
+            for (kind, count) in shown.events {
+                *all.events.entry(kind).or_default() += count;
+            }
         }
         let filed = "SELECT count(*) FROM scores WHERE score ->> 'outcome' = 'died'";
         let filed: u64 =

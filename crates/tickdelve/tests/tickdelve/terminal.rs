@@ -8,7 +8,7 @@ use portable_pty::native_pty_system;
 use tickdelve_store::DataDir;
 
 use crate::sandbox::Sandbox;
-use crate::terminal_seat::{Seat, command, emulator, exit_status, size};
+use crate::terminal_harness::{TestTerminal, command, emulator, exit_status, size};
 
 /// Nothing can kill this character but its one ability, and the third floor is the last.
 const HARDY: &str = r#"
@@ -38,31 +38,31 @@ fn saved_actions(sandbox: &Sandbox) -> u64 {
 #[test]
 fn one_key_starts_a_game_and_the_second_acts() {
     let sandbox = Sandbox::new();
-    let mut seat = Seat::new(&sandbox, "");
-    seat.sees("Play now").press("\r.").sees("Actions 1 ").press("S").sees("Saved.");
-    assert_eq!((seat.leaves(), saved_actions(&sandbox)), (0, 1));
+    let mut terminal = TestTerminal::new(&sandbox, "");
+    terminal.sees("Play now").press("\r.").sees("Actions 1 ").press("S").sees("Saved.");
+    assert_eq!((terminal.leaves(), saved_actions(&sandbox)), (0, 1));
 }
 
 fn floors_a_save_a_reload_and_a_death(window: (u16, u16)) {
     let sandbox = hardy();
-    let mut seat = Seat::with(command(&sandbox, "--seed 7 --pack hardy"), window);
-    seat.sees("Depth 1").plays_until("o\t\t>.", "Depth 3").plays_until("S", "Saved.");
-    assert_eq!(seat.leaves(), 0);
+    let mut terminal = TestTerminal::with(command(&sandbox, "--seed 7 --pack hardy"), window);
+    terminal.sees("Depth 1").plays_until("o\t\t>.", "Depth 3").plays_until("S", "Saved.");
+    assert_eq!(terminal.leaves(), 0);
 
-    let mut seat = Seat::with(command(&sandbox, ""), window);
-    seat.sees("Continue").sees("depth 3").press("\r").sees("Welcome back");
-    seat.sees(&format!("Actions {} ", saved_actions(&sandbox)));
-    seat.plays_until(".aaY", "You have died").sees("Score").sees("Morgue file");
-    seat.press("\r\rm").sees("Play now").press("h").sees("Human fighter, killed by");
-    assert_eq!(seat.press("\x03").leaves(), 0);
+    let mut terminal = TestTerminal::with(command(&sandbox, ""), window);
+    terminal.sees("Continue").sees("depth 3").press("\r").sees("Welcome back");
+    terminal.sees(&format!("Actions {} ", saved_actions(&sandbox)));
+    terminal.plays_until(".aaY", "You have died").sees("Score").sees("Morgue file");
+    terminal.press("\r\rm").sees("Play now").press("h").sees("Human fighter, killed by");
+    assert_eq!(terminal.press("\x03").leaves(), 0);
     assert_eq!(fs::read_dir(sandbox.data_dir().join("morgue")).unwrap().count(), 1);
 
     let recording = fs::read_dir(sandbox.data_dir().join("recordings")).unwrap().next().unwrap();
     let mut replay = command(&sandbox, "replay");
     replay.arg(recording.unwrap().path());
-    let mut seat = Seat::with(replay, window);
-    seat.sees("a second").press(" ").sees("paused").press("\x1b[F").sees("Depth 3");
-    assert_eq!(seat.press("q").leaves(), 0);
+    let mut terminal = TestTerminal::with(replay, window);
+    terminal.sees("a second").press(" ").sees("paused").press("\x1b[F").sees("Depth 3");
+    assert_eq!(terminal.press("q").leaves(), 0);
 }
 
 #[test]
@@ -81,9 +81,9 @@ fn a_signal_at_a_prompt_saves_and_restores_the_terminal() {
         [("-TERM", "i", "Pack"), ("-HUP", "x", "travel"), ("-INT", "Q", "Abandon this")]
     {
         let sandbox = hardy();
-        let mut seat = Seat::new(&sandbox, "--seed 1 --pack hardy");
-        seat.sees("Actions 0").press(".").sees("Actions 1").press(keys).sees(prompt);
-        let id = seat.child.process_id().unwrap();
+        let mut terminal = TestTerminal::new(&sandbox, "--seed 1 --pack hardy");
+        terminal.sees("Actions 0").press(".").sees("Actions 1").press(keys).sees(prompt);
+        let id = terminal.child.process_id().unwrap();
         assert!(
             Command::new("sh")
                 .arg("-c")
@@ -92,7 +92,7 @@ fn a_signal_at_a_prompt_saves_and_restores_the_terminal() {
                 .unwrap()
                 .success()
         );
-        assert_eq!((seat.leaves(), saved_actions(&sandbox)), (0, 1), "{signal}");
+        assert_eq!((terminal.leaves(), saved_actions(&sandbox)), (0, 1), "{signal}");
     }
 }
 
@@ -124,10 +124,10 @@ fn closing_the_terminal_while_exploring_saves_and_exits() {
 #[test]
 fn a_new_game_asks_before_it_ends_an_unfinished_one() {
     let sandbox = hardy();
-    Seat::new(&sandbox, "--seed 1 --pack hardy").sees("Actions 0").press(".S").leaves();
-    Seat::new(&sandbox, "--seed 2").sees("is unfinished").press("\r\x03").leaves();
+    TestTerminal::new(&sandbox, "--seed 1 --pack hardy").sees("Actions 0").press(".S").leaves();
+    TestTerminal::new(&sandbox, "--seed 2").sees("is unfinished").press("\r\x03").leaves();
     assert_eq!(saved_actions(&sandbox), 1);
-    Seat::new(&sandbox, "--seed 2")
+    TestTerminal::new(&sandbox, "--seed 2")
         .sees("is unfinished")
         .press("Y")
         .sees("Actions 0")
@@ -140,28 +140,31 @@ fn a_new_game_asks_before_it_ends_an_unfinished_one() {
 #[test]
 fn a_damaged_save_offers_its_backup() {
     let sandbox = Sandbox::new();
-    Seat::new(&sandbox, "--seed 1").sees("Actions 0").press("S").leaves();
+    TestTerminal::new(&sandbox, "--seed 1").sees("Actions 0").press("S").leaves();
     fs::write(sandbox.data_dir().join("game/current.save"), "rubbish").unwrap();
-    let mut seat = Seat::new(&sandbox, "");
-    seat.sees("Continue").press("\r").sees("use the backup").press("b").sees("Actions 0");
+    let mut terminal = TestTerminal::new(&sandbox, "");
+    terminal.sees("Continue").press("\r").sees("use the backup").press("b").sees("Actions 0");
 }
 
 #[test]
 fn a_second_process_is_told_that_the_game_is_in_use() {
     let sandbox = Sandbox::new();
-    let mut first = Seat::new(&sandbox, "--seed 1");
+    let mut first = TestTerminal::new(&sandbox, "--seed 1");
     first.sees("Actions 0");
-    Seat::new(&sandbox, "").sees("Continue").press("\r").sees("Another Tickdelve");
-    Seat::new(&sandbox, "--seed 2").sees("is unfinished").press("Y").sees("Another Tickdelve");
+    TestTerminal::new(&sandbox, "").sees("Continue").press("\r").sees("Another Tickdelve");
+    TestTerminal::new(&sandbox, "--seed 2")
+        .sees("is unfinished")
+        .press("Y")
+        .sees("Another Tickdelve");
     assert_eq!(first.press("S").leaves(), 0);
 }
 
 #[test]
 fn the_window_can_shrink_to_nothing_and_grow_again() {
     let sandbox = Sandbox::new();
-    let mut seat = Seat::new(&sandbox, "--seed 1");
-    seat.sees("Actions 0").resize((2, 2)).press("i").sees("╭╮");
-    seat.resize((120, 40)).sees("Pack").sees("Dex");
+    let mut terminal = TestTerminal::new(&sandbox, "--seed 1");
+    terminal.sees("Actions 0").resize((2, 2)).press("i").sees("╭╮");
+    terminal.resize((120, 40)).sees("Pack").sees("Dex");
 }
 
 #[test]
@@ -170,16 +173,21 @@ fn no_color_and_a_plain_locale_are_honoured() {
     let mut plain = command(&sandbox, "--seed 1");
     plain.env("NO_COLOR", "1");
     plain.env("LANG", "C");
-    let mut seat = Seat::with(plain, (80, 24));
-    seat.sees("Actions 0").press("S").leaves();
-    assert!(seat.transcript.is_ascii());
-    assert!(!String::from_utf8_lossy(&seat.transcript).contains(";38;"));
+    let mut terminal = TestTerminal::with(plain, (80, 24));
+    terminal.sees("Actions 0").press("S").leaves();
+    assert!(terminal.transcript.is_ascii());
+    assert!(!String::from_utf8_lossy(&terminal.transcript).contains(";38;"));
 }
 
 #[test]
 fn options_are_kept_and_a_mistake_in_them_is_named() {
     let sandbox = Sandbox::new();
-    Seat::new(&sandbox, "").sees("Options").press("oc").sees("colour-blind").press("\x03").leaves();
+    TestTerminal::new(&sandbox, "")
+        .sees("Options")
+        .press("oc")
+        .sees("colour-blind")
+        .press("\x03")
+        .leaves();
     let file = sandbox.data_dir().join("settings.toml");
     assert!(fs::read_to_string(&file).unwrap().contains("palette = \"colour-blind\""));
     fs::write(&file, "\npallete = 1").unwrap();
@@ -196,10 +204,10 @@ fn without_a_terminal_it_says_so() {
 #[test]
 fn several_floors_in_plain_text_with_no_control_codes() {
     let sandbox = hardy();
-    let mut seat = Seat::new(&sandbox, "--plain --seed 7 --pack hardy");
-    seat.sees("at depth 1").plays_until("o\t\t>.]", "depth 3").plays_until("[", "Open: ");
-    assert_eq!(seat.plays_until("S", "Saved.").leaves(), 0);
-    let said = String::from_utf8(seat.transcript.clone()).unwrap();
+    let mut terminal = TestTerminal::new(&sandbox, "--plain --seed 7 --pack hardy");
+    terminal.sees("at depth 1").plays_until("o\t\t>.]", "depth 3").plays_until("[", "Open: ");
+    assert_eq!(terminal.plays_until("S", "Saved.").leaves(), 0);
+    let said = String::from_utf8(terminal.transcript.clone()).unwrap();
     assert!(said.contains("You kill the") && said.contains(", hunting, health"));
     // Asking the terminal to mark pastes, and to stop, shows nothing and moves nothing.
     let said = said.replacen("\x1b[?2004h", "", 1).replacen("\x1b[?2004l", "", 1);
@@ -211,24 +219,24 @@ fn several_floors_by_the_arrow_keys_with_no_colour() {
     let sandbox = hardy();
     let mut bare = command(&sandbox, "--seed 7 --pack hardy");
     bare.env("NO_COLOR", "1");
-    let mut seat = Seat::with(bare, (80, 24));
-    seat.sees("Actions 0 ");
+    let mut terminal = TestTerminal::with(bare, (80, 24));
+    terminal.sees("Actions 0 ");
     for (arrow, count) in ["\x1b[A", "\x1b[B", "\x1b[D", "\x1b[C"].into_iter().zip(1..) {
-        seat.press(arrow).sees(&format!("Actions {count} "));
+        terminal.press(arrow).sees(&format!("Actions {count} "));
     }
-    seat.press("i\x1b[B\x1b[A\r").sees("A falchion").press("\x1b").sees("Pack").press("\x1b");
-    seat.plays_until("o\t\t>.", "Depth 3").plays_until("S", "Saved.").leaves();
-    let sent = String::from_utf8_lossy(&seat.transcript);
+    terminal.press("i\x1b[B\x1b[A\r").sees("A falchion").press("\x1b").sees("Pack").press("\x1b");
+    terminal.plays_until("o\t\t>.", "Depth 3").plays_until("S", "Saved.").leaves();
+    let sent = String::from_utf8_lossy(&terminal.transcript);
     assert!(![";38;", ";48;", "[38;", "[48;"].iter().any(|colour| sent.contains(colour)));
 }
 
 #[test]
 fn a_death_is_reviewed_and_its_fight_practised_without_a_second_score() {
     let sandbox = hardy();
-    let mut seat = Seat::new(&sandbox, "--seed 7 --pack hardy");
-    seat.sees("Depth 1").plays_until(".aaY", "You have died").sees("potion of healing");
-    seat.press("r").sees("The last ").sees("FATAL").press("p").sees("Practice: the fight");
-    seat.plays_until(".aaY", "That went no better").press("\x03").leaves();
+    let mut terminal = TestTerminal::new(&sandbox, "--seed 7 --pack hardy");
+    terminal.sees("Depth 1").plays_until(".aaY", "You have died").sees("potion of healing");
+    terminal.press("r").sees("The last ").sees("FATAL").press("p").sees("Practice: the fight");
+    terminal.plays_until(".aaY", "That went no better").press("\x03").leaves();
     assert_eq!(fs::read_dir(sandbox.data_dir().join("morgue")).unwrap().count(), 1);
     assert!(DataDir::at(&sandbox.data_dir()).unfinished().unwrap().is_none());
 }

@@ -1,58 +1,63 @@
 //! One player's screens: the menu or the game, under any dialogs that are open.
 
+mod online;
 mod paste;
 mod practice;
-mod served;
-mod speech;
+mod screen;
 
 use std::time::Duration;
 
-use ratatui::buffer::Buffer;
 use tickdelve_sim::{Command, Event, Message, View};
 
-use crate::dialog::{Choice, Dialog, Focus, Recital, YES};
+use crate::dialog::page::{GamePage, MenuPage, OnlinePage, Page};
+use crate::dialog::{Choice, Dialog, DialogState, YES};
+use crate::host::server::ServerRequest;
+use crate::host::{Ending, MenuState, NewGame, Request, Subject};
+use crate::input::Input;
+use crate::key::Key;
 use crate::notice::Notice;
 use crate::online::Online;
-use crate::online::topics::OnlineTopic;
-use crate::paint::{Canvas, cut_bottom, ink, reduce};
+use crate::pages::Context;
 use crate::play::Play;
-use crate::settings::Preference;
-use crate::topics::{Context, GameTopic, MenuTopic, Topic};
-use crate::{
-    Call, Capabilities, Ending, Input, Key, Lobby, NewGame, Request, Settings, Subject, title,
-};
+use crate::settings::action::{Action, SpokenReport};
+use crate::settings::{Preference, Settings};
+use crate::text::Ink;
 
 pub struct Client {
     settings: Settings,
-    detected: Capabilities,
+    /// The front end has only lines of text, whatever the settings say.
+    is_plain: bool,
     /// The topmost last.
-    dialogs: Vec<(Topic, Focus)>,
-    menu: Focus,
+    dialogs: Vec<(Page, DialogState)>,
+    menu: DialogState,
     play: Play,
     online: Option<Online>,
     practice: Option<practice::Practice>,
     /// The key to practise has been pressed, and how often it has been in all.
     wants_practice: bool,
     tries: u64,
-    recital: Recital,
+    /// How many dialogs have been opened, and how many games have been shown.
+    dialogs_opened: u64,
+    games_shown: u64,
     /// It is shown until the next input, and read out once.
     notice: Option<Notice>,
     is_notice_spoken: bool,
 }
 
 impl Client {
-    pub fn new(settings: Settings, detected: Capabilities) -> Self {
+    pub fn new(settings: Settings, is_plain: bool) -> Self {
         Self {
             settings,
-            detected,
+            is_plain,
             dialogs: Vec::new(),
-            menu: Focus::default(),
+            menu: DialogState::default(),
             play: Play::default(),
             online: None,
             practice: None,
             wants_practice: false,
             tries: 0,
-            recital: Recital::default(),
+            dialogs_opened: 0,
+            games_shown: 0,
             notice: None,
             is_notice_spoken: false,
         }
@@ -67,8 +72,8 @@ impl Client {
     pub fn enter(&mut self, view: View<'_>, earlier: &[Message]) {
         self.leave();
         self.play.greet(view, earlier);
-        if self.shown().plain {
-            self.play.log.aside(&self.plain_greeting(), ink::TIME);
+        if self.is_spoken() {
+            self.play.log.aside(&self.plain_greeting(), Ink::Time);
         }
         self.observe(view);
     }
@@ -79,7 +84,7 @@ impl Client {
             return;
         }
         self.play.observe(view, &self.settings);
-        if self.detected.plain {
+        if self.is_plain {
             self.play.flashes.skip();
         }
         if self.is_watching() {
@@ -87,39 +92,39 @@ impl Client {
         }
         self.play.give_hint(view, &mut self.settings);
         if self.play.has_entered_shop(view) {
-            self.push(GameTopic::Shop.into());
+            self.push(GamePage::Shop.into());
         }
-        if let Some(topic) = self.play.ask_for_item(view) {
-            self.push(topic.into());
+        if let Some(page) = self.play.ask_for_item(view) {
+            self.push(page.into());
         }
         for event in view.events() {
             if let Event::Studied { blueprint } = *event {
-                self.push(GameTopic::Blueprint(blueprint).into());
+                self.push(GamePage::Blueprint(blueprint).into());
             }
         }
     }
 
     /// Shows the end screen.
-    pub fn conclude(&mut self, ending: Option<Ending>) {
+    pub fn show_ending(&mut self, ending: Option<Ending>) {
         self.play.ending = ending;
-        self.dialogs = vec![(GameTopic::End.into(), Focus::default())];
+        self.show_only(GamePage::End.into());
     }
 
     /// Tells of something that the host could not do.
-    pub fn report(&mut self, trouble: String) {
-        self.push(Topic::Trouble(trouble));
+    pub fn report(&mut self, error: String) {
+        self.push(Page::Error(error));
     }
 
-    pub fn offer_backup(&mut self, trouble: String) {
-        self.push(MenuTopic::Backup(trouble).into());
+    pub fn offer_backup(&mut self, error: String) {
+        self.push(MenuPage::Backup(error).into());
     }
 
     /// The request to start this game, unless the player first has to agree to lose another.
-    pub fn propose(&mut self, lobby: &Lobby, game: NewGame) -> Option<Request> {
+    pub fn propose(&mut self, lobby: &MenuState, game: NewGame) -> Option<Request> {
         if lobby.unfinished.is_none() {
             return Some(Request::Start(game));
         }
-        self.push(MenuTopic::Overwrite(game).into());
+        self.push(MenuPage::Overwrite(game).into());
         None
     }
 
@@ -134,11 +139,11 @@ impl Client {
 
     pub fn handle(&mut self, subject: Subject<'_>, input: Input) -> Option<Request> {
         match input {
-            Input::Resize => return None,
             Input::Key(Key::Ctrl('c')) => return Some(Request::Quit),
             Input::Paste(text) => {
-                self.notice =
-                    self.on_stage(subject, |client, subject| client.paste(subject, &text)).err();
+                self.notice = self
+                    .with_shown_subject(subject, |client, subject| client.paste(subject, &text))
+                    .err();
                 self.is_notice_spoken = false;
                 return None;
             }
@@ -149,10 +154,10 @@ impl Client {
             _ => self.play.flashes.skip(),
         }
         self.notice = None;
-        let request = self.on_stage(subject, |client, subject| {
+        let request = self.with_shown_subject(subject, |client, subject| {
             let request = client.respond(subject, input);
             if let (Some(Request::Command(command)), Subject::Game(view)) = (&request, subject) {
-                client.play.review.foresee(view, command);
+                client.play.review.record_forecast(view, command);
             }
             request
         });
@@ -163,19 +168,32 @@ impl Client {
         self.practise(view, request?)
     }
 
-    fn shown(&self) -> Capabilities {
-        self.settings.capabilities(self.detected)
+    pub fn is_spoken(&self) -> bool {
+        self.is_plain || self.settings.asks_for_speech()
+    }
+
+    /// The keys that stand in for the map.
+    fn plain_greeting(&self) -> String {
+        let key = |kind| self.settings.keys.name(Action::SpokenReport(kind));
+        format!(
+            "{} lists foes, {} items and {} exits, and {} says how you stand. {} lists all keys.",
+            key(SpokenReport::Foes),
+            key(SpokenReport::Items),
+            key(SpokenReport::Exits),
+            key(SpokenReport::State),
+            self.settings.keys.name(Action::Help)
+        )
     }
 
     fn respond(&mut self, subject: Subject<'_>, input: Input) -> Option<Request> {
-        if let (Some(&(Topic::Rebind(action), _)), &Input::Key(key)) = (self.dialogs.last(), &input)
+        if let (Some(&(Page::Rebind(action), _)), &Input::Key(key)) = (self.dialogs.last(), &input)
             && !key.is_reserved()
         {
             self.settings.keys.add(action, key);
             return self.follow(subject, Choice::Back);
         }
-        if self.is_composing() {
-            return self.compose(input);
+        if self.is_typing_chat() {
+            return self.type_chat(input);
         }
         let is_held_yes = input == Input::Key(YES) && self.play.last_key == Some(YES);
         self.play.note_input(&input);
@@ -188,57 +206,23 @@ impl Client {
                 return Some(Request::Command(Command::Stop));
             }
             (_, Some(dialog)) if is_held_yes && dialog.is_question() => None,
-            (_, Some(dialog)) => self.top_focus().handle(&dialog, input),
+            (_, Some(dialog)) => self.top_state().handle(&dialog, input),
             (Subject::Game(view), None) => self.play.handle(view, &self.settings, input),
             (Subject::Menu(..) | Subject::Lobby(..), None) => None,
         };
         self.follow(subject, choice?)
     }
 
-    pub fn draw(&mut self, subject: Subject<'_>, buffer: &mut Buffer) {
-        self.on_stage(subject, |client, subject| client.paint(subject, buffer));
-    }
-
-    fn paint(&mut self, subject: Subject<'_>, buffer: &mut Buffer) {
-        let shown = self.shown();
-        let mut canvas = Canvas::blank(buffer);
-        let room = match subject {
-            Subject::Menu(..) | Subject::Lobby(..) => {
-                let room = self
-                    .online
-                    .as_ref()
-                    .map_or(canvas.area(), |online| online.draw_chat(&mut canvas));
-                title::draw(&mut canvas, room, shown.unicode, self.dialogs.is_empty())
-            }
-            Subject::Game(view) => {
-                self.play.draw(view, &self.settings.keys, shown.unicode, &mut canvas)
-            }
-        };
-        self.draw_watched(&mut canvas, room);
-        let is_live = matches!(subject, Subject::Game(view) if view.is_shared());
-        let waits_for_animation = !is_live && self.next_tick().is_some();
-        if let Some(dialog) = self.top_dialog(subject).filter(|_| !waits_for_animation) {
-            dialog.draw(self.top_focus(), &mut canvas, room);
-        }
-        self.draw_composer(&mut canvas);
-        if let Some(notice) = self.notice {
-            let mut area = canvas.area();
-            cut_bottom(&mut area, self.is_composing().into());
-            notice.draw(&mut canvas, area);
-        }
-        reduce(buffer, shown, self.settings.is_colour_blind());
-    }
-
     fn follow(&mut self, subject: Subject<'_>, choice: Choice) -> Option<Request> {
-        let next = match (self.localise(subject, choice)?, subject) {
+        let next = match (self.handle_online_choice(subject, choice)?, subject) {
             (
                 Choice::Ask(
                     request @ Request::Online(
-                        Call::AllowWatching(_)
-                        | Call::Mute(..)
-                        | Call::Scores(_)
-                        | Call::Morgue(_)
-                        | Call::Replay(_),
+                        ServerRequest::AllowWatching(_)
+                        | ServerRequest::Mute(..)
+                        | ServerRequest::Scores(_)
+                        | ServerRequest::Morgue(_)
+                        | ServerRequest::Replay(_),
                     ),
                 ),
                 _,
@@ -252,14 +236,14 @@ impl Client {
                 None
             }
             (Choice::Stay, _) => None,
-            (Choice::Swap(topic), _) => {
-                self.dialogs.last_mut()?.0 = topic;
+            (Choice::Swap(page), _) => {
+                self.dialogs.last_mut()?.0 = page;
                 None
             }
-            (Choice::Open(topic), _) => {
-                match self.build(&topic, subject, "").excuse() {
-                    Some(excuse) => self.play.log.remark(excuse, ink::TEXT),
-                    None => self.push(topic),
+            (Choice::Open(page), _) => {
+                match self.build(&page, subject, "").empty_message() {
+                    Some(empty_message) => self.play.log.remark(empty_message, Ink::Plain),
+                    None => self.push(page),
                 }
                 None
             }
@@ -300,27 +284,33 @@ impl Client {
         self.follow(subject, next?)
     }
 
-    fn push(&mut self, topic: Topic) {
-        self.dialogs.push((topic, Focus::default()));
+    fn push(&mut self, page: Page) {
+        self.dialogs_opened += 1;
+        self.dialogs.push((page, DialogState::new(self.dialogs_opened)));
+    }
+
+    fn show_only(&mut self, page: Page) {
+        self.dialogs.clear();
+        self.push(page);
     }
 
     fn top_dialog(&mut self, subject: Subject<'_>) -> Option<Dialog> {
         let mut dialog = match (self.dialogs.last(), subject) {
-            (Some((topic, focus)), _) => self.build(topic, subject, &focus.typed),
-            (None, Subject::Menu(..)) => self.build(&MenuTopic::Main.into(), subject, ""),
-            (None, Subject::Lobby(..)) => self.build(&OnlineTopic::Lobby.into(), subject, ""),
+            (Some((page, state)), _) => self.build(page, subject, &state.typed),
+            (None, Subject::Menu(..)) => self.build(&MenuPage::Main.into(), subject, ""),
+            (None, Subject::Lobby(..)) => self.build(&OnlinePage::Lobby.into(), subject, ""),
             (None, Subject::Game(_)) => return None,
         };
-        dialog.keep_rows_in_place(self.top_focus());
+        dialog.keep_rows_in_place(self.top_state());
         Some(dialog)
     }
 
-    fn top_focus(&mut self) -> &mut Focus {
+    fn top_state(&mut self) -> &mut DialogState {
         self.dialogs.last_mut().map_or(&mut self.menu, |dialog| &mut dialog.1)
     }
 
-    fn build(&self, topic: &Topic, subject: Subject<'_>, typed: &str) -> Dialog {
+    fn build(&self, page: &Page, subject: Subject<'_>, typed: &str) -> Dialog {
         let (settings, play, online) = (&self.settings, &self.play, self.online.as_ref());
-        topic.dialog(subject, Context { settings, play, online, typed, shown: self.shown() })
+        page.dialog(subject, Context { settings, play, online, typed, is_spoken: self.is_spoken() })
     }
 }

@@ -1,17 +1,18 @@
 //! Pasted text goes into the open text field, and nowhere else.
 
-use super::Client;
+use crate::client::Client;
+use crate::host::Subject;
+use crate::host::server::ChatMessage;
 use crate::notice::Notice;
-use crate::{Said, Subject};
 
 impl Client {
     pub(super) fn paste(&mut self, subject: Subject<'_>, text: &str) -> Result<(), Notice> {
-        if let Some(composer) = self.online.as_mut().and_then(|online| online.composer.as_mut()) {
-            return append(&mut composer.text, Said::LONGEST, text);
+        if let Some(chat_line) = self.online.as_mut().and_then(|online| online.chat_line.as_mut()) {
+            return append(&mut chat_line.text, ChatMessage::LONGEST, text);
         }
         let limit = self.top_dialog(subject).and_then(|dialog| dialog.field_limit());
         let limit = limit.ok_or(Notice::PasteWithoutField)?;
-        append(self.top_focus().edit_field(), limit, text)
+        append(self.top_state().edit_field(), limit, text)
     }
 }
 

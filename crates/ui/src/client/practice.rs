@@ -1,36 +1,36 @@
 //! Trying the fight that ended a game again. It is played out here, and the host knows nothing of it.
 
-use tickdelve_sim::{Command, Rehearsal, View};
+use tickdelve_sim::{Command, PracticeFight, View};
 
-use super::Client;
-use crate::paint::ink;
+use crate::client::Client;
+use crate::dialog::page::GamePage;
+use crate::host::{Request, Subject};
 use crate::play::Play;
 use crate::settings::action::Action;
-use crate::topics::GameTopic;
-use crate::{Request, Subject};
+use crate::text::Ink;
 
 /// A walk or a rest stops after this many actions, since the host cannot draw in between.
 const MOST_ACTIONS: usize = 150;
 
 pub(super) struct Practice {
-    rehearsal: Rehearsal,
+    fight: PracticeFight,
     /// The screens of the game that is over.
     real: Box<Play>,
 }
 
 impl Client {
     /// Runs `work` on the practice fight, if there is one, and else on the host's own subject.
-    pub(super) fn on_stage<T>(
+    pub(super) fn with_shown_subject<T>(
         &mut self,
         subject: Subject<'_>,
         work: impl FnOnce(&mut Self, Subject<'_>) -> T,
     ) -> T {
         let practice = self.practice.take();
-        let staged = match (subject, &practice) {
-            (Subject::Game(over), Some(practice)) => practice.rehearsal.view(over),
+        let practice_view = match (subject, &practice) {
+            (Subject::Game(over), Some(practice)) => practice.fight.view(over),
             _ => None,
         };
-        let result = work(self, staged.map_or(subject, Subject::Game));
+        let result = work(self, practice_view.map_or(subject, Subject::Game));
         self.practice = practice;
         result
     }
@@ -38,19 +38,20 @@ impl Client {
     pub(super) fn begin_practice(&mut self, over: View<'_>) {
         let real = self.practice.as_ref().map_or(&self.play, |practice| &practice.real);
         self.tries += 1;
-        let Some(rehearsal) =
+        let Some(fight) =
             real.review.fight.as_ref().and_then(|fight| fight.attempt(over, self.tries))
         else {
             return;
         };
         let play = Box::new(std::mem::take(&mut self.play));
         let real = self.practice.take().map_or(play, |practice| practice.real);
-        self.practice = Some(Practice { rehearsal, real });
+        self.practice = Some(Practice { fight, real });
         self.dialogs.clear();
+        self.games_shown += 1;
         let key = self.settings.keys.name(Action::Save);
         self.play.log.remark(
             &format!("Practice: the fight as it began. Nothing here is scored, and {key} stops."),
-            ink::BRASS,
+            Ink::Accent,
         );
     }
 
@@ -61,22 +62,23 @@ impl Client {
             Request::Command(command) => command,
             Request::Menu | Request::Quit => {
                 self.play = *self.practice.take()?.real;
-                self.dialogs = vec![(GameTopic::End.into(), Default::default())];
+                self.games_shown += 1;
+                self.show_only(GamePage::End.into());
                 return None;
             }
             other => return Some(other),
         };
         for step in 1..=MOST_ACTIONS {
-            let Ok(()) = practice.rehearsal.act(over, &command) else { break };
-            let view = practice.rehearsal.view(over)?;
+            let Ok(()) = practice.fight.act(over, &command) else { break };
+            let view = practice.fight.view(over)?;
             self.play.observe(view, &self.settings);
             if !view.is_busy() {
                 break;
             }
             command = if step + 1 < MOST_ACTIONS { Command::Continue } else { Command::Stop };
         }
-        let upshot = practice.rehearsal.upshot()?;
-        self.dialogs = vec![(GameTopic::Upshot(upshot).into(), Default::default())];
+        let result = practice.fight.result()?;
+        self.show_only(GamePage::PracticeResult(result).into());
         None
     }
 }

@@ -1,25 +1,24 @@
 //! The one kind of window: text, entries to choose from, and keys along the bottom.
 //!
 //! A dialog is built afresh from the view for each input and each drawing, so it is never stale.
-//! All that lasts is its [`Focus`].
+//! All that lasts is its [`DialogState`].
 
-mod draw;
-mod focus;
-mod recite;
-mod steady;
+pub(crate) mod page;
+mod stable_rows;
+mod state;
 
-use ratatui::style::Stylize;
 use tickdelve_sim::Command;
 use tickdelve_worldgen::Pos;
 
-use crate::paint::ink;
-use crate::paint::text::{Text, plain, tint};
+use crate::dialog::page::Page;
+use crate::host::{NewGame, Request};
+use crate::key::Key;
+use crate::screen::{DialogView, EntryView, Field, KeyHint, RowView};
 use crate::settings::Preference;
 use crate::settings::action::Action;
-use crate::topics::Topic;
-use crate::{Key, NewGame, Request};
-pub(crate) use focus::Focus;
-pub(crate) use recite::Recital;
+use crate::text::{Ink, Text, plain, tint};
+
+pub(crate) use state::DialogState;
 
 /// The one key that says yes to a question. Unlike Enter, nobody presses it out of habit.
 pub(crate) const YES: Key = Key::Char('Y');
@@ -27,9 +26,9 @@ pub(crate) const YES: Key = Key::Char('Y');
 /// What choosing something leads to.
 #[derive(Clone)]
 pub(crate) enum Choice {
-    Open(Topic),
-    /// Puts another topic in this dialog's place, and keeps the selection.
-    Swap(Topic),
+    Open(Page),
+    /// Puts another page in this dialog's place, and keeps the selection.
+    Swap(Page),
     /// Only selects the entry, whose detail says why.
     Stay,
     Back,
@@ -60,7 +59,7 @@ pub(crate) struct Dialog {
     /// The label of a line to type in.
     field: Option<&'static str>,
     /// Said in place of opening it, if it has no entries.
-    excuse: Option<String>,
+    empty_message: Option<String>,
     starts_at_end: bool,
     /// Its entries, which are all that it holds, run down two columns.
     is_paired: bool,
@@ -72,6 +71,8 @@ pub(crate) struct Dialog {
 }
 
 enum Row {
+    /// A picture, or anything else that is only shown.
+    Other(RowView),
     Text(Text),
     Entry(Box<Entry>),
 }
@@ -110,7 +111,7 @@ impl Entry {
     }
 
     pub(crate) fn detail(mut self, line: impl Into<Text>) -> Self {
-        self.detail.extend(Some(line.into()).filter(|line| line.width() > 0));
+        self.detail.extend(Some(line.into()).filter(|line| !line.is_empty()));
         self
     }
 
@@ -131,11 +132,11 @@ impl Dialog {
 
     /// How many characters its field holds, if it has one.
     pub(crate) fn field_limit(&self) -> Option<usize> {
-        self.field.map(|_| focus::MOST_TYPED)
+        self.field.map(|_| state::MOST_TYPED)
     }
 
-    pub(crate) fn unless_empty(self, excuse: impl Into<String>) -> Self {
-        Self { excuse: Some(excuse.into()), ..self }
+    pub(crate) fn unless_empty(self, empty_message: impl Into<String>) -> Self {
+        Self { empty_message: Some(empty_message.into()), ..self }
     }
 
     pub(crate) fn starting_at_end(self) -> Self {
@@ -159,7 +160,9 @@ impl Dialog {
     }
 
     pub(crate) fn paragraphs(&mut self, lines: impl IntoIterator<Item = String>) {
-        lines.into_iter().for_each(|line| self.text(plain(line)));
+        for line in lines {
+            self.text(plain(line));
+        }
     }
 
     /// An empty row, unless nothing comes before it.
@@ -171,7 +174,7 @@ impl Dialog {
 
     pub(crate) fn heading(&mut self, heading: impl Into<String>) {
         self.has_headings = true;
-        self.text(tint(heading, ink::TIME).bold());
+        self.text(tint(heading, Ink::Time).bold());
     }
 
     /// A heading, after a gap.
@@ -182,6 +185,10 @@ impl Dialog {
 
     pub(crate) fn entry(&mut self, entry: Entry) {
         self.rows.push(Row::Entry(Box::new(entry)));
+    }
+
+    pub(crate) fn row(&mut self, row: RowView) {
+        self.rows.push(Row::Other(row));
     }
 
     pub(crate) fn button(&mut self, key: Key, label: &str, choice: Choice) {
@@ -203,14 +210,14 @@ impl Dialog {
         ('a'..='z').chain('A'..='Z').find(is_free)
     }
 
-    pub(crate) fn excuse(&self) -> Option<&str> {
-        self.excuse.as_deref().filter(|_| self.entries().next().is_none())
+    pub(crate) fn empty_message(&self) -> Option<&str> {
+        self.empty_message.as_deref().filter(|_| self.entries().next().is_none())
     }
 
     fn entries(&self) -> impl Iterator<Item = &Entry> {
         self.rows.iter().filter_map(|row| match row {
             Row::Entry(entry) => Some(&**entry),
-            Row::Text(_) => None,
+            Row::Text(_) | Row::Other(_) => None,
         })
     }
 
@@ -233,5 +240,36 @@ impl Dialog {
     fn buttons_at(&self, selected: usize) -> impl Iterator<Item = &Button> {
         let own = self.entries().nth(selected).into_iter().flat_map(|entry| &entry.buttons);
         own.chain(&self.buttons)
+    }
+
+    pub(crate) fn into_view(
+        self,
+        state: &mut DialogState,
+        waits_for_animation: bool,
+    ) -> DialogView {
+        state.selected = state.selected.min(self.entries().count().saturating_sub(1));
+        let buttons = self.labelled_buttons(state.selected).into_iter();
+        let buttons = buttons.map(|(key, label)| KeyHint::new(key, label)).collect();
+        let rows = self.rows.into_iter().map(|row| match row {
+            Row::Text(text) => RowView::Text(text),
+            Row::Other(row) => row,
+            Row::Entry(entry) => {
+                let Entry { key, label, aside, detail, .. } = *entry;
+                RowView::Entry(EntryView { key, label, aside, detail })
+            }
+        });
+        DialogView {
+            id: state.id,
+            title: self.title,
+            field: self.field.map(|label| Field { label, text: state.typed.clone() }),
+            rows: rows.collect(),
+            selected: state.selected,
+            buttons,
+            scroll: state.scroll,
+            starts_at_end: self.starts_at_end,
+            has_two_columns: self.is_paired,
+            is_live: self.is_live,
+            waits_for_animation,
+        }
     }
 }

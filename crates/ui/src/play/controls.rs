@@ -1,19 +1,21 @@
 //! From keys and clicks on the main screen to commands.
 
-use ratatui::layout::Position;
 use tickdelve_rules::schema::UseVerb;
 use tickdelve_sim::{Command, Refusal, View};
 use tickdelve_worldgen::{Pos, StairKind};
 
-use super::Play;
-use super::cursor::{Cursor, Purpose, aimed, target_of};
-use super::question::{Question, Reply};
+use crate::describe::surroundings::{self, doors};
 use crate::dialog::Choice;
-use crate::paint::ink;
+use crate::dialog::page::{GamePage, ItemPurpose, Page};
+use crate::host::Request;
+use crate::input::Input;
+use crate::key::Key;
+use crate::play::Play;
+use crate::play::cursor::{Cursor, Purpose, aimed, target_of};
+use crate::play::question::{Question, Reply};
 use crate::settings::action::Action;
-use crate::settings::hotkeys;
-use crate::topics::{Errand, GameTopic, Topic, doors};
-use crate::{Input, Key, Request, Settings};
+use crate::settings::{Settings, hotkeys};
+use crate::text::Ink;
 
 impl Play {
     pub(crate) fn note_input(&mut self, input: &Input) {
@@ -28,7 +30,7 @@ impl Play {
     ) -> Option<Choice> {
         let keys = &settings.keys;
         if view.outcome().is_some() {
-            return Some(Choice::Open(GameTopic::End.into()));
+            return Some(Choice::Open(GamePage::End.into()));
         }
         if let Some(mut question) = self.question.take() {
             match question.reply(&input) {
@@ -48,16 +50,30 @@ impl Play {
                 *cursor = None;
                 None
             }
-            (Input::Key(key), Some(cursor)) => cursor.press(view, keys, key),
+            (Input::Key(key) | Input::Button(key), Some(cursor)) => cursor.press(view, keys, key),
             (Input::Key(key), None) => {
                 keys.action(key).map(Choice::Do).or_else(|| self.hotkey(view, settings, key))
             }
-            (Input::Click(at), _) => self.click(view, at),
-            (Input::RightClick(at), _) => {
-                Some(Choice::Open(GameTopic::Cell(self.pointed_at(at)?).into()))
+            (Input::Action(action), _) => Some(Choice::Do(action)),
+            (Input::Cell(pos) | Input::Creature(pos), Some(cursor)) => {
+                let is_confirmed = std::mem::replace(&mut cursor.pos, pos) == pos;
+                if is_confirmed { Some(Choice::Send(cursor.command())) } else { None }
             }
-            (Input::Wheel(..0), None) => Some(Choice::Do(Action::Log)),
-            (Input::Wheel(_) | Input::Resize | Input::Paste(_) | Input::Late, _) => None,
+            (Input::Cell(pos), None) => Some(choice_for_cell(view, pos)),
+            (Input::Creature(pos) | Input::Inspect(pos), _) => {
+                Some(Choice::Open(GamePage::Cell(pos).into()))
+            }
+            (Input::Scroll(..0), None) => Some(Choice::Do(Action::Log)),
+            (
+                Input::Scroll(_)
+                | Input::Choose(_)
+                | Input::Button(_)
+                | Input::Dismiss
+                | Input::Seek { .. }
+                | Input::Paste(_)
+                | Input::Late,
+                _,
+            ) => None,
         }
     }
 
@@ -78,56 +94,19 @@ impl Play {
         let Some(name) = settings.hotkeys.get(number) else {
             return hotkeys::FUNCTION_KEYS
                 .contains(&number)
-                .then(|| Choice::Open(GameTopic::Hotkey(number).into()));
+                .then(|| Choice::Open(GamePage::Hotkey(number).into()));
         };
         let offer =
             hotkeys::offers(view).into_iter().find(|offer| offer.0.eq_ignore_ascii_case(name));
         if offer.is_none() {
-            self.log.remark(&format!("You have no {name} at hand."), ink::TEXT);
+            self.log.remark(&format!("You have no {name} at hand."), Ink::Plain);
         }
         Some(Choice::Send(offer?.1))
     }
 
-    fn pointed_at(&self, at: Position) -> Option<Pos> {
-        let listed = self.listed.iter().find(|row| row.0.contains(at)).map(|row| row.1);
-        listed.or_else(|| self.camera.cell_at(at))
-    }
-
-    fn click(&mut self, view: View<'_>, at: Position) -> Option<Choice> {
-        let pos = self.pointed_at(at)?;
-        if let Some(cursor) = &mut self.cursor {
-            let again = std::mem::replace(&mut cursor.pos, pos) == pos;
-            return again.then(|| Choice::Send(cursor.command()));
-        }
-        if self.camera.cell_at(at).is_none() {
-            return Some(Choice::Open(GameTopic::Cell(pos).into()));
-        }
-        let foe = view.creature_at(pos).filter(|creature| creature.is_foe());
-        Some(Choice::Send(match (view.pos().direction_to(pos), foe) {
-            (None, _) if view.pile(pos).next().is_some() => {
-                return Some(Choice::Do(Action::PickUp));
-            }
-            (None, _) if view.altar_at(pos).is_some() => return Some(Choice::Do(Action::Pray)),
-            (None, _) => match view.stairs().iter().find(|stair| stair.pos == pos) {
-                Some(stair) if matches!(stair.way, StairKind::Up | StairKind::Back) => {
-                    Command::Ascend
-                }
-                Some(_) => return Some(Choice::Do(Action::Descend)),
-                None => Command::Wait,
-            },
-            (_, Some(foe)) if view.can_attack(foe) => Command::Attack { target: pos, force: false },
-            (Some(dir), _) if view.pos().distance(pos) == 1 => Command::step(dir),
-            (_, Some(_)) => {
-                let route = view.route(&pos.neighbours().collect(), usize::from(u8::MAX));
-                Command::Travel { to: route.and_then(|mut route| route.pop()).unwrap_or(pos) }
-            }
-            _ => Command::Travel { to: pos },
-        }))
-    }
-
     fn act(&mut self, view: View<'_>, action: Action) -> Option<Choice> {
-        let open = |topic: GameTopic| Choice::Open(topic.into());
-        let pack = |errand| open(GameTopic::Pack(errand));
+        let open = |page: GamePage| Choice::Open(page.into());
+        let inventory = |purpose| open(GamePage::Inventory(purpose));
         let altar = view.altar_at(view.pos());
         let strange_altar = altar.filter(|&god| view.faith().is_none_or(|faith| faith.god != god));
         Some(match action {
@@ -145,60 +124,60 @@ impl Play {
                 Choice::Send(Command::Enter { force: false })
             }
             Action::Descend => strange_altar
-                .map_or(Choice::Send(Command::Descend), |god| open(GameTopic::Altar(god))),
+                .map_or(Choice::Send(Command::Descend), |god| open(GamePage::Altar(god))),
             Action::Pray => open(match strange_altar {
-                Some(god) => GameTopic::Altar(god),
-                None if altar.is_some() => GameTopic::Faith,
-                None => GameTopic::Gods,
+                Some(god) => GamePage::Altar(god),
+                None if altar.is_some() => GamePage::Faith,
+                None => GamePage::Gods,
             }),
             Action::Ascend => Choice::Send(Command::Ascend),
-            Action::Close if doors(view).count() > 1 => open(GameTopic::Doors),
+            Action::Close if doors(view).count() > 1 => open(GamePage::Doors),
             Action::Close => Choice::Send(Command::Close { dir: None }),
             Action::Look => return self.point(Cursor::new(view, Purpose::Look)),
             Action::Map => return self.point(Cursor::new(view, Purpose::Map)),
-            Action::PickUp if view.pile(view.pos()).count() > 1 => open(GameTopic::Pile),
+            Action::PickUp if view.pile(view.pos()).count() > 1 => open(GamePage::Pile),
             Action::PickUp => Choice::Send(Command::PickUp { index: None }),
-            Action::Inventory => pack(Errand::Browse),
-            Action::Throw => pack(Errand::Throw),
-            Action::Drop => pack(Errand::Drop),
-            Action::Quaff => pack(Errand::Use(UseVerb::Quaff)),
-            Action::Read => pack(Errand::Use(UseVerb::Read)),
-            Action::Evoke => pack(Errand::Use(UseVerb::Evoke)),
-            Action::Eat if view.absorbs() => open(GameTopic::Absorb(Vec::new())),
-            Action::Meld => open(GameTopic::Meld),
-            Action::Eat => pack(Errand::Use(UseVerb::Eat)),
-            Action::Wield => pack(Errand::Wield),
-            Action::Wear => pack(Errand::Wear),
-            Action::TakeOff => pack(Errand::TakeOff),
-            Action::PutOn => pack(Errand::PutOn),
-            Action::Remove => pack(Errand::Remove),
-            Action::Ability => open(GameTopic::Abilities),
-            Action::Cast => open(GameTopic::Cast),
-            Action::Memorise => open(GameTopic::Memorise),
-            Action::Shop => open(GameTopic::Shop),
-            Action::Party => open(GameTopic::Party),
-            Action::Hotkeys => open(GameTopic::Hotkeys),
+            Action::Inventory => inventory(ItemPurpose::Browse),
+            Action::Throw => inventory(ItemPurpose::Throw),
+            Action::Drop => inventory(ItemPurpose::Drop),
+            Action::Quaff => inventory(ItemPurpose::Use(UseVerb::Quaff)),
+            Action::Read => inventory(ItemPurpose::Use(UseVerb::Read)),
+            Action::Evoke => inventory(ItemPurpose::Use(UseVerb::Evoke)),
+            Action::Eat if view.absorbs() => open(GamePage::Absorb(Vec::new())),
+            Action::Meld => open(GamePage::Meld),
+            Action::Eat => inventory(ItemPurpose::Use(UseVerb::Eat)),
+            Action::Wield => inventory(ItemPurpose::Wield),
+            Action::Wear => inventory(ItemPurpose::Wear),
+            Action::TakeOff => inventory(ItemPurpose::TakeOff),
+            Action::PutOn => inventory(ItemPurpose::PutOn),
+            Action::Remove => inventory(ItemPurpose::Remove),
+            Action::Ability => open(GamePage::Abilities),
+            Action::Cast => open(GamePage::Cast),
+            Action::Memorise => open(GamePage::Memorise),
+            Action::Shop => open(GamePage::Shop),
+            Action::Party => open(GamePage::Party),
+            Action::Hotkeys => open(GamePage::Hotkeys),
             Action::Raise => Choice::Send(Command::Raise),
             Action::Slow => Choice::Send(Command::Slow),
-            Action::GoTo => open(GameTopic::Floors),
-            Action::Find => open(GameTopic::Find),
-            Action::Skills => open(GameTopic::Skills),
-            Action::Sheet => open(GameTopic::Sheet),
-            Action::Traits => open(GameTopic::Traits),
-            Action::Faith => open(GameTopic::Faith),
-            Action::Known => open(GameTopic::Known),
-            Action::Log => open(GameTopic::Log),
-            Action::Abandon => open(GameTopic::Abandon),
-            Action::Help => Choice::Open(Topic::Help),
-            Action::Encyclopedia => Choice::Open(Topic::Encyclopedia),
-            Action::Commands => Choice::Open(Topic::Commands),
-            Action::Options => Choice::Open(Topic::Options),
-            Action::Survey(survey) => {
-                self.log.remark(&survey.report(view), ink::TEXT);
+            Action::GoTo => open(GamePage::Floors),
+            Action::Find => open(GamePage::Find),
+            Action::Skills => open(GamePage::Skills),
+            Action::Sheet => open(GamePage::Sheet),
+            Action::Traits => open(GamePage::Traits),
+            Action::Faith => open(GamePage::Faith),
+            Action::Known => open(GamePage::Known),
+            Action::Log => open(GamePage::Log),
+            Action::Abandon => open(GamePage::Abandon),
+            Action::Help => Choice::Open(Page::Help),
+            Action::Encyclopedia => Choice::Open(Page::Encyclopedia),
+            Action::Commands => Choice::Open(Page::Commands),
+            Action::Options => Choice::Open(Page::Options),
+            Action::SpokenReport(kind) => {
+                self.log.remark(&surroundings::report(view, kind), Ink::Plain);
                 return None;
             }
-            Action::Talk(_) | Action::Company => {
-                self.log.remark("You are alone: this game is not on a server.", ink::TEXT);
+            Action::Talk(_) | Action::OnlinePlayers => {
+                self.log.remark("You are alone: this game is not on a server.", Ink::Plain);
                 return None;
             }
             Action::Save => Choice::Ask(Request::Quit),
@@ -222,7 +201,7 @@ impl Play {
     /// An aimed command follows its target, and any risk is asked about afresh.
     fn repeat(&mut self, view: View<'_>) -> Option<Choice> {
         let Some((command, target)) = &self.to_repeat else {
-            self.log.remark("There is nothing to repeat.", ink::TEXT);
+            self.log.remark("There is nothing to repeat.", Ink::Plain);
             return None;
         };
         Some(Choice::Send(match *target {
@@ -256,16 +235,39 @@ impl Play {
             }
             Err(Refusal::NeedsItem(letters) | Refusal::NeedsReplace(letters)) => {
                 return Some(Choice::Open(
-                    GameTopic::Pack(Errand::Complete(command, letters)).into(),
+                    GamePage::Inventory(ItemPurpose::Complete(command, letters)).into(),
                 ));
             }
-            Err(refusal) => self.log.remark(&refusal.to_string(), ink::TEXT),
+            Err(refusal) => self.log.remark(&refusal.to_string(), Ink::Plain),
         }
         None
     }
 
     fn send(&mut self, command: Command) -> Choice {
-        self.log.turn_over();
+        self.log.mark_as_old();
         Choice::Ask(Request::Command(command))
     }
+}
+
+/// What choosing a cell of the map comes to.
+fn choice_for_cell(view: View<'_>, pos: Pos) -> Choice {
+    let foe = view.creature_at(pos).filter(|creature| creature.is_foe());
+    Choice::Send(match (view.pos().direction_to(pos), foe) {
+        (None, _) if view.pile(pos).next().is_some() => {
+            return Choice::Do(Action::PickUp);
+        }
+        (None, _) if view.altar_at(pos).is_some() => return Choice::Do(Action::Pray),
+        (None, _) => match view.stairs().iter().find(|stair| stair.pos == pos) {
+            Some(stair) if matches!(stair.way, StairKind::Up | StairKind::Back) => Command::Ascend,
+            Some(_) => return Choice::Do(Action::Descend),
+            None => Command::Wait,
+        },
+        (_, Some(foe)) if view.can_attack(foe) => Command::Attack { target: pos, force: false },
+        (Some(dir), _) if view.pos().distance(pos) == 1 => Command::step(dir),
+        (_, Some(_)) => {
+            let route = view.route(&pos.neighbours().collect(), usize::from(u8::MAX));
+            Command::Travel { to: route.and_then(|mut route| route.pop()).unwrap_or(pos) }
+        }
+        _ => Command::Travel { to: pos },
+    })
 }

@@ -1,20 +1,19 @@
 //! The cursor on the map: for looking, for the map of the floor, and for aiming.
 
-use ratatui::layout::Rect;
 use tickdelve_rules::grammar::capitalised;
 use tickdelve_sim::{Command, Creature, View};
 use tickdelve_worldgen::{Pos, StairKind};
 
-use super::strip::Outlook;
-use super::{afflictions, demeanour};
-use super::{review, survey};
-use crate::Key;
+use crate::describe::character::{behaviour, status_labels};
+use crate::describe::item::item_notes;
+use crate::describe::{forecast, surroundings};
 use crate::dialog::Choice;
-use crate::paint::text::{Text, faint, joined, key_hint, plain, strong, tint};
-use crate::paint::{Canvas, cut_top, ink};
+use crate::dialog::page::GamePage;
+use crate::key::Key;
+use crate::screen::{ActionForecast, KeyHint, Prompt};
 use crate::settings::Keymap;
 use crate::settings::action::Action;
-use crate::topics::{GameTopic, notes};
+use crate::text::{Ink, Text, faint, joined, plain, strong, tint};
 
 /// How far a running key moves it.
 const LEAP: i32 = 6;
@@ -44,7 +43,9 @@ pub(super) fn target_of(command: &mut Command) -> Option<&mut Option<Pos>> {
 
 pub(super) fn aimed(command: &Command, at: Option<Pos>) -> Command {
     let mut command = command.clone();
-    target_of(&mut command).into_iter().for_each(|target| *target = at);
+    if let Some(target) = target_of(&mut command) {
+        *target = at;
+    }
     command
 }
 
@@ -78,7 +79,7 @@ impl Cursor {
             (Key::Enter | Key::Char('.' | '5'), _) => return Some(Choice::Send(self.command())),
             (_, Some(Action::Fire)) if aiming => return Some(Choice::Send(self.command())),
             (Key::Char('v' | '?'), _) => {
-                return Some(Choice::Open(GameTopic::Cell(self.pos).into()));
+                return Some(Choice::Open(GamePage::Cell(self.pos).into()));
             }
             (Key::Char('+' | '=' | ' ') | Key::Tab, _) => self.cycle(self.sights(view), false),
             (Key::Char('-'), _) => self.cycle(self.sights(view), true),
@@ -134,66 +135,53 @@ impl Cursor {
     }
 
     /// What the aimed action would cost, if this is aiming.
-    pub(super) fn outlook(&self, view: View<'_>) -> Option<Outlook> {
+    pub(super) fn action_forecast(&self, view: View<'_>) -> Option<ActionForecast> {
         let Purpose::Aim(_) = self.purpose else { return None };
         let command = self.command();
-        Outlook::of(view, review::verb(view, &command), &command)
+        ActionForecast::of(view, forecast::verb(view, &command), &command)
     }
 
-    /// Takes the place of the time strip, whose `rows` are then those of the aimed action.
-    pub(super) fn draw(
-        &self,
-        view: View<'_>,
-        rows: &[Text],
-        canvas: &mut Canvas<'_>,
-        mut area: Rect,
-    ) {
-        let aiming = matches!(self.purpose, Purpose::Aim(_));
+    /// What is shown in place of the time strip.
+    pub(super) fn prompt(&self, view: View<'_>) -> Prompt {
+        let is_aiming = matches!(self.purpose, Purpose::Aim(_));
         let keys = [
-            (Key::Enter, if aiming { "fire" } else { "travel" }),
+            (Key::Enter, if is_aiming { "fire" } else { "travel" }),
             (Key::Char('+'), "next"),
             (Key::Char('v'), "describe"),
             (Key::Esc, "back"),
         ];
-        let keys = joined(keys.map(|(key, label)| key_hint(key, label)), "  ");
-        if !aiming {
-            canvas.line(area, 0, &self.caption(view));
-            canvas.line(area, area.height.max(2) - 1, &keys);
-            return;
-        }
-        let top = cut_top(&mut area, rows.len().max(1) as u16);
-        match view.trajectory(&self.command()) {
-            Err(refusal) if rows.is_empty() => {
-                canvas.line(top, 0, &tint(refusal.to_string(), ink::WARNING).into());
-            }
-            _ => canvas.lines(top, rows),
-        }
-        if area.height > 1 {
-            canvas.lines(area, &[self.caption(view), keys]);
-        } else {
-            canvas.spread(area, 0, &self.caption(view), &keys);
+        let refusal = if is_aiming { view.trajectory(&self.command()).err() } else { None };
+        Prompt::Cursor {
+            is_aiming,
+            is_on_floor_map: self.purpose == Purpose::Map,
+            caption: self.caption(view),
+            refusal: refusal.map(|refusal| refusal.to_string()),
+            keys: keys.map(|(key, label)| KeyHint::new(key, label)).into(),
         }
     }
 
     /// All that it shows, for one who cannot see it.
-    pub(super) fn recital(&self, view: View<'_>) -> String {
-        let (command, place) = (self.command(), survey::direction(view.pos(), self.pos));
-        let (verb, outlook) = match self.purpose {
+    pub(super) fn spoken_text(&self, view: View<'_>) -> String {
+        let (command, place) = (self.command(), surroundings::direction(view.pos(), self.pos));
+        let (verb, action_forecast) = match self.purpose {
             Purpose::Aim(_) => (
                 "fires",
-                Outlook::of(view, review::verb(view, &command), &command).map(|own| own.line()),
+                ActionForecast::of(view, forecast::verb(view, &command), &command)
+                    .map(|action_forecast| action_forecast.line()),
             ),
             _ => ("travels", None),
         };
-        let about =
-            joined([self.caption(view), plain(place).into()].into_iter().chain(outlook), ", ");
+        let about = joined(
+            [self.caption(view), plain(place).into()].into_iter().chain(action_forecast),
+            ", ",
+        );
         format!("{about}. Enter {verb}, plus is the next, v describes.")
     }
 
     fn caption(&self, view: View<'_>) -> Text {
         let rules = view.rules();
         if view.sensed().any(|pos| pos == self.pos) {
-            return tint("You sense a foe here.", ink::WARNING).into();
+            return tint("You sense a foe here.", Ink::Warning).into();
         }
         let Some(terrain) = view.terrain_at(self.pos) else {
             return faint("You have not seen this place.").into();
@@ -204,21 +192,21 @@ impl Cursor {
                     .trajectory(&self.command())
                     .is_ok_and(|shot| !shot.area.contains(&self.pos));
             let health = format!(" {}/{}, ", creature.hp(), creature.max_hp());
-            let state = if missed { tint("no clear shot", ink::BAD) } else { demeanour(creature) };
+            let state = if missed { tint("no clear shot", Ink::Bad) } else { behaviour(creature) };
             let head = strong(capitalised(creature.noun())) + plain(health) + state;
-            joined([head].into_iter().chain(afflictions(rules, creature)), ", ")
+            joined([head].into_iter().chain(status_labels(rules, creature)), ", ")
         });
         let you = (self.pos == view.pos()).then(|| strong("You").into());
-        let items = view.pile(self.pos).map(|item| match notes(view, &item) {
-            notes if notes.width() > 0 => plain(item.name()) + faint(format!(" ({notes})")),
+        let items = view.pile(self.pos).map(|item| match item_notes(view, &item) {
+            notes if !notes.is_empty() => plain(item.name()) + faint(format!(" ({notes})")),
             _ => plain(item.name()).into(),
         });
         let cloud = view.cloud_at(self.pos).map(|id| {
-            tint(format!("a cloud of {}", rules[id].name), ink::of(rules[id].colour)).into()
+            tint(format!("a cloud of {}", rules[id].name), Ink::Content(rules[id].colour)).into()
         });
         let aura = view.aura_at(self.pos).filter(|_| creature.is_none());
         let aura = aura.map(|aura| {
-            tint(format!("aura: {}", rules[aura.status].name), ink::of(aura.colour)).into()
+            tint(format!("aura: {}", rules[aura.status].name), Ink::Content(aura.colour)).into()
         });
         let memory = if view.in_sight(self.pos) { "" } else { " (remembered)" };
         let onward = view.depth_below(self.pos).map(|depth| format!(" (to depth {depth})"));

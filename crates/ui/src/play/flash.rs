@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use ratatui::style::Color;
+use tickdelve_rules::Colour;
 use tickdelve_sim::View;
 use tickdelve_worldgen::Pos;
 
@@ -14,11 +14,11 @@ const MOST_FRAMES: usize = 24;
 
 #[derive(Default)]
 pub(crate) struct Flashes {
-    frames: VecDeque<(Vec<Pos>, Color)>,
+    frames: VecDeque<(Vec<Pos>, Colour)>,
 }
 
 impl Flashes {
-    pub(super) fn add(&mut self, view: View<'_>, cells: &[Pos], colour: Color, burst: bool) {
+    pub(super) fn add(&mut self, view: View<'_>, cells: &[Pos], colour: Colour, burst: bool) {
         let seen: Vec<Pos> = cells.iter().copied().filter(|&pos| view.in_sight(pos)).collect();
         if burst && !seen.is_empty() {
             self.frames.extend(std::iter::repeat_n((seen, colour), BURST_FRAMES));
@@ -29,7 +29,7 @@ impl Flashes {
         self.frames.truncate(MOST_FRAMES);
     }
 
-    pub(super) fn current(&self) -> Option<&(Vec<Pos>, Color)> {
+    pub(super) fn current(&self) -> Option<&(Vec<Pos>, Colour)> {
         self.frames.front()
     }
 

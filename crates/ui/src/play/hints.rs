@@ -5,9 +5,8 @@ use tickdelve_rules::schema::UseVerb;
 use tickdelve_sim::{Command, Event, View};
 use tickdelve_worldgen::StairKind;
 
-use crate::Settings;
 use crate::settings::action::Action;
-use crate::settings::{Keymap, Preference};
+use crate::settings::{Keymap, Preference, Settings};
 
 struct Hint {
     id: &'static str,
@@ -33,7 +32,7 @@ const HINTS: &[Hint] = &[
     },
     Hint {
         id: "fearsome",
-        applies: |view| view.foes().any(|foe| foe.is_fearsome()),
+        applies: |view| view.foes().any(|foe| foe.is_unusually_strong()),
         text: "A name marked with ! is a foe from further down, or a famous one. Press {} and v for the odds: leaving it be is no disgrace.",
         keys: &[Action::Look],
     },
@@ -82,7 +81,7 @@ const HINTS: &[Hint] = &[
     },
     Hint {
         id: "cloud",
-        applies: |view| view.fumes().next().is_some(),
+        applies: |view| view.harmful_clouds().next().is_some(),
         text: "That cloud harms whoever stands in it. Press {} to see how.",
         keys: &[Action::Look],
     },
@@ -118,7 +117,7 @@ const HINTS: &[Hint] = &[
     },
     Hint {
         id: "meld",
-        applies: |view| view.pack().any(|held| view.could_meld(&held.item)),
+        applies: |view| view.inventory().any(|held| view.could_meld(&held.item)),
         text: "Press {} to meld an item, and keep its magic without wearing it.",
         keys: &[Action::Meld],
     },
@@ -142,7 +141,7 @@ const HINTS: &[Hint] = &[
     },
     Hint {
         id: "unknown-item",
-        applies: |view| view.pack().any(|held| held.item.kind.is_none()),
+        applies: |view| view.inventory().any(|held| held.item.kind.is_none()),
         text: "Using an unknown item shows what it is. Press {} for your pack.",
         keys: &[Action::Inventory],
     },
@@ -172,7 +171,7 @@ const HINTS: &[Hint] = &[
 pub(super) fn has_refill(view: View<'_>, verb: UseVerb) -> bool {
     let Some(meter) = view.low_meter() else { return false };
     let refills = |impact: Impact<'_>| matches!(impact, Impact::Meter { id, .. } if id == meter);
-    view.pack().any(|held| {
+    view.inventory().any(|held| {
         view.rules()[held.item.class].verb == Some(verb)
             && held.item.usage().is_some_and(|usage| usage.has_impact(refills))
             && view.check(&Command::use_item(held.letter)).is_ok()

@@ -4,33 +4,30 @@ mod controls;
 mod cursor;
 mod flash;
 mod hints;
-mod log;
+mod hud;
 pub(crate) mod map;
-mod panel;
 mod question;
 pub(crate) mod review;
 mod screen;
 mod speech;
-pub(crate) mod strip;
-mod survey;
 
-use ratatui::layout::Rect;
-use tickdelve_rules::grammar::counted;
-use tickdelve_rules::grammar::{indefinite, printable};
-use tickdelve_sim::{ActorId, Command, Event, Message, Refusal, View, Who, narrate};
-use tickdelve_worldgen::Pos;
+use tickdelve_rules::grammar::{counted, indefinite, printable};
+use tickdelve_sim::{ActorId, Command, Event, Message, PerceivedActor, Refusal, View, narrate};
 
-use crate::paint::ink;
-use crate::settings::Preference;
-use crate::topics::{Errand, GameTopic};
-use crate::{Ending, Key, Settings};
-use cursor::Cursor;
-use flash::Flashes;
-pub(crate) use log::Log;
-use map::Camera;
-pub(crate) use panel::{afflictions, demeanour, stars, who};
-use question::Question;
-pub(crate) use survey::Survey;
+use crate::describe::character::who;
+use crate::dialog::page::{GamePage, ItemPurpose};
+use crate::host::Ending;
+use crate::key::Key;
+use crate::log::Log;
+use crate::play::cursor::Cursor;
+use crate::play::flash::Flashes;
+use crate::play::question::Question;
+use crate::screen::Cue;
+use crate::settings::{Preference, Settings};
+use crate::text::Ink;
+
+/// A front end that shows no screen for a while does not need everything that it missed.
+const MOST_CUES: usize = 256;
 
 #[derive(Default)]
 pub(crate) struct Play {
@@ -38,8 +35,9 @@ pub(crate) struct Play {
     pub(crate) flashes: Flashes,
     pub(crate) ending: Option<Ending>,
     pub(crate) review: review::Review,
-    told: speech::Told,
-    camera: Camera,
+    /// How often the player has come to a floor.
+    arrivals: u64,
+    cues: Vec<Cue>,
     cursor: Option<Cursor>,
     question: Option<Question>,
     /// The last command that took time, and whom it was aimed at.
@@ -47,41 +45,39 @@ pub(crate) struct Play {
     pub(crate) last_key: Option<Key>,
     /// The player has stepped into a shop, which opens once they stand still.
     browsing: bool,
-    /// Where each creature was last listed, for clicks.
-    listed: Vec<(Rect, Pos)>,
 }
 
 impl Play {
     pub(crate) fn greet(&mut self, view: View<'_>, earlier: &[Message]) {
-        earlier.iter().for_each(|message| {
-            self.log.add(&printable(&message.text), ink::of_mood(message.mood))
-        });
-        self.log.turn_over();
+        for message in earlier.iter() {
+            self.log.add(&printable(&message.text), Ink::of_message(message.tone));
+        }
+        self.log.mark_as_old();
         let goal = view.prize().map(|prize| &view.rules()[prize].name);
-        let greeting = match goal.filter(|_| view.tally().actions == 0) {
+        let greeting = match goal.filter(|_| view.totals().actions == 0) {
             Some(prize) => format!("You are {}, come for the {prize}.", indefinite(&who(view))),
             None => format!("Welcome back, {}.", who(view)),
         };
-        self.log.add(&greeting, ink::BRASS);
+        self.log.add(&greeting, Ink::Accent);
     }
 
     /// True once for each visit.
     pub(crate) fn has_entered_shop(&mut self, view: View<'_>) -> bool {
-        !view.is_busy() && std::mem::take(&mut self.browsing) && view.wares().next().is_some()
+        !view.is_busy() && std::mem::take(&mut self.browsing) && view.shop_items().next().is_some()
     }
 
     /// The list to choose from, when an unknown item has just turned out to need another.
-    pub(crate) fn ask_for_item(&mut self, view: View<'_>) -> Option<GameTopic> {
+    pub(crate) fn ask_for_item(&mut self, view: View<'_>) -> Option<GamePage> {
         if !view.events().iter().any(|event| matches!(event, Event::Kept)) {
             return None;
         }
         let command = Command::use_item(view.awaiting_item()?);
         match view.check(&command).err()? {
             Refusal::NeedsItem(letters) => {
-                Some(GameTopic::Pack(Errand::Complete(command, letters)))
+                Some(GamePage::Inventory(ItemPurpose::Complete(command, letters)))
             }
             refusal => {
-                self.log.aside(&refusal.to_string(), ink::TEXT);
+                self.log.aside(&refusal.to_string(), Ink::Plain);
                 None
             }
         }
@@ -91,19 +87,23 @@ impl Play {
         for event in view.events() {
             match event {
                 Event::Flash { cells, colour, burst } if settings.is_on(Preference::Animations) => {
-                    self.flashes.add(view, cells, ink::of(*colour), *burst);
+                    self.flashes.add(view, cells, *colour, *burst);
                 }
                 Event::Browsing { .. } => self.browsing = true,
                 Event::Arrived { .. } => {
                     self.flashes.skip();
-                    self.camera = Camera::default();
+                    self.cues.clear();
+                    self.arrivals += 1;
                 }
                 _ => {}
             }
-            if let Some(message) =
-                narrate(view.rules(), event).and_then(|message| as_a_crowd(view, event, message))
+            if self.cues.len() < MOST_CUES {
+                self.cues.extend(map::cue(event));
+            }
+            if let Some(message) = narrate(view.rules(), event)
+                .and_then(|message| merge_sightings(view, event, message))
             {
-                self.log.add(&message.text, ink::of_mood(message.mood));
+                self.log.add(&message.text, Ink::of_message(message.tone));
                 self.review.hear(message);
             }
         }
@@ -115,15 +115,15 @@ impl Play {
 
     pub(crate) fn give_hint(&mut self, view: View<'_>, settings: &mut Settings) {
         if let Some(hint) = hints::next(view, settings) {
-            self.log.aside(&hint, ink::TIME);
+            self.log.aside(&hint, Ink::Time);
         }
     }
 }
 
 /// Several of one kind that come into view together are told of once.
-fn as_a_crowd(view: View<'_>, event: &Event, message: Message) -> Option<Message> {
+fn merge_sightings(view: View<'_>, event: &Event, message: Message) -> Option<Message> {
     let kind_of = |event: &Event| match *event {
-        Event::Sighted { who: Who::Monster { kind, .. } } => Some(kind),
+        Event::Sighted { who: PerceivedActor::Monster { kind, .. } } => Some(kind),
         _ => None,
     };
     let Some(kind) = kind_of(event) else { return Some(message) };

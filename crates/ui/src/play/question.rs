@@ -1,13 +1,11 @@
 //! A risk that the player has yet to accept, asked about in place of the time strip.
 
-use ratatui::layout::Rect;
-use ratatui::style::Stylize;
 use tickdelve_sim::{Command, Risk};
 
 use crate::dialog::YES;
-use crate::paint::ink;
-use crate::paint::text::{Text, faint, key_hint, tint, wrapped};
-use crate::{Input, Key};
+use crate::input::Input;
+use crate::key::Key;
+use crate::screen::{KeyHint, Prompt};
 
 pub(super) struct Question {
     risk: Risk,
@@ -15,8 +13,6 @@ pub(super) struct Question {
     /// The key for yes raised it, with or without Shift, and may be held down or pressed again to move.
     /// It then counts only after Enter.
     awaits_enter: bool,
-    /// Where the answer was last drawn, for clicks.
-    pub(super) button: Rect,
 }
 
 pub(super) enum Reply {
@@ -30,7 +26,7 @@ pub(super) enum Reply {
 impl Question {
     pub(super) fn new(risk: Risk, command: Command, raised_by: Option<Key>) -> Self {
         let awaits_enter = matches!(raised_by, Some(Key::Char('y') | YES));
-        Self { risk, command, awaits_enter, button: Rect::default() }
+        Self { risk, command, awaits_enter }
     }
 
     pub(super) fn reply(&mut self, input: &Input) -> Reply {
@@ -41,30 +37,20 @@ impl Question {
                 self.awaits_enter = false;
                 Reply::Undecided
             }
-            Input::Click(at) if self.button.contains(at) => Reply::Yes,
+            Input::Button(YES) => Reply::Yes,
             _ => Reply::Other,
         }
     }
 
-    pub(super) fn lines(&self, width: u16) -> Vec<Text> {
-        wrapped(&tint(self.risk.to_string(), ink::WARNING).bold().into(), width)
+    pub(super) fn prompt(&self) -> Prompt {
+        let mut yes = vec![KeyHint::new(YES, "go ahead")];
+        if self.awaits_enter {
+            yes.insert(0, KeyHint::new(Key::Enter, "then"));
+        }
+        Prompt::Question { risk: self.risk.to_string(), yes }
     }
 
-    /// The keys that say yes.
-    pub(super) fn yes(&self) -> Text {
-        let mut line =
-            if self.awaits_enter { key_hint(Key::Enter, "then ") } else { Text::default() };
-        line.extend(key_hint(YES, "go ahead"));
-        line
-    }
-
-    pub(super) fn answers(&self) -> Text {
-        let mut line = self.yes() + faint("  ");
-        line.extend(key_hint(Key::Esc, "cancel"));
-        line
-    }
-
-    pub(super) fn recital(&self) -> String {
+    pub(super) fn spoken_text(&self) -> String {
         let first = if self.awaits_enter { "Enter and then " } else { "" };
         format!("{} Press {first}capital {YES} to go ahead.", self.risk)
     }

@@ -1,50 +1,36 @@
-//! The main screen for one who hears it: only what has changed, in the order that it matters.
+//! The main screen in words, for a screen reader.
 
 use tickdelve_rules::grammar::capitalised;
-use tickdelve_sim::{ActorId, View};
-use tickdelve_worldgen::Pos;
+use tickdelve_sim::View;
 
-use super::{Play, Question, Survey, strip, survey};
-
-/// What was last said of each thing.
-#[derive(Default)]
-pub(crate) struct Told {
-    foes: Vec<(ActorId, Pos)>,
-    hp: i32,
-    actions: u64,
-    prompt: String,
-}
+use crate::describe::{forecast, surroundings};
+use crate::play::Play;
+use crate::play::question::Question;
+use crate::screen::Situation;
+use crate::settings::action::SpokenReport;
 
 impl Play {
-    pub(crate) fn recite(&mut self, view: View<'_>) -> Vec<String> {
-        let (mut lines, told) = (Vec::new(), &mut self.told);
+    /// `None` while there is nothing for the player to decide.
+    pub(crate) fn situation(&self, view: View<'_>) -> Option<Situation> {
         if view.is_busy() || view.outcome().is_some() {
-            return lines;
-        }
-        let foes: Vec<_> =
-            view.foes().filter(|foe| !foe.is_shunned()).map(|foe| (foe.id(), foe.pos())).collect();
-        let has_acted = std::mem::replace(&mut told.actions, view.tally().actions) != told.actions;
-        if foes != told.foes && !foes.is_empty() {
-            lines.push(Survey::Foes.report(view));
-        } else if let Some(warning) = survey::warning(view).filter(|_| has_acted) {
-            lines.push(capitalised(&warning) + ".");
+            return None;
         }
         let is_fighting = view.foes().any(|foe| foe.is_hunting());
-        if view.hp() < told.hp || is_fighting && has_acted {
-            let outlook = strip::likely_actions(view).into_iter().next().filter(|_| is_fighting);
-            let outlook =
-                outlook.map(|outlook| format!(" {}.", capitalised(&outlook.line().to_string())));
-            lines.push(format!(
-                "{}.{}",
-                capitalised(&survey::vitals(view)),
-                outlook.unwrap_or_default()
-            ));
+        let mut state = capitalised(&surroundings::vitals(view)) + ".";
+        if is_fighting && let Some(likeliest) = forecast::likely_actions(view).first() {
+            state += &format!(" {}.", capitalised(&likeliest.line().to_string()));
         }
-        let question = self.question.as_ref().map(Question::recital);
-        let prompt =
-            question.or_else(|| Some(self.cursor.as_ref()?.recital(view))).unwrap_or_default();
-        lines.extend((prompt != told.prompt && !prompt.is_empty()).then(|| prompt.clone()));
-        (told.foes, told.hp, told.prompt) = (foes, view.hp(), prompt);
-        lines
+        let foes = view.foes().filter(|foe| !foe.is_avoided());
+        let question = self.question.as_ref().map(Question::spoken_text);
+        Some(Situation {
+            foes: foes.map(|foe| (foe.id(), foe.pos())).collect(),
+            foes_in_words: surroundings::report(view, SpokenReport::Foes),
+            warning: surroundings::warning(view).map(|warning| capitalised(&warning) + "."),
+            hp: view.hp(),
+            actions: view.totals().actions,
+            is_fighting,
+            state,
+            prompt: question.or_else(|| Some(self.cursor.as_ref()?.spoken_text(view))),
+        })
     }
 }

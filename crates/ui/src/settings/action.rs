@@ -2,11 +2,10 @@
 
 use tickdelve_worldgen::Dir;
 
-use crate::Audience;
-use crate::play::Survey;
+use crate::host::server::ChatChannel;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Action {
+pub enum Action {
     Move(Dir),
     Run(Dir),
     Explore,
@@ -27,7 +26,7 @@ pub(crate) enum Action {
     Find,
     Close,
     Look,
-    Survey(Survey),
+    SpokenReport(SpokenReport),
     Inventory,
     PickUp,
     Drop,
@@ -56,8 +55,8 @@ pub(crate) enum Action {
     Slow,
     Hotkeys,
     Options,
-    Talk(Audience),
-    Company,
+    Talk(ChatChannel),
+    OnlinePlayers,
     Save,
     Abandon,
 }
@@ -148,10 +147,10 @@ pub(crate) const GROUPS: &[(&str, &[Binding])] = &[
     (
         "In words",
         &[
-            bind(Action::Survey(Survey::Foes), "list-foes", "list the foes", "("),
-            bind(Action::Survey(Survey::Items), "list-items", "list the items", ")"),
-            bind(Action::Survey(Survey::Exits), "list-exits", "list the exits", "["),
-            bind(Action::Survey(Survey::State), "state", "say how you stand", "]"),
+            bind(Action::SpokenReport(SpokenReport::Foes), "list-foes", "list the foes", "("),
+            bind(Action::SpokenReport(SpokenReport::Items), "list-items", "list the items", ")"),
+            bind(Action::SpokenReport(SpokenReport::Exits), "list-exits", "list the exits", "["),
+            bind(Action::SpokenReport(SpokenReport::State), "state", "say how you stand", "]"),
         ],
     ),
     (
@@ -167,9 +166,9 @@ pub(crate) const GROUPS: &[(&str, &[Binding])] = &[
     (
         "On a server",
         &[
-            bind(Action::Talk(Audience::All), "talk", "talk to everyone", "t"),
-            bind(Action::Talk(Audience::Party), "talk-to-party", "talk to your party", "'"),
-            bind(Action::Company, "who", "who is online", "#"),
+            bind(Action::Talk(ChatChannel::All), "talk", "talk to everyone", "t"),
+            bind(Action::Talk(ChatChannel::Party), "talk-to-party", "talk to your party", "'"),
+            bind(Action::OnlinePlayers, "who", "who is online", "#"),
         ],
     ),
     (
@@ -200,3 +199,12 @@ const MOVES: &[Binding] = &[
     bind(Action::Run(Dir::W), "run-w", "run west", "H Shift-Left"),
     bind(Action::Run(Dir::NW), "run-nw", "run north-west", "Y Shift-Home"),
 ];
+
+/// One of the reports in words that stand in for the map.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SpokenReport {
+    Foes,
+    Items,
+    Exits,
+    State,
+}

@@ -7,10 +7,10 @@ use tickdelve_rules::{UnknownId, text_file};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::action::bindings;
-use super::hotkeys::Hotkeys;
-use super::{Preference, Settings};
-use crate::Key;
+use crate::key::Key;
+use crate::settings::action::bindings;
+use crate::settings::hotkeys::Hotkeys;
+use crate::settings::{Preference, Settings};
 
 const VERSION: &str = "1";
 const SEEN_HINTS: &str = "seen-hints";
@@ -36,11 +36,11 @@ impl Settings {
             Err(error) => vec![(error.span().unwrap_or(0..0), error.message().to_owned())],
         };
         mistakes.sort_by_key(|mistake| mistake.0.start);
-        let told = mistakes.iter().map(|(span, message)| {
+        let lines = mistakes.iter().map(|(span, message)| {
             let (line, number) = text_file::line_at(&text, span.start);
             format!("line {number}: {}", printable(&text_file::explained(message.clone(), line)))
         });
-        if mistakes.is_empty() { Ok(settings) } else { Err(told.collect::<Vec<_>>().join("\n")) }
+        if mistakes.is_empty() { Ok(settings) } else { Err(lines.collect::<Vec<_>>().join("\n")) }
     }
 
     fn read(&mut self, table: &DeTable<'_>, text: &str) -> Vec<Mistake> {

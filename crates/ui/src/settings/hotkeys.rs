@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use tickdelve_sim::{Command, View};
 
-use crate::Key;
+use crate::key::Key;
 
 /// F1 is for help.
 pub(crate) const FUNCTION_KEYS: RangeInclusive<u8> = 2..=12;
@@ -60,9 +60,9 @@ pub(crate) fn offers<'a>(view: View<'a>) -> Vec<(&'a str, Command)> {
             Command::Ability { id: rules.key(id).to_owned(), target: None, on: None, force: false },
         )
     });
-    let mut pack: Vec<_> = view.pack().filter(|held| held.slot.is_none()).collect();
-    pack.sort_by_key(|held| held.item.charges == Some(0));
-    let items = pack.into_iter().filter_map(|held| {
+    let mut inventory: Vec<_> = view.inventory().filter(|held| held.slot.is_none()).collect();
+    inventory.sort_by_key(|held| held.item.charges == Some(0));
+    let items = inventory.into_iter().filter_map(|held| {
         let (kind, item) = (held.item.entry()?, held.letter);
         let command = if kind.usage.is_some() {
             Command::use_item(item)

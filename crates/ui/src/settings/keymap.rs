@@ -1,7 +1,7 @@
 //! Which key does what.
 
-use super::action::{Action, bindings};
-use crate::Key;
+use crate::key::Key;
+use crate::settings::action::{Action, bindings};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Keymap(Vec<(Key, Action)>);

@@ -7,10 +7,8 @@ mod keymap;
 
 pub(crate) use keymap::Keymap;
 
-use crate::{Capabilities, Colours};
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Preference {
+pub enum Preference {
     Colours,
     Glyphs,
     Palette,
@@ -80,7 +78,7 @@ impl Settings {
         self.is_on(Preference::Speech)
     }
 
-    pub(crate) fn value(&self, preference: Preference) -> &'static str {
+    pub fn value(&self, preference: Preference) -> &'static str {
         preference.facts().1[self.chosen[preference as usize]]
     }
 
@@ -88,28 +86,12 @@ impl Settings {
         self.value(preference) == "on"
     }
 
-    pub(crate) fn is_colour_blind(&self) -> bool {
+    pub fn is_colour_blind(&self) -> bool {
         self.value(Preference::Palette) == "colour-blind"
     }
 
     pub(crate) fn cycle(&mut self, preference: Preference) {
         let chosen = &mut self.chosen[preference as usize];
         *chosen = (*chosen + 1) % preference.facts().1.len();
-    }
-
-    /// What was `detected`, but for what the player has chosen.
-    pub(crate) fn capabilities(&self, detected: Capabilities) -> Capabilities {
-        let colours = match self.value(Preference::Colours) {
-            "true" => Colours::True,
-            "256" => Colours::Indexed,
-            "16" => Colours::Sixteen,
-            "none" => Colours::None,
-            _ => detected.colours,
-        };
-        let unicode = match self.value(Preference::Glyphs) {
-            "auto" => detected.unicode,
-            glyphs => glyphs == "unicode",
-        };
-        Capabilities { colours, unicode, plain: detected.plain || self.asks_for_speech() }
     }
 }

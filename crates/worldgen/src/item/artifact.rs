@@ -15,7 +15,9 @@ impl Item {
         let artifact = &rules[id];
         let mut item = Self { artifact: Some(id), ..Self::plain(rules, artifact.base, 1) };
         let written = artifact.affixes.iter().chain(artifact.lesser.iter());
-        written.for_each(|(affix, &value)| item.attach(rules, ItemAffix::new(affix, value)));
+        for (affix, &value) in written {
+            item.attach(rules, ItemAffix::new(affix, value));
+        }
         let Some(rng) = reroll.filter(|_| !artifact.famous && !artifact.lesser.is_empty()) else {
             return item;
         };
@@ -25,7 +27,7 @@ impl Item {
         rng.shuffle(&mut lesser);
         lesser.truncate(lesser.len().div_ceil(2));
         let (power, mut kept) = (item.power(rules), item.clone());
-        kept.affixes.retain(|own| !lesser.contains(&own.id));
+        kept.affixes.retain(|affix| !lesser.contains(&affix.id));
         let (first, last) = artifact.found.depths;
         let depth = artifact.found.peak.unwrap_or(Depth(first.0.midpoint(last.0)));
         let rerolls = (0..REROLLS).map(|_| {

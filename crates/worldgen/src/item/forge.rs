@@ -46,7 +46,7 @@ impl<'a> Forge<'a> {
             let mut budget = (i64::from(self.roll(&tuning.budget)) * i64::from(kind.budget) / 100)
                 .clamp(0, 1_000_000) as i32;
             let curse =
-                self.chance(&tuning.curse_chance).then(|| self.draw(AffixRole::Curse)).flatten();
+                if self.chance(&tuning.curse_chance) { self.draw(AffixRole::Curse) } else { None };
             if let Some(curse) = curse {
                 budget -= curse.power(self.rules, self.item.kind).min(0);
                 self.item.attach(self.rules, curse);
@@ -113,7 +113,9 @@ impl<'a> Forge<'a> {
     /// What occurs on this kind at this depth, in id order, with its weight as the item now favours it.
     fn weights(&self, role: AffixRole) -> Vec<(Id<Affix>, u64)> {
         let mut weights = self.fittings.weights(role, self.depth);
-        self.item.affixes.iter().for_each(|own| favour(&mut weights, &self.rules[own.id]));
+        for affix in &self.item.affixes {
+            favour(&mut weights, &self.rules[affix.id]);
+        }
         weights
     }
 

@@ -253,19 +253,19 @@ impl Item {
     }
 
     pub fn has(&self, affix: Id<Affix>) -> bool {
-        self.affixes.iter().any(|own| own.id == affix)
+        self.affixes.iter().any(|item_affix| item_affix.id == affix)
     }
 
     /// Its material, make or quality.
     pub fn mundane_affix(&self, rules: &Rules, role: AffixRole) -> Option<Id<Affix>> {
-        self.affixes.iter().map(|own| own.id).find(|&id| rules.role(id) == role)
+        self.affixes.iter().map(|affix| affix.id).find(|&id| rules.role(id) == role)
     }
 
     pub fn magical_affixes<'a>(
         &'a self,
         rules: &'a Rules,
     ) -> impl Iterator<Item = &'a ItemAffix> + Clone {
-        self.affixes.iter().filter(|own| rules.role(own.id).is_magical())
+        self.affixes.iter().filter(|affix| rules.role(affix.id).is_magical())
     }
 
     /// Its magical affixes, and the mundane ones that a plain item of its kind lacks.
@@ -273,7 +273,7 @@ impl Item {
         &'a self,
         rules: &'a Rules,
     ) -> impl Iterator<Item = &'a ItemAffix> + Clone {
-        self.affixes.iter().filter(|own| !rules.affix_table(self.kind).plain.contains(&own.id))
+        self.affixes.iter().filter(|affix| !rules.affix_table(self.kind).plain.contains(&affix.id))
     }
 
     pub fn is_magical(&self, rules: &Rules) -> bool {
@@ -291,17 +291,19 @@ impl Item {
     }
 
     pub fn unknown_affix_count(&self) -> usize {
-        self.affixes.iter().filter(|own| !own.known).count()
+        self.affixes.iter().filter(|affix| !affix.known).count()
     }
 
     pub fn reveal(&mut self) {
-        self.affixes.iter_mut().for_each(|own| own.known = true);
+        for affix in &mut self.affixes {
+            affix.known = true;
+        }
     }
 
     /// The item that it would be if what is unknown about it were not there.
     pub fn as_known(&self) -> Self {
         Self {
-            affixes: self.affixes.iter().filter(|own| own.known).copied().collect(),
+            affixes: self.affixes.iter().filter(|affix| affix.known).copied().collect(),
             theme: None,
             ..self.clone()
         }
@@ -314,11 +316,11 @@ impl Item {
 
     /// What craftsmanship gives and acid has taken.
     pub(crate) fn mundane_bonuses(&self, rules: &Rules) -> ItemBonuses {
-        self.plusses_where(rules, true, |own| !rules.role(own.id).is_magical())
+        self.plusses_where(rules, true, |affix| !rules.role(affix.id).is_magical())
     }
 
     pub fn magical_bonuses(&self, rules: &Rules) -> ItemBonuses {
-        self.plusses_where(rules, false, |own| rules.role(own.id).is_magical())
+        self.plusses_where(rules, false, |affix| rules.role(affix.id).is_magical())
     }
 
     #[inline]
@@ -337,10 +339,9 @@ impl Item {
             armour: on(kind.armour.is_some()),
             ..ItemBonuses::default()
         };
-        self.affixes
-            .iter()
-            .filter(|own| counts(own))
-            .for_each(|own| own.add_plusses(rules, kind, &mut sum));
+        for affix in self.affixes.iter().filter(|affix| counts(affix)) {
+            affix.add_plusses(rules, kind, &mut sum);
+        }
         sum
     }
 
@@ -352,8 +353,8 @@ impl Item {
 
     /// In tenths of a kilogram.
     pub fn weight(&self, rules: &Rules) -> u32 {
-        let scaled = |weight: u32, own: &ItemAffix| {
-            (weight * u32::from(rules[own.id].weight_percent)).div_ceil(100).min(u16::MAX.into())
+        let scaled = |weight: u32, affix: &ItemAffix| {
+            (weight * u32::from(rules[affix.id].weight_percent)).div_ceil(100).min(u16::MAX.into())
         };
         self.affixes.iter().fold(rules[self.kind].weight.into(), scaled) * u32::from(self.count)
     }

@@ -19,20 +19,20 @@ impl Item {
     pub fn name_parts<'r>(&self, rules: &'r Rules) -> NameParts<'r> {
         let mut unnamed: Vec<&ItemAffix> = self
             .notable_affixes(rules)
-            .filter(|own| own.known && own.id != rules.tuning.items.enchantment)
+            .filter(|affix| affix.known && affix.id != rules.tuning.items.enchantment)
             .collect();
         let mut naming = NameParts::default();
         if self.artifact.is_some() {
             return NameParts { unnamed_affixes: unnamed.len(), ..naming };
         }
-        let known = |id: Id<Affix>| self.affixes.iter().any(|own| own.id == id && own.known);
+        let known = |id: Id<Affix>| self.affixes.iter().any(|affix| affix.id == id && affix.known);
         if let Some(theme) = self
             .theme
             .map(|theme| &rules[theme])
             .filter(|theme| theme.core.iter().all(|&id| known(id)))
         {
             naming.suffix = Some(&theme.word);
-            unnamed.retain(|own| !theme.core.contains(&own.id));
+            unnamed.retain(|affix| !theme.core.contains(&affix.id));
         }
         for (_, title) in rules.titles.iter() {
             let word = if title.side == NameSide::Prefix {
@@ -41,25 +41,26 @@ impl Item {
                 &mut naming.suffix
             };
             if word.is_none()
-                && unnamed.iter().filter(|own| title.of.contains(&own.id)).count()
+                && unnamed.iter().filter(|affix| title.of.contains(&affix.id)).count()
                     >= title.any.into()
             {
                 *word = Some(&title.name);
-                unnamed.retain(|own| !title.of.contains(&own.id));
+                unnamed.retain(|affix| !title.of.contains(&affix.id));
             }
         }
         for (word, magical) in [(&mut naming.prefix, false), (&mut naming.suffix, true)] {
-            let word_of = |own: &ItemAffix| {
-                rules[own.id].word.as_deref().or((!magical).then_some(&rules[own.id].name))
+            let word_of = |affix: &ItemAffix| {
+                rules[affix.id].word.as_deref().or((!magical).then_some(&rules[affix.id].name))
             };
-            let rivals = unnamed.iter().filter(|own| {
+            let rivals = unnamed.iter().filter(|affix| {
                 word.is_none()
-                    && rules.role(own.id).is_magical() == magical
-                    && word_of(own).is_some()
+                    && rules.role(affix.id).is_magical() == magical
+                    && word_of(affix).is_some()
             });
-            if let Some(&strongest) = rivals.max_by_key(|own| own.power(rules, self.kind).abs()) {
+            if let Some(&strongest) = rivals.max_by_key(|affix| affix.power(rules, self.kind).abs())
+            {
                 *word = word_of(strongest);
-                unnamed.retain(|own| own.id != strongest.id);
+                unnamed.retain(|affix| affix.id != strongest.id);
             }
         }
         NameParts { unnamed_affixes: unnamed.len(), ..naming }
@@ -80,7 +81,7 @@ impl Item {
 
     /// The known plusses, as they follow a name: ` (+1,+2)` to accuracy and damage, ` [+3]` to armour.
     pub fn bonus_suffix(&self, rules: &Rules) -> String {
-        let plusses = self.plusses_where(rules, true, |own| own.known);
+        let plusses = self.plusses_where(rules, true, |affix| affix.known);
         match (plusses.accuracy, plusses.damage, plusses.armour) {
             (0, 0, 0) => String::new(),
             (0, 0, armour) => format!(" [{armour:+}]"),

@@ -8,7 +8,7 @@ use super::{Item, ItemAffix};
 impl Item {
     /// The affix that keeps this wear off it.
     pub(crate) fn proof_against(&self, rules: &Rules, wear: GearDamage) -> Option<&ItemAffix> {
-        self.affixes.iter().find(|own| rules[own.id].proof.contains(&wear))
+        self.affixes.iter().find(|affix| rules[affix.id].proof.contains(&wear))
     }
 
     /// Whether it has anything left for this wear to take, proof or not.
@@ -16,7 +16,7 @@ impl Item {
         let kind = &rules[self.kind];
         match wear {
             GearDamage::Disenchantment => {
-                self.affixes.iter().any(|own| self.could_fade(rules, own))
+                self.affixes.iter().any(|affix| self.could_fade(rules, affix))
             }
             GearDamage::Corrosion => {
                 let mundane = self.mundane_bonuses(rules);
@@ -62,32 +62,36 @@ impl Item {
 
     /// The steps of magic that it has lost.
     pub fn lost_magic(&self) -> i32 {
-        self.affixes.iter().map(|own| i32::from(own.lost)).sum()
+        self.affixes.iter().map(|affix| i32::from(affix.lost)).sum()
     }
 
     /// Gives back lost magic a step at a time, and never more than was lost.
     pub fn restore_magic(&mut self, steps: i32) {
         for _ in 0..steps.min(self.lost_magic()) {
-            if let Some(own) = self.affixes.iter_mut().max_by_key(|own| own.lost) {
-                (own.value, own.lost) = (own.value.saturating_add(1), own.lost - 1);
+            if let Some(affix) = self.affixes.iter_mut().max_by_key(|affix| affix.lost) {
+                (affix.value, affix.lost) = (affix.value.saturating_add(1), affix.lost - 1);
             }
         }
     }
 
     pub fn enchantment(&self, rules: &Rules) -> Option<&ItemAffix> {
-        self.affixes.iter().find(|own| own.id == rules.tuning.items.enchantment)
+        self.affixes.iter().find(|affix| affix.id == rules.tuning.items.enchantment)
     }
 
     /// Raises its enchantment, so far as that stays within `up_to` once all that has faded is back.
     pub fn enchant(&mut self, rules: &Rules, amount: i32, up_to: u8) {
         let tuning = &rules.tuning.items;
-        let own = self.enchantment(rules).copied().unwrap_or(ItemAffix::new(tuning.enchantment, 0));
+        let enchantment =
+            self.enchantment(rules).copied().unwrap_or(ItemAffix::new(tuning.enchantment, 0));
         let room = i32::from(up_to.min(tuning.most_enchantment))
-            - i32::from(own.value)
-            - i32::from(own.lost);
+            - i32::from(enchantment.value)
+            - i32::from(enchantment.lost);
         let gain = amount.min(room).max(0) as i16;
-        if own.value > 0 || own.lost > 0 || gain > 0 {
-            self.attach(rules, ItemAffix { value: own.value + gain, known: true, ..own });
+        if enchantment.value > 0 || enchantment.lost > 0 || gain > 0 {
+            self.attach(
+                rules,
+                ItemAffix { value: enchantment.value + gain, known: true, ..enchantment },
+            );
         }
     }
 
@@ -96,16 +100,16 @@ impl Item {
         if self.artifact.is_some() {
             *self = Self { tried: self.tried, ..Self::plain(rules, self.kind, self.count) };
         }
-        self.affixes.retain(|own| !rules.role(own.id).is_magical());
+        self.affixes.retain(|affix| !rules.role(affix.id).is_magical());
         self.theme = None;
     }
 
     pub fn binds(&self, rules: &Rules) -> bool {
-        self.affixes.iter().any(|own| rules[own.id].binds)
+        self.affixes.iter().any(|affix| rules[affix.id].binds)
     }
 
     /// False if it had none.
     pub fn break_curses(&mut self, rules: &Rules) -> bool {
-        self.affixes.extract_if(.., |own| rules.role(own.id) == AffixRole::Curse).count() > 0
+        self.affixes.extract_if(.., |affix| rules.role(affix.id) == AffixRole::Curse).count() > 0
     }
 }

@@ -43,7 +43,9 @@ fn majority(open: &BitGrid) -> BitGrid {
         let mut at_least = [0u128; 5];
         for row in [-1, 0, 1].map(|dy| open.row(y as i32 + dy)) {
             for cells in [row << 1, row, row >> 1] {
-                (1..5).rev().for_each(|n| at_least[n] |= at_least[n - 1] & cells);
+                for n in (1..5).rev() {
+                    at_least[n] |= at_least[n - 1] & cells;
+                }
                 at_least[0] |= cells;
             }
         }

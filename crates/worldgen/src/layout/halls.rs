@@ -46,6 +46,8 @@ pub(super) fn carve(area: Rect, least: i32, rng: &mut Rng) -> Carving {
             }
         }
     }
-    pillars.into_iter().for_each(|pos| open.set(pos, false));
+    for pos in pillars {
+        open.set(pos, false);
+    }
     Carving { open, rooms }
 }

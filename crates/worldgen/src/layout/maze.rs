@@ -24,7 +24,9 @@ pub(super) fn carve(area: Rect, rooms: u8, braided: u8, rng: &mut Rng) -> Carvin
         let braid = onward
             .find(|&to| Some(to) != came_from)
             .filter(|_| is_dead_end && rng.percent(braided.into()));
-        fresh.or(braid).into_iter().for_each(|to| carving.open.fill(at.min(to), at.max(to)));
+        if let Some(to) = fresh.or(braid) {
+            carving.open.fill(at.min(to), at.max(to));
+        }
         is_advancing = fresh.is_some();
         match fresh {
             Some(to) => {

@@ -94,7 +94,9 @@ pub(crate) fn build(rules: &Rules, zone: &Zone, rng: &mut Rng) -> (Id<Layout>, T
 
     let mut map = TerrainMap::blank(layout.width, layout.height);
     map.paint(&map.bounds(), zone.wall);
-    layout.fill.into_iter().for_each(|fill| map.paint(&area.cells(), fill));
+    if let Some(fill) = layout.fill {
+        map.paint(&area.cells(), fill);
+    }
     map.paint(&open, zone.ground);
     let mut doors = BitGrid::EMPTY;
     for pos in doorways(&open, &rooms).iter() {

@@ -41,7 +41,11 @@ pub(super) fn carve(area: Rect, count: u8, loops: u8, rng: &mut Rng) -> Carving 
     carving.open |= &carving.rooms;
     for room in rooms.iter().filter(|room| room.size().1 >= 6) {
         match rng.below(3) {
-            0 => room.pillars().for_each(|pos| carving.open.set(pos, false)),
+            0 => {
+                for pos in room.pillars() {
+                    carving.open.set(pos, false);
+                }
+            }
             1 => carving.open.set(room.centre(), false),
             _ => {}
         }

@@ -15,7 +15,11 @@ pub(super) fn carve(area: Rect, block: i32, rng: &mut Rng) -> Carving {
                 last: area.first.offset(right, bottom),
             };
             match rng.below(8) {
-                0 => lot.pillars().for_each(|pos| carving.open.set(pos, false)),
+                0 => {
+                    for pos in lot.pillars() {
+                        carving.open.set(pos, false);
+                    }
+                }
                 1 => carving.open -= &lot.cells(),
                 _ => build(lot, &mut carving, rng),
             }

@@ -18,7 +18,7 @@ pub(crate) enum Sort {
     Artifacts,
 }
 
-pub(crate) struct Shelf {
+pub(crate) struct FindGroup {
     pub(crate) sort: Sort,
     pub(crate) entries: Vec<Finds>,
 }
@@ -56,7 +56,7 @@ impl Sort {
     }
 }
 
-impl Shelf {
+impl FindGroup {
     /// Names the entries that never appear, if there are any.
     pub(crate) fn absences(&self) -> Option<String> {
         let absent = self.entries.iter().filter(|entry| !entry.appears);
@@ -66,7 +66,7 @@ impl Shelf {
 }
 
 /// Monsters, items and affixes that only other content brings about are listed only if a floor held them.
-pub(super) fn shelves(rules: &Rules, sums: &Sums) -> Vec<Shelf> {
+pub(super) fn find_groups(rules: &Rules, sums: &Sums) -> Vec<FindGroup> {
     let items = |gear| {
         let of_sort = rules.items.iter().filter(move |(_, kind)| kind.slot.is_some() == gear);
         of_sort.map(|(id, kind)| (id, kind.found.is_some()))
@@ -77,23 +77,23 @@ pub(super) fn shelves(rules: &Rules, sums: &Sums) -> Vec<Shelf> {
     };
     let monsters = rules.monsters.iter().map(|(id, kind)| (id, kind.found.is_some()));
     vec![
-        shelf(rules, sums, Sort::Monsters, monsters),
-        shelf(rules, sums, Sort::Gear, items(true)),
-        shelf(rules, sums, Sort::Supplies, items(false)),
-        shelf(rules, sums, Sort::Craft, affixes(false)),
-        shelf(rules, sums, Sort::Magic, affixes(true)),
-        shelf(rules, sums, Sort::Themes, rules.themes.ids().map(|id| (id, true))),
-        shelf(rules, sums, Sort::Artifacts, rules.artifacts.ids().map(|id| (id, true))),
+        find_group(rules, sums, Sort::Monsters, monsters),
+        find_group(rules, sums, Sort::Gear, items(true)),
+        find_group(rules, sums, Sort::Supplies, items(false)),
+        find_group(rules, sums, Sort::Craft, affixes(false)),
+        find_group(rules, sums, Sort::Magic, affixes(true)),
+        find_group(rules, sums, Sort::Themes, rules.themes.ids().map(|id| (id, true))),
+        find_group(rules, sums, Sort::Artifacts, rules.artifacts.ids().map(|id| (id, true))),
     ]
 }
 
 /// Each of `entries` comes with whether floors are meant to hold it.
-fn shelf<T: ContentKind>(
+fn find_group<T: ContentKind>(
     rules: &Rules,
     sums: &Sums,
     sort: Sort,
     entries: impl Iterator<Item = (Id<T>, bool)>,
-) -> Shelf
+) -> FindGroup
 where
     Rules: HasTable<T>,
 {
@@ -115,5 +115,5 @@ where
             appears,
         })
     };
-    Shelf { sort, entries: entries.filter_map(finds).collect() }
+    FindGroup { sort, entries: entries.filter_map(finds).collect() }
 }

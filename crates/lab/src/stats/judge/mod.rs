@@ -11,7 +11,7 @@ use tickdelve_rules::{Depth, Rules};
 
 use super::Sums;
 use crate::verdict::Verdicts;
-use finds::Shelf;
+use finds::FindGroup;
 
 const BAND: u8 = 10;
 
@@ -26,15 +26,15 @@ pub(crate) fn span(depths: &RangeInclusive<u8>) -> String {
 
 pub struct Judgement {
     pub verdicts: Verdicts,
-    pub(crate) shelves: Vec<Shelf>,
+    pub(crate) find_groups: Vec<FindGroup>,
     pub(crate) outliers: Vec<String>,
 }
 
 impl Judgement {
     /// `rules` must be those that the sums were made under.
     pub fn new(rules: &Rules, sums: &Sums) -> Self {
-        let shelves = finds::shelves(rules, sums);
-        let verdicts = Verdicts(targets::rows(rules, sums, &shelves));
-        Self { verdicts, outliers: outliers::find(sums, &shelves), shelves }
+        let find_groups = finds::find_groups(rules, sums);
+        let verdicts = Verdicts(targets::rows(rules, sums, &find_groups));
+        Self { verdicts, outliers: outliers::find(sums, &find_groups), find_groups }
     }
 }

@@ -1,6 +1,6 @@
 //! What breaks no target, but deserves a look.
 
-use super::finds::{Shelf, Sort};
+use super::finds::{FindGroup, Sort};
 use super::{bands, power, span};
 use crate::Share;
 use crate::interval::{Estimate, total};
@@ -24,7 +24,7 @@ pub(crate) fn criteria() -> String {
     )
 }
 
-pub(super) fn find(sums: &Sums, shelves: &[Shelf]) -> Vec<String> {
+pub(super) fn find(sums: &Sums, find_groups: &[FindGroup]) -> Vec<String> {
     let mean = |table| move |depth| sums.histogram(table, depth..=depth).mean();
     let mut found = jumps("Monsters", mean(Table::MonsterCounts));
     found.extend(jumps("Items", mean(Table::ItemCounts)));
@@ -40,8 +40,10 @@ pub(super) fn find(sums: &Sums, shelves: &[Shelf]) -> Vec<String> {
         }
     }
     // The plain material, make and quality are meant to be everywhere.
-    found.extend(shelves.iter().filter(|shelf| shelf.sort != Sort::Craft).flat_map(dominant));
-    found.extend(shelves.iter().filter_map(scarce));
+    found.extend(
+        find_groups.iter().filter(|find_group| find_group.sort != Sort::Craft).flat_map(dominant),
+    );
+    found.extend(find_groups.iter().filter_map(scarce));
     found
 }
 
@@ -55,13 +57,13 @@ fn jumps(what: &str, mean: impl Fn(u8) -> Option<Estimate>) -> Vec<String> {
 }
 
 /// For each entry, the band that it dominates most.
-fn dominant(shelf: &Shelf) -> Vec<String> {
+fn dominant(find_group: &FindGroup) -> Vec<String> {
     let bands: Vec<_> = bands()
         .enumerate()
-        .map(|(at, band)| (band, total(shelf.entries.iter().map(|entry| entry.by_band[at]))))
+        .map(|(at, band)| (band, total(find_group.entries.iter().map(|entry| entry.by_band[at]))))
         .collect();
-    let sort = shelf.sort.heading().to_lowercase();
-    let found = shelf.entries.iter().filter_map(|entry| {
+    let sort = find_group.sort.heading().to_lowercase();
+    let found = find_group.entries.iter().filter_map(|entry| {
         let (band, share) = (bands.iter().zip(&entry.by_band))
             .filter_map(|((band, of), &count)| Some((band, Share { count, of: *of }.estimate()?)))
             .filter(|(_, share)| share.low > DOMINANT)
@@ -71,10 +73,14 @@ fn dominant(shelf: &Shelf) -> Vec<String> {
     found.collect()
 }
 
-fn scarce(shelf: &Shelf) -> Option<String> {
-    let scarce = shelf.entries.iter().filter(|entry| (1..SCARCE).contains(&entry.count));
+fn scarce(find_group: &FindGroup) -> Option<String> {
+    let scarce = find_group.entries.iter().filter(|entry| (1..SCARCE).contains(&entry.count));
     let ids: Vec<&str> = scarce.map(|entry| &*entry.id).collect();
     (!ids.is_empty()).then(|| {
-        format!("{} found fewer than {SCARCE} times: {}.", shelf.sort.heading(), ids.join(", "))
+        format!(
+            "{} found fewer than {SCARCE} times: {}.",
+            find_group.sort.heading(),
+            ids.join(", ")
+        )
     })
 }

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use tickdelve_rules::schema::{Affix, AffixCount, AffixTheme};
 use tickdelve_rules::{Depth, Rules};
 
-use super::finds::{Shelf, Sort};
+use super::finds::{FindGroup, Sort};
 use super::{power, span};
 use crate::Share;
 use crate::interval::{Estimate, total};
@@ -17,8 +17,8 @@ use crate::verdict::{Reading, Row, Verdict};
 const WHOLE_DUNGEON: RangeInclusive<u8> = 1..=Depth::DEEPEST.0;
 const NOT_SAMPLED: &str = "it needs --db or --report";
 
-pub(super) fn rows(rules: &Rules, sums: &Sums, shelves: &[Shelf]) -> Vec<Row> {
-    let (judge, targets) = (Judge { rules, sums, shelves }, &rules.tuning.targets);
+pub(super) fn rows(rules: &Rules, sums: &Sums, find_groups: &[FindGroup]) -> Vec<Row> {
+    let (judge, targets) = (Judge { rules, sums, find_groups }, &rules.tuning.targets);
     vec![
         judge.affix_count("simple", &targets.simple, "at most", i32::le),
         judge.affix_count("rich", &targets.rich, "at least", i32::ge),
@@ -36,7 +36,7 @@ pub(super) fn rows(rules: &Rules, sums: &Sums, shelves: &[Shelf]) -> Vec<Row> {
 struct Judge<'a> {
     rules: &'a Rules,
     sums: &'a Sums,
-    shelves: &'a [Shelf],
+    find_groups: &'a [FindGroup],
 }
 
 impl Judge<'_> {
@@ -201,13 +201,16 @@ impl Judge<'_> {
         let read = || {
             self.covering(WHOLE_DUNGEON)?;
             let mut verdicts = Vec::new();
-            for shelf in
-                self.shelves.iter().filter(|shelf| matches!(shelf.sort, Sort::Magic | Sort::Themes))
+            for find_group in self
+                .find_groups
+                .iter()
+                .filter(|find_group| matches!(find_group.sort, Sort::Magic | Sort::Themes))
             {
-                let deep = self
-                    .sums
-                    .by_id(shelf.sort.table(), target.deeper_than.0.saturating_add(1)..=u8::MAX);
-                verdicts.extend(shelf.entries.iter().map(|entry| {
+                let deep = self.sums.by_id(
+                    find_group.sort.table(),
+                    target.deeper_than.0.saturating_add(1)..=u8::MAX,
+                );
+                verdicts.extend(find_group.entries.iter().map(|entry| {
                     let count = deep.get(&*entry.id).map_or(0, |counts| counts[0]);
                     let share = Share { count, of: entry.count }.estimate();
                     share.map_or(Verdict::Missed, |share| {
@@ -239,12 +242,12 @@ impl Judge<'_> {
     }
 
     fn absent(&self) -> Row {
-        let counts = |shelf: &&Shelf| {
-            matches!(shelf.sort, Sort::Craft | Sort::Magic | Sort::Themes | Sort::Artifacts)
+        let counts = |find_group: &&FindGroup| {
+            matches!(find_group.sort, Sort::Craft | Sort::Magic | Sort::Themes | Sort::Artifacts)
         };
-        let shelves = self.shelves.iter().filter(counts);
-        let entries: usize = shelves.clone().map(|shelf| shelf.entries.len()).sum();
-        let lists: Vec<String> = shelves.filter_map(Shelf::absences).collect();
+        let find_groups = self.find_groups.iter().filter(counts);
+        let entries: usize = find_groups.clone().map(|find_group| find_group.entries.len()).sum();
+        let lists: Vec<String> = find_groups.filter_map(FindGroup::absences).collect();
         let reading = match lists.is_empty() {
             true => (vec![format!("none of {entries}")], Verdict::Met),
             false => (lists, Verdict::Missed),

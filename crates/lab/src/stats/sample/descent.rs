@@ -17,7 +17,7 @@ impl Lab {
     pub(crate) fn sample_descent(&self, number: u64, tally: &mut Tally) {
         let rules = &*self.rules;
         let plan = DungeonPlan::new(rules, self.sample_seed("descent", number).into());
-        let mut best = Outfit::of_starting_kits(rules);
+        let mut best = BestGear::of_starting_kits(rules);
         let (mut first_weapon, mut last_upgrade) = (None, Depth(0));
         for place in successors(Some(Place::start(rules)), |place| place.below(rules)) {
             let (floor, depth) = (generate(rules, &plan, place, 0), place.depth(rules));
@@ -41,9 +41,9 @@ impl Lab {
 
 /// The highest power so far in each slot.
 #[derive(Default)]
-struct Outfit(IdMap<Slot, Option<i32>>);
+struct BestGear(IdMap<Slot, Option<i32>>);
 
-impl Outfit {
+impl BestGear {
     /// The best of every background's plain gear, so that an upgrade is one for them all.
     fn of_starting_kits(rules: &Rules) -> Self {
         let kits = rules.backgrounds.iter().flat_map(|(_, background)| &background.kit);
@@ -57,7 +57,7 @@ impl Outfit {
 
     /// Whether `item` is an upgrade. One with a curse never is.
     fn takes(&mut self, rules: &Rules, item: &Item) -> bool {
-        let cursed = || item.affixes.iter().any(|own| rules.role(own.id) == AffixRole::Curse);
+        let cursed = || item.affixes.iter().any(|affix| rules.role(affix.id) == AffixRole::Curse);
         let Some(slot) = rules[item.kind].slot.filter(|_| !cursed()) else { return false };
         let (best, power) = (self.0.entry(slot), Some(item.power(rules)));
         let better = power > *best;

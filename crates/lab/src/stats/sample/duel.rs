@@ -5,7 +5,7 @@ use tickdelve_rules::{Rng, Rules};
 use tickdelve_sim::Build;
 
 use super::Tally;
-use crate::fight::Champion;
+use crate::fight::Fighter;
 use crate::stats::table::Table;
 use crate::{Lab, items};
 
@@ -24,8 +24,8 @@ impl Lab {
         };
         let foes: Vec<_> = rules.monsters.ids().filter(|&id| is_foe(&rules[id])).collect();
         let (foe, power) = (*rng.pick(&foes)?, weapon.power(rules));
-        let champion = Champion::Character(Build { gear: vec![weapon], ..all_rounder(rules) });
-        let won = self.wins_once(&champion, foe, rng.next_u64()).ok()?;
+        let fighter = Fighter::Character(Build { gear: vec![weapon], ..all_rounder(rules) });
+        let won = self.wins_once(&fighter, foe, rng.next_u64()).ok()?;
         tally.add_number(Table::Duels, depth, power, [1, won.into()]);
         Some(())
     }

@@ -11,7 +11,7 @@ use tickdelve_worldgen::{GeneratedFloor, Item};
 
 use crate::Lab;
 pub(super) use descent::NO_WEAPON;
-pub(super) use sweep::Sweeper;
+pub(super) use sweep::FloorCounter;
 pub(super) use tally::Tally;
 
 impl Lab {

@@ -10,13 +10,13 @@ use super::{Tally, items_of};
 use crate::items::is_weapon_or_armour;
 use crate::stats::table::Table;
 
-pub(crate) struct Sweeper {
+pub(crate) struct FloorCounter {
     /// The game's rules, except that the first branch has a floor at every depth from `top`.
     rules: Rules,
     top: u8,
 }
 
-impl Sweeper {
+impl FloorCounter {
     pub(crate) fn new(rules: &Rules, depths: &RangeInclusive<u8>) -> Result<Self, String> {
         let id = rules.tuning.start.branch;
         let (branch, last) = (&rules[id], Depth(*depths.end()));

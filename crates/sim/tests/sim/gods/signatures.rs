@@ -152,7 +152,7 @@ fn the_storm_harms_only_foes_and_silence_takes_away_its_noise() {
             Scenario::under(RULES.clone(), NEXT_DOOR, &devotee(species, "storms", 160));
         let sleeper = scenario.spawn("post", 'B', Awareness::Asleep);
         scenario.idle(20);
-        let woke = scenario.arena.vitals(sleeper).unwrap().awareness != Awareness::Asleep;
+        let woke = scenario.arena.facts(sleeper).unwrap().awareness != Awareness::Asleep;
         assert_eq!(woke, loud, "{species}");
         let near = scenario.hunter("post", 'A');
         scenario.idle(30);
@@ -229,8 +229,12 @@ fn bound_gear_gives_skill_and_senses_foes_through_walls_until_it_is_loosed() {
         |scenario: &Scenario| (scenario.view().skill(fighting), scenario.view().sensed().count());
     let (skill, sensed) = gains(&scenario);
     assert_eq!(sensed, 0);
-    let worn: Vec<char> =
-        scenario.view().pack().filter(|held| held.slot.is_some()).map(|held| held.letter).collect();
+    let worn: Vec<char> = scenario
+        .view()
+        .inventory()
+        .filter(|held| held.slot.is_some())
+        .map(|held| held.letter)
+        .collect();
     for &letter in &worn {
         scenario.act(ability("curses-bind", Some(letter)));
     }
@@ -293,7 +297,7 @@ fn slime_keeps_changing_even_a_body_that_cannot_mutate() {
         let mut scenario = room(&devotee(species, "slime", 60));
         let tagged = |scenario: &Scenario, tag: &str| -> Vec<&str> {
             let (tag, own) =
-                (RULES.find(tag).unwrap(), scenario.view().lasting().map(|own| own.id));
+                (RULES.find(tag).unwrap(), scenario.view().lasting().map(|status| status.id));
             own.filter(|&id| RULES[id].tags.contains(&tag)).map(|id| RULES.key(id)).collect()
         };
         let (mut shapes, mut mutated) = (BTreeSet::new(), false);
@@ -339,7 +343,7 @@ fn the_mood_of_chaos_swings_by_itself_and_decides_its_whims() {
 fn exile_banishes_a_foe_and_goes_to_the_nether_and_back() {
     let mut scenario = worshipper("exile", 160);
     let post = scenario.hunter("post", 'B');
-    while scenario.arena.vitals(post).is_some() {
+    while scenario.arena.facts(post).is_some() {
         scenario.act(ability("exile-evict", None));
     }
     let whereabouts = |scenario: &Scenario| (scenario.view().place(), scenario.view().pos());
@@ -365,7 +369,7 @@ fn the_golem_grows_with_evocations_and_with_what_it_is_fed() {
     }
     let golem = scenario.golem().unwrap();
     assert!(golem.max_hp() > health && golem.props().has(RULES.find("r-fire").unwrap()));
-    assert_eq!(scenario.view().nurture().1, ["wand of flame"]);
+    assert_eq!(scenario.view().companion_growth().1, ["wand of flame"]);
 }
 
 #[test]

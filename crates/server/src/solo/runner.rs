@@ -1,0 +1,367 @@
+//! The thread that plays a turn-based run, draws its screens and saves it.
+
+use crate::db::repository::Unloadable;
+use crate::db::repository::{
+    DatabaseWorker, FinishedGame, RecentEvents, RunState, RunWrite, Stored, Write, day_of,
+    is_throwaway, news_of_ending, seconds_now, secret_seed,
+};
+use crate::fault::{FAULT, catch_panic};
+use crate::link::AccountId;
+use crate::session::Pause;
+use crate::session::{Client, ClientMessage, Staleness};
+use crate::solo::{RunMessage, SoloEvent};
+use anyhow::{Context, Result, anyhow, ensure};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::time::{Duration, Instant};
+use tickdelve_rules::Rules;
+use tickdelve_sim::{Command, World};
+use tickdelve_store::{FileError, HostedRun, Recorder};
+use tickdelve_ui::{ChatMessage, GameKind, NewGame, Request, Subject};
+
+const SAVE_AFTER: Duration = Duration::from_secs(2);
+/// Exploring and resting run this long between two drawings, and then leave the core for as long.
+const BURST: Duration = Duration::from_millis(10);
+/// Between two looks at whether an end has been stored.
+const WAIT_FOR_DISK: Duration = Duration::from_millis(2);
+/// A pack can leave a character helpless for good. A bot gets its reply all the same.
+const MOST_ACTIONS_IN_A_REPLY: usize = 20_000;
+
+pub(super) struct Runner {
+    pub(super) account: AccountId,
+    pub(super) game_kind: GameKind,
+    pub(super) db_worker: DatabaseWorker,
+    pub(super) notify: Box<dyn Fn(SoloEvent) + Send>,
+    pub(super) inbox: Receiver<RunMessage>,
+    pub(super) unread: Arc<AtomicUsize>,
+    /// The player, and then any watchers.
+    pub(super) clients: Vec<Client>,
+}
+
+struct RunningGame {
+    run: HostedRun,
+    recorder: Recorder,
+    recent_events: RecentEvents,
+    unsaved_since: Option<Instant>,
+    /// Actions since the last input.
+    streak: usize,
+    ending: Option<PendingEnding>,
+    is_paused: bool,
+}
+
+struct PendingEnding {
+    points: u64,
+    is_stored: Arc<AtomicBool>,
+    /// For if the player leaves before it can be shown. `None` once it has been.
+    news: Option<String>,
+}
+
+impl RunningGame {
+    /// `None` while it would show an end that a crash could still undo.
+    fn subject(&self) -> Option<Subject<'_>> {
+        match self.ending {
+            Some(PendingEnding { news: Some(_), .. }) => None,
+            _ => Some(Subject::Game(self.run.view())),
+        }
+    }
+}
+
+impl Runner {
+    pub(super) fn host(mut self, rules: Arc<Rules>, game: Option<NewGame>) {
+        let Ok(RunMessage::AddClient(player, _)) = self.inbox.recv() else { return };
+        self.clients.push(*player);
+        // After a panic the last save stands, since the game in hand may be broken.
+        let outcome = catch_panic("a turn-based run", || {
+            self.load(rules, game).and_then(|run| self.play(run))
+        });
+        let error = outcome.unwrap_or_else(|| Err(anyhow!(FAULT))).err();
+        self.end_watching();
+        let mut player = self.clients.remove(0);
+        player.store_settings(&self.db_worker);
+        (self.notify)(SoloEvent::Closed { player, game_kind: self.game_kind, error });
+        for messages in &self.inbox {
+            if let RunMessage::AddClient(latecomer, _) = messages {
+                (self.notify)(SoloEvent::Left(*latecomer));
+            }
+        }
+    }
+
+    fn load(&self, rules: Arc<Rules>, game: Option<NewGame>) -> Result<HostedRun> {
+        let (account, game_kind) = (self.account, self.game_kind);
+        if let Some(stored) =
+            self.db_worker.ask(move |repository| repository.game(account, game_kind))?
+        {
+            let run = catch_panic("loading a run", || HostedRun::resume(stored.contents, rules))
+                .unwrap_or_else(|| Err(FileError::Damaged("it does not fit the rules".to_owned())))
+                .map_err(Unloadable)?;
+            return Ok(HostedRun { started: stored.started, unranked: stored.unranked, ..run });
+        }
+        let NewGame { mut build, mut seed } = game.context("you have no unfinished game there")?;
+        let started = seconds_now();
+        // Whoever knows the seed can explore the dungeon at home first.
+        let unranked = game_kind == GameKind::Private && seed.is_some();
+        if game_kind == GameKind::Daily {
+            build.options = Default::default();
+            // Otherwise commands that worked for one account would work for any other.
+            build.options.luck = Some(secret_seed()?.number());
+            seed = Some(self.db_worker.ask(move |repository| {
+                ensure!(
+                    !repository.has_spent_daily(account, day_of(started))?,
+                    "you have had today's try"
+                );
+                repository.daily_seed(day_of(started))
+            })?);
+        }
+        build.options.secret_seed = !unranked;
+        let (world, player) = World::solo(rules, seed.map_or_else(secret_seed, Ok)?, &build)?;
+        let run = HostedRun { world, player, started, unranked };
+        // A game begins only once it is on the disk, or a crash would give another daily try.
+        let stored = Stored::of_run(&run)?;
+        self.db_worker.ask(move |repository| repository.store_game(account, game_kind, &stored))?;
+        Ok(run)
+    }
+
+    fn save(&self, game: &mut RunningGame) -> Result<()> {
+        let stored = Stored::of_run(&game.run).context("the game was not saved")?;
+        self.hand_over(game, RunState::Unfinished(stored));
+        Ok(())
+    }
+
+    fn hand_over(&self, game: &mut RunningGame, state: RunState) {
+        let recording = game.recorder.bytes(&game.run.world).to_vec();
+        game.recorder.clear_bytes();
+        game.unsaved_since = None;
+        let write = RunWrite { account: self.account, game_kind: self.game_kind, recording, state };
+        self.db_worker.write(Write::Run(Box::new(write)));
+    }
+
+    fn play(&mut self, run: HostedRun) -> Result<()> {
+        let (account, game_kind) = (self.account, self.game_kind);
+        let recorder = if self
+            .db_worker
+            .ask(move |repository| repository.has_recording(account, game_kind))?
+        {
+            Recorder::appending(run.player)
+        } else {
+            Recorder::from_game_in_progress(&run.world, run.player)
+        };
+        let (recent_events, unsaved_since, streak, ending, is_paused) = Default::default();
+        let mut game =
+            RunningGame { run, recorder, recent_events, unsaved_since, streak, ending, is_paused };
+        self.clients[0].enter(game.run.view());
+        if game.run.view().is_busy() {
+            // Nobody expects to be walking already when a game opens.
+            self.act(&mut game, Command::Stop);
+        }
+        loop {
+            self.follow_storage(&mut game);
+            if !self.take_inputs(&mut game) {
+                break;
+            }
+            for client in &mut self.clients {
+                client.store_settings(&self.db_worker);
+            }
+            self.draw(&game);
+            if game.unsaved_since.is_some_and(|since| since.elapsed() >= SAVE_AFTER)
+                && let Err(error) = self.save(&mut game)
+            {
+                game.unsaved_since = Some(Instant::now());
+                let notice = ChatMessage::Notice(format!("{error:#}"));
+                self.clients[0].receive(ClientMessage::Chat(Arc::new(notice)));
+            }
+            if !self.read_messages(&game) {
+                break;
+            }
+        }
+        if let Some(PendingEnding { news: Some(news), .. }) = game.ending.take() {
+            self.db_worker.write(Write::News(account, news));
+        }
+        game.unsaved_since.map_or(Ok(()), |_| self.save(&mut game))
+    }
+
+    /// Pauses while the database takes no writes, and shows an end once it is on the disk.
+    fn follow_storage(&mut self, game: &mut RunningGame) {
+        game.is_paused = self.db_worker.is_stalled();
+        if game.is_paused && self.clients[0].is_bot() {
+            // It gets its reply now, and no second one when the pause ends.
+            game.streak = MOST_ACTIONS_IN_A_REPLY;
+        }
+        for client in &mut self.clients {
+            client.set_pause(game.is_paused.then_some(Pause::CannotSave));
+        }
+        if let Some(ending) = &mut game.ending
+            && ending.is_stored.load(Ordering::Acquire)
+        {
+            ending.news = None;
+            self.clients[0].show_ending(ending.points);
+        }
+    }
+
+    /// Waits until there is something to do. False once the player has gone.
+    fn read_messages(&mut self, game: &RunningGame) -> bool {
+        let animation = self.clients.iter().filter_map(Client::next_tick).min();
+        let owes_a_screen =
+            |client: &Client| client.staleness() != Staleness::Fresh || client.has_input();
+        let wait = if game.subject().is_none() && !game.is_paused {
+            WAIT_FOR_DISK
+        } else if self.clients[0].has_input() && !self.goes_on(game) {
+            Duration::ZERO
+        } else if self.goes_on(game) || self.clients.iter().any(owes_a_screen) {
+            animation.unwrap_or(BURST)
+        } else {
+            animation.unwrap_or(SAVE_AFTER / 6)
+        };
+        let mut next = match self.inbox.recv_timeout(wait) {
+            Ok(messages) => Some(messages),
+            Err(RecvTimeoutError::Timeout) => {
+                for client in &mut self.clients {
+                    client.animate();
+                }
+                None
+            }
+            Err(RecvTimeoutError::Disconnected) => return false,
+        };
+        while let Some(messages) = next {
+            let find = |link| self.clients.iter().position(|client| client.link == link);
+            match messages {
+                RunMessage::AddClient(mut watcher, name) => {
+                    watcher.watch(game.run.view(), &name.unwrap_or_default());
+                    self.clients.push(*watcher);
+                }
+                RunMessage::Tell(link, message) => {
+                    self.unread.fetch_sub(1, Ordering::Relaxed);
+                    if let Some(index) = find(link) {
+                        self.clients[index].receive(message);
+                    }
+                }
+                RunMessage::Disconnect(link, reason) => match find(link) {
+                    Some(0) => {
+                        self.clients[0].shut(&reason);
+                        return false;
+                    }
+                    Some(index) => {
+                        let watcher = self.clients.remove(index);
+                        watcher.shut(&reason);
+                        (self.notify)(SoloEvent::Left(watcher));
+                    }
+                    None => {}
+                },
+                RunMessage::EndWatching => self.end_watching(),
+            }
+            next = self.inbox.try_recv().ok();
+        }
+        true
+    }
+
+    fn end_watching(&mut self) {
+        for watcher in self.clients.drain(1..) {
+            (self.notify)(SoloEvent::WatchingEnded(watcher));
+        }
+    }
+
+    fn goes_on(&self, game: &RunningGame) -> bool {
+        game.run.view().is_busy() && !game.is_paused && game.streak < MOST_ACTIONS_IN_A_REPLY
+    }
+
+    /// False once the player has left.
+    fn take_inputs(&mut self, game: &mut RunningGame) -> bool {
+        for index in (0..self.clients.len()).rev() {
+            let is_owed_a_reply = self.clients[index].is_bot() && self.goes_on(game);
+            let client = &mut self.clients[index];
+            let account = client.account;
+            let request = match game.subject() {
+                _ if is_owed_a_reply => None,
+                Some(subject) => client.take_input(subject),
+                None => client.take_input_without_view(),
+            };
+            match request {
+                Some(Request::Command(command)) if index == 0 => {
+                    game.streak = 0;
+                    self.act(game, command);
+                    return true;
+                }
+                Some(Request::Online(server_request)) => {
+                    (self.notify)(SoloEvent::Request(account, server_request));
+                }
+                Some(leaving @ (Request::Menu | Request::Quit)) => {
+                    if matches!(leaving, Request::Quit) {
+                        client.shut("Goodbye.");
+                    }
+                    if index == 0 {
+                        return false;
+                    }
+                    let watcher = self.clients.remove(index);
+                    (self.notify)(SoloEvent::Left(watcher));
+                }
+                _ => {}
+            }
+        }
+        if self.goes_on(game) && self.clients[0].next_tick().is_none() {
+            self.act(game, Command::Continue);
+        }
+        true
+    }
+
+    fn act(&mut self, game: &mut RunningGame, mut command: Command) {
+        let start = Instant::now();
+        loop {
+            // Screens and bots check each command, and tell of any refusal themselves.
+            if game.run.world.act(game.run.player, &command).is_err() {
+                game.streak = MOST_ACTIONS_IN_A_REPLY;
+                break;
+            }
+            game.streak += 1;
+            game.recorder.record(&game.run.world, &command);
+            game.unsaved_since.get_or_insert(start);
+            game.recent_events.note(game.run.view());
+            for client in &mut self.clients {
+                client.observe(game.run.view());
+            }
+            if !self.goes_on(game)
+                || self.clients[0].next_tick().is_some()
+                || start.elapsed() > BURST
+            {
+                break;
+            }
+            command = Command::Continue;
+        }
+        if game.ending.is_none() {
+            self.store_ending(game);
+        }
+    }
+
+    /// If the game is over. That is shown only once it has reached the disk.
+    fn store_ending(&self, game: &mut RunningGame) {
+        let (account, game_kind) = (self.account, self.game_kind);
+        let HostedRun { started, unranked, .. } = game.run;
+        let misses_the_board = match game_kind {
+            // With one try a day, nobody can fill its board with throwaway characters.
+            GameKind::Daily => day_of(started) != day_of(seconds_now()),
+            _ => is_throwaway(game.run.view()),
+        };
+        let final_report =
+            game.recent_events.final_report(game.run.view(), started, unranked || misses_the_board);
+        let Some(final_report) = final_report else { return };
+        let (points, news) = (final_report.score.points, Some(news_of_ending(&final_report.score)));
+        let finished = FinishedGame { account, game_kind, started, final_report, unseen: false };
+        let is_stored = Arc::default();
+        self.hand_over(game, RunState::Ended(Box::new(finished), Arc::clone(&is_stored)));
+        game.ending = Some(PendingEnding { points, is_stored, news });
+    }
+
+    fn draw(&mut self, game: &RunningGame) {
+        let goes_on = self.goes_on(game);
+        for client in &mut self.clients {
+            let is_due = client.staleness() != Staleness::Fresh && !(client.is_bot() && goes_on);
+            if is_due && client.is_ready() {
+                match game.subject() {
+                    Some(subject) => client.draw(subject),
+                    None if game.is_paused => client.draw_pause_only(),
+                    None => continue,
+                }
+                client.hand_over();
+            }
+        }
+    }
+}

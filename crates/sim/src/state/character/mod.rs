@@ -1,0 +1,170 @@
+//! What an actor holds besides when it is a player.
+
+pub(crate) mod build;
+pub(crate) mod faith;
+pub(crate) mod grants;
+pub(crate) mod history;
+pub(crate) mod ignoring;
+pub(crate) mod inventory;
+pub(crate) mod kit;
+pub(crate) mod knowledge;
+pub(crate) mod levels;
+pub(crate) mod meters;
+pub(crate) mod skills;
+pub(crate) mod usefulness;
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+use tickdelve_rules::schema::{
+    Ability, Artifact, Background, Blueprint, Branch, God, Meter, Skill, Species, Spell,
+};
+use tickdelve_rules::{Depth, Id, IdMap, Property};
+use tickdelve_worldgen::{Item, ItemAffix, Place, Pos};
+
+use crate::state::activity::Activity;
+use crate::state::actor::edit::Tracked;
+use crate::state::character::faith::Faith;
+use crate::state::character::history::{
+    DummyTotals, GameTotals, Milestone, MilestoneKind, Outcome,
+};
+use crate::state::character::inventory::Inventory;
+use crate::state::character::knowledge::Knowledge;
+use crate::state::character::skills::SkillTraining;
+use crate::state::companion::CompanionGrowth;
+use crate::state::event::Event;
+use crate::state::frame_state::FrameState;
+use crate::state::party::Fallen;
+use crate::state::player_name::PlayerName;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Character {
+    /// It tells this character from the others in its world.
+    pub(crate) number: u32,
+    pub(crate) name: Option<PlayerName>,
+    pub(crate) party: Option<u32>,
+    pub(crate) invitations: Vec<PlayerName>,
+    pub(crate) fallen: Option<Fallen>,
+    /// The door of a shop, and the place in its stock, of each thing that it has bought.
+    pub(crate) bought: BTreeSet<(Pos, usize)>,
+    /// The artifacts that it has been the first to pick up.
+    pub(crate) finds: BTreeSet<Id<Artifact>>,
+    /// The side branches whose toll it has paid.
+    pub(crate) tolls_paid: Vec<Id<Branch>>,
+    #[serde(rename = "drill")]
+    pub(crate) dummy_totals: DummyTotals,
+    pub(crate) recalled_from: Option<(Place, Pos)>,
+    pub(crate) species: Id<Species>,
+    pub(crate) background: Id<Background>,
+    pub(crate) level: u8,
+    /// Earned since the last level.
+    pub(crate) experience: u32,
+    /// Properties gained for good.
+    pub(crate) gained: Tracked<IdMap<Property, i16>>,
+    pub(crate) skills: Tracked<IdMap<Skill, SkillTraining>>,
+    /// Added to the aptitudes of its species.
+    #[serde(rename = "talents")]
+    pub(crate) aptitude_bonuses: IdMap<Skill, i8>,
+    /// Skill points that wait for a skill to be trained.
+    pub(crate) unspent: u32,
+    pub(crate) spells: Vec<Id<Spell>>,
+    /// Spells that it can memorise without a book.
+    pub(crate) revealed: Vec<Id<Spell>>,
+    /// Cards that lie face up, of which one can be played.
+    pub(crate) hand: Vec<Id<Ability>>,
+    pub(crate) faith: Tracked<Option<Faith>>,
+    /// For each god, how many ranks have had what comes on first reaching them.
+    #[serde(rename = "honours")]
+    pub(crate) rewarded_ranks: IdMap<God, u8>,
+    #[serde(rename = "nurture")]
+    pub(crate) companion_growth: CompanionGrowth,
+    pub(crate) melded: Tracked<Vec<Item>>,
+    /// The blueprints that it has applied, with the affixes kept from their materials.
+    pub(crate) built: IdMap<Blueprint, Vec<ItemAffix>>,
+    /// Absorbed items that still count as materials.
+    pub(crate) ledger: Vec<Item>,
+    /// Where the world is to carry it, once the floor has settled.
+    #[serde(rename = "passage")]
+    pub(crate) floor_change: Option<FloorChange>,
+    pub(crate) exiled_from: Option<(Place, Pos)>,
+    pub(crate) mana: Gauge,
+    pub(crate) meters: Tracked<IdMap<Meter, Gauge>>,
+    #[serde(rename = "pack")]
+    pub(crate) inventory: Tracked<Inventory>,
+    pub(crate) gold: u32,
+    /// In a shared world, how much of its starting gold is unspent. What that buys counts as kit.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub(crate) kit_gold: u32,
+    pub(crate) knowledge: Knowledge,
+    pub(crate) activity: Option<Activity>,
+    #[serde(rename = "pace")]
+    pub(crate) frame_state: FrameState,
+    #[serde(rename = "tally")]
+    pub(crate) totals: GameTotals,
+    #[serde(rename = "timeline")]
+    pub(crate) milestones: Vec<Milestone>,
+    pub(crate) outcome: Option<Outcome>,
+    #[serde(skip)]
+    pub(crate) events: Vec<Event>,
+}
+
+fn is_zero(amount: &u32) -> bool {
+    *amount == 0
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum FloorChange {
+    Exile(Id<Branch>),
+    Return,
+    Recall,
+    Fall,
+}
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub(crate) struct Gauge {
+    pub(crate) points: i32,
+    /// Thousandths of a point that time has not yet added or taken.
+    pub(crate) carry: i32,
+}
+
+impl Character {
+    /// A copy with the same body, other gear and none of the past, for trying things on.
+    pub(crate) fn copy_with_inventory(&self, inventory: Inventory) -> Self {
+        Self {
+            gained: self.gained.clone(),
+            skills: self.skills.clone(),
+            spells: Vec::new(),
+            aptitude_bonuses: IdMap::default(),
+            revealed: Vec::new(),
+            hand: Vec::new(),
+            rewarded_ranks: IdMap::default(),
+            companion_growth: CompanionGrowth::default(),
+            melded: self.melded.clone(),
+            built: IdMap::default(),
+            ledger: Vec::new(),
+            invitations: Vec::new(),
+            bought: BTreeSet::new(),
+            finds: BTreeSet::new(),
+            tolls_paid: Vec::new(),
+            meters: self.meters.clone(),
+            faith: self.faith.clone(),
+            inventory: Tracked::new(inventory),
+            knowledge: Knowledge::default(),
+            activity: None,
+            frame_state: FrameState::default(),
+            milestones: Vec::new(),
+            events: Vec::new(),
+            ..*self
+        }
+    }
+
+    pub(crate) fn note(&mut self, depth: Depth, kind: MilestoneKind) {
+        self.milestones.push(Milestone {
+            actions: self.totals.actions,
+            aut: self.totals.aut,
+            depth,
+            kind,
+        });
+    }
+}

@@ -1,0 +1,4 @@
+//! How a character grows, and how its meters move.
+
+pub(crate) mod experience;
+pub(crate) mod meters;

@@ -1,0 +1,8 @@
+//! Blows and shots, and the damage and deaths that follow.
+
+pub(crate) mod damage;
+pub(crate) mod death;
+pub(crate) mod dummy;
+pub(crate) mod melee;
+pub(crate) mod missile;
+pub(crate) mod odds;

@@ -1,0 +1,80 @@
+//! Setting off the triggers that an actor has.
+
+use tickdelve_rules::Id;
+use tickdelve_rules::schema::{Harm, TriggerEvent};
+
+use crate::state::actor::triggers::ActiveTrigger;
+use crate::state::event::Event;
+use crate::state::floor::ActorIndex;
+use crate::systems::context::FloorContext;
+use crate::systems::effects::{self, Cause, apply};
+use crate::systems::items::discovery;
+
+/// `other` is the other party, or the owner where there is none.
+#[inline]
+pub(crate) fn trigger(
+    ctx: &mut FloorContext<'_>,
+    owner: ActorIndex,
+    event: TriggerEvent,
+    other: ActorIndex,
+    damage: i32,
+    harm: Option<Id<Harm>>,
+) {
+    if ctx.floor.actors[owner].has_trigger(event) {
+        fire_matching(ctx, owner, event, other, damage, harm);
+    }
+}
+
+fn fire_matching(
+    ctx: &mut FloorContext<'_>,
+    owner: ActorIndex,
+    event: TriggerEvent,
+    other: ActorIndex,
+    damage: i32,
+    harm: Option<Id<Harm>>,
+) {
+    let mut due = Vec::new();
+    ctx.floor.actors[owner].each_trigger(ctx.rules, |active_trigger| {
+        let trigger = active_trigger.trigger;
+        let answers = harm.map_or(trigger.only.is_empty(), |harm| {
+            !trigger.except.contains(&harm)
+                && (trigger.only.is_empty() || trigger.only.contains(&harm))
+        });
+        if trigger.on == event
+            && answers
+            && ctx.floor.actors[other].props().satisfies(&trigger.has, &trigger.lacks)
+        {
+            due.push(active_trigger);
+        }
+    });
+    let target = if event == TriggerEvent::Kill { owner } else { other };
+    fire_triggers(ctx, owner, due, target, damage);
+}
+
+pub(crate) fn fire_triggers(
+    ctx: &mut FloorContext<'_>,
+    owner: ActorIndex,
+    due: Vec<ActiveTrigger<'_>>,
+    target: ActorIndex,
+    damage: i32,
+) {
+    for ActiveTrigger { trigger, power, source, secret, .. } in due {
+        let both_here = ctx.floor.actors[owner].present && ctx.floor.actors[target].present;
+        if !both_here || !ctx.floor.rng.percent(trigger.chance.into()) {
+            continue;
+        }
+        if let Some((letter, affix)) = secret {
+            discovery::reveal_affixes(ctx, owner, letter, |item_affix| item_affix.id == affix);
+        }
+        let own = ctx.cause(owner);
+        let cause = Cause { power, damage, source: source.unwrap_or(own.source), ..own };
+        effects::nested(ctx, |ctx| {
+            if let Some(verb) = &trigger.verb {
+                ctx.show(owner, |who| Event::Does { who, verb: verb.clone() });
+            }
+            for effect in &trigger.effects {
+                apply::apply_one(ctx, effect, &cause, target);
+            }
+        });
+    }
+}

@@ -1,0 +1,5 @@
+//! Spells and abilities.
+
+pub(crate) mod abilities;
+pub(crate) mod casting;
+pub(crate) mod learning;

@@ -1,0 +1,5 @@
+//! How long actions take, and what happens as time passes.
+
+pub(crate) mod clock;
+pub(crate) mod durations;
+pub(crate) mod energy;

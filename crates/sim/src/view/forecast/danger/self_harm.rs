@@ -1,0 +1,228 @@
+//! The part of the danger that comes from the player's own items, gear, statuses and footing.
+
+use tickdelve_rules::schema::TriggerEvent;
+use tickdelve_rules::{Vars, prop};
+
+use crate::state::action::Action;
+use crate::state::actor::Actor;
+use crate::systems::combat::melee::stab_percent;
+use crate::view::forecast::danger::DamageEstimate;
+use crate::view::forecast::danger::effects::Direction;
+
+/// How often one foe is reckoned to hurt the player during one action.
+const WOUNDS: i32 = 4;
+
+impl DamageEstimate<'_> {
+    /// What the player's own known triggers could do to the player, and to the order of the fight.
+    pub(crate) fn own_trigger_damage(&mut self, foes: &[&Actor]) -> i32 {
+        let (planned, view, rules) = (self.planned, self.planned.view, self.planned.view.rules);
+        let strike = match *planned.action {
+            Action::Melee(_) => view.me.strike(rules, 0),
+            Action::Shoot { thrown, .. } => view.missile_strike(thrown),
+            _ => None,
+        };
+        let touched = foes.iter().filter(|foe| planned.touches(foe));
+        let hits = strike.map_or(0, |strike| {
+            strike.count * if strike.cleave > 0 { touched.clone().count() as i32 } else { 1 }
+        });
+        let hardest = |foe: &&Actor| {
+            Some(
+                2 * strike?
+                    .with_best_bonus(rules, view.props(), foe.props())
+                    .0
+                    .scaled(100 + stab_percent(view.me))
+                    .damage,
+            )
+        };
+        let damage = touched.filter_map(hardest).max().unwrap_or(0);
+        let may_have = |edge| view.props().has(edge) || view.me.has_unknown_affixes();
+        let brands = rules.banes_and_brands().iter().filter(|&&edge| hits > 0 && may_have(edge));
+        self.found.harms.extend(brands.filter_map(|&edge| rules[edge].brand));
+
+        let mut sources =
+            Vec::from_iter(strike.map(|strike| (TriggerEvent::Hit, strike.effects, strike.power)));
+        view.me.each_trigger(rules, |active_trigger| {
+            sources.extend(active_trigger.secret.is_none().then_some((
+                active_trigger.trigger.on,
+                &active_trigger.trigger.effects[..],
+                active_trigger.power,
+            )))
+        });
+        let mut worst = 0i32;
+        for (event, effects, power) in sources {
+            let vars = Vars { damage, ..self.vars(view.level().into(), power) };
+            let (times, on_foe) = match event {
+                TriggerEvent::Hit => (hits, true),
+                TriggerEvent::Struck | TriggerEvent::Dodge => (WOUNDS * foes.len() as i32, true),
+                TriggerEvent::Hurt => (WOUNDS * foes.len() as i32, false),
+                TriggerEvent::Kill | TriggerEvent::Favour => (foes.len() as i32, false),
+                TriggerEvent::Tier if planned.tier_changes > 0 => (planned.tier_changes, false),
+                TriggerEvent::Death
+                | TriggerEvent::Turn
+                | TriggerEvent::Alert
+                | TriggerEvent::Tier => continue,
+            };
+            if times > 0 {
+                let each = if on_foe {
+                    let early = event == TriggerEvent::Hit;
+                    self.most_damage(
+                        Direction::AtFoe { target: None, early },
+                        effects,
+                        &vars,
+                        times,
+                    )
+                } else {
+                    self.on_self(effects, &vars, times)
+                };
+                // The prediction has counted this, with the player as they are in each tier.
+                if event != TriggerEvent::Tier {
+                    worst = worst.saturating_add(each.saturating_mul(times));
+                }
+            }
+        }
+        worst.saturating_add(self.meter_drain_damage())
+    }
+
+    /// What is set off if time drains a meter into a lower tier during the action.
+    fn meter_drain_damage(&mut self) -> i32 {
+        let (view, rules) = (self.planned.view, self.planned.view.rules);
+        let (aut, mut worst) = (self.planned.duration.range().high.unsigned_abs(), 0i32);
+        for (id, points, _) in view.meters() {
+            let tier = rules[id].tier_index(points, view.level());
+            let is_answered = view.me.has_trigger(TriggerEvent::Tier)
+                || tier > 0 && !rules[id].tiers[tier - 1].triggers.is_empty();
+            if !is_answered || view.time_left_in_tier(id).is_none_or(|left| left.0 > aut) {
+                continue;
+            }
+            let mut drained = view.me.clone();
+            drained.edit(rules).drop_a_tier(id);
+            let mut due = Vec::new();
+            drained.each_trigger(rules, |active_trigger| {
+                if active_trigger.trigger.on == TriggerEvent::Tier
+                    && active_trigger.secret.is_none()
+                {
+                    due.push(active_trigger);
+                }
+            });
+            let defender = std::mem::replace(&mut self.defender, drained.apparent_props().clone());
+            for active_trigger in due {
+                let vars = self.vars(view.level().into(), active_trigger.power);
+                worst =
+                    worst.saturating_add(self.on_self(&active_trigger.trigger.effects, &vars, 1));
+            }
+            self.defender = defender;
+        }
+        worst
+    }
+
+    /// What a known item, an ability or a spell does to its own user.
+    pub(crate) fn own_action_damage(&mut self) -> i32 {
+        let view = self.planned.view;
+        let (usage, power, target) = match *self.planned.action {
+            Action::Use { letter, target, .. } => {
+                match view.held(letter).and_then(|held| Some((held.item.usage()?, held.item))) {
+                    Some((usage, item)) => (usage, view.power_of(&item), target),
+                    None => return 0,
+                }
+            }
+            Action::Ability { id, target, .. } => {
+                (&view.rules[id].usage, view.ability_power(id), target)
+            }
+            Action::Cast { id, target } => {
+                (&view.rules[id].usage, view.casting_stats(id).power, target)
+            }
+            _ => return 0,
+        };
+        let area = view.trace_usage(usage, target).area;
+        let caught = usage.aim.includes_user() || area.contains(&view.pos());
+        let vars = self.vars(view.level().into(), power);
+        let own = if caught {
+            self.on_self(&usage.effects, &vars, 1)
+        } else {
+            let outward = Direction::AtFoe { target: Some(target), early: true };
+            self.most_damage(outward, &usage.effects, &vars, 1)
+        };
+        let is_spell =
+            matches!(self.planned.action, Action::Cast { .. }) && !usage.aim.is_friendly();
+        let mirrors = view.foes().filter(|foe| {
+            is_spell
+                && foe.actor.has(prop::REFLECT)
+                && (area.is_empty() || area.contains(&foe.pos()))
+        });
+        let own = mirrors
+            .fold(own, |sum, _| sum.saturating_add(self.on_player(&usage.effects, &vars, 1)));
+        match *self.planned.action {
+            Action::Cast { id, .. } => own.max(self.own_miscast(
+                &view.rules[id].schools,
+                &Vars { power: view.casting_stats(id).severity, ..vars },
+            )),
+            Action::Ability { id, .. } => own.saturating_add(view.health_cost(view.rules[id].cost)),
+            _ => own,
+        }
+    }
+
+    /// Poison, hunger, lava and the like, for each turn that may end during the action.
+    pub(crate) fn over_time(&mut self) -> i32 {
+        let (view, rules) = (self.planned.view, self.planned.view.rules);
+        let level = i32::from(view.level());
+        let radius = self.most_displacement();
+        // Clouds come first, since a status that one gives can bite in the same turn.
+        let (at, reach) = (self.planned.at, radius + self.planned.stray);
+        let cloud_cells =
+            at.within(reach + i32::from(!view.floor.clouds.is_empty())).filter_map(|pos| {
+                view.harmful_cloud_cell(pos).filter(|cloud_cell| {
+                    pos.distance(at) <= reach || rules[cloud_cell.id].spreads > 0
+                })
+            });
+        let fumes = cloud_cells
+            .map(|cloud_cell| {
+                self.on_player(
+                    &rules[cloud_cell.id].effects,
+                    &self.vars(cloud_cell.power.into(), cloud_cell.power.into()),
+                    self.turns(),
+                )
+            })
+            .max();
+        let mut doses = std::mem::take(&mut self.found.doses);
+        for status in view.me.statuses.iter() {
+            *doses.entry(status.id) += i32::from(status.power);
+        }
+        for &id in view.auras().iter() {
+            *doses.entry(id) = 1;
+        }
+        let mut triggers = Vec::new();
+        for (id, &power) in doses.iter() {
+            triggers.extend(
+                rules[id]
+                    .triggers
+                    .iter()
+                    .map(|trigger| (trigger, power.min(rules[id].stacks.into()))),
+            );
+        }
+        view.me.each_trigger(rules, |active_trigger| {
+            if !active_trigger.of_status && active_trigger.secret.is_none() {
+                triggers.push((active_trigger.trigger, active_trigger.power));
+            }
+        });
+        let haunts = self.on_player(&view.floor.zone(rules).haunts, &self.terrain_vars(), 0);
+        let each_turn =
+            triggers.into_iter().filter(|(trigger, _)| trigger.on == TriggerEvent::Turn);
+        let suffered = each_turn.fold(haunts, |sum: i32, (trigger, power)| {
+            sum.saturating_add(self.on_self(&trigger.effects, &self.vars(level, power), 0))
+        });
+
+        let mut terrains: Vec<_> =
+            self.planned.at.within(radius).filter_map(|pos| view.terrain_at(pos)).collect();
+        terrains.retain(|&id| rules[id].endangers(view.props()));
+        terrains.dedup();
+        let peril = terrains
+            .into_iter()
+            .map(|id| self.on_player(&rules[id].peril, &self.vars(level, level), 0))
+            .max()
+            .unwrap_or(0);
+        suffered
+            .saturating_add(peril)
+            .saturating_add(fumes.unwrap_or(0).max(self.reaction_cloud_damage()))
+            .saturating_mul(self.turns())
+    }
+}

@@ -1,0 +1,73 @@
+//! Puts together all that a client shows.
+
+use tickdelve_rules::Rules;
+
+use crate::client::Client;
+use crate::host::Subject;
+use crate::online::ChatLine;
+use crate::play::map;
+use crate::screen::{DialogLayout, MapWindow, Screen};
+
+impl Client {
+    /// `window` is given the screen without the cells of its map, and says which of those are wanted.
+    /// New messages and cues appear in one screen only.
+    pub fn screen<'a>(
+        &mut self,
+        subject: Subject<'a>,
+        window: impl FnOnce(&Screen<'a>) -> MapWindow,
+    ) -> Screen<'a> {
+        let rules = subject.rules();
+        self.with_shown_subject(subject, |client, subject| {
+            let mut screen = client.screen_without_cells(rules, subject);
+            let window = window(&screen);
+            if let (Some(map), Subject::Game(view)) = (&mut screen.map, subject) {
+                let cells = window.cells(map.width, map.height);
+                map.cells = cells.filter_map(|pos| map::cell(rules, view, pos)).collect();
+            }
+            screen
+        })
+    }
+
+    fn screen_without_cells<'a>(&mut self, rules: &'a Rules, subject: Subject<'_>) -> Screen<'a> {
+        let mut screen = match subject {
+            Subject::Game(view) => self.play.screen(rules, view, &self.settings.keys),
+            Subject::Menu(..) | Subject::Lobby(..) => Screen {
+                log: self.online.as_ref().map(|online| online.chat.latest()).unwrap_or_default(),
+                shows_title: self.dialogs.is_empty(),
+                ..Screen::default()
+            },
+        };
+        if let Some(map) = &mut screen.map {
+            map.visit += self.games_shown << 32;
+        }
+        let is_live = matches!(subject, Subject::Game(view) if view.is_shared());
+        let waits_for_animation = !is_live && self.next_tick().is_some();
+        let dialog = self.top_dialog(subject);
+        screen.dialog =
+            dialog.map(|dialog| dialog.into_view(self.top_state(), waits_for_animation));
+        if let Some(online) = &self.online {
+            screen.is_online = true;
+            screen.chat_input = online.chat_line.as_ref().map(ChatLine::view);
+            screen.watching = online.watched.clone();
+        }
+        screen.notice = self.notice.map(|notice| notice.to_string());
+        screen.speech.new_messages = self.play.log.take_unread().into();
+        if !std::mem::replace(&mut self.is_notice_spoken, true) {
+            screen.speech.new_notice = screen.notice.clone();
+        }
+        if let (Subject::Game(view), None, true) = (subject, &screen.dialog, self.is_spoken()) {
+            screen.speech.situation = self.play.situation(view);
+        }
+        screen
+    }
+
+    /// The `id` that the open dialog has in a screen. The menu's is 0, as is that of no dialog.
+    pub fn dialog_id(&self) -> u64 {
+        self.dialogs.last().map_or(0, |(_, state)| state.id())
+    }
+
+    /// For after the open dialog has been drawn.
+    pub fn set_dialog_layout(&mut self, layout: DialogLayout) {
+        self.top_state().set_layout(layout);
+    }
+}

@@ -1,0 +1,108 @@
+//! Short labels for the player's character, and for other creatures.
+
+use tickdelve_rules::{Rules, prop};
+use tickdelve_sim::{Awareness, Creature, FRAMES_PER_SECOND, Faith, View};
+
+use crate::text::{Ink, Span, Text, faint, tint};
+
+/// `minotaur fighter`.
+pub(crate) fn who(view: View<'_>) -> String {
+    format!("{} {}", view.rules()[view.species()].name, view.rules()[view.background()].name)
+}
+
+/// What a creature is up to, in a word or two.
+pub(crate) fn behaviour(creature: Creature<'_>) -> Span {
+    match creature.awareness() {
+        _ if creature.is_companion() => tint("companion", Ink::Good),
+        _ if creature.player_name().is_some() => faint(creature.noun().to_owned()),
+        _ if !creature.is_foe() => tint("ally", Ink::Good),
+        _ if creature.props().has(prop::DUMMY) => faint("harmless"),
+        _ if creature.windup().is_some() => tint("winds up!", Ink::Bad).bold(),
+        _ if creature.is_fleeing() => tint("fleeing", Ink::Good),
+        Awareness::Asleep => tint("asleep", Ink::Mana),
+        Awareness::Lurking => faint("lurking"),
+        Awareness::Wandering => faint("unaware"),
+        Awareness::Searching => tint("searching", Ink::Warning),
+        Awareness::Hunting => tint("hunting", Ink::Bad),
+    }
+}
+
+/// The auras that a creature stands in, and then its statuses.
+pub(crate) fn status_labels(rules: &Rules, creature: Creature<'_>) -> Vec<Text> {
+    let own = creature.statuses().iter().map(|status| status.id);
+    let own = own.filter(|id| !creature.auras().contains(id));
+    let shown = creature.auras().iter().copied().chain(own).filter(|&id| !rules[id].quiet);
+    shown.map(|id| tint(&rules[id].name, Ink::Time).into()).collect()
+}
+
+/// A star for each rank that has been reached, and a dot for each still to come.
+pub(crate) fn stars(rules: &Rules, faith: Faith) -> Text {
+    let rank = usize::from(faith.rank(rules));
+    tint("*".repeat(rank), Ink::Accent).bold()
+        + faint(".".repeat(rules.tuning.religion.ranks.len() - rank))
+}
+
+pub(crate) fn conditions(view: View<'_>) -> Vec<Text> {
+    let rules = view.rules();
+    let timed =
+        view.statuses().map(|active| (active.id, format!(" {}", active.left.0.div_ceil(10))));
+    let lasting = view.lasting().map(|active| {
+        (
+            active.id,
+            if rules[active.id].stacks > 1 {
+                format!(" ×{}", active.power)
+            } else {
+                String::new()
+            },
+        )
+    });
+    let auras = view.auras().iter().map(|&id| (id, String::new()));
+    let statuses = timed.chain(auras).chain(lasting).filter(|status| !rules[status.0].quiet);
+    let statuses = statuses.map(|(id, count)| {
+        tint(format!("{}{count}", rules[id].name), Ink::of_tone(rules[id].tone))
+    });
+    let tiers = view.meters().filter(|&(id, _, tier)| !tier.quiet && !rules[id].gauge);
+    let tiers = tiers.map(|(.., tier)| tint(&tier.name, Ink::of_tone(tier.tone)));
+    let burden = (view.combat_stats().burden > 0).then(|| tint("burdened", Ink::Warning));
+    let idle = (view.unspent_points() > 0
+        && view.rules().skills.ids().all(|skill| !view.training(skill).on))
+    .then(|| tint("not training", Ink::Warning));
+    let cards = view
+        .abilities()
+        .any(|(id, _)| view.is_card(id))
+        .then(|| tint("cards to play", Ink::Accent));
+    statuses
+        .chain(tiers)
+        .chain(keys(view))
+        .chain(cards)
+        .chain(clock(view))
+        .chain(burden)
+        .chain(idle)
+        .map(|light| light.bold().into())
+        .collect()
+}
+
+/// `runes 1/3`, once there is one, until the seal has been passed.
+fn keys(view: View<'_>) -> Option<Span> {
+    let rules = view.rules();
+    let seal =
+        rules[rules.tuning.start.branch].seal.filter(|seal| view.totals().deepest < seal.depth)?;
+    let (held, class) = (view.count_of(seal.class), &rules[seal.class]);
+    (held > 0).then(|| {
+        tint(
+            format!("{}:{held}/{}", class.heading.to_lowercase(), seal.count),
+            Ink::Content(class.colour),
+        )
+    })
+}
+
+fn clock(view: View<'_>) -> impl Iterator<Item = Span> {
+    let fallen = view
+        .fallen_for()
+        .map(|left| tint(format!("FALLEN {} s", left.0 / FRAMES_PER_SECOND), Ink::Bad));
+    let asked =
+        view.invitations().last().map(|name| tint(format!("invited by {name}"), Ink::Accent));
+    let slowed = view.is_slowed().then(|| tint("CLOCK SLOWED", Ink::Time));
+    let slowed_by = view.slowed_by().first().map(|name| tint(format!("by {name}"), Ink::Time));
+    [fallen, slowed, slowed_by, asked].into_iter().flatten()
+}

@@ -1,0 +1,138 @@
+//! Which dialog is open. What each one holds is in `pages`.
+
+use tickdelve_rules::Id;
+use tickdelve_rules::describe::Article;
+use tickdelve_rules::schema::{Blueprint, God, Skill, Species, UseVerb};
+use tickdelve_sim::{Command, IgnoreRule, PlayerName, PracticeResult};
+use tickdelve_worldgen::{Pos, Seed};
+
+use crate::host::NewGame;
+use crate::host::server::{GameKind, Leaderboard, ScoreEntry};
+use crate::settings::action::Action;
+
+#[derive(Clone)]
+pub(crate) enum Page {
+    Help,
+    Commands,
+    Encyclopedia,
+    Article(Article),
+    Options,
+    Keys,
+    /// It waits for the key to bind.
+    Rebind(Action),
+    Error(String),
+    Menu(MenuPage),
+    Game(GamePage),
+    Online(OnlinePage),
+}
+
+#[derive(Clone)]
+pub(crate) enum MenuPage {
+    Main,
+    Seed,
+    Species(Option<Seed>),
+    Background(Id<Species>, Option<Seed>),
+    Overwrite(NewGame),
+    Backup(String),
+    Scores,
+}
+
+#[derive(Clone)]
+pub(crate) enum GamePage {
+    Inventory(ItemPurpose),
+    InventoryItem(char),
+    Pile,
+    Known,
+    Ignore(Vec<IgnoreRule>),
+    Cell(Pos),
+    Find,
+    Floors,
+    Doors,
+    Abilities,
+    /// With what has been marked so far, once for each item of a stack.
+    Absorb(Vec<Spot>),
+    Meld,
+    Blueprints,
+    Blueprint(Id<Blueprint>),
+    Faith,
+    Gods,
+    Altar(Id<God>),
+    Cast,
+    Memorise,
+    Skills,
+    SkillTarget(Id<Skill>),
+    Sheet,
+    Traits,
+    Shop,
+    ShopItem(usize),
+    Party,
+    Invite,
+    Give(PlayerName),
+    Hotkeys,
+    Hotkey(u8),
+    Log,
+    Abandon,
+    End,
+    /// How many actions before the last.
+    Review(usize),
+    PracticeResult(PracticeResult),
+}
+
+#[derive(Clone)]
+pub(crate) enum OnlinePage {
+    Lobby,
+    /// A character that is chosen above this dialog starts in its venue.
+    Start(GameKind),
+    /// With the reason.
+    Unloadable(GameKind, String),
+    OnlinePlayers,
+    /// It asks for a name.
+    Mute,
+    Chat,
+    Scores(Leaderboard, Vec<ScoreEntry>),
+    Morgue(String),
+}
+
+/// What an item is being chosen for.
+#[derive(Clone, PartialEq)]
+pub(crate) enum ItemPurpose {
+    Browse,
+    Use(UseVerb),
+    Throw,
+    Wield,
+    WieldSecond,
+    Wear,
+    PutOn,
+    TakeOff,
+    Remove,
+    Drop,
+    Absorb,
+    Meld,
+    /// A command that needs a second item, and the letters that would do.
+    Complete(Command, Vec<char>),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Spot {
+    Inventory(char),
+    /// Its place in the pile underfoot.
+    Floor(usize),
+}
+
+impl From<MenuPage> for Page {
+    fn from(page: MenuPage) -> Self {
+        Self::Menu(page)
+    }
+}
+
+impl From<GamePage> for Page {
+    fn from(page: GamePage) -> Self {
+        Self::Game(page)
+    }
+}
+
+impl From<OnlinePage> for Page {
+    fn from(page: OnlinePage) -> Self {
+        Self::Online(page)
+    }
+}

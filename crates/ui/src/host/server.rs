@@ -1,0 +1,105 @@
+//! What the screens are given by a server, and what they ask of it.
+
+use tickdelve_worldgen::Seed;
+
+use crate::host::{NewGame, ScoreRow};
+
+/// Where a game is played. An account has at most one unfinished game in each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GameKind {
+    Shared,
+    Private,
+    Daily,
+}
+
+impl GameKind {
+    pub const ALL: [Self; 3] = [Self::Shared, Self::Private, Self::Daily];
+
+    /// Its name in JSON and in the database.
+    pub fn id(self) -> &'static str {
+        ["shared", "private", "daily"][self as usize]
+    }
+
+    pub(crate) fn title(self) -> &'static str {
+        ["Shared world", "Private run", "Daily dungeon"][self as usize]
+    }
+}
+
+/// What the lobby knows of one account.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct LobbyState {
+    /// The game in each of [`GameKind::ALL`], in a few words.
+    pub unfinished: [Option<String>; 3],
+    /// Today's one attempt has been made.
+    pub daily_is_spent: bool,
+    /// The unfinished daily game is of an earlier day.
+    pub daily_is_late: bool,
+    pub yesterdays_seed: Option<Seed>,
+}
+
+/// Someone who is online.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct OnlinePlayer {
+    pub name: String,
+    pub activity: String,
+    pub watchable: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ChatChannel {
+    All,
+    Party,
+}
+
+#[derive(Clone, Debug)]
+pub enum ChatMessage {
+    Chat {
+        from: String,
+        to: ChatChannel,
+        text: String,
+    },
+    /// From the server itself.
+    Notice(String),
+}
+
+impl ChatMessage {
+    /// In characters.
+    pub const LONGEST: usize = 200;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Leaderboard {
+    Shared,
+    Private,
+    Today,
+    Yesterday,
+    /// One account's latest games, ranked or not.
+    Own,
+}
+
+/// A finished game on a [`Leaderboard`].
+#[derive(Clone, Debug)]
+pub struct ScoreEntry {
+    /// For [`ServerRequest::Morgue`].
+    pub id: i64,
+    pub name: String,
+    pub unranked: bool,
+    pub row: ScoreRow,
+}
+
+/// A request that only a server grants.
+#[derive(Clone, Debug)]
+pub enum ServerRequest {
+    /// Goes on with the unfinished game there or, if there is none, starts this one.
+    Enter(GameKind, Option<NewGame>),
+    /// Takes a game that cannot be loaded out of play, so that another can be started.
+    SetAside(GameKind),
+    Watch(String),
+    AllowWatching(bool),
+    Say(ChatChannel, String),
+    /// Mutes a player or, with false, stops muting them.
+    Mute(String, bool),
+    Scores(Leaderboard),
+    Morgue(i64),
+    Replay(i64),
+}

@@ -1,0 +1,126 @@
+//! The message log. What one command brings is one paragraph, and repeats are counted.
+
+use std::collections::VecDeque;
+
+use crate::screen::LogEntry;
+use crate::text::{Ink, Text, faint, tint};
+
+const MOST_PARAGRAPHS: usize = 400;
+const MOST_SENTENCES: usize = 40;
+const MOST_SHOWN: usize = 13;
+const MOST_UNREAD: usize = 64;
+
+#[derive(Default)]
+pub(crate) struct Log {
+    paragraphs: VecDeque<Paragraph>,
+    /// How many of the last paragraphs came of the latest command.
+    fresh: usize,
+    /// Whether the last paragraph takes more.
+    open: bool,
+    unread: VecDeque<String>,
+}
+
+struct Paragraph {
+    sentences: Vec<Sentence>,
+    times: u32,
+}
+
+#[derive(PartialEq)]
+struct Sentence {
+    text: String,
+    colour: Ink,
+    times: u32,
+}
+
+impl Log {
+    /// Makes all that is there old news.
+    pub(crate) fn mark_as_old(&mut self) {
+        self.close();
+        self.fresh = 0;
+    }
+
+    pub(crate) fn take_unread(&mut self) -> VecDeque<String> {
+        std::mem::take(&mut self.unread)
+    }
+
+    pub(crate) fn add(&mut self, text: &str, colour: Ink) {
+        if self.unread.len() == MOST_UNREAD {
+            self.unread.pop_front();
+        }
+        self.unread.push_back(text.to_owned());
+        let sentence = Sentence { text: text.to_owned(), colour, times: 1 };
+        let has_room = |last: &&mut Paragraph| self.open && last.sentences.len() < MOST_SENTENCES;
+        match self.paragraphs.back_mut().filter(has_room) {
+            Some(paragraph) => match paragraph.sentences.last_mut() {
+                Some(last) if last.text == text => last.times += 1,
+                _ => paragraph.sentences.push(sentence),
+            },
+            None => {
+                if self.paragraphs.len() == MOST_PARAGRAPHS {
+                    self.paragraphs.pop_front();
+                }
+                self.paragraphs.push_back(Paragraph { sentences: vec![sentence], times: 1 });
+                (self.open, self.fresh) = (true, self.fresh + 1);
+            }
+        }
+    }
+
+    /// Puts `earlier` before all that is here, as old news that is not read out again.
+    pub(crate) fn prepend(&mut self, earlier: Self) {
+        let room = MOST_PARAGRAPHS - self.paragraphs.len();
+        for paragraph in earlier.paragraphs.into_iter().rev().take(room) {
+            self.paragraphs.push_front(paragraph);
+        }
+    }
+
+    /// A paragraph of its own.
+    pub(crate) fn aside(&mut self, text: &str, colour: Ink) {
+        self.close();
+        self.add(text, colour);
+        self.close();
+    }
+
+    /// The answer to a command that came to nothing.
+    pub(crate) fn remark(&mut self, text: &str, colour: Ink) {
+        self.mark_as_old();
+        self.aside(text, colour);
+    }
+
+    /// Ends the last paragraph, and counts it if it repeats the one before.
+    pub(crate) fn close(&mut self) {
+        let was_open = std::mem::take(&mut self.open);
+        if let [.., before, last] = self.paragraphs.make_contiguous()
+            && was_open
+            && before.sentences == last.sentences
+        {
+            before.times += 1;
+            self.paragraphs.pop_back();
+        }
+    }
+
+    /// The oldest first.
+    pub(crate) fn paragraphs(&self) -> impl DoubleEndedIterator<Item = Text> {
+        self.paragraphs.iter().map(|paragraph| {
+            let mut line = Text::default();
+            for sentence in &paragraph.sentences {
+                line += tint(format!("{} ", sentence.text), sentence.colour);
+                if sentence.times > 1 {
+                    line += faint(format!("×{} ", sentence.times));
+                }
+            }
+            if paragraph.times > 1 {
+                line += faint(format!("(×{})", paragraph.times));
+            }
+            line
+        })
+    }
+
+    /// For the main screen, the oldest first.
+    pub(crate) fn latest(&self) -> Vec<LogEntry> {
+        let newest_first = self.paragraphs().rev().take(MOST_SHOWN).enumerate();
+        let mut entries: Vec<LogEntry> =
+            newest_first.map(|(age, text)| LogEntry { text, is_new: age < self.fresh }).collect();
+        entries.reverse();
+        entries
+    }
+}

@@ -1,0 +1,110 @@
+//! The menu, and the dialogs that lead from it to a game.
+
+use tickdelve_rules::Rules;
+use tickdelve_rules::grammar::{capitalised, indefinite, printable};
+use tickdelve_sim::Build;
+use tickdelve_worldgen::Seed;
+
+use crate::dialog::page::{MenuPage, Page};
+use crate::dialog::{Choice, Dialog, Entry};
+use crate::host::{MenuState, NewGame, Request};
+use crate::key::Key;
+use crate::settings::{Preference, Settings};
+use crate::text::{Ink, faint, plain, strong, tint};
+
+pub(super) fn main(rules: &Rules, lobby: &MenuState) -> Dialog {
+    let mut dialog = Dialog::default().root();
+    let mut add = |key, label: &str, aside: &str, choice| {
+        dialog.entry(
+            Entry::new(Some(key), plain(format!("{label:<16}")), choice).aside(faint(aside)),
+        );
+    };
+    let open = |page: MenuPage| Choice::Open(page.into());
+    if let Some(game) = &lobby.unfinished {
+        add('c', "Continue", game, Choice::Ask(Request::Resume));
+    }
+    let (species, background) =
+        (rules.tuning.start.first_species, rules.tuning.start.first_background);
+    let recommended = indefinite(&format!("{} {}", rules[species].name, rules[background].name));
+    let game = NewGame { build: Build::new(species, background), seed: None };
+    add('p', "Play now", &format!("as {recommended}"), Choice::Propose(game));
+    add('n', "New character", "choose who you are", open(MenuPage::Species(None)));
+    let daily = open(MenuPage::Species(Some(lobby.daily.clone())));
+    add('d', "Daily dungeon", "the same for everyone today", daily);
+    add('s', "Seeded dungeon", "type in a seed", open(MenuPage::Seed));
+    add('h', "High scores", "", open(MenuPage::Scores));
+    add('e', "Encyclopedia", "", Choice::Open(Page::Encyclopedia));
+    add('o', "Options", "", Choice::Open(Page::Options));
+    add('?', "Help", "", Choice::Open(Page::Help));
+    add('q', "Quit", "", Choice::Ask(Request::Quit));
+    dialog
+}
+
+pub(super) fn seed(typed: &str) -> Dialog {
+    let mut dialog = Dialog::new("Seeded dungeon").with_field("Seed");
+    dialog
+        .text(faint("A number or any text. One seed gives the same floors and loot to everyone."));
+    if !typed.trim().is_empty() {
+        let next = MenuPage::Species(Some(Seed::new(typed)));
+        dialog.button(Key::Enter, "choose a character", Choice::Open(next.into()));
+    }
+    dialog
+}
+
+pub(super) fn overwrite(lobby: &MenuState, game: &NewGame) -> Dialog {
+    let mut dialog = Dialog::new("A game is unfinished");
+    dialog.text(strong(lobby.unfinished.clone().unwrap_or_default()));
+    dialog.text(plain("Starting another abandons it for good."));
+    dialog.confirm("abandon it and start", Choice::Ask(Request::Start(game.clone())));
+    dialog.button(Key::Char('c'), "continue it", Choice::Ask(Request::Resume));
+    dialog
+}
+
+pub(super) fn error(error: &str) -> Dialog {
+    let mut dialog = Dialog::new("Something went wrong");
+    dialog.paragraphs(capitalised(error).lines().map(printable));
+    dialog
+}
+
+pub(super) fn backup(damage: &str) -> Dialog {
+    let mut dialog = error(damage);
+    dialog.text(faint("A copy of the damaged file is kept."));
+    dialog.button(Key::Char('b'), "use the backup", Choice::Ask(Request::ResumeBackup));
+    dialog
+}
+
+pub(super) fn scores(lobby: &MenuState) -> Dialog {
+    let mut dialog = Dialog::new("High scores");
+    if lobby.scores.is_empty() {
+        dialog.text(plain("No game has been finished yet."));
+    }
+    for (row, rank) in lobby.scores.iter().zip(1..) {
+        dialog.text(
+            faint(format!("{rank:>3} "))
+                + tint(format!("{:>7} ", row.score), Ink::Accent)
+                + strong(printable(&row.character))
+                + plain(format!(", {}", printable(&row.fate)))
+                + faint(format!(", {} actions", row.actions)),
+        );
+    }
+    dialog
+}
+
+pub(super) fn options(settings: &Settings, is_online: bool) -> Dialog {
+    let mut dialog = Dialog::new("Options");
+    for preference in Preference::ALL {
+        let (name, _, purpose) = preference.facts();
+        let entry =
+            Entry::new(dialog.next_letter(), plain(capitalised(name)), Choice::Cycle(preference));
+        dialog.entry(entry.aside(strong(settings.value(preference))).detail(faint(purpose)));
+    }
+    let keys = Entry::new(dialog.next_letter(), plain("Keys"), Choice::Open(Page::Keys));
+    dialog.entry(keys.detail(faint("Give any command another key.")));
+    dialog.gap();
+    dialog.text(faint(if is_online {
+        "These are kept with your account."
+    } else {
+        "These are kept in settings.toml."
+    }));
+    dialog
+}

@@ -1,0 +1,150 @@
+//! Everything that a front end shows. It holds no layout, and leaves a front end nothing to decide.
+
+mod dialog;
+mod hud;
+mod map;
+
+use serde::Serialize;
+use tickdelve_sim::ActorId;
+use tickdelve_worldgen::Pos;
+
+use crate::key::Key;
+use crate::text::{Bar, Text, joined};
+
+pub use dialog::{DialogLayout, DialogView, EntryView, Field, RowView};
+pub use hud::{CreatureRow, FaithRow, Hud, MeterRow, PartyRow};
+pub use map::{CreatureLayer, Cue, ItemLayer, Map, MapCell, MapWindow, Mark};
+#[derive(Debug, Default, Serialize)]
+pub struct Screen<'a> {
+    /// `None` at a menu.
+    pub map: Option<Map<'a>>,
+    pub hud: Option<Hud<'a>>,
+    pub timeline: Timeline,
+    /// The latest paragraphs, the oldest first. At a server's menu they are the chat.
+    pub log: Vec<LogEntry>,
+    pub dialog: Option<DialogView>,
+    /// What has happened since the last screen, for animation and sound.
+    pub cues: Vec<Cue>,
+    /// What the map is waiting for the player to answer or to point at.
+    pub prompt: Option<Prompt>,
+    /// The keys that matter most just now.
+    pub suggestions: Vec<KeyHint>,
+    /// The main menu is open, under the game's title.
+    pub shows_title: bool,
+    pub is_online: bool,
+    pub chat_input: Option<ChatInput>,
+    /// The player whose game this is, if it is someone else's.
+    pub watching: Option<String>,
+    /// Why the last input was ignored.
+    pub notice: Option<String>,
+    pub replay: Option<ReplayControls>,
+    pub speech: Speech,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct KeyHint {
+    pub key: Key,
+    pub label: String,
+}
+
+impl KeyHint {
+    pub fn new(key: Key, label: &str) -> Self {
+        Self { key, label: label.to_owned() }
+    }
+}
+
+/// What the player's likely next actions cost, and who gets to act during each.
+#[derive(Debug, Default, Serialize)]
+pub struct Timeline {
+    pub actions: Vec<ActionForecast>,
+}
+
+/// The forecast of one action, or of several that come to the same.
+#[derive(Debug, Serialize)]
+pub struct ActionForecast {
+    /// `swing 1.4`.
+    pub cost: Text,
+    /// `adder twice, cyclops probably once`.
+    pub responses: Text,
+    /// The responses in a few words, for where there is no room for them all.
+    pub summary: Text,
+    /// `worst 12`.
+    pub risk: Text,
+    pub worst: i32,
+}
+
+impl ActionForecast {
+    /// All of it as one sentence.
+    pub fn line(&self) -> Text {
+        joined(
+            [joined([self.cost.clone(), self.responses.clone()], ": "), self.risk.clone()],
+            " · ",
+        )
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub struct LogEntry {
+    pub text: Text,
+    /// It came of the latest command.
+    pub is_new: bool,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(tag = "is", rename_all = "kebab-case")]
+pub enum Prompt {
+    /// Pressing each key of `yes` in turn accepts the risk.
+    Question { risk: String, yes: Vec<KeyHint> },
+    Cursor {
+        is_aiming: bool,
+        /// The player is looking over the whole floor, so the map should get all the room.
+        is_on_floor_map: bool,
+        caption: Text,
+        /// Why the aimed command would be refused.
+        refusal: Option<String>,
+        keys: Vec<KeyHint>,
+    },
+}
+
+#[derive(Debug, Serialize)]
+pub struct ChatInput {
+    pub label: &'static str,
+    pub text: String,
+}
+
+#[derive(Debug, Serialize)]
+pub struct ReplayControls {
+    pub title: String,
+    /// The recorded character at this moment.
+    pub status: Text,
+    /// How far it has played.
+    pub progress: Bar,
+    /// `10 a second`, `paused` or `the end`.
+    pub pace: String,
+    pub keys: Vec<KeyHint>,
+}
+
+/// What a screen reader needs besides the dialog.
+#[derive(Debug, Default, Serialize)]
+pub struct Speech {
+    /// The messages that no earlier screen has held.
+    pub new_messages: Vec<String>,
+    pub new_notice: Option<String>,
+    /// Only for a player who has asked for speech, and only while the game waits for them.
+    pub situation: Option<Situation>,
+}
+
+/// The main screen in words. A front end reads out only the parts that have changed.
+#[derive(Debug, Serialize)]
+pub struct Situation {
+    pub foes: Vec<(ActorId, Pos)>,
+    pub foes_in_words: String,
+    /// For a player who stands where an announced blow will land.
+    pub warning: Option<String>,
+    pub hp: i32,
+    pub actions: u64,
+    pub is_fighting: bool,
+    /// Health and mana and, in a fight, the forecast of the likeliest action.
+    pub state: String,
+    pub prompt: Option<String>,
+}

@@ -1,0 +1,226 @@
+//! Text that is styled by what it means. Each front end chooses the colours.
+
+use std::fmt;
+use std::ops::{Add, AddAssign};
+
+use serde::Serialize;
+use tickdelve_rules::Colour;
+use tickdelve_rules::schema::Tone;
+use tickdelve_sim::MessageTone;
+
+/// What a piece of text means.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Ink {
+    Plain,
+    /// Labels, and other things of second rank.
+    Faint,
+    /// What is of no use, or not on offer.
+    Disabled,
+    Bright,
+    /// Keys, titles and treasure.
+    Accent,
+    Good,
+    Warning,
+    Bad,
+    Mana,
+    Time,
+    /// The colour that the content gives a thing.
+    Content(Colour),
+    /// The same, for a name that has to be easy to read within a sentence.
+    Name(Colour),
+}
+
+impl Ink {
+    pub(crate) fn of_message(tone: MessageTone) -> Self {
+        match tone {
+            MessageTone::Quiet => Self::Faint,
+            MessageTone::Plain => Self::Plain,
+            MessageTone::Good => Self::Good,
+            MessageTone::Warning => Self::Warning,
+            MessageTone::Bad => Self::Bad,
+        }
+    }
+
+    pub(crate) fn of_tone(tone: Tone) -> Self {
+        match tone {
+            Tone::Good => Self::Good,
+            Tone::Neutral => Self::Warning,
+            Tone::Bad => Self::Bad,
+        }
+    }
+
+    pub(crate) fn of_health(hp: i32, most: i32) -> Self {
+        match i64::from(hp) * 100 / i64::from(most.max(1)) {
+            ..=30 => Self::Bad,
+            31..=60 => Self::Warning,
+            _ => Self::Good,
+        }
+    }
+}
+
+/// An amount out of a maximum.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Bar {
+    pub value: i32,
+    /// How much of `value` the next action could take.
+    pub at_risk: i32,
+    pub most: i32,
+    pub ink: Ink,
+}
+
+impl Bar {
+    pub(crate) fn health(hp: i32, most: i32) -> Self {
+        Self { value: hp, at_risk: 0, most, ink: Ink::of_health(hp, most) }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(tag = "is", rename_all = "kebab-case")]
+pub enum Span {
+    Words {
+        text: String,
+        ink: Ink,
+        is_bold: bool,
+    },
+    /// `length` is about how many letters long it should be.
+    Bar {
+        bar: Bar,
+        length: u16,
+    },
+    /// The picture of an entry of the content, which goes before its name.
+    Icon {
+        kind: &'static str,
+        id: String,
+        glyph: char,
+        ink: Ink,
+    },
+}
+
+impl Span {
+    pub(crate) fn bold(mut self) -> Self {
+        if let Self::Words { is_bold, .. } = &mut self {
+            *is_bold = true;
+        }
+        self
+    }
+}
+
+/// One paragraph. As a string, it is only its words.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(transparent)]
+pub struct Text {
+    pub spans: Vec<Span>,
+}
+
+impl Text {
+    pub fn is_empty(&self) -> bool {
+        self.spans.iter().all(|span| matches!(span, Span::Words { text, .. } if text.is_empty()))
+    }
+
+    /// The same words and pictures, as something that is no longer on offer.
+    pub(crate) fn disabled(mut self) -> Self {
+        for span in &mut self.spans {
+            match span {
+                Span::Words { ink, is_bold, .. } => (*ink, *is_bold) = (Ink::Disabled, false),
+                Span::Icon { ink, .. } | Span::Bar { bar: Bar { ink, .. }, .. } => {
+                    *ink = Ink::Disabled
+                }
+            }
+        }
+        self
+    }
+}
+
+impl fmt::Display for Span {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Words { text, .. } => f.write_str(text),
+            Self::Bar { .. } | Self::Icon { .. } => Ok(()),
+        }
+    }
+}
+
+impl fmt::Display for Text {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.spans.iter().try_for_each(|span| span.fmt(f))
+    }
+}
+
+impl From<Span> for Text {
+    fn from(span: Span) -> Self {
+        Self { spans: vec![span] }
+    }
+}
+
+impl FromIterator<Span> for Text {
+    fn from_iter<I: IntoIterator<Item = Span>>(spans: I) -> Self {
+        Self { spans: spans.into_iter().collect() }
+    }
+}
+
+impl Extend<Span> for Text {
+    fn extend<I: IntoIterator<Item = Span>>(&mut self, spans: I) {
+        self.spans.extend(spans);
+    }
+}
+
+impl<T: Into<Self>> AddAssign<T> for Text {
+    fn add_assign(&mut self, more: T) {
+        self.spans.extend(more.into().spans);
+    }
+}
+
+impl<T: Into<Self>> Add<T> for Text {
+    type Output = Self;
+
+    fn add(mut self, more: T) -> Self {
+        self += more;
+        self
+    }
+}
+
+impl<T: Into<Text>> Add<T> for Span {
+    type Output = Text;
+
+    fn add(self, more: T) -> Text {
+        Text::from(self) + more
+    }
+}
+
+pub(crate) fn tint(text: impl Into<String>, ink: Ink) -> Span {
+    Span::Words { text: text.into(), ink, is_bold: false }
+}
+
+pub(crate) fn plain(text: impl Into<String>) -> Span {
+    tint(text, Ink::Plain)
+}
+
+pub(crate) fn faint(text: impl Into<String>) -> Span {
+    tint(text, Ink::Faint)
+}
+
+pub(crate) fn strong(text: impl Into<String>) -> Span {
+    tint(text, Ink::Bright).bold()
+}
+
+pub(crate) fn bar(value: i32, at_risk: i32, most: i32, length: u16, ink: Ink) -> Text {
+    Span::Bar { bar: Bar { value, at_risk, most, ink }, length }.into()
+}
+
+/// The parts that are not empty, with a separator between them.
+pub(crate) fn joined(parts: impl IntoIterator<Item = Text>, separator: &'static str) -> Text {
+    let mut line = Text::default();
+    for part in parts.into_iter().filter(|part| !part.is_empty()) {
+        if !line.spans.is_empty() {
+            line += faint(separator);
+        }
+        line += part;
+    }
+    line
+}
+
+/// A count of aut, in turns.
+pub fn turns(aut: u64) -> String {
+    format!("{}.{}", aut / 10, aut % 10)
+}
