@@ -1,4 +1,4 @@
-//! The time strip and the danger forecast, as JSON.
+//! The forecast, as JSON.
 
 use serde_json::{Map, Value, json};
 use tickdelve_rules::ValueRange;
@@ -21,6 +21,7 @@ pub fn json(view: View<'_>, command: &Command) -> Result<Value, Refusal> {
         "aut": forecast.duration.map_or(0.0, mean_aut),
         "aut_range": range(forecast.duration.map(Duration::range).unwrap_or_default()),
         "worst": forecast.worst,
+        "death_permille": if forecast.worst >= view.hp() { view.death_permille(command)? } else { 0 },
         "uncertain": forecast.uncertain,
         "answers": answers.collect::<Value>(),
     }))

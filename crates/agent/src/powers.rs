@@ -15,14 +15,32 @@ pub(crate) fn json(view: View<'_>) -> Value {
         "piety": faith.map(|faith| faith.piety),
         "rank": faith.map(|faith| faith.rank(rules)),
         "abilities": view.abilities().map(|(id, wait)| ability(view, id, wait)).collect::<Value>(),
+        "moves": view.moves().iter().map(|&id| rules.key(id)).collect::<Value>(),
+        "talents": view.talents().iter().map(|&id| rules.key(id)).collect::<Value>(),
+        "choices": choices(view),
         "own_auras": auras.collect::<Value>(),
         "blueprints": view.blueprints().into_iter().map(|id| blueprint(view, id)).collect::<Value>(),
         "built": view.built().map(|id| rules.key(id)).collect::<Value>(),
     })
 }
 
+/// Of each entry, one option may be taken with `choose`.
+fn choices(view: View<'_>) -> Value {
+    let rules = view.rules();
+    let talents = view
+        .talent_choices()
+        .into_iter()
+        .map(|ids| ("talent", Value::from_iter(ids.into_iter().map(|id| rules.key(id)))));
+    let offers =
+        view.offers().map(|ids| ("ability", Value::from_iter(ids.iter().map(|&id| rules.key(id)))));
+    talents
+        .chain(offers)
+        .map(|(kind, options)| json!({ "kind": kind, "options": options }))
+        .collect()
+}
+
 fn ability(view: View<'_>, id: Id<Ability>, wait: Aut) -> Value {
-    let cost = view.rules()[id].cost;
+    let cost = view.ability_costs(id);
     json!({
         "id": view.rules().key(id),
         "aut": wait,
@@ -32,7 +50,7 @@ fn ability(view: View<'_>, id: Id<Ability>, wait: Aut) -> Value {
         "card": view.is_card(id),
         "cost": {
             "mp": cost.mana,
-            "hp": view.health_cost(cost),
+            "hp": cost.health,
             "piety": cost.piety,
             "gold": cost.gold,
             "effort": cost.effort,

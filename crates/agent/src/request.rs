@@ -56,7 +56,9 @@ pub fn parse_line(line: &[u8]) -> Result<Value> {
 }
 
 fn command(value: &Value) -> Result<Command> {
-    use Command::{Abandon, Ascend, Continue, Descend, Raise, Rest, Slow, Stop, Wait};
+    use Command::{
+        Abandon, Ascend, Continue, Descend, Engage, Raise, Rest, Slow, Stop, Wait, WaitFor,
+    };
     let Some(fields) = value.as_object().filter(|_| value["do"].is_string()) else {
         bail!(r#"expected an object such as {{"do": "wait"}}"#)
     };
@@ -64,9 +66,18 @@ fn command(value: &Value) -> Result<Command> {
     // Serde lets any field pass on a command that has none.
     let bare = matches!(
         command.unforced(),
-        Wait | Rest | Descend | Ascend | Continue | Stop | Abandon | Raise | Slow
+        Wait | WaitFor(_)
+            | Engage
+            | Rest
+            | Descend
+            | Ascend
+            | Continue
+            | Stop
+            | Abandon
+            | Raise
+            | Slow
     );
-    let has_others = fields.keys().any(|key| key != "do" && key != "force");
+    let has_others = fields.keys().any(|key| !["do", "force", "aut"].contains(&key.as_str()));
     ensure!(!bare || !has_others, "{} takes no other field", value["do"]);
     Ok(command)
 }

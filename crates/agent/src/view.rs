@@ -61,6 +61,7 @@ fn character(view: View<'_>) -> Value {
         "max_hp": view.max_hp(),
         "mp": view.mana(),
         "max_mp": view.max_mana(),
+        "energy": view.energy(),
         "kills": view.totals().kills,
         "move_aut": mean_aut(profile.step),
         "attack_aut": mean_aut(profile.attack),
@@ -90,7 +91,12 @@ fn party_fields(view: View<'_>) -> Value {
 
 fn spell(view: View<'_>, id: Id<Spell>) -> Value {
     let (rules, mastery) = (view.rules(), view.casting_stats(id));
-    json!({ "id": rules.key(id), "level": rules[id].level, "power": mastery.power, "failure": mastery.failure })
+    let costs = view.spell_costs(id);
+    json!({
+        "id": rules.key(id), "level": rules[id].level, "power": mastery.power, "failure": mastery.failure,
+        "aut": f64::from(view.usage_time(&rules[id].usage).0) / 100.0,
+        "cost": { "mp": costs.mana, "hp": costs.health },
+    })
 }
 
 fn surroundings(view: View<'_>) -> Value {
@@ -207,7 +213,7 @@ fn item(view: View<'_>, item: &KnownItem<'_>, mut whereabouts: Value) -> Value {
 }
 
 fn creature(rules: &Rules, seen: Creature<'_>) -> Value {
-    let windup = |(id, cells)| json!({ "ability": rules.key(id), "cells": cells });
+    let windup = |(id, cells)| json!({ "ability": rules.key(id), "cells": cells, "aut": seen.windup_left() });
     json!({
         "id": seen.id(),
         "kind": seen.kind().map(|kind| rules.key(kind)),
@@ -227,6 +233,8 @@ fn creature(rules: &Rules, seen: Creature<'_>) -> Value {
         "energy": seen.energy(),
         "props": props(rules, seen.props()),
         "statuses": statuses(rules, seen.statuses()),
+        "open": seen.is_open(),
+        "open_aut": seen.open_for(),
         "windup": seen.windup().map(windup),
         "its_strikes": seen.strikes().map(|(_, against_you)| odds(against_you)).collect::<Value>(),
         "your_strike": odds(seen.odds_against()),
@@ -243,7 +251,7 @@ fn props(rules: &Rules, props: &Props) -> Value {
 
 fn statuses(rules: &Rules, statuses: &[ActiveStatus]) -> Value {
     let entry = |status: &ActiveStatus| json!({ "id": rules.key(status.id), "aut": status.left, "power": status.power });
-    statuses.iter().map(entry).collect()
+    statuses.iter().filter(|status| !rules[status.id].hidden).map(entry).collect()
 }
 
 fn auras(rules: &Rules, statuses: &[Id<Status>]) -> Value {

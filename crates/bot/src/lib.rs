@@ -4,6 +4,8 @@
 
 mod careful;
 mod delving;
+mod expert;
+mod moves;
 mod purpose;
 mod quest;
 mod watchdog;
@@ -13,8 +15,10 @@ use tickdelve_rules::Rng;
 use tickdelve_sim::{Command, Refusal, Risk, View};
 use tickdelve_worldgen::Dir;
 
+use crate::expert::Expert;
 use careful::Careful;
 use delving::Descent;
+
 pub use watchdog::{Ending, Watchdog};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +29,8 @@ pub enum BotKind {
     Reckless,
     /// Also retreats, uses corridors, consumables, spells and gods, and looks after its body and gear.
     Careful,
+    /// Also looks ahead on forks of its view when a fight is dangerous.
+    Expert,
 }
 
 #[derive(Clone)]
@@ -33,6 +39,7 @@ pub struct Bot {
     rng: Rng,
     descent: Descent,
     careful: Careful,
+    expert: Expert,
 }
 
 impl Bot {
@@ -42,6 +49,7 @@ impl Bot {
             rng: Rng::stream(seed, "bot"),
             descent: Descent::default(),
             careful: Careful::default(),
+            expert: Expert::default(),
         }
     }
 
@@ -68,6 +76,10 @@ impl Bot {
         }
         let choice = match self.kind {
             BotKind::Careful => self.careful.decide(view, &self.descent),
+            BotKind::Expert => {
+                let usual = self.careful.decide(view, &self.descent);
+                usual.map(|usual| self.expert.reconsider(view, usual, &mut self.rng))
+            }
             _ if view.is_busy() => Some(Command::Continue),
             _ => delving::eat(view)
                 .or_else(|| self.descent.attack(view))

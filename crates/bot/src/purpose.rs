@@ -5,7 +5,7 @@ use tickdelve_rules::schema::{
     Aim, Conditional, Effect, Harm, Meter, MonsterKind, NamedEffect, Status, Tag, Tone,
     TriggerEvent, Usage,
 };
-use tickdelve_rules::{Formula, Id, Props, Rules, Vars, prop};
+use tickdelve_rules::{Formula, Id, Props, Reading, Rules, ValueRange, Vars, prop};
 use tickdelve_sim::{ActiveStatus, Creature, KnownItem, View, mean_damage};
 
 use crate::worth;
@@ -15,6 +15,8 @@ const STATUS_TURNS: i32 = 6;
 const CLOUD_TURNS: i32 = 2;
 /// What a gift is taken to be worth.
 const GIFT: i32 = 100;
+/// On the scale of the `worth` of properties.
+const WORTH_OF_ENERGY: i32 = 10;
 
 /// Every number is what is to be expected, with chance allowed for.
 #[derive(Clone, Default)]
@@ -244,7 +246,36 @@ impl<'a> EffectWalker<'a> for Judge<'a> {
                     MonsterChange::Splits | MonsterChange::Becomes(_) => 0,
                 });
             }
+            Impact::Energy(amount) => {
+                let worth = case.share(WORTH_OF_ENERGY * self.value(amount, case).clamp(-30, 30));
+                if case.on == Subject::Foe {
+                    self.purpose.hinders -= worth;
+                } else {
+                    self.purpose.boosts += worth;
+                }
+            }
+            Impact::Attack { percent, open_percent } => {
+                if let Some(foe) =
+                    self.other.filter(|&foe| case.on == Subject::Foe && view.can_attack(foe))
+                {
+                    let percent = self
+                        .value(if foe.is_open() { open_percent } else { percent }, case)
+                        .clamp(0, 1000);
+                    let round = foe.odds_against().mean
+                        * view.combat_stats().strike.map_or(0, |strike| strike.count)
+                        / 100;
+                    self.purpose.damage += case.share(round.saturating_mul(percent) / 100);
+                }
+            }
+            Impact::Interruption => {
+                let stops = case.on == Subject::Foe
+                    && self.other.is_some_and(|foe| foe.windup_left().is_some());
+                self.purpose.hinders += case.share(20 * WORTH_OF_ENERGY * i32::from(stops));
+            }
+            // These matter only in a moment that is still to come, which the expert plays out on forks.
+            Impact::Prevention(_) | Impact::Restoration | Impact::WindUp(_) => {}
             Impact::Monster(_)
+            | Impact::Gold(_)
             | Impact::Piety(_)
             | Impact::Theft
             | Impact::Terrain { .. }
@@ -352,6 +383,7 @@ impl Judge<'_> {
             | Movement::Leap
             | Movement::Swap
             | Movement::Fall
+            | Movement::ToMark
             | Movement::Recall => {}
         }
     }
@@ -365,7 +397,7 @@ impl Judge<'_> {
             Benefit::Spell => self.purpose.gains += gift_if(worth::is_caster(self.view)),
             Benefit::Knowledge => self.purpose.gains += 1,
             Benefit::CursesBroken => self.purpose.breaks_curses = true,
-            Benefit::Aptitudes => {}
+            Benefit::Aptitudes | Benefit::Mark | Benefit::Offer => {}
         }
     }
 
@@ -463,7 +495,15 @@ impl Judge<'_> {
 
     fn value(&self, formula: &Formula, case: Case) -> i32 {
         let own = self.view.own_vars(case.power);
-        formula.value(&match self.other {
+        let read = |reading: &Reading| {
+            ValueRange::exactly(match self.other {
+                Some(other) if case.on != Subject::User && !reading.is_of_user => {
+                    other.read(&reading.quantity)
+                }
+                _ => self.view.read(&reading.quantity),
+            })
+        };
+        formula.with_readings(read).value(&match self.other {
             _ if case.on == Subject::User => own,
             Some(foe) => Vars { hp: foe.hp(), max_hp: foe.max_hp(), lead: foe.speed_lead(), ..own },
             None => Vars { lead: 30, ..own },

@@ -1,14 +1,19 @@
 //! What did this pack change? The same seeds with and without it, paired.
 
+use crate::runs::EntryUse;
+use crate::sequential;
+use crate::sequential::Answer;
+use crate::sides::Question;
+use crate::sides::SideResults;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
+use tickdelve_rules::Rules;
 
 use distrs::StudentsT;
 use serde::Serialize;
 use tickdelve_rules::grammar::{counted, list};
 
-use crate::Lab;
-use crate::runs::{Parameters, Run, RunError, Runs};
+use crate::runs::{Run, Runs};
 
 /// The chance that any of the measures is flagged when nothing has really changed.
 const FALSE_ALARMS: f64 = 0.05;
@@ -27,7 +32,7 @@ const GAUGES: [Gauge; 5] = [
 ];
 
 #[derive(Debug, Serialize)]
-pub struct Comparison {
+pub struct Comparison<'a> {
     pub games: u64,
     pub measures: Vec<Measure>,
     /// Games were played, and no pair of them differed.
@@ -38,10 +43,18 @@ pub struct Comparison {
     pub differed: BTreeMap<String, u64>,
     /// The species under the packs that played no game.
     pub unplayed: Vec<String>,
+    #[serde(flatten)]
+    pub usage: EntryUse,
+    /// The answer of the sequential test about the changed side, if it was asked for and reached.
+    pub sure: Option<Answer>,
     #[serde(skip)]
-    pub base: Runs,
+    until_sure: bool,
     #[serde(skip)]
-    pub changed: Runs,
+    pub labels: [&'a str; 2],
+    #[serde(skip)]
+    pub base: &'a Runs,
+    #[serde(skip)]
+    pub changed: &'a Runs,
 }
 
 /// Two means. `low` and `high` bound `changed - base`, and hold for all the measures at once.
@@ -57,36 +70,36 @@ pub struct Measure {
     pub significant: bool,
 }
 
-impl Lab {
-    /// This lab has the changed rules. `base` shares its `stop`, and the two questions differ only in
-    /// the rules that their starts refer to.
-    pub fn compare(
-        &self,
-        parameters: &Parameters,
-        base: &Self,
-        base_question: &Parameters,
-    ) -> Result<Comparison, RunError> {
-        let pair = |number: u64| {
-            let Some(without) = base.run(base_question, number)? else { return Ok(None) };
-            Ok::<_, RunError>(self.run(parameters, number)?.map(|with| (without, with)))
+impl<'a> Comparison<'a> {
+    /// `None` unless there are two sides. `rules` are those of the changed one.
+    pub fn new(rules: &Rules, results: &'a SideResults) -> Option<Self> {
+        let [(base_label, base), (changed_label, changed)] = &results.sides[..] else {
+            return None;
         };
-        let pairs = self.play_games(parameters.games, pair)?;
+        let pairs = base.results.iter().zip(&changed.results);
         let mut differed = BTreeMap::new();
-        for (_, run) in pairs.iter().filter(|(without, with)| without != with) {
+        for (_, run) in pairs.clone().filter(|(without, with)| !without.went_as(with)) {
             *differed.entry(run.species.clone()).or_default() += 1;
         }
-        let (base, changed): (Vec<Run>, Vec<Run>) = pairs.into_iter().unzip();
-        let measures = GAUGES.iter().map(|gauge| Measure::new(gauge, &base, &changed)).collect();
-        let (base, changed) = (Runs::new(base), Runs::new(changed));
-        let species = self.rules.species.ids().map(|id| self.rules.key(id));
-        let unplayed = species.filter(|&key| !changed.played.contains_key(key));
-        Ok(Comparison {
+        let species = rules.species.ids().map(|id| rules.key(id));
+        let until_sure = results.question == Question::Compare { until_sure: true };
+        Some(Self {
             games: base.games,
-            measures,
+            measures: GAUGES
+                .iter()
+                .map(|gauge| Measure::new(gauge, &base.results, &changed.results))
+                .collect(),
             identical: base.games > 0 && differed.is_empty(),
             played: changed.played.clone(),
             differed,
-            unplayed: unplayed.map(str::to_owned).collect(),
+            unplayed: species
+                .filter(|&key| !changed.played.contains_key(key))
+                .map(str::to_owned)
+                .collect(),
+            usage: EntryUse::of(base.results.iter().chain(&changed.results)),
+            sure: sequential::decide(pairs).filter(|_| until_sure).map(|found| found.1),
+            until_sure,
+            labels: [base_label, changed_label],
             base,
             changed,
         })
@@ -137,7 +150,7 @@ impl Measure {
     }
 }
 
-impl Comparison {
+impl Comparison<'_> {
     /// Who played, and who did not.
     pub(crate) fn players(&self) -> String {
         let played = self.played.iter().map(|(species, games)| format!("{species} {games}"));
@@ -162,10 +175,31 @@ impl Comparison {
             return "No pair of games was finished, so there is no verdict.".to_owned();
         }
         if self.identical {
-            return "Every pair of games was identical: the pack was never met, or changed nothing \
-                    where it was. Try a character that meets it, with --species, --background or \
-                    --god."
-                .to_owned();
+            let advice = self.usage.objection().unwrap_or_else(|| {
+                "Try a character that meets it, with --species, --background or --god.".to_owned()
+            });
+            return format!(
+                "Every pair of games was identical: the pack was never met, or changed nothing where it was. {advice}"
+            );
+        }
+        if let Some(objection) = self.usage.objection() {
+            return objection;
+        }
+        if self.until_sure {
+            let [base, changed] = self.labels;
+            return match self.sure {
+                Some(Answer::Stronger) => {
+                    format!("Sure after {} pairs: {changed} is stronger than {base}.", self.games)
+                }
+                Some(Answer::Weaker) => {
+                    format!("Sure after {} pairs: {changed} is weaker than {base}.", self.games)
+                }
+                Some(Answer::Same) => format!(
+                    "Sure after {} pairs: any difference between {changed} and {base} is small.",
+                    self.games
+                ),
+                None => "It is not sure yet. Give more --games.".to_owned(),
+            };
         }
         let found = self.measures.iter().filter(|measure| measure.significant);
         let found =
@@ -193,23 +227,24 @@ impl Comparison {
     }
 }
 
-impl fmt::Display for Comparison {
+impl fmt::Display for Comparison<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.games == 0 {
             return f.write_str(&self.conclusion());
         }
+        let width = 2 + self.labels.map(str::len).into_iter().fold(7, usize::max);
         writeln!(
             f,
-            "{:<42}{:>9}{:>9}  difference",
+            "{:<42}{:>width$}{:>width$}  difference",
             format!("{} pairs of games", self.games),
-            "base",
-            "changed"
+            self.labels[0],
+            self.labels[1]
         )?;
         for measure in &self.measures {
             let Measure { meaning, base, changed, .. } = measure;
             let difference = if self.identical { "none".to_owned() } else { measure.difference() };
-            writeln!(f, "{meaning:<42}{base:>9.1}{changed:>9.1}  {difference}")?;
+            writeln!(f, "{meaning:<42}{base:>width$.1}{changed:>width$.1}  {difference}")?;
         }
-        write!(f, "\n{}\n{}", self.players(), self.conclusion())
+        write!(f, "\n{}{}\n\n{}", self.players(), self.usage, self.conclusion())
     }
 }

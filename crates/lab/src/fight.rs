@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::Serialize;
-use tickdelve_rules::schema::MonsterKind;
+use tickdelve_bot::{Bot, BotKind};
+use tickdelve_rules::schema::{Ability, MonsterKind};
 use tickdelve_rules::{Aut, Id};
 use tickdelve_sim::{Arena, Awareness, Build, BuildError, Command, PlayerId, Side};
 
@@ -12,6 +13,8 @@ use crate::{Lab, Share};
 
 /// A fight that lasts this many rounds is a draw.
 const LONGEST_FIGHT: u32 = 1000;
+/// As many as fit on one side of the room.
+pub const MOST_MONSTERS: usize = 15;
 
 pub(crate) const RING: &str = "
     ##########
@@ -22,10 +25,20 @@ pub(crate) const RING: &str = "
     #........#
     ##########";
 
-/// Who faces the monster. A character only attacks, and uses nothing from its pack.
+/// Who faces the monster.
 pub enum Fighter {
     Character(Build),
     Monster(Id<MonsterKind>),
+}
+
+/// How a character fights.
+#[derive(Clone, Copy, Debug)]
+pub enum Policy {
+    /// It only attacks, and uses nothing from its pack.
+    Swing,
+    /// The same, with one of the moves for its attack.
+    Move(Id<Ability>),
+    Bot(BotKind),
 }
 
 /// From the champion's side.
@@ -43,16 +56,20 @@ impl Lab {
     pub fn fight(
         &self,
         fighter: &Fighter,
-        monster: Id<MonsterKind>,
+        policy: Policy,
+        monsters: &[Id<MonsterKind>],
         trials: u64,
     ) -> Result<Record, BuildError> {
         // Of two monsters, the one that came first acts first, so they take turns at it.
-        let rings =
-            [self.fight_arena(fighter, monster, false)?, self.fight_arena(fighter, monster, true)?];
+        let rings = [
+            self.fight_arena(fighter, monsters, false)?,
+            self.fight_arena(fighter, monsters, true)?,
+        ];
         let trial = |record: &mut Record, number: u64| {
             let (mut arena, player) = rings[(number % 2) as usize].clone();
             arena.reseed(self.trial_seed(number));
-            let ((champion_stands, monster_stands), rounds) = play_fight(&mut arena, player);
+            let ((champion_stands, monster_stands), rounds) =
+                play_fight(&mut arena, player, policy, self.trial_seed(number));
             let ended = record.lengths.entry(rounds).or_default();
             ended.0 += u64::from(champion_stands && !monster_stands);
             ended.1 += u64::from(monster_stands && !champion_stands);
@@ -82,24 +99,32 @@ impl Lab {
         monster: Id<MonsterKind>,
         seed: u64,
     ) -> Result<bool, BuildError> {
-        let (mut arena, player) = self.fight_arena(fighter, monster, false)?;
+        let (mut arena, player) = self.fight_arena(fighter, &[monster], false)?;
         arena.reseed(seed);
-        Ok(play_fight(&mut arena, player).0 == (true, false))
+        Ok(play_fight(&mut arena, player, Policy::Swing, seed).0 == (true, false))
     }
 
-    fn fight_arena(
+    pub(crate) fn fight_arena(
         &self,
         fighter: &Fighter,
-        monster: Id<MonsterKind>,
+        monsters: &[Id<MonsterKind>],
         monster_first: bool,
     ) -> Result<(Arena, Option<PlayerId>), BuildError> {
         let mut arena = Arena::new(self.rules.clone(), self.seed.clone(), RING);
         let (own_corner, other_corner) = (arena.mark('A'), arena.mark('B'));
-        let mut entrants = vec![(monster, other_corner, Side::Dungeon)];
+        let mut places =
+            Vec::from_iter(other_corner.within(2).filter(|pos| pos.x >= other_corner.x));
+        places.sort_by_key(|pos| pos.distance_squared(other_corner));
+        let mut entrants = Vec::from_iter(
+            monsters.iter().zip(places).map(|(&kind, pos)| (kind, pos, Side::Dungeon)),
+        );
         let player = match fighter {
             Fighter::Character(build) => Some(arena.add_player(build, own_corner)?),
             Fighter::Monster(kind) => {
-                entrants.insert(monster_first.into(), (*kind, own_corner, Side::Players));
+                entrants.insert(
+                    if monster_first { entrants.len() } else { 0 },
+                    (*kind, own_corner, Side::Players),
+                );
                 None
             }
         };
@@ -111,13 +136,29 @@ impl Lab {
 }
 
 /// Whether the champion, and whether the monster, is left standing, and after how many rounds.
-fn play_fight(arena: &mut Arena, player: Option<PlayerId>) -> ((bool, bool), u32) {
+fn play_fight(
+    arena: &mut Arena,
+    player: Option<PlayerId>,
+    policy: Policy,
+    seed: u64,
+) -> ((bool, bool), u32) {
+    let mut bot = if let Policy::Bot(kind) = policy { Some(Bot::new(kind, seed)) } else { None };
     for rounds in 0..LONGEST_FIGHT {
         let standing = (arena.has_survivors(Side::Players), arena.has_survivors(Side::Dungeon));
         if standing != (true, true) {
             return (standing, rounds);
         }
-        let attacks = |player| arena.world.act(player, &Command::Fight { force: true }).is_ok();
+        let attacks = |player| {
+            let view = arena.world.view(player);
+            let chosen = match policy {
+                Policy::Move(id) => Some(Command::ability(view.rules(), id, None).forced()),
+                _ => bot.as_mut().map(|bot| bot.decide(view)),
+            };
+            chosen
+                .into_iter()
+                .chain([Command::Fight { force: true }])
+                .any(|command| arena.world.act(player, &command).is_ok())
+        };
         if !player.is_some_and(attacks) {
             arena.pass(Aut::TURN);
         }

@@ -1,14 +1,14 @@
-//! Does what happens stay within the time strip and the danger forecast?
+//! Does what happens stay within the forecast?
 
 use std::fmt;
 
 use serde::Serialize;
 use tickdelve_bot::{Bot, BotKind, Watchdog};
-use tickdelve_sim::{Event, Forecast, PerceivedActor, PlayerId, TraceEntry, World};
+use tickdelve_sim::{Event, Forecast, PerceivedActor, PlayerId, TraceEntry, World, death_band};
 use tickdelve_worldgen::Seed;
 
-use crate::Lab;
 use crate::runs::{RunError, Starts};
+use crate::{Lab, Share};
 
 const MOST_BREACHES_SHOWN: usize = 20;
 
@@ -24,6 +24,16 @@ pub struct ForecastCheck {
     pub broken: u64,
     /// The first few of those.
     pub breaches: Vec<String>,
+    /// The actions that could have been fatal, by their chance of death.
+    pub bands: [DeathBand; 4],
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub struct DeathBand {
+    pub actions: u64,
+    pub deaths: u64,
+    /// The sum of the chances that were forecast.
+    pub expected_permille: u64,
 }
 
 impl Lab {
@@ -48,6 +58,8 @@ impl Lab {
             let (command, place, aut) = (bot.decide(view), view.place(), view.totals().aut);
             let (forecast, is_hunted) =
                 (view.forecast(&command), view.foes().any(|foe| foe.is_hunting()));
+            let could_die = forecast.as_ref().is_ok_and(|forecast| forecast.worst >= view.hp());
+            let chance = if could_die { view.death_permille(&command).ok() } else { None };
             world.trace(place);
             world
                 .act(player, &command)
@@ -60,6 +72,14 @@ impl Lab {
             let outcome = Outcome::of(&world, player, &forecast, &trace, aut);
             let in_combat = is_hunted || outcome.has_stranger;
             audit.actions += 1;
+            if let Some(chance) = chance {
+                let band = &mut audit.bands[death_band(chance)];
+                band.actions += 1;
+                band.expected_permille += u64::from(chance);
+                band.deaths += u64::from(
+                    world.view(player).outcome().is_some_and(|outcome| outcome.killer().is_some()),
+                );
+            }
             audit.in_combat += u64::from(in_combat);
             if forecast.uncertain {
                 audit.uncertain += u64::from(in_combat);
@@ -119,7 +139,7 @@ impl Outcome {
                 | Event::Missed { who, whom: PerceivedActor::You, .. }
                 | Event::Ability { who, .. }
                 | Event::Does { who, .. } => has_stranger |= is_stranger(who),
-                // The strip says what a foe does if it lives, and stays what it is.
+                // The forecast says what a foe does if it lives, and stays what it is.
                 Event::Died { who: PerceivedActor::Monster { id, .. }, .. }
                 | Event::Vanished { who: PerceivedActor::Monster { id, .. } }
                 | Event::Banished { who: PerceivedActor::Monster { id, .. } }
@@ -128,9 +148,11 @@ impl Outcome {
                 _ => {}
             }
         }
-        // A blast from out of sight shows only as the harm that it does.
+        // A blast or a signal from out of sight shows only as what it does.
         let is_unforeseen = |entry: &TraceEntry| matches!(entry, TraceEntry::AffectedArea { who } if forecast.answers.iter().all(|answer| answer.id != *who));
-        has_stranger |= damage > 0 && trace.iter().any(is_unforeseen);
+        let was_signalled =
+            view.events().iter().any(|event| matches!(event, Event::WindsUp { .. }));
+        has_stranger |= (damage > 0 || was_signalled) && trace.iter().any(is_unforeseen);
         let aut = (view.totals().aut - aut_before) as i32;
         let miscounted =
             forecast.answers.iter().filter(|answer| !gone.contains(&answer.id)).find_map(
@@ -171,6 +193,11 @@ impl ForecastCheck {
         self.uncertain += later.uncertain;
         self.unseen += later.unseen;
         self.broken += later.broken;
+        for (band, more) in self.bands.iter_mut().zip(later.bands) {
+            band.actions += more.actions;
+            band.deaths += more.deaths;
+            band.expected_permille += more.expected_permille;
+        }
         self.breaches.extend(later.breaches);
         self.breaches.truncate(MOST_BREACHES_SHOWN);
         self
@@ -187,6 +214,16 @@ impl fmt::Display for ForecastCheck {
             percent(self.uncertain),
             percent(self.unseen)
         )?;
+        for (name, band) in
+            ["under 1%", "1% to 10%", "10% to 33%", "33% or more"].iter().zip(&self.bands)
+        {
+            let deaths = Share { count: band.deaths, of: band.actions };
+            writeln!(
+                f,
+                "With a chance of death of {name}: {} actions, {} deaths, {deaths}",
+                band.actions, band.deaths
+            )?;
+        }
         self.breaches.iter().try_for_each(|breach| writeln!(f, "{breach}"))?;
         write!(f, "Of all the others, {} went beyond the forecast", self.broken)
     }

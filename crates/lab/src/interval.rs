@@ -52,7 +52,7 @@ impl fmt::Display for Share {
 
 /// A measured figure, and the bounds of its interval.
 #[derive(Clone, Copy, Debug, Serialize)]
-pub(crate) struct Estimate {
+pub struct Estimate {
     pub(crate) value: f64,
     pub(crate) low: f64,
     pub(crate) high: f64,

@@ -11,12 +11,17 @@ pub mod floors;
 pub mod forecast;
 mod interval;
 pub mod items;
+pub mod loot;
+pub mod outliers;
 pub mod pillar;
 pub mod report;
 pub mod runs;
+pub mod sequential;
 mod shard;
 pub mod sheet;
+pub mod sides;
 pub mod stats;
+pub mod sweep;
 mod verdict;
 pub mod weapons;
 
@@ -49,6 +54,11 @@ impl Lab {
 
     fn trial_seed(&self, number: u64) -> u64 {
         Rng::derive(self.seed.number(), number.to_le_bytes())
+    }
+
+    /// A lab under other rules, which stops when this one does.
+    pub fn under(&self, rules: Arc<Rules>) -> Self {
+        Self { stop: self.stop.clone(), ..Self::new(rules, self.seed.clone()) }
     }
 
     pub fn is_stopped(&self) -> bool {

@@ -26,6 +26,10 @@ impl Rules {
         sections.insert("tuning".into(), with_overlay_keys(tuning, false.into()));
         let version = json!({ "type": "integer", "minimum": 1, "maximum": crate::pack::VERSION });
         sections.insert("version".into(), version);
+        sections.insert(
+            crate::pack::MANIFEST.into(),
+            crate::Manifest::json_schema(&mut generator).to_value(),
+        );
         let mut definitions = generator.take_definitions(true);
         for (kind, ids) in crate::rules::KINDS.iter().map(|&kind| (kind, self.keys_of(kind))) {
             // Editors offer what an `enum` lists. A pack's own ids are in no list yet.

@@ -27,12 +27,12 @@ mod units;
 
 pub use colour::Colour;
 pub use curve::Curve;
-pub use formula::{Formula, ValueRange, Vars};
+pub use formula::{Formula, Quantity, Reading, ValueRange, Vars};
 pub use frequency::{DepthTable, Frequency};
 pub use id::{ContentKind, Id, IdMap, REFERENCE_MARK, Table, UnknownId};
 pub use loot::{AffixTable, Loot};
 pub use origin::Suitability;
-pub use pack::{Diagnostic, LoadResult, Pack, Severity, load, load_base};
+pub use pack::{Diagnostic, LoadResult, Manifest, Pack, SETTING, Severity, load, load_base};
 pub use property::{Grants, Prop, Property, Props, prop};
 pub use random::Rng;
 pub use rules::{HasTable, Rules};

@@ -105,7 +105,8 @@ built_in! {
     HELPLESS CONFUSED ROOTED AFRAID NO_TELEPORT IMMOVABLE OPENS_DOORS
     ERRATIC COWARDLY KEEPS_DISTANCE AMBUSHER FLANKER SLEEPLESS
     MP_PERCENT MISCAST_WARD REFLECT SKILL_BONUS ATTACK_TIME SILENT VIGILANCE SENSE
-    UNBOUND BOUND_GEAR SEALED_PACK MELD_SLOTS DUMMY ATTACK_DELAY TRAPCRAFT
+    UNBOUND BOUND_GEAR SEALED_PACK MELD_SLOTS DUMMY ATTACK_DELAY TRAPCRAFT GUARD PARRY
+    SIGHT SKILL_SHARING HEALTH_CASTING CAST_TIME
 }
 
 /// The sum of every property of one creature.
@@ -157,8 +158,9 @@ impl Props {
         self.set(prop, self.get(prop).saturating_add(amount));
     }
 
+    /// It leaves out amounts that read a creature, which the simulation adds by itself.
     pub fn grant(&mut self, grants: &Grants, vars: &Vars) {
-        for (prop, amount) in grants.iter() {
+        for (prop, amount) in grants.iter().filter(|(_, amount)| !amount.reads_creature()) {
             self.add(prop, amount.value(vars));
         }
     }

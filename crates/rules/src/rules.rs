@@ -1,14 +1,16 @@
 //! The loaded, checked and immutable content of a game.
 
+use crate::pack::Manifest;
 use std::ops::Index;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 
+use crate::effect::Impact;
 use crate::pack::{Decoder, Node};
 use crate::schema::{
     Ability, Affix, AffixGroup, AffixTheme, AffixTitle, Artifact, Background, Blueprint, Branch,
     Cloud, God, Harm, ItemClass, ItemKind, Layout, Meter, MonsterKind, NamedEffect, Shop, Skill,
-    Slot, Species, Spell, Status, Tag, Terrain, Tuning, Vault, Zone,
+    Slot, Species, Spell, Status, Tag, Talent, Terrain, TriggerEvent, Tuning, Vault, Zone,
 };
 use crate::{
     AffixTable, ContentKind, DepthTable, Diagnostic, Id, Loot, Prop, Property, Props, Table,
@@ -33,6 +35,9 @@ macro_rules! kinds {
             pub(crate) packs: Vec<String>,
             pub(crate) collisions: Vec<Diagnostic>,
             pub(crate) rewritten: Vec<String>,
+            pub(crate) manifests: Vec<Manifest>,
+            pub(crate) pack_entries: Vec<String>,
+            pub(crate) abilities_used_by_effects: Vec<String>,
             derived: Derived,
         }
 
@@ -48,6 +53,9 @@ macro_rules! kinds {
                     packs: Vec::new(),
                     collisions: Vec::new(),
                     rewritten: Vec::new(),
+                    manifests: Vec::new(),
+                    pack_entries: Vec::new(),
+                    abilities_used_by_effects: Vec::new(),
                     derived: Derived::default(),
                 })
             }
@@ -118,6 +126,7 @@ kinds! {
     spells: Spell = "spell",
     statuses: Status = "status",
     tags: Tag = "tag",
+    talents: Talent = "talent",
     terrains: Terrain = "terrain",
     themes: AffixTheme = "theme",
     titles: AffixTitle = "title",
@@ -127,12 +136,14 @@ kinds! {
 /// What is worked out once at load, to keep it off the hot paths.
 #[derive(Debug, Default)]
 struct Derived {
+    has_hints: bool,
     monster_props: Vec<Props>,
     implied_monster_props: Vec<Props>,
     monster_table: Option<DepthTable<Id<MonsterKind>>>,
     native_tables: Vec<DepthTable<Id<MonsterKind>>>,
     loot_tables: Vec<DepthTable<Loot>>,
     vault_tables: Vec<DepthTable<Id<Vault>>>,
+    encounter_tables: Vec<DepthTable<Id<Vault>>>,
     fittings: Vec<AffixTable>,
     edges: Vec<Prop>,
     implying: Vec<Prop>,
@@ -160,8 +171,8 @@ impl Rules {
                     .filter_map(|(id, kind)| Some((id, kind.found?))),
             )
         };
-        let vaults_in = |zone| {
-            let vaults = self.vaults.iter();
+        let vaults_in = |zone, encounter| {
+            let vaults = self.vaults.iter().filter(|(_, vault)| vault.encounter == encounter);
             let at_home =
                 vaults.filter(|(_, vault)| vault.zones.is_empty() || vault.zones.contains(&zone));
             DepthTable::new(at_home.filter_map(|(id, vault)| Some((id, vault.found?))))
@@ -170,6 +181,16 @@ impl Rules {
             self.properties.ids().filter(|&id| test(&self[id])).collect()
         };
         self.derived = Derived {
+            has_hints: {
+                let of_items = self.items.iter().filter_map(|(_, item)| item.usage.as_ref());
+                let of_spells = self.spells.iter().map(|(_, spell)| &spell.usage);
+                self.abilities
+                    .iter()
+                    .map(|(_, ability)| &ability.usage)
+                    .chain(of_spells)
+                    .chain(of_items)
+                    .any(|usage| usage.hint.is_some())
+            },
             monster_props: monsters
                 .clone()
                 .map(|(_, kind)| self.sum_monster_props(kind, kind.level.into(), kind.level.into()))
@@ -186,7 +207,8 @@ impl Rules {
             auras: props_where(|prop| prop.aura.is_some()),
             befriending: props_where(|prop| prop.befriends.is_some()),
             loot_tables: self.classes.ids().map(loot).collect(),
-            vault_tables: self.zones.ids().map(vaults_in).collect(),
+            vault_tables: self.zones.ids().map(|zone| vaults_in(zone, false)).collect(),
+            encounter_tables: self.zones.ids().map(|zone| vaults_in(zone, true)).collect(),
             ..Derived::default()
         };
         let implied = |(id, kind): (Id<MonsterKind>, &MonsterKind)| {
@@ -233,6 +255,32 @@ impl Rules {
 
     pub fn vault_table(&self, zone: Id<Zone>) -> &DepthTable<Id<Vault>> {
         &self.derived.vault_tables[zone.index()]
+    }
+
+    pub fn encounter_table(&self, zone: Id<Zone>) -> &DepthTable<Id<Vault>> {
+        &self.derived.encounter_tables[zone.index()]
+    }
+
+    /// Whether a kind of monster sets deadlines, leaves openings or answers attacks by their weight.
+    pub fn has_rhythm(&self, kind: Id<MonsterKind>) -> bool {
+        let kind = &self[kind];
+        let is_timed = |impact: Impact<'_>| {
+            matches!(impact, Impact::WindUp(_))
+                || matches!(impact, Impact::Status { id, .. } if self[id].ends_on.contains(&TriggerEvent::Attacked))
+        };
+        let mut abilities = kind.abilities.iter().map(|&id| &self[id]);
+        let mut effects = kind
+            .triggers
+            .iter()
+            .flat_map(|trigger| &trigger.effects)
+            .chain(kind.attacks.iter().flat_map(|attack| &attack.effects));
+        kind.costs.attack >= 200
+            || effects.any(|effect| effect.has_impact(is_timed))
+            || abilities.any(|ability| {
+                ability.windup.is_some()
+                    || ability.recovery > 0
+                    || ability.usage.has_impact(is_timed)
+            })
     }
 
     /// Whether a guardian holds it. Such an item is never lost, and never worth leaving.
@@ -298,6 +346,26 @@ impl Rules {
     /// Where each pack that overlays the base came from, in order.
     pub fn packs(&self) -> &[String] {
         &self.packs
+    }
+
+    /// Whether any item, spell or ability has a hint for bots.
+    pub fn has_hints(&self) -> bool {
+        self.derived.has_hints
+    }
+
+    /// What each of those packs says of itself.
+    pub fn manifests(&self) -> &[Manifest] {
+        &self.manifests
+    }
+
+    /// The entries that the packs add or change, each as `KIND.ID`.
+    pub fn pack_entries(&self) -> &[String] {
+        &self.pack_entries
+    }
+
+    /// Whether an effect uses this ability, which no event tells of. It is known only under packs.
+    pub fn is_used_by_an_effect(&self, ability: &str) -> bool {
+        self.abilities_used_by_effects.iter().any(|id| id == ability)
     }
 
     /// A warning for each entry that a pack wrote as a new one, and that rewrote an old one.

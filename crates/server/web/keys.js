@@ -44,9 +44,10 @@ function nameOf({ key, ctrlKey, altKey, metaKey, shiftKey }) {
   const isLetter = [...key].length === 1;
   // AltGr arrives as Ctrl and Alt, and Option as Alt, with the character that they make.
   if (metaKey || (altKey && !isLetter)) return undefined;
+  const direction = DIRECTIONS.get(key);
+  if (ctrlKey && direction) return `Ctrl-${direction}`;
   if (ctrlKey && !altKey) return /^[a-z]$/.test(key) && !BROWSERS_OWN.test(key) ? `Ctrl-${key}` : undefined;
   if (isLetter || /^F[1-46-9]$/.test(key)) return key;
-  const direction = DIRECTIONS.get(key);
   if (direction) return shiftKey ? `Shift-${direction}` : direction;
   return key === "Tab" && shiftKey ? undefined : OTHERS.get(key);
 }
@@ -96,7 +97,7 @@ export function listenToKeys(connection) {
       const key = event.isComposing || !event.key ? undefined : nameOf(event);
       if (!key) return;
       event.preventDefault();
-      if (DIRECTIONS.has(event.key) && !event.shiftKey) {
+      if (DIRECTIONS.has(event.key) && !event.shiftKey && !event.ctrlKey) {
         if (!event.repeat) held.press(key);
       } else if (!event.repeat || !connection.isBehind()) {
         held.release();

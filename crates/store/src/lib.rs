@@ -11,6 +11,7 @@ mod game;
 mod hosted;
 mod packs;
 mod recording;
+mod sandbox;
 mod save;
 
 pub use data_dir::DataDir;
@@ -19,4 +20,5 @@ pub use error::{FileError, StoreError};
 pub use game::{LocalGame, ReplacedGame};
 pub use hosted::{HostedRun, core_from_record, from_record, to_record};
 pub use recording::{Recorder, Recording, Verification};
+pub use sandbox::Sandbox;
 pub use save::{SaveSummary, read_save, write_save};

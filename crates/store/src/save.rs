@@ -1,7 +1,9 @@
 //! A save: a short header, then a snapshot of the world that names content by id.
 
+use crate::packs::Needed;
 use std::path::Path;
 use std::sync::Arc;
+use tickdelve_rules::Manifest;
 
 use serde::{Deserialize, Serialize};
 use tickdelve_rules::grammar::{capitalised, printable};
@@ -40,6 +42,8 @@ impl SaveSummary {
 pub(crate) struct Header {
     pub(crate) summary: SaveSummary,
     packs: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    manifests: Vec<Manifest>,
     pub(crate) recording: Option<RecordingPosition>,
     /// When the game began, in seconds since 1970.
     pub(crate) started: u64,
@@ -71,7 +75,14 @@ impl Header {
             over: view.outcome().is_some(),
         };
         let packs = view.rules().packs().to_vec();
-        Self { summary, packs, recording: None, started: 0, unranked: false }
+        Self {
+            summary,
+            packs,
+            manifests: packs::manifests_to_store(view.rules()),
+            recording: None,
+            started: 0,
+            unranked: false,
+        }
     }
 
     pub(crate) fn read(path: &Path) -> Result<Self, StoreError> {
@@ -107,12 +118,12 @@ impl Save {
 
     pub(crate) fn decode(
         bytes: Vec<u8>,
-        rules_with: impl FnOnce(&[String]) -> Result<Arc<Rules>, FileError>,
+        rules_with: impl FnOnce(Needed<'_>) -> Result<Arc<Rules>, FileError>,
     ) -> Result<Self, FileError> {
         let mut rest = FORMAT.body(&bytes)?;
         let header = Header::take(&mut rest)?;
         let snapshot = format::take_block(&mut rest)?;
-        let rules = rules_with(&header.packs)?;
+        let rules = rules_with(Needed { origins: &header.packs, manifests: &header.manifests })?;
         let state = format::world_from_named(&rules, &snapshot)?;
         let world = World::restore(rules, state).map_err(FileError::damaged)?;
         let player =

@@ -2,6 +2,7 @@
 
 use std::io::{BufRead, BufReader};
 use std::sync::Arc;
+use tickdelve_lab::fight::Policy;
 
 use divan::Bencher;
 use divan::counter::ItemsCount;
@@ -80,6 +81,8 @@ fn actions(bencher: Bencher, bot: BotKind) {
         shard: Shard::WHOLE,
         record: None,
         soak: false,
+        clock: runs::Clock::Turn,
+        watched: Vec::new(),
     };
     let play = || lab.runs(&parameters).expect("recommended starts can be played").actions;
     bencher.counter(ItemsCount::new(play())).bench_local(play);
@@ -93,7 +96,7 @@ fn duels(bencher: Bencher) {
         ["kobold", "goblin"].map(|id| lab.rules.find(id).expect("it is in the base content"));
     bencher
         .counter(ItemsCount::new(DUELS))
-        .bench_local(|| lab.fight(&Fighter::Monster(first), second, DUELS));
+        .bench_local(|| lab.fight(&Fighter::Monster(first), Policy::Swing, &[second], DUELS));
 }
 
 /// In a fight on the fifth floor of a real game.

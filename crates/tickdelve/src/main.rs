@@ -47,6 +47,8 @@ enum Command {
     Check,
     /// Start a pack in a new folder
     NewPack(new_pack::Flags),
+    /// Try content out in a game that can be changed and undone, and that reloads its packs
+    Sandbox(commands::sandbox::Flags),
     /// Print the JSON Schema of a pack's files, for editors
     Schema,
     /// Rank the finished games
@@ -93,6 +95,7 @@ fn run(command: Command, global: &GlobalFlags) -> anyhow::Result<()> {
         Command::Check => check::run(global),
 
         Command::NewPack(flags) => new_pack::run(&flags, global),
+        Command::Sandbox(flags) => commands::sandbox::run(&flags, global),
         Command::Schema => output::json(&global.rules()?.json_schema()),
         Command::Scores(flags) => scores::run(&flags, global),
         Command::Export(flags) => transfer::export(&flags, global),
@@ -110,15 +113,17 @@ fn run(command: Command, global: &GlobalFlags) -> anyhow::Result<()> {
 impl Cli {
     /// Flags that clap would accept and then drop without a word.
     fn misuse(&self) -> Option<&'static str> {
-        let is_pack = |arg: &String| arg == "--pack" || arg.starts_with("--pack=");
+        let is_pack = |arg: &String| matches!(arg.split('=').next(), Some("--pack" | "--set"));
         let args = std::env::args_os().map(|arg| arg.to_string_lossy().into_owned());
         let packs_typed = args.take_while(|arg| arg != "--").filter(is_pack).count();
         if self.command.is_some() && (self.play.asks_for_new_game() || self.play.plain) {
             Some("--seed, --plain and the character flags go after the command")
-        } else if self.global.json && matches!(self.command, None | Some(Command::Play(_))) {
+        } else if self.global.json
+            && matches!(self.command, None | Some(Command::Play(_) | Command::Sandbox(_)))
+        {
             Some("the game in the terminal has no JSON; `tickdelve agent` plays through JSON")
-        } else if packs_typed > self.global.packs.len() {
-            Some("give every --pack on the same side of the command")
+        } else if packs_typed > self.global.origins().len() {
+            Some("give every --pack and --set on the same side of the command")
         } else {
             None
         }

@@ -1,22 +1,24 @@
-//! Lays out the main screen, and draws the time strip and the log.
+//! Lays out the main screen, and draws the timeline and the log.
 
 use ratatui::layout::{Margin, Rect};
 use ratatui::style::Stylize;
 use tickdelve_ui::Key;
 use tickdelve_ui::screen::{ActionForecast, LogEntry, Prompt, Screen};
+use tickdelve_ui::text::Ink;
 use tickdelve_worldgen::Pos;
 
-use crate::hud;
 use crate::paint::text::{Styled, joined, key_hint, key_hints, styled, tint, wrapped};
 use crate::paint::{Canvas, cut_bottom, cut_right, cut_top, palette};
+use crate::{hud, timeline};
 
 /// Below this width the panel would leave too little of the map.
 const NARROWEST_WITH_PANEL: u16 = 40;
 /// A tall window that is narrower than this, as a phone's is, has the panel across its top.
 const UPRIGHT_BELOW: u16 = 64;
 const BANNER_ROWS: u16 = 9;
-/// From this height on the strip always has three rows.
+/// From this height on the timeline always has three rows.
 const TALL: u16 = 30;
+const SHORTEST_WITH_CHART: u16 = 20;
 const FEWEST_LOG_ROWS: u16 = 3;
 
 /// Where the parts of the main screen are.
@@ -36,19 +38,32 @@ pub(crate) fn draw_around_map(screen: &Screen<'_>, canvas: &mut Canvas<'_>) -> G
     let is_on_floor_map =
         matches!(screen.prompt, Some(Prompt::Cursor { is_on_floor_map: true, .. }));
     let log_rows = if is_on_floor_map { 0 } else { (height / 6 + 1).min(height / 4).min(12) };
-    let rows = strip_rows(&screen.timeline.actions, width.saturating_sub(2), height / 3);
+    let chart = screen
+        .timeline
+        .chart
+        .as_ref()
+        .filter(|_| width >= timeline::NARROWEST && height >= SHORTEST_WITH_CHART);
+    let rows = match chart {
+        Some(chart) => {
+            let mut rows = timeline::rows(chart, width - 2, usize::from(height / 6));
+            rows.extend(screen.prompt.is_none().then(|| timeline::choices(&chart.choices)));
+            rows
+        }
+        None => strip_rows(&screen.timeline.actions, width.saturating_sub(2), height / 3),
+    };
     let needed = match &screen.prompt {
-        Some(Prompt::Question { risk, .. }) => {
-            1 + question_lines(risk, width.saturating_sub(2)).len()
+        Some(Prompt::Question { risk, ink, .. }) => {
+            1 + question_lines(risk, *ink, width.saturating_sub(2)).len()
         }
         Some(Prompt::Cursor { .. }) => rows.len() + 1,
-        None => rows.len(),
+        None => rows.len() + usize::from(chart.is_some() && height >= TALL),
     };
-    let strip_height = (2 + u16::from(height >= TALL)).max(needed.min(20) as u16);
-    // A long strip takes rows from the log first, so that the map seldom has to move.
+    let timeline_height = (2 + u16::from(height >= TALL)).max(needed.min(20) as u16);
+    // A long timeline takes rows from the log first, so that the map seldom has to move.
     let usual = log_rows + (height / 4).min(2);
-    let mut below = cut_bottom(&mut area, usual.max(strip_height + log_rows.min(FEWEST_LOG_ROWS)));
-    let yes_button = draw_strip(screen, &rows, canvas, cut_top(&mut below, strip_height));
+    let mut below =
+        cut_bottom(&mut area, usual.max(timeline_height + log_rows.min(FEWEST_LOG_ROWS)));
+    let yes_button = draw_timeline(screen, &rows, canvas, cut_top(&mut below, timeline_height));
     draw_log(&screen.log, canvas, below);
     let creatures = match screen.hud.as_ref().filter(|_| !is_on_floor_map) {
         Some(hud) if width < UPRIGHT_BELOW && height >= TALL => {
@@ -88,12 +103,12 @@ fn action_rows(action: &ActionForecast, width: u16, is_brief: bool) -> Vec<Style
     rows
 }
 
-fn question_lines(risk: &str, width: u16) -> Vec<Styled> {
-    wrapped(&tint(risk, palette::WARNING).bold().into(), width)
+fn question_lines(risk: &str, ink: Ink, width: u16) -> Vec<Styled> {
+    wrapped(&tint(risk, palette::of_ink(ink)).bold().into(), width)
 }
 
-/// A question or the cursor takes the place of the strip. Returns the question's button.
-fn draw_strip(
+/// A question or the cursor takes the place of the timeline. Returns the question's button.
+fn draw_timeline(
     screen: &Screen<'_>,
     rows: &[Styled],
     canvas: &mut Canvas<'_>,
@@ -103,8 +118,8 @@ fn draw_strip(
     let mut area = area.inner(Margin::new(1, 0));
     let last_row = area.height.saturating_sub(1);
     match &screen.prompt {
-        Some(Prompt::Question { risk, yes }) => {
-            let mut lines = question_lines(risk, area.width);
+        Some(Prompt::Question { risk, ink, yes }) => {
+            let mut lines = question_lines(risk, *ink, area.width);
             lines.truncate(last_row.max(1).into());
             let keys = key_hints(yes, " ");
             let button = Rect::new(area.x, area.y + lines.len() as u16, keys.width() as u16, 1);

@@ -13,6 +13,7 @@ mod paint;
 mod replay;
 mod speech;
 mod terminal;
+mod timeline;
 mod title;
 mod wire;
 

@@ -13,6 +13,7 @@ pub enum Key {
     /// An arrow, or Home, End, PgUp or PgDn, by its place on a keypad.
     Pad(Dir),
     ShiftPad(Dir),
+    CtrlPad(Dir),
     Function(u8),
     Enter,
     Tab,
@@ -30,6 +31,7 @@ impl Key {
             .into_iter()
             .chain(Dir::ALL.map(Self::Pad))
             .chain(Dir::ALL.map(Self::ShiftPad))
+            .chain(Dir::ALL.map(Self::CtrlPad))
             .chain((1..=12).map(Self::Function))
             .chain(('a'..='z').map(Self::Ctrl))
     }
@@ -57,6 +59,7 @@ impl fmt::Display for Key {
             Self::Ctrl(letter) => write!(f, "Ctrl-{}", letter.to_ascii_uppercase()),
             Self::Pad(dir) => f.write_str(PAD_NAMES[dir as usize]),
             Self::ShiftPad(dir) => write!(f, "Shift-{}", PAD_NAMES[dir as usize]),
+            Self::CtrlPad(dir) => write!(f, "Ctrl-{}", PAD_NAMES[dir as usize]),
             Self::Function(number) => write!(f, "F{number}"),
             Self::Enter => f.write_str("Enter"),
             Self::Tab => f.write_str("Tab"),

@@ -40,6 +40,10 @@ impl Replay {
         }
     }
 
+    pub fn start_at(&mut self, position: usize) {
+        self.position = position.min(self.last);
+    }
+
     pub fn position(&self) -> usize {
         self.position
     }

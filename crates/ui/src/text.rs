@@ -22,7 +22,11 @@ pub enum Ink {
     Accent,
     Good,
     Warning,
+    /// Between a warning and bad news.
+    Danger,
     Bad,
+    /// Worse than bad: death is likely.
+    Deadly,
     Mana,
     Time,
     /// The colour that the content gives a thing.

@@ -23,7 +23,7 @@ pub(crate) struct Spot<'r> {
 }
 
 impl<'r> Insets<'r> {
-    /// The guardian's lair first, and then the zone's own.
+    /// The guardian's lair first, then the designed fights, and then the zone's other vaults.
     pub(crate) fn lay(rules: &'r Rules, floor: &mut GeneratedFloor, rng: &mut Rng) -> Self {
         let (place, mut insets) = (floor.place, Self::default());
         let finale = rules[place.branch].finale.as_ref().filter(|_| place.below(rules).is_none());
@@ -31,6 +31,18 @@ impl<'r> Insets<'r> {
             insets.inlay(rules, floor, lair, rng);
         }
         let zone = place.zone(rules);
+        let wanted = floor.vaults.len()
+            + rules[zone].encounters.roll(&floor.vars(rules), rng).clamp(0, MOST_VAULTS) as usize;
+        // One that does not fit gives way to another.
+        for _ in 0..TRIES {
+            if floor.vaults.len() >= wanted {
+                break;
+            }
+            let drawn = rules.encounter_table(zone).draw(place.depth(rules), rng);
+            if let Some(id) = drawn.filter(|id| !floor.vaults.contains(id)) {
+                insets.inlay(rules, floor, id, rng);
+            }
+        }
         for _ in 0..rules[zone].vaults.roll(&floor.vars(rules), rng).min(MOST_VAULTS) {
             let drawn = rules.vault_table(zone).draw(place.depth(rules), rng);
             if let Some(id) = drawn.filter(|id| !floor.vaults.contains(id)) {

@@ -1,11 +1,13 @@
 //! The careful bot: it picks its fights, spends what it carries, and keeps itself in good order.
 
 mod blueprints;
+mod choices;
 mod chores;
 mod faith;
 mod finds;
 mod gear;
-mod odds;
+mod hints;
+pub(crate) mod odds;
 mod rest;
 mod salvage;
 mod sidearm;
@@ -13,8 +15,9 @@ mod study;
 mod supplies;
 mod tactics;
 mod training;
-mod usable;
+pub(crate) mod usable;
 
+use crate::moves;
 use tickdelve_rules::prop;
 use tickdelve_sim::{Command, Creature, View};
 
@@ -32,6 +35,7 @@ const ACTIONS_BEFORE_CALLING: u64 = 40;
 pub(crate) struct Careful {
     finds: Finds,
     tactics: Tactics,
+    hints: hints::Hints,
     resting: bool,
     /// The kills and the size of the pack when skills and spells were last found to be in order.
     skills_checked_at: Option<(u32, usize)>,
@@ -54,7 +58,14 @@ impl Careful {
             let rested = self.resting && !rest::would_help(view, 100);
             return Some(if rested { Command::Stop } else { Command::Continue });
         }
-        let command = if hunted { self.tactics.fight(view, descent) } else { self.recover(view) };
+        let hinted = if view.rules().has_hints() && moves::next_blow(&view).is_none() {
+            self.hints.follow(view)
+        } else {
+            None
+        };
+        let command = hinted.or_else(|| {
+            if hunted { self.tactics.fight(view, descent) } else { self.recover(view) }
+        });
         self.resting = command == Some(Command::Rest);
         command.or_else(|| self.delve(view, descent, hunted))
     }
@@ -101,7 +112,11 @@ impl Careful {
 
     fn manage_skills(&mut self, view: View<'_>) -> Option<Command> {
         let now = Some((view.totals().kills, view.inventory().count()));
-        let lesson = || training::adjust(view).or_else(|| study::memorise(view));
+        let lesson = || {
+            choices::choose(view)
+                .or_else(|| training::adjust(view))
+                .or_else(|| study::memorise(view))
+        };
         let command = if self.skills_checked_at != now { lesson() } else { None };
         self.skills_checked_at = now.filter(|_| command.is_none());
         command

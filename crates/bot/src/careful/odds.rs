@@ -1,7 +1,7 @@
 //! How a fight is likely to go, from what looking at the foes tells.
 
-use tickdelve_rules::prop;
-
+use tickdelve_rules::schema::Spell;
+use tickdelve_rules::{Id, prop};
 use tickdelve_sim::{Creature, View};
 
 use super::study;
@@ -10,25 +10,26 @@ use crate::purpose::Purpose;
 /// A foe that cannot be hurt is reckoned to take this many turns to kill.
 const LONGEST_FIGHT: f32 = 60.0;
 
-pub(super) struct FightEstimate {
+pub(crate) struct FightEstimate {
     /// The health that it would cost to kill them all.
-    pub(super) loss: i32,
+    pub(crate) loss: i32,
     /// The damage to be expected during one ordinary action, from those who can deal it now.
-    pub(super) incoming: i32,
+    pub(crate) incoming: i32,
 }
 
 impl FightEstimate {
-    pub(super) fn against<'a>(view: View<'a>, foes: impl Iterator<Item = Creature<'a>>) -> Self {
+    pub(crate) fn against<'a>(view: View<'a>, foes: impl Iterator<Item = Creature<'a>>) -> Self {
         let profile = view.combat_stats();
         let strikes_per_turn = profile.strike.map_or(0, |strike| strike.count) as f32 * 1000.0
             / profile.attack.mean().0 as f32;
-        let (mut incoming, mut mana) = (0.0, view.mana() as f32);
+        let (mut incoming, mut mana) = (0.0, spendable_mana(view) as f32);
         let mut bouts: Vec<(f32, f32)> = Vec::new();
         for foe in foes {
             let (melee, ranged) = damage_per_turn(view, foe);
             let dealt = foe.odds_against().mean as f32 / 100.0 * strikes_per_turn;
-            let (blast, cost) =
-                best_spell(view, foe).filter(|spell| spell.0 > dealt).unwrap_or((0.0, f32::MAX));
+            let (blast, cost) = best_spell(view, foe)
+                .filter(|spell| spell.0 > dealt)
+                .map_or((0.0, f32::MAX), |(damage, cost, _)| (damage, cost));
             let casts = (foe.hp() as f32 / blast).min(mana / cost);
             mana -= casts * cost;
             let to_kill = casts + (foe.hp() as f32 - casts * blast) / dealt.max(0.01);
@@ -47,19 +48,31 @@ impl FightEstimate {
     }
 }
 
-/// The damage and the cost of the spell that would hurt it most.
-fn best_spell(view: View<'_>, foe: Creature<'_>) -> Option<(f32, f32)> {
+/// One who casts from health can spend a third of it.
+fn spendable_mana(view: View<'_>) -> i32 {
+    match view.props().get(prop::HEALTH_CASTING) {
+        ..=0 => view.mana(),
+        rate => view.hp() / 3 / rate,
+    }
+}
+
+/// The spell that would hurt it most, after its damage in a turn and its cost.
+pub(crate) fn best_spell(view: View<'_>, foe: Creature<'_>) -> Option<(f32, f32, Id<Spell>)> {
     let spells = study::reliable(view).map(|(id, mastery)| {
         let spell = &view.rules()[id];
         let damage = Purpose::of_usage(view, &spell.usage, mastery.power, Some(foe)).damage;
         let lands = (100 - mastery.failure) * if spell.usage.dodgeable { 3 } else { 4 } / 4;
-        (damage * lands / 100, spell.level.max(1))
+        (
+            damage * lands * 10 / view.usage_time(&spell.usage).0.max(300) as i32,
+            spell.level.max(1),
+            id,
+        )
     });
-    spells.max().map(|(damage, cost)| (damage as f32, cost.into()))
+    spells.max().map(|(damage, cost, id)| (damage as f32, cost.into(), id))
 }
 
 /// Whether one of the player's auras would keep a foe from an ability that it now has.
-pub(super) fn can_silence(view: View<'_>, foe: Creature<'_>) -> bool {
+pub(crate) fn can_silence(view: View<'_>, foe: Creature<'_>) -> bool {
     let rules = view.rules();
     let abilities = foe.kind().into_iter().flat_map(|kind| &rules[kind].abilities);
     let mut open = abilities.map(|&id| &rules[id].blocked_by).filter(|by| !foe.props().has_any(by));
@@ -71,7 +84,7 @@ pub(super) fn can_silence(view: View<'_>, foe: Creature<'_>) -> bool {
 }
 
 /// In melee, and from afar.
-pub(super) fn damage_per_turn(view: View<'_>, foe: Creature<'_>) -> (f32, f32) {
+pub(crate) fn damage_per_turn(view: View<'_>, foe: Creature<'_>) -> (f32, f32) {
     let Some(kind) = foe.kind().map(|kind| &view.rules()[kind]) else { return (0.0, 0.0) };
     let pace = foe.speed() as f32 / 1000.0
         * if foe.props().has_any(&[prop::HELPLESS, prop::CONFUSED, prop::AFRAID]) {

@@ -12,6 +12,8 @@ use crate::worth::is_caster;
 const RELIABLE: i32 = 30;
 /// It trains toward a spell this many levels above the highest that it can cast.
 const REACH: u8 = 3;
+/// The least rating of a spell that has a hint.
+const HINTED: i32 = 8;
 
 /// Each memorised spell that can be counted on.
 pub(super) fn reliable(view: View<'_>) -> impl Iterator<Item = (Id<Spell>, CastingStats)> {
@@ -34,7 +36,8 @@ fn merits(view: View<'_>, id: Id<Spell>, power: i32) -> (i32, i32) {
 
 fn rating(view: View<'_>, id: Id<Spell>) -> i32 {
     let (force, support) = merits(view, id, view.casting_stats(id).power);
-    force + support
+    // A hint says that it is good for something, though the bot cannot tell how much.
+    (force + support).max(if view.rules()[id].usage.hint.is_some() { HINTED } else { i32::MIN })
 }
 
 /// Learns the best spell that it could cast, forgetting far poorer ones if that makes room.

@@ -105,6 +105,9 @@ fn attack(
     let healed = purpose.heals.min(view.max_hp() - view.hp()) * i32::from(dealt > 0);
     // The last of the mana goes on what gets the most out of it.
     let thrift = 100 - 50 * usable.mana / view.mana().max(1);
+    // A quick spell is cast more often, and a slow one less.
+    let dealt = (dealt.min(100_000) * 1000 / view.usage_time(usage).0.max(300) as i32)
+        .min(dealt.max(aimed_at.hp()));
     let merit = (dealt + help + healed).min(100_000) * usable.success_chance / 100 * thrift / 100;
     // Mana is slow to come back, and so is not spent on what is a trifle at this level.
     let trifle = (usable.mana + 1) * i32::from(view.level()) / if stakes < CHEAP { 4 } else { 8 };

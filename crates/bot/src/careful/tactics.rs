@@ -1,8 +1,9 @@
 //! What to do while hunted.
 
-use tickdelve_rules::prop;
+use crate::moves;
+use tickdelve_rules::{Aut, prop};
 use tickdelve_sim::{Command, Creature, View};
-use tickdelve_worldgen::{BitGrid, Dir, Pos, StairKind};
+use tickdelve_worldgen::{BitGrid, Pos, StairKind};
 
 use super::faith::mend_companion;
 use super::odds::{FightEstimate, can_silence, damage_per_turn};
@@ -11,6 +12,7 @@ use super::supplies::{best_against, try_unknown_item};
 use super::usable::{ANY_PRICE, CHEAP, best_for_self};
 use crate::allowed;
 use crate::delving::{self, Descent};
+use crate::moves::Moves;
 
 /// The most actions of one fight that go on waiting for foes and on seeking a corridor.
 const MOST_MANOEUVRES: u8 = 14;
@@ -74,7 +76,8 @@ impl Tactics {
         // Getting away takes time, and so has to be begun before the last moment.
         let losing = stakes > LOSING && hp * 3 < view.max_hp() * 2 && hp < incoming * 6;
 
-        if let Some(command) = sidestep(view).filter(|_| !descent.is_stalled() || worst * 2 > hp) {
+        if let Some(command) = avoid_blow(view).filter(|_| !descent.is_stalled() || worst * 2 > hp)
+        {
             return Some(command);
         }
         if desperate && let Some(command) = rescue(view, incoming, stakes > LOSING) {
@@ -131,8 +134,14 @@ impl Tactics {
         {
             return Some(command);
         }
+        let attack = |foe: Creature<'_>| {
+            let special = Moves::of(view).in_place_of_swing(view, foe, Aut(u32::MAX));
+            special
+                .and_then(|command| allowed(view, command))
+                .or_else(|| allowed(view, Command::Attack { target: foe.pos(), force: false }))
+        };
         target
-            .and_then(|foe| allowed(view, Command::Attack { target: foe.pos(), force: false }))
+            .and_then(attack)
             .or_else(|| self.let_it_come(view, nearest))
             .or_else(|| descent.attack(view))
     }
@@ -292,25 +301,21 @@ fn step_to(view: View<'_>, to: Pos) -> Option<Command> {
     }
 }
 
-/// Steps out from under an announced blow.
-fn sidestep(view: View<'_>) -> Option<Command> {
-    let doomed: Vec<Pos> =
-        view.foes().filter_map(|foe| foe.windup()).flat_map(|(_, cells)| cells).collect();
-    if !doomed.contains(&view.pos()) {
-        return None;
-    }
-    let ways = Dir::ALL
-        .into_iter()
-        .map(|dir| view.pos() + dir)
-        .filter(|pos| !doomed.contains(pos) && view.walkable().has(*pos));
-    let steps = ways
-        .filter(|&pos| view.terrain_at(pos).is_some_and(|terrain| !view.rules()[terrain].solid));
+/// Steps out from under an announced blow or, where it cannot, guards against it.
+fn avoid_blow(view: View<'_>) -> Option<Command> {
+    let ((foe, left), moves) = (moves::next_blow(&view)?, Moves::of(view));
     let gap = |pos: Pos| view.foes().map(|foe| foe.pos().distance_squared(pos)).min();
     let risk = |step: &Command| view.forecast(step).map_or(i32::MAX, |forecast| forecast.worst);
-    steps
-        .filter_map(|pos| Some((step_to(view, pos)?, pos)))
-        .min_by_key(|(step, pos)| (risk(step), gap(*pos)))
-        .map(|(step, _)| step)
+    let steps = moves::safe_steps(view).filter_map(|pos| Some((step_to(view, pos)?, pos)));
+    let step = steps.min_by_key(|(step, pos)| (risk(step), gap(*pos))).map(|(step, _)| step);
+    step.or_else(|| {
+        allowed(
+            view,
+            moves
+                .guard(view, left)
+                .or_else(|| view.wait_until(left).filter(|_| moves.can_parry(view, foe)))?,
+        )
+    })
 }
 
 /// Heals if that outpaces the damage, and otherwise gets away.

@@ -11,43 +11,49 @@ use crate::purpose::Purpose;
 
 /// Prices, and the stakes that they are held against: the share of its health, in percent, that the
 /// bot must stand to lose before it pays.
-pub(super) const FREE: i32 = 0;
-pub(super) const CHEAP: i32 = 15;
-pub(super) const RENEWABLE: i32 = 35;
-pub(super) const PLENTIFUL: i32 = 50;
-pub(super) const DEAR: i32 = 70;
-pub(super) const ANY_PRICE: i32 = i32::MAX;
+pub(crate) const FREE: i32 = 0;
+pub(crate) const CHEAP: i32 = 15;
+pub(crate) const RENEWABLE: i32 = 35;
+pub(crate) const PLENTIFUL: i32 = 50;
+pub(crate) const DEAR: i32 = 70;
+pub(crate) const ANY_PRICE: i32 = i32::MAX;
 
 /// A cooldown of this many turns outlasts a fight.
 const LONG_COOLDOWN: i32 = 30;
 
 #[derive(Clone, Copy)]
-pub(super) enum Origin {
+pub(crate) enum Origin {
     Item(char),
     Spell(Id<Spell>),
     Ability(Id<Ability>),
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Usable<'a> {
-    pub(super) origin: Origin,
-    pub(super) usage: &'a Usage,
-    pub(super) price: i32,
+pub(crate) struct Usable<'a> {
+    pub(crate) origin: Origin,
+    pub(crate) usage: &'a Usage,
+    pub(crate) price: i32,
     /// The health and the mana that it costs.
-    pub(super) health_cost: i32,
-    pub(super) mana: i32,
+    pub(crate) health_cost: i32,
+    pub(crate) mana: i32,
     /// How often it works, in percent.
-    pub(super) success_chance: i32,
+    pub(crate) success_chance: i32,
     power: i32,
 }
 
 /// All that is known, ready, and within the stakes.
-pub(super) fn within(view: View<'_>, stakes: i32) -> impl Iterator<Item = Usable<'_>> {
+pub(crate) fn within(view: View<'_>, stakes: i32) -> impl Iterator<Item = Usable<'_>> {
     let items = view.inventory().filter_map(move |held| Usable::of_item(view, held));
     let spells = study::reliable(view).map(move |(id, mastery)| {
         let spell = &view.rules()[id];
         let usable = Usable::new(Origin::Spell(id), &spell.usage, mastery.power, FREE);
-        Usable { mana: spell.level.into(), success_chance: 100 - mastery.failure, ..usable }
+        let costs = view.spell_costs(id);
+        Usable {
+            mana: costs.mana,
+            health_cost: costs.health,
+            success_chance: 100 - mastery.failure,
+            ..usable
+        }
     });
     let ready = view.abilities().filter(|ability| ability.1 == Aut::ZERO);
     let abilities = ready.map(move |(id, _)| Usable::of_ability(view, id));
@@ -59,7 +65,7 @@ pub(super) fn within(view: View<'_>, stakes: i32) -> impl Iterator<Item = Usable
 }
 
 /// Those with an effect that passes `test`.
-pub(super) fn having(
+pub(crate) fn having(
     view: View<'_>,
     stakes: i32,
     test: fn(Impact<'_>) -> bool,
@@ -68,7 +74,7 @@ pub(super) fn having(
 }
 
 /// The usable thing for one's own side that `merit` rates highest above 0, and of equals the cheapest.
-pub(super) fn best_for_self(
+pub(crate) fn best_for_self(
     view: View<'_>,
     stakes: i32,
     merit: impl Fn(&Purpose, &Usable<'_>) -> i32,
@@ -107,13 +113,12 @@ impl<'a> Usable<'a> {
 
     fn of_ability(view: View<'a>, id: Id<Ability>) -> Self {
         let (ability, power) = (&view.rules()[id], view.ability_power(id));
-        let cost = ability.cost;
-        let piety_left =
-            view.faith().map_or(0, |faith| i32::from(faith.piety)) - i32::from(cost.piety);
+        let cost = view.ability_costs(id);
+        let piety_left = view.faith().map_or(0, |faith| i32::from(faith.piety)) - cost.piety;
         // Piety is spent the more freely the more there is, since a god's gifts grow with it.
         let fullness = piety_left * 100 / i32::from(view.rules().tuning.religion.most_piety.max(1));
         let prices = [
-            (cost.piety > 0, DEAR + 3 * i32::from(cost.piety) - fullness * 2 / 3),
+            (cost.piety > 0, DEAR + 3 * cost.piety.min(255) - fullness * 2 / 3),
             (cost.gold > 0, RENEWABLE),
             (cost.effort > 0, if view.low_meter().is_some() { RENEWABLE } else { CHEAP / 2 }),
             (ability.cooldown.value(&view.own_vars(power)) > LONG_COOLDOWN, RENEWABLE),
@@ -121,16 +126,16 @@ impl<'a> Usable<'a> {
         ];
         let price = prices.iter().filter(|price| price.0).map(|price| price.1).max();
         let usable = Self::new(Origin::Ability(id), &ability.usage, power, price.unwrap_or(FREE));
-        Self { health_cost: view.health_cost(cost), mana: cost.mana.into(), ..usable }
+        Self { health_cost: cost.health, mana: cost.mana, ..usable }
     }
 
-    pub(super) fn purpose(&self, view: View<'_>, foe: Option<Creature<'_>>) -> Purpose {
+    pub(crate) fn purpose(&self, view: View<'_>, foe: Option<Creature<'_>>) -> Purpose {
         let purpose = Purpose::of_usage(view, self.usage, self.power, foe);
         Purpose { hurts: purpose.hurts + self.health_cost, ..purpose }
     }
 
     /// It is not forced, so that the game refuses it if it is a sin or would catch its user.
-    pub(super) fn command(&self, view: View<'_>, target: Option<Pos>, on: Option<char>) -> Command {
+    pub(crate) fn command(&self, view: View<'_>, target: Option<Pos>, on: Option<char>) -> Command {
         let (rules, force) = (view.rules(), false);
         match self.origin {
             Origin::Item(item) => Command::Use { item, target, on, force },
@@ -141,7 +146,7 @@ impl<'a> Usable<'a> {
         }
     }
 
-    pub(super) fn allowed(
+    pub(crate) fn allowed(
         &self,
         view: View<'_>,
         target: Option<Pos>,

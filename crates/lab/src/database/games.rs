@@ -1,32 +1,40 @@
 //! The tables of `runs`.
 
+use crate::runs::Death;
+use crate::runs::EntryCount;
 use rusqlite::{Connection, Error, Result, Row, params};
+use std::collections::BTreeMap;
 use tickdelve_rules::Depth;
 use tickdelve_rules::grammar::printable;
 use tickdelve_worldgen::Seed;
 
 use crate::runs::{Counters, Notes, Run, Runs, TierTimes};
 
-pub(super) fn store(sql: &Connection, runs: &Runs) -> Result<()> {
+/// The name of each table begins with `side`, which is empty where there is only one.
+pub(super) fn store(sql: &Connection, side: &str, runs: &Runs) -> Result<()> {
     sql.execute_batch(
-        "CREATE TABLE games (number INTEGER PRIMARY KEY, seed TEXT NOT NULL, \
+        &format!("CREATE TABLE {side}games (number INTEGER PRIMARY KEY, seed TEXT NOT NULL, \
          species TEXT NOT NULL, background TEXT NOT NULL, won INTEGER NOT NULL, \
          stuck INTEGER NOT NULL, depth INTEGER NOT NULL, actions INTEGER NOT NULL, \
          aut INTEGER NOT NULL, killer TEXT, level INTEGER NOT NULL, speed INTEGER NOT NULL, \
          blows INTEGER NOT NULL); \
-         CREATE TABLE game_gods (number INTEGER PRIMARY KEY, god TEXT NOT NULL); \
-         CREATE TABLE game_blueprints (number INTEGER NOT NULL, blueprint TEXT NOT NULL); \
-         CREATE TABLE game_tiers (number INTEGER NOT NULL, meter TEXT NOT NULL, \
+         CREATE TABLE {side}game_gods (number INTEGER PRIMARY KEY, god TEXT NOT NULL); \
+         CREATE TABLE {side}game_blueprints (number INTEGER NOT NULL, blueprint TEXT NOT NULL); \
+         CREATE TABLE {side}game_tiers (number INTEGER NOT NULL, meter TEXT NOT NULL, \
          third INTEGER NOT NULL, tier TEXT NOT NULL, aut INTEGER NOT NULL); \
-         CREATE TABLE game_deeds (number INTEGER NOT NULL, deed TEXT NOT NULL, \
+         CREATE TABLE {side}game_deeds (number INTEGER NOT NULL, deed TEXT NOT NULL, \
          count INTEGER NOT NULL); \
-         CREATE TABLE game_notes (number INTEGER PRIMARY KEY, early_scare INTEGER NOT NULL, \
+         CREATE TABLE {side}game_notes (number INTEGER PRIMARY KEY, early_scare INTEGER NOT NULL, \
          early_find INTEGER NOT NULL, sudden_death INTEGER NOT NULL, floors INTEGER NOT NULL, \
          feared_floors INTEGER NOT NULL, prize_floors INTEGER NOT NULL, \
-         lowest_health INTEGER NOT NULL)",
+         lowest_health INTEGER NOT NULL); \
+         CREATE TABLE {side}game_deaths (number INTEGER PRIMARY KEY, branch TEXT NOT NULL, depth INTEGER NOT NULL); \
+         CREATE TABLE {side}game_damage (number INTEGER NOT NULL, source TEXT NOT NULL, damage INTEGER NOT NULL); \
+         CREATE TABLE {side}game_entries (number INTEGER NOT NULL, entry TEXT NOT NULL, met INTEGER, used INTEGER)"),
     )?;
-    let mut insert =
-        sql.prepare("INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
+    let mut insert = sql.prepare(&format!(
+        "INSERT INTO {side}games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+    ))?;
     for run in &runs.results {
         insert.execute(params![
             run.number,
@@ -43,15 +51,15 @@ pub(super) fn store(sql: &Connection, runs: &Runs) -> Result<()> {
             run.speed,
             run.blows
         ])?;
-        store_details(sql, run)?;
+        store_details(sql, side, run)?;
     }
     Ok(())
 }
 
-fn store_details(sql: &Connection, run: &Run) -> Result<()> {
+fn store_details(sql: &Connection, side: &str, run: &Run) -> Result<()> {
     let notes = run.notes;
     sql.execute(
-        "INSERT INTO game_notes VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        &format!("INSERT INTO {side}game_notes VALUES (?, ?, ?, ?, ?, ?, ?, ?)"),
         params![
             run.number,
             notes.early_scare,
@@ -64,16 +72,46 @@ fn store_details(sql: &Connection, run: &Run) -> Result<()> {
         ],
     )?;
     if let Some(god) = &run.god {
-        sql.execute("INSERT INTO game_gods VALUES (?, ?)", params![run.number, god])?;
+        sql.execute(
+            &format!("INSERT INTO {side}game_gods VALUES (?, ?)"),
+            params![run.number, god],
+        )?;
+    }
+    if let Some(death) = &run.death {
+        sql.execute(
+            &format!("INSERT INTO {side}game_deaths VALUES (?, ?, ?)"),
+            params![run.number, death.branch, death.depth.0],
+        )?;
+        for (source, damage) in &death.damage {
+            sql.execute(
+                &format!("INSERT INTO {side}game_damage VALUES (?, ?, ?)"),
+                params![run.number, source, damage],
+            )?;
+        }
+    }
+    let mut insert =
+        sql.prepare_cached(&format!("INSERT INTO {side}game_entries VALUES (?, ?, ?, ?)"))?;
+    for (entry, count) in &run.entries {
+        insert.execute(params![
+            run.number,
+            entry,
+            count.map(|count| count.met),
+            count.map(|count| count.used)
+        ])?;
     }
     for blueprint in &run.blueprints {
-        sql.execute("INSERT INTO game_blueprints VALUES (?, ?)", params![run.number, blueprint])?;
+        sql.execute(
+            &format!("INSERT INTO {side}game_blueprints VALUES (?, ?)"),
+            params![run.number, blueprint],
+        )?;
     }
-    let mut insert = sql.prepare_cached("INSERT INTO game_deeds VALUES (?, ?, ?)")?;
+    let mut insert =
+        sql.prepare_cached(&format!("INSERT INTO {side}game_deeds VALUES (?, ?, ?)"))?;
     for (deed, count) in &run.deeds {
         insert.execute(params![run.number, deed, count])?;
     }
-    let mut insert = sql.prepare("INSERT INTO game_tiers VALUES (?, ?, ?, ?, ?)")?;
+    let mut insert =
+        sql.prepare(&format!("INSERT INTO {side}game_tiers VALUES (?, ?, ?, ?, ?)"))?;
     for (meter, thirds) in &run.tiers {
         for (third, tiers) in (1..).zip(thirds) {
             for (tier, aut) in tiers {
@@ -107,7 +145,7 @@ fn fetch_details(
     Ok(())
 }
 
-pub(super) fn fetch(sql: &Connection) -> Result<Runs> {
+pub(super) fn fetch(sql: &Connection, side: &str) -> Result<Runs> {
     let run = |row: &Row<'_>| {
         let id = |column| id(row, column);
         Ok(Run {
@@ -130,14 +168,19 @@ pub(super) fn fetch(sql: &Connection) -> Result<Runs> {
             deeds: Counters::new(),
             notes: Notes::default(),
             recording_error: None,
+            death: None,
+            entries: BTreeMap::new(),
         })
     };
-    let mut runs =
-        Runs::new(sql.prepare("SELECT * FROM games")?.query_map([], run)?.collect::<Result<_>>()?);
-    fetch_details(sql, "game_gods", &mut runs, |run, row| {
+    let mut runs = Runs::new(
+        sql.prepare(&format!("SELECT * FROM {side}games"))?
+            .query_map([], run)?
+            .collect::<Result<_>>()?,
+    );
+    fetch_details(sql, &format!("{side}game_gods"), &mut runs, |run, row| {
         id(row, "god").map(|god| run.god = Some(god))
     })?;
-    fetch_details(sql, "game_notes", &mut runs, |run, row| {
+    fetch_details(sql, &format!("{side}game_notes"), &mut runs, |run, row| {
         run.notes = Notes {
             early_scare: row.get("early_scare")?,
             early_find: row.get("early_find")?,
@@ -149,14 +192,14 @@ pub(super) fn fetch(sql: &Connection) -> Result<Runs> {
         };
         Ok(())
     })?;
-    fetch_details(sql, "game_deeds", &mut runs, |run, row| {
+    fetch_details(sql, &format!("{side}game_deeds"), &mut runs, |run, row| {
         run.deeds.insert(id(row, "deed")?, row.get("count")?);
         Ok(())
     })?;
-    fetch_details(sql, "game_blueprints", &mut runs, |run, row| {
+    fetch_details(sql, &format!("{side}game_blueprints"), &mut runs, |run, row| {
         id(row, "blueprint").map(|blueprint| run.blueprints.push(blueprint))
     })?;
-    fetch_details(sql, "game_tiers", &mut runs, |run, row| {
+    fetch_details(sql, &format!("{side}game_tiers"), &mut runs, |run, row| {
         let (thirds, third) =
             (run.tiers.entry(id(row, "meter")?).or_default(), row.get::<_, u8>("third")?);
         let tiers = thirds.get_mut(usize::from(third.wrapping_sub(1)));
@@ -165,5 +208,26 @@ pub(super) fn fetch(sql: &Connection) -> Result<Runs> {
             .insert(id(row, "tier")?, row.get("aut")?);
         Ok(())
     })?;
-    Ok(runs)
+    fetch_details(sql, &format!("{side}game_deaths"), &mut runs, |run, row| {
+        run.death = Some(Death {
+            branch: id(row, "branch")?,
+            depth: Depth(row.get("depth")?),
+            damage: BTreeMap::new(),
+        });
+        Ok(())
+    })?;
+    fetch_details(sql, &format!("{side}game_damage"), &mut runs, |run, row| {
+        run.death
+            .as_mut()
+            .ok_or(Error::QueryReturnedNoRows)?
+            .damage
+            .insert(id(row, "source")?, row.get("damage")?);
+        Ok(())
+    })?;
+    fetch_details(sql, &format!("{side}game_entries"), &mut runs, |run, row| {
+        let counts = row.get::<_, Option<u64>>("met")?.zip(row.get("used")?);
+        run.entries.insert(id(row, "entry")?, counts.map(|(met, used)| EntryCount { met, used }));
+        Ok(())
+    })?;
+    Ok(Runs::new(runs.results))
 }

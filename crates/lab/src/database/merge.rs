@@ -34,6 +34,13 @@ impl Database {
             match (&mut whole.results, part.results) {
                 (Results::Stats(ours), Results::Stats(theirs)) => ours.absorb(theirs),
                 (Results::Runs(ours), Results::Runs(theirs)) => ours.results.extend(theirs.results),
+                (Results::Sides(ours), Results::Sides(theirs))
+                    if ours.sides.len() == theirs.sides.len() =>
+                {
+                    for (ours, theirs) in ours.sides.iter_mut().zip(theirs.sides) {
+                        ours.1.results.extend(theirs.1.results);
+                    }
+                }
                 _ => return refuse("the parts come from different experiments".to_owned()),
             }
         }
@@ -49,8 +56,15 @@ impl Database {
                 shown.join(", ")
             ));
         }
-        if let Results::Runs(runs) = &mut whole.results {
-            *runs = Runs::new(std::mem::take(&mut runs.results));
+        let sum_up = |runs: &mut Runs| *runs = Runs::new(std::mem::take(&mut runs.results));
+        match &mut whole.results {
+            Results::Runs(runs) => sum_up(runs),
+            Results::Sides(results) => {
+                for side in &mut results.sides {
+                    sum_up(&mut side.1);
+                }
+            }
+            Results::Stats(_) => {}
         }
         Ok(Self { shard: Shard::WHOLE, ..whole })
     }

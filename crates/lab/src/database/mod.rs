@@ -3,8 +3,11 @@
 mod file;
 mod games;
 mod merge;
+mod sides;
 mod sums;
 
+use crate::sides::Question;
+use crate::sides::SideResults;
 use std::path::{Path, PathBuf};
 
 use rusqlite::{Connection, params};
@@ -15,6 +18,7 @@ use crate::runs::{Runs, bot_flag};
 use crate::stats::Sums;
 use crate::{Lab, Shard};
 pub use file::is_database;
+pub use sides::MOST_SIDES;
 
 pub struct Database {
     pub(crate) origin: Origin,
@@ -22,11 +26,14 @@ pub struct Database {
     /// False if it was stopped early.
     pub(crate) complete: bool,
     pub results: Results,
+    /// An older database has none.
+    pub provenance: Option<Provenance>,
 }
 
 pub enum Results {
     Stats(Sums),
     Runs(Runs),
+    Sides(SideResults),
 }
 
 /// All that decides a result.
@@ -51,6 +58,15 @@ impl DatabaseError {
     }
 }
 
+/// What a result is of, for a person to read.
+#[derive(Clone, Debug)]
+pub struct Provenance {
+    /// A command line that gives the whole result again.
+    pub command: String,
+    /// The packs with their versions, or nothing.
+    pub packs: String,
+}
+
 const GAME: &str = env!("CARGO_PKG_VERSION");
 
 fn fingerprint(rules: &Rules) -> String {
@@ -62,24 +78,34 @@ impl Results {
         match self {
             Self::Stats(_) => "stats",
             Self::Runs(_) => "runs",
+            Self::Sides(SideResults { question: Question::Compare { .. }, .. }) => "compare",
+            Self::Sides(_) => "sweep",
         }
     }
 }
 
 impl Database {
-    pub fn new(lab: &Lab, flags: String, shard: Shard, complete: bool, results: Results) -> Self {
+    pub fn new(
+        lab: &Lab,
+        provenance: Provenance,
+        flags: String,
+        shard: Shard,
+        complete: bool,
+        results: Results,
+    ) -> Self {
         let (rules, seed) = (fingerprint(&lab.rules), lab.seed.to_string());
         Self {
             origin: Origin { game: GAME.to_owned(), rules, seed, flags },
             shard,
             complete,
             results,
+            provenance: Some(provenance),
         }
     }
 
     /// Who played, if these are games.
     pub fn bot(&self) -> Option<BotKind> {
-        let bots = [BotKind::Wander, BotKind::Reckless, BotKind::Careful];
+        let bots = [BotKind::Wander, BotKind::Reckless, BotKind::Careful, BotKind::Expert];
         bots.into_iter().find(|&bot| self.origin.flags.starts_with(&bot_flag(bot)))
     }
 
@@ -98,9 +124,16 @@ impl Database {
             "INSERT INTO run VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             params![self.results.experiment(), game, rules, seed, flags, index, of, self.complete],
         )?;
+        if let Some(Provenance { command, packs }) = &self.provenance {
+            sql.execute_batch(
+                "CREATE TABLE provenance (command TEXT NOT NULL, packs TEXT NOT NULL)",
+            )?;
+            sql.execute("INSERT INTO provenance VALUES (?, ?)", params![command, packs])?;
+        }
         match &self.results {
             Results::Stats(sums) => sums::store(sql, sums),
-            Results::Runs(runs) => games::store(sql, runs),
+            Results::Runs(runs) => games::store(sql, "", runs),
+            Results::Sides(results) => sides::store(sql, results),
         }
     }
 
@@ -117,9 +150,22 @@ impl Database {
                 shard: Shard::new(row.get("shard")?, row.get("shards")?)
                     .ok_or_else(|| wrong("shard"))?,
                 complete: row.get("complete")?,
+                provenance: sql
+                    .table_exists(None, "provenance")?
+                    .then(|| {
+                        sql.query_row("SELECT * FROM provenance", [], |row| {
+                            Ok(Provenance {
+                                command: row.get("command")?,
+                                packs: row.get("packs")?,
+                            })
+                        })
+                    })
+                    .transpose()?,
                 results: match &*row.get::<_, String>("experiment")? {
                     "stats" => Results::Stats(sums::fetch(sql)?),
-                    "runs" => Results::Runs(games::fetch(sql)?),
+                    "runs" => Results::Runs(games::fetch(sql, "")?),
+                    "compare" => Results::Sides(sides::fetch(sql, false)?),
+                    "sweep" => Results::Sides(sides::fetch(sql, true)?),
                     _ => return Err(wrong("experiment")),
                 },
             })

@@ -1,5 +1,6 @@
 //! Line charts in SVG, with each line's interval shaded around it.
 
+use crate::outliers::Measured;
 use maud::{Markup, html};
 
 use crate::interval::Estimate;
@@ -11,14 +12,14 @@ const BOTTOM: f64 = 200.0;
 /// A line of no more points than this has each of them marked.
 const MOST_MARKS: usize = 40;
 
-pub(super) struct Chart {
-    pub(super) title: &'static str,
-    pub(super) across: &'static str,
-    pub(super) series: Vec<Series>,
+pub(super) struct Chart<'a> {
+    pub(super) title: &'a str,
+    pub(super) across: &'a str,
+    pub(super) series: Vec<Series<'a>>,
 }
 
-pub(super) struct Series {
-    pub(super) label: &'static str,
+pub(super) struct Series<'a> {
+    pub(super) label: &'a str,
     pub(super) points: Vec<(i32, Estimate)>,
 }
 
@@ -51,7 +52,7 @@ impl Axis {
     }
 }
 
-impl Chart {
+impl Chart<'_> {
     /// Nothing, if it has no points.
     pub(super) fn draw(&self) -> Markup {
         let points = self.series.iter().flat_map(|series| &series.points);
@@ -59,7 +60,7 @@ impl Chart {
         let up = Axis::spanning(points.flat_map(|point| [0.0, point.1.value, point.1.high]));
         let Some((across, up)) = across.zip(up) else { return html! {} };
         let (x, y) = (|at| across.place(at, LEFT, RIGHT), |at| up.place(at, BOTTOM, TOP));
-        let path = |series: &Series, edge: fn(Estimate) -> f64| -> Vec<String> {
+        let path = |series: &Series<'_>, edge: fn(Estimate) -> f64| -> Vec<String> {
             let place = |&(at, figure): &(i32, _)| format!("{},{}", x(at.into()), y(edge(figure)));
             series.points.iter().map(place).collect()
         };
@@ -97,4 +98,29 @@ impl Chart {
             }
         }
     }
+}
+
+/// A dot for each entry, on a scale of ratios. Those that are odd are named.
+pub(super) fn scatter(title: &str, across: &str, dots: &[Measured]) -> Markup {
+    let height = |dot: &Measured| dot.ratio.clamp(0.01, 1000.0).log10();
+    let Some(axis) = Axis::spanning(dots.iter().map(|dot| dot.across)) else { return html! {} };
+    let (least, most) = dots.iter().map(height).fold((-1.0_f64, 1.0_f64), |(least, most), at| {
+        (least.min(at.floor()), most.max(at.ceil()))
+    });
+    let up = Axis { first: least, step: 1.0, steps: (most - least) as u32 };
+    let (x, y) = (|at| axis.place(at, LEFT, RIGHT), |at| up.place(at, BOTTOM, TOP));
+    html! { figure {
+    figcaption { b { (title) } }
+    svg viewBox="0 0 500 238" role="img" aria-label=(title) {
+    @for tick in up.ticks() {
+    line x1=(LEFT) x2=(RIGHT) y1=(y(tick)) y2=(y(tick)) {}
+    text x=(LEFT - 6.0) y=(y(tick) + 4.0) text-anchor="end" { "×" (10_f64.powi(tick as i32)) }
+    }
+    @for tick in axis.ticks() { text x=(x(tick)) y=(BOTTOM + 16.0) text-anchor="middle" { (tick) } }
+    text x=(LEFT.midpoint(RIGHT)) y=(BOTTOM + 33.0) text-anchor="middle" { (across) }
+    @for dot in dots {
+    @let (left, top) = (x(dot.across), y(height(dot)));
+    g class={ "series" (u8::from(dot.is_odd)) } { circle cx=(left) cy=(top) r=(if dot.is_odd { 4 } else { 2 }) { title { (dot.id) ": ×" (format!("{:.2}", dot.ratio)) } } }
+    @if dot.is_odd { @let is_right = left > LEFT.midpoint(RIGHT); text x=(left + if is_right { -7.0 } else { 7.0 }) y=(top + 4.0) text-anchor=(if is_right { "end" } else { "start" }) { (dot.id) } }
+    } } } }
 }

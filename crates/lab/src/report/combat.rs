@@ -1,5 +1,6 @@
 //! The pages for `fight` and `dummy`.
 
+use crate::database::Provenance;
 use maud::html;
 use tickdelve_rules::Depth;
 
@@ -11,7 +12,7 @@ use crate::dummy::Report;
 use crate::fight::Record;
 use crate::interval::Estimate;
 
-pub fn fight(line: &str, record: &Record) -> String {
+pub fn fight(provenance: &Provenance, record: &Record) -> String {
     let share = |count| Share { count, of: record.trials };
     let outcomes = [
         ("won", record.wins),
@@ -31,7 +32,7 @@ pub fn fight(line: &str, record: &Record) -> String {
         series: vec![by_then("won", |ended| ended.0), by_then("lost", |ended| ended.1)],
     };
     let body = html! {
-        (command(line))
+        (command(provenance))
         (totals([(grouped(record.trials), "fights"), (format!("{:.1}%", share(record.wins).percent()), "won")]))
         h2 { "How they end" }
         div.charts {
@@ -43,7 +44,7 @@ pub fn fight(line: &str, record: &Record) -> String {
 }
 
 /// `by_depth` has the same drill at other depths.
-pub fn dummy(line: &str, report: &Report, by_depth: &[(Depth, Report)]) -> String {
+pub fn dummy(provenance: &Provenance, report: &Report, by_depth: &[(Depth, Report)]) -> String {
     let own = |report: &Report| Estimate {
         value: report.damage_per_second,
         low: report.low,
@@ -74,7 +75,7 @@ pub fn dummy(line: &str, report: &Report, by_depth: &[(Depth, Report)]) -> Strin
         series: labels.into_iter().enumerate().map(line_of).collect(),
     };
     let body = html! {
-        (command(line))
+        (command(provenance))
         (totals([
             (format!("{:.1}", report.damage_per_second), "damage a second"),
             (format!("{:.1}", report.damage_per_round), "damage a round"),

@@ -23,12 +23,12 @@ pub(super) fn section(sums: &Sums) -> Markup {
 fn by_depth(
     label: &'static str,
     figure: impl Fn(RangeInclusive<u8>) -> Option<Estimate>,
-) -> Series {
+) -> Series<'static> {
     let points = EVERY_DEPTH.filter_map(|depth| Some((depth.into(), figure(depth..=depth)?)));
     Series { label, points: points.collect() }
 }
 
-fn charts(sums: &Sums) -> Vec<Chart> {
+fn charts(sums: &Sums) -> Vec<Chart<'static>> {
     let mean = |table| move |depths| sums.histogram(table, depths).mean();
     let share = |table| move |depths| sums.share(table, depths).estimate();
     let power =

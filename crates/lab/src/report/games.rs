@@ -1,78 +1,114 @@
 //! The pages for `runs` and `compare`.
 
+use super::entries;
 use maud::{Markup, html};
 
 use super::bars::bars;
 use super::chart::{Chart, Series};
-use super::{command, grouped, page, provenance, targets, totals};
+use super::{grouped, page, provenance, targets, totals};
 use crate::Verdicts;
 use crate::compare::Comparison;
 use crate::database::Database;
 use crate::runs::{Grouping, Runs};
 
 const KILLERS_SHOWN: usize = 15;
+const DEATHS_LISTED: usize = 60;
 const CAUTION: &str = "Bots are not people. Use their results to compare starts and packs.";
 
 /// `runs` are the results in `database`, and `verdicts` are of those.
 pub fn runs(database: &Database, runs: &Runs, verdicts: Option<&Verdicts>) -> String {
     let body = html! {
-        (provenance(database))
-        (totals([
-            (grouped(runs.games), "games"),
-            (format!("{:.1}%", runs.all().wins().percent()), "won"),
-            (grouped(runs.stuck), "stuck"),
-            (grouped(runs.actions), "actions"),
-        ]))
-        h2 { "How far it gets" }
-        p.note { (CAUTION) " Brackets, bands and whiskers hold 95% intervals." }
-        div.charts {
-            (survival(&[("games", runs)]))
-            (killers("Causes of death, in percent", runs))
-            (wins("Wins by species, in percent", runs, Grouping::Species))
-            (wins("Wins by god, in percent", runs, Grouping::God))
-            (wins("Wins by start, in percent", runs, Grouping::Start))
-        }
-        (species_against_god(runs))
-        @if let Some(verdicts) = verdicts { (targets(verdicts)) }
-    };
+            (provenance(database))
+            (totals([
+                (grouped(runs.games), "games"),
+                (format!("{:.1}%", runs.all().wins().percent()), "won"),
+                (grouped(runs.stuck), "stuck"),
+                (grouped(runs.actions), "actions"),
+            ]))
+            @if let Some(objection) = runs.usage.objection() { p { b { (objection) } } }
+    (entries(&runs.usage))
+    h2 { "How far it gets" }
+    p.note { (CAUTION) }
+            div.charts {
+                (survival(&[("games", runs)]))
+                (killers("Causes of death, in percent", runs))
+                (wins("Wins by species, in percent", runs, Grouping::Species))
+                (wins("Wins by god, in percent", runs, Grouping::God))
+                (wins("Wins by start, in percent", runs, Grouping::Start))
+            }
+            (deaths(database, runs))
+    (species_against_god(runs))
+            @if let Some(verdicts) = verdicts { (targets(verdicts)) }
+        };
     page("How the bot fares", &body)
 }
 
-pub fn comparison(line: &str, comparison: &Comparison) -> String {
-    let Comparison { games, measures, base, changed, .. } = comparison;
+pub fn comparison(database: &Database, comparison: &Comparison<'_>) -> String {
+    let Comparison { games, measures, base, changed, labels: [base_label, changed_label], .. } =
+        comparison;
     let body = html! {
-        (command(line))
-        p { b { (comparison.conclusion()) } }
-        p { (comparison.players()) }
-        table.figures {
-            tr { th { "Mean of " (grouped(*games)) " pairs" } th { "Base" } th { "Changed" } th { "Difference" } th { "Verdict" } }
-            @for measure in measures {
-                tr {
-                    td { (measure.meaning) " " code.note { (measure.name) } }
-                    td { (format!("{:.1}", measure.base)) }
-                    td { (format!("{:.1}", measure.changed)) }
-                    td { (measure.difference()) }
-                    td { span.verdict.(if measure.significant { "met" } else { "unmeasured" }) { (measure.verdict()) } }
+            (provenance(database))
+            p { b { (comparison.conclusion()) } }
+            p { (comparison.players()) }
+            table.figures {
+                tr { th { "Mean of " (grouped(*games)) " pairs" } th { (base_label) } th { (changed_label) } th { "Difference" } th { "Verdict" } }
+                @for measure in measures {
+                    tr {
+                        td { (measure.meaning) " " code.note { (measure.name) } }
+                        td { (format!("{:.1}", measure.base)) }
+                        td { (format!("{:.1}", measure.changed)) }
+                        td { (measure.difference()) }
+                        td { span.verdict.(if measure.significant { "met" } else { "unmeasured" }) { (measure.verdict()) } }
+                    }
                 }
             }
-        }
-        p.note {
-            "Each seed is played with and without the packs. The intervals of the differences hold all at \
-            once, so a pack that changes nothing is flagged once in twenty tries at most. " (CAUTION)
-        }
-        h2 { "How far it gets" }
-        div.charts { (survival(&[("base", base), ("changed", changed)])) }
-        div.charts {
-            (killers("Causes of death in the base game, in percent", base))
-            (killers("Causes of death with the change, in percent", changed))
-            (wins("Wins by species in the base game, in percent", base, Grouping::Species))
-            (wins("Wins by species with the change, in percent", changed, Grouping::Species))
-        }
-    };
-    page("What the pack changes", &body)
+            p.note {
+                "Each seed is played on both sides. The intervals of the differences hold all at \
+                once, so a pack that changes nothing is flagged once in twenty tries at most. " (CAUTION)
+            }
+            (entries(&comparison.usage))
+    h2 { "How far it gets" }
+    div.charts { (survival(&[(base_label, base), (changed_label, changed)])) }
+            div.charts {
+                (killers(&format!("Causes of death: {base_label}, in percent"), base))
+                (killers(&format!("Causes of death: {changed_label}, in percent"), changed))
+                (wins(&format!("Wins by species: {base_label}, in percent"), base, Grouping::Species))
+                (wins(&format!("Wins by species: {changed_label}, in percent"), changed, Grouping::Species))}
+    (deaths(database, changed))
+        };
+    page("What differs", &body)
 }
 
-fn survival(sets: &[(&'static str, &Runs)]) -> Markup {
+/// Where they died and of what, and the games themselves.
+fn deaths(database: &Database, runs: &Runs) -> Markup {
+    let deaths = runs.all().deaths();
+    let sources = deaths
+        .damage_in_last_fights()
+        .into_iter()
+        .take(KILLERS_SHOWN)
+        .map(|(source, share)| (source.to_owned(), share));
+    let places = deaths
+        .places_of_death()
+        .into_iter()
+        .take(KILLERS_SHOWN)
+        .filter_map(|(place, share)| Some((place, share.estimate()?)));
+    let games =
+        Vec::from_iter(runs.results.iter().filter_map(|run| Some((run, run.death.as_ref()?))));
+    let command =
+        database.provenance.as_ref().filter(|_| !database.origin.flags.contains("--clock frame"));
+    html! { @if !games.is_empty() {
+    h2 { "Why it dies" }
+    div.charts { (bars("Damage in the last fight, in percent", sources)) (bars("Where it died, in percent", places)) }
+    @if games.len() > DEATHS_LISTED { p.note { "These are the first " (DEATHS_LISTED) " of " (grouped(games.len() as u64)) " deaths." } }
+    div.wide { table.deaths {
+    tr { th { "Game" } th { "Start" } th { "Where" } th { "Damage in its last fight" } @if command.is_some() { th { "To watch it" } } }
+    @for (run, death) in games.iter().take(DEATHS_LISTED) { tr {
+    td { (run.number) } td { (Grouping::Start.of(run)) } td { (death.branch) ", depth " (death.depth) } td { (death.causes()) }
+    @if let Some(provenance) = command { td { code { (provenance.command) " --watch " (run.number) } } }
+    } } } } } }
+}
+
+pub(super) fn survival(sets: &[(&str, &Runs)]) -> Markup {
     let series = sets.iter().map(|&(label, runs)| Series { label, points: runs.all().survival() });
     Chart {
         title: "Games that reach each depth, in percent",

@@ -6,8 +6,13 @@ mod chart;
 mod combat;
 mod depths;
 mod games;
+mod loot;
+mod outliers;
 mod stats;
+mod sweep;
 
+use crate::database::Provenance;
+use crate::runs::EntryUse;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::database::Database;
@@ -15,7 +20,10 @@ use crate::verdict::Verdict;
 use crate::{Shard, Verdicts};
 pub use combat::{dummy, fight};
 pub use games::{comparison, runs};
+pub use loot::loot;
+pub use outliers::outliers;
 pub use stats::stats;
+pub use sweep::sweep;
 
 const STYLE: &str = include_str!("style.css");
 
@@ -38,17 +46,35 @@ fn page(title: &str, body: &Markup) -> String {
 fn provenance(database: &Database) -> Markup {
     let origin = &database.origin;
     html! {
-        p.note {
-            code { "tickdelve lab " (database.results.experiment()) " " (origin.flags) " --seed " (origin.seed) }
-            " under version " (origin.game) " and rules " (origin.rules) "."
-            @if database.shard != Shard::WHOLE { strong { " This is only shard " (database.shard) "." } }
-            @if !database.complete { strong { " It was stopped early." } }
-        }
+    @match &database.provenance {
+    Some(provenance) => (command(provenance)),
+    None => p.note { code { "tickdelve lab " (database.results.experiment()) " " (origin.flags) " --seed " (origin.seed) } },
     }
+    p.note {
+    "It ran under version " (origin.game) " and rules " (origin.rules) "."
+    @if database.shard != Shard::WHOLE { strong { " This is only shard " (database.shard) "." } }
+    @if !database.complete { strong { " It was stopped early." } }
+    }}
 }
 
-fn command(line: &str) -> Markup {
-    html! { p.note { code { (line) } " Brackets, bands and whiskers hold 95% intervals." } }
+fn command(provenance: &Provenance) -> Markup {
+    html! { p.note {
+    code { (provenance.command) } br;
+    @if provenance.packs.is_empty() { "It used no packs." } @else { "Packs: " (provenance.packs) "." }
+    " Brackets, bands and whiskers hold 95% intervals."
+    } }
+}
+
+/// Nothing, if no entry was watched.
+fn entries(usage: &EntryUse) -> Markup {
+    html! { @if !usage.entries.is_empty() {
+    h2 { "What the packs add or change" }
+    table.figures {
+    tr { th { "Entry" } th { "Met" } th { "Used" } }
+    @for (entry, count) in usage.rows() { tr {
+    td { code { (entry) } @if usage.unused.contains(entry) { " " span.verdict.missed { "never used" } } }
+    @match count { Some(count) => { td { (grouped(count.met)) } td { (grouped(count.used)) } }, None => td.note colspan="2" { "not counted" } }
+    } } } } }
 }
 
 fn totals(figures: impl IntoIterator<Item = (String, &'static str)>) -> Markup {

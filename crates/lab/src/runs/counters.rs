@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use tickdelve_rules::IdMap;
-use tickdelve_rules::schema::{Ability, ItemKind};
+use tickdelve_rules::schema::{Ability, ItemKind, Spell};
 use tickdelve_sim::{AttackKind, Event, PerceivedActor, View};
 
-/// By name, how often. A use of content is named `ability ID` or `weapon ID`.
+/// By name, how often. A use of content is named `ability ID`, `spell ID` or `weapon ID`.
 pub type Counters = BTreeMap<String, u64>;
 
 #[derive(Default)]
@@ -14,14 +14,14 @@ pub(super) struct CounterTracker {
     stabs: u64,
     items_absorbed: u64,
     blueprints_read: u64,
-    spells: u64,
+    spells: IdMap<Spell, u64>,
     hushed: u64,
     abilities: IdMap<Ability, u64>,
     weapons: IdMap<ItemKind, u64>,
 }
 
 impl CounterTracker {
-    pub(super) fn observe(&mut self, view: View<'_>) {
+    pub(super) fn hear(&mut self, view: View<'_>) {
         for event in view.events() {
             match *event {
                 Event::Hit {
@@ -36,13 +36,18 @@ impl CounterTracker {
                 Event::Ability { who: PerceivedActor::You, ability } => {
                     *self.abilities.entry(ability) += 1
                 }
-                Event::Cast { who: PerceivedActor::You, failed: false, .. } => self.spells += 1,
+                Event::Cast { who: PerceivedActor::You, failed: false, spell } => {
+                    *self.spells.entry(spell) += 1
+                }
 
                 Event::Absorbed { .. } => self.items_absorbed += 1,
                 Event::Studied { .. } => self.blueprints_read += 1,
                 _ => {}
             }
         }
+    }
+
+    pub(super) fn observe(&mut self, view: View<'_>) {
         self.hushed += u64::from(view.own_auras().next().is_some() && silences_a_caster(view));
     }
 
@@ -51,7 +56,7 @@ impl CounterTracker {
         let plain = [
             ("kills", view.totals().kills.into()),
             ("stabs", self.stabs),
-            ("spells", self.spells),
+            ("spells", self.spells.iter().map(|(_, count)| count).sum()),
             ("items-absorbed", self.items_absorbed),
             ("blueprints-read", self.blueprints_read),
             ("hushing-actions", self.hushed),
@@ -61,7 +66,9 @@ impl CounterTracker {
         let weapons =
             self.weapons.iter().map(|(id, &count)| (format!("weapon {}", rules.key(id)), count));
         let plain = plain.into_iter().map(|(name, count)| (name.to_owned(), count));
-        plain.chain(abilities).chain(weapons).filter(|deed| deed.1 > 0).collect()
+        let spells =
+            self.spells.iter().map(|(id, &count)| (format!("spell {}", rules.key(id)), count));
+        plain.chain(abilities).chain(spells).chain(weapons).filter(|deed| deed.1 > 0).collect()
     }
 }
 

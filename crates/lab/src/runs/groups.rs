@@ -1,7 +1,9 @@
 //! Games, counted by what they have in common.
 
+use crate::interval::total;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
 use super::{Run, Runs};
 use crate::Share;
@@ -81,10 +83,49 @@ impl<'a> Group<'a> {
         killers
     }
 
+    /// Each source, with its mean share in percent of the damage of a last fight. The largest is first.
+    pub(crate) fn damage_in_last_fights(&self) -> Vec<(&'a str, Estimate)> {
+        let fights =
+            self.only(|run| run.death.as_ref().is_some_and(|death| !death.damage.is_empty()));
+        let sources = BTreeSet::from_iter(
+            self.0
+                .iter()
+                .filter_map(|run| run.death.as_ref())
+                .flat_map(|death| death.damage.keys()),
+        );
+        let share = |source: &String, run: &Run| {
+            run.death.as_ref().map_or(0.0, |death| {
+                100.0 * death.damage.get(source).copied().unwrap_or(0) as f64
+                    / total(death.damage.values().copied()).max(1) as f64
+            })
+        };
+        let mut shares = Vec::from_iter(sources.into_iter().filter_map(|source| {
+            Some((
+                &source[..],
+                fights.mean(|run| share(source, run))?.map(|percent| percent.min(100.0)),
+            ))
+        }));
+        shares.sort_by(|a, b| b.1.value.total_cmp(&a.1.value));
+        shares
+    }
+
+    /// Each floor, with its share of the deaths. The deadliest is first.
+    pub(crate) fn places_of_death(&self) -> Vec<(String, Share)> {
+        let mut counts: BTreeMap<(&str, u8), u64> = BTreeMap::new();
+        for death in self.0.iter().filter_map(|run| run.death.as_ref()) {
+            *counts.entry((&death.branch, death.depth.0)).or_default() += 1;
+        }
+        let of = counts.values().sum();
+        let mut places = Vec::from_iter(counts.into_iter().map(|((branch, depth), count)| {
+            (format!("{branch}, depth {depth}"), Share { count, of })
+        }));
+        places.sort_by_key(|place| Reverse(place.1.count));
+        places
+    }
+
     /// At each depth where any game ended, the share that got at least so far.
     pub(crate) fn survival(&self) -> Vec<(i32, Estimate)> {
-        let depths =
-            std::collections::BTreeSet::from_iter(self.0.iter().map(|run| run.depth.0).chain([1]));
+        let depths = BTreeSet::from_iter(self.0.iter().map(|run| run.depth.0).chain([1]));
         let reached =
             |depth: u8| Some((depth.into(), self.share(|run| run.depth.0 >= depth).estimate()?));
         depths.into_iter().filter_map(reached).collect()

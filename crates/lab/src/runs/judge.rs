@@ -1,5 +1,6 @@
 //! Measures games against the content's targets.
 
+use super::tempo;
 use tickdelve_bot::BotKind;
 use tickdelve_rules::Rules;
 
@@ -25,7 +26,9 @@ impl Runs {
                     targets.early_scares,
                     all.share(|run| run.notes.early_scare),
                 ),
+                fight_commands(&all, targets.fight_commands),
             ],
+            BotKind::Expert => expert(rules, &all),
             BotKind::Careful => careful(rules, &all),
         };
         Some(Verdicts(rows))
@@ -82,6 +85,30 @@ fn careful(rules: &Rules, all: &Group<'_>) -> Vec<Row> {
             targets.early_finds,
             all.share(|run| run.notes.early_find),
         ),
+        shares(
+            "dangerous-floors",
+            "Floors with a fight that cost a quarter of its health",
+            targets.dangerous_floors,
+            [
+                (
+                    "all: ".to_owned(),
+                    Share {
+                        count: sum_of(all, tempo::DANGEROUS_FLOORS),
+                        ..floors(|notes| notes.floors)
+                    },
+                ),
+                (
+                    "the first three: ".to_owned(),
+                    ratio(all, tempo::DANGEROUS_FIRST_FLOORS, tempo::FIRST_FLOORS),
+                ),
+            ],
+        ),
+        share(
+            "rhythms",
+            "Awake foes that had a rhythm",
+            targets.rhythms,
+            ratio(all, tempo::FOES_WITH_RHYTHM, tempo::FOES_MET),
+        ),
         share(
             "feared-floors",
             "Floors where a unique or a foe from further down was seen",
@@ -98,6 +125,48 @@ fn careful(rules: &Rules, all: &Group<'_>) -> Vec<Row> {
         median("blows", "blows", targets.blows, |run| run.blows.into()),
         median("actions", "actions", targets.actions, |run| run.actions as i64),
     ]
+}
+
+fn expert(rules: &Rules, all: &Group<'_>) -> Vec<Row> {
+    let targets = &rules.tuning.targets.games;
+    let moves = rules.tuning.character.moves.iter().map(|&id| {
+        (
+            format!("{}: ", rules.key(id)),
+            ratio(all, &tempo::move_counter(rules, id), tempo::SPECIAL_ACTIONS),
+        )
+    });
+    vec![
+        share("expert-wins", "Games won", targets.expert_wins, all.wins()),
+        share(
+            "special-actions",
+            "Actions in dangerous fights that were neither a plain attack nor a step",
+            targets.special_actions,
+            ratio(all, tempo::SPECIAL_ACTIONS, tempo::DANGEROUS_ACTIONS),
+        ),
+        shares("each-move", "Each move, among those actions", targets.each_move, moves),
+    ]
+}
+
+fn fight_commands(all: &Group<'_>, bounds: (u32, u32)) -> Row {
+    let each = |run: &Run| {
+        run.deeds.get(tempo::FIGHT_COMMANDS).map_or(0.0, |&count| count as f64)
+            / f64::from(run.notes.floors.max(1))
+    };
+    row(
+        "fight-commands",
+        "Fight commands a floor",
+        bounds,
+        "",
+        all.mean(each).map(|figure| (String::new(), figure)),
+    )
+}
+
+fn sum_of(all: &Group<'_>, counter: &str) -> u64 {
+    total(all.0.iter().filter_map(|run| run.deeds.get(counter).copied()))
+}
+
+fn ratio(all: &Group<'_>, part: &str, whole: &str) -> Share {
+    Share { count: sum_of(all, part), of: sum_of(all, whole) }
 }
 
 fn species(all: &Group<'_>, bounds: (u32, u32)) -> Row {

@@ -1,31 +1,37 @@
 //! How far does a bot get with this start, and what kills it?
 
 mod counters;
+mod death;
+mod entries;
+mod frames;
 mod groups;
 mod judge;
 mod observer;
+mod player;
 mod soak;
 mod starts;
 mod table;
+mod tempo;
 
+use player::Player;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use serde::Serialize;
-use tickdelve_bot::{Bot, BotKind, Ending, Watchdog};
-use tickdelve_rules::{Depth, Rng, prop};
-use tickdelve_sim::{BuildError, Outcome, Refusal, View, World};
+use tickdelve_bot::BotKind;
+use tickdelve_rules::{Depth, Rng};
+use tickdelve_sim::{BuildError, Refusal, World};
 use tickdelve_store::Recorder;
 use tickdelve_worldgen::Seed;
 
 use crate::interval::total;
 use crate::{Lab, Shard};
 pub use counters::Counters;
+pub use death::Death;
+pub use entries::{EntryCount, EntryCounts, EntryUse};
 pub(crate) use groups::Grouping;
-use observer::Observer;
 pub use observer::{Notes, TierTimes};
-use soak::Soak;
-pub use starts::Starts;
+pub use starts::{Starts, Substitute};
 
 pub struct Parameters {
     pub bot: BotKind,
@@ -37,6 +43,9 @@ pub struct Parameters {
     pub record: Option<PathBuf>,
     /// Checks the invariants after each command.
     pub soak: bool,
+    pub clock: Clock,
+    /// The entries to count, each as `KIND.ID`.
+    pub watched: Vec<String>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -58,10 +67,12 @@ pub struct Runs {
     pub aut: u64,
     /// The number of games of each species.
     pub played: BTreeMap<String, u64>,
+    #[serde(flatten)]
+    pub usage: EntryUse,
     pub results: Vec<Run>,
 }
 
-#[derive(Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Run {
     /// From 1.
     #[serde(skip)]
@@ -76,6 +87,7 @@ pub struct Run {
     pub actions: u64,
     pub aut: u64,
     pub killer: Option<String>,
+    pub death: Option<Death>,
     /// These four are as they were at the end.
     pub level: u8,
     pub speed: i32,
@@ -87,6 +99,8 @@ pub struct Run {
     pub deeds: Counters,
     #[serde(flatten)]
     pub notes: Notes,
+    #[serde(skip)]
+    pub entries: EntryCounts,
     /// Why its recording could not be written.
     #[serde(skip)]
     pub recording_error: Option<String>,
@@ -96,8 +110,25 @@ impl Parameters {
     /// What two parts must agree on, besides the rules and the seed.
     pub fn flags(&self) -> String {
         let characters = Rng::derive(0, format!("{:?}", self.starts));
-        format!("{} --games {}, characters {characters:016x}", bot_flag(self.bot), self.games)
+        let clock = match self.clock {
+            Clock::Turn => String::new(),
+            Clock::Frame { party } => format!(" --clock frame --party {party}"),
+        };
+        format!(
+            "{} --games {}{clock}, characters {characters:016x}",
+            bot_flag(self.bot),
+            self.games
+        )
     }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Clock {
+    Turn,
+    /// Real time, with no wall clock. More than one play as a party in a shared world.
+    Frame {
+        party: u8,
+    },
 }
 
 pub(crate) fn bot_flag(bot: BotKind) -> String {
@@ -112,40 +143,28 @@ impl Lab {
         ))
     }
 
-    /// `None` if the lab was stopped before the game ended.
-    pub(crate) fn run(
-        &self,
-        parameters: &Parameters,
-        number: u64,
-    ) -> Result<Option<Run>, RunError> {
+    /// Plays one game, counted from 0. `None` if the lab was stopped before it ended.
+    pub fn run(&self, parameters: &Parameters, number: u64) -> Result<Option<Run>, RunError> {
         let Some(build) = &parameters.starts.for_game(number) else { return Ok(None) };
         let seed = Seed::new(&format!("{}-{}", self.seed, number + 1));
-        let (mut world, player) = World::solo(self.rules.clone(), seed.clone(), build)?;
-        let (mut bot, mut watchdog) =
-            (Bot::new(parameters.bot, seed.number()), Watchdog::new(parameters.bot));
-        let mut recorder = parameters.record.as_ref().map(|_| Recorder::new(&world, player, build));
-        let (mut observer, mut soak) = (Observer::default(), parameters.soak.then(Soak::default));
-        let ending = loop {
-            if let Some(ending) = watchdog.ending(world.view(player)) {
-                break ending;
-            }
+        if let Clock::Frame { party } = parameters.clock {
+            return self.run_on_frames(parameters, number + 1, seed, build, party);
+        }
+        let (mut world, id) = World::solo(self.rules.clone(), seed.clone(), build)?;
+        let mut player = Player::new(parameters, id, seed.number());
+        let mut recorder = parameters.record.as_ref().map(|_| Recorder::new(&world, id, build));
+        while let Some(command) = player.next_command(&world) {
             if self.is_stopped() {
                 return Ok(None);
             }
-            let command = bot.decide(world.view(player));
-            world
-                .act(player, &command)
-                .map_err(|refusal| RunError::Refused(seed.clone(), refusal))?;
-            observer.observe(world.view(player));
-            if let Some(Err(fault)) = soak.as_mut().map(|soak| soak.check(&world, player)) {
-                let action = world.view(player).totals().actions;
-                return Err(RunError::Broken { seed, action, fault });
-            }
+            world.act(id, &command).map_err(|refusal| RunError::Refused(seed.clone(), refusal))?;
+            player.observer.hear(world.view(id));
+            player.after_command(&world, &command)?;
             if let Some(recorder) = &mut recorder {
                 recorder.record(&world, &command);
             }
-        };
-        let mut run = Run::new(number + 1, world.view(player), ending, observer);
+        }
+        let mut run = player.finish(&world, number + 1, &parameters.watched);
         if let Some((folder, mut recorder)) = parameters.record.as_ref().zip(recorder) {
             let written = recorder.write(&world, &folder.join(format!("{}.recording", run.number)));
             run.recording_error = written.err().map(|error| error.to_string());
@@ -155,32 +174,9 @@ impl Lab {
 }
 
 impl Run {
-    fn new(number: u64, view: View<'_>, ending: Ending, observer: Observer) -> Self {
-        let (tiers, deeds, notes) = observer.finish(view);
-        let (rules, tally) = (view.rules(), view.totals());
-        let killer =
-            if let Ending::Over(Outcome::Died(source)) = ending { source.key(rules) } else { None };
-        Self {
-            number,
-            seed: view.seed().clone(),
-            species: rules.key(view.species()).to_owned(),
-            background: rules.key(view.background()).to_owned(),
-            won: ending == Ending::Over(Outcome::Won),
-            stuck: ending == Ending::Stuck,
-            depth: tally.deepest,
-            actions: tally.actions,
-            aut: tally.aut,
-            killer: killer.map(str::to_owned),
-            level: view.level(),
-            speed: view.props().get(prop::SPEED),
-            blows: view.combat_stats().strike.map_or(0, |strike| strike.count),
-            god: view.faith().map(|faith| rules.key(faith.god).to_owned()),
-            blueprints: view.built().map(|id| rules.key(id).to_owned()).collect(),
-            tiers,
-            deeds,
-            notes,
-            recording_error: None,
-        }
+    /// Whether the two games went alike, whatever was watched in them.
+    pub(crate) fn went_as(&self, other: &Self) -> bool {
+        *self == Self { entries: self.entries.clone(), ..other.clone() }
     }
 }
 
@@ -199,6 +195,7 @@ impl Runs {
             actions: sum(|run| run.actions),
             aut: sum(|run| run.aut),
             played,
+            usage: EntryUse::of(&results),
             results,
         }
     }

@@ -1,14 +1,21 @@
 //! What is noted of a game while it is played, beyond how it ends.
 
+use super::death::DamageLog;
+use super::death::Death;
+use super::entries::EntryCounts;
+use super::entries::EntryTracker;
 use std::collections::BTreeMap;
+use tickdelve_sim::PlayerId;
+use tickdelve_sim::World;
 
 use serde::Serialize;
 use tickdelve_rules::Rules;
 use tickdelve_rules::schema::{LegendEntry, Vault};
-use tickdelve_sim::{Outcome, View};
+use tickdelve_sim::{Command, Outcome, View};
 use tickdelve_worldgen::{DungeonPlan, GeneratedFloor, Place, generate};
 
 use super::counters::{CounterTracker, Counters};
+use crate::runs::tempo::TempoTracker;
 
 /// How many floors count as the opening, for a scare and for a find.
 const SCARE_FLOORS: usize = 2;
@@ -34,11 +41,23 @@ pub struct Notes {
 pub(super) struct Observer {
     clock: TierClock,
     deeds: CounterTracker,
+    tempo: TempoTracker,
+    damage: DamageLog,
+    /// Kept only if some entries are watched.
+    entries: Option<EntryTracker>,
     /// In the order of their first visits, except that the current one is last.
     stays: Vec<FloorVisit>,
     early_scare: bool,
     was_whole: bool,
     sudden_death: bool,
+}
+
+pub(super) struct Observations {
+    pub(super) tiers: TierTimes,
+    pub(super) deeds: Counters,
+    pub(super) notes: Notes,
+    pub(super) death: Option<Death>,
+    pub(super) entries: EntryCounts,
 }
 
 struct FloorVisit {
@@ -48,9 +67,29 @@ struct FloorVisit {
 }
 
 impl Observer {
+    pub(super) fn new(watches_entries: bool) -> Self {
+        Self { entries: watches_entries.then(EntryTracker::default), ..Self::default() }
+    }
+
+    pub(super) fn before(&mut self, world: &World, player: PlayerId, command: &Command) {
+        if let Some(entries) = &mut self.entries {
+            entries.before(world, player, command);
+        }
+    }
+
+    /// For each new set of events.
+    pub(super) fn hear(&mut self, view: View<'_>) {
+        self.deeds.hear(view);
+        self.damage.hear(view);
+        if let Some(entries) = &mut self.entries {
+            entries.hear(view);
+        }
+    }
+
     /// For after each command.
-    pub(super) fn observe(&mut self, view: View<'_>) {
+    pub(super) fn observe(&mut self, view: View<'_>, command: &Command) {
         self.clock.tick(view);
+        self.tempo.observe(view, command);
         self.deeds.observe(view);
         let place = view.place();
         if self.stays.last().is_none_or(|stay| stay.place != place) {
@@ -72,8 +111,13 @@ impl Observer {
         }
     }
 
-    pub(super) fn finish(self, view: View<'_>) -> (TierTimes, Counters, Notes) {
-        let rules = view.rules();
+    pub(super) fn finish(
+        mut self,
+        world: &World,
+        player: PlayerId,
+        watched: &[String],
+    ) -> Observations {
+        let (view, rules) = (world.view(player), &**world.rules());
         let plan = DungeonPlan::new(rules, view.seed());
         let floor = |place| generate(rules, &plan, place, 0);
         let stays = || self.stays.iter().filter(|stay| !stay.place.is_town(rules));
@@ -89,7 +133,23 @@ impl Observer {
                 .count() as u32,
             lowest_health: stays().map(|stay| stay.lowest_health as u32).sum(),
         };
-        (self.clock.times(view), self.deeds.finish(view), notes)
+        if let Some(entries) = &mut self.entries {
+            entries.look_over(world, player);
+            for stay in &self.stays {
+                entries.visit(rules, &floor(stay.place));
+            }
+        }
+        let mut counters = self.deeds.finish(view);
+        counters.extend(self.tempo.finish(view));
+        let entries =
+            self.entries.map(|entries| entries.finish(rules, watched)).unwrap_or_default();
+        Observations {
+            tiers: self.clock.times(view),
+            deeds: counters,
+            notes,
+            death: self.damage.finish(view),
+            entries,
+        }
     }
 }
 

@@ -21,6 +21,13 @@ struct SpeciesStarts {
     gods: Vec<Id<God>>,
 }
 
+#[derive(Clone, Copy, Debug)]
+pub enum Substitute {
+    Species(Id<Species>),
+    Background(Id<Background>),
+    God(Id<God>),
+}
+
 impl Starts {
     pub fn one(build: Build) -> Self {
         Self(vec![SpeciesStarts { backgrounds: vec![build.background], gods: Vec::new(), build }])
@@ -91,6 +98,20 @@ impl Starts {
             if starts.backgrounds.is_empty() { None } else { Some(starts) }
         });
         Self::spread(shared.collect())
+    }
+
+    /// The same starts, but for one choice.
+    pub fn with(mut self, substitute: Substitute) -> Self {
+        for SpeciesStarts { build, backgrounds, gods } in &mut self.0 {
+            match substitute {
+                Substitute::Species(id) => build.species = id,
+                Substitute::Background(id) => backgrounds.fill(id),
+                Substitute::God(id) => {
+                    (build.god, *gods) = (Some(id), Vec::new());
+                }
+            }
+        }
+        self
     }
 
     pub fn is_empty(&self) -> bool {

@@ -89,7 +89,21 @@ impl Runs {
         let mut killers = deaths.killers().into_iter().take(KILLERS_SHOWN);
         killers.try_for_each(|(killer, share)| {
             write!(f, "\n  {killer:<24}{:>6}  {share}", share.count)
-        })
+        })?;
+        let (sources, places) = (deaths.damage_in_last_fights(), deaths.places_of_death());
+        if !sources.is_empty() {
+            write!(f, "\n\nDamage in the last fight, in percent")?;
+        }
+        for (source, share) in sources.into_iter().take(KILLERS_SHOWN) {
+            write!(f, "\n  {source:<32}{share}")?;
+        }
+        if !places.is_empty() {
+            write!(f, "\n\nDeaths by place")?;
+        }
+        places
+            .into_iter()
+            .take(KILLERS_SHOWN)
+            .try_for_each(|(place, share)| write!(f, "\n  {place:<24}{:>6}  {share}", share.count))
     }
 }
 
@@ -130,6 +144,7 @@ impl fmt::Display for Runs {
             self.write_tiers(f)?;
             self.write_counters(f)?;
         }
-        self.write_deaths(f)
+        self.write_deaths(f)?;
+        self.usage.fmt(f)
     }
 }

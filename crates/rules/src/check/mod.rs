@@ -3,13 +3,16 @@
 mod blame;
 mod character;
 mod dungeon;
+mod effects;
 mod gear;
 mod monster;
 mod targets;
+mod unreachable;
+mod values;
 mod vault;
 
 use crate::pack::{Catalogue, Report, Severity};
-use crate::schema::{Aim, ItemKind, Spell, Usage};
+use crate::schema::{Ability, Aim, ItemKind, Spell, Talent, Usage};
 use crate::{ContentKind, Frequency, HasTable, Id, Rules};
 use blame::{Cause, of, of_any, of_tuning, own};
 
@@ -24,8 +27,12 @@ pub(crate) fn check(rules: &Rules, catalogue: &Catalogue<'_>, report: &Report<'_
     dungeon::check(&checker);
     checker.each(vault::check);
     checker.each(spell);
+    checker.each(talent);
     gear::check(&checker);
-    checker.each(|at, ability: &crate::schema::Ability| usage(at, "use", &ability.usage));
+    checker.each(ability);
+    effects::check(&checker);
+    values::check(&checker);
+    unreachable::check(&checker);
 
     checker.each(|at, class: &crate::schema::ItemClass| {
         let items = at.rules.items.iter().filter(|(_, item)| item.class.index() == at.index);
@@ -159,6 +166,7 @@ fn item(at: &At<'_>, item: &ItemKind) {
         );
     }
     if let Some(found) = &item.usage {
+        at.forbid(found.delayed, "use.delayed", "only abilities and spells can be `delayed`");
         usage(at, "use", found);
     }
 }
@@ -178,6 +186,17 @@ fn usage(at: &At<'_>, path: &str, usage: &Usage) {
         "`around` needs a `radius`",
     );
     at.forbid(usage.effects.is_empty(), &effects, "it has no effect");
+    at.forbid(usage.aut == Some(0), &format!("{path}.aut"), "`aut` must be above 0");
+    at.forbid(
+        usage.swing_percent == Some(0),
+        &format!("{path}.swing-percent"),
+        "`swing-percent` must be above 0",
+    );
+    at.forbid(
+        usage.delayed && usage.works_on_item(),
+        &format!("{path}.delayed"),
+        "what works on a chosen item cannot be `delayed`",
+    );
 }
 
 fn spell(at: &At<'_>, spell: &Spell) {
@@ -190,6 +209,25 @@ fn spell(at: &At<'_>, spell: &Spell) {
     at.forbid(spell.schools.is_empty(), "schools", "a spell needs a school");
     at.forbid(spell.usage.works_on_item(), "use.effects", "a spell cannot work on a chosen item");
     usage(at, "use", &spell.usage);
+}
+
+fn ability(at: &At<'_>, ability: &Ability) {
+    at.forbid(ability.windup_aut == 0, "windup-aut", "`windup-aut` must be above 0");
+    usage(at, "use", &ability.usage);
+}
+
+fn talent(at: &At<'_>, talent: &Talent) {
+    let most = at.rules.tuning.character.max_skill;
+    at.forbid(talent.skills.is_empty(), "skills", "a talent needs a skill");
+    at.forbid(talent.level == 0, "level", "`level` must be above 0");
+    at.given(&[of_tuning("character.max-skill")]).warn(
+        talent.level > most,
+        "level",
+        format_args!("skills go no higher than {most}, so it is never offered"),
+    );
+    let is_empty =
+        talent.props.is_empty() && talent.triggers.is_empty() && talent.abilities.is_empty();
+    at.warn(is_empty, "", "it has no property, trigger or ability");
 }
 
 fn standable(at: &At<'_>, path: &str, id: Id<crate::schema::Terrain>) {

@@ -1,8 +1,8 @@
 //! The articles on species, backgrounds and skills.
 
 use super::numbers::{Draft, Example, Number, Viewer};
-use super::{Article, Describer, labelled, names, sentence, when};
-use crate::grammar::{capitalised, list};
+use super::{Article, Describer, labelled, names, paragraph, sentence, when};
+use crate::grammar::{capitalised, counted, list};
 use crate::schema::{Background, KitItem, Skill, Species};
 use crate::{Formula, Id, Prop, Rules, prop};
 
@@ -59,6 +59,7 @@ pub fn species(rules: &Rules, id: Id<Species>, reader: Option<&Viewer>) -> Artic
     article.section([
         format!("Unarmed, it fights with {}: damage {damage}.", unarmed.name),
         labelled("Has no slot for", names(rules, &lacking, "or")),
+        unusual_slots(rules, species),
         labelled("Subject to", names(rules, &species.meters, "and")),
         labelled("Starts with", kit(describer, &species.kit)),
     ]);
@@ -140,7 +141,7 @@ pub fn skill(rules: &Rules, id: Id<Skill>, reader: Option<&Viewer>) -> Article {
     // An untrained skill gives nothing, so it is shown by example.
     let draft = Draft::new(rules, reader.filter(|reader| reader.vars.power > 0));
     let example = Example { name: "the level of the skill", pattern: "level {}", value: 10 };
-    article.section(draft.teller_at(example).traits(&skill.props, |_| true));
+    article.section(draft.describer_at(example).traits(&skill.props, |_| true));
     let governed =
         |item: &crate::schema::ItemKind| item.weapon.as_ref().is_some_and(|w| w.skill == Some(id));
     let weapons: Vec<_> = rules.items.ids().filter(|&item| governed(&rules[item])).collect();
@@ -154,4 +155,28 @@ pub fn skill(rules: &Rules, id: Id<Skill>, reader: Option<&Viewer>) -> Article {
         ]);
     }
     draft.finish(article)
+}
+
+/// The slots that it has more of than the standard species does, and what goes in each.
+fn unusual_slots(rules: &Rules, species: &Species) -> String {
+    let count = |species: &Species, slot| species.slots.iter().filter(|&&own| own == slot).count();
+    let extra = rules
+        .slots
+        .ids()
+        .filter(|&slot| count(species, slot) > count(&rules[rules.tuning.start.species], slot));
+    paragraph(extra.map(|slot| {
+        let fitting = Vec::from_iter(
+            rules.items.ids().filter(|&item| rules[item].slot == Some(slot)).take(3),
+        );
+        let examples = if fitting.is_empty() {
+            "which no item fits".to_owned()
+        } else {
+            format!("for such things as {}", names(rules, &fitting, "and"))
+        };
+        format!(
+            "Has {} ({}), {examples}.",
+            counted(count(species, slot) as i64, "slot"),
+            rules[slot].name
+        )
+    }))
 }

@@ -1,9 +1,9 @@
 //! What a status or a tier is doing to a character now, with its numbers worked out.
 
-use super::effect::DOSES;
+use super::effect::{DOSES, early_end};
 use super::meter::siphon;
 use super::numbers::{Draft, Viewer};
-use super::{labelled, names, paragraph, sentence, when};
+use super::{labelled, names, paragraph, sentence};
 use crate::grammar::{capitalised, with_full_stop};
 use crate::schema::{MeterTier, Status};
 use crate::{Id, Prop, Props, Rules};
@@ -17,7 +17,7 @@ pub fn active_status(
     bearer: Option<&Props>,
 ) -> String {
     let (status, draft) = (&rules[id], Draft::new(rules, Some(reader)));
-    let describer = draft.teller_at(DOSES);
+    let describer = draft.describer_at(DOSES);
     let holds = |prop: Prop| !rules[prop].flag || bearer.is_none_or(|bearer| bearer.has(prop));
     let grants = with_full_stop(&capitalised(&describer.grants_where(&status.props, holds)));
     let triggers = status.triggers.iter().map(|trigger| describer.trigger(trigger, "you"));
@@ -25,7 +25,7 @@ pub fn active_status(
         labelled("Grants", names(rules, &status.abilities, "and")),
         describer.extra_attack(status),
         labelled("Unarmed, you fight with", names(rules, status.unarmed.as_slice(), "")),
-        when(status.ends_when_hurt, "Any damage ends it."),
+        early_end(status),
         sentence("When it runs out, it", describer.effects(&status.then, "you")),
     ]))
 }

@@ -1,10 +1,11 @@
 //! Effects in words, and the articles on the abilities, statuses and clouds that carry them.
 
 use super::numbers::{Draft, Example, Viewer, range};
-use super::{Article, Describer, has_any, labelled, names, sentence, when};
+use super::{Article, Describer, has_any, labelled, names, paragraph, sentence, when};
+use crate::describe::usage::occasion;
 use crate::effect::Impact;
-use crate::grammar::list;
-use crate::schema::{Ability, Cloud, Conditional, Effect, Status, Usage};
+use crate::grammar::{capitalised, list};
+use crate::schema::{Ability, Cloud, Conditional, Effect, Status, TriggerEvent, Usage};
 use crate::{Formula, Id, Prop, Rules, ValueRange};
 
 pub(crate) const TARGET: &str = "the target";
@@ -21,13 +22,13 @@ pub(crate) fn effects(rules: &Rules, effects: &[Effect]) -> String {
 
 /// What it reaches, and what it does there.
 pub fn usage(rules: &Rules, usage: &Usage, reader: &Viewer) -> String {
-    Draft::new(rules, Some(reader)).teller_at(MAKERS_POWER).usage(usage)
+    Draft::new(rules, Some(reader)).describer_at(MAKERS_POWER).usage(usage)
 }
 
 pub fn ability(rules: &Rules, id: Id<Ability>, reader: Option<&Viewer>) -> Article {
     let draft = Draft::new(rules, reader);
     let describer =
-        draft.teller_at(Example { name: "its user's power", pattern: "power {}", value: 10 });
+        draft.describer_at(Example { name: "its user's power", pattern: "power {}", value: 10 });
     let mut article = Article::new(rules, id, "");
     article.section([describer.ability(&rules[id])]);
     let monsters = rules.monsters.iter().filter(|(_, kind)| kind.abilities.contains(&id));
@@ -39,32 +40,50 @@ pub fn ability(rules: &Rules, id: Id<Ability>, reader: Option<&Viewer>) -> Artic
 
 /// The reader's power is the number of doses.
 pub fn status(rules: &Rules, id: Id<Status>, reader: Option<&Viewer>) -> Article {
-    let (status, draft) = (&rules[id], Draft::new(rules, reader));
-    let mut describer = draft.teller_at(DOSES);
+    let draft = Draft::new(rules, reader);
+    let mut article = Article::new(rules, id, &rules[id].description);
+    for section in status_sections(&draft, id) {
+        article.section(section);
+    }
+    draft.statuses.borrow_mut().retain(|&given| given != id);
+    draft.finish(article)
+}
+
+/// One paragraph on a status, for the article of something that gives it.
+pub(super) fn status_in_brief(rules: &Rules, id: Id<Status>) -> String {
+    let sections = status_sections(&Draft::new(rules, None), id);
+    let facts = paragraph(sections.into_iter().flatten());
+    let facts = if facts.is_empty() { rules[id].description.clone() } else { facts };
+    when(!facts.is_empty(), format!("{}: {facts}", capitalised(&rules[id].name)))
+}
+
+fn status_sections(draft: &Draft<'_>, id: Id<Status>) -> [Vec<String>; 4] {
+    let (rules, status) = (draft.rules, &draft.rules[id]);
+    let mut describer = draft.describer_at(DOSES);
     if status.stacks <= 1 {
         describer.power.example = None;
     }
     let bearer = describer.you_or("the bearer");
-    let mut article = Article::new(rules, id, &status.description);
-    article.section(describer.traits(&status.props, |_| true));
-    article.section(status.triggers.iter().map(|trigger| describer.trigger(trigger, bearer)));
-    article.section(describer.granted_abilities(&status.abilities));
-    article.section([
-        describer.extra_attack(status),
-        labelled("Unarmed, fights with", names(rules, status.unarmed.as_slice(), "")),
-        when(status.lasting, "Time does not end it."),
-        when(status.stacks > 1, format!("Doses add up, to at most {}.", status.stacks)),
-        when(status.ends_when_hurt, "Any damage ends it."),
-        sentence("When it runs out, it", describer.effects(&status.then, bearer)),
-        sentence("It does not affect anyone who", has_any(rules, &status.blocked_by)),
-    ]);
-    draft.finish(article)
+    [
+        describer.traits(&status.props, |_| true).into_iter().collect(),
+        status.triggers.iter().map(|trigger| describer.trigger(trigger, bearer)).collect(),
+        describer.granted_abilities(&status.abilities).into_iter().collect(),
+        vec![
+            describer.extra_attack(status),
+            labelled("Unarmed, fights with", names(rules, status.unarmed.as_slice(), "")),
+            when(status.lasting, "Time does not end it."),
+            when(status.stacks > 1, format!("Doses add up, to at most {}.", status.stacks)),
+            early_end(status),
+            sentence("When it runs out, it", describer.effects(&status.then, bearer)),
+            sentence("It does not affect anyone who", has_any(rules, &status.blocked_by)),
+        ],
+    ]
 }
 
 /// The reader's power is that of the cloud.
 pub fn cloud(rules: &Rules, id: Id<Cloud>, reader: Option<&Viewer>) -> Article {
     let (cloud, draft) = (&rules[id], Draft::new(rules, reader));
-    let describer = draft.teller_at(MAKERS_POWER);
+    let describer = draft.describer_at(MAKERS_POWER);
     let mut article = Article::new(rules, id, &cloud.description);
     article.section([
         sentence(
@@ -96,8 +115,9 @@ impl Describer<'_> {
     /// A clause without its subject: `deals 2-12 fire damage and leaves the target slowed for 3 turns`.
     pub(crate) fn effects(self, effects: &[Effect], whom: &str) -> String {
         let is_foe = [TARGET, ATTACKER].contains(&whom);
+        let whose = if whom == "you" || !is_foe && self.user != "itself" { "your" } else { "its" };
         let describer =
-            Self { health: if is_foe { self.foes_health } else { self.own_health }, ..self };
+            Self { health: if is_foe { self.foes_health } else { self.own_health }, whose, ..self };
         let clauses = effects.iter().map(|effect| describer.explained(effect, whom));
         list(clauses.filter(|clause| !clause.is_empty()), "and")
     }
@@ -123,12 +143,48 @@ impl Describer<'_> {
     /// `gives you 3 mana`, `takes 3 mana from you`.
     pub(crate) fn gain(self, amount: &Formula, what: &str, whom: &str) -> String {
         match self.span(amount) {
+            span if amount.has_readings() && span.high <= 0 => {
+                format!("takes some {what} from {whom}")
+            }
+            _ if amount.has_readings() => format!("gives {whom} some {what}"),
             span if span.low >= 0 => format!("gives {whom} {span} {what}"),
             ValueRange { low, high } if high <= 0 => {
                 format!("takes {} {what} from {whom}", range(ValueRange { low: -high, high: -low }))
             }
             _ => format!("changes {what} by {}", self.signed(amount)),
         }
+    }
+
+    pub(crate) fn prevention(self, amount: &Formula) -> String {
+        match self.span(amount) {
+            span if span.high > 0 => format!("prevents {} of the damage", self.amount(amount)),
+            _ if amount.has_readings() => "adds some damage".to_owned(),
+            ValueRange { low, high } => {
+                format!("adds {} damage", range(ValueRange { low: -high, high: -low }))
+            }
+        }
+    }
+
+    pub(crate) fn counter_change(self, by: &Formula, name: &str) -> String {
+        match self.span(by) {
+            span if span.high > 0 => format!("adds {} to the count of \"{name}\"", self.amount(by)),
+            _ if by.has_readings() => format!("takes some off the count of \"{name}\""),
+            ValueRange { low, high } => format!(
+                "takes {} off the count of \"{name}\"",
+                range(ValueRange { low: -high, high: -low })
+            ),
+        }
+    }
+
+    /// ` for 3 turns`. A hidden status has no light to look at, so what it does is told here.
+    pub(crate) fn time_of_status(self, id: Id<Status>, turns: &Formula) -> String {
+        self.draft.statuses.borrow_mut().push(id);
+        let status = &self.rules[id];
+        let time = match status.ends_on[..] {
+            [TriggerEvent::Act] => " for this action".to_owned(),
+            _ => when(!status.lasting, format!(" for {}", self.counted(turns, "turn"))),
+        };
+        time + &aside([when(status.hidden, self.grants(&status.props))])
     }
 
     pub(crate) fn conditional(self, choice: &Conditional, whom: &str) -> String {
@@ -169,4 +225,14 @@ pub(crate) fn unless_resisted(whom: &str) -> &'static str {
 pub(super) fn aside(terms: impl IntoIterator<Item = String>) -> String {
     let terms: Vec<String> = terms.into_iter().filter(|term| !term.is_empty()).collect();
     when(!terms.is_empty(), format!(" ({})", terms.join(", ")))
+}
+
+/// What ends a status before its time.
+pub(super) fn early_end(status: &Status) -> String {
+    let events = status.ends_on.iter().map(|&event| occasion(event).to_lowercase());
+    paragraph([
+        when(status.ends_when_hurt, "Any damage ends it."),
+        sentence("It ends", list(events, "or")),
+        when(status.ends_apart, "It ends once its bearer is parted from whoever gave it."),
+    ])
 }

@@ -4,7 +4,7 @@ use super::numbers::{Draft, Number, Viewer};
 use super::{Article, Describer, labelled, sentence, when};
 use crate::grammar::{capitalised, counted, list};
 use crate::schema::{Boon, Conduct, God};
-use crate::{Id, Rules, Vars};
+use crate::{Formula, Id, Rules, Vars};
 
 /// Each boon is given as it is on arrival. The reader's power is what they add to its abilities.
 pub fn god(rules: &Rules, id: Id<God>, reader: Option<&Viewer>) -> Article {
@@ -15,6 +15,10 @@ pub fn god(rules: &Rules, id: Id<God>, reader: Option<&Viewer>) -> Article {
         |conducts: &[Conduct]| list(conducts.iter().map(|conduct| conduct.text.clone()), "and");
     article.section([god.summary.clone()]);
     article.section([
+        when(
+            god.fee != Formula::default(),
+            format!("Joining costs {} gold.", draft.describer().amount(&god.fee)),
+        ),
         labelled("Likes", deeds(&god.likes)),
         labelled("Forbids", deeds(&god.dislikes)),
         god.decay

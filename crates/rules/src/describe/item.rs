@@ -38,7 +38,8 @@ pub fn item(rules: &Rules, id: Id<ItemKind>, reader: Option<&Viewer>) -> Article
         )
     }));
     if let (Some(usage), Some(verb)) = (&kind.usage, class.verb) {
-        let describer = if kind.charges.is_some() { draft.teller_at(DEVICE_POWER) } else { worn };
+        let describer =
+            if kind.charges.is_some() { draft.describer_at(DEVICE_POWER) } else { worn };
         let charges = kind.charges.as_ref().map(|charges| describer.counted(charges, "charge"));
         article.section([
             sentence(&format!("When you {} it, it", verb.word()), describer.usage_clause(usage)),

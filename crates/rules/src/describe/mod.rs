@@ -15,6 +15,7 @@ mod monster;
 mod numbers;
 mod property;
 mod spell;
+mod talent;
 mod terrain;
 mod usage;
 
@@ -32,6 +33,7 @@ pub use monster::{monster, monster_instance};
 pub use numbers::Viewer;
 pub use property::property;
 pub use spell::spell;
+pub use talent::talent;
 pub use terrain::terrain;
 
 use crate::grammar::{capitalised, list, third_person};
@@ -151,6 +153,7 @@ fn select(rules: &Rules, wanted: &mut dyn FnMut(&Label<'_>) -> bool) -> Vec<Arti
         ),
         of_kind(rules, wanted, |_, entry: &Blueprint| aka(&entry.aka), blueprint),
         of_kind(rules, wanted, |_, _| aka(&[]), skill),
+        of_kind(rules, wanted, |_, _| aka(&[]), talent),
         of_kind(
             rules,
             wanted,
@@ -213,6 +216,8 @@ pub(crate) struct Describer<'a> {
     own_health: Option<Health>,
     foes_health: Option<Health>,
     health: Option<Health>,
+    /// Whoever the effects in hand land on, as in "`its` health".
+    whose: &'static str,
     /// What sets off the trigger in hand, which decides what `damage` means.
     trigger_event: Option<TriggerEvent>,
     /// Within an ability that an effect uses. Abilities can use each other in a ring.

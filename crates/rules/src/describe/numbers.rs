@@ -2,12 +2,13 @@
 //! is reading or, where there is none, for an example that the description names.
 
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 
 use super::{Article, Describer, when};
-use crate::formula::Var;
+use crate::formula::{Quantity, Reading, Var, Vocabulary};
 use crate::grammar::{indefinite, list, plural};
-use crate::schema::{Meter, TriggerEvent};
-use crate::{Formula, Id, Rules, ValueRange, Vars};
+use crate::schema::{Meter, Status, TriggerEvent};
+use crate::{Aut, Formula, Id, Property, Rules, ValueRange, Vars};
 
 const EXAMPLE_LEVEL: Example = Example { name: "level", pattern: "level {}", value: 10 };
 const EXAMPLE_DEPTH: Example = Example { name: "depth", pattern: "depth {}", value: 20 };
@@ -68,11 +69,13 @@ pub(super) struct Draft<'a> {
     pub(super) rules: &'a Rules,
     pub(super) reader: Option<&'a Viewer>,
     examples: RefCell<Vec<Example>>,
+    /// The statuses that the text has given to someone.
+    pub(super) statuses: RefCell<Vec<Id<Status>>>,
 }
 
 impl<'a> Draft<'a> {
     pub(super) fn new(rules: &'a Rules, reader: Option<&'a Viewer>) -> Self {
-        Self { rules, reader, examples: RefCell::default() }
+        Self { rules, reader, examples: RefCell::default(), statuses: RefCell::default() }
     }
 
     pub(super) fn readers_health(&self) -> Option<Health> {
@@ -93,12 +96,13 @@ impl<'a> Draft<'a> {
             foes_health: None,
             health: self.readers_health(),
             trigger_event: None,
+            whose: "your",
             nested: false,
         }
     }
 
     /// With the reader's power, or else with this example of one.
-    pub(super) fn teller_at(&self, example: Example) -> Describer<'_> {
+    pub(super) fn describer_at(&self, example: Example) -> Describer<'_> {
         let power = Number::known_or(self.reader.map(|reader| reader.vars.power), example);
         Describer { power, ..self.describer() }
     }
@@ -121,6 +125,10 @@ impl<'a> Draft<'a> {
     }
 
     pub(super) fn finish(&self, mut article: Article) -> Article {
+        // A player's own pages are kept short.
+        let given =
+            BTreeSet::from_iter(self.statuses.take()).into_iter().filter(|_| self.reader.is_none());
+        article.section(given.map(|id| super::effect::status_in_brief(self.rules, id)));
         article.section([self.note()]);
         article
     }
@@ -166,8 +174,65 @@ impl Describer<'_> {
         formula.range(&self.vars())
     }
 
+    /// One that reads a creature has no number, and is spelled out beside its effect.
     pub(crate) fn amount(self, formula: &Formula) -> String {
-        range(self.span(formula))
+        if formula.has_readings() { "some".to_owned() } else { range(self.span(formula)) }
+    }
+
+    /// `the lesser of the damage and your mana`.
+    pub(super) fn spelled_out(self, formula: &Formula) -> String {
+        let (rules, own) = (self.rules, if self.user == "itself" { "its" } else { "your" });
+        let var = |var: Var| {
+            Some(match var {
+                Var::Level => format!("{own} level"),
+                Var::Depth => "the depth".to_owned(),
+                Var::Hp => format!("{} health", self.whose),
+                Var::MaxHp => format!("{} maximum health", self.whose),
+                Var::Damage => self.size_of_trigger().to_owned(),
+                Var::Lead => "its lead in speed".to_owned(),
+                Var::Power => return None,
+            })
+        };
+        let reading = |reading: &Reading| {
+            let whose = if reading.is_of_user { own } else { self.whose };
+            let what = match &reading.quantity {
+                Quantity::Mana => "mana".to_owned(),
+                Quantity::MaxMana => "maximum mana".to_owned(),
+                Quantity::Gold => "gold".to_owned(),
+                Quantity::Energy => "energy".to_owned(),
+                Quantity::Health => "health".to_owned(),
+                Quantity::MaxHealth => "maximum health".to_owned(),
+                Quantity::Property(key) => {
+                    rules.find::<Property>(key).map_or(key, |id| &rules[id].name).clone()
+                }
+                Quantity::Meter(key) => {
+                    rules.find::<Meter>(key).map_or(&key[..], |id| rules[id].unit()).to_owned()
+                }
+                Quantity::Counter(key) => format!(
+                    "count of \"{}\"",
+                    rules.find::<Status>(key).map_or(key, |id| &rules[id].name)
+                ),
+            };
+            format!("{whose} {what}")
+        };
+        if formula.mentions(Var::Power) {
+            self.span(formula);
+        }
+        formula.in_words(&Vocabulary { vars: self.vars(), var: &var, reading: &reading })
+    }
+
+    /// What `damage` stands for in the trigger in hand.
+    fn size_of_trigger(self) -> &'static str {
+        match self.trigger_event {
+            Some(TriggerEvent::Kill) => "the level of the slain",
+            Some(TriggerEvent::Favour) => "the piety gained",
+            Some(TriggerEvent::Cast) => "the spell's level",
+            Some(TriggerEvent::Wait | TriggerEvent::Act) => "its length in tenths of a turn",
+            Some(TriggerEvent::Attack | TriggerEvent::Attacked) => {
+                "the attack's damage in percent of a plain one"
+            }
+            _ => "the damage",
+        }
     }
 
     pub(crate) fn signed(self, formula: &Formula) -> String {
@@ -205,8 +270,10 @@ impl Describer<'_> {
 
     /// `50% of its remaining health`, for an amount that is a plain share of something not known.
     pub(crate) fn share(self, formula: &Formula) -> Option<String> {
-        let is_damage =
-            !matches!(self.trigger_event, Some(TriggerEvent::Kill | TriggerEvent::Favour));
+        if formula.has_readings() {
+            return None;
+        }
+        let is_damage = self.size_of_trigger() == "the damage";
         let wholes = [
             (Var::Hp, self.health.is_none(), "its remaining health"),
             (Var::MaxHp, self.health.is_none(), "its maximum health"),
@@ -223,6 +290,9 @@ impl Describer<'_> {
 
     /// Whom and what an amount was worked out for, where that differs from one use to the next.
     pub(super) fn circumstances(self, formula: &Formula) -> Vec<String> {
+        if formula.has_readings() {
+            return vec![self.spelled_out(formula)];
+        }
         let vars = self.vars();
         let (by_damage, if_more) = match self.trigger_event {
             Some(TriggerEvent::Kill) => {
@@ -230,6 +300,12 @@ impl Describer<'_> {
             }
             Some(TriggerEvent::Favour) => {
                 (format!("a gain of {} piety", vars.damage), "a larger one")
+            }
+            Some(TriggerEvent::Cast) => {
+                (format!("a spell of level {}", vars.damage), "a higher one")
+            }
+            Some(TriggerEvent::Wait | TriggerEvent::Act) => {
+                (format!("one of {} turns", Aut(vars.damage.unsigned_abs())), "a longer one")
             }
             _ => (format!("a hit of {} damage", vars.damage), "a harder one"),
         };
@@ -259,6 +335,21 @@ impl Describer<'_> {
 
     /// When a formula comes to more than 0: `at 32% health or less`.
     pub(super) fn condition(self, test: &Formula) -> Vec<String> {
+        let is_about_an_attack =
+            matches!(self.trigger_event, Some(TriggerEvent::Attack | TriggerEvent::Attacked));
+        if let Some((_, words)) = USUAL_WEIGHTS
+            .iter()
+            .find(|(text, _)| is_about_an_attack && text.parse().as_ref() == Ok(test))
+        {
+            return vec![format!("if the attack was {words}")];
+        }
+        if test.is_spelled_out() {
+            return vec![format!(
+                "if {}{}",
+                self.spelled_out(test),
+                when(!test.is_test(), " is over 0")
+            )];
+        }
         let mut vars = self.vars();
         let mut terms = Vec::new();
         let is_possible = |vars: Vars| test.range(&vars).high > 0;
@@ -295,3 +386,11 @@ impl Describer<'_> {
         terms
     }
 }
+
+/// The tests of an attack's weight that have short words.
+const USUAL_WEIGHTS: [(&str, &str); 4] = [
+    ("weight == 100", "a plain one"),
+    ("weight < 100", "a light one"),
+    ("weight > 100", "a heavy one"),
+    ("weight >= 100", "not a light one"),
+];

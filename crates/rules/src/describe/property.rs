@@ -23,6 +23,14 @@ pub fn property(rules: &Rules, prop: Prop, amount: i32) -> String {
 impl Describer<'_> {
     /// `None` where it comes to nothing.
     fn grant(self, prop: Prop, amount: &Formula) -> Option<String> {
+        if amount.reads_creature() {
+            let sign = if self.span(amount).high <= 0 { "lowered" } else { "raised" };
+            return Some(format!(
+                "{} {sign} by {}",
+                self.rules[prop].name,
+                self.spelled_out(amount)
+            ));
+        }
         match amount.value(&self.vars()) {
             0 => {
                 let (onset, value) = self.onset(amount)?;

@@ -4,15 +4,26 @@ use super::effect::{ATTACKER, TARGET, aside};
 use super::{Describer, has_any, names, paragraph, sentence, when};
 use crate::grammar::{counted, list, third_person};
 use crate::schema::{Ability, AbilityCost, Aim, Trigger, TriggerEvent, Usage, sight};
-use crate::{Formula, Id};
+use crate::{Aut, Formula, Id};
 
 impl Describer<'_> {
     /// `2 mana and 3 piety`, or nothing for what is free.
-    fn cost(self, cost: AbilityCost) -> String {
+    fn cost(self, cost: &AbilityCost) -> String {
         let (rules, reader) = (self.rules, self.draft.reader);
+        let priced = |amount: &Formula, what: &str| match amount {
+            _ if amount.has_readings() => format!("{what} equal to {}", self.spelled_out(amount)),
+            _ => when(self.span(amount).high > 0, format!("{} {what}", self.amount(amount))),
+        };
+        let percent = cost.health.value(&self.vars());
         let health = match self.own_health {
-            Some(health) => format!("{} health", (health.most * i32::from(cost.health) + 99) / 100),
-            None => format!("{}% of maximum health", cost.health),
+            _ if cost.health.has_readings() => {
+                priced(&cost.health, "a percentage of maximum health")
+            }
+            Some(health) => when(
+                percent > 0,
+                format!("{} health", (health.most.saturating_mul(percent) + 99) / 100),
+            ),
+            None => when(percent > 0, format!("{percent}% of maximum health")),
         };
         let meters = rules.meters.iter().filter(|(id, meter)| {
             meter.exerted && reader.is_none_or(|reader| reader.meters.contains(id))
@@ -20,27 +31,38 @@ impl Describer<'_> {
         let units: Vec<String> = meters.map(|(_, meter)| meter.unit().to_owned()).collect();
         let effort = match &units[..] {
             [] => String::new(),
-            [unit] => format!("{} {unit}", cost.effort),
-            _ => format!("{} of what its user lives on ({})", cost.effort, list(units, "or")),
+            [unit] => priced(&cost.effort, unit),
+            _ => {
+                priced(&cost.effort, &format!("of what its user lives on ({})", list(units, "or")))
+            }
         };
         let parts = [
-            when(cost.mana > 0, format!("{} mana", cost.mana)),
-            when(cost.health > 0, health),
-            when(cost.piety > 0, format!("{} piety", cost.piety)),
-            when(cost.gold > 0, format!("{} gold", cost.gold)),
-            when(cost.effort > 0, effort),
+            priced(&cost.mana, "mana"),
+            health,
+            priced(&cost.piety, "piety"),
+            priced(&cost.gold, "gold"),
+            effort,
         ];
         list(parts.into_iter().filter(|part| !part.is_empty()), "and")
     }
 
     pub(super) fn usage(self, usage: &Usage) -> String {
-        sentence("It", self.usage_clause(usage))
+        let time = match (usage.swing_percent, usage.aut) {
+            _ if self.user == "itself" => String::new(),
+            (Some(percent), _) => format!("It takes {percent}% as long as a plain attack."),
+            (None, Some(aut)) => format!("It takes {} turns.", Aut(aut.into())),
+            (None, None) => String::new(),
+        };
+        let delay =
+            when(usage.delayed && self.user != "itself", "It lands at the end of its time.");
+        paragraph([sentence("It", self.usage_clause(usage)), time, delay])
     }
 
     pub(crate) fn usage_clause(self, usage: &Usage) -> String {
         let (range, radius) = (counted(usage.range, "cell"), counted(usage.radius, "cell"));
         let reach = match usage.aim {
             Aim::User => return self.effects(&usage.effects, self.user),
+            Aim::Weapon => return self.effects(&usage.effects, TARGET),
             Aim::Bolt => format!("hits the first creature in a line of {range}"),
             Aim::Beam => format!("hits every creature in a line of {range}"),
             Aim::Smite => format!("hits any spot in sight within {range}"),
@@ -65,13 +87,24 @@ impl Describer<'_> {
     pub(super) fn ability(self, ability: &Ability) -> String {
         let (is_monsters, is_characters) = (self.user != "you", self.user != "itself");
         let windup = ability.windup.as_deref().map(|verb| {
-            format!(
-                "A monster first {} for one action, then strikes where it aimed.",
-                third_person(verb)
-            )
+            let time = Aut(ability.windup_aut.into());
+format!("A monster first {} for {time} turns at ordinary speed, and then strikes where it aimed.", third_person(verb))
         });
         let habits = [
             windup.unwrap_or_default(),
+            when(ability.is_parryable(), "A guard parries it."),
+            when(ability.unstoppable, "No blow or shove interrupts it."),
+            when(
+                ability.recovery > 0,
+                format!(
+                    "It costs a monster {} more energy than usual{}.",
+                    ability.recovery,
+                    when(
+                        ability.recovery >= self.rules.tuning.combat.open_debt.get(),
+                        ", which leaves it open"
+                    )
+                ),
+            ),
             when(
                 ability.min_range > 1,
                 format!(
@@ -87,7 +120,7 @@ impl Describer<'_> {
         let cooldown = self.counted(&ability.cooldown, "turn");
         paragraph([
             self.usage(&ability.usage),
-            when(is_characters, sentence("It costs", self.cost(ability.cost))),
+            when(is_characters, sentence("It costs", self.cost(&ability.cost))),
             when(
                 ability.cooldown != Formula::default(),
                 format!("It is ready again in {cooldown}."),
@@ -114,17 +147,18 @@ impl Describer<'_> {
         if let Some(text) = &trigger.text {
             return text.clone();
         }
-        let (trigger_event, whom) = match trigger.on {
-            TriggerEvent::Hit => ("On landing a blow", TARGET),
-            TriggerEvent::Struck => ("When struck in melee", ATTACKER),
-            TriggerEvent::Dodge => ("On evading a blow", ATTACKER),
-            TriggerEvent::Kill => ("On a kill", owner),
-            TriggerEvent::Hurt => ("When hurt", owner),
-            TriggerEvent::Death => ("On death", owner),
-            TriggerEvent::Turn => ("Each turn", owner),
-            TriggerEvent::Alert => ("On noticing an enemy", owner),
-            TriggerEvent::Tier => ("On reaching another stage of hunger or its like", owner),
-            TriggerEvent::Favour => ("On pleasing the god", owner),
+        let whom = match trigger.on {
+            TriggerEvent::Hit
+            | TriggerEvent::Attack
+            | TriggerEvent::Pass
+            | TriggerEvent::Approach
+            | TriggerEvent::Interrupt => TARGET,
+            TriggerEvent::Struck
+            | TriggerEvent::Dodge
+            | TriggerEvent::Attacked
+            | TriggerEvent::Block
+            | TriggerEvent::Parry => ATTACKER,
+            _ => owner,
         };
         let rules = self.rules;
         let terms = [
@@ -140,10 +174,43 @@ impl Describer<'_> {
                 format!("unless the foe {}", has_any(rules, &trigger.lacks)),
             ),
         ];
-        let describer = Self { trigger_event: Some(trigger.on), user: owner, ..self };
+        let whose = if whom == owner && owner != "itself" { "your" } else { "its" };
+        let describer = Self { trigger_event: Some(trigger.on), user: owner, whose, ..self };
+        let terms =
+            terms.into_iter().chain(trigger.when.iter().flat_map(|test| describer.condition(test)));
         sentence(
-            &format!("{trigger_event}{}, it", aside(terms)),
+            &format!("{}{}, it", occasion(trigger.on), aside(terms)),
             describer.effects(&trigger.effects, whom),
         )
+    }
+}
+
+/// The start of a sentence about what happens then.
+pub(super) fn occasion(event: TriggerEvent) -> &'static str {
+    match event {
+        TriggerEvent::Hit => "On landing a blow",
+        TriggerEvent::Struck => "When struck in melee",
+        TriggerEvent::Dodge => "On evading a blow",
+        TriggerEvent::Kill => "On a kill",
+        TriggerEvent::Hurt => "When hurt",
+        TriggerEvent::Death => "On death",
+        TriggerEvent::Turn => "Each turn",
+        TriggerEvent::Alert => "On noticing an enemy",
+        TriggerEvent::Tier => "On reaching another stage of hunger or its like",
+        TriggerEvent::Favour => "On pleasing the god",
+        TriggerEvent::BeforeHurt => "When about to be hurt",
+        TriggerEvent::Move => "On taking a step",
+        TriggerEvent::Pass => "On stepping past a foe",
+        TriggerEvent::Approach => "On stepping up to a foe",
+        TriggerEvent::Wait => "On waiting",
+        TriggerEvent::Cast => "On casting a spell",
+        TriggerEvent::Level => "On gaining a level",
+        TriggerEvent::Arrive => "On coming to a new floor",
+        TriggerEvent::Act => "After any action",
+        TriggerEvent::Attack => "After attacking",
+        TriggerEvent::Attacked => "After being attacked",
+        TriggerEvent::Block => "On blocking a blow",
+        TriggerEvent::Parry => "On parrying",
+        TriggerEvent::Interrupt => "On interrupting a wind-up",
     }
 }

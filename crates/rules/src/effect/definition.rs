@@ -13,7 +13,7 @@ use crate::describe::{Describer, TARGET, names, unless_resisted, when};
 use crate::grammar::{counted, indefinite, list};
 use crate::schema::{
     Ability, Affix, Branch, Cloud, Conditional, GearDamage, Gift, Harm, ItemClass, Meter,
-    MonsterKind, NamedEffect, Skill, Status, Tag, Terrain, hundred,
+    MonsterKind, NamedEffect, Skill, Spell, Status, Tag, Terrain, hundred,
 };
 use crate::{Formula, Grants, Id, IdMap};
 
@@ -61,6 +61,45 @@ pub enum Effect {
         by: i8,
     },
     Piety(Formula),
+    Gold(Formula),
+    /// A monster acts sooner or later for it. A character's next actions are shorter or longer.
+    Energy(Formula),
+    /// The user makes a round of blows or shots at the target, if its weapon reaches that far.
+    Attack {
+        /// Of a usual round's damage.
+        #[serde(default = "Formula::hundred")]
+        percent: Formula,
+        /// In place of `percent`, against an open target.
+        open_percent: Option<Formula>,
+    },
+    /// Ends a wind-up.
+    Interrupt,
+    /// A monster begins to wind this ability up, at its nearest foe.
+    WindUp(Id<Ability>),
+    /// Takes this much off the damage that set off a `before-hurt` trigger.
+    Prevent(Formula),
+    /// Adds doses to a status, or takes them off, and leaves its time as it is.
+    Counter {
+        id: Id<Status>,
+        by: Formula,
+        /// How long it lasts, if it is new.
+        #[serde(default = "Formula::one")]
+        turns: Formula,
+    },
+    /// Notes where the target stands, and its health and mana.
+    Mark,
+    /// Moves the target to its mark.
+    ToMark,
+    /// The same, and gives back the health and the mana that it has lost since.
+    Rewind,
+    /// A character memorises a spell at once, whether or not there is room.
+    Learn(Id<Spell>),
+    /// A character may later choose one of these abilities, and so use it.
+    Offer {
+        abilities: Vec<Id<Ability>>,
+        /// How many of them, picked at random, are offered. Without this, all are.
+        count: Option<u8>,
+    },
     /// Changes a character's aptitudes for good.
     Aptitudes(IdMap<Skill, i8>),
     /// One trained skill loses a level.
@@ -186,6 +225,26 @@ impl Effect {
             Self::Heal(ref amount) => only(Impact::Healing(amount)),
             Self::Mana(ref amount) => only(Impact::Mana(amount)),
             Self::Piety(ref amount) => only(Impact::Piety(amount)),
+            Self::Gold(ref amount) => only(Impact::Gold(amount)),
+            Self::Energy(ref amount) => only(Impact::Energy(amount)),
+            Self::Attack { ref percent, ref open_percent } => only(Impact::Attack {
+                percent,
+                open_percent: open_percent.as_ref().unwrap_or(percent),
+            }),
+            Self::Interrupt => only(Impact::Interruption),
+            Self::WindUp(ability) => only(Impact::WindUp(ability)),
+            Self::Prevent(ref amount) => only(Impact::Prevention(amount)),
+            Self::Counter { id, ref by, ref turns } => {
+                only(Impact::Status { id, turns, power: by, contested: false })
+            }
+            Self::Mark => only(Impact::Benefit(Benefit::Mark)),
+            Self::ToMark => only(Impact::Movement(Movement::ToMark)),
+            Self::Rewind => EffectShape::Simple(Footprint::of([
+                Impact::Movement(Movement::ToMark),
+                Impact::Restoration,
+            ])),
+            Self::Learn(_) => only(Impact::Benefit(Benefit::Spell)),
+            Self::Offer { .. } => only(Impact::Benefit(Benefit::Offer)),
             Self::Meter { id, ref amount } => only(Impact::Meter { id, amount }),
             Self::Tiers { id, by } => only(Impact::Tiers { id, by }),
             Self::Status { id, ref turns, ref power, contested } => {
@@ -283,6 +342,45 @@ impl Effect {
                 counted(by.unsigned_abs(), "stage")
             ),
             Self::Piety(amount) => describer.gain(amount, "piety", whom),
+            Self::Gold(amount) => describer.gain(amount, "gold", whom),
+            Self::Energy(amount) => describer.gain(amount, "energy", whom),
+            Self::Attack { percent, open_percent } => {
+                let share = when(
+                    *percent != Formula::hundred(),
+                    format!(" for {}% of the usual damage", describer.amount(percent)),
+                );
+                let if_open = open_percent
+                    .as_ref()
+                    .map(|percent| format!(" ({}% if it is open)", describer.amount(percent)));
+                format!("attacks {whom}{share}{}", if_open.unwrap_or_default())
+            }
+            Self::Interrupt => "interrupts any wind-up".to_owned(),
+            Self::WindUp(id) if describer.nested => {
+                format!("has {whom} wind up {}", rules[*id].name)
+            }
+            Self::WindUp(id) => format!(
+                "has {whom} wind up {} (which {})",
+                rules[*id].name,
+                describer.within().usage_clause(&rules[*id].usage)
+            ),
+            Self::Prevent(amount) => describer.prevention(amount),
+            Self::Counter { id, by, .. } => describer.counter_change(by, &rules[*id].name),
+            Self::Mark => format!("marks the place, health and mana of {whom}"),
+            Self::ToMark => format!("returns {whom} to the marked place"),
+            Self::Rewind => {
+                format!("returns {whom} to the marked place, with any health and mana lost since")
+            }
+            Self::Learn(spell) => format!("teaches {whom} {}", rules[*spell].name),
+            Self::Offer { abilities, count } => {
+                let some = count
+                    .filter(|&count| usize::from(count) < abilities.len())
+                    .map(|count| format!("{count} picked from "));
+                format!(
+                    "offers {whom} a choice among {}{}",
+                    some.unwrap_or_default(),
+                    names(rules, abilities, "and")
+                )
+            }
             Self::Aptitudes(changes) => format!(
                 "changes the aptitudes for {}",
                 list(
@@ -338,7 +436,7 @@ impl Effect {
                 format!(
                     "leaves {whom} {}{}{}{}",
                     rules[*id].name,
-                    when(!rules[*id].lasting, format!(" for {}", describer.counted(turns, "turn"))),
+                    describer.time_of_status(*id, turns),
                     when(doses, format!(" with {}", describer.counted(power, "dose"))),
                     when(*contested, format!(" ({})", unless_resisted(whom))),
                 )

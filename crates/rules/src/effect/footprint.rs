@@ -3,7 +3,7 @@
 //! The forecast takes the most over footprints, and the bots take the mean.
 
 use crate::schema::{
-    Affix, Cloud, Gift, Harm, ItemClass, Meter, MonsterKind, Status, Tag, Terrain,
+    Ability, Affix, Cloud, Gift, Harm, ItemClass, Meter, MonsterKind, Status, Tag, Terrain,
 };
 use crate::{Formula, Grants, Id};
 
@@ -37,6 +37,19 @@ pub enum Impact<'a> {
     Healing(&'a Formula),
     Mana(&'a Formula),
     Piety(&'a Formula),
+    Gold(&'a Formula),
+    Energy(&'a Formula),
+    /// A round with the user's weapon, for a share of its damage.
+    Attack {
+        percent: &'a Formula,
+        open_percent: &'a Formula,
+    },
+    Interruption,
+    WindUp(Id<Ability>),
+    /// Takes from the damage that is about to be dealt. A negative amount adds to it.
+    Prevention(&'a Formula),
+    /// Gives back the health and the mana of the target's mark.
+    Restoration,
     Meter {
         id: Id<Meter>,
         amount: &'a Formula,
@@ -45,6 +58,7 @@ pub enum Impact<'a> {
         id: Id<Meter>,
         by: i8,
     },
+    /// `power` is the doses that it adds, which for a counter may be negative.
     Status {
         id: Id<Status>,
         turns: &'a Formula,
@@ -106,6 +120,7 @@ pub enum Movement {
     Swap,
     Blink,
     Teleport,
+    ToMark,
     /// To the floor below.
     Fall,
     Exile,
@@ -131,6 +146,9 @@ pub enum Benefit<'a> {
     Gift(&'a Gift),
     Spell,
     Aptitudes,
+    Mark,
+    /// A choice that waits.
+    Offer,
     /// Of the floor, or of what lies on it.
     Knowledge,
     CursesBroken,
@@ -150,7 +168,7 @@ pub enum ItemChange<'a> {
 }
 
 impl<'a> Impact<'a> {
-    /// Whether no forecast can bound what follows from it. The time strip then shows `?`.
+    /// Whether no forecast can bound what follows from it. The timeline then shows `?`.
     pub fn is_unbounded(self) -> bool {
         match self {
             Self::AnyStatus { .. } => true,
@@ -158,6 +176,13 @@ impl<'a> Impact<'a> {
             Self::Monster(change) => change == MonsterChange::BecomesAny,
             Self::Movement(movement) => matches!(movement, Movement::Exile | Movement::Return),
             Self::Damage { .. }
+            | Self::Gold(_)
+            | Self::Energy(_)
+            | Self::Attack { .. }
+            | Self::Interruption
+            | Self::WindUp(_)
+            | Self::Prevention(_)
+            | Self::Restoration
             | Self::Healing(_)
             | Self::Mana(_)
             | Self::Piety(_)
@@ -190,6 +215,10 @@ impl<'a> Impact<'a> {
             | Self::Healing(amount)
             | Self::Mana(amount)
             | Self::Piety(amount)
+            | Self::Gold(amount)
+            | Self::Energy(amount)
+            | Self::Prevention(amount)
+            | Self::Attack { percent: amount, .. }
             | Self::Meter { amount, .. }
             | Self::Ease { doses: amount, .. }
             | Self::Cloud(NewCloud { turns: amount, .. })
@@ -201,6 +230,9 @@ impl<'a> Impact<'a> {
                 [count, turns].into_iter().chain(level).collect()
             }
             Self::Tiers { .. }
+            | Self::Interruption
+            | Self::WindUp(_)
+            | Self::Restoration
             | Self::AnyStatus { .. }
             | Self::Cure(_)
             | Self::Properties(_)

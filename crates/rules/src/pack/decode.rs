@@ -15,10 +15,11 @@ use serde::de::{self, DeserializeOwned, DeserializeSeed, IntoDeserializer, Visit
 use super::overlay::TUNING;
 use super::syntax::{Field, Node, Spot, Value, folded};
 use super::{Catalogue, Report};
+use crate::formula::FORMULA;
 use crate::id::REFERENCE;
 use crate::rules::KINDS;
 use crate::schema::Tuning;
-use crate::{ContentKind, REFERENCE_MARK, Table, suggest};
+use crate::{ContentKind, Formula, REFERENCE_MARK, Table, suggest};
 
 /// How often one faulty entry is read again in search of further mistakes.
 const MOST_REREADINGS: usize = 64;
@@ -161,7 +162,13 @@ impl de::Error for Error {
     }
 
     fn invalid_type(found: de::Unexpected<'_>, expected: &dyn de::Expected) -> Self {
-        Self::custom(format!("expected {expected}, found {found}"))
+        let expected = expected.to_string();
+        let expected =
+            if expected.starts_with("a nonzero") { "a whole number above 0" } else { &expected };
+        Self::custom(format!(
+            "expected {expected}, found {}",
+            found.to_string().replace("integer `", "`")
+        ))
     }
 
     fn invalid_value(found: de::Unexpected<'_>, expected: &dyn de::Expected) -> Self {
@@ -252,6 +259,18 @@ impl<'a> At<'a> {
             }
             0
         })
+    }
+
+    fn check_ids_in_formula(self) {
+        let Value::Text(text) = &self.node.value else { return };
+        let Some(Ok(formula)) = text.contains('(').then(|| text.parse::<Formula>()) else { return };
+        for (kind, id) in
+            formula.readings().into_iter().filter_map(|reading| reading.quantity.reference())
+        {
+            if !self.decoder.indexes[kind].contains_key(id) && !self.decoder.report.is_full() {
+                self.decoder.unknown_reference(kind, id, id, self.node.spot);
+            }
+        }
     }
 
     fn entries(self, known: Option<&'static [&'static str]>) -> Result<Entries<'a>, Error> {
@@ -395,8 +414,19 @@ impl<'de> de::Deserializer<'de> for At<'_> {
         }
     }
 
+    fn deserialize_newtype_struct<V: Visitor<'de>>(
+        self,
+        name: &'static str,
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        if name == FORMULA {
+            self.check_ids_in_formula();
+        }
+        self.deserialize_any(visitor)
+    }
+
     serde::forward_to_deserialize_any! {
-        i64 u64 f32 f64 char str bytes byte_buf unit unit_struct newtype_struct tuple_struct
+        i64 u64 f32 f64 char str bytes byte_buf unit unit_struct tuple_struct
         identifier ignored_any
     }
 }

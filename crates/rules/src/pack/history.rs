@@ -47,6 +47,11 @@ impl<'a> History<'a> {
         (added.into_iter().collect(), changed.into_iter().collect())
     }
 
+    /// Whether a pack added it.
+    pub(crate) fn is_added(&self, kind: &str, key: &str) -> bool {
+        self.0.get(kind).and_then(|entries| entries.get(key)).is_some_and(|entry| !entry.is_in_base)
+    }
+
     /// The edits to an entry, and then those to each entry that it inherits from.
     fn edits(&self, kind: &str, key: &str) -> impl Iterator<Item = &Layer<'a>> {
         let entries = self.0.get(kind);

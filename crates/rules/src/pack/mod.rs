@@ -4,9 +4,11 @@ mod collision;
 mod decode;
 mod diagnostic;
 mod history;
+mod manifest;
 mod node;
 mod overlay;
 mod parsing;
+mod replaced_lists;
 mod source;
 mod syntax;
 
@@ -14,9 +16,11 @@ pub(crate) use decode::Decoder;
 pub(crate) use diagnostic::Report;
 pub use diagnostic::{Diagnostic, Severity};
 pub(crate) use history::overlap;
+pub(crate) use manifest::MANIFEST;
+pub use manifest::Manifest;
 pub(crate) use overlay::{Catalogue, VERSION};
-pub use source::Pack;
-pub(crate) use syntax::{Node, Spot};
+pub use source::{Pack, SETTING};
+pub(crate) use syntax::{Node, Spot, Value};
 
 use crate::{Rules, check};
 
@@ -59,14 +63,19 @@ fn load_with(overlays: &[Pack], checks_sense: bool) -> LoadResult {
         collision.warn(&report);
     }
     let diagnostics = report.finish();
+    let (added, changed) = catalogue.history.added_and_changed();
     if let Some(rules) = &mut rules {
         rules.packs = overlays.iter().map(|pack| pack.origin.clone()).collect();
         let collisions = diagnostics.iter().filter(|found| found.severity == Severity::Collision);
         rules.rewritten =
             catalogue.collisions.iter().map(|collision| collision.subject()).collect();
         rules.collisions = collisions.cloned().collect();
+        rules.manifests = (1..packs.len()).map(|pack| catalogue.manifests.of(pack)).collect();
+        rules.pack_entries = [&added[..], &changed[..]].concat();
+        if !overlays.is_empty() {
+            rules.abilities_used_by_effects = catalogue.abilities_used_by_effects();
+        }
     }
-    let (added, changed) = catalogue.history.added_and_changed();
     LoadResult { rules, diagnostics, added, changed }
 }
 

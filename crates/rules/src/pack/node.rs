@@ -85,6 +85,19 @@ impl<'a> Node<'a> {
                     }
                 }
             }
+            // `attacks.0.damage = 9` changes one member of a list.
+            (Value::List(list), Value::Table(changes))
+                if !changes.is_empty()
+                    && changes.iter().all(|change| {
+                        change.key.parse().is_ok_and(|at: usize| at < list.len())
+                    }) =>
+            {
+                for change in changes {
+                    if let Ok(at) = change.key.parse::<usize>() {
+                        list[at].merge(change.node, extend_lists);
+                    }
+                }
+            }
             (Value::List(list), Value::List(more)) if extend_lists => list.extend(more),
             (_, value) => self.value = value,
         }

@@ -1,5 +1,8 @@
 //! Gathers every pack's entries, and settles patches and inheritance between them.
 
+use super::manifest::MANIFEST;
+use super::manifest::Manifests;
+use super::replaced_lists;
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -45,20 +48,36 @@ pub(crate) struct Catalogue<'a> {
     entries: BTreeMap<&'static str, Vec<Field<'a>>>,
     pub(crate) history: History<'a>,
     pub(super) collisions: Vec<Collision>,
+    pub(super) manifests: Manifests,
 }
 
 impl<'a> Catalogue<'a> {
     pub(crate) fn gather(packs: &[&'a Pack], report: &Report<'_>) -> Self {
         let mut kinds: BTreeMap<&'static str, Layers<'a>> =
             KINDS.iter().chain(&[TUNING]).map(|&kind| (kind, Layers::new())).collect();
+        let mut manifests = Manifests::default();
         each_section(packs, report, |pack, section| {
-            file_section(&mut kinds, pack, section, report)
+            if section.key == MANIFEST {
+                manifests.read(pack, &section, report)
+            } else {
+                file_section(&mut kinds, pack, section, report)
+            }
         });
+        // Without a pack that it needs, all else that is wrong would only follow from that.
+        if !manifests.check_needs(packs, report) {
+            for layers in kinds.values_mut() {
+                layers.retain(|_, layers| {
+                    layers.retain(|layer| layer.pack == 0);
+                    !layers.is_empty()
+                });
+            }
+        }
         let history = if packs.len() > 1 { History::new(&kinds) } else { History::default() };
         let collisions = collision::find(&kinds, report);
+        replaced_lists::warn(&kinds, report);
         let mut budget = MOST_VALUES;
         let settle = |(kind, layers)| (kind, settle(kind, layers, &history, &mut budget, report));
-        Self { entries: kinds.into_iter().map(settle).collect(), history, collisions }
+        Self { entries: kinds.into_iter().map(settle).collect(), history, collisions, manifests }
     }
 
     pub(crate) fn entries(&self, kind: &str) -> &[Field<'a>] {
@@ -74,6 +93,24 @@ impl<'a> Catalogue<'a> {
             (node, spot) = (inner, inner.spot);
         }
         spot
+    }
+
+    /// Every entry of every kind.
+    pub(crate) fn all_entries(&self) -> impl Iterator<Item = (&'static str, &[Field<'a>])> {
+        self.entries.iter().map(|(&kind, entries)| (kind, &entries[..]))
+    }
+
+    /// The abilities that the effect `use` names.
+    pub(super) fn abilities_used_by_effects(&self) -> Vec<String> {
+        let mut ids = Vec::new();
+        for entry in self.entries.values().flatten() {
+            entry.node.visit("", &mut |key, node| {
+                if let ("use", Value::Text(id)) = (key, &node.value) {
+                    ids.push(id.trim().to_ascii_lowercase());
+                }
+            });
+        }
+        ids
     }
 
     pub(crate) fn fingerprint(&self) -> u64 {
@@ -105,7 +142,7 @@ fn file_section<'a>(
         return;
     }
     let Some(layers) = kinds.get_mut(&*kind) else {
-        let hint = suggest::hint(&kind, KINDS.iter().copied().chain([TUNING]));
+        let hint = suggest::hint(&kind, KINDS.iter().copied().chain([TUNING, MANIFEST]));
         return report.error(section.key_spot, format!("unknown kind of entry `{kind}`{hint}"));
     };
     let entries = match section.node.value {

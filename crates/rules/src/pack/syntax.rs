@@ -108,7 +108,9 @@ impl Converter<'_> {
             DeValue::String(text) => Value::Text(text),
             DeValue::Integer(digits) => i64::from_str_radix(digits.as_str(), digits.radix())
                 .map_or_else(|_| fault(format!("{digits} is too large")), Value::Number),
-            DeValue::Float(digits) => fault(format!("{digits} is not a whole number")),
+            DeValue::Float(digits) => {
+                fault(format!("{digits} is not a whole number; if it is text, put it in quotes"))
+            }
             DeValue::Datetime(date) => fault(format!("{date} is a date; put text in quotes")),
             DeValue::Boolean(flag) => Value::Flag(flag),
             DeValue::Array(list) => {

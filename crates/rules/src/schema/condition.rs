@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Ability, Blueprint, Effect, ItemClass, ItemKind, Tag, Trigger, one};
+use super::{Ability, Blueprint, Effect, ItemClass, ItemKind, Tag, Trigger, TriggerEvent, one};
 use crate::{Colour, Formula, Grants, Id, Prop, Rules};
 
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -57,6 +57,12 @@ pub struct Status {
     pub stacks: u16,
     #[serde(default)]
     pub ends_when_hurt: bool,
+    /// Any of these events ends it, and sets off its own triggers one last time.
+    #[serde(default)]
+    pub ends_on: Vec<TriggerEvent>,
+    /// It ends once its bearer is no longer beside whoever gave it.
+    #[serde(default)]
+    pub ends_apart: bool,
     /// What happens when it runs out.
     #[serde(default)]
     pub then: Vec<Effect>,
@@ -66,6 +72,9 @@ pub struct Status {
     /// It shows no status light.
     #[serde(default)]
     pub quiet: bool,
+    /// It is never shown or told of, as suits a counter.
+    #[serde(default)]
+    pub hidden: bool,
     /// What sort of status it is, for effects that pick one or ease one.
     #[serde(default)]
     pub tags: Vec<Id<Tag>>,

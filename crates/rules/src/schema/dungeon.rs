@@ -119,6 +119,9 @@ pub struct Zone {
     /// How many vaults a floor is given.
     #[serde(default)]
     pub vaults: Formula,
+    /// How many designed fights a floor is given.
+    #[serde(default)]
+    pub encounters: Formula,
     /// Terrain that lies about in single cells, and how many of each.
     #[serde(default)]
     pub traps: IdMap<Terrain, Formula>,

@@ -21,6 +21,9 @@ pub struct God {
     pub altar: Id<Terrain>,
     /// Said to a new worshipper.
     pub welcome: String,
+    /// The gold that it takes to join.
+    #[serde(default)]
+    pub fee: Formula,
     /// The property that adds to the power of its abilities.
     pub power_from: Prop,
     /// The turns in which a point of piety fades. Without this, none does.

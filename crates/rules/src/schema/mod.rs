@@ -12,6 +12,7 @@ mod meter;
 mod monster;
 mod shop;
 mod spell;
+mod talent;
 mod targets;
 mod terrain;
 mod tuning;
@@ -36,11 +37,12 @@ pub use meter::{Absorption, AbsorptionYield, ChargeSiphon, Meter, MeterTier};
 pub use monster::{ActionCosts, Attack, BandMember, MonsterKind};
 pub use shop::Shop;
 pub use spell::Spell;
+pub use talent::Talent;
 pub use targets::{AffixCount, BalanceTargets};
 pub use terrain::{StepTrigger, Terrain, TerrainReaction};
 pub use tuning::Tuning;
 pub(crate) use usage::sight;
-pub use usage::{Ability, AbilityCost, Aim, Trigger, TriggerEvent, Usage};
+pub use usage::{Ability, AbilityCost, Aim, BotHint, Trigger, TriggerEvent, Usage};
 pub use vault::{LegendEntry, Vault};
 
 pub(crate) fn hundred<T: From<u8>>() -> T {

@@ -17,6 +17,8 @@ pub struct MonsterKind {
     /// `found` is the chance of that, in percent.
     #[serde(default)]
     pub unique: bool,
+    /// What it says on noticing a character.
+    pub says: Option<String>,
     pub glyph: char,
     pub colour: Colour,
     /// On the scale of a character's. It sets accuracy, will, perception, power and experience.

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Skill, Usage};
-use crate::Id;
+use crate::{Formula, Id};
 
 /// In its formulas, `power` is the caster's power in it.
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -15,8 +15,10 @@ pub struct Spell {
     pub description: String,
     #[serde(default)]
     pub aka: Vec<String>,
-    /// Its cost in mana, the room that it takes in memory, and the least character level to learn it.
+    /// The room that it takes in memory, and the least character level to learn it.
     pub level: u8,
+    /// Its cost in mana, where that is not its level.
+    pub cost: Option<Formula>,
     /// The mean of these skills sets its power and its chance of failing.
     pub schools: Vec<Id<Skill>>,
     #[serde(rename = "use")]

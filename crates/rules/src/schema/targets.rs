@@ -32,6 +32,16 @@ pub struct GameTargets {
     /// Of each species, which must also win at least once.
     pub species_wins: (u32, u32),
     pub reckless_wins: (u32, u32),
+    pub expert_wins: (u32, u32),
+    /// The expert's actions in dangerous fights that are neither a plain attack nor a step, and each move among those.
+    pub special_actions: (u32, u32),
+    pub each_move: (u32, u32),
+    /// Those of the reckless bot, on one floor.
+    pub fight_commands: (u32, u32),
+    /// Floors with a fight that costs the careful bot a quarter of its health.
+    pub dangerous_floors: (u32, u32),
+    /// The awake foes that it meets which have a rhythm.
+    pub rhythms: (u32, u32),
     pub first_floor_deaths: (u32, u32),
     /// Reckless games that fall below half health on their first two floors.
     pub early_scares: (u32, u32),

@@ -59,6 +59,8 @@ pub struct Time {
     pub handle: u8,
     pub stairs: u8,
     pub most_blows: u8,
+    /// The most energy that a character can hold or owe, and that effects can give or take in a row.
+    pub most_energy: u8,
     /// From a speed bonus to the multiplier that divides durations, in hundredths.
     pub speed: Curve,
     /// From depth to the frames in one turn of the frame clock.
@@ -97,6 +99,8 @@ pub struct Character {
     pub improvised: Id<ItemKind>,
     /// The properties that melded gear does not lend.
     pub never_melded: Vec<Prop>,
+    /// The abilities that every character has. The first three have keys of their own.
+    pub moves: Vec<Id<super::Ability>>,
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -128,6 +132,14 @@ pub struct Combat {
     pub spoil_chance: Formula,
     /// The `power` of traps, and of the clouds that terrain gives off.
     pub terrain_power: Formula,
+    /// A monster that owes this much energy, or more, is open.
+    pub open_debt: std::num::NonZeroU8,
+    /// The extra damage of a blow or a shot at an open monster, in percent.
+    pub open_percent: u8,
+    /// The energy that a monster owes after its blow is parried.
+    pub parry_debt: u8,
+    /// The share of its maximum health that a monster must lose to stop winding up, in percent.
+    pub interrupt_percent: u8,
 }
 
 /// Chances are in percent.

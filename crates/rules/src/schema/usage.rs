@@ -29,11 +29,13 @@ pub enum Aim {
     Party,
     /// One enemy in sight, picked at random.
     AnyFoe,
+    /// Whoever a blow or a shot of the user's own weapon would reach.
+    Weapon,
 }
 
 impl Aim {
     pub fn needs_target(self) -> bool {
-        matches!(self, Self::Bolt | Self::Beam | Self::Smite)
+        matches!(self, Self::Bolt | Self::Beam | Self::Smite | Self::Weapon)
     }
 
     /// It reaches only the user's own side.
@@ -63,6 +65,15 @@ pub struct Usage {
     pub dodgeable: bool,
     #[serde(default)]
     pub colour: Colour,
+    /// How long it takes a character, where that is not the usual time.
+    pub aut: Option<u8>,
+    /// In place of `aut`: how long it takes, in percent of a round with the wielded weapon.
+    pub swing_percent: Option<u16>,
+    /// For a character it lands at the end of its time, after the foes have answered.
+    #[serde(default)]
+    pub delayed: bool,
+    /// When the lab's bots should use it, if they cannot tell from its effects.
+    pub hint: Option<BotHint>,
     pub effects: Vec<Effect>,
 }
 
@@ -94,8 +105,20 @@ pub struct Ability {
     pub name: String,
     /// What the user does, as it follows "you": `spit venom`.
     pub verb: String,
-    /// If given, a monster first spends an action on this, and then strikes where it aimed.
+    /// If given, a monster first does this for a while, and then strikes where it aimed.
     pub windup: Option<String>,
+    /// How long that takes a monster of ordinary speed.
+    #[serde(default = "one_turn")]
+    #[schemars(!default)]
+    pub windup_aut: u8,
+    /// Only being silenced or made helpless ends its wind-up early.
+    #[serde(default)]
+    pub unstoppable: bool,
+    /// Whether a guard parries it. Without this, it does for a blow at one cell within reach.
+    pub parryable: Option<bool>,
+    /// Further energy that a monster loses by using it, which may leave it open.
+    #[serde(default)]
+    pub recovery: u8,
     /// Turns before it can be used again.
     #[serde(default)]
     pub cooldown: Formula,
@@ -122,16 +145,30 @@ pub struct Ability {
     pub usage: Usage,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+fn one_turn() -> u8 {
+    10
+}
+
+impl Ability {
+    pub fn is_parryable(&self) -> bool {
+        let Usage { aim, range, radius, .. } = self.usage;
+        self.windup.is_some()
+            && self
+                .parryable
+                .unwrap_or(radius == 0 && (aim == Aim::Weapon || aim == Aim::Smite && range == 1))
+    }
+}
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct AbilityCost {
-    pub mana: u8,
+    pub mana: Formula,
     /// In percent of maximum health. It is never paid with the last point.
-    pub health: u8,
-    pub piety: u8,
-    pub gold: u16,
+    pub health: Formula,
+    pub piety: Formula,
+    pub gold: Formula,
     /// Taken from each meter that is `exerted`.
-    pub effort: u16,
+    pub effort: Formula,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -154,6 +191,33 @@ pub enum TriggerEvent {
     Tier,
     /// The owner pleases their god.
     Favour,
+    /// The owner is about to lose health. The effect `prevent` changes how much.
+    BeforeHurt,
+    /// The owner takes a step.
+    Move,
+    /// A step leaves the owner beside a foe that was beside it before. That foe gets the effects.
+    Pass,
+    /// A step brings the owner beside a foe, who gets the effects.
+    Approach,
+    Wait,
+    /// The owner casts a spell, and it works.
+    Cast,
+    /// The owner gains a level.
+    Level,
+    /// The owner comes to a floor for the first time.
+    Arrive,
+    /// The time of any action of the owner's has passed.
+    Act,
+    /// The owner has made a round of blows or shots, hit or miss. Its target gets the effects.
+    Attack,
+    /// The owner has been the target of such a round. The attacker gets the effects.
+    Attacked,
+    /// The owner blocks a blow from an adjacent attacker, who gets the effects.
+    Block,
+    /// The owner parries an announced blow. The attacker gets the effects.
+    Parry,
+    /// The owner interrupts a wind-up. Whoever was winding up gets the effects.
+    Interrupt,
 }
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -163,6 +227,8 @@ pub struct Trigger {
     #[serde(default = "hundred")]
     #[schemars(!default)]
     pub chance: u8,
+    /// It answers only if this comes to more than 0.
+    pub when: Option<Formula>,
     /// What the owner does, as it follows "you": `gore`.
     pub verb: Option<String>,
     /// What it does, in place of the words derived from the rest.
@@ -179,4 +245,35 @@ pub struct Trigger {
     #[serde(default)]
     pub lacks: Vec<Prop>,
     pub effects: Vec<Effect>,
+}
+
+/// A situation in which a bot uses something without weighing it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum BotHint {
+    /// Now and then, with no foe in view.
+    Calm,
+    /// Now and then, with a foe on the hunt nearby.
+    Fight,
+    /// In a fight, below half health.
+    Danger,
+}
+
+impl TriggerEvent {
+    /// Whether the effects go to the other creature, and not to the trigger's owner.
+    pub fn reaches_another(self) -> bool {
+        matches!(
+            self,
+            Self::Hit
+                | Self::Struck
+                | Self::Dodge
+                | Self::Attack
+                | Self::Attacked
+                | Self::Block
+                | Self::Parry
+                | Self::Interrupt
+                | Self::Pass
+                | Self::Approach
+        )
+    }
 }

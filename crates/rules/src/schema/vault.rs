@@ -15,6 +15,9 @@ pub struct Vault {
     /// If given, it is found only in these.
     #[serde(default)]
     pub zones: Vec<Id<Zone>>,
+    /// It is a designed fight, and counts toward a zone's `encounters` and not its `vaults`.
+    #[serde(default)]
+    pub encounter: bool,
     /// Each character is in the `legend`, or is the `ascii` of a terrain. `@` is ground on which
     /// newcomers arrive, in a drawing of a whole floor.
     pub rows: Vec<String>,

@@ -168,12 +168,12 @@ fn properties_read_as_amounts_flags_or_immunities() {
 #[test]
 fn an_ability_that_uses_itself_is_described_once() {
     let rules = rules_with(&[r#"
-        [ability.echo]
-        name = "echo"
+        [ability.recur]
+        name = "recur"
         verb = "echo"
-        use.effects = [{ use = "echo" }]
+        use.effects = [{ use = "recur" }]
     "#]);
-    assert_eq!(text(&rules, "echo"), "It uses echo (uses echo).");
+    assert_eq!(text(&rules, "recur"), "It uses recur (uses recur).");
 }
 
 #[test]

@@ -15,7 +15,7 @@ fn a_missing_or_empty_folder_is_named() {
     let empty = folder_of(&[]);
     assert!(load_folder(&empty).unwrap_err().contains("no .toml file"));
     let error = load(&[Pack::open(&empty.path().join("absent"))]).into_result().unwrap_err();
-    assert!(error.contains("cannot read this pack folder") && error.contains("absent"), "{error}");
+    assert!(error.contains("cannot read this pack") && error.contains("absent"), "{error}");
 }
 
 #[test]

@@ -13,6 +13,7 @@ mod manual;
 mod mistakes;
 mod overlay;
 mod random;
+mod sharing;
 mod time;
 
 use std::fs;

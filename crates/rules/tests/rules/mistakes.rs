@@ -188,7 +188,7 @@ fn mistakes_of_sense_point_at_their_field() {
 
 #[test]
 fn a_warning_does_not_stop_loading() {
-    let loaded = load(&[Pack::from_text("pack.toml", "[monster.kobold]\nattacks = []")]);
+    let loaded = load(&[Pack::from_text("pack.toml", "[monster.rat]\nattacks = []")]);
     assert!(loaded.rules.is_some());
     assert_eq!(loaded.diagnostics[0].severity, Severity::Warning);
 }

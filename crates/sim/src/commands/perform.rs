@@ -1,24 +1,27 @@
 //! Carries out a player's action. Charging its time is the business of a clock.
 
 use tickdelve_rules::prop;
+use tickdelve_rules::schema::TriggerEvent;
 use tickdelve_worldgen::{Dir, Pos, Stair, StairKind};
 
 use crate::commands::warn::sins::worshipper_actions;
 use crate::commands::{displacement, shopping, targeting, warn};
 use crate::state::action::{Action, Intent, PileChoice};
+use crate::state::actor::strike::Weight;
 use crate::state::character::history::Outcome;
 use crate::state::duration::Duration;
 use crate::state::event::{Event, PerceivedActor};
 use crate::state::floor::ActorIndex;
-use crate::systems::character::experience;
+use crate::systems::character::{choices, experience};
 use crate::systems::combat::{melee, missile};
 use crate::systems::context::FloorContext;
+use crate::systems::effects::triggers;
 use crate::systems::items::{absorbing, blueprints, equipment, giving, handling, melding, tolls};
 use crate::systems::magic::{abilities, casting, learning};
 use crate::systems::raising;
 use crate::systems::religion::{conduct, worship};
 use crate::systems::terrain::{ground, movement};
-use crate::systems::time::clock;
+use crate::systems::time::{clock, durations};
 use crate::view::View;
 
 /// Picks up what is wanted from the cell that a player has stepped on, and tells of the rest.
@@ -52,8 +55,8 @@ pub(crate) struct Performed {
 
 pub(crate) fn perform(ctx: &mut FloorContext<'_>, index: ActorIndex, intent: Intent) -> Performed {
     let action = attack_if_occupied(ctx, index, intent.action);
+    let duration = durations::begin_action(ctx, index, &action);
     let view = View::of(ctx, index);
-    let duration = view.duration(&action);
     let avoided: Vec<_> = view
         .foes()
         .filter(|foe| intent.avoids_foes && !foe.is_hunting())
@@ -122,8 +125,19 @@ fn carry_out(ctx: &mut FloorContext<'_>, index: ActorIndex, action: Action) {
         Action::Step(to) => step(ctx, index, to),
         Action::Open(pos) => use_door(ctx, index, pos, true),
         Action::Close(pos) => use_door(ctx, index, pos, false),
-        Action::Wait
-        | Action::PartOfGearChange(_)
+        Action::Wait => triggers::trigger(
+            ctx,
+            index,
+            TriggerEvent::Wait,
+            index,
+            ctx.rules.tuning.time.wait.into(),
+            None,
+        ),
+        Action::WaitFor(aut) => {
+            triggers::trigger(ctx, index, TriggerEvent::Wait, index, aut.into(), None)
+        }
+        Action::ChooseTalent(talent) => choices::choose_talent(ctx, index, talent),
+        Action::PartOfGearChange(_)
         | Action::Halt(None)
         | Action::Party(_)
         | Action::Decline(_) => {}
@@ -134,7 +148,7 @@ fn carry_out(ctx: &mut FloorContext<'_>, index: ActorIndex, action: Action) {
         Action::Shoot { thrown: Some(letter), target } => {
             missile::throw(ctx, index, letter, target)
         }
-        Action::Shoot { thrown: None, target } => missile::shoot(ctx, index, target),
+        Action::Shoot { thrown: None, target } => missile::shoot(ctx, index, target, Weight::PLAIN),
         Action::Stairs(stair) if stair.way == StairKind::Out => ctx.end_game(index, Outcome::Won),
         Action::Stairs(stair) => tolls::pay_toll(ctx, index, stair),
         Action::PickUp(pick) => handling::pick_up(ctx, index, pick),
@@ -201,6 +215,7 @@ fn step(ctx: &mut FloorContext<'_>, index: ActorIndex, to: Pos) {
     ctx.show_step(index, from);
     handle_items_underfoot(ctx, index);
     ground::trigger_terrain(ctx, index);
+    triggers::after_step(ctx, index, from);
     if let Some(shop) = View::of(ctx, index).shop() {
         ctx.tell(index, Event::Browsing { shop });
     }

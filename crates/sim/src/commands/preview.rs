@@ -1,9 +1,12 @@
 //! The methods by which screens and bots ask what a command would do.
 
+use tickdelve_worldgen::Pos;
+
 use crate::commands::auto::fight;
 use crate::commands::{perform, validate, warn};
-use crate::state::action::Action;
+use crate::state::action::{Action, Intent};
 use crate::state::command::Command;
+use crate::state::duration::Duration;
 use crate::state::geometry::shot::Shot;
 use crate::state::geometry::sight::SIGHT_RADIUS;
 use crate::state::refusal::{Refusal, Risk};
@@ -12,6 +15,10 @@ use crate::view::aim::Trajectory;
 use crate::view::creature::Creature;
 use crate::view::forecast::Forecast;
 use crate::view::fork::Fork;
+
+/// The chance of death rests on this many tries, or on as many as it takes to see this many deaths.
+const MOST_TRIALS: u32 = 300;
+const ENOUGH_DEATHS: u32 = 40;
 
 impl<'a> View<'a> {
     /// Where a command's missile, beam or burst would go, with any risk accepted.
@@ -37,10 +44,48 @@ impl<'a> View<'a> {
 
     /// What a command's first action would cost and risk, with any risk accepted.
     pub fn forecast(self, command: &Command) -> Result<Forecast, Refusal> {
-        // Force can change the way that a command takes, so it is added only where it is needed.
-        let intent = validate::check_command(self, command)
-            .or_else(|_| validate::check_command(self, &command.clone().forced()))?;
-        Ok(self.forecast_action(&intent.action))
+        Ok(self.forecast_action(&self.accepted(command)?.action))
+    }
+
+    /// The chance that a command's first action is the player's last, in thousandths. It is found by
+    /// playing the action on forks, and is 0 only if the forecast rules death out.
+    pub fn death_permille(self, command: &Command) -> Result<u32, Refusal> {
+        let intent = self.accepted(command)?;
+        if self.forecast_action(&intent.action).worst < self.hp() {
+            return Ok(0);
+        }
+        let (original, mut deaths, mut trials) = (self.fork(0), 0, 0);
+        while trials < MOST_TRIALS && deaths < ENOUGH_DEATHS {
+            // Each fork guesses afresh at an unknown item.
+            let mut fork = if matches!(intent.action, Action::Use { .. }) {
+                self.fork(trials.into())
+            } else {
+                original.clone()
+            };
+            fork.reseed(trials.into());
+            let (mut ctx, index) = fork.context();
+            perform::play_turn_alone(&mut ctx, index, intent.action.clone().once());
+            deaths +=
+                u32::from(fork.view().outcome().is_some_and(|outcome| outcome.killer().is_some()));
+            trials += 1;
+        }
+        Ok((1000 * deaths / trials).max(1))
+    }
+
+    /// How long a command's first action would take. `None` if it is free.
+    pub fn time_of(self, command: &Command) -> Result<Option<Duration>, Refusal> {
+        Ok(self.duration(&validate::choose_action(self, command)?.action))
+    }
+
+    /// Force can change the way that a command takes, so it is added only where it is needed.
+    fn accepted(self, command: &Command) -> Result<Intent, Refusal> {
+        validate::check_command(self, command)
+            .or_else(|_| validate::check_command(self, &command.clone().forced()))
+    }
+
+    /// The cell that autofight would attack now.
+    pub fn fight_target(self) -> Option<Pos> {
+        fight::target(self)
     }
 
     /// The foe that keeps the player from exploring: one that autofight can do something about.

@@ -1,15 +1,17 @@
 //! Rounds that the frame clock strikes a frame at a time: every round of shots, and the auto-retaliator's.
 
-use tickdelve_rules::{Frames, prop};
+use tickdelve_rules::{Aut, Frames, prop};
 use tickdelve_worldgen::Pos;
 
 use crate::commands::{targeting, warn};
 use crate::state::action::Action;
+use crate::state::actor::strike::Weight;
 use crate::state::floor::ActorIndex;
 use crate::state::frame_state::Round;
-use crate::systems::combat::{dummy, melee, missile};
+use crate::systems::combat::{attacks, dummy, melee, missile};
 use crate::systems::context::FloorContext;
 use crate::systems::terrain::noise;
+use crate::systems::time::durations;
 use crate::view::View;
 
 /// Whom the auto-retaliator would strike now.
@@ -23,8 +25,10 @@ pub(crate) fn retaliation_target(view: View<'_>) -> Option<Pos> {
     let beside = view.foes().filter(|foe| {
         foe.distance() == 1
             && (foe.is_hunting() || frame_state.attacked_last && foe.props().has(prop::DUMMY))
-            && targeting::attack(view, foe.pos())
-                .is_ok_and(|action| warn::risks_of_action(view, &action).is_empty())
+            && targeting::attack(view, foe.pos()).is_ok_and(|action| {
+                warn::risks_of_action(view, &action).is_empty()
+                    && warn::windup_to_avoid(view, &action).is_none()
+            })
     });
     let target =
         beside.min_by_key(|foe| foe.hp()).map(|foe| foe.pos()).or(view.unseen_attacker())?;
@@ -34,9 +38,8 @@ pub(crate) fn retaliation_target(view: View<'_>) -> Option<Pos> {
 }
 
 pub(crate) fn begin_round(ctx: &mut FloorContext<'_>, index: ActorIndex, at: Pos) {
-    let actor = &ctx.floor.actors[index];
-    let Some(strike) = actor.strike(ctx.rules, 0) else { return };
-    let duration = actor.duration(strike.delay);
+    let Some(strike) = ctx.floor.actors[index].strike(ctx.rules, 0) else { return };
+    let Some(duration) = durations::begin_action(ctx, index, &Action::Melee(at)) else { return };
     let room = if ctx.plan.options.unlimited_blows {
         strike.count
     } else {
@@ -48,6 +51,7 @@ pub(crate) fn begin_round(ctx: &mut FloorContext<'_>, index: ActorIndex, at: Pos
         Some(Round { at, target, struck: 0, strikes: strike.count.min(room) as u8, duration });
     (character.activity, character.knowledge.unseen_attacker) = (None, None);
     character.totals.actions += 1;
+    character.frame_state.action_length = Some(Aut(duration.mean().0 / 100));
     continue_round(ctx, index);
 }
 
@@ -95,13 +99,14 @@ fn strike_once(ctx: &mut FloorContext<'_>, index: ActorIndex, round: &mut Round)
         missile::fire_missile(ctx, index, round.at, strike);
         if let Some(target) = target.filter(|_| is_last) {
             dummy::count_round(ctx, index, target, round.strikes.into());
+            attacks::after_round(ctx, index, target, Weight::PLAIN);
         }
         return true;
     }
     let Some(mut target) = target.or_else(|| melee::foes_beside(ctx, index).next()) else {
         return false;
     };
-    if !melee::blow(ctx, index, &mut target, round.struck.into()) {
+    if !melee::blow(ctx, index, &mut target, round.struck.into(), Weight::PLAIN) {
         return false;
     }
     (round.target, round.at) = (Some(ctx.floor.actors[target].id), ctx.floor.actors[target].pos);
@@ -109,7 +114,7 @@ fn strike_once(ctx: &mut FloorContext<'_>, index: ActorIndex, round: &mut Round)
         noise::noise(ctx, round.at, ctx.rules.tuning.combat.melee_noise);
     }
     if is_last {
-        melee::finish_round(ctx, index, target, round.strikes.into());
+        melee::finish_round(ctx, index, target, round.strikes.into(), Weight::PLAIN);
     }
     true
 }

@@ -1,13 +1,15 @@
 //! Checking the commands that are aimed at a cell.
 
 use tickdelve_rules::prop;
-use tickdelve_rules::schema::{Ability, Usage};
+use tickdelve_rules::schema::{Ability, Aim, Usage};
 use tickdelve_worldgen::Pos;
 
+use crate::commands::auto::fight;
 use crate::state::action::Action;
 use crate::state::geometry::sight::SIGHT_RADIUS;
 use crate::state::refusal::Refusal;
 use crate::view::View;
+use crate::view::creature::Creature;
 
 /// What moving to a neighbouring cell comes to.
 pub(crate) fn step_or_attack(view: View<'_>, to: Pos) -> Result<Action, Refusal> {
@@ -63,7 +65,40 @@ pub(crate) fn aim_usage(
     usage: &Usage,
     target: Option<Pos>,
 ) -> Result<Pos, Refusal> {
-    if usage.aim.needs_target() { aim(view, target, usage.range.into()) } else { Ok(view.pos()) }
+    match usage.aim {
+        Aim::Weapon => aim_weapon(view, target, usage.delayed),
+        aim_kind if aim_kind.needs_target() => aim(view, target, usage.range.into()),
+        _ => Ok(view.pos()),
+    }
+}
+
+/// Without a target it mostly takes the one that autofight would. What is `delayed` may be aimed at a foe
+/// that has yet to come within reach.
+fn aim_weapon(view: View<'_>, target: Option<Pos>, delayed: bool) -> Result<Pos, Refusal> {
+    let is_coming =
+        |foe: &Creature<'_>| delayed && foe.is_hunting() && foe.distance() == view.me.reach() + 1;
+    // The weight of an attack matters most against a foe that is open, winding up or in a stance.
+    let is_timely = |foe: &Creature<'_>| {
+        view.can_attack(*foe)
+            && if delayed {
+                foe.is_open() || foe.windup_left().is_some()
+            } else {
+                foe.stance().is_some()
+            }
+    };
+    let target = target
+        .or_else(|| Some(view.foes().find(is_timely)?.pos()))
+        .or_else(|| fight::target(view))
+        .or_else(|| Some(view.foes().find(is_coming)?.pos()))
+        .ok_or(Refusal::NoFoeInReach)?;
+    match attack(view, target) {
+        Err(Refusal::OutOfRange)
+            if view.foes().any(|foe| foe.pos() == target && is_coming(&foe)) =>
+        {
+            Ok(target)
+        }
+        outcome => outcome.map(|_| target),
+    }
 }
 
 pub(crate) fn invoke(
@@ -85,8 +120,6 @@ pub(crate) fn invoke(
 pub(crate) fn cast(view: View<'_>, key: &str, target: Option<Pos>) -> Result<Action, Refusal> {
     let id = view.memorised(key)?;
     view.refuse_if(&view.rules.tuning.magic.blocked_by)?;
-    if view.mana() < view.rules[id].level.into() {
-        return Err(Refusal::NeedsMana(view.rules[id].level));
-    }
+    view.can_afford(view.spell_costs(id))?;
     Ok(Action::Cast { id, target: aim_usage(view, &view.rules[id].usage, target)? })
 }

@@ -1,6 +1,6 @@
 //! Decides what a command comes to, or why it cannot be done.
 
-use tickdelve_rules::schema::Skill;
+use tickdelve_rules::schema::{Skill, Talent};
 use tickdelve_rules::{ContentKind, HasTable, Id, Rules, prop};
 use tickdelve_worldgen::{Dir, Pos};
 
@@ -87,10 +87,16 @@ pub(crate) fn choose_action(view: View<'_>, command: &Command) -> Result<Intent,
         Command::Party { with } => Action::Party(with).once(),
         Command::Slow => Action::Slow.once(),
         Command::Wait => Action::Wait.once(),
+        Command::WaitFor(aut @ 1..=Command::LONGEST_WAIT) if helpless.is_ok() => {
+            Action::WaitFor(aut).once()
+        }
         Command::Continue if helpless.is_err() => Action::Wait.once(),
         _ if let Err(refusal) = helpless => return Err(refusal),
 
         Command::Continue => auto::continue_activity(view)?,
+        Command::WaitFor(_) => return Err(Refusal::WaitLength),
+        Command::Engage => fight::engage(view)?,
+        Command::Choose { ref id } => choose(view, id)?.once(),
         Command::Move { dir, .. } => targeting::step_or_attack(view, view.pos() + dir)?.once(),
         Command::Run { dir } => run::start_run(view, dir)?,
         Command::Rest => rest::rest(view, 0)?,
@@ -133,6 +139,17 @@ pub(crate) fn choose_action(view: View<'_>, command: &Command) -> Result<Intent,
         Command::Meld { item, force } => view.meld(item, force)?.once(),
         Command::Unmeld { index, force } => view.unmeld(index, force)?.once(),
     })
+}
+
+fn choose(view: View<'_>, key: &str) -> Result<Action, Refusal> {
+    let is_open = |id: &Id<Talent>| view.talent_choices().iter().any(|choice| choice.contains(id));
+    if let Some(talent) = view.rules.find(key).ok().filter(is_open) {
+        return Ok(Action::ChooseTalent(talent));
+    }
+    match view.rules.find(key) {
+        Ok(id) if view.offer_of(id).is_some() => targeting::invoke(view, key, None, None),
+        _ => Err(Refusal::NotOnOffer),
+    }
 }
 
 fn close(view: View<'_>, dir: Option<Dir>) -> Result<Action, Refusal> {

@@ -1,7 +1,7 @@
 //! One action of a player's, after its command has been checked.
 
 use tickdelve_rules::Id;
-use tickdelve_rules::schema::{Ability, Blueprint, God, Skill, Slot, Spell};
+use tickdelve_rules::schema::{Ability, Blueprint, God, Skill, Slot, Spell, Talent};
 use tickdelve_worldgen::{Pos, Stair};
 
 use crate::state::activity::{Activity, ItemLocation};
@@ -16,6 +16,8 @@ pub(crate) enum Action {
     Open(Pos),
     Close(Pos),
     Wait,
+    /// In aut, before speed.
+    WaitFor(u8),
     Melee(Pos),
     Shoot {
         thrown: Option<char>,
@@ -78,6 +80,7 @@ pub(crate) enum Action {
         rule: IgnoreRule,
         on: bool,
     },
+    ChooseTalent(Id<Talent>),
     Halt(Option<StopReason>),
     Abandon,
 }
@@ -108,6 +111,7 @@ impl Action {
         matches!(
             self,
             Self::Train { .. }
+                | Self::ChooseTalent(_)
                 | Self::Ignore { .. }
                 | Self::Halt(_)
                 | Self::Abandon

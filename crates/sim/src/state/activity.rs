@@ -22,10 +22,25 @@ pub(crate) struct GearChange {
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Activity {
-    Explore { route: Vec<Pos> },
-    Travel { goal: TravelGoal, route: Vec<Pos> },
-    Run { dir: Dir, steps: u8 },
-    Rest { waits: u16 },
+    Explore {
+        route: Vec<Pos>,
+    },
+    Travel {
+        goal: TravelGoal,
+        route: Vec<Pos>,
+    },
+    Run {
+        dir: Dir,
+        steps: u8,
+    },
+    Rest {
+        waits: u16,
+    },
+    /// It holds how many foes were in view, and how many of them were hunting, when it began.
+    Engage {
+        foes: (u8, u8),
+        steps: u8,
+    },
     Change(GearChange),
     Absorb(AbsorptionQueue),
 }

@@ -1,7 +1,8 @@
 //! Everything a player can ask for. This is also the JSON of the agent protocol and of recordings.
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use tickdelve_rules::{Depth, Rules};
+use tickdelve_rules::schema::Ability;
+use tickdelve_rules::{Depth, Id, Rules};
 use tickdelve_worldgen::{Dir, ItemFeeling, Place, Pos};
 
 use crate::state::player_name::PlayerName;
@@ -21,6 +22,9 @@ pub enum Command {
         dir: Dir,
     },
     Wait,
+    /// Waits for 1 to 10 aut, before speed. In JSON it is `wait` with an `aut`.
+    #[serde(skip)]
+    WaitFor(u8),
     Rest,
     /// With `force`, foes in view that have not noticed the player are left be from now on.
     Explore {
@@ -32,6 +36,8 @@ pub enum Command {
         #[serde(default, skip_serializing_if = "is_off")]
         force: bool,
     },
+    /// As `Fight`, except that it goes on walking toward a foe until something changes.
+    Engage,
     /// A round of melee at a cell within reach, whether or not anything is seen there.
     Attack {
         target: Pos,
@@ -122,6 +128,10 @@ pub enum Command {
         target: Option<Pos>,
         #[serde(default, skip_serializing_if = "is_off")]
         force: bool,
+    },
+    /// Takes a talent, which takes no time, or an ability that is on offer.
+    Choose {
+        id: String,
     },
     /// From a book in the pack.
     Memorise {
@@ -218,19 +228,27 @@ pub enum Command {
     Forced(Box<Command>),
 }
 
+/// A command with the JSON fields that its own variant has no place for.
 #[derive(Serialize, Deserialize)]
-struct WithForce {
+struct Envelope {
     #[serde(flatten, with = "Command")]
     command: Command,
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    aut: Option<u8>,
+    #[serde(default, skip_serializing_if = "is_off")]
     force: bool,
 }
 
 impl Serialize for Command {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self {
-            Self::Forced(command) => {
-                WithForce { command: (**command).clone(), force: true }.serialize(serializer)
+            Self::Forced(_) | Self::WaitFor(_) => {
+                let force = matches!(self, Self::Forced(_));
+                match *self.unforced() {
+                    Self::WaitFor(aut) => Envelope { command: Self::Wait, aut: Some(aut), force },
+                    ref command => Envelope { command: command.clone(), aut: None, force },
+                }
+                .serialize(serializer)
             }
             command => Self::serialize(command, serializer),
         }
@@ -239,7 +257,12 @@ impl Serialize for Command {
 
 impl<'de> Deserialize<'de> for Command {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let WithForce { command, force } = WithForce::deserialize(deserializer)?;
+        let Envelope { command, aut, force } = Envelope::deserialize(deserializer)?;
+        let command = match (command, aut) {
+            (command, None) => command,
+            (Self::Wait, Some(aut)) => Self::WaitFor(aut),
+            _ => return Err(serde::de::Error::custom("only `wait` takes an `aut`")),
+        };
         Ok(if force { command.forced() } else { command })
     }
 }
@@ -249,6 +272,12 @@ fn is_off(flag: &bool) -> bool {
 }
 
 impl Command {
+    pub const LONGEST_WAIT: u8 = 10;
+
+    pub fn ability(rules: &Rules, id: Id<Ability>, target: Option<Pos>) -> Self {
+        Self::Ability { id: rules.key(id).to_owned(), target, on: None, force: false }
+    }
+
     pub const fn step(dir: Dir) -> Self {
         Self::Move { dir, force: false }
     }
@@ -287,6 +316,7 @@ impl Command {
                 | Self::Rest
                 | Self::Explore { .. }
                 | Self::Fight { .. }
+                | Self::Engage
                 | Self::Descend
                 | Self::Ascend
                 | Self::Travel { .. }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use tickdelve_rules::schema::{
     Ability, Affix, Blueprint, Cloud, GearDamage, God, Harm, ItemKind, Meter, MonsterKind, Shop,
-    Skill, Spell, Status, Terrain, UseVerb, Zone,
+    Skill, Spell, Status, Talent, Terrain, UseVerb, Zone,
 };
 use tickdelve_rules::{Colour, Depth, Id, Prop};
 use tickdelve_worldgen::{Dir, Pos};
@@ -167,6 +167,42 @@ pub enum Event {
     WindsUp {
         who: PerceivedActor,
         ability: Id<Ability>,
+    },
+    Interrupted {
+        who: PerceivedActor,
+    },
+    Parried {
+        who: PerceivedActor,
+        whom: PerceivedActor,
+    },
+    /// A monster has gone deep enough into debt to be open.
+    Opened {
+        who: PerceivedActor,
+    },
+    /// An effect gave energy, or took it.
+    Energy {
+        who: PerceivedActor,
+        amount: i32,
+    },
+    Gold {
+        amount: i32,
+    },
+    Says {
+        who: PerceivedActor,
+        words: String,
+    },
+    /// It is back at its mark.
+    Returned {
+        who: PerceivedActor,
+    },
+    Offered {
+        abilities: Vec<Id<Ability>>,
+    },
+    TalentOffered {
+        talents: Vec<Id<Talent>>,
+    },
+    TalentChosen {
+        talent: Id<Talent>,
     },
     Ability {
         who: PerceivedActor,

@@ -94,6 +94,8 @@ pub(crate) struct FloorCache {
     pub(crate) needs_sweep: bool,
     /// How often the terrain has changed.
     pub(crate) terrain_changes: u32,
+    /// On a fork that is used for planning, each strike deals its mean damage.
+    pub(crate) uses_averages: bool,
     /// Kept only where an experiment asks for it.
     pub(crate) trace: Option<Vec<TraceEntry>>,
 }

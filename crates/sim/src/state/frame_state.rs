@@ -27,6 +27,9 @@ pub(crate) struct FrameState {
     #[serde(rename = "asides")]
     pub(crate) free_commands: Vec<Command>,
     pub(crate) busy: Frames,
+    /// The length of the action that it is busy with, until that has ended.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) action_length: Option<Aut>,
     /// The part of a frame that is owed, as a fraction.
     pub(crate) owed: (u64, u64),
     /// A round that is being struck a frame at a time.

@@ -8,6 +8,7 @@ pub(crate) mod character;
 pub(crate) mod cloud;
 pub(crate) mod command;
 pub(crate) mod companion;
+pub(crate) mod costs;
 pub(crate) mod duration;
 pub(crate) mod event;
 pub(crate) mod floor;
@@ -19,3 +20,8 @@ pub(crate) mod player_name;
 pub(crate) mod refusal;
 pub(crate) mod soundness;
 pub(crate) mod trace;
+
+/// For leaving a field out of a save.
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

@@ -73,7 +73,7 @@ pub enum Refusal {
     #[error("You have not memorised that spell.")]
     NotMemorised,
     #[error("You need {0} mana for that.")]
-    NeedsMana(u8),
+    NeedsMana(i32),
     #[error("You already know that spell.")]
     AlreadyMemorised,
     #[error("You carry no book with that spell in it.")]
@@ -139,6 +139,12 @@ pub enum Refusal {
     MeldFull { needed: i32, free: i32 },
     #[error("Nothing is melded there.")]
     NotMelded,
+    #[error("A wait takes from 1 to 10 tenths of a turn.")]
+    WaitLength,
+    #[error("That is not among the choices that are open to you.")]
+    NotOnOffer,
+    #[error("No foe is within reach of your weapon.")]
+    NoFoeInReach,
     #[error("You do not have that ability.")]
     NoAbility,
 
@@ -196,7 +202,7 @@ pub enum Risk {
     RunsOut { state: String, terrain: String },
     #[error("That is where {0} is about to strike.")]
     WindUp(String),
-    #[error("You stand where {0} is about to strike, and could step aside.")]
+    #[error("You stand where {0} would strike before your attack is over.")]
     WindUpHere(String),
     #[error("That could harm {0}, who is on your side.")]
     Ally(String),

@@ -2,10 +2,10 @@
 //! their types' limits, so a save that someone has edited is refused here rather than crash later.
 
 use tickdelve_rules::{Aut, Energy};
-use tickdelve_worldgen::{BitGrid, Item};
+use tickdelve_worldgen::{BitGrid, Item, Pos};
 
 use crate::state::actor::monster::Monster;
-use crate::state::actor::{Actor, Body};
+use crate::state::actor::{Actor, Body, Mark};
 use crate::state::character::Character;
 use crate::state::floor::Floor;
 
@@ -40,7 +40,9 @@ impl Actor {
             Body::Player(character) => character.is_sound(),
             Body::Monster(monster) => monster.is_sound(bounds),
         };
-        body && is_in_range(self.hp)
+        let is_sound =
+            |mark: &Mark| is_in_range(mark.hp) && is_in_range(mark.mana) && is_on_a_floor(mark.pos);
+        body && is_in_range(self.hp) && self.mark.as_deref().is_none_or(is_sound)
     }
 }
 
@@ -49,6 +51,7 @@ impl Monster {
         self.energy <= MOST_ENERGY
             && self.carried.iter().all(item_is_sound)
             && is_in_range(self.energy.0)
+            && is_in_range(self.windup_damage)
             && self.windup.is_none_or(|(_, target)| bounds.has(target))
     }
 }
@@ -59,6 +62,11 @@ impl Character {
         totals.actions.max(totals.aut) < u64::MAX / 2
             && self.inventory.iter().all(|carried| item_is_sound(&carried.item))
             && is_in_range(self.mana.points)
+            && self.energy.0.abs_diff(0) <= u8::MAX.into()
+            && self
+                .delayed
+                .is_none_or(|delayed| is_in_range(delayed.power) && is_on_a_floor(delayed.at))
+            && self.offers.iter().all(|offer| is_in_range(offer.power))
             && self.melded.iter().chain(&self.ledger).all(item_is_sound)
             && self
                 .built
@@ -70,7 +78,7 @@ impl Character {
                 .exiled_from
                 .iter()
                 .chain(&self.recalled_from)
-                .all(|(_, pos)| (0..128).contains(&pos.x) && (0..128).contains(&pos.y))
+                .all(|(_, pos)| is_on_a_floor(*pos))
             && is_in_range(totals.kills)
             && is_in_range(totals.cells_seen)
             && self.gained.iter().all(|(_, amount)| amount.unsigned_abs() < 30_000)
@@ -86,4 +94,8 @@ pub(crate) fn item_is_sound(item: &Item) -> bool {
 
 fn is_in_range(number: impl Into<i64>) -> bool {
     number.into().abs() <= LARGEST
+}
+
+fn is_on_a_floor(pos: Pos) -> bool {
+    (0..128).contains(&pos.x) && (0..128).contains(&pos.y)
 }

@@ -13,8 +13,8 @@ use crate::state::floor::{ActorIndex, Floor};
 use crate::state::known_item::KnownItem;
 use crate::systems::character_view::CharacterView;
 use crate::systems::effects::Cause;
-use crate::systems::perception;
 use crate::systems::terrain::auras;
+use crate::systems::{perception, upkeep};
 
 impl FloorContext<'_> {
     pub(crate) fn name_for(&self, player: ActorIndex, item: &Item) -> String {
@@ -33,11 +33,24 @@ pub(crate) struct FloorContext<'a> {
     pub(crate) plan: &'a DungeonPlan,
     pub(crate) floor: &'a mut Floor,
     pub(crate) nesting: Nesting,
+    /// Whose `before-hurt` triggers are being run, and the damage that they can change.
+    pub(crate) preventing: Option<ActorIndex>,
+    pub(crate) pending_damage: i32,
+    /// An attack that a trigger made is under way, so no trigger may make another.
+    pub(crate) is_in_reaction: bool,
 }
 
 impl<'a> FloorContext<'a> {
     pub(crate) fn new(rules: &'a Rules, plan: &'a DungeonPlan, floor: &'a mut Floor) -> Self {
-        Self { rules, plan, floor, nesting: Nesting::default() }
+        Self {
+            rules,
+            plan,
+            floor,
+            nesting: Nesting::default(),
+            preventing: None,
+            pending_damage: 0,
+            is_in_reaction: false,
+        }
     }
 
     pub(crate) fn depth(&self) -> Depth {
@@ -206,6 +219,7 @@ impl<'a> FloorContext<'a> {
             self.floor.remove_absent_actors();
         }
         auras::update_auras(self);
+        upkeep::update_actors(self);
         for slot in 0..self.floor.cache.players.len() {
             perception::observe(self, self.floor.cache.players[slot]);
         }

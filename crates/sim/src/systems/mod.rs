@@ -15,3 +15,4 @@ pub(crate) mod raising;
 pub(crate) mod religion;
 pub(crate) mod terrain;
 pub(crate) mod time;
+pub(crate) mod upkeep;

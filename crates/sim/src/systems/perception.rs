@@ -18,9 +18,9 @@ const USUAL_DROP: Depth = Depth(4);
 /// After a player has moved, or terrain has changed.
 pub(crate) fn update_sight(ctx: &mut FloorContext<'_>, index: ActorIndex) {
     let floor = &mut *ctx.floor;
-    let pos = floor.actors[index].pos;
+    let (pos, radius) = (floor.actors[index].pos, floor.actors[index].sight_radius());
     let Some(character) = floor.actors[index].character_mut() else { return };
-    let sight = Sight::new(pos, &floor.cache.opaque, &floor.cache.solid);
+    let sight = Sight::new(pos, radius, &floor.cache.opaque, &floor.cache.solid);
     let memory = &mut character.knowledge.here;
     let rows = sight.rows();
     for (y, cells) in rows {
@@ -44,14 +44,18 @@ pub(crate) fn show_town(ctx: &mut FloorContext<'_>, index: ActorIndex) {
 /// Works out a loaded player's sight again, without adding to what they know.
 pub(crate) fn restore_sight(ctx: &mut FloorContext<'_>, index: ActorIndex) {
     let floor = &mut *ctx.floor;
-    let pos = floor.actors[index].pos;
+    let (pos, radius) = (floor.actors[index].pos, floor.actors[index].sight_radius());
     if let Some(character) = floor.actors[index].character_mut() {
-        character.knowledge.sight = Sight::new(pos, &floor.cache.opaque, &floor.cache.solid);
+        character.knowledge.sight =
+            Sight::new(pos, radius, &floor.cache.opaque, &floor.cache.solid);
     }
 }
 
 /// Notes the creatures, items and stairs in view, and tells of those that are new.
 pub(crate) fn observe(ctx: &mut FloorContext<'_>, index: ActorIndex) {
+    if ctx.character(index).knowledge.sight.radius() != ctx.floor.actors[index].sight_radius() {
+        update_sight(ctx, index);
+    }
     observe_creatures(ctx, index);
     observe_things(ctx, index);
 }

@@ -51,7 +51,7 @@ impl Obstacles for View<'_> {
 
 impl<'a> View<'a> {
     pub(crate) fn trace_usage(self, usage: &Usage, target: Pos) -> Trajectory {
-        self.trace(Shot::of(usage, self.pos(), target))
+        self.trace(Shot::by(self.rules, self.me, usage, target))
     }
 
     pub(crate) fn trace(self, shot: Shot) -> Trajectory {

@@ -1,8 +1,7 @@
 //! The creatures in view. All that a monster's kind and visible state imply is known.
 
-use tickdelve_rules::schema::Species;
-use tickdelve_rules::schema::{Ability, MonsterKind, Status};
-use tickdelve_rules::{Energy, Id, Props, grammar, prop};
+use tickdelve_rules::schema::{Ability, MonsterKind, Species, Status};
+use tickdelve_rules::{Aut, Energy, Id, Props, Quantity, grammar, prop};
 use tickdelve_worldgen::Pos;
 
 use crate::state::actor::monster::Awareness;
@@ -18,7 +17,7 @@ use crate::view::View;
 
 #[derive(Clone, Copy)]
 pub struct Creature<'a> {
-    view: View<'a>,
+    pub(super) view: View<'a>,
     pub(crate) actor: &'a Actor,
 }
 
@@ -183,6 +182,16 @@ impl<'a> Creature<'a> {
         gain_thousandths(self.view.rules, self.actor, 1)
     }
 
+    /// The time until it can use an ability again.
+    pub fn cooldown(self, id: Id<Ability>) -> Aut {
+        self.actor.cooldowns.get(id).copied().unwrap_or_default()
+    }
+
+    /// What a name in a formula would read of it.
+    pub fn read(self, quantity: &Quantity) -> i32 {
+        if self.kind().is_some() { self.actor.read(self.view.rules, quantity) } else { 0 }
+    }
+
     pub fn reach(self) -> i32 {
         self.actor.reach()
     }
@@ -191,7 +200,8 @@ impl<'a> Creature<'a> {
     pub fn windup(self) -> Option<(Id<Ability>, Vec<Pos>)> {
         let (ability, target) = self.actor.monster()?.windup?;
         let usage = &self.view.rules[ability].usage;
-        let (shot, terrain) = (Shot::of(usage, self.pos(), target), BareTerrain(&self.view));
+        let (shot, terrain) =
+            (Shot::by(self.view.rules, self.actor, usage, target), BareTerrain(&self.view));
         let mut cells = shot.path(&terrain);
         cells.extend(shot.area(&cells, &terrain));
         if self.view.creatures().any(|other| other.id() != self.id()) {
@@ -225,6 +235,7 @@ impl<'a> Creature<'a> {
         let strike = self.view.me.strike(rules, 0).map(|strike| {
             strike
                 .at_distance(rules, self.distance())
+                .against(rules, self.actor)
                 .with_best_bonus(rules, self.view.props(), self.props())
                 .0
         });

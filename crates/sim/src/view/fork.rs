@@ -19,6 +19,7 @@ use crate::state::cloud::CloudCell;
 use crate::state::floor::{ActorIndex, Floor};
 use crate::systems::context::FloorContext;
 use crate::view::View;
+use crate::view::creature::Creature;
 
 /// What is guessed for how long a cloud lasts, a monster keeps up a chase, and a summoned one stays.
 const CLOUD_LIFE: Aut = Aut(30);
@@ -95,6 +96,7 @@ impl<'a> View<'a> {
         let mut character = real.copy_with_inventory(inventory);
         character.spells.clone_from(&real.spells);
         character.hand.clone_from(&real.hand);
+        character.offers.clone_from(&real.offers);
         character.aptitude_bonuses.clone_from(&real.aptitude_bonuses);
         character.rewarded_ranks.clone_from(&real.rewarded_ranks);
         character.built.clone_from(&real.built);
@@ -141,7 +143,9 @@ impl<'a> View<'a> {
     fn guess_monster(self, actor: &Actor) -> Option<Actor> {
         let real = actor.monster()?;
         let monster = Monster {
-            gain_carry: 0,
+            // It decides when a wind-up lands, which the player is shown.
+            gain_carry: if real.windup.is_some() { real.gain_carry } else { 0 },
+            windup_waits_for: None,
             cost_carry: 0,
             trail: if real.awareness == Awareness::Hunting { self.pos() } else { actor.pos },
             patience: PATIENCE,
@@ -151,11 +155,7 @@ impl<'a> View<'a> {
             companion: real.companion.clone(),
             ..*real
         };
-        Some(Actor {
-            healing: 0,
-            cooldowns: Default::default(),
-            ..actor.with_body(Body::Monster(monster))
-        })
+        Some(Actor { healing: 0, ..actor.with_body(Body::Monster(monster)) })
     }
 
     /// The floor as it really is, with no other player on it. This is only for practice after a death.
@@ -173,9 +173,24 @@ impl Fork<'_> {
         View::new(self.rules, &BLANK_PLAN, &self.floor, self.index())
     }
 
+    /// Every foe that is left on it, whether or not the player there still sees them.
+    pub fn all_foes(&self) -> impl Iterator<Item = Creature<'_>> {
+        let view = self.view();
+        self.floor
+            .actors
+            .iter()
+            .map(move |actor| Creature { view, actor })
+            .filter(|creature| creature.actor.present && creature.is_foe())
+    }
+
     /// Gives it other luck from here on.
     pub fn reseed(&mut self, seed: u64) {
         self.floor.rng = Rng::new(seed);
+    }
+
+    /// Makes each strike deal its mean damage, so that a few tries say what many would.
+    pub fn use_averages(&mut self) {
+        self.floor.cache.uses_averages = true;
     }
 
     /// Whether the player has left the floor. Nothing more can be played then.

@@ -53,6 +53,11 @@ impl View<'_> {
         hazards
     }
 
+    /// The foes whose announced blows would harm the player on a cell.
+    pub fn windups_at(&self, pos: Pos) -> impl Iterator<Item = Creature<'_>> {
+        self.foes().filter(move |&foe| self.is_about_to_harm(foe, self.me, pos))
+    }
+
     fn is_harmful_cloud(self, actor: &Actor, id: Id<Cloud>) -> bool {
         !actor.apparent_props().has_any(&self.rules[id].harmless_to)
             && Prediction::could_harm(self, &self.rules[id].effects, actor)

@@ -13,6 +13,7 @@ pub(crate) mod known_floors;
 pub(crate) mod narration;
 pub(crate) mod prediction;
 pub(crate) mod routes;
+pub(crate) mod schedule;
 pub(crate) mod shared;
 pub(crate) mod shops;
 pub(crate) mod tiles;

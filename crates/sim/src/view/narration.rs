@@ -158,6 +158,43 @@ impl Narrator<'_> {
             Event::WindsUp { who, ability } => {
                 (Warning, format!("{}!", does(who, rules[*ability].windup.as_ref()?)))
             }
+            Event::Interrupted { who } => (Good, format!("{} interrupted!", does(who, "are"))),
+            Event::Parried { who, whom } => {
+                (Good, format!("{} {}!", does(who, "parry"), self.name(*whom)))
+            }
+            Event::Opened { who } => (Plain, format!("{} open.", does(who, "are"))),
+            Event::Energy { who, amount } => {
+                let verb = if *amount > 0 { "gain" } else { "lose" };
+                (Quiet, format!("{} {} energy.", does(who, verb), amount.abs()))
+            }
+            Event::Gold { amount } => (
+                Plain,
+                format!("You {} {} gold.", if *amount > 0 { "gain" } else { "lose" }, amount.abs()),
+            ),
+            Event::Says { who, words } => (Warning, format!("{}, \"{words}\"", does(who, "say"))),
+            Event::Returned { who } => {
+                (Plain, format!("{} back to an earlier moment.", does(who, "snap")))
+            }
+            Event::Offered { abilities } => (
+                Good,
+                format!(
+                    "You may choose {}.",
+                    list(abilities.iter().map(|&id| rules[id].name.clone()), "or")
+                ),
+            ),
+            Event::TalentOffered { talents } => (
+                Good,
+                format!(
+                    "You may choose a talent: {}.",
+                    list(talents.iter().map(|&id| rules[id].name.clone()), "or")
+                ),
+            ),
+            Event::TalentChosen { talent } => {
+                (Good, format!("You have the talent {}.", rules[*talent].name))
+            }
+            Event::Ability { who, ability } if rules.tuning.character.moves.contains(ability) => {
+                (Quiet, format!("{}.", does(who, &rules[*ability].verb)))
+            }
             Event::Ability { who, ability } => {
                 (Plain, format!("{}.", does(who, &rules[*ability].verb)))
             }
@@ -200,7 +237,7 @@ impl Narrator<'_> {
                 (Plain, "You are suddenly elsewhere.".to_owned())
             }
             Event::Teleported { who } => (Plain, format!("{} away.", does(who, "flicker"))),
-            Event::Shoved { who } => (harm_to(who), format!("{} swept along.", does(who, "are"))),
+            Event::Shoved { who } => (harm_to(who), format!("{} pushed.", does(who, "are"))),
             Event::Summoned { who } => (Plain, format!("{} appears.", self.newcomer(*who))),
             Event::Split { who } => (Warning, format!("{} now two.", does(who, "are"))),
             Event::Became { who, kind } => {

@@ -259,6 +259,11 @@ impl World {
         floor.and_then(|floor| floor.cache.trace.replace(Vec::new())).unwrap_or_default()
     }
 
+    /// What a player really carries, identified or not: each letter and item, and whether it is equipped.
+    pub fn carried_by(&self, player: PlayerId) -> impl Iterator<Item = (char, &Item, bool)> {
+        self.view(player).inventory().map(|held| (held.letter, held.item.item, held.slot.is_some()))
+    }
+
     /// For load tests: a monster of this depth appears near a player, and hunts them.
     pub fn send_foe(&mut self, player: PlayerId) {
         let (mut ctx, index) = self.context_of(player);

@@ -2,18 +2,19 @@
 
 use std::sync::Arc;
 
-use tickdelve_rules::schema::Branch;
+use tickdelve_rules::schema::{Branch, TriggerEvent};
 use tickdelve_rules::{Aut, Frames, Id, Rng, Rules, prop};
 use tickdelve_worldgen::{Place, Pos, Stair, StairKind, TerrainMap, generate};
 
 use crate::state::actor::monster::{Awareness, Monster};
-use crate::state::actor::{Actor, Side};
+use crate::state::actor::{Actor, Body, Side};
 use crate::state::character::FloorChange;
 use crate::state::character::history::MilestoneKind;
 use crate::state::character::knowledge::Memory;
 use crate::state::event::Event;
 use crate::state::floor::{ActorIndex, Floor};
 use crate::systems::context::FloorContext;
+use crate::systems::effects::triggers;
 use crate::systems::perception;
 use crate::systems::time::clock;
 use crate::world::{PlayerId, PlayerLocation, World};
@@ -75,6 +76,14 @@ pub(super) fn depart(
     }
     let floor_change = ctx.character_mut(index).floor_change.take()?;
     if ctx.floor.actors[index].present { depart_by_effect(ctx, index, floor_change) } else { None }
+}
+
+/// Takes a player off the floor, for the entry of any other.
+pub(super) fn depart_for(ctx: &mut FloorContext<'_>, index: ActorIndex, to: Place) -> Departure {
+    if ctx.rules[to.branch].exile && ctx.character(index).exiled_from.is_none() {
+        ctx.character_mut(index).exiled_from = Some((ctx.floor.place, ctx.floor.actors[index].pos));
+    }
+    leave_floor(ctx, index, to, Landing::Entry)
 }
 
 fn depart_by_stair(
@@ -164,6 +173,17 @@ fn leave_floor(
     Departure { player: PlayerId(number), actor, followers, from, to, landing }
 }
 
+/// Ids and cells mean something else on another floor.
+fn forget_other_actors(rules: &Rules, actor: &mut Actor) {
+    if actor.derived.has_holds {
+        actor.edit(rules).statuses().retain(|active| active.holder.is_none());
+    }
+    match &mut actor.body {
+        Body::Player(character) => character.delayed = None,
+        Body::Monster(monster) => (monster.windup, monster.windup_waits_for) = (None, None),
+    }
+}
+
 fn would_follow(rules: &Rules, other: &Actor, player: &Actor, to: Place) -> bool {
     let Some(monster) = other.monster() else { return false };
     // A guardian stays with its floor, or its prize could be left where nobody can return.
@@ -207,7 +227,7 @@ impl World {
         &mut self,
         player: PlayerId,
         place: Place,
-        mut stored_character: Actor,
+        mut actor: Actor,
         followers: Vec<Actor>,
         site: impl Fn(&Floor) -> Pos,
     ) {
@@ -217,7 +237,13 @@ impl World {
         }
         let mut ctx = self.context(place);
         let (rules, depth, site) = (ctx.rules, ctx.depth(), site(ctx.floor));
-        if let Some(character) = stored_character.character_mut() {
+        let is_first_visit = !ctx.floor.safe
+            && !rules[place.branch].exile
+            && actor
+                .character()
+                .is_some_and(|character| !character.knowledge.elsewhere.contains_key(&place));
+        forget_other_actors(rules, &mut actor);
+        if let Some(character) = actor.character_mut() {
             let knowledge = &mut character.knowledge;
             let zone = place.zone(rules);
             let new_zone = knowledge
@@ -261,16 +287,17 @@ impl World {
         // A floor that has been made anew may have rock where the character once stood.
         let pos = [site, ctx.floor.entry]
             .into_iter()
-            .find_map(|site| ctx.floor.room_for(&stored_character, site, 200))
+            .find_map(|site| ctx.floor.room_for(&actor, site, 200))
             .unwrap_or(site);
-        let index = ctx.floor.add(stored_character, pos);
+        let index = ctx.floor.add(actor, pos);
         perception::update_sight(&mut ctx, index);
         if ctx.floor.safe {
             perception::show_town(&mut ctx, index);
         }
         for mut follower in followers {
+            forget_other_actors(rules, &mut follower);
             if let Some(monster) = follower.monster_mut() {
-                (monster.trail, monster.windup) = (pos, None);
+                monster.trail = pos;
             }
             let room = ctx.floor.room_for(&follower, pos, 200).unwrap_or(pos);
             let follower = ctx.floor.add(follower, room);
@@ -281,6 +308,9 @@ impl World {
             }
         }
         let actor = ctx.floor.actors[index].id;
+        if is_first_visit {
+            triggers::trigger(&mut ctx, index, TriggerEvent::Arrive, index, 0, None);
+        }
         ctx.settle();
         self.state.players.insert(player.0, PlayerLocation { place, actor });
         self.bookkeeping.mark_changed(self.state.plan.options.shared, place);

@@ -1,5 +1,6 @@
 //! One frame of one floor. It touches nothing else, and returns messages for whatever the world must do.
 
+use tickdelve_rules::schema::TriggerEvent;
 use tickdelve_rules::{Aut, Frames, Rules};
 
 use crate::commands::perform::{self, Performed};
@@ -14,6 +15,7 @@ use crate::state::refusal::Refusal;
 use crate::systems::context::FloorContext;
 use crate::systems::raising;
 use crate::systems::time::clock::{self, Rounding};
+use crate::systems::time::windups;
 use crate::view::View;
 use crate::world::floor_change::{self, Departure};
 use crate::world::{PlayerId, slow_motion};
@@ -115,6 +117,10 @@ impl<'a> FloorStep<'a> {
         let typed = frame_state.queued.take_if(|_| is_free);
         frame_state.came_from.take_if(|_| is_free);
         raising::tick_fallen(&mut self.ctx, index, is_running);
+        if is_free {
+            self.end_action(index, typed.is_some());
+        }
+        let Some(index) = self.ctx.floor.index_of(player) else { return };
         // A command was meant for the cell where the player saw themselves.
         if typed.is_none() {
             displacement::undo_displacement(&mut self.ctx, index);
@@ -134,6 +140,27 @@ impl<'a> FloorStep<'a> {
             Some(intent) => self.begin_action(index, intent),
             None if is_free => self.act_unasked(index),
             None => {}
+        }
+    }
+
+    /// For a player who is no longer busy. A round that is struck a frame at a time goes on unless a command breaks in.
+    fn end_action(&mut self, index: ActorIndex, has_command: bool) {
+        let frame_state = &mut self.ctx.character_mut(index).frame_state;
+        let is_over = has_command || frame_state.round.is_none();
+        let length = frame_state.action_length.take_if(|_| is_over);
+        let actor = &self.ctx.floor.actors[index];
+        let (id, has_effects) = (
+            actor.id,
+            actor.has_trigger(TriggerEvent::Act) || self.ctx.character(index).delayed.is_some(),
+        );
+        if let Some(length) = length {
+            clock::end_action(&mut self.ctx, index, length);
+        }
+        if length.is_some() || !is_over {
+            windups::stop_waiting_for(&mut self.ctx, id);
+        }
+        if length.is_some() && has_effects {
+            self.ctx.settle();
         }
     }
 
@@ -192,6 +219,7 @@ impl<'a> FloorStep<'a> {
         if let Some(duration) = done.duration {
             let frame_state = &mut self.ctx.character_mut(index).frame_state;
             frame_state.occupy(duration, 1, frames_per_turn);
+            frame_state.action_length = Some(Aut(duration.mean().0 / 100));
             frame_state.came_from = came_from;
             if is_calm_step {
                 frame_state.busy = frame_state.busy.min(calm_step);

@@ -8,6 +8,7 @@ pub(crate) mod invariants;
 pub(crate) mod invitations;
 pub(crate) mod party;
 pub(crate) mod practice;
+pub(crate) mod sandbox;
 pub(crate) mod sharing;
 pub(crate) mod slow_motion;
 pub(crate) mod storing;

@@ -5,7 +5,7 @@ use tickdelve_worldgen::{Dir, Item, Pos};
 use crate::{ROOM, RULES, Scenario, build, id};
 
 #[test]
-fn the_strip_says_what_a_step_costs_and_who_answers() {
+fn the_forecast_says_what_a_step_costs_and_who_answers() {
     let mut scenario = Scenario::with(ROOM, &build("naga"));
     let (orb, cyclops) = (scenario.hunter("orb-of-fire", 'A'), scenario.hunter("cyclops", 'B'));
     scenario.arena.set_energy(orb, Energy(0));
@@ -162,7 +162,7 @@ fn assert_hurts_within_the_forecast(scenario: &Scenario, command: &Command) {
 }
 
 #[track_caller]
-fn assert_answers_within_the_strip(scenario: &Scenario, foe: ActorId, command: &Command) {
+fn assert_answers_within_the_forecast(scenario: &Scenario, foe: ActorId, command: &Command) {
     let forecast = scenario.view().forecast(command).unwrap();
     let range = forecast.answers.iter().find(|answer| answer.id == foe).unwrap().actions;
     for seed in 0..100 {
@@ -225,7 +225,7 @@ fn a_foe_that_a_burst_could_addle_may_not_keep_to_its_blows() {
     let mut scenario = with_bomb(fumes, "###### #.@A.# #..B.# #....# ######");
     let heavy = scenario.hunter("heavy", 'B');
     let blow = Command::Attack { target: scenario.at('A'), force: true };
-    assert_answers_within_the_strip(&scenario, heavy, &blow);
+    assert_answers_within_the_forecast(&scenario, heavy, &blow);
 }
 
 #[test]
@@ -237,7 +237,7 @@ fn ground_that_was_never_seen_may_slow_a_foe() {
     let mut scenario = Scenario::under(rules, drawing, &build("human"));
     let hare = scenario.hunter("hare", 'A');
     scenario.arena.set_energy(hare, Energy(0));
-    assert_answers_within_the_strip(&scenario, hare, &Command::Wait);
+    assert_answers_within_the_forecast(&scenario, hare, &Command::Wait);
 }
 
 /// From each place near by, a gunner is about to release its `shot` at the cell that the player has just left.
@@ -245,7 +245,7 @@ fn with_gunners(shot: &str) -> Vec<(Scenario, Dir)> {
     let rules = crate::rules_with(&format!(
         r#"
         monster.gunner = {{ extends = "post", props.rooted = false, abilities = ["shot"] }}
-        ability.shot = {{ name = "shot", verb = "fire", windup = "aim", chance = 100, use = {{ {shot}, range = 8, effects = [{{ damage.amount = 40 }}] }} }}
+        ability.shot = {{ name = "shot", verb = "fire", windup = "aim", unstoppable = true, chance = 100, use = {{ {shot}, range = 8, effects = [{{ damage.amount = 40 }}] }} }}
         item.gust = {{ extends = "wand-of-flame", name = "gust", use = {{ aim = "smite", range = 6, effects = [{{ push = 2 }}] }} }}
         "#
     ));
@@ -448,7 +448,9 @@ fn the_preview_holds_against_what_then_happens_for_every_monster() {
                 ),
             );
             let duration = forecast.duration.unwrap().range();
-            assert!((duration.low..=duration.high).contains(&aut), "{at}");
+            // A counter can kill the player before any time has passed.
+            let has_died = scenario.view().outcome().is_some();
+            assert!(has_died || (duration.low..=duration.high).contains(&aut), "{at}");
             let is_unforeseen = |entry: &TraceEntry| matches!(entry, TraceEntry::Acted { who, .. } if forecast.answers.iter().all(|answer| answer.id != *who));
             if !forecast.uncertain
                 && !trace.iter().any(is_unforeseen)

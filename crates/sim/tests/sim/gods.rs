@@ -327,7 +327,7 @@ fn every_ability_of_every_god_has_a_price_and_does_what_waiting_does_not() {
         assert!(!abilities.is_empty(), "{}", entry.name);
         for &id in abilities {
             let (key, scenario) = (RULES.key(id), ready_for(god, id));
-            assert_ne!(RULES[id].cost, Default::default(), "{key}");
+            assert_ne!(scenario.view().ability_costs(id), Default::default(), "{key}");
             let on = match scenario.view().check(&ability(key, None)) {
                 Err(Refusal::NeedsItem(letters)) => Some(letters[0]),
                 other => other.map(|()| None).unwrap_or_else(|why| panic!("{key}: {why}")),

@@ -163,6 +163,7 @@ fn spells_cost_hunger_and_less_with_skill() {
         scenario.hunter("post", 'B');
         let mut waiting = scenario.clone();
         waiting.act(Command::Wait);
+        waiting.act(Command::WaitFor(5));
         scenario.act(cast("needle-ray"));
         waiting.view().meters().next().unwrap().1 - scenario.view().meters().next().unwrap().1
     };

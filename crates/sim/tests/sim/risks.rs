@@ -281,18 +281,27 @@ fn no_unforced_command_does_harm_that_could_have_been_known() {
 
 #[test]
 fn autofight_goes_round_an_announced_blow_and_asks_where_it_cannot() {
+    let about_to_land = |scenario: &mut Scenario, energy| {
+        let smasher = scenario.view().foes().next().unwrap().id();
+        scenario.arena.set_energy(smasher, Energy(energy));
+    };
     let mut room = scene(ROOM);
     room.announce('A');
     let marked = room.view().pos();
+    assert_eq!(room.view().check(&FIGHT), Ok(()), "a swing fits before the blow");
+    let mut aside = room.clone();
+    about_to_land(&mut room, 5);
     assert_eq!(room.question(FIGHT), Risk::WindUpHere("a smasher".into()));
-    room.act(Command::step(Dir::W));
-    assert_eq!(room.question(Command::step(Dir::E)), Risk::WindUp("a smasher".into()));
-    room.act(FIGHT);
-    assert!(room.view().pos() != marked && room.view().pos().distance(room.at('A')) == 1);
+    aside.act(Command::step(Dir::W));
+    about_to_land(&mut aside, 5);
+    assert_eq!(aside.question(Command::step(Dir::E)), Risk::WindUp("a smasher".into()));
+    aside.act(FIGHT);
+    assert!(aside.view().pos() != marked && aside.view().pos().distance(aside.at('A')) == 1);
 
     let mut corridor = scene("###### #.@A.# ######");
     corridor.announce('A');
     corridor.act(Command::step(Dir::W));
+    about_to_land(&mut corridor, 5);
     assert_eq!(corridor.question(FIGHT), Risk::WindUp("a smasher".into()));
 }
 

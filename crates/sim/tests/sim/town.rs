@@ -9,7 +9,7 @@ use crate::{ROOM, RULES, Scenario, build, id, rules_with};
 /// A rich and sturdy character on the first floor of a real world.
 fn delver(seed: u64) -> Scenario {
     let rules = rules_with(
-        "species.human.append.kit = [{ item = 'gold', count = 600 }]\nzone.undercroft = { monsters = 0, lairs = 0, vaults = 0 }",
+        "species.human.append.kit = [{ item = 'gold', count = 600 }]\nzone.undercroft = { monsters = 0, lairs = 0, vaults = 0, encounters = 0 }",
     );
     let mut scenario = Scenario::under(rules.clone(), ROOM, &build("human"));
     (scenario.arena.world, scenario.player) =

@@ -151,7 +151,10 @@ fn warded_has_no_charms_no_haste_and_no_enchantment_but_banishment() {
         amount("speed") > 0 || amount("attack-time") < 0 || amount("blows") > 0
     };
     let unwarded = rules.statuses.iter().filter(|(_, status)| {
-        quickens(status) && !status.blocked_by.contains(&rules.find("warded").unwrap())
+        // Talents are skill and not magic, and their statuses are hidden.
+        quickens(status)
+            && !status.hidden
+            && !status.blocked_by.contains(&rules.find("warded").unwrap())
     });
     assert_eq!(Vec::from_iter(unwarded.map(|(id, _)| rules.key(id))), [""; 0]);
 }

@@ -97,7 +97,7 @@ fn every_kind_of_refusal_is_a_sentence() {
         NoAbility, NoItem('q'), NothingHere, PackFull, Unusable, Spent, NeedsItem(vec!['a', 'b']),
         NothingToWorkOn, NeedsReplace(vec!['a', 'b']), Unfit, CannotDualWield, Bound(gear()),
         EmptyRule, TooManyRules, AlreadyEquipped, NotEquipped, Worn, Untrainable, Unidentified,
-        StartingKit, NotInvited("Ann".parse().unwrap()), Unknown(unknown),
+        StartingKit, WaitLength, NotOnOffer, NoFoeInReach, NotInvited("Ann".parse().unwrap()), Unknown(unknown),
     );
     // Only a program can send an id that does not exist, and it gets the loader's error.
     refusals.retain(|refusal| !matches!(refusal, Refusal::Unknown(_)));

@@ -7,6 +7,7 @@ mod recorder;
 mod verify;
 
 use std::collections::VecDeque;
+use tickdelve_rules::Manifest;
 
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
@@ -30,6 +31,8 @@ struct Header {
     character: String,
     seed: Seed,
     packs: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    manifests: Vec<Manifest>,
     /// Packed apart, so that playing never depends on it. `None` if the game's start was lost.
     build: Option<ByteBuf>,
 }

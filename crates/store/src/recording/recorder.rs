@@ -50,6 +50,7 @@ impl Recorder {
             character: character_title(view),
             seed: view.seed().clone(),
             packs: world.rules().packs().to_vec(),
+            manifests: crate::packs::manifests_to_store(world.rules()),
             build: build.map(Into::into),
         };
         let mut file = FORMAT.first_line().into_bytes();

@@ -1,5 +1,6 @@
 //! Plays a recording's commands again, to see that they lead to the same game.
 
+use crate::packs::Needed;
 use std::sync::Arc;
 
 use tickdelve_rules::Rules;
@@ -30,7 +31,11 @@ impl Recording {
         let rules = if self.editions.contains(&ours) {
             given
         } else {
-            packs::rules_with(&self.header.packs, given).map_err(|flaw| flaw.to_string())?
+            packs::rules_with(
+                Needed { origins: &self.header.packs, manifests: &self.header.manifests },
+                given,
+            )
+            .map_err(|flaw| flaw.to_string())?
         };
         if self.editions != [RulesVersion::of(&rules)] {
             return Err("was made under other rules".to_owned());

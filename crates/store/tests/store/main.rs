@@ -10,4 +10,5 @@ mod playing;
 mod recordings;
 mod reloading;
 mod samples;
+mod sandbox;
 mod transfers;

@@ -11,12 +11,13 @@ use crate::output;
 type Lister = fn(&Rules) -> Vec<[&str; 2]>;
 
 /// Each kind's word on the command line, its word in packs, and how to list it.
-const KINDS: [(&str, &str, Lister); 29] = [
+const KINDS: [(&str, &str, Lister); 30] = [
     kind::<schema::Species>("species"),
     kind::<schema::Background>("backgrounds"),
     kind::<schema::God>("gods"),
     kind::<schema::MonsterKind>("monsters"),
     kind::<schema::Spell>("spells"),
+    kind::<schema::Talent>("talents"),
     kind::<schema::ItemKind>("items"),
     kind::<schema::Affix>("affixes"),
     kind::<schema::AffixTheme>("themes"),

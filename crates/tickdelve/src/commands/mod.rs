@@ -9,6 +9,7 @@ pub(crate) mod manual;
 pub(crate) mod new_pack;
 pub(crate) mod play;
 pub(crate) mod replay;
+pub(crate) mod sandbox;
 pub(crate) mod scores;
 pub(crate) mod serve;
 pub(crate) mod transfer;

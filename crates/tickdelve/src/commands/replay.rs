@@ -27,7 +27,7 @@ pub(crate) fn run(flags: &Flags, global: &GlobalFlags) -> Result<()> {
     if let Err(why) = recording.matching_rules(global.rules()?) {
         output::note(format_args!("warning: {}", cannot_be_verified(&why)));
     }
-    terminal::replay(&global.data_dir()?, recording)
+    terminal::replay(&global.data_dir()?, recording, 0)
 }
 
 fn verify(recording: &Recording, global: &GlobalFlags) -> Result<()> {

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use tickdelve_rules::SETTING;
 
 use anyhow::Result;
 use clap::Args;
@@ -15,9 +16,12 @@ const DATA_DIR_VARIABLE: &str = "TICKDELVE_DATA_DIR";
 #[derive(Args)]
 #[command(next_help_heading = "Everywhere")]
 pub(crate) struct GlobalFlags {
-    /// Lay a folder of content, or a built-in variant by its name, over the game (repeatable)
-    #[arg(long = "pack", value_name = "DIR", global = true)]
+    /// Lay a pack over the game: a folder, a .toml or .zip file, or a built-in variant (repeatable)
+    #[arg(long = "pack", value_name = "PACK", global = true)]
     pub(crate) packs: Vec<PathBuf>,
+    /// Change one value, as a pack of that one line would, after any other packs (repeatable)
+    #[arg(long = "set", value_name = "KIND.ID.FIELD=VALUE", global = true)]
+    pub(crate) settings: Vec<String>,
     /// Keep saves, scores and settings here [env: TICKDELVE_DATA_DIR]
     #[arg(long, value_name = "DIR", global = true)]
     data_dir: Option<PathBuf>,
@@ -27,12 +31,21 @@ pub(crate) struct GlobalFlags {
 }
 
 impl GlobalFlags {
+    /// Where each pack comes from, the settings last.
+    pub(crate) fn origins(&self) -> Vec<PathBuf> {
+        self.packs
+            .iter()
+            .cloned()
+            .chain(self.settings.iter().map(|setting| origin_of_setting(setting)))
+            .collect()
+    }
+
     pub(crate) fn load(&self) -> LoadResult {
-        load_folders(&self.packs)
+        load_folders(&self.origins())
     }
 
     pub(crate) fn rules(&self) -> Result<Arc<Rules>> {
-        rules_under(&self.packs)
+        rules_under(&self.origins())
     }
 
     pub(crate) fn data_dir(&self) -> Result<DataDir> {
@@ -43,6 +56,10 @@ impl GlobalFlags {
             None => Ok(DataDir::of_platform()?),
         }
     }
+}
+
+pub(crate) fn origin_of_setting(setting: &str) -> PathBuf {
+    format!("{SETTING}{setting}").into()
 }
 
 fn load_folders(packs: &[PathBuf]) -> LoadResult {

@@ -5,5 +5,5 @@ mod global;
 mod seed;
 
 pub(crate) use character::{CHARACTER_FLAGS, CharacterFlags, OriginFlags};
-pub(crate) use global::{GlobalFlags, rules_under};
+pub(crate) use global::{GlobalFlags, origin_of_setting, rules_under};
 pub(crate) use seed::{parse_seed, random_seed};

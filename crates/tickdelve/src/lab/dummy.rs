@@ -6,7 +6,7 @@ use tickdelve_lab::Lab;
 use tickdelve_lab::dummy::DummySetup;
 use tickdelve_rules::Depth;
 
-use super::page::{Page, command_line};
+use super::page::{Page, provenance};
 use super::{all_of, progress, report};
 use crate::flags::{CharacterFlags, GlobalFlags};
 
@@ -49,7 +49,7 @@ pub(super) fn run(flags: &Flags, lab: &Lab, global: &GlobalFlags) -> Result<()> 
         {
             by_depth.push((depth, lab.dummy(&DummySetup { depth, ..setup.clone() })?));
         }
-        Ok(tickdelve_lab::report::dummy(&command_line(), &found, &by_depth))
+        Ok(tickdelve_lab::report::dummy(&provenance(&lab.rules), &found, &by_depth))
     };
     all_of([report(&found, global), flags.page.write(page)])
 }

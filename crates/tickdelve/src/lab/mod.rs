@@ -9,13 +9,16 @@ mod forecast;
 mod items;
 mod load;
 mod merge;
+mod outliers;
 mod page;
 mod pillar;
 mod players;
 mod progress;
+mod recordings;
 mod results;
 mod runs;
 mod stats;
+mod sweep;
 mod weapons;
 
 use std::fmt::Display;
@@ -57,19 +60,23 @@ enum Experiment {
     Pillar(pillar::Flags),
     /// How far does a bot get with this start, and what kills it?
     Runs(runs::Flags),
-    /// What did this pack change?
+    /// What did this pack change, or how do two starts differ?
     Compare(compare::Flags),
+    /// How do wins change with one value, and which value meets an aim?
+    Sweep(sweep::Flags),
+    /// Which monsters, affixes, spells, talents, items and gods are broken or useless?
+    Outliers(outliers::Flags),
     /// Show a sample of the weapons and armour that drop at a depth
     Items(items::Flags),
     /// What does the dungeon hold, by depth?
     Stats(stats::Flags),
     /// Is every floor fit to play on, and what does one look like?
     Floors(floors::Flags),
-    /// Does what happens stay within the time strip and the danger forecast?
+    /// Does what happens stay within the forecast?
     Forecast(forecast::Flags),
     /// How does a server bear up under a crowd of bots?
     Load(load::Flags),
-    /// Join the shards of `stats` or of `runs`
+    /// Join the shards of `stats`, `runs`, `compare` or `sweep`
     Merge(merge::Flags),
 }
 
@@ -87,6 +94,8 @@ pub(crate) fn run(flags: &Flags, global: &GlobalFlags) -> Result<()> {
         Experiment::Load(flags) => load::run(flags, &lab, global),
         Experiment::Runs(flags) => runs::run(flags, &lab, global),
         Experiment::Compare(flags) => compare::run(flags, &lab, global),
+        Experiment::Sweep(flags) => sweep::run(flags, &lab, global),
+        Experiment::Outliers(flags) => outliers::run(flags, &lab, global),
         Experiment::Weapons(flags) => report(&weapons::run(flags, &lab)?, global),
         Experiment::Pillar(flags) => report(&pillar::run(flags, &lab)?, global),
         Experiment::Stats(flags) => stats::run(flags, &lab, global),

@@ -2,6 +2,9 @@
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use tickdelve_lab::database::Provenance;
+use tickdelve_rules::Rules;
+use tickdelve_rules::SETTING;
 
 use anyhow::{Context, Result, ensure};
 use atomic_write_file::AtomicWriteFile;
@@ -31,10 +34,41 @@ impl Page {
     }
 }
 
-/// The command that is running, for a page to say what made it.
-pub(super) fn command_line() -> String {
-    let arguments = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
-    arguments.fold("tickdelve".to_owned(), |line, word| format!("{line} {word}"))
+/// The command that is running, less the flags that say only where its result goes, and its packs.
+pub(super) fn provenance(rules: &Rules) -> Provenance {
+    let mut arguments = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
+    let mut words = vec!["tickdelve".to_owned()];
+    while let Some(word) = arguments.next() {
+        if ["--db", "--report", "--record", "--shard", "--threads"]
+            .contains(&word.split('=').next().unwrap_or_default())
+        {
+            if !word.contains('=') {
+                arguments.next();
+            }
+        } else if word != "--json" {
+            let is_plain =
+                word.chars().all(|sign| sign.is_alphanumeric() || "-_=.,/:+".contains(sign))
+                    && !word.is_empty();
+            words.push(if is_plain {
+                word
+            } else {
+                shlex::try_quote(&word).unwrap_or_default().into_owned()
+            });
+        }
+    }
+    let packs = rules.packs().iter().zip(rules.manifests()).map(|(origin, manifest)| {
+        match (&manifest.name, origin.starts_with(SETTING)) {
+            (Some(_), _) => manifest.to_string(),
+            (None, true) => origin.clone(),
+            (None, false) => format!(
+                "{} {manifest}",
+                Path::new(origin).file_name().unwrap_or_default().display()
+            )
+            .trim()
+            .to_owned(),
+        }
+    });
+    Provenance { command: words.join(" "), packs: Vec::from_iter(packs).join(", ") }
 }
 
 fn begin(path: &Path) -> Result<AtomicWriteFile> {

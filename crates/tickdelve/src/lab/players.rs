@@ -4,6 +4,7 @@ use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
 use tickdelve_bot::BotKind;
 use tickdelve_lab::Shard;
+use tickdelve_lab::runs::Clock;
 use tickdelve_lab::runs::{Parameters, Starts};
 use tickdelve_rules::Rules;
 
@@ -15,6 +16,12 @@ pub(super) struct Players {
     /// Who plays
     #[arg(long, value_enum, default_value_t = Bot::Careful)]
     bot: Bot,
+    /// Which clock the games run on
+    #[arg(long, value_enum, default_value_t = ClockFlag::Turn)]
+    clock: ClockFlag,
+    /// Play each game as a party of this many, in a shared world on the frame clock
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..))]
+    party: u8,
     #[command(flatten)]
     characters: Characters,
 }
@@ -42,6 +49,16 @@ enum Bot {
     Reckless,
     /// Also retreats, and uses corridors, consumables, spells, gods and better gear
     Careful,
+    /// Also looks ahead when a fight is dangerous
+    Expert,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum ClockFlag {
+    /// Turn-based, as alone at home
+    Turn,
+    /// Real time, as on a server, but as fast as it can be worked out
+    Frame,
 }
 
 impl Characters {
@@ -73,9 +90,32 @@ impl Players {
             Bot::Wander => BotKind::Wander,
             Bot::Reckless => BotKind::Reckless,
             Bot::Careful => BotKind::Careful,
+            Bot::Expert => BotKind::Expert,
         };
         let starts = self.characters.starts(rules, self.characters.recommended)?;
-        Ok(Parameters { bot, starts, games, shard: Shard::WHOLE, record: None, soak: false })
+        let largest = rules.tuning.shared.largest_party;
+        ensure!(self.party <= largest, "a party has at most {largest} members");
+        let clock = if self.clock == ClockFlag::Frame || self.party > 1 {
+            Clock::Frame { party: self.party }
+        } else {
+            Clock::Turn
+        };
+        Ok(Parameters {
+            bot,
+            starts,
+            games,
+            shard: Shard::WHOLE,
+            record: None,
+            soak: false,
+            clock,
+            watched: rules.pack_entries().to_vec(),
+        })
+    }
+
+    /// Whether a flag says who plays.
+    pub(super) fn names_characters(&self) -> bool {
+        let Characters { recommended, all_starts, all_gods, character } = &self.characters;
+        *recommended || *all_starts || *all_gods || character.is_given()
     }
 
     /// Says which of the characters that were asked for get no game.

@@ -1,6 +1,10 @@
 //! Where the result of an experiment that can be sharded goes: a database, a report, the screen.
 
+use anyhow::Context;
 use std::path::{PathBuf, absolute};
+use tickdelve_lab::compare::Comparison;
+use tickdelve_lab::sides::Question;
+use tickdelve_lab::sweep::Sweep;
 
 use anyhow::{Result, ensure};
 use clap::Args;
@@ -22,7 +26,7 @@ pub(super) struct Destination {
     #[arg(long, value_name = "FILE")]
     db: Option<PathBuf>,
     #[command(flatten)]
-    page: Page,
+    pub(super) page: Page,
 }
 
 impl Destination {
@@ -59,12 +63,38 @@ impl Destination {
         let store = || self.db.as_deref().map_or(Ok(()), |path| Ok(database.write(path)?));
         match &database.results {
             Results::Runs(runs) => {
-                let verdicts =
-                    database.bot().filter(|_| is_judged).and_then(|bot| runs.judge(rules, bot));
+                let objection = runs.usage.objection();
+                let verdicts = database
+                    .bot()
+                    .filter(|_| is_judged && objection.is_none())
+                    .and_then(|bot| runs.judge(rules, bot));
                 let page = || Ok(tickdelve_lab::report::runs(database, runs, verdicts.as_ref()));
-                let printed = report(runs, global).and_then(|()| print_verdicts(verdicts.as_ref()));
+                let printed = report(runs, global).and_then(|()| match objection {
+                    Some(objection) if !global.json => output::print(format_args!("\n{objection}")),
+                    _ => print_verdicts(verdicts.as_ref()),
+                });
                 all_of([printed, store(), self.page.write(page)])
             }
+            Results::Sides(results) => match results.question {
+                Question::Sweep { aim } => {
+                    let sweep = Sweep::new(results, aim);
+                    all_of([
+                        report(&sweep, global),
+                        store(),
+                        self.page.write(|| Ok(tickdelve_lab::report::sweep(database, &sweep))),
+                    ])
+                }
+                Question::Compare { .. } => {
+                    let comparison =
+                        Comparison::new(rules, results).context("a comparison needs two sides")?;
+                    all_of([
+                        report(&comparison, global),
+                        store(),
+                        self.page
+                            .write(|| Ok(tickdelve_lab::report::comparison(database, &comparison))),
+                    ])
+                }
+            },
             Results::Stats(sums) => {
                 let printed = report(&sums.totals(), global);
                 if !is_judged {

@@ -1,5 +1,6 @@
 //! `lab stats`.
 
+use super::page::provenance;
 use std::ops::RangeInclusive;
 
 use anyhow::Result;
@@ -41,7 +42,14 @@ pub(super) fn run(flags: &Flags, lab: &Lab, global: &GlobalFlags) -> Result<()> 
         |sums| (sums.totals().floors, "floors"),
     )?;
     let complete = !lab.is_stopped();
-    let database = Database::new(lab, parameters.flags(), *shard, complete, Results::Stats(sums));
+    let database = Database::new(
+        lab,
+        provenance(&lab.rules),
+        parameters.flags(),
+        *shard,
+        complete,
+        Results::Stats(sums),
+    );
     destination.deliver(&database, &lab.rules, global)
 }
 

@@ -69,8 +69,10 @@ fn read_events(sender: &SyncSender<TerminalInput>) -> Option<()> {
 }
 
 fn key(event: KeyEvent) -> Option<Key> {
-    let pad = |dir| {
-        if event.modifiers == KeyModifiers::SHIFT { Key::ShiftPad(dir) } else { Key::Pad(dir) }
+    let pad = |dir| match event.modifiers {
+        KeyModifiers::SHIFT => Key::ShiftPad(dir),
+        KeyModifiers::CONTROL => Key::CtrlPad(dir),
+        _ => Key::Pad(dir),
     };
     Some(match event.code {
         KeyCode::Char(letter) if event.modifiers == KeyModifiers::CONTROL => Key::Ctrl(letter),

@@ -1,9 +1,9 @@
 //! The loop that joins the terminal, the screens and a stored game.
 
-use std::io::IsTerminal;
+use crate::terminal::requests::{goes_on, next_request};
 use std::ops::ControlFlow;
 use std::sync::Arc;
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Instant, SystemTime};
 
 use anyhow::{Context, Result};
 use tickdelve_rules::Rules;
@@ -13,13 +13,11 @@ use tickdelve_ui::{Ending, MenuState, NewGame, Request, ScoreRow, Settings, Subj
 use tickdelve_ui_term::{Capabilities, Terminal};
 use tickdelve_worldgen::Seed;
 
-use super::console::{Console, Wake};
+use super::console::Console;
 use super::{capabilities, settings_file};
 use crate::flags::random_seed;
 use crate::output;
 
-/// Exploring and resting run this long between two drawings, and two looks for a key.
-const BURST: Duration = Duration::from_millis(40);
 const MOST_SCORES: usize = 100;
 
 struct Host {
@@ -81,28 +79,7 @@ impl Host {
             self.game.as_ref().map_or(Subject::Menu(&self.rules, &self.menu_state), |game| {
                 Subject::Game(game.view())
             });
-        let is_busy = matches!(subject, Subject::Game(view) if view.is_busy());
-        if self.plain {
-            console.say(&self.client.take_speech(subject));
-        } else {
-            console.show(self.client.settings().uses_mouse(), |buffer| {
-                self.client.draw(subject, buffer)
-            });
-        }
-        // Keys that were piped in are all waiting already, and none is meant to interrupt.
-        if is_busy && self.plain && !std::io::stdin().is_terminal() {
-            return Some(Request::Command(Command::Continue));
-        }
-        let tick = self.client.next_tick();
-        match console.wait(tick.or(is_busy.then_some(Duration::ZERO))) {
-            Wake::Input(input) => self.client.handle(subject, input),
-            Wake::TimeUp if tick.is_none() => Some(Request::Command(Command::Continue)),
-            Wake::TimeUp => {
-                self.client.tick();
-                None
-            }
-            Wake::Closed => Some(Request::Quit),
-        }
+        next_request(&mut self.client, console, subject, self.plain, None)
     }
 
     fn grant(&mut self, request: Request) -> ControlFlow<()> {
@@ -126,7 +103,7 @@ impl Host {
                     self.client.report(format!("the game was not filed: {error}"));
                 }
             }
-            Request::Online(_) => {}
+            Request::Online(_) | Request::Edit(_) | Request::Undo => {}
             Request::Quit => return ControlFlow::Break(()),
         }
         ControlFlow::Continue(())
@@ -197,10 +174,7 @@ impl Host {
         // The screens check each command, and tell of any refusal themselves.
         while game.act(&command).is_ok() {
             self.client.observe(game.view());
-            if !game.view().is_busy()
-                || self.client.next_tick().is_some()
-                || start.elapsed() > BURST
-            {
+            if !goes_on(&self.client, game.view(), start) {
                 break;
             }
             command = Command::Continue;

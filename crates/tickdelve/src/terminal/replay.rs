@@ -7,11 +7,12 @@ use tickdelve_ui_term::ReplayViewer;
 use super::console::{Console, Wake};
 use super::{capabilities, settings_file};
 
-pub(crate) fn replay(dir: &DataDir, mut recording: Recording) -> Result<()> {
+pub(crate) fn replay(dir: &DataDir, mut recording: Recording, first_scene: usize) -> Result<()> {
     let settings = settings_file::load(&dir.settings_file())?;
     let title = format!("{}, seed {}", recording.character(), recording.seed());
     let mut replay =
         ReplayViewer::new(title, recording.scene_count(), &settings, capabilities::detect());
+    replay.start_at(first_scene);
     let mut console = Console::open()?;
     loop {
         let scene = recording.scene(replay.position());

@@ -31,7 +31,7 @@ fn bad_input_exits_with_1_and_suggests_the_nearest_id() {
         ("play --background figther", "did you mean `fighter`"),
         ("replay nothing --verify", "cannot read nothing"),
         ("replay . --verify", "not an ordinary file"),
-        ("list species --pack nowhere", "cannot read this pack folder"),
+        ("list species --pack nowhere", "cannot read this pack"),
     ] {
         sandbox.refuses(args, 1, words);
     }

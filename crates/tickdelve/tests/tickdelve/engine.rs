@@ -9,8 +9,19 @@ use tickdelve_rules::load;
 
 /// Ids that are also words which the engine uses in a sense of its own: a feeling, JSON keys,
 /// hints, plurals and a day.
-const ORDINARY_WORDS: [&str; 10] =
-    ["average", "cards", "exile", "force", "gold", "human", "no", "speed", "wolf", "yesterday"];
+const ORDINARY_WORDS: [&str; 11] = [
+    "average",
+    "cards",
+    "exile",
+    "force",
+    "gold",
+    "human",
+    "no",
+    "speed",
+    "talent",
+    "wolf",
+    "yesterday",
+];
 
 fn sources(folder: &Path) -> Vec<PathBuf> {
     let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());

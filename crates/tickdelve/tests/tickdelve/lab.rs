@@ -132,7 +132,7 @@ fn results_depend_on_the_seed_and_not_on_the_threads() {
     let lab = Sandbox::new();
     for experiment in [
         "energy --monster cyclops --aut 14 --trials 999",
-        "fight --monster ogre --level 6",
+        "fight --monster ogre --level 5",
         "runs --bot reckless --games 9",
         "items --depth 50 --count 99",
         "pillar --monster goblin --trials 999",

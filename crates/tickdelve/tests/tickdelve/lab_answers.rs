@@ -152,6 +152,11 @@ mod interrupted {
         for (experiment, words) in [
             ("runs --games 4294967295", " stuck"),
             ("compare --pack construct-frugal --games 1000000000000", "of games"),
+            ("compare --vs species=troll --games 1000000000000", "of games"),
+            ("compare --loot --set monster.rat.hp=9 --floors 1000000000000", "floors"),
+            ("sweep --vary monster.rat.hp=5,9 --games 1000000000000", "ins"),
+            ("runs --party 2 --games 4294967295", " stuck"),
+            ("outliers --games 1000000", " out among "),
             ("forecast --games 1000000000000", "in combat"),
             ("stats --floors 1000000000000", " monsters, "),
             ("floors --floors 1000000000000", "different vaults"),

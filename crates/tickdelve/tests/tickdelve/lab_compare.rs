@@ -67,7 +67,7 @@ fn each_report_is_one_page_with_charts_in_which_content_stays_text() {
     sandbox.pack("<b>", RESHUFFLE);
     for (experiment, words) in [
         ("runs --bot reckless --recommended --games 40", "Species against god"),
-        ("compare --bot reckless --games 10", "What the pack changes"),
+        ("compare --bot reckless --games 10", "What differs"),
         ("fight --monster goblin --trials 200", "Fights over by each round"),
         ("dummy --rounds 50", "+5 speed"),
     ] {

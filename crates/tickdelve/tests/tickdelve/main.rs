@@ -3,14 +3,18 @@
 mod agent;
 mod bot;
 mod contract;
+#[cfg(unix)]
+mod designer_sandbox;
 mod engine;
 mod golden;
 mod lab;
 mod lab_answers;
 mod lab_compare;
+mod lab_faults;
 mod lab_items;
 mod lab_merge;
 mod lab_samples;
+mod lab_sides;
 mod lab_stats;
 mod lab_targets;
 mod outside_text;

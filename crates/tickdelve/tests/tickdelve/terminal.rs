@@ -235,7 +235,7 @@ fn a_death_is_reviewed_and_its_fight_practised_without_a_second_score() {
     let sandbox = hardy();
     let mut terminal = TestTerminal::new(&sandbox, "--seed 7 --pack hardy");
     terminal.sees("Depth 1").plays_until(".aaY", "You have died").sees("potion of healing");
-    terminal.press("r").sees("The last ").sees("FATAL").press("p").sees("Practice: the fight");
+    terminal.press("r").sees("The last ").sees("DEATH").press("p").sees("Practice: the fight");
     terminal.plays_until(".aaY", "That went no better").press("\x03").leaves();
     assert_eq!(fs::read_dir(sandbox.data_dir().join("morgue")).unwrap().count(), 1);
     assert!(DataDir::at(&sandbox.data_dir()).unfinished().unwrap().is_none());

@@ -166,7 +166,14 @@ fn sequence(kind: u8, parameters: &[u8], last: u8) -> Option<TerminalInput> {
     let modifier = numbers.get(usize::from(kind == b'[')).copied().unwrap_or(1);
     // rxvt marks Shift by the last byte, and the others by a parameter.
     let shifted = modifier.saturating_sub(1) & 1 == 1 || matches!(last, b'$' | b'a'..=b'd');
-    let pad = |dir| if shifted { Key::ShiftPad(dir) } else { Key::Pad(dir) };
+    let has_control = modifier.saturating_sub(1) & 4 == 4;
+    let pad = if shifted {
+        Key::ShiftPad
+    } else if has_control {
+        Key::CtrlPad
+    } else {
+        Key::Pad
+    };
     Some(TerminalInput::Key(match (kind, last) {
         (_, b'A' | b'a') => pad(Dir::N),
         (_, b'B' | b'b') => pad(Dir::S),

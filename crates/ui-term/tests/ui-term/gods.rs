@@ -91,7 +91,7 @@ fn cards_that_lie_face_up_come_first_until_one_is_played() {
 #[test]
 fn an_altar_that_has_been_seen_is_found_and_travelled_to() {
     let mut client = TestClient::of("human", None, RICH);
-    let calm = "[tuning.religion]\naltars = [1, 1]\n[zone.undercroft]\nmonsters = 0\nlairs = 0\nvaults = 0";
+    let calm = "[tuning.religion]\naltars = [1, 1]\n[zone.undercroft]\nmonsters = 0\nlairs = 0\nvaults = 0\nencounters = 0";
     let rules = Arc::new(load(&[Pack::from_text("calm", calm)]).into_result().ok().unwrap());
     (client.arena.world, client.player) =
         World::solo(rules.clone(), Seed::from(1), &Build::standard(&rules)).unwrap();

@@ -308,7 +308,7 @@ const GAME_SCREENS: [(&str, &str); 27] = [
     ("xv", "Energy costs"),
     ("X", "travel"),
     ("aa", "fire"),
-    ("\t", "could be fatal"),
+    ("\t", "The chance is about"),
     ("i", "Pack"),
     ("ia", "Without it"),
     ("q", "Quaff what?"),

@@ -74,9 +74,9 @@ fn healing_comes_before_the_foes_answer() {
     client.arena.set_energy(dart, Energy(0));
     client.arena.set_hp(me, 1);
     client.give("potion-of-healing");
-    let screen = client.shows("FATAL").press("q").shows("quaff 1.0").screen();
+    let screen = client.shows("DEATH").press("q").shows("quaff 1.0").screen();
     let cost = screen.lines().find(|line| line.contains("quaff 1.0")).unwrap();
-    assert!(cost.contains("worst") && !cost.contains("FATAL"), "{screen}");
+    assert!(cost.contains("worst") && !cost.to_lowercase().contains("death"), "{screen}");
 }
 
 #[test]

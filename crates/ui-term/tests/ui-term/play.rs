@@ -1,19 +1,26 @@
 //! The main screen: the strip, the forecast, questions, the cursor and the mouse.
 
 use tickdelve_rules::Energy;
-use tickdelve_sim::{Command, Outcome};
+use tickdelve_rules::schema::Effect;
+use tickdelve_sim::{Awareness, Command, Outcome, Side};
 use tickdelve_ui::{Key, Request, Subject};
 use tickdelve_ui_term::TerminalInput;
+use tickdelve_worldgen::Dir;
 
-use crate::harness::{ESC, RICH, ROOM, RULES, TestClient};
+use crate::harness::{ESC, RICH, ROOM, RULES, TestClient, text};
 
 #[test]
-fn the_strip_says_what_an_action_costs_and_who_answers() {
+fn the_forecast_says_what_an_action_costs_and_who_answers() {
     let mut client = TestClient::with(ROOM, "naga", "", RICH);
     let dart = client.foe("dart", '1');
     client.arena.set_energy(dart, Energy(0));
     let swing = client.view().combat_stats().attack.mean();
-    client.shows(&format!("swing {swing}")).shows("step 1.4").shows("wait 1.0: dart twice");
+    client
+        .shows(&format!("swing {swing}"))
+        .shows("step 1.4")
+        .shows("wait 1.0")
+        .shows("····x····x··│··x····x····x····x twice");
+    assert!(text(&client.draw(60, 30)).contains("wait 1.0: dart twice"));
 }
 
 #[test]
@@ -22,9 +29,45 @@ fn a_fatal_forecast_is_told_in_words_and_crossed_off_the_health_bar() {
     assert!(!client.screen().contains('×'));
     let brute = client.foe("brute", '1');
     client.arena.set_energy(brute, Energy(9));
-    let screen = client.shows("FATAL").screen();
+    let screen = client.shows("DEATH 9").screen();
     let health = screen.lines().find(|line| line.contains("HP ")).unwrap();
     assert!(health.contains("×××") && !health.contains('■'), "{health}");
+}
+
+#[test]
+fn death_is_asked_about_once_in_a_fight_and_again_only_when_it_is_much_likelier() {
+    let mut client = TestClient::new(ROOM);
+    let (kind, pos) = (RULES.find("changeling-jelly").unwrap(), client.view().pos() + Dir::E);
+    let (foe, me) = (
+        client.arena.add_monster(kind, pos, Side::Dungeon, Awareness::Hunting),
+        client.arena.actor_of(client.player),
+    );
+    let is_asked = [24, 24, 3].map(|hp| {
+        client.arena.set_hp(me, hp);
+        client.arena.set_energy(foe, Energy(0));
+        let before = client.actions();
+        let is_asked = client.press("\t").actions() == before;
+        // It is put in debt, so that the player lives through a yes.
+        client.arena.set_energy(foe, Energy(-99));
+        if is_asked {
+            client.press("Y");
+        }
+        is_asked
+    });
+    assert_eq!(is_asked, [true, false, true]);
+}
+
+#[test]
+fn the_keys_of_the_moves_fit_an_action_to_a_deadline() {
+    let mut client = TestClient::new(ROOM);
+    let (kind, pos) = (RULES.find("cellar-brute").unwrap(), client.view().pos() + Dir::E);
+    let brute = client.arena.add_monster(kind, pos, Side::Dungeon, Awareness::Hunting);
+    client.arena.apply(brute, &[Effect::WindUp(RULES.find("haymaker").unwrap())]);
+    client.press(ESC).shows("============│==!").shows("parryable").shows("0 wait 1.0");
+    client.press(";").shows("========!").press("0").press("-").shows("You parry").shows("ooooo");
+    assert_eq!(client.view().hp(), client.view().max_hp());
+    client.press("||").shows("heavy blow 1.8  ■■■■■■■■■■■■■■■■■!│");
+    client.press("Zh").shows("empty air");
 }
 
 #[test]
@@ -32,7 +75,7 @@ fn a_held_fight_key_does_not_go_through_the_fatal_stop() {
     let mut client = TestClient::new(ROOM);
     let brute = client.foe("brute", '1');
     client.arena.set_energy(brute, Energy(9));
-    client.press(&"\t".repeat(30)).shows("could be fatal");
+    client.press(&"\t".repeat(30)).shows("LIKELY TO DIE");
     assert_eq!(client.actions(), 0);
     assert_eq!(client.press("\r\r").shows("Y go ahead").actions(), 0);
     assert_eq!(client.press("Y").actions(), 1);
@@ -84,7 +127,7 @@ fn aiming_starts_on_the_nearest_foe_and_shows_the_path_and_the_cost() {
     let mut client = TestClient::with("######## #@..1.2# ########", "naga", "", RICH);
     client.foe("dart", '2');
     client.foe("caster", '1');
-    client.press("aa").shows("@••C").shows("Caster 5000/5000").shows("use 1.0:");
+    client.press("aa").shows("@••C").shows("Caster 5000/5000").shows("use 1.0");
     client.press("+").shows("no clear shot").press("-\r");
     assert!(client.actions() == 1 && client.client.next_tick().is_some());
     client.press(ESC);
@@ -166,11 +209,12 @@ fn the_hungry_are_offered_the_food_that_they_carry() {
 }
 
 #[test]
-fn the_strip_tells_two_foes_of_a_kind_apart() {
+fn the_forecast_tells_two_foes_of_a_kind_apart() {
     let mut client = TestClient::new(ROOM);
     let (_, weary) = (client.foe("dart", '1'), client.foe("dart", '3'));
     client.arena.set_energy(weary, tickdelve_rules::Energy(-50));
-    client.shows("dart twice, another too slow");
+    let words = text(&client.draw(68, 30));
+    assert!(words.contains("dart twice, another too slow"), "{words}");
 }
 
 #[test]

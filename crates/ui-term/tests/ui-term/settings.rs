@@ -81,7 +81,7 @@ fn a_new_file_lists_the_default_keys_ready_to_be_changed() {
     let (preferences, keys) = written.split_once("[keys]").unwrap();
     assert_eq!(parse(&written), Ok(Settings::default()));
     assert!(parse(&format!("{preferences}[keys]{}", keys.replace("\n# ", "\n"))).is_ok());
-    for line in keys.lines().filter(|line| line.contains("Ctrl-")) {
+    for line in keys.lines().filter(|line| line.contains("Ctrl-") && !line.contains("attack-")) {
         assert!(line.contains(", "), "{line} has no plain key");
     }
 }
@@ -92,7 +92,9 @@ fn the_manual_names_every_command_and_setting() {
     let written = Settings::default().written_over(None).unwrap();
     let names =
         written.lines().filter_map(|line| Some(line.trim_start_matches("# ").split_once(" = ")?.0));
-    for name in names.filter(|name| !name.starts_with("move-") && !name.starts_with("run-")) {
+    for name in
+        names.filter(|name| !["move-", "run-", "attack-"].iter().any(|way| name.starts_with(way)))
+    {
         assert!(manual.contains(&format!("`{name}`")), "{name}");
     }
 }

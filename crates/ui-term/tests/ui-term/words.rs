@@ -90,25 +90,25 @@ fn plain_mode_reads_nothing_that_is_drawn() {
 }
 
 #[test]
-fn the_time_strip_is_never_cut_off() {
+fn the_timeline_in_words_is_never_cut_off() {
     let mut client = TestClient::of("human", None, RICH);
     let kinds = ["dart", "brute", "caster", "kobold", "juggernaut", "wolf"];
     for (kind, dir) in kinds.into_iter().zip(Dir::ALL) {
         let (kind, pos) = (RULES.find(kind).unwrap(), client.view().pos() + dir);
         client.arena.add_monster(kind, pos, Side::Dungeon, Awareness::Hunting);
     }
-    for (width, height) in [(80, 24), (120, 40), (40, 40), (36, 20)] {
+    for (width, height) in [(68, 40), (60, 40), (40, 40), (36, 20)] {
         let screen = text(&client.draw(width, height));
         let rows: Vec<&str> = screen.lines().collect();
         let first = rows.iter().position(|row| row.starts_with(" swing")).unwrap();
-        let last = rows.iter().rposition(|row| row.contains("FATAL")).unwrap();
+        let last = rows.iter().rposition(|row| row.contains("DEATH")).unwrap();
         let strip = rows[first..=last].join(" ");
         assert!(
             !strip.contains('…') && strip.contains("step") && strip.contains("wait"),
             "{screen}"
         );
         let names_all = kinds.iter().all(|kind| strip.contains(kind));
-        assert!(names_all || height < 24 && strip.contains("6 foes"), "{screen}");
+        assert!(names_all || strip.contains("6 foes"), "{screen}");
     }
 }
 

@@ -3,6 +3,7 @@
 mod online;
 mod paste;
 mod practice;
+mod sandbox;
 mod screen;
 
 use std::time::Duration;
@@ -27,6 +28,7 @@ pub struct Client {
     settings: Settings,
     /// The front end has only lines of text, whatever the settings say.
     is_plain: bool,
+    is_sandbox: bool,
     /// The topmost last.
     dialogs: Vec<(Page, DialogState)>,
     menu: DialogState,
@@ -49,6 +51,7 @@ impl Client {
         Self {
             settings,
             is_plain,
+            is_sandbox: false,
             dialogs: Vec::new(),
             menu: DialogState::default(),
             play: Play::default(),
@@ -204,6 +207,11 @@ impl Client {
                 if view.is_busy() && !view.is_shared() && !self.is_watching() =>
             {
                 return Some(Request::Command(Command::Stop));
+            }
+            (Subject::Game(_), None)
+                if self.is_sandbox && input == Input::Key(sandbox::SANDBOX_KEY) =>
+            {
+                Some(Choice::Open(GamePage::Sandbox.into()))
             }
             (_, Some(dialog)) if is_held_yes && dialog.is_question() => None,
             (_, Some(dialog)) => self.top_state().handle(&dialog, input),

@@ -18,6 +18,7 @@ pub(crate) fn behaviour(creature: Creature<'_>) -> Span {
         _ if !creature.is_foe() => tint("ally", Ink::Good),
         _ if creature.props().has(prop::DUMMY) => faint("harmless"),
         _ if creature.windup().is_some() => tint("winds up!", Ink::Bad).bold(),
+        _ if creature.is_open() => tint("open!", Ink::Good).bold(),
         _ if creature.is_fleeing() => tint("fleeing", Ink::Good),
         Awareness::Asleep => tint("asleep", Ink::Mana),
         Awareness::Lurking => faint("lurking"),
@@ -31,7 +32,12 @@ pub(crate) fn behaviour(creature: Creature<'_>) -> Span {
 pub(crate) fn status_labels(rules: &Rules, creature: Creature<'_>) -> Vec<Text> {
     let own = creature.statuses().iter().map(|status| status.id);
     let own = own.filter(|id| !creature.auras().contains(id));
-    let shown = creature.auras().iter().copied().chain(own).filter(|&id| !rules[id].quiet);
+    let shown = creature
+        .auras()
+        .iter()
+        .copied()
+        .chain(own)
+        .filter(|&id| !rules[id].quiet && !rules[id].hidden);
     shown.map(|id| tint(&rules[id].name, Ink::Time).into()).collect()
 }
 
@@ -44,8 +50,21 @@ pub(crate) fn stars(rules: &Rules, faith: Faith) -> Text {
 
 pub(crate) fn conditions(view: View<'_>) -> Vec<Text> {
     let rules = view.rules();
-    let timed =
-        view.statuses().map(|active| (active.id, format!(" {}", active.left.0.div_ceil(10))));
+    let timed = view.statuses().map(|active| {
+        // What happens when it runs out may depend on its doses.
+        let doses = if active.power > 1 && !rules[active.id].then.is_empty() {
+            format!(" ×{}", active.power)
+        } else {
+            String::new()
+        };
+        (active.id, format!("{doses} {}", active.left.0.div_ceil(10)))
+    });
+    let energy = match view.energy().0 {
+        0 => None,
+        held @ 1.. => Some(tint(format!("energy +{held}"), Ink::Good)),
+        owed => Some(tint(format!("energy {owed}"), Ink::Bad)),
+    };
+    let choice = has_choice(view).then(|| tint("a choice waits", Ink::Accent));
     let lasting = view.lasting().map(|active| {
         (
             active.id,
@@ -74,12 +93,18 @@ pub(crate) fn conditions(view: View<'_>) -> Vec<Text> {
     statuses
         .chain(tiers)
         .chain(keys(view))
+        .chain(energy)
         .chain(cards)
+        .chain(choice)
         .chain(clock(view))
         .chain(burden)
         .chain(idle)
         .map(|light| light.bold().into())
         .collect()
+}
+
+pub(crate) fn has_choice(view: View<'_>) -> bool {
+    view.offers().next().is_some() || !view.talent_choices().is_empty()
 }
 
 /// `runes 1/3`, once there is one, until the seal has been passed.

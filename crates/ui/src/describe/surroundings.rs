@@ -49,6 +49,7 @@ fn creatures(view: View<'_>) -> Vec<String> {
             behaviour(creature).to_string(),
         ];
         facts.push(format!("health {} of {}", creature.hp(), creature.max_hp()));
+        facts.extend(forecast::rhythm(view, creature).map(|rhythm| rhythm.to_string()));
         if creature.is_unusually_strong() {
             facts.push("fearsome".to_owned());
         }
@@ -76,12 +77,23 @@ pub(crate) fn warning(view: View<'_>) -> Option<String> {
         let to = view.pos() + *dir;
         !marked.contains(&to) && view.walkable().has(to) && view.creature_at(to).is_none()
     };
-    marked.contains(&view.pos()).then(|| {
+    let (foe, left) = view
+        .windups_at(view.pos())
+        .filter_map(|foe| Some((foe, foe.windup_left()?)))
+        .min_by_key(|blow| blow.1)?;
+    let parry = if foe.windup().is_some_and(|(id, _)| view.rules()[id].is_parryable()) {
+        ". It can be parried"
+    } else {
+        ""
+    };
+    Some({
         match list(Dir::ALL.into_iter().filter(is_safe).map(|dir| dir.name().to_owned()), "or") {
             ways if ways.is_empty() => {
-                "your cell is about to be struck, and no step is clear of it".to_owned()
+                format!(
+                    "your cell will be struck in {left} turns, and no step is clear of it{parry}"
+                )
             }
-            ways => format!("your cell is about to be struck: step {ways}"),
+            ways => format!("your cell will be struck in {left} turns: step {ways}{parry}"),
         }
     })
 }
@@ -149,7 +161,7 @@ fn state(view: View<'_>) -> Vec<String> {
         .map(|(id, points, tier)| format!("{} {points}, {}", rules[id].name, tier.name));
     let conditions =
         Some(joined(conditions(view), ", ").to_string()).filter(|words| !words.is_empty());
-    let action_forecasts = forecast::likely_actions(view)
+    let action_forecasts = forecast::in_words(view, &forecast::previews(view))
         .into_iter()
         .map(|action_forecast| action_forecast.line().to_string());
     [vitals(view), format!("level {}, in {place}", view.level())]

@@ -46,9 +46,11 @@ pub(crate) enum GamePage {
     Ignore(Vec<IgnoreRule>),
     Cell(Pos),
     Find,
+    Sandbox,
     Floors,
     Doors,
     Abilities,
+    Choices,
     /// With what has been marked so far, once for each item of a stack.
     Absorb(Vec<Spot>),
     Meld,

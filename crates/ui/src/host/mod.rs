@@ -3,6 +3,7 @@
 pub(crate) mod server;
 
 use tickdelve_rules::Rules;
+use tickdelve_sim::SandboxEdit;
 use tickdelve_sim::{Build, Command, View};
 use tickdelve_worldgen::Seed;
 
@@ -71,4 +72,7 @@ pub enum Request {
     /// After saving any game in progress.
     Quit,
     Online(ServerRequest),
+    /// These two come only from a client that was made for the sandbox.
+    Edit(SandboxEdit),
+    Undo,
 }

@@ -46,10 +46,16 @@ pub(super) fn chooser(view: View<'_>) -> Dialog {
         );
         dialog.entry(entry.aside(faint(super::melding::room(view))));
     }
+    if !view.moves().is_empty() {
+        dialog.heading("Moves");
+    }
+    for &id in view.moves() {
+        dialog.entry(entry(view, id, dialog.next_letter()));
+    }
     dialog
 }
 
-fn entry(view: View<'_>, id: Id<Ability>, key: Option<char>) -> Entry {
+pub(super) fn entry(view: View<'_>, id: Id<Ability>, key: Option<char>) -> Entry {
     let (rules, ability, power) = (view.rules(), &view.rules()[id], view.ability_power(id));
     let command =
         Command::Ability { id: rules.key(id).to_owned(), target: None, on: None, force: false };
@@ -83,15 +89,11 @@ fn entry(view: View<'_>, id: Id<Ability>, key: Option<char>) -> Entry {
 
 /// Effort is named by the meter that pays it, and is nothing to one who has no such meter.
 fn price(view: View<'_>, id: Id<Ability>) -> String {
-    let (rules, cost) = (view.rules(), view.rules()[id].cost);
+    let (rules, cost) = (view.rules(), view.ability_costs(id));
     let exerted = view.meters().map(|(meter, ..)| &rules[meter]).filter(|meter| meter.exerted);
-    let parts = [
-        (cost.mana.into(), "mana"),
-        (view.health_cost(cost), "health"),
-        (cost.piety.into(), "piety"),
-        (cost.gold.into(), "gold"),
-    ];
-    let parts = parts.into_iter().chain(exerted.map(|meter| (cost.effort.into(), meter.unit())));
+    let parts =
+        [(cost.mana, "mana"), (cost.health, "health"), (cost.piety, "piety"), (cost.gold, "gold")];
+    let parts = parts.into_iter().chain(exerted.map(|meter| (cost.effort, meter.unit())));
     let parts: Vec<_> =
         parts.filter(|part| part.0 > 0).map(|(amount, unit)| format!("{amount} {unit}")).collect();
     if parts.is_empty() { "free".to_owned() } else { parts.join(", ") }

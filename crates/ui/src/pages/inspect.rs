@@ -2,7 +2,7 @@
 
 use tickdelve_rules::grammar::{capitalised, counted, third_person};
 use tickdelve_rules::schema::AuraTargets;
-use tickdelve_rules::{Energy, describe};
+use tickdelve_rules::{Aut, Energy, describe};
 use tickdelve_sim::{AttackKind, Creature, StrikeOdds, View};
 use tickdelve_worldgen::Pos;
 
@@ -187,6 +187,25 @@ fn odds(view: View<'_>, foe: Creature<'_>, dialog: &mut Dialog) {
             .text(fact("Notices you", strong(format!("{chance}%")) + plain(" each time it acts")));
     }
     if let Some((ability, _)) = foe.windup() {
-        dialog.text(fact("Winding up", tint(&rules[ability].name, Ink::Bad).into()));
+        let left = foe.windup_left().map(|left| format!(", which lands in {left} turns"));
+        dialog.text(fact(
+            "Winding up",
+            tint(&rules[ability].name, Ink::Bad) + plain(left.unwrap_or_default()),
+        ));
+    }
+    if let Some(left) = foe.open_for() {
+        dialog.text(fact(
+            "Open",
+            plain(format!("for {left} turns. It cannot dodge or block, and takes more damage."))
+                .into(),
+        ));
+    }
+    let abilities = foe.kind().into_iter().flat_map(|kind| &rules[kind].abilities);
+    let resting = abilities
+        .filter(|&&id| foe.cooldown(id) > Aut::ZERO)
+        .map(|&id| plain(format!("{} in {}", rules[id].name, foe.cooldown(id))).into());
+    let resting = joined(resting, ", ");
+    if !resting.is_empty() {
+        dialog.text(fact("Ready again", resting));
     }
 }

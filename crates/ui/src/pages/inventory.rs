@@ -183,7 +183,7 @@ pub(super) fn short_description(
     if compares && !changes.is_empty() { changes } else { faint(item::summary(view, item)).into() }
 }
 
-/// The time strip of a choice, or why it would be refused.
+/// The forecast of a choice, or why it would be refused.
 pub(super) fn cost(view: View<'_>, verb: &str, choice: &Choice) -> Text {
     let (Choice::Send(command) | Choice::Aim(command)) = choice else { return Text::default() };
     let forecast = |command: &Command| {

@@ -15,13 +15,15 @@ use crate::settings::action::{Action, Binding, GROUPS, bindings};
 use crate::text::{Ink, Text, faint, plain, strong, tint};
 
 const ON_TIME: [&str; 3] = [
-    "Every action takes time, shown in turns, and foes answer as often as their speed allows. The \
-     strip under the map shows both before you act. \"swing 1.4: adder twice, cyclops probably \
-     once\" is a swing of 1.4 turns, after which the adder acts twice.",
+    "Every action takes time, shown in turns. The timeline under the map shows your action as a bar, \
+     over a row for each foe. An x is an attack, and an exclamation mark is where an announced blow lands. Whatever \
+     is left of the line happens before you act again.",
     "\"worst 12\" is the most damage that all the foes in view could deal in that time. It is \
-     crossed off your health bar, and the fight key stops when it could kill you. A ? means that \
-     something unknown could make it wrong.",
-    "Cells marked with a cross are about to be struck by a foe that is winding up.",
+     crossed off your health bar, and if it could kill you the chance of that is given too. A ? means \
+     that something unknown could make it wrong.",
+    "Cells marked with a cross are about to be struck. Step off them, interrupt with a heavy attack, \
+     or defend just as the blow lands to parry it. A parried foe is open, shown by ooo, and takes \
+     more damage.",
 ];
 
 const ON_THE_MAP: [&str; 2] = [

@@ -4,6 +4,7 @@ mod abilities;
 mod absorbing;
 mod blueprints;
 mod character;
+mod choices;
 mod creation;
 mod ending;
 mod find;
@@ -21,6 +22,7 @@ mod online;
 mod party;
 mod places;
 mod review;
+mod sandbox;
 mod shop;
 mod skills;
 mod spells;
@@ -114,6 +116,7 @@ impl GamePage {
             Self::Ignore(ref rules) => ignoring::chooser(view, rules),
             Self::Cell(pos) => inspect::cell(view, pos),
             Self::Find => find::dialog(view, context.typed),
+            Self::Sandbox => sandbox::dialog(view, context.typed),
             Self::Shop => shop::shop_items(view),
             Self::ShopItem(index) => shop::shop_item(view, index),
             Self::Party => party::members(view),
@@ -124,6 +127,7 @@ impl GamePage {
             Self::Floors => places::floors(view),
             Self::Doors => places::which_door(view),
             Self::Abilities => abilities::chooser(view),
+            Self::Choices => choices::chooser(view),
             Self::Absorb(ref marked) => absorbing::chooser(view, marked),
             Self::Meld => melding::chooser(view),
             Self::Blueprints => blueprints::list(view),

@@ -3,7 +3,7 @@
 use tickdelve_rules::grammar::{counted, list};
 use tickdelve_rules::schema::Spell;
 use tickdelve_rules::{Id, describe};
-use tickdelve_sim::{Command, View};
+use tickdelve_sim::{Command, Costs, View};
 
 use crate::dialog::page::Page;
 use crate::dialog::{Choice, Dialog, Entry};
@@ -60,13 +60,19 @@ fn entry(view: View<'_>, id: Id<Spell>, key: Option<char>, verb: &str, choice: C
         None => format!("{} (beyond you)", rules[school].name),
     });
     let schools = list(schools, "and");
-    let figures = faint(format!("level {}  power {:>2}  ", spell.level, mastery.power))
+    let price = match view.spell_costs(id) {
+        Costs { health: health @ 1.., .. } => format!("It costs {health} health. "),
+        Costs { mana, .. } if mana != i32::from(spell.level) => format!("It costs {mana} mana. "),
+        _ => String::new(),
+    };
+    let figures = tint(format!("{:<4}", view.usage_time(&spell.usage).to_string()), Ink::Time)
+        + faint(format!(" level {}  power {:>2}  ", spell.level, mastery.power))
         + tint(format!("fails {:>3}%", mastery.failure), colour);
     Entry::new(key, plain(&spell.name), choice.clone())
         .aside(figures)
         .detail(inventory::cost(view, verb, &choice))
         .detail(faint(item::effects(view, &spell.usage, mastery.power)))
-        .detail(faint(format!("{schools}. {risk}")))
+        .detail(faint(format!("{price}{schools}. {risk}")))
         .button(
             Key::Char('?'),
             "describe",

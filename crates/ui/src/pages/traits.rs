@@ -25,9 +25,18 @@ pub(super) fn page(view: View<'_>) -> Dialog {
     let melded = view
         .melded()
         .map(|item| named_line(&item.name(), Ink::Bright, &melding::lent(view, &item)));
+    let talents = view.talents().iter().map(|&id| {
+        let (ink, remark) = if view.is_talent_active(id) {
+            (Ink::Good, "")
+        } else {
+            (Ink::Faint, " (not with this weapon)")
+        };
+        named_line(&format!("{}{remark}", rules[id].name), ink, &rules[id].description)
+    });
     for (heading, lines) in [
         ("For now", passing(view)),
         ("Mutations and lasting changes", lasting(view)),
+        ("Talents", talents.collect()),
         ("Built into you", built.collect()),
         ("Melded", melded.collect()),
         ("All told, with your gear", properties(view)),

@@ -1,7 +1,7 @@
 //! From keys and clicks on the main screen to commands.
 
 use tickdelve_rules::schema::UseVerb;
-use tickdelve_sim::{Command, Refusal, View};
+use tickdelve_sim::{Command, Refusal, Risk, View, death_band};
 use tickdelve_worldgen::{Pos, StairKind};
 
 use crate::describe::surroundings::{self, doors};
@@ -34,13 +34,25 @@ impl Play {
         }
         if let Some(mut question) = self.question.take() {
             match question.reply(&input) {
-                Reply::Yes => return Some(self.send(question.command.forced())),
+                Reply::Yes => {
+                    self.accepted_band = self.accepted_band.max(question.band);
+                    return Some(self.send(question.command.forced()));
+                }
                 Reply::Undecided => {
                     self.question = Some(question);
                     return None;
                 }
                 Reply::Other => {}
             }
+        }
+        if std::mem::take(&mut self.awaits_direction)
+            && let Input::Key(key) = input
+        {
+            return if let Some(Action::Move(dir)) = keys.action(key) {
+                Some(Choice::Do(Action::Attack(dir)))
+            } else {
+                None
+            };
         }
         match (input, &mut self.cursor) {
             (Input::Key(Key::Esc), None) if view.is_busy() => {
@@ -113,7 +125,28 @@ impl Play {
             Action::Move(dir) => Choice::Send(Command::step(dir)),
             Action::Run(dir) => Choice::Send(Command::Run { dir }),
             Action::Explore => Choice::Send(Command::Explore { force: false }),
-            Action::Fight => Choice::Send(Command::Fight { force: false }),
+            Action::Fight => Choice::Send(Command::Engage),
+            Action::Attack(dir) => {
+                Choice::Send(Command::Attack { target: view.pos() + dir, force: false })
+            }
+            Action::AttackToward => {
+                self.awaits_direction = true;
+                self.log.remark("Attack in which direction?", Ink::Plain);
+                return None;
+            }
+            Action::CombatMove(number) => match view.moves().get(usize::from(number)) {
+                Some(&id) => Choice::Send(Command::ability(view.rules(), id, None)),
+                None => {
+                    self.log.remark("You have no such move.", Ink::Plain);
+                    return None;
+                }
+            },
+            Action::WaitForDeadline => return self.wait_for_deadline(view),
+            Action::NextPreview => {
+                self.timeline.previewed += 1;
+                return None;
+            }
+            Action::Choose => open(GamePage::Choices),
             Action::Fire => Choice::Aim(Command::Fire { item: None, target: None }),
             Action::Rest => Choice::Send(Command::Rest),
             Action::Wait => Choice::Send(Command::Wait),
@@ -184,6 +217,16 @@ impl Play {
         })
     }
 
+    fn wait_for_deadline(&mut self, view: View<'_>) -> Option<Choice> {
+        let reason = match view.next_deadline().map(|deadline| view.wait_until(deadline)) {
+            Some(Some(command)) => return Some(Choice::Send(command)),
+            Some(None) => "The deadline is now. There is no time left to wait.",
+            None => "No foe in view has a deadline to wait for.",
+        };
+        self.log.remark(reason, Ink::Plain);
+        None
+    }
+
     fn point(&mut self, cursor: Cursor) -> Option<Choice> {
         self.cursor = Some(cursor);
         None
@@ -198,25 +241,30 @@ impl Play {
         }
     }
 
-    /// An aimed command follows its target, and any risk is asked about afresh.
+    /// Any risk is asked about afresh.
     fn repeat(&mut self, view: View<'_>) -> Option<Choice> {
-        let Some((command, target)) = &self.to_repeat else {
+        if self.to_repeat.is_none() {
             self.log.remark("There is nothing to repeat.", Ink::Plain);
-            return None;
-        };
-        Some(Choice::Send(match *target {
+        }
+        self.command_to_repeat(view).map(Choice::Send)
+    }
+
+    /// An aimed command follows its target.
+    pub(super) fn command_to_repeat(&self, view: View<'_>) -> Option<Command> {
+        let (command, target) = self.to_repeat.as_ref()?;
+        Some(match *target {
             Some(id) => {
                 let target = view.creatures().find(|creature| creature.id() == id);
                 aimed(command, target.map(|creature| creature.pos()))
             }
             None => command.clone(),
-        }))
+        })
     }
 
     fn attempt(&mut self, view: View<'_>, mut command: Command) -> Option<Choice> {
         match view.check(&command) {
             Ok(()) if matches!(command, Command::Party { with } if view.leaves_party(with)) => {
-                let risk = tickdelve_sim::Risk::LeavesParty;
+                let risk = Risk::LeavesParty;
                 self.question = Some(Question::new(risk, command, self.last_key));
             }
             Ok(()) => {
@@ -226,6 +274,17 @@ impl Play {
                     self.to_repeat = Some((command.clone(), target.map(|creature| creature.id())));
                 }
                 return Some(self.send(command));
+            }
+            // Death is asked about once in a fight, and again only when it has become much likelier.
+            Err(Refusal::Confirm(risk @ Risk::Fatal { .. }))
+                if view.risks(&command).is_ok_and(|others| others.is_empty()) =>
+            {
+                let chance = view.death_permille(&command).unwrap_or(0);
+                if self.accepted_band >= Some(death_band(chance)) {
+                    return Some(self.send(command.forced()));
+                }
+                self.question =
+                    Some(Question::new(risk, command, self.last_key).about_death(chance));
             }
             Err(Refusal::Confirm(risk)) => {
                 if let Command::Run { dir } = command {
@@ -245,6 +304,7 @@ impl Play {
 
     fn send(&mut self, command: Command) -> Choice {
         self.log.mark_as_old();
+        self.timeline.previewed = 0;
         Choice::Ask(Request::Command(command))
     }
 }

@@ -5,8 +5,9 @@ use tickdelve_sim::{Command, Creature, View};
 use tickdelve_worldgen::{Pos, StairKind};
 
 use crate::describe::character::{behaviour, status_labels};
+use crate::describe::forecast::{self, Preview};
 use crate::describe::item::item_notes;
-use crate::describe::{forecast, surroundings};
+use crate::describe::surroundings;
 use crate::dialog::Choice;
 use crate::dialog::page::GamePage;
 use crate::key::Key;
@@ -77,7 +78,9 @@ impl Cursor {
             (_, Some(Action::Move(dir))) => self.shift(view, dir.delta(), 1),
             (_, Some(Action::Run(dir))) => self.shift(view, dir.delta(), LEAP),
             (Key::Enter | Key::Char('.' | '5'), _) => return Some(Choice::Send(self.command())),
-            (_, Some(Action::Fire)) if aiming => return Some(Choice::Send(self.command())),
+            (_, Some(Action::Fire | Action::Cast)) if aiming => {
+                return Some(Choice::Send(self.command()));
+            }
             (Key::Char('v' | '?'), _) => {
                 return Some(Choice::Open(GamePage::Cell(self.pos).into()));
             }
@@ -135,13 +138,13 @@ impl Cursor {
     }
 
     /// What the aimed action would cost, if this is aiming.
-    pub(super) fn action_forecast(&self, view: View<'_>) -> Option<ActionForecast> {
+    pub(super) fn preview(&self, view: View<'_>) -> Option<Preview> {
         let Purpose::Aim(_) = self.purpose else { return None };
         let command = self.command();
-        ActionForecast::of(view, forecast::verb(view, &command), &command)
+        Preview::of(view, forecast::verb(view, &command), command, None)
     }
 
-    /// What is shown in place of the time strip.
+    /// What is shown in place of the timeline.
     pub(super) fn prompt(&self, view: View<'_>) -> Prompt {
         let is_aiming = matches!(self.purpose, Purpose::Aim(_));
         let keys = [

@@ -5,6 +5,7 @@ use tickdelve_rules::schema::UseVerb;
 use tickdelve_sim::{Command, Event, View};
 use tickdelve_worldgen::StairKind;
 
+use crate::describe::character::has_choice;
 use crate::settings::action::Action;
 use crate::settings::{Keymap, Preference, Settings};
 
@@ -20,15 +21,42 @@ const HINTS: &[Hint] = &[
     Hint {
         id: "windup",
         applies: |view| view.foes().any(|foe| foe.windup().is_some()),
-        text: "The marked cells are about to be struck. There is time to step off them.",
+        text: "The marked cells will be struck at the ! on the timeline. Any action that ends before it is safe. Then step off them.",
         keys: &[],
+    },
+    Hint {
+        id: "parry",
+        applies: |view| {
+            view.foes()
+                .filter_map(|foe| foe.windup())
+                .any(|(id, _)| view.rules()[id].is_parryable())
+        },
+        text: "This blow can be parried. Press {} to wait until just before it lands, and then {}.",
+        keys: &[Action::WaitForDeadline, Action::CombatMove(2)],
+    },
+    Hint {
+        id: "open",
+        applies: |view| view.foes().any(|foe| foe.is_open()),
+        text: "An open foe cannot dodge, and takes more damage. Press {} if your heavy attack would land while it still is.",
+        keys: &[Action::CombatMove(1)],
+    },
+    Hint {
+        id: "stance",
+        applies: |view| view.foes().any(|foe| foe.stance().is_some()),
+        text: "That foe waits to punish a full swing. Press {} to spend its guard with a quick one.",
+        keys: &[Action::CombatMove(0)],
+    },
+    Hint {
+        id: "choice",
+        applies: |view| has_choice(view),
+        text: "A choice is waiting. Press {} when you are ready to make it.",
+        keys: &[Action::Choose],
     },
     Hint {
         id: "strip",
         applies: |view| view.foes().any(|foe| foe.is_hunting()),
-        text: "The strip under the map says how long each action takes, and who gets to answer. \
-               The worst they could do is crossed off your health bar.",
-        keys: &[],
+        text: "The timeline shows your action as a bar, and each x is a foe's attack. Press {} to preview another action.",
+        keys: &[Action::NextPreview],
     },
     Hint {
         id: "fearsome",

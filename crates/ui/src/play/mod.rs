@@ -10,6 +10,7 @@ mod question;
 pub(crate) mod review;
 mod screen;
 mod speech;
+mod timeline;
 
 use tickdelve_rules::grammar::{counted, indefinite, printable};
 use tickdelve_sim::{ActorId, Command, Event, Message, PerceivedActor, Refusal, View, narrate};
@@ -39,6 +40,11 @@ pub(crate) struct Play {
     arrivals: u64,
     cues: Vec<Cue>,
     cursor: Option<Cursor>,
+    timeline: timeline::TimelineState,
+    /// The next direction is one to attack in.
+    awaits_direction: bool,
+    /// The highest band of the chance of death that the player has accepted in this fight.
+    accepted_band: Option<usize>,
     question: Option<Question>,
     /// The last command that took time, and whom it was aimed at.
     to_repeat: Option<(Command, Option<ActorId>)>,
@@ -108,6 +114,7 @@ impl Play {
             }
         }
         self.review.observe(view);
+        self.accepted_band.take_if(|_| view.foes().all(|foe| !foe.is_hunting()));
         if !view.is_busy() {
             self.log.close();
         }

@@ -1,18 +1,20 @@
 //! Puts the main screen together.
 
-use crate::play::hud;
+use crate::describe::forecast::Preview;
+use crate::settings::action::Action;
 use tickdelve_rules::Rules;
 use tickdelve_rules::schema::UseVerb;
+use tickdelve_rules::schema::{Aim, Spell};
 use tickdelve_sim::{Command, View};
 
+use crate::describe::character::has_choice;
 use crate::describe::forecast;
 use crate::key::Key;
-use crate::play::Play;
 use crate::play::hints::has_refill;
 use crate::play::question::Question;
-use crate::screen::{KeyHint, Screen, Timeline};
+use crate::play::{Play, hud};
+use crate::screen::{KeyHint, Screen};
 use crate::settings::Keymap;
-use crate::settings::action::Action;
 
 impl Play {
     pub(crate) fn screen<'a>(
@@ -21,15 +23,23 @@ impl Play {
         view: View<'_>,
         keys: &Keymap,
     ) -> Screen<'a> {
-        let actions = match &self.cursor {
-            Some(cursor) => cursor.action_forecast(view).into_iter().collect(),
-            None => forecast::likely_actions(view),
+        let previews: Vec<_> = match &self.cursor {
+            Some(cursor) => cursor.preview(view).into_iter().collect(),
+            None => {
+                self.spell_to_repeat(view).into_iter().chain(forecast::previews(view)).collect()
+            }
         };
-        let at_risk = match (&self.cursor, &self.question, actions.first()) {
-            (Some(_), _, Some(aimed)) => aimed.worst,
+        let timeline = self.timeline.timeline(view, &previews, keys);
+        let at_risk = match (
+            &self.cursor,
+            &self.question,
+            self.timeline.previewed.checked_rem(previews.len()),
+        ) {
+            (Some(_), _, Some(_)) => previews[0].forecast.worst,
             (_, Some(question), _) => {
                 view.forecast(&question.command).map_or(0, |forecast| forecast.worst)
             }
+            (.., Some(shown @ 1..)) => previews[shown].forecast.worst,
             _ => forecast::worst_ahead(view),
         };
         let prompt = match &self.cursor {
@@ -39,13 +49,23 @@ impl Play {
         Screen {
             map: Some(self.map(view)),
             hud: Some(hud::hud(rules, view, at_risk)),
-            timeline: Timeline { actions },
+            timeline,
             log: self.log.latest(),
             cues: std::mem::take(&mut self.cues),
             suggestions: if prompt.is_none() { suggestions(view, keys) } else { Vec::new() },
             prompt,
             ..Screen::default()
         }
+    }
+
+    /// Someone who has just cast a spell at a foe is likely to cast it again.
+    fn spell_to_repeat(&self, view: View<'_>) -> Option<Preview> {
+        let command =
+            self.command_to_repeat(view).filter(|_| view.foes().any(|foe| foe.is_hunting()))?;
+        let Command::Cast { spell, .. } = &command else { return None };
+        let spell = &view.rules()[view.rules().find::<Spell>(spell).ok()?];
+        (spell.usage.aim != Aim::User)
+            .then(|| Preview::of(view, &spell.name, command, Some(Action::Repeat)))?
     }
 }
 
@@ -61,6 +81,7 @@ fn suggestions(view: View<'_>, keys: &Keymap) -> Vec<KeyHint> {
     let onward = view.depth_below(view.pos()).map(|depth| format!("go in, to depth {depth}"));
     let offers = [
         (view.check(&Command::Raise).is_ok(), Action::Raise, "raise"),
+        (calm && has_choice(view), Action::Choose, "choose"),
         (view.shop().is_some(), Action::Shop, "browse"),
         (
             view.check(&Command::Enter { force: true }).is_ok(),

@@ -17,7 +17,9 @@ impl Play {
         }
         let is_fighting = view.foes().any(|foe| foe.is_hunting());
         let mut state = capitalised(&surroundings::vitals(view)) + ".";
-        if is_fighting && let Some(likeliest) = forecast::likely_actions(view).first() {
+        if is_fighting
+            && let Some(likeliest) = forecast::in_words(view, &forecast::previews(view)).first()
+        {
             state += &format!(" {}.", capitalised(&likeliest.line().to_string()));
         }
         let foes = view.foes().filter(|foe| !foe.is_avoided());

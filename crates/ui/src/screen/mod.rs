@@ -3,17 +3,19 @@
 mod dialog;
 mod hud;
 mod map;
+mod timeline;
 
 use serde::Serialize;
 use tickdelve_sim::ActorId;
 use tickdelve_worldgen::Pos;
 
 use crate::key::Key;
-use crate::text::{Bar, Text, joined};
+use crate::text::{Bar, Ink, Text};
 
 pub use dialog::{DialogLayout, DialogView, EntryView, Field, RowView};
 pub use hud::{CreatureRow, FaithRow, Hud, MeterRow, PartyRow};
 pub use map::{CreatureLayer, Cue, ItemLayer, Map, MapCell, MapWindow, Mark};
+pub use timeline::{ActionChoice, ActionForecast, Chart, ChartRow, Timeline};
 #[derive(Debug, Default, Serialize)]
 pub struct Screen<'a> {
     /// `None` at a menu.
@@ -53,36 +55,6 @@ impl KeyHint {
     }
 }
 
-/// What the player's likely next actions cost, and who gets to act during each.
-#[derive(Debug, Default, Serialize)]
-pub struct Timeline {
-    pub actions: Vec<ActionForecast>,
-}
-
-/// The forecast of one action, or of several that come to the same.
-#[derive(Debug, Serialize)]
-pub struct ActionForecast {
-    /// `swing 1.4`.
-    pub cost: Text,
-    /// `adder twice, cyclops probably once`.
-    pub responses: Text,
-    /// The responses in a few words, for where there is no room for them all.
-    pub summary: Text,
-    /// `worst 12`.
-    pub risk: Text,
-    pub worst: i32,
-}
-
-impl ActionForecast {
-    /// All of it as one sentence.
-    pub fn line(&self) -> Text {
-        joined(
-            [joined([self.cost.clone(), self.responses.clone()], ": "), self.risk.clone()],
-            " · ",
-        )
-    }
-}
-
 #[derive(Debug, Serialize)]
 pub struct LogEntry {
     pub text: Text,
@@ -94,7 +66,7 @@ pub struct LogEntry {
 #[serde(tag = "is", rename_all = "kebab-case")]
 pub enum Prompt {
     /// Pressing each key of `yes` in turn accepts the risk.
-    Question { risk: String, yes: Vec<KeyHint> },
+    Question { risk: String, ink: Ink, yes: Vec<KeyHint> },
     Cursor {
         is_aiming: bool,
         /// The player is looking over the whole floor, so the map should get all the room.

@@ -8,6 +8,14 @@ use crate::host::server::ChatChannel;
 pub enum Action {
     Move(Dir),
     Run(Dir),
+    Attack(Dir),
+    /// Attacks in the direction that is given next.
+    AttackToward,
+    /// One of the moves that every character has, counted from 0.
+    CombatMove(u8),
+    WaitForDeadline,
+    NextPreview,
+    Choose,
     Explore,
     Fight,
     Fire,
@@ -98,6 +106,18 @@ pub(crate) const GROUPS: &[(&str, &[Binding])] = &[
             bind(Action::Rest, "rest", "rest until healed", "5"),
             bind(Action::Wait, "wait", "wait", ". s"),
             bind(Action::Repeat, "repeat", "repeat the last action", "`"),
+        ],
+    ),
+    (
+        "Use time",
+        &[
+            bind(Action::CombatMove(0), "quick-attack", "quick attack", ";"),
+            bind(Action::CombatMove(1), "heavy-attack", "heavy attack", "*"),
+            bind(Action::CombatMove(2), "defend", "defend", "-"),
+            bind(Action::WaitForDeadline, "wait-for-deadline", "wait for the deadline", "0"),
+            bind(Action::NextPreview, "next-preview", "preview another action", "|"),
+            bind(Action::AttackToward, "attack", "attack in a direction", "Z"),
+            bind(Action::Choose, "choose", "choose a talent or offer", "D"),
         ],
     ),
     (
@@ -198,6 +218,14 @@ const MOVES: &[Binding] = &[
     bind(Action::Run(Dir::SW), "run-sw", "run south-west", "B Shift-End"),
     bind(Action::Run(Dir::W), "run-w", "run west", "H Shift-Left"),
     bind(Action::Run(Dir::NW), "run-nw", "run north-west", "Y Shift-Home"),
+    bind(Action::Attack(Dir::N), "attack-n", "attack north", "Ctrl-Up"),
+    bind(Action::Attack(Dir::NE), "attack-ne", "attack north-east", "Ctrl-PgUp"),
+    bind(Action::Attack(Dir::E), "attack-e", "attack east", "Ctrl-Right"),
+    bind(Action::Attack(Dir::SE), "attack-se", "attack south-east", "Ctrl-PgDn"),
+    bind(Action::Attack(Dir::S), "attack-s", "attack south", "Ctrl-Down"),
+    bind(Action::Attack(Dir::SW), "attack-sw", "attack south-west", "Ctrl-End"),
+    bind(Action::Attack(Dir::W), "attack-w", "attack west", "Ctrl-Left"),
+    bind(Action::Attack(Dir::NW), "attack-nw", "attack north-west", "Ctrl-Home"),
 ];
 
 /// One of the reports in words that stand in for the map.

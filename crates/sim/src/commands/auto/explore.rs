@@ -60,7 +60,14 @@ fn explore(view: View<'_>, kept: &[Pos], lead: Option<Pos>) -> Result<Intent, Re
         let trail = out_of_view
             .and_then(|lead| view.route(&BitGrid::from_iter([lead]), LONGEST_APPROACH))
             .filter(|trail| trail.iter().all(|&pos| view.hazards_of_step(pos).is_empty()));
-        trail.or_else(|| view.route(&unexplored(view), ANY_LENGTH)).ok_or(Refusal::Explored)?
+        trail
+            .or_else(|| view.route(&unexplored(view), ANY_LENGTH))
+            // A foe that flees may be standing in the only way on.
+            .ok_or_else(|| {
+                fight::pursuer(view)
+                    .filter(|foe| foe.is_fleeing())
+                    .map_or(Refusal::Explored, |foe| Refusal::FoeInView(foe.name()))
+            })?
     };
     auto::follow(view, route, |route| Activity::Explore { route })
 }

@@ -26,6 +26,7 @@ pub(crate) fn continue_activity(view: View<'_>) -> Result<Intent, Refusal> {
         Activity::Change(change) => view.change(*change),
         Activity::Absorb(work) => view.absorb(work),
         Activity::Rest { waits } => rest::rest(view, *waits),
+        Activity::Engage { foes, steps } => fight::keep_engaging(view, *foes, *steps),
         Activity::Explore { route } => explore::keep_exploring(view, route),
         _ if let Some(foe) = fight::pursuer(view) => Err(Refusal::FoeInView(foe.name())),
         Activity::Travel { goal, route } => travel::travel(view, *goal, route),

@@ -8,7 +8,7 @@ pub(crate) mod expiry;
 pub(crate) mod sins;
 
 use tickdelve_rules::Aut;
-use tickdelve_rules::schema::Tone;
+use tickdelve_rules::schema::{Aim, Tone};
 use tickdelve_worldgen::{Dir, Pos};
 
 use crate::commands::targeting;
@@ -34,10 +34,10 @@ pub(crate) fn risks_of(view: View<'_>, command: &Command, intent: &Intent) -> Ve
     if let Some(Activity::Change(_)) = intent.then {
         add_risks_of_later_changes(view, intent, &mut risks);
     }
-    if let (Command::Fight { .. }, Action::Melee(_) | Action::Shoot { .. }) =
+    if let (Command::Fight { .. } | Command::Engage, Action::Melee(_) | Action::Shoot { .. }) =
         (command, &intent.action)
     {
-        risks.extend(windup_to_dodge(view));
+        risks.extend(windup_to_avoid(view, &intent.action));
     }
     risks
 }
@@ -45,7 +45,7 @@ pub(crate) fn risks_of(view: View<'_>, command: &Command, intent: &Intent) -> Ve
 /// Whether an action that the player did not choose by hand could be their last.
 pub(crate) fn fatal_risk(view: View<'_>, command: &Command, action: &Action) -> Option<Risk> {
     let is_at_stake = match command {
-        Command::Fight { .. } => true,
+        Command::Fight { .. } | Command::Engage => true,
         _ => {
             command.is_automatic()
                 && !matches!(action, Action::Stairs(_))
@@ -98,7 +98,11 @@ pub(crate) fn would_harm_an_ally(view: View<'_>, action: &Action) -> bool {
 }
 
 fn add_risks_of_step(view: View<'_>, to: Pos, risks: &mut Vec<Risk>) {
-    risks.extend(view.hazards_of_step(to).into_iter().map(|hazard| entering(view, hazard)));
+    // A blow that will not yet have landed leaves time for another step.
+    let is_due = |hazard: &Hazard| !matches!(hazard, Hazard::WindUp(id) if view.foes().any(|foe| foe.id() == *id && !foe.lands_during(&Action::Step(to))));
+    risks.extend(
+        view.hazards_of_step(to).into_iter().filter(is_due).map(|hazard| entering(view, hazard)),
+    );
     // An ally who is in the way is moved to the player's cell.
     if let Some(ally) = view.creature_at(to) {
         let before = view.hazards_at(ally.actor, to);
@@ -149,6 +153,12 @@ fn add_risks_to_others(prediction: &Prediction<'_>, risks: &mut Vec<Risk>) {
 fn item_risk(view: View<'_>, action: &Action) -> Option<Risk> {
     match *action {
         Action::Melee(_) if view.me.is_harmless_unarmed(view.rules) => Some(Risk::Harmless),
+        Action::Ability { id, .. }
+            if view.rules[id].usage.aim == Aim::Weapon
+                && view.me.is_harmless_unarmed(view.rules) =>
+        {
+            Some(Risk::Harmless)
+        }
         Action::Drop { letter, .. } => {
             let item = view.held(letter)?.item;
             let sinks = view.rules[view.terrain_at(view.pos())?].swallows
@@ -183,16 +193,20 @@ fn add_risks_of_later_changes(view: View<'_>, first: &Intent, risks: &mut Vec<Ri
     }
 }
 
-/// An announced blow that will land on the player, if a step would avoid it.
-fn windup_to_dodge(view: View<'_>) -> Option<Risk> {
-    let attacker = view.foes().find(|&foe| view.is_about_to_harm(foe, view.me, view.pos()))?;
+/// An announced blow that will land on the player during an action, if a step or a guard would avoid it.
+pub(crate) fn windup_to_avoid(view: View<'_>, action: &Action) -> Option<Risk> {
+    let attacker = view
+        .foes()
+        .find(|&foe| foe.lands_during(action) && view.is_about_to_harm(foe, view.me, view.pos()))?;
     let is_way_out = |dir: Dir| {
         let to = view.pos() + dir;
         matches!(targeting::step_or_attack(view, to), Ok(Action::Step(_)))
             && risks_of_action(view, &Action::Step(to)).is_empty()
             && !view.is_about_to_harm(attacker, view.me, to)
     };
-    Dir::ALL.into_iter().any(is_way_out).then(|| Risk::WindUpHere(attacker.name()))
+    let can_parry = !view.moves().is_empty()
+        && attacker.windup().is_some_and(|(id, _)| view.rules[id].is_parryable());
+    (can_parry || Dir::ALL.into_iter().any(is_way_out)).then(|| Risk::WindUpHere(attacker.name()))
 }
 
 fn entering(view: View<'_>, hazard: Hazard) -> Risk {

@@ -25,7 +25,10 @@ pub(crate) struct Derived {
     /// A bit for each kind of terrain.
     pub(crate) enterable: u128,
     /// A bit for each event that it has a trigger for.
-    pub(crate) trigger_events: u16,
+    pub(crate) trigger_events: u32,
+    /// It has a status that ends on separation, or properties that are worked out after each action.
+    pub(crate) has_holds: bool,
+    pub(crate) has_live_grants: bool,
     /// What divides its durations, in hundredths.
     pub(crate) multiplier: u32,
     /// Hundredths of a point of health regained in a turn.
@@ -54,6 +57,16 @@ impl Actor {
         }
         for &id in self.auras.iter() {
             props.grant(&rules[id].props, &vars(1));
+        }
+        for &(prop, amount) in self.live_grants.iter() {
+            props.add(prop, amount);
+        }
+        for talent in self
+            .character()
+            .into_iter()
+            .flat_map(|character| character.active_talents(rules, &self.statuses))
+        {
+            props.grant(&talent.props, &vars(level));
         }
         match self.character_mut() {
             Some(character) => character.add_gear_props(rules, &mut props),
@@ -84,7 +97,12 @@ impl Actor {
         self.each_trigger(rules, |active_trigger| {
             trigger_events |= 1 << active_trigger.trigger.on as u16
         });
+        for &event in self.statuses.iter().flat_map(|active| &rules[active.id].ends_on) {
+            trigger_events |= 1 << event as u16;
+        }
         self.derived = Derived {
+            has_holds: self.statuses.iter().any(|active| active.holder.is_some()),
+            has_live_grants: !self.live_grants.is_empty() || self.has_live_grants(rules),
             enterable: enterable.fold(0, |bits, (id, _)| bits | 1 << id.index()),
             trigger_events,
             apparent: self

@@ -7,7 +7,7 @@
 use std::ops::Deref;
 
 use serde::{Deserialize, Serialize};
-use tickdelve_rules::schema::{Meter, Skill, Status};
+use tickdelve_rules::schema::{Meter, Skill, Status, Talent};
 use tickdelve_rules::{Aut, Id, IdMap, Prop, Property, Rng, Rules};
 use tickdelve_worldgen::Item;
 
@@ -92,6 +92,10 @@ impl ActorEdit<'_> {
         self.character().inventory.get_mut_unrefreshed()
     }
 
+    pub(crate) fn talents(&mut self) -> &mut Vec<Id<Talent>> {
+        self.character().talents.get_mut_unrefreshed()
+    }
+
     pub(crate) fn melded(&mut self) -> &mut Vec<Item> {
         self.character().melded.get_mut_unrefreshed()
     }
@@ -104,6 +108,15 @@ impl ActorEdit<'_> {
     pub(crate) fn gain_level(&mut self, rng: &mut Rng) -> Vec<Prop> {
         let rules = self.rules;
         self.character().gain_level(rules, rng)
+    }
+
+    /// Going down keeps what the higher levels have grown.
+    pub(crate) fn set_level(&mut self, level: u8, rng: &mut Rng) {
+        while self.character().level < level {
+            self.gain_level(rng);
+        }
+        let character = self.character();
+        (character.level, character.experience) = (level, 0);
     }
 
     pub(crate) fn set_skill(&mut self, skill: Id<Skill>, level: u8) {

@@ -3,6 +3,7 @@
 pub(crate) mod derived;
 pub(crate) mod edit;
 pub(crate) mod monster;
+pub(crate) mod readings;
 pub(crate) mod strike;
 pub(crate) mod triggers;
 
@@ -11,12 +12,14 @@ use tickdelve_rules::schema::{
     Ability, Cloud, Effect, God, ItemKind, Meter, MonsterKind, NamedEffect, Status, Terrain,
 };
 use tickdelve_rules::{Aut, Id, IdMap, Prop, Props, Rules, grammar, prop};
-use tickdelve_worldgen::Pos;
+use tickdelve_worldgen::{Place, Pos};
 
 use crate::state::actor::derived::Derived;
 use crate::state::actor::edit::Tracked;
 use crate::state::actor::monster::{Awareness, Monster};
 use crate::state::character::Character;
+use crate::state::geometry::sight::SIGHT_RADIUS;
+use crate::state::is_default;
 
 /// Names an actor on one floor. Ids only count up, so none is ever used twice.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -93,6 +96,24 @@ pub struct ActiveStatus {
     pub left: Aut,
     pub power: u16,
     pub(crate) source: DamageSource,
+    /// For a status that ends on separation: whoever gave it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) holder: Option<ActorId>,
+}
+
+impl ActiveStatus {
+    pub(crate) fn new(id: Id<Status>, left: Aut, power: u16, source: DamageSource) -> Self {
+        Self { id, left, power, source, holder: None }
+    }
+}
+
+/// Where and how a creature once stood, so that it can return there.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Mark {
+    pub(crate) place: Place,
+    pub(crate) pos: Pos,
+    pub(crate) hp: i32,
+    pub(crate) mana: i32,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -117,6 +138,14 @@ pub(crate) struct Actor {
     #[serde(default, skip_serializing_if = "Tracked::is_empty")]
     pub(crate) auras: Tracked<Vec<Id<Status>>>,
     pub(crate) cooldowns: IdMap<Ability, Aut>,
+    /// The part of its properties that depends on its health or on a reading, as of the last action.
+    #[serde(default, skip_serializing_if = "Tracked::is_empty")]
+    pub(crate) live_grants: Tracked<Vec<(Prop, i32)>>,
+    /// How much energy effects have lately given or taken. It falls as the actor acts.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) energy_moved: u16,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) mark: Option<Box<Mark>>,
     pub(crate) body: Body,
     #[serde(skip)]
     pub(crate) derived: Derived,
@@ -134,6 +163,9 @@ impl Actor {
             statuses: Tracked::default(),
             auras: Tracked::default(),
             cooldowns: IdMap::default(),
+            live_grants: Tracked::default(),
+            energy_moved: 0,
+            mark: None,
             body,
             derived: Derived::default(),
         };
@@ -151,6 +183,8 @@ impl Actor {
             statuses: self.statuses.clone(),
             auras: self.auras.clone(),
             cooldowns: self.cooldowns.clone(),
+            live_grants: self.live_grants.clone(),
+            mark: self.mark.clone(),
             derived: self.derived.clone(),
             body,
             ..*self
@@ -265,6 +299,18 @@ impl Actor {
 
     pub(crate) fn is_bound_to_habitat(&self, rules: &Rules) -> bool {
         self.monster().is_some_and(|monster| !rules[monster.kind].habitat.is_empty())
+    }
+
+    /// A monster that is deep in debt can neither dodge nor block, and takes more damage.
+    #[inline]
+    pub(crate) fn is_open(&self, rules: &Rules) -> bool {
+        let debt = i32::from(rules.tuning.combat.open_debt.get());
+        self.monster().is_some_and(|monster| monster.energy.0 <= -debt && monster.windup.is_none())
+    }
+
+    #[inline]
+    pub(crate) fn sight_radius(&self) -> i32 {
+        (SIGHT_RADIUS + self.get(prop::SIGHT)).clamp(1, SIGHT_RADIUS)
     }
 
     pub(crate) fn reach(&self) -> i32 {

@@ -5,7 +5,9 @@ use tickdelve_rules::schema::{Ability, MonsterKind};
 use tickdelve_rules::{Aut, Energy, Id, Props, Rules, prop};
 use tickdelve_worldgen::{Dir, Item, Pos};
 
+use crate::state::actor::ActorId;
 use crate::state::companion::CompanionGrowth;
+use crate::state::is_default;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -31,8 +33,17 @@ pub(crate) struct Monster {
     pub(crate) trail: Pos,
     pub(crate) patience: Aut,
     pub(crate) heading: Dir,
-    /// An ability that it is about to release, and where.
+    /// An ability that it releases with its next action, and where.
     pub(crate) windup: Option<(Id<Ability>, Pos)>,
+    /// The wind-up gains no energy until this actor's current action is over.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) windup_waits_for: Option<ActorId>,
+    /// The health that it has lost during the wind-up.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) windup_damage: i32,
+    /// Energy from effects, which it gets when the floor settles so that the forecast holds.
+    #[serde(skip)]
+    pub(crate) energy_due: Energy,
     pub(crate) carried: Vec<Item>,
     /// For one that was summoned.
     pub(crate) lifespan: Option<Aut>,
@@ -65,6 +76,9 @@ impl Monster {
             patience: Aut::ZERO,
             heading: Dir::N,
             windup: None,
+            windup_waits_for: None,
+            windup_damage: 0,
+            energy_due: Energy(0),
             carried: Vec::new(),
             lifespan: None,
             conjured: false,

@@ -26,11 +26,30 @@ pub struct Strike<'r> {
     /// The share of its damage that other adjacent enemies take, in percent.
     pub cleave: i32,
     pub effects: &'r [Effect],
+    pub(crate) weight: Weight,
+    /// It can be neither dodged nor blocked.
+    pub(crate) is_sure: bool,
     pub(crate) power: i32,
     pub(crate) unseen: bool,
     pub(crate) sees_invisible: bool,
     /// For one of an extra attack, which has nothing of the attacker's gear but this affix, if any.
     pub(crate) apart: Option<Option<ItemAffix>>,
+}
+
+/// How hard an attack is, in percent of a plain one. It scales what gets through armour.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Weight {
+    pub(crate) percent: i32,
+    /// Against an open target.
+    pub(crate) open_percent: i32,
+}
+
+impl Weight {
+    pub(crate) const PLAIN: Self = Self { percent: 100, open_percent: 100 };
+
+    pub(crate) fn new(percent: i32, open_percent: i32) -> Self {
+        Self { percent: percent.clamp(0, 1000), open_percent: open_percent.clamp(0, 1000) }
+    }
 }
 
 impl Actor {
@@ -198,6 +217,8 @@ impl Actor {
             is_missile: false,
             cleave: 0,
             effects: &[],
+            weight: Weight::PLAIN,
+            is_sure: false,
             power: 0,
             unseen: self.has(prop::INVISIBLE),
             sees_invisible: self.has(prop::SEE_INVISIBLE),
@@ -244,6 +265,17 @@ impl Strike<'_> {
             Some((percent, edge)) => (self.scaled(100 + percent), Some(edge)),
             None => (self, None),
         }
+    }
+
+    /// With what it gains against a target that is open.
+    #[inline]
+    pub(crate) fn against(self, rules: &Rules, target: &Actor) -> Self {
+        if !target.is_open(rules) {
+            return self;
+        }
+        let percent =
+            self.weight.open_percent * (100 + i32::from(rules.tuning.combat.open_percent)) / 100;
+        Self { is_sure: true, weight: Weight { percent, ..self.weight }, ..self }
     }
 
     pub(crate) fn scaled(self, percent: i32) -> Self {

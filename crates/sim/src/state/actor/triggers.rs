@@ -63,6 +63,9 @@ impl Actor {
             Body::Monster(monster) => all(&rules[monster.kind].triggers, level, None, None),
             Body::Player(character) => {
                 all(&rules[character.species].triggers, level, None, None);
+                for talent in character.active_talents(rules, &self.statuses) {
+                    all(&talent.triggers, level, None, None);
+                }
                 let worn = character
                     .inventory
                     .in_use()

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use tickdelve_rules::schema::{Background, God, Meter, Skill, Species};
-use tickdelve_rules::{Id, IdMap, Rng, Rules, Suitability, grammar, prop};
+use tickdelve_rules::{Energy, Id, IdMap, Rng, Rules, Suitability, grammar, prop};
 use tickdelve_worldgen::{DungeonOptions, Item};
 
 use crate::state::actor::edit::Tracked;
@@ -178,6 +178,11 @@ impl Build {
             gained: Tracked::default(),
             skills: Tracked::default(),
             unspent: 0,
+            unshared: 0,
+            talents: Tracked::default(),
+            offers: Vec::new(),
+            energy: Energy(0),
+            delayed: None,
             aptitude_bonuses: IdMap::default(),
             revealed: Vec::new(),
             hand: Vec::new(),

@@ -11,18 +11,20 @@ pub(crate) mod knowledge;
 pub(crate) mod levels;
 pub(crate) mod meters;
 pub(crate) mod skills;
+pub(crate) mod talents;
 pub(crate) mod usefulness;
 
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 use tickdelve_rules::schema::{
-    Ability, Artifact, Background, Blueprint, Branch, God, Meter, Skill, Species, Spell,
+    Ability, Artifact, Background, Blueprint, Branch, God, Meter, Skill, Species, Spell, Talent,
 };
-use tickdelve_rules::{Depth, Id, IdMap, Property};
+use tickdelve_rules::{Depth, Energy, Id, IdMap, Property};
 use tickdelve_worldgen::{Item, ItemAffix, Place, Pos};
 
 use crate::state::activity::Activity;
+use crate::state::actor::ActorId;
 use crate::state::actor::edit::Tracked;
 use crate::state::character::faith::Faith;
 use crate::state::character::history::{
@@ -34,6 +36,7 @@ use crate::state::character::skills::SkillTraining;
 use crate::state::companion::CompanionGrowth;
 use crate::state::event::Event;
 use crate::state::frame_state::FrameState;
+use crate::state::is_default;
 use crate::state::party::Fallen;
 use crate::state::player_name::PlayerName;
 
@@ -67,6 +70,19 @@ pub(crate) struct Character {
     pub(crate) aptitude_bonuses: IdMap<Skill, i8>,
     /// Skill points that wait for a skill to be trained.
     pub(crate) unspent: u32,
+    /// Skill points that wait until there are enough to share among all skills.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) unshared: u32,
+    #[serde(default, rename = "chosen_talents", skip_serializing_if = "Tracked::is_empty")]
+    pub(crate) talents: Tracked<Vec<Id<Talent>>>,
+    /// Choices that wait for the player, the oldest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) offers: Vec<Offer>,
+    /// Each point takes an aut off its next actions. A debt adds to the next one.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) energy: Energy,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) delayed: Option<Delayed>,
     pub(crate) spells: Vec<Id<Spell>>,
     /// Spells that it can memorise without a book.
     pub(crate) revealed: Vec<Id<Spell>>,
@@ -93,7 +109,7 @@ pub(crate) struct Character {
     pub(crate) inventory: Tracked<Inventory>,
     pub(crate) gold: u32,
     /// In a shared world, how much of its starting gold is unspent. What that buys counts as kit.
-    #[serde(default, skip_serializing_if = "is_zero")]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) kit_gold: u32,
     pub(crate) knowledge: Knowledge,
     pub(crate) activity: Option<Activity>,
@@ -108,10 +124,6 @@ pub(crate) struct Character {
     pub(crate) events: Vec<Event>,
 }
 
-fn is_zero(amount: &u32) -> bool {
-    *amount == 0
-}
-
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum FloorChange {
@@ -119,6 +131,30 @@ pub(crate) enum FloorChange {
     Return,
     Recall,
     Fall,
+}
+
+/// Abilities of which the player may use one.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Offer {
+    pub(crate) abilities: Vec<Id<Ability>>,
+    pub(crate) power: i32,
+}
+
+/// What lands at the end of the action that is under way.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Delayed {
+    pub(crate) what: SpellOrAbility,
+    /// Where it is aimed, and whom it follows if they move.
+    pub(crate) at: Pos,
+    pub(crate) target: Option<ActorId>,
+    pub(crate) power: i32,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum SpellOrAbility {
+    Spell(Id<Spell>),
+    Ability(Id<Ability>),
 }
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
@@ -135,6 +171,9 @@ impl Character {
             gained: self.gained.clone(),
             skills: self.skills.clone(),
             spells: Vec::new(),
+            talents: self.talents.clone(),
+            offers: Vec::new(),
+            delayed: None,
             aptitude_bonuses: IdMap::default(),
             revealed: Vec::new(),
             hand: Vec::new(),

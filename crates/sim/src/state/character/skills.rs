@@ -100,6 +100,24 @@ impl Character {
         let share = self.unspent.checked_div(skills.len() as u32).unwrap_or(0);
         self.unspent -= share * skills.len() as u32;
         skills.retain(|&skill| self.practise(rules, skill, share));
+        if self.unshared > 0 {
+            self.share_among_all(rules, &mut skills);
+        }
         skills
+    }
+
+    fn share_among_all(&mut self, rules: &Rules, risen: &mut Vec<Id<Skill>>) {
+        let can_rise = |&skill: &Id<Skill>| {
+            self.aptitude(rules, skill).is_some()
+                && self.skill(skill) < rules.tuning.character.max_skill
+        };
+        let skills = Vec::from_iter(rules.skills.ids().filter(can_rise));
+        let share = self.unshared.checked_div(skills.len() as u32).unwrap_or(0);
+        self.unshared -= share * skills.len() as u32;
+        for skill in skills {
+            if self.practise(rules, skill, share) && !risen.contains(&skill) {
+                risen.push(skill);
+            }
+        }
     }
 }

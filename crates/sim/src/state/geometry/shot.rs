@@ -1,8 +1,10 @@
 //! The cells that a missile, a beam or a burst touches, for real and in a preview alike.
 
+use tickdelve_rules::Rules;
 use tickdelve_rules::schema::{Aim, Usage};
 use tickdelve_worldgen::Pos;
 
+use crate::state::actor::Actor;
 use crate::state::floor::Floor;
 use crate::state::geometry::sight::{SIGHT_RADIUS, rays};
 
@@ -69,12 +71,29 @@ impl Shot {
         Self { from, to, aim: Aim::Beam, range, radius: 0 }
     }
 
-    pub(crate) fn of(usage: &Usage, from: Pos, to: Pos) -> Self {
+    fn of(usage: &Usage, from: Pos, to: Pos) -> Self {
         let (range, radius) =
             (i32::from(usage.range).min(SIGHT_RADIUS), i32::from(usage.radius).min(SIGHT_RADIUS));
         // A burst goes off where it was aimed, and anything else flies on.
         let range = if radius > 0 { range.min(from.distance(to)) } else { range };
         Self { from, to, aim: usage.aim, range, radius }
+    }
+
+    pub(crate) fn by(rules: &Rules, user: &Actor, usage: &Usage, to: Pos) -> Self {
+        let shot = Self::of(usage, user.pos, to);
+        if usage.aim != Aim::Weapon {
+            return shot;
+        }
+        match user.strike(rules, 0) {
+            Some(strike) if strike.is_missile => {
+                Self { radius: shot.radius, ..Self::missile(user.pos, to, strike.range) }
+            }
+            _ => Self { aim: Aim::Smite, range: user.reach(), ..shot },
+        }
+    }
+
+    pub(crate) fn starting_at(self, from: Pos) -> Self {
+        Self { from, ..self }
     }
 
     /// The cells that it flies through. Of two lines, it takes the one that gets to the target.

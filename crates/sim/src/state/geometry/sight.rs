@@ -57,11 +57,12 @@ pub(crate) fn has_line(blockers: &BitGrid, from: Pos, to: Pos) -> bool {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Sight {
     origin: Pos,
+    radius: i32,
     rows: [u32; SIDE],
 }
 
 impl Sight {
-    pub(crate) fn new(origin: Pos, opaque: &BitGrid, solid: &BitGrid) -> Self {
+    pub(crate) fn new(origin: Pos, radius: i32, opaque: &BitGrid, solid: &BitGrid) -> Self {
         let mirrored = |row: u32| row.reverse_bits() >> (32 - SIDE);
         let blockers = window(opaque, origin);
         let mut rows = [0; SIDE];
@@ -90,7 +91,17 @@ impl Sight {
             let near = ground[y.saturating_sub(1)] | ground[y] | ground[(y + 1).min(SIDE - 1)];
             rows[y] |= (near | near << 1 | near >> 1) & walls[y];
         }
-        Self { origin, rows }
+        if radius < SIGHT_RADIUS {
+            let columns = ((1 << (2 * radius + 1)) - 1) << (SIGHT_RADIUS - radius);
+            for (row, y) in rows.iter_mut().zip(-SIGHT_RADIUS..) {
+                *row &= if y.abs() <= radius { columns } else { 0 };
+            }
+        }
+        Self { origin, radius, rows }
+    }
+
+    pub(crate) fn radius(&self) -> i32 {
+        self.radius
     }
 
     pub(crate) fn origin(&self) -> Pos {

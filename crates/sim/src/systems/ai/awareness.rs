@@ -31,6 +31,7 @@ pub(crate) fn nearest_foe(ctx: &FloorContext<'_>, index: ActorIndex) -> Option<A
         let foe = &floor.actors[other];
         let distance = foe.pos.distance(actor.pos);
         if distance > SIGHT_RADIUS
+            || distance > actor.sight_radius()
             || !foe.present
             || foe.is_ignored_by_monsters()
             || foe.side == actor.side
@@ -102,6 +103,11 @@ pub(crate) fn alert(
         shouts: shout > 0,
         ambush: before == Awareness::Lurking,
     });
+    if let Some(words) = &ctx.rules[ctx.monster(index).kind].says
+        && !ctx.floor.actors[index].has(prop::SILENT)
+    {
+        ctx.show(index, |who| Event::Says { who, words: words.clone() });
+    }
     if shout > 0 {
         noise::noise(ctx, pos, shout);
     }

@@ -13,23 +13,24 @@ use crate::state::event::Event;
 use crate::state::floor::ActorIndex;
 use crate::systems::combat::melee;
 use crate::systems::context::FloorContext;
-use crate::systems::effects::{creatures, delivery};
+use crate::systems::effects::creatures;
 use crate::systems::time::energy::MonsterAction;
+use crate::systems::time::windups;
 
 /// A hunter keeps its trail round a corner while its quarry stays this near to the end of it.
 const TRACKING_DISTANCE: i32 = 3;
 
 pub(crate) fn monster_acts(ctx: &mut FloorContext<'_>, index: ActorIndex) -> MonsterAction {
-    let windup = ctx.monster_mut(index).windup.take();
+    if ctx.monster(index).windup.is_some() {
+        windups::cancel_if_prevented(ctx, index);
+        let Some((ability, target)) = ctx.monster_mut(index).windup.take() else {
+            return MonsterAction::Wait;
+        };
+        windups::release(ctx, index, ability, target);
+        return MonsterAction::Ability;
+    }
     if ctx.floor.actors[index].props().has_any(&[prop::HELPLESS, prop::DUMMY]) {
         return MonsterAction::Wait;
-    }
-    if let Some((ability, target)) = windup {
-        if ctx.floor.actors[index].props().has_any(&ctx.rules[ability].blocked_by) {
-            return MonsterAction::Wait;
-        }
-        delivery::use_ability(ctx, index, ability, target);
-        return MonsterAction::Ability;
     }
     let foe = awareness::nearest_foe(ctx, index);
     if foe.is_some_and(|foe| is_won_over(ctx, index, foe)) {

@@ -11,6 +11,7 @@ use crate::state::floor::ActorIndex;
 use crate::state::geometry::shot::Shot;
 use crate::systems::context::FloorContext;
 use crate::systems::effects::{Cause, delivery};
+use crate::systems::time::windups;
 
 /// How often a companion tries one of the spells or devices that it has eaten, in percent.
 const LEARNED_ABILITY_CHANCE: i32 = 35;
@@ -28,9 +29,7 @@ pub(crate) fn try_ability(ctx: &mut FloorContext<'_>, index: ActorIndex, foe: Ac
         let target = ctx.floor.actors[foe].pos;
         delivery::start_cooldown(ctx, index, id);
         if rules[id].windup.is_some() {
-            ctx.monster_mut(index).windup = Some((id, target));
-            ctx.show(index, |who| Event::WindsUp { who, ability: id });
-            ctx.interrupt(foe);
+            windups::begin(ctx, index, id, foe);
         } else {
             delivery::use_ability(ctx, index, id, target);
         }
@@ -83,9 +82,14 @@ fn could_use(ctx: &FloorContext<'_>, index: ActorIndex, id: Id<Ability>, foe: Ac
 
 /// It would change something for whoever it is meant for, and a line would cross no friend.
 /// An ally of the players spares its friends with bursts too.
-fn would_land(ctx: &FloorContext<'_>, index: ActorIndex, usage: &Usage, foe: ActorIndex) -> bool {
+pub(crate) fn would_land(
+    ctx: &FloorContext<'_>,
+    index: ActorIndex,
+    usage: &Usage,
+    foe: ActorIndex,
+) -> bool {
     let actor = &ctx.floor.actors[index];
-    let shot = Shot::of(usage, actor.pos, ctx.floor.actors[foe].pos);
+    let shot = Shot::by(ctx.rules, actor, usage, ctx.floor.actors[foe].pos);
     let area = shot.area(&shot.path(&*ctx.floor), &*ctx.floor);
     let victims = delivery::victims(ctx, usage, index, &area);
     let mut victims = victims.iter().map(|&victim| &ctx.floor.actors[victim]);
@@ -105,6 +109,7 @@ fn would_change(rules: &Rules, effects: &[Effect], target: &Actor) -> bool {
         matches!(impact, Impact::Healing(_) if target.hp >= target.max_hp())
             || matches!(impact, Impact::Status { id, .. }
                 if target.status(id).is_some() || target.props().has_any(&rules[id].blocked_by))
+            || matches!(impact, Impact::WindUp(_) if target.monster().is_none_or(|monster| monster.windup.is_some()))
             || matches!(impact, Impact::Cure(cured)
                 if cured.iter().all(|&id| target.status(id).is_none()))
     };

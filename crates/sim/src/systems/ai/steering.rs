@@ -10,6 +10,7 @@ use crate::state::floor::ActorIndex;
 use crate::state::geometry::path;
 use crate::state::geometry::sight::rays;
 use crate::systems::context::FloorContext;
+use crate::systems::effects::triggers;
 use crate::systems::terrain::{ground, movement};
 use crate::systems::time::energy::MonsterAction;
 
@@ -46,6 +47,7 @@ pub(crate) fn step_to(
     movement::place(ctx, index, to);
     ctx.show_step(index, from);
     ground::trigger_terrain(ctx, index);
+    triggers::after_step(ctx, index, from);
     Some(action)
 }
 

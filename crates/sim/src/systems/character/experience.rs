@@ -1,12 +1,14 @@
 //! Experience, and the levels and skill points that it brings.
 
-use tickdelve_rules::Id;
-use tickdelve_rules::schema::Skill;
+use tickdelve_rules::schema::{Skill, TriggerEvent};
+use tickdelve_rules::{Id, prop};
 
 use crate::state::character::history::MilestoneKind;
 use crate::state::event::Event;
 use crate::state::floor::ActorIndex;
+use crate::systems::character::choices;
 use crate::systems::context::FloorContext;
+use crate::systems::effects::triggers;
 
 pub(crate) fn award(ctx: &mut FloorContext<'_>, index: ActorIndex, mut experience: u32) {
     let (rules, depth, actor) = (ctx.rules, ctx.depth(), &ctx.floor.actors[index]);
@@ -15,6 +17,8 @@ pub(crate) fn award(ctx: &mut FloorContext<'_>, index: ActorIndex, mut experienc
     else {
         return;
     };
+    let shared_percent = actor.get(prop::SKILL_SHARING).clamp(0, 100) as u64;
+    let choices_before = ctx.character(index).talent_choices(rules);
     // The bound matters only at the highest level, where a pack could make one award go round for ever.
     for _ in 0..u8::MAX {
         let character = ctx.character_mut(index);
@@ -24,7 +28,9 @@ pub(crate) fn award(ctx: &mut FloorContext<'_>, index: ActorIndex, mut experienc
         let earned_by =
             |experience: u32| (u64::from(experience) * points / u64::from(needed)) as u32;
         let earned = earned_by(character.experience + part) - earned_by(character.experience);
-        character.unspent = character.unspent.saturating_add(earned);
+        let shared = (u64::from(earned) * shared_percent / 100) as u32;
+        character.unshared = character.unshared.saturating_add(shared);
+        character.unspent = character.unspent.saturating_add(earned - shared);
         character.experience += part;
         experience -= part;
         if character.experience < needed {
@@ -36,14 +42,18 @@ pub(crate) fn award(ctx: &mut FloorContext<'_>, index: ActorIndex, mut experienc
             let character = ctx.character_mut(index);
             character.events.push(Event::Level { level: character.level, grown });
             character.note(depth, MilestoneKind::Level(character.level));
+            triggers::trigger(ctx, index, TriggerEvent::Level, index, 0, None);
         }
     }
     let risen = ctx.edit(index).spend_skill_points();
     let character = ctx.character_mut(index);
-    for skill in risen {
+    for &skill in &risen {
         character.events.push(Event::Skill { skill, level: character.skill(skill) });
     }
     let new_level = character.level;
+    if !risen.is_empty() {
+        choices::announce_talents(ctx, index, &choices_before);
+    }
     for &(blueprint, level) in ctx.plan.blueprints() {
         if level.is_some_and(|level| old_level < level && level <= new_level)
             && ctx.floor.actors[index].has(rules[blueprint].needs)
@@ -52,7 +62,9 @@ pub(crate) fn award(ctx: &mut FloorContext<'_>, index: ActorIndex, mut experienc
         }
     }
     let actor = &mut ctx.floor.actors[index];
-    actor.hp += (actor.max_hp() - old_max_hp).max(0);
+    if actor.present {
+        actor.hp = (actor.hp + (actor.max_hp() - old_max_hp).max(0)).min(actor.max_hp());
+    }
 }
 
 pub(crate) fn drain_skill(ctx: &mut FloorContext<'_>, index: ActorIndex) {

@@ -21,7 +21,8 @@ impl<'a> CharacterView<'a> {
     pub(crate) fn drain(self, meter: &Meter, aut: Aut, recovered: i32) -> i64 {
         let vars = Vars { level: self.level().into(), ..Vars::default() };
         let percent = 100 + meter.drain_percent.map_or(0, |prop| self.me.get(prop)).max(-100);
-        let tenths = i64::from(aut.0) * i64::from(meter.drain.value(&vars))
+        let tenths = i64::from(aut.0)
+            * i64::from(self.me.fill_in(self.rules, &meter.drain).value(&vars))
             + 10 * i64::from(recovered) * i64::from(meter.recovery_cost.value(&vars));
         tenths.saturating_mul(percent.into())
     }

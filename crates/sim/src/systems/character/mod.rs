@@ -1,4 +1,5 @@
 //! How a character grows, and how its meters move.
 
+pub(crate) mod choices;
 pub(crate) mod experience;
 pub(crate) mod meters;

@@ -6,7 +6,7 @@ pub(crate) mod memory;
 use tickdelve_rules::schema::{
     Background, Effect, ItemKind, Meter, MeterTier, NamedEffect, Skill, Species, Status,
 };
-use tickdelve_rules::{Depth, Grants, Id, Prop, Props, Rules, Vars, prop};
+use tickdelve_rules::{Depth, Energy, Grants, Id, Prop, Props, Quantity, Rules, Vars, prop};
 use tickdelve_worldgen::{DungeonPlan, Place, Pos, Seed};
 
 use crate::state::actor::{ActiveStatus, Actor};
@@ -87,6 +87,21 @@ impl<'a> CharacterView<'a> {
         self.me.apparent_props()
     }
 
+    /// Each point takes an aut off the next actions. A debt adds to the next one.
+    pub fn energy(self) -> Energy {
+        self.character.energy
+    }
+
+    /// What a name in a formula would read of the player.
+    pub fn read(self, quantity: &Quantity) -> i32 {
+        match quantity {
+            Quantity::Property(key) => {
+                self.rules.find(key).map_or(0, |prop| self.props().get(prop))
+            }
+            _ => self.me.read(self.rules, quantity),
+        }
+    }
+
     pub fn gold(self) -> u32 {
         self.character.gold
     }
@@ -111,12 +126,18 @@ impl<'a> CharacterView<'a> {
 
     /// Those that time will end.
     pub fn statuses(self) -> impl Iterator<Item = &'a ActiveStatus> + Clone {
-        self.me.statuses.iter().filter(move |status| !self.rules[status.id].lasting)
+        self.me
+            .statuses
+            .iter()
+            .filter(move |status| !self.rules[status.id].lasting && !self.rules[status.id].hidden)
     }
 
     /// Mutations, afflictions and other statuses that stay.
     pub fn lasting(self) -> impl Iterator<Item = &'a ActiveStatus> + Clone {
-        self.me.statuses.iter().filter(move |status| self.rules[status.id].lasting)
+        self.me
+            .statuses
+            .iter()
+            .filter(move |status| self.rules[status.id].lasting && !self.rules[status.id].hidden)
     }
 
     /// The statuses of the auras that the player stands in.

@@ -9,11 +9,12 @@ use crate::state::event::Event;
 use crate::state::floor::ActorIndex;
 use crate::systems::ai::awareness;
 use crate::systems::combat::death;
-use crate::systems::combat::odds::absorb;
+use crate::systems::combat::odds::{absorb, share_of, unguarded_percent};
 use crate::systems::context::FloorContext;
 use crate::systems::effects::{Cause, delivery, gear, statuses, triggers};
 use crate::systems::items::discovery;
 use crate::systems::terrain::ground;
+use crate::systems::time::windups;
 
 /// Damage from anything but a strike, before armour and resistance.
 pub(crate) fn deal_damage(
@@ -24,7 +25,18 @@ pub(crate) fn deal_damage(
     cause: &Cause,
 ) {
     let floor = &mut *ctx.floor;
-    let damage = absorb(ctx.rules, harm, floor.actors[target].props(), amount, &mut floor.rng);
+    let victim = &floor.actors[target];
+    let mut damage = absorb(ctx.rules, harm, victim.props(), amount, &mut floor.rng);
+    if cause.announced && cause.user.is_some_and(|user| floor.actors[user].side != victim.side) {
+        let extra =
+            if victim.is_open(ctx.rules) { ctx.rules.tuning.combat.open_percent.into() } else { 0 };
+        damage = share_of(
+            damage,
+            (100 + extra) * unguarded_percent(victim.props()) / 100,
+            &mut floor.rng,
+        );
+    }
+    let damage = after_prevention(ctx, target, damage, harm);
     if damage > 0 || cause.announced {
         let by = match cause.source {
             DamageSource::Terrain(_) | DamageSource::Cloud(_) | DamageSource::Meter(_) => {
@@ -36,6 +48,29 @@ pub(crate) fn deal_damage(
     }
     reveal_resistance(ctx, target, harm);
     take_damage(ctx, target, damage, harm, cause);
+}
+
+/// What is left of some damage once the target's `before-hurt` triggers have answered it.
+#[inline]
+pub(crate) fn after_prevention(
+    ctx: &mut FloorContext<'_>,
+    target: ActorIndex,
+    damage: i32,
+    harm: Option<Id<Harm>>,
+) -> i32 {
+    // Damage that such a trigger deals its own owner is not answered again.
+    if damage <= 0
+        || !ctx.floor.actors[target].has_trigger(TriggerEvent::BeforeHurt)
+        || ctx.preventing == Some(target)
+    {
+        return damage;
+    }
+    let outer =
+        (ctx.preventing.replace(target), std::mem::replace(&mut ctx.pending_damage, damage));
+    triggers::trigger(ctx, target, TriggerEvent::BeforeHurt, target, damage, harm);
+    let damage = ctx.pending_damage;
+    (ctx.preventing, ctx.pending_damage) = outer;
+    damage
 }
 
 /// Being harmed shows any resistance to that harm, or any weakness.
@@ -98,6 +133,7 @@ pub(crate) fn take_damage(
             ctx.interrupt(target);
         }
         statuses::end_statuses(ctx, target, |_, status| status.ends_when_hurt);
+        windups::note_damage(ctx, target, damage, cause.user);
         if let Some(harm) = harm {
             gear::destroy_carried_item(ctx, target, harm, damage);
         }

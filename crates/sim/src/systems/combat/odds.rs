@@ -18,7 +18,12 @@ pub struct StrikeOdds {
 
 impl StrikeOdds {
     pub fn new(rules: &Rules, strike: &Strike<'_>, defender: &Props) -> Self {
-        let hit = strike_chance(strike, defender) * (100 - block_chance(defender)) / 100;
+        let hit = if strike.is_sure {
+            100
+        } else {
+            strike_chance(strike, defender) * (100 - block_chance(defender)) / 100
+        };
+        let share = i64::from(strike.weight.percent * unguarded_percent(defender) / 100);
         let absorbed = absorption(rules, strike.harm, defender);
         let percent = percent_taken(rules, strike.harm, defender);
         let dealt = |roll: i32, absorbed: i32| after(percent, roll, absorbed);
@@ -28,12 +33,14 @@ impl StrikeOdds {
         let samples = eighths(strike.least(), strike.damage).into_iter().flat_map(|roll| {
             eighths(absorbed.low, absorbed.high).map(|absorbed| i64::from(dealt(roll, absorbed)))
         });
-        let mean =
-            samples.sum::<i64>() / 16 * i64::from(100 + strike.critical) * i64::from(hit) / 10_000;
+        let mean = samples.sum::<i64>() / 16 * i64::from(100 + strike.critical) * i64::from(hit)
+            / 10_000
+            * share
+            / 100;
         let most = strike.damage * if strike.critical > 0 { 2 } else { 1 };
         let damage = ValueRange {
-            low: dealt(strike.least(), absorbed.high),
-            high: dealt(most, absorbed.low),
+            low: (i64::from(dealt(strike.least(), absorbed.high)) * share / 100) as i32,
+            high: most_share_of(dealt(most, absorbed.low), share as i32),
         };
         Self { hit, damage, mean: mean as i32 }
     }
@@ -108,4 +115,30 @@ pub(crate) fn absorb(
 ) -> i32 {
     let ValueRange { low, high } = absorption(rules, harm, defender);
     after(percent_taken(rules, harm, defender), amount, rng.range(low, high))
+}
+
+/// The share of a foe's blows, shots and abilities that a guard lets through.
+#[inline]
+pub(crate) fn unguarded_percent(defender: &Props) -> i32 {
+    100 - defender.get(prop::GUARD).clamp(0, 100)
+}
+
+/// A percentage of some damage, rounded at random so that a light blow loses nothing by it.
+#[inline]
+pub(crate) fn share_of(damage: i32, percent: i32, rng: &mut Rng) -> i32 {
+    if percent == 100 {
+        damage
+    } else {
+        rng.round(damage.unsigned_abs().saturating_mul(percent.unsigned_abs()), 100) as i32
+    }
+}
+
+/// The most that [`share_of`] can give.
+#[inline]
+pub(crate) fn most_share_of(damage: i32, percent: i32) -> i32 {
+    if percent == 100 {
+        damage
+    } else {
+        damage.unsigned_abs().saturating_mul(percent.unsigned_abs()).div_ceil(100) as i32
+    }
 }

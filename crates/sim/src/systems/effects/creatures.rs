@@ -34,13 +34,13 @@ pub(crate) struct Summoning {
 
 pub(crate) fn push(ctx: &mut FloorContext<'_>, user: ActorIndex, target: ActorIndex, steps: i32) {
     let away = ctx.floor.actors[user].pos.direction_to(ctx.floor.actors[target].pos);
-    movement::shove(ctx, target, steps, |pos| Some(pos + away?));
+    movement::shove(ctx, user, target, steps, |pos| Some(pos + away?));
 }
 
 pub(crate) fn pull(ctx: &mut FloorContext<'_>, user: ActorIndex, target: ActorIndex) {
     let (to, from) = (ctx.floor.actors[user].pos, ctx.floor.actors[target].pos);
     let path = Shot::missile(from, to, SIGHT_RADIUS).path(&*ctx.floor);
-    movement::shove(ctx, target, SIGHT_RADIUS, |pos| {
+    movement::shove(ctx, user, target, SIGHT_RADIUS, |pos| {
         path.get(pos.distance(from) as usize).copied()
     });
 }

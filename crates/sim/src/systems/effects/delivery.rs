@@ -2,7 +2,7 @@
 
 use tickdelve_rules::effect::{EffectShape, Impact, Movement};
 use tickdelve_rules::schema::{Ability, Aim, Harm, Terrain, Usage};
-use tickdelve_rules::{Aut, Id, Vars, prop};
+use tickdelve_rules::{Aut, Energy, Id, Vars, prop};
 use tickdelve_worldgen::{BitGrid, Pos};
 
 use crate::state::actor::Side;
@@ -11,7 +11,7 @@ use crate::state::floor::ActorIndex;
 use crate::state::geometry::shot::Shot;
 use crate::state::trace::TraceEntry;
 use crate::systems::combat::odds::hit_chance;
-use crate::systems::combat::{damage, melee};
+use crate::systems::combat::{damage, strikes};
 use crate::systems::context::FloorContext;
 use crate::systems::effects::{self, Cause, apply, creatures};
 use crate::systems::terrain::{clouds, ground, movement, noise};
@@ -27,9 +27,8 @@ struct Delivery {
 
 pub(crate) fn start_cooldown(ctx: &mut FloorContext<'_>, index: ActorIndex, ability: Id<Ability>) {
     let level = ctx.floor.actors[index].level(ctx.rules);
-    let turns = ctx.rules[ability]
-        .cooldown
-        .roll(&Vars { level, power: level, ..Vars::default() }, &mut ctx.floor.rng);
+    let cooldown = ctx.floor.actors[index].fill_in(ctx.rules, &ctx.rules[ability].cooldown);
+    let turns = cooldown.roll(&Vars { level, power: level, ..Vars::default() }, &mut ctx.floor.rng);
     if turns > 0 {
         *ctx.floor.actors[index].cooldowns.entry(ability) = Aut::turns(turns);
     }
@@ -50,6 +49,12 @@ pub(crate) fn use_ability(
         .any(|prop| ctx.rules.tuning.magic.blocked_by.contains(prop));
     let cause = Cause { announced: true, is_spell, ..ctx.cause(index) };
     deliver(ctx, &ctx.rules[ability].usage, &cause, index, target);
+    let recovery = Energy(ctx.rules[ability].recovery.into());
+    if let Some(monster) =
+        ctx.floor.actors[index].monster_mut().filter(|monster| monster.windup.is_none())
+    {
+        monster.energy -= recovery;
+    }
 }
 
 pub(crate) fn trace_area_effect(ctx: &mut FloorContext<'_>, user: ActorIndex) {
@@ -70,7 +75,7 @@ pub(crate) fn deliver(
         if !usage.aim.is_friendly() {
             trace_area_effect(ctx, user);
         }
-        let shot = Shot::of(usage, from, target);
+        let shot = Shot::by(ctx.rules, &ctx.floor.actors[user], usage, target);
         let path = shot.path(&*ctx.floor);
         let area = shot.area(&path, &*ctx.floor);
         let mut victims = victims(ctx, usage, user, &area);
@@ -82,7 +87,11 @@ pub(crate) fn deliver(
         {
             trace_area_effect(ctx, in_the_way);
         }
-        show_flash(ctx, usage, &path, &area);
+        if usage.aim != Aim::Weapon {
+            show_flash(ctx, usage, &path, &area);
+        } else if victims.is_empty() {
+            ctx.tell(user, Event::HitNothing);
+        }
         for &victim in &victims {
             if has_died(ctx, user) {
                 return;
@@ -173,7 +182,7 @@ pub(crate) fn victims(
             index != user
                 && other.present
                 && (other.side == actor.side) == friendly
-                && actor.pos.distance(other.pos) <= usage.range.into()
+                && actor.pos.distance(other.pos) <= actor.sight_radius().min(usage.range.into())
                 && ctx.floor.has_sight(actor.pos, other.pos)
         });
         chosen.map(|(index, _)| index).collect()
@@ -214,8 +223,11 @@ fn apply_to_target(
 ) {
     let accuracy = ctx.floor.actors[user].get(prop::ACCURACY) + 4;
     let chance = hit_chance(accuracy, ctx.floor.actors[victim].props(), false);
-    let dodges = usage.dodgeable && victim != user && ctx.floor.actors[victim].present;
-    if let Some(blocked) = if dodges { melee::defend(ctx, victim, chance) } else { None } {
+    let dodges = usage.dodgeable
+        && victim != user
+        && ctx.floor.actors[victim].present
+        && !ctx.floor.actors[victim].is_open(ctx.rules);
+    if let Some(blocked) = if dodges { strikes::defend(ctx, victim, chance) } else { None } {
         ctx.show(victim, |who| Event::Evaded { who, blocked });
     } else {
         let (turner, caster) = (&ctx.floor.actors[victim], &ctx.floor.actors[user]);

@@ -2,10 +2,12 @@
 
 pub(crate) mod apply;
 pub(crate) mod creatures;
+pub(crate) mod delayed;
 pub(crate) mod delivery;
 pub(crate) mod gear;
 pub(crate) mod gifts;
 pub(crate) mod item_effects;
+pub(crate) mod marks;
 pub(crate) mod statuses;
 pub(crate) mod triggers;
 
@@ -32,6 +34,8 @@ pub(crate) struct Cause {
     pub(crate) announced: bool,
     /// It can be reflected.
     pub(crate) is_spell: bool,
+    /// It comes of a trigger.
+    pub(crate) is_reaction: bool,
 }
 
 impl Cause {
@@ -46,6 +50,7 @@ impl Cause {
             on: None,
             announced: false,
             is_spell: false,
+            is_reaction: false,
         }
     }
 }

@@ -12,6 +12,8 @@ use crate::systems::items::discovery;
 
 /// How long before it ends a player is told of a status that they may be relying on.
 const NOTICE: Aut = Aut(60);
+/// Effects give no gold beyond this, so that no sum overflows.
+const MOST_GOLD: u32 = 1_000_000_000;
 
 /// The chance that a contested status takes hold, in percent.
 pub(crate) fn contest_chance(potency: i32, will: i32) -> i32 {
@@ -58,6 +60,7 @@ pub(crate) fn inflict(
     let (left, power) = (Aut::turns(turns), power.min(status.stacks.into()) as u16);
     // It is shown first, because the status may make its bearer invisible.
     match ctx.floor.actors[target].status(id) {
+        _ if status.hidden => {}
         Some(active) if status.lasting && active.power < status.stacks => {
             ctx.show(target, |who| Event::Deepened { who, status: id });
         }
@@ -69,18 +72,41 @@ pub(crate) fn inflict(
             }
         }
     }
+    let holder = cause.user.filter(|_| status.ends_apart).map(|user| ctx.floor.actors[user].id);
     let mut edit = ctx.edit(target);
     match edit.statuses().iter_mut().find(|active| active.id == id) {
         Some(active) => {
-            active.left = active.left.max(left);
+            (active.left, active.holder) = (active.left.max(left), holder);
             active.power = active.power.saturating_add(power).min(status.stacks);
         }
-        None => edit.statuses().push(ActiveStatus { id, left, power, source: cause.source }),
+        None => {
+            edit.statuses().push(ActiveStatus { id, left, power, source: cause.source, holder })
+        }
     }
     drop(edit);
     if status.lasting {
         gear::remove_unfit_gear(ctx, target);
     }
+}
+
+/// Changes the doses of a status and not its time. It ends with its last dose.
+pub(crate) fn shift_doses(
+    ctx: &mut FloorContext<'_>,
+    index: ActorIndex,
+    id: Id<Status>,
+    by: i32,
+    turns: i32,
+    cause: &Cause,
+) {
+    let Some(held) = ctx.floor.actors[index].status(id) else {
+        return inflict(ctx, index, id, turns, by, cause);
+    };
+    let doses =
+        i32::from(held.power).saturating_add(by).clamp(0, ctx.rules[id].stacks.into()) as u16;
+    for active in ctx.edit(index).statuses().iter_mut().filter(|active| active.id == id) {
+        active.power = doses;
+    }
+    remove_statuses(ctx, index, |active| active.power == 0);
 }
 
 /// Ends statuses early, without what would follow their running out.
@@ -133,7 +159,8 @@ fn remove_statuses(
     }
     let ended: Vec<ActiveStatus> =
         ctx.edit(index).statuses().extract_if(.., |active| ends(active)).collect();
-    for active in &ended {
+    let is_alive = ctx.floor.actors[index].hp > 0;
+    for active in ended.iter().filter(|active| is_alive && !ctx.rules[active.id].hidden) {
         ctx.show(index, |who| Event::StatusEnded { who, status: active.id });
     }
     ended
@@ -185,6 +212,16 @@ pub(crate) fn shift_mana(ctx: &mut FloorContext<'_>, index: ActorIndex, amount: 
     let most = ctx.floor.actors[index].get(prop::MAX_MP);
     if let Some(character) = ctx.floor.actors[index].character_mut() {
         character.mana.points = character.mana.points.saturating_add(amount).min(most).max(0);
+    }
+}
+
+pub(crate) fn shift_gold(ctx: &mut FloorContext<'_>, index: ActorIndex, amount: i32) {
+    let Some(character) = ctx.floor.actors[index].character_mut() else { return };
+    let before = character.gold;
+    character.gold = before.saturating_add_signed(amount).min(MOST_GOLD.max(before));
+    let amount = (i64::from(character.gold) - i64::from(before)) as i32;
+    if amount != 0 {
+        ctx.tell(index, Event::Gold { amount });
     }
 }
 

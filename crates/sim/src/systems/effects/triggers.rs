@@ -2,12 +2,14 @@
 
 use tickdelve_rules::Id;
 use tickdelve_rules::schema::{Harm, TriggerEvent};
+use tickdelve_worldgen::Pos;
 
 use crate::state::actor::triggers::ActiveTrigger;
 use crate::state::event::Event;
 use crate::state::floor::ActorIndex;
+use crate::systems::combat::melee;
 use crate::systems::context::FloorContext;
-use crate::systems::effects::{self, Cause, apply};
+use crate::systems::effects::{self, Cause, apply, statuses};
 use crate::systems::items::discovery;
 
 /// `other` is the other party, or the owner where there is none.
@@ -47,8 +49,29 @@ fn fire_matching(
             due.push(active_trigger);
         }
     });
+    statuses::end_statuses(ctx, owner, |_, status| status.ends_on.contains(&event));
     let target = if event == TriggerEvent::Kill { owner } else { other };
     fire_triggers(ctx, owner, due, target, damage);
+}
+
+/// For after an actor has stepped by its own choice.
+#[inline]
+pub(crate) fn after_step(ctx: &mut FloorContext<'_>, index: ActorIndex, from: Pos) {
+    let actor = &ctx.floor.actors[index];
+    if actor.has_trigger(TriggerEvent::Pass) || actor.has_trigger(TriggerEvent::Approach) {
+        for foe in Vec::from_iter(melee::foes_beside(ctx, index)) {
+            let was_beside = ctx.floor.actors[foe].pos.distance(from) <= 1;
+            trigger(
+                ctx,
+                index,
+                if was_beside { TriggerEvent::Pass } else { TriggerEvent::Approach },
+                foe,
+                0,
+                None,
+            );
+        }
+    }
+    trigger(ctx, index, TriggerEvent::Move, index, 0, None);
 }
 
 pub(crate) fn fire_triggers(
@@ -59,15 +82,24 @@ pub(crate) fn fire_triggers(
     damage: i32,
 ) {
     for ActiveTrigger { trigger, power, source, secret, .. } in due {
-        let both_here = ctx.floor.actors[owner].present && ctx.floor.actors[target].present;
-        if !both_here || !ctx.floor.rng.percent(trigger.chance.into()) {
+        if !ctx.floor.actors[owner].present || !ctx.floor.actors[target].present {
+            continue;
+        }
+        // Each sees what the earlier ones have left.
+        let damage =
+            if trigger.on == TriggerEvent::BeforeHurt { ctx.pending_damage } else { damage };
+        let own = ctx.cause(owner);
+        let cause =
+            Cause { power, damage, source: source.unwrap_or(own.source), is_reaction: true, ..own };
+        let holds =
+            |test| apply::roll(ctx, test, &apply::vars(ctx, &cause, target), &cause, target) > 0;
+        if !trigger.when.as_ref().is_none_or(holds) || !ctx.floor.rng.percent(trigger.chance.into())
+        {
             continue;
         }
         if let Some((letter, affix)) = secret {
             discovery::reveal_affixes(ctx, owner, letter, |item_affix| item_affix.id == affix);
         }
-        let own = ctx.cause(owner);
-        let cause = Cause { power, damage, source: source.unwrap_or(own.source), ..own };
         effects::nested(ctx, |ctx| {
             if let Some(verb) = &trigger.verb {
                 ctx.show(owner, |who| Event::Does { who, verb: verb.clone() });

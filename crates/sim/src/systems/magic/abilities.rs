@@ -1,21 +1,28 @@
 //! A character's abilities: where they come from, what they cost, and using one.
 
 use tickdelve_rules::effect::{Impact, Movement};
-use tickdelve_rules::schema::{Ability, AbilityCost};
+use tickdelve_rules::schema::Ability;
 use tickdelve_rules::{Aut, Id, prop};
 use tickdelve_worldgen::Pos;
 
+use crate::state::character::SpellOrAbility;
+use crate::state::costs::Costs;
 use crate::state::event::Event;
 use crate::state::floor::ActorIndex;
 use crate::state::refusal::Refusal;
-use crate::systems::character::meters;
+use crate::systems::character::{choices, meters};
 use crate::systems::character_view::CharacterView;
 use crate::systems::context::FloorContext;
-use crate::systems::effects::{Cause, delivery, statuses};
+use crate::systems::effects::{Cause, delayed, delivery, statuses};
 use crate::systems::religion::worship;
 
-impl CharacterView<'_> {
-    /// Each ability, and the time until it is ready.
+impl<'a> CharacterView<'a> {
+    /// The abilities that every character has.
+    pub fn moves(self) -> &'a [Id<Ability>] {
+        &self.rules.tuning.character.moves
+    }
+
+    /// Each other ability, and the time until it is ready.
     pub fn abilities(self) -> impl Iterator<Item = (Id<Ability>, Aut)> {
         let (rules, character) = (self.rules, self.character);
         let gained =
@@ -43,6 +50,9 @@ impl CharacterView<'_> {
                 .flat_map(|faith| faith.boons(rules))
                 .flat_map(|boon| &boon.abilities),
         );
+        abilities.extend(
+            character.active_talents(rules, &self.me.statuses).flat_map(|talent| &talent.abilities),
+        );
         abilities.extend(&character.hand);
         abilities.sort_by_key(|&id| rules.key(id));
         abilities.dedup();
@@ -59,7 +69,9 @@ impl CharacterView<'_> {
 
     /// The `power` of its effects, in this player's hands.
     pub fn ability_power(self, id: Id<Ability>) -> i32 {
-        if self.is_divine(id) {
+        if let Some(offer) = self.offer_of(id) {
+            offer.power
+        } else if self.is_divine(id) {
             self.divine_power()
         } else if self.is_card(id) {
             self.me.get(prop::DEVICE_POWER)
@@ -68,15 +80,37 @@ impl CharacterView<'_> {
         }
     }
 
-    /// The health that a cost takes from the player.
-    pub fn health_cost(self, cost: AbilityCost) -> i32 {
-        (self.max_hp() * i32::from(cost.health) + 99) / 100
+    /// What using it would cost now.
+    pub fn ability_costs(self, id: Id<Ability>) -> Costs {
+        self.me.ability_costs(self.rules, &self.rules[id].cost, self.ability_power(id))
+    }
+
+    /// The last point of health or of piety is never spent.
+    pub fn can_afford(self, costs: Costs) -> Result<(), Refusal> {
+        let short = |needed: i32, what: &'static str| Err(Refusal::Costs(needed.into(), what));
+        if self.mana() < costs.mana {
+            Err(Refusal::NeedsMana(costs.mana))
+        } else if self.hp() <= costs.health {
+            short(costs.health, "health")
+        } else if costs.piety > 0
+            && self.faith().is_none_or(|faith| i32::from(faith.piety) <= costs.piety)
+        {
+            short(costs.piety, "piety")
+        } else if self.gold() < costs.gold.unsigned_abs() {
+            short(costs.gold, "gold")
+        } else {
+            Ok(())
+        }
     }
 
     /// Whether it could be used now, given something to use it on.
     pub fn can_invoke(self, id: Id<Ability>) -> Result<(), Refusal> {
-        let (_, wait) =
-            self.abilities().find(|ability| ability.0 == id).ok_or(Refusal::NoAbility)?;
+        if !self.moves().contains(&id)
+            && self.offer_of(id).is_none()
+            && self.abilities().all(|ability| ability.0 != id)
+        {
+            return Err(Refusal::NoAbility);
+        }
         self.refuse_if(&self.rules[id].blocked_by).and(self.refuse_if(&[prop::CONFUSED]))?;
         if self.is_divine(id) {
             self.refuse_if(&self.rules.tuning.religion.blocked_by)?;
@@ -87,20 +121,9 @@ impl CharacterView<'_> {
         {
             return Err(Refusal::NotInExile);
         }
-        let cost = self.rules[id].cost;
-        let short = |needed: i64, what: &'static str| Err(Refusal::Costs(needed, what));
-        if wait > Aut::ZERO {
-            Err(Refusal::NotReady(wait))
-        } else if self.mana() < cost.mana.into() {
-            Err(Refusal::NeedsMana(cost.mana))
-        } else if self.hp() <= self.health_cost(cost) {
-            short(self.health_cost(cost).into(), "health")
-        } else if cost.piety > 0 && self.faith().is_none_or(|faith| faith.piety <= cost.piety) {
-            short(cost.piety.into(), "piety")
-        } else if self.gold() < cost.gold.into() {
-            short(cost.gold.into(), "gold")
-        } else {
-            Ok(())
+        match self.me.cooldowns.get(id) {
+            Some(&wait) => Err(Refusal::NotReady(wait)),
+            None => self.can_afford(self.ability_costs(id)),
         }
     }
 }
@@ -113,25 +136,23 @@ pub(crate) fn invoke(
     on: Option<char>,
 ) {
     let (ability, view) = (&ctx.rules[id], ctx.character_view(index));
-    let (cost, power, health, is_card) =
-        (ability.cost, view.ability_power(id), view.health_cost(ability.cost), view.is_card(id));
+    let (cost, power, is_card) = (view.ability_costs(id), view.ability_power(id), view.is_card(id));
     delivery::start_cooldown(ctx, index, id);
-    ctx.show(index, |who| Event::Ability { who, ability: id });
-    ctx.floor.actors[index].hp -= health;
-    statuses::shift_mana(ctx, index, -i32::from(cost.mana));
+    if !ability.usage.delayed {
+        ctx.show(index, |who| Event::Ability { who, ability: id });
+    }
+    choices::close_offer(ctx, index, id);
+    ctx.floor.actors[index].hp -= cost.health;
+    statuses::shift_mana(ctx, index, -cost.mana);
     let character = ctx.character_mut(index);
-    character.gold -= u32::from(cost.gold);
+    character.gold -= cost.gold.unsigned_abs();
     character.hand.retain(|_| !is_card);
     if ability.counts_as.is_none_or(|class| !meters::siphon(ctx, index, class, on)) {
         let cause = Cause { power, potency: power, on, announced: true, ..ctx.cause(index) };
-        delivery::deliver(ctx, &ability.usage, &cause, index, target);
+        delayed::deliver_or_delay(ctx, index, SpellOrAbility::Ability(id), &cause, target);
     }
-    meters::charge_meters(
-        ctx,
-        index,
-        |_, meter| if meter.exerted { cost.effort.into() } else { 0 },
-    );
+    meters::charge_meters(ctx, index, |_, meter| if meter.exerted { cost.effort } else { 0 });
     if ctx.floor.actors[index].present {
-        worship::shift_piety(ctx, index, -i32::from(cost.piety));
+        worship::shift_piety(ctx, index, -cost.piety);
     }
 }

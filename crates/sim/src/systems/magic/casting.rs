@@ -1,17 +1,23 @@
 //! How well a character casts a spell, and casting it. A failed spell still costs its mana.
 
-use tickdelve_rules::schema::{Meter, Skill, Spell};
+use tickdelve_rules::schema::{Meter, Skill, Spell, TriggerEvent};
 use tickdelve_rules::{Id, Vars, prop};
 use tickdelve_worldgen::Pos;
 
+use crate::state::character::SpellOrAbility;
+use crate::state::costs::Costs;
 use crate::state::event::Event;
 use crate::state::floor::ActorIndex;
 use crate::systems::character::meters;
 use crate::systems::character_view::CharacterView;
 use crate::systems::context::FloorContext;
-use crate::systems::effects::{self, Cause, delivery};
+use crate::systems::effects::{self, Cause, delayed, triggers};
 
 impl CharacterView<'_> {
+    pub fn spell_costs(self, id: Id<Spell>) -> Costs {
+        self.me.spell_costs(self.rules, &self.rules[id], || self.casting_stats(id).power)
+    }
+
     /// What casting a spell takes from a meter.
     pub(crate) fn spell_meter_cost(self, meter: &Meter, spell: &Spell) -> i32 {
         let (level, power) = (spell.level.into(), self.me.get(prop::SPELLCRAFT));
@@ -21,7 +27,9 @@ impl CharacterView<'_> {
 
 pub(crate) fn cast(ctx: &mut FloorContext<'_>, index: ActorIndex, id: Id<Spell>, target: Pos) {
     let (spell, stats) = (&ctx.rules[id], ctx.character_view(index).casting_stats(id));
-    ctx.character_mut(index).mana.points -= i32::from(spell.level);
+    let costs = ctx.character_view(index).spell_costs(id);
+    ctx.character_mut(index).mana.points -= costs.mana;
+    ctx.floor.actors[index].hp -= costs.health;
     meters::charge_meters(ctx, index, |view, meter| view.spell_meter_cost(meter, spell));
     if !ctx.floor.actors[index].present {
         return;
@@ -32,7 +40,14 @@ pub(crate) fn cast(ctx: &mut FloorContext<'_>, index: ActorIndex, id: Id<Spell>,
         |power: i32| Cause { power, potency: power, announced: true, ..ctx.cause(index) };
     let (cast, failure) = (with_power(stats.power), with_power(stats.severity));
     if !failed {
-        delivery::deliver(ctx, &spell.usage, &Cause { is_spell: true, ..cast }, index, target);
+        delayed::deliver_or_delay(
+            ctx,
+            index,
+            SpellOrAbility::Spell(id),
+            &Cause { is_spell: true, ..cast },
+            target,
+        );
+        triggers::trigger(ctx, index, TriggerEvent::Cast, index, spell.level.into(), None);
     } else {
         miscast(ctx, index, &spell.schools, &failure);
     }

@@ -111,3 +111,13 @@ pub(crate) fn set_memorised(
     }
     character.events.push(Event::Memorised { spell, known });
 }
+
+/// A spell that an effect teaches needs no book and no room.
+pub(crate) fn teach(ctx: &mut FloorContext<'_>, index: ActorIndex, spell: Id<Spell>) {
+    if ctx.floor.actors[index]
+        .character()
+        .is_some_and(|character| !character.spells.contains(&spell))
+    {
+        set_memorised(ctx, index, spell, true);
+    }
+}

@@ -69,7 +69,14 @@ pub(crate) fn apply_conducts(
     let mut weigh = |conduct: &Conduct| {
         let counts =
             conduct_event.is(rules, &conduct.deed) && ctx.floor.rng.percent(conduct.chance.into());
-        if counts { conduct.piety.roll(&vars, &mut ctx.floor.rng).clamp(0, 255) } else { 0 }
+        if counts {
+            ctx.floor.actors[index]
+                .fill_in(rules, &conduct.piety)
+                .roll(&vars, &mut ctx.floor.rng)
+                .clamp(0, 255)
+        } else {
+            0
+        }
     };
     if let Some((sin, lost)) =
         god.dislikes.iter().map(|conduct| (conduct, weigh(conduct))).find(|sin| sin.1 > 0)

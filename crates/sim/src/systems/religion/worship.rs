@@ -1,19 +1,20 @@
 //! Joining and leaving a god, and the rise and fall of piety.
 
 use tickdelve_rules::schema::God;
-use tickdelve_rules::{Aut, Id};
+use tickdelve_rules::{Aut, Id, Vars};
 
 use crate::state::action::Action;
 use crate::state::actor::DamageSource;
 use crate::state::character::faith::Faith;
 use crate::state::character::history::MilestoneKind;
+use crate::state::costs::Costs;
 use crate::state::event::Event;
 use crate::state::floor::ActorIndex;
 use crate::state::refusal::{Refusal, Risk};
 use crate::systems::character_view::CharacterView;
 use crate::systems::companion;
 use crate::systems::context::FloorContext;
-use crate::systems::effects::{self, Cause};
+use crate::systems::effects::{self, Cause, statuses};
 use crate::systems::religion::conduct::{self, WorshipperAction};
 use crate::systems::time::clock;
 
@@ -32,12 +33,21 @@ impl CharacterView<'_> {
         self.rules.gods.ids().find(|&god| self.rules[god].altar == terrain)
     }
 
+    pub fn joining_fee(self, god: Id<God>) -> i32 {
+        let vars =
+            Vars { level: self.level().into(), depth: self.depth().0.into(), ..Vars::default() };
+        self.me.fill_in(self.rules, &self.rules[god].fee).value(&vars).max(0)
+    }
+
     pub(crate) fn pray(self, force: bool) -> Result<Action, Refusal> {
         let god = self.altar_at(self.pos()).ok_or(Refusal::NoAltar)?;
         if let Some(reason) = self.rules.god_refusal(god, self.species()) {
             return Err(Refusal::TurnedAway(reason));
         }
         self.refuse_if(&self.rules.tuning.religion.blocked_by)?;
+        if self.faith().is_none_or(|faith| faith.god != god) {
+            self.can_afford(Costs { gold: self.joining_fee(god), ..Costs::default() })?;
+        }
         match self.faith() {
             Some(faith) if faith.god == god => {
                 Err(Refusal::AlreadyFaithful(self.rules[god].name.clone()))
@@ -72,6 +82,7 @@ pub(crate) fn worship(ctx: &mut FloorContext<'_>, index: ActorIndex, god: Option
         effects::apply(ctx, &rules[god].wrath, &divine_cause(ctx, index, god), index);
     }
     let Some(god) = god else { return };
+    statuses::shift_gold(ctx, index, -ctx.character_view(index).joining_fee(god));
     let cells_seen = ctx.character(index).totals.cells_seen;
     let faith = Faith::new(god, rules.tuning.religion.first_piety, cells_seen);
     ctx.edit(index).set_faith(Some(faith));

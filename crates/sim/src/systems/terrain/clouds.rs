@@ -26,6 +26,8 @@ pub(crate) fn spawn_cloud(
         depth: ctx.depth().0.into(),
         ..Default::default()
     };
+    let filled = cause.user.map(|user| ctx.floor.actors[user].fill_in(ctx.rules, turns));
+    let turns = filled.as_deref().unwrap_or(turns);
     let maker = ground::responsible_player(ctx, cause);
     let mut laid = Vec::new();
     for &pos in cells {

@@ -12,6 +12,7 @@ use crate::systems::context::FloorContext;
 use crate::systems::items::discovery;
 use crate::systems::perception;
 use crate::systems::terrain::{auras, ground};
+use crate::systems::time::windups;
 
 /// How much further than it was shoved a creature can go, on slick ground.
 pub(crate) const LONGEST_SLIDE: i32 = 3;
@@ -88,7 +89,7 @@ fn is_safe_landing(ctx: &FloorContext<'_>, index: ActorIndex, pos: Pos) -> bool 
         let Some((ability, target)) = foe.monster().and_then(|monster| monster.windup) else {
             return false;
         };
-        let shot = Shot::of(&rules[ability].usage, foe.pos, target);
+        let shot = Shot::by(rules, foe, &rules[ability].usage, target);
         let path = shot.path(&BareTerrain(floor));
         path.contains(&pos) || shot.area(&path, &BareTerrain(floor)).contains(&pos)
     };
@@ -115,6 +116,7 @@ fn jump(ctx: &mut FloorContext<'_>, index: ActorIndex, to: Option<Pos>) {
 /// Slides a creature, which may end up in terrain that it would never have entered.
 pub(crate) fn shove(
     ctx: &mut FloorContext<'_>,
+    by: ActorIndex,
     index: ActorIndex,
     steps: i32,
     next: impl Fn(Pos) -> Option<Pos>,
@@ -138,6 +140,7 @@ pub(crate) fn shove(
     if ctx.floor.actors[index].pos != start {
         ctx.show(index, |who| Event::Shoved { who });
         ctx.interrupt(index);
+        windups::interrupt(ctx, index, Some(by));
         ground::trigger_terrain(ctx, index);
     }
 }

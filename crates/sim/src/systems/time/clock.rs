@@ -12,7 +12,7 @@ use crate::systems::character::meters;
 use crate::systems::combat::death;
 use crate::systems::companion;
 use crate::systems::context::FloorContext;
-use crate::systems::effects::{self, Cause, statuses, triggers};
+use crate::systems::effects::{self, Cause, delayed, statuses, triggers};
 use crate::systems::items::charges;
 use crate::systems::religion::worship;
 use crate::systems::terrain::{auras, clouds, ground};
@@ -29,7 +29,17 @@ pub(crate) fn pass_turn(
     {
         let aut = duration.roll(&mut ctx.floor.rng);
         advance(ctx, aut, Rounding::Random);
+        end_action(ctx, player, aut);
     }
+}
+
+/// For when the time of a player's action has passed, on either clock.
+#[inline]
+pub(crate) fn end_action(ctx: &mut FloorContext<'_>, player: ActorIndex, length: Aut) {
+    if let Some(delayed) = ctx.character_mut(player).delayed.take() {
+        delayed::land(ctx, player, delayed);
+    }
+    triggers::trigger(ctx, player, TriggerEvent::Act, player, length.0.min(10_000) as i32, None);
 }
 
 pub(crate) fn advance(ctx: &mut FloorContext<'_>, aut: Aut, rounding: Rounding) {
@@ -37,7 +47,7 @@ pub(crate) fn advance(ctx: &mut FloorContext<'_>, aut: Aut, rounding: Rounding) 
         ctx.character_mut(ctx.floor.cache.players[slot]).totals.aut += u64::from(aut.0);
     }
     auras::update_auras(ctx);
-    // Monsters answer before anything wears off, so that the time strip holds.
+    // Monsters answer before anything wears off, so that the forecast holds.
     energy::run_monsters(ctx, aut, rounding);
     let elapsed = ctx.floor.into_turn + aut.0;
     ctx.floor.into_turn = elapsed % Aut::TURN.0;

@@ -1,16 +1,19 @@
 //! Monsters gain energy as time passes, and act for as long as they hold enough.
 
-use tickdelve_rules::schema::{ActionCosts, Terrain};
+use tickdelve_rules::schema::{ActionCosts, Terrain, TriggerEvent};
 use tickdelve_rules::{Aut, Energy, Props, Rules, ValueRange, prop};
 
 use crate::state::actor::Actor;
 use crate::state::actor::monster::Awareness;
+use crate::state::event::Event;
 use crate::state::floor::ActorIndex;
 use crate::state::geometry::sight::SIGHT_RADIUS;
 use crate::state::trace::TraceEntry;
 use crate::systems::ai;
 use crate::systems::context::FloorContext;
+use crate::systems::effects::triggers;
 use crate::systems::time::clock::Rounding;
+use crate::systems::time::{energy_effects, windups};
 
 /// In percent. Even with the most that a move can be let off, every action costs something.
 const CHEAPEST_ACTION: u32 = 20;
@@ -67,10 +70,15 @@ pub(crate) fn gain_thousandths(rules: &Rules, actor: &Actor, aut: u32) -> u32 {
 pub(crate) fn run_monsters(ctx: &mut FloorContext<'_>, aut: Aut, rounding: Rounding) {
     let mut ready: Vec<(i32, ActorIndex)> = Vec::new();
     for index in ctx.floor.actor_indexes() {
-        let actor = &ctx.floor.actors[index];
-        if !actor.present || actor.monster().is_none() {
+        let Some(monster) =
+            ctx.floor.actors[index].monster().filter(|_| ctx.floor.actors[index].present)
+        else {
             continue;
+        };
+        if monster.windup.is_some() {
+            windups::cancel_if_prevented(ctx, index);
         }
+        let actor = &ctx.floor.actors[index];
         let players = ctx.floor.cache.players.iter().map(|&player| &ctx.floor.actors[player]);
         let distance = players.map(|player| player.pos.distance(actor.pos)).min().unwrap_or(0);
         // One that could only go on lying there needs no energy.
@@ -82,6 +90,12 @@ pub(crate) fn run_monsters(ctx: &mut FloorContext<'_>, aut: Aut, rounding: Round
         let (id, thousandths) = (actor.id, gain_thousandths(ctx.rules, actor, aut.0));
         let floor = &mut *ctx.floor;
         let Some(monster) = floor.actors[index].monster_mut() else { continue };
+        // A deadline is exact on both clocks.
+        let rounding = match monster.windup {
+            None => rounding,
+            Some(_) if monster.windup_waits_for.is_some() => continue,
+            Some(_) => Rounding::Exact,
+        };
         let energy =
             Energy(
                 rounding.divide(thousandths, 1000, &mut monster.gain_carry, &mut floor.rng) as i32
@@ -103,11 +117,15 @@ pub(crate) fn run_monsters(ctx: &mut FloorContext<'_>, aut: Aut, rounding: Round
             {
                 return false;
             }
-            if ctx.floor.actors[index].present {
+            let can_act = |ctx: &FloorContext<'_>| {
+                ctx.floor.actors[index].present && ctx.monster(index).energy >= Energy::ACTION
+            };
+            if can_act(ctx) {
                 let action = ai::monster_acts(ctx, index);
                 spend(ctx, index, action, rounding);
+                triggers::trigger(ctx, index, TriggerEvent::Act, index, Energy::ACTION.0, None);
             }
-            ctx.floor.actors[index].present && ctx.monster(index).energy >= Energy::ACTION
+            can_act(ctx)
         });
     }
 }
@@ -122,10 +140,13 @@ fn spend(ctx: &mut FloorContext<'_>, index: ActorIndex, action: MonsterAction, r
     if action.varies() {
         cost += Energy(floor.rng.range(-1, 1));
     }
-    monster.energy -= cost;
-    if monster.windup.is_some() {
-        // However fast it is, its target gets an action in which to step aside.
-        monster.energy = monster.energy.min(Energy(0));
+    // A wind-up sets its own time.
+    if monster.windup.is_none() {
+        monster.energy -= cost;
     }
+    energy_effects::restore_allowance(&mut floor.actors[index], cost.0.unsigned_abs());
     floor.trace(TraceEntry::Acted { who, cost });
+    if !action.varies() && floor.actors[index].is_open(ctx.rules) && floor.actors[index].present {
+        ctx.show(index, |who| Event::Opened { who });
+    }
 }

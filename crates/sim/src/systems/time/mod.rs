@@ -3,3 +3,5 @@
 pub(crate) mod clock;
 pub(crate) mod durations;
 pub(crate) mod energy;
+pub(crate) mod energy_effects;
+pub(crate) mod windups;

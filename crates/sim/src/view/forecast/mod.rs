@@ -1,4 +1,4 @@
-//! The time strip: what an action costs, and who gets to answer it.
+//! The forecast: what an action costs, and who gets to answer it.
 
 pub(crate) mod danger;
 pub(crate) mod planned_action;
@@ -12,7 +12,7 @@ use crate::state::actor::{Actor, ActorId};
 use crate::state::duration::Duration;
 use crate::view::View;
 use crate::view::forecast::danger::Danger;
-use crate::view::forecast::planned_action::PlannedAction;
+use crate::view::forecast::planned_action::{PlannedAction, is_defence};
 use crate::view::prediction::Prediction;
 
 #[derive(Clone, Debug, Default)]
@@ -57,11 +57,12 @@ impl View<'_> {
         };
         let mut foes: Vec<&Actor> = self.foes().map(|foe| foe.actor).collect();
         foes.sort_by_key(|foe| foe.pos.distance(self.pos()));
-        let mut danger = Danger::assess(planned, &foes);
+        let is_certain = matches!(*action, Action::Ability { id, .. } if self.rules[id].counts_as.is_none() && is_defence(self.rules, &self.rules[id].usage));
+        let (view, tier_changes) = (prediction.view_after(), prediction.tier_changes);
+        let after = PlannedAction { view, at: prediction.at, tier_changes, ..planned };
+        let mut danger = Danger::assess(if is_certain { after } else { planned }, &foes);
         // The action may fail, so the player may be found either as they are or as it leaves them.
-        if prediction.body.is_some() || prediction.at != at && !astray {
-            let (view, tier_changes) = (prediction.view_after(), prediction.tier_changes);
-            let after = PlannedAction { view, at: prediction.at, tier_changes, ..planned };
+        if !is_certain && (prediction.body.is_some() || prediction.at != at && !astray) {
             danger.cover(Danger::assess(after, &foes));
         }
         let answers = foes
@@ -130,4 +131,9 @@ impl View<'_> {
         usage.is_some_and(|usage| usage.contains(chancy))
             || class.is_some_and(|class| self.siphon(class).is_some())
     }
+}
+
+/// Which band a chance of death is in, from 0 to 3: under 1%, under 10%, under 33%, or more.
+pub fn death_band(permille: u32) -> usize {
+    [10, 100, 330].into_iter().filter(|&from| permille >= from).count()
 }

@@ -1,8 +1,8 @@
 //! An action that the player might take, and how often each foe could act during it.
 
 use tickdelve_rules::effect::{EffectShape, Impact, MonsterChange};
-use tickdelve_rules::schema::{ActionCosts, Aim, Terrain, Usage};
-use tickdelve_rules::{Energy, Id, ValueRange, prop};
+use tickdelve_rules::schema::{Ability, ActionCosts, Aim, Terrain, Trigger, TriggerEvent, Usage};
+use tickdelve_rules::{Energy, Id, Rules, ValueRange, Vars, prop};
 use tickdelve_worldgen::Pos;
 
 use crate::state::action::Action;
@@ -46,8 +46,28 @@ impl PlannedAction<'_> {
                 };
                 self.view.held(letter).and_then(|held| held.item.usage()).is_none_or(reaches_out)
             }
-            Action::Ability { .. } => true,
+            Action::Ability { id, target, .. } => match &self.view.rules[id].usage {
+                usage if usage.aim != Aim::Weapon => !is_defence(self.view.rules, usage),
+                usage if usage.radius > 0 || usage.delayed => {
+                    foe.pos == target
+                        || foe.pos.distance(self.at)
+                            <= target.distance(self.at) + i32::from(usage.radius) + 1
+                }
+                _ => foe.pos.distance(self.at) <= target.distance(self.at),
+            },
             Action::Cast { id, .. } => self.view.rules[id].usage.aim != Aim::User,
+            _ => false,
+        }
+    }
+
+    /// Whether it is a spell, an item or an ability that may do more than attack or defend.
+    pub(crate) fn is_special(&self) -> bool {
+        match *self.action {
+            Action::Ability { id, .. } => {
+                let usage = &self.view.rules[id].usage;
+                usage.aim != Aim::Weapon && !is_defence(self.view.rules, usage)
+            }
+            Action::Use { .. } | Action::Cast { .. } => true,
             _ => false,
         }
     }
@@ -82,6 +102,10 @@ impl PlannedAction<'_> {
         let (held, aut) =
             (foe.monster().map_or(0, |monster| monster.energy.0), self.duration.range());
         let gain = |aut: i32| gain_thousandths(self.view.rules, foe, aut as u32);
+        if let Some(monster) = foe.monster().filter(|monster| monster.windup.is_some()) {
+            let exactly = |aut| held + (gain(aut).saturating_add(monster.gain_carry) / 1000) as i32;
+            return ValueRange { low: exactly(aut.low), high: exactly(aut.high) };
+        }
         ValueRange {
             low: held + (gain(aut.low) / 1000) as i32,
             high: held + gain(aut.high).div_ceil(1000) as i32,
@@ -106,7 +130,7 @@ impl PlannedAction<'_> {
         spans.reduce(cover).unwrap_or_else(|| cost_range(costs, MonsterAction::Step(100)))
     }
 
-    /// What a step can cost on ground that the player has never seen, if a foe has time to take one.
+    /// What a step can cost on any ground, if a foe could walk onto some that is unseen, or be thrown there.
     fn unseen_step_cost(
         &self,
         foe: &Actor,
@@ -115,13 +139,38 @@ impl PlannedAction<'_> {
     ) -> Option<ValueRange> {
         // Only the cost of an action before the last can change how many there are.
         let steps = (actions(self.energy(foe).high, cheapest) - 1).min(SIGHT_RADIUS);
-        if foe.has(prop::ROOTED) || foe.pos.within(steps).all(|pos| self.view.seen().has(pos)) {
+        let may_be_thrown = self.is_special() && self.touches(foe);
+        if foe.has(prop::ROOTED)
+            || !may_be_thrown && foe.pos.within(steps).all(|pos| self.view.seen().has(pos))
+        {
             return None;
         }
         let possible = self.view.rules.terrains.iter().filter(|&(id, _)| foe.can_enter(id));
         possible
             .map(|(_, terrain)| cost_range(costs, MonsterAction::step_into(terrain, foe.props())))
             .reduce(cover)
+    }
+
+    /// Whether another monster's ability could take its energy, or make it wind up.
+    fn could_lose_energy_to_another(&self, foe: &Actor) -> bool {
+        let rules = self.view.rules;
+        let takes_energy = |id: Id<Ability>| {
+            let usage = &rules[id].usage;
+            usage.aim != Aim::User
+                && usage
+                    .has_impact(|impact| matches!(impact, Impact::Energy(_) | Impact::WindUp(_)))
+        };
+        self.view
+            .creatures()
+            .filter(|other| other.id() != foe.id)
+            .filter_map(|other| other.actor.monster())
+            .any(|other| {
+                other.windup.is_some_and(|(id, _)| takes_energy(id))
+                    || rules[other.kind]
+                        .abilities
+                        .iter()
+                        .any(|&id| rules[id].windup.is_none() && takes_energy(id))
+            })
     }
 
     pub(crate) fn answer(&self, foe: &Actor, worst: i32, danger: &Danger) -> Option<FoeResponse> {
@@ -160,14 +209,30 @@ impl PlannedAction<'_> {
             costs =
                 self.unseen_step_cost(foe, &kind.costs, costs.low).into_iter().fold(costs, cover);
         }
-        let winds_up = kind.abilities.iter().any(|&id| rules[id].windup.is_some());
-        let fewest = if danger.may_be_parted || danger.slows && self.touches(foe) {
+        let may_pause = rules.has_rhythm(monster.kind) || monster.windup.is_some();
+        let winds_up_out_of_turn = |trigger: &Trigger| {
+            trigger.on != TriggerEvent::Attack
+                && trigger
+                    .effects
+                    .iter()
+                    .any(|effect| effect.has_impact(|impact| matches!(impact, Impact::WindUp(_))))
+        };
+        let may_be_stopped = danger.delays
+            || kind.triggers.iter().any(winds_up_out_of_turn)
+            || self.could_lose_energy_to_another(foe)
+            || monster.windup.is_some()
+                && (danger.is_disrupted
+                    || self.touches(foe)
+                    || self.at != self.view.pos()
+                    || self.view.creatures().nth(1).is_some());
+        let fewest = if may_be_stopped || danger.may_be_parted || danger.slows && self.touches(foe)
+        {
             0
         } else {
             actions(energy.low, costs.high)
         };
         let range = ValueRange {
-            low: if winds_up { fewest.min(1) } else { fewest },
+            low: if may_pause { fewest.min(1) } else { fewest },
             high: actions(energy.high, costs.low),
         };
 
@@ -195,4 +260,12 @@ pub(crate) fn actions(energy: i32, cost: i32) -> i32 {
 
 pub(crate) fn cover(first: ValueRange, second: ValueRange) -> ValueRange {
     ValueRange { low: first.low.min(second.low), high: first.high.max(second.high) }
+}
+
+/// Whether all that it does is give its user statuses for the one action, as a guard does.
+pub(crate) fn is_defence(rules: &Rules, usage: &Usage) -> bool {
+    let is_brief = |impact| matches!(impact, Impact::Status { id, turns, power, contested: false } if rules[id].ends_on == [TriggerEvent::Act] && [turns, power].iter().all(|amount| amount.range(&Vars::default()).low > 0));
+    usage.aim == Aim::User
+        && !usage.delayed
+        && usage.effects.iter().all(|effect| effect.impacts().any(is_brief))
 }

@@ -30,12 +30,7 @@ impl<'a> Prediction<'a> {
             match body.statuses().iter_mut().find(|active| active.id == id) {
                 Some(active) => active.left = active.left.max(left),
                 None => {
-                    body.statuses().push(ActiveStatus {
-                        id,
-                        left,
-                        power: 1,
-                        source: DamageSource::Player,
-                    });
+                    body.statuses().push(ActiveStatus::new(id, left, 1, DamageSource::Player));
                 }
             }
         });

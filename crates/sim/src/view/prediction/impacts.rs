@@ -29,7 +29,11 @@ impl<'a> Prediction<'a> {
                 }
                 false
             }
-            Movement::Teleport | Movement::Blink | Movement::Recall | Movement::Return => {
+            Movement::Teleport
+            | Movement::Blink
+            | Movement::ToMark
+            | Movement::Recall
+            | Movement::Return => {
                 self.may_teleport |= is_player;
                 !is_player && movement == Movement::Teleport
             }
@@ -156,13 +160,13 @@ impl<'a> EffectWalker<'a> for Prediction<'a> {
     }
 
     fn impact(&mut self, impact: Impact<'_>, case: Case<'a>) -> i32 {
-        let (rules, target, vars) = (self.view.rules, case.target, self.vars(case));
+        let (rules, target) = (self.view.rules, case.target);
         let is_player = matches!(target, Target::Player);
         let props = self.actor(target).apparent_props();
         let mut damage = 0;
         let is_harmful = match impact {
             Impact::Damage { amount, harm } => {
-                let most = least_absorbed(rules, harm, props, amount.range(&vars).high);
+                let most = least_absorbed(rules, harm, props, self.range(amount, case).high);
                 if most > 0 {
                     self.note_harm(target, true);
                 }
@@ -179,12 +183,13 @@ impl<'a> EffectWalker<'a> for Prediction<'a> {
                 }
                 return 0;
             }
+            Impact::Status { power, .. } if self.range(power, case).high <= 0 => false,
             Impact::Status { id, turns, .. } => {
                 if props.has_any(&rules[id].blocked_by) {
                     return 0;
                 }
                 if is_player {
-                    self.take_status(id, turns.range(&vars).low);
+                    self.take_status(id, self.range(turns, case).low);
                 }
                 if rules[id].tone == Tone::Bad && !rules[id].triggers.is_empty() {
                     self.note_harm(target, true);
@@ -214,7 +219,7 @@ impl<'a> EffectWalker<'a> for Prediction<'a> {
                 false
             }
             Impact::Meter { id, amount } => {
-                let amount = amount.range(&vars);
+                let amount = self.range(amount, case);
                 damage =
                     self.shift_meter(id, if amount.low < 0 { amount.low } else { amount.high });
                 false
@@ -224,9 +229,28 @@ impl<'a> EffectWalker<'a> for Prediction<'a> {
                 false
             }
             Impact::Properties(grants) => {
-                grants.iter().any(|(_, amount)| amount.range(&vars).low < 0)
+                grants.iter().any(|(_, amount)| self.range(amount, case).low < 0)
             }
-            Impact::Piety(amount) | Impact::Mana(amount) => amount.range(&vars).low < 0,
+            // It comes from elsewhere, so the weapon is not the player's.
+            Impact::Attack { .. } if self.asks_only_for_harm => true,
+            Impact::Attack { .. } => {
+                if !is_player && !std::mem::replace(&mut self.is_attacking, true) {
+                    let at = self.pos_of(target);
+                    if self.view.missile_strike(None).is_some() {
+                        self.shoot(None, at);
+                    } else {
+                        self.melee(at);
+                    }
+                    self.is_attacking = false;
+                }
+                return 0;
+            }
+            Impact::Interruption => !is_player,
+            Impact::Piety(amount)
+            | Impact::Mana(amount)
+            | Impact::Gold(amount)
+            | Impact::Energy(amount)
+            | Impact::Prevention(amount) => self.range(amount, case).low < 0,
             Impact::Movement(movement) => match self.predict_movement(movement, target) {
                 Some(is_harmful) => is_harmful,
                 None => return 0,
@@ -239,6 +263,8 @@ impl<'a> EffectWalker<'a> for Prediction<'a> {
             Impact::Weakening => true,
             Impact::Noise(_) => return 0,
             Impact::Healing(_)
+            | Impact::Restoration
+            | Impact::WindUp(_)
             | Impact::Companion
             | Impact::Monster(MonsterChange::Splits | MonsterChange::Becomes(_))
             | Impact::Terrain { .. }
@@ -257,7 +283,7 @@ impl<'a> EffectWalker<'a> for Prediction<'a> {
         let actor = self.actor(case.target);
         let is_placed = conditional.terrain.is_empty()
             || self.view.terrain_at(actor.pos).is_some_and(|id| conditional.terrain.contains(&id));
-        let test = conditional.when.as_ref().map(|test| test.range(&self.vars(case)));
+        let test = conditional.when.as_ref().map(|test| self.range(test, case));
         let could_hold = conditional.fits(actor.apparent_props())
             && is_placed
             && conditional.chance > 0
@@ -278,7 +304,7 @@ impl<'a> EffectWalker<'a> for Prediction<'a> {
     }
 
     fn miscast(&self, severity: &Formula, case: Case<'a>) -> Option<Case<'a>> {
-        let power = severity.range(&self.vars(case)).high;
+        let power = self.range(severity, case).high;
         if power > 0 { Some(Case { power, ..case }) } else { None }
     }
 

@@ -6,7 +6,7 @@ pub(crate) mod impacts;
 
 use tickdelve_rules::effect::{EffectShape, EffectWalker, Impact, Movement, Nesting};
 use tickdelve_rules::schema::{Ability, Aim, Effect, TriggerEvent, Usage};
-use tickdelve_rules::{Id, Vars, prop};
+use tickdelve_rules::{Formula, Id, Reading, ValueRange, Vars, prop};
 use tickdelve_worldgen::Pos;
 
 use crate::state::action::Action;
@@ -47,6 +47,8 @@ pub(crate) struct Prediction<'a> {
     asks_only_for_harm: bool,
     /// Copying the player is slow, so `body` is kept only where it can matter.
     keeps_body: bool,
+    /// An attack that an effect makes is being followed.
+    is_attacking: bool,
     nesting: Nesting,
 }
 
@@ -82,6 +84,7 @@ impl<'a> Prediction<'a> {
             met_other: false,
             asks_only_for_harm: false,
             keeps_body,
+            is_attacking: false,
             nesting: Nesting::default(),
         }
     }
@@ -137,6 +140,7 @@ impl<'a> Prediction<'a> {
                 let (spell, stats) = (&rules[id], view.casting_stats(id));
                 let tax = self.charge_meters(|meter| view.spell_meter_cost(meter, spell));
                 let cast = self.deliver(&spell.usage, stats.power, target);
+                let tax = tax.saturating_add(view.spell_costs(id).health);
                 self.pay(cast.saturating_add(tax));
                 if stats.severity > 0 {
                     let mut failure = Self::new(view, false);
@@ -183,6 +187,7 @@ impl<'a> Prediction<'a> {
             Action::Open(_)
             | Action::Close(_)
             | Action::Wait
+            | Action::WaitFor(_)
             | Action::Stairs(_)
             | Action::PickUp(_)
             | Action::Memorise(_)
@@ -278,13 +283,13 @@ impl<'a> Prediction<'a> {
     pub(crate) fn use_ability(&mut self, id: Id<Ability>, target: Pos) {
         let (view, ability) = (self.view, &self.view.rules[id]);
         let damage = self.deliver(&ability.usage, view.ability_power(id), target);
-        let effort = i32::from(ability.cost.effort);
-        let tax = self.charge_meters(|meter| if meter.exerted { effort } else { 0 });
-        self.pay(damage.saturating_add(tax).saturating_add(view.health_cost(ability.cost)));
-        if ability.cost.piety > 0
+        let costs = view.ability_costs(id);
+        let tax = self.charge_meters(|meter| if meter.exerted { costs.effort } else { 0 });
+        self.pay(damage.saturating_add(tax).saturating_add(costs.health));
+        if costs.piety > 0
             && let Some(mut faith) = view.faith()
         {
-            faith.piety = faith.piety.saturating_sub(ability.cost.piety);
+            faith.piety = faith.piety.saturating_sub(costs.piety.try_into().unwrap_or(u8::MAX));
             self.change_body(|body| body.set_faith(Some(faith)));
         }
     }
@@ -292,14 +297,14 @@ impl<'a> Prediction<'a> {
     /// Returns the most damage to the player, as do the others that follow effects.
     pub(crate) fn deliver(&mut self, usage: &Usage, power: i32, target: Pos) -> i32 {
         let (view, from) = (self.view, self.at);
-        let shot = Shot::of(usage, from, target);
+        let shot = Shot::by(view.rules, view.me, usage, target).starting_at(from);
         let path = shot.path(&view);
         let area = shot.area(&path, &view);
         let is_reached = |other: &Creature<'_>| match usage.aim {
             Aim::User => false,
             Aim::Foes | Aim::AnyFoe => other.is_foe() && other.distance() <= usage.range.into(),
             Aim::Friends | Aim::Party => !other.is_foe() && other.distance() <= usage.range.into(),
-            Aim::Bolt | Aim::Beam | Aim::Smite | Aim::Around => {
+            Aim::Bolt | Aim::Beam | Aim::Smite | Aim::Around | Aim::Weapon => {
                 area.contains(&other.pos()) && !view.floor.forbids_harm(view.me, other.actor)
             }
         };
@@ -389,6 +394,16 @@ impl<'a> Prediction<'a> {
             Target::Player => self.at,
             Target::Other(other) => other.pos(),
         }
+    }
+
+    fn range(&self, formula: &Formula, case: Case<'a>) -> ValueRange {
+        let read = |reading: &Reading| {
+            ValueRange::exactly(match case.target {
+                Target::Other(other) if !reading.is_of_user => other.read(&reading.quantity),
+                _ => self.view.read(&reading.quantity),
+            })
+        };
+        formula.with_readings(read).range(&self.vars(case))
     }
 
     pub(crate) fn vars(&self, Case { target, power }: Case<'a>) -> Vars {

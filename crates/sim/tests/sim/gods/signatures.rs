@@ -155,8 +155,12 @@ fn the_storm_harms_only_foes_and_silence_takes_away_its_noise() {
         let woke = scenario.arena.facts(sleeper).unwrap().awareness != Awareness::Asleep;
         assert_eq!(woke, loud, "{species}");
         let near = scenario.hunter("post", 'A');
-        scenario.idle(30);
-        assert!(scenario.wounds_of(near) > 0, "{species}");
+        let mut shocks = 0;
+        for _ in 0..30 {
+            scenario.act(Command::Fight { force: true });
+            shocks += scenario.count(|event| matches!(event, Event::Hurt { .. }));
+        }
+        assert!(shocks > 0 && scenario.wounds_of(near) > 0, "{species}");
         assert_eq!(scenario.view().hp(), scenario.view().max_hp());
     }
 }

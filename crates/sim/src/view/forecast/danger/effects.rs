@@ -1,12 +1,13 @@
 //! The most damage that a list of effects could deal the player, and what else it could bring about.
 
+use crate::view::forecast::planned_action::cover;
 use tickdelve_rules::effect::{EffectWalker, Impact, Movement, Nesting};
 use tickdelve_rules::schema::{Aim, Conditional, Effect, NamedEffect, Skill, Status, Tone, Usage};
-use tickdelve_rules::{Formula, Id, Rules, Vars, prop};
+use tickdelve_rules::{Formula, Id, Quantity, Reading, Rules, ValueRange, Vars, prop};
 use tickdelve_worldgen::Pos;
 
 use crate::state::actor::Actor;
-use crate::systems::combat::odds::least_absorbed;
+use crate::systems::combat::odds::{least_absorbed, most_share_of, unguarded_percent};
 use crate::view::forecast::danger::{DamageEstimate, OFFENCE, reach_of};
 use crate::view::forecast::planned_action::actions;
 
@@ -32,10 +33,14 @@ pub(crate) struct Case {
     vars: Vars,
     /// How often the effects may land. The damage that a walk returns is that of one time.
     times: i32,
+    /// They are those of a foe's ability, which a guard lessens.
+    is_guarded: bool,
+    /// They are the player's own action, and no trigger.
+    is_action: bool,
 }
 
 impl Case {
-    fn rotated(self, direction: Direction) -> Self {
+    fn toward(self, direction: Direction) -> Self {
         Self { direction, ..self }
     }
 
@@ -52,7 +57,19 @@ impl DamageEstimate<'_> {
         vars: &Vars,
         times: i32,
     ) -> i32 {
-        self.walk(effects, Case { direction, vars: *vars, times })
+        self.walk(
+            effects,
+            Case { direction, vars: *vars, times, is_guarded: false, is_action: false },
+        )
+    }
+
+    /// The effects of the action itself, where they are aimed at others.
+    pub(crate) fn on_target(&mut self, target: Pos, effects: &[Effect], vars: &Vars) -> i32 {
+        let direction = Direction::AtFoe { target: Some(target), early: true };
+        self.walk(
+            effects,
+            Case { direction, vars: *vars, times: 1, is_guarded: false, is_action: true },
+        )
     }
 
     pub(crate) fn on_player(&mut self, effects: &[Effect], vars: &Vars, times: i32) -> i32 {
@@ -72,11 +89,59 @@ impl DamageEstimate<'_> {
     }
 
     pub(crate) fn usage(&mut self, foe: &Actor, usage: &Usage, vars: &Vars, times: i32) -> i32 {
-        if usage.aim.is_friendly() {
-            self.on_itself(foe, &usage.effects, vars)
-        } else {
-            self.on_player(&usage.effects, vars, times)
-        }
+        let case = Case {
+            direction: Direction::AtPlayer,
+            vars: *vars,
+            times,
+            is_guarded: true,
+            is_action: false,
+        };
+        self.with_attacks(foe, vars, |this| {
+            if usage.aim.is_friendly() {
+                this.on_itself(foe, &usage.effects, vars)
+            } else {
+                this.walk(&usage.effects, case)
+            }
+        })
+    }
+
+    /// Readings can change during the action, so each is taken at all that it could come to.
+    fn range(&self, formula: &Formula, case: Case) -> ValueRange {
+        let view = self.planned.view;
+        let is_by_player =
+            matches!(case.direction, Direction::PlayerOnSelf | Direction::AtFoe { .. });
+        let read = |reading: &Reading| {
+            let is_of_player = if reading.is_of_user { is_by_player } else { case.is_on_player() };
+            let of_foes = view
+                .foes()
+                .filter(|_| !is_of_player)
+                .map(|foe| ValueRange::exactly(foe.read(&reading.quantity)));
+            let now = of_foes
+                .reduce(cover)
+                .unwrap_or_else(|| ValueRange::exactly(view.read(&reading.quantity)));
+            match &reading.quantity {
+                Quantity::Mana if is_of_player => ValueRange { low: 0, high: view.max_mana() },
+                Quantity::Gold | Quantity::Health | Quantity::Meter(_) => {
+                    ValueRange { low: 0, ..now }
+                }
+                Quantity::Counter(key) => ValueRange {
+                    low: 0,
+                    high: view
+                        .rules
+                        .find::<Status>(key)
+                        .map_or(0, |id| view.rules[id].stacks.into()),
+                },
+                Quantity::Energy => ValueRange {
+                    low: now.low.min(0),
+                    high: self.planned.duration.range().high + now.high.max(0),
+                },
+                Quantity::Mana
+                | Quantity::MaxMana
+                | Quantity::MaxHealth
+                | Quantity::Property(_) => now,
+            }
+        };
+        formula.with_readings(read).range(&case.vars)
     }
 
     /// A failure of the player's own spell. The `power` of `vars` is its severity.
@@ -111,7 +176,13 @@ impl DamageEstimate<'_> {
             Impact::Damage { amount, harm } => {
                 self.found.harms.extend(harm);
                 self.found.reads_health |= amount.reads_health();
-                return least_absorbed(rules, harm, &self.defender, amount.range(&vars).high);
+                let most =
+                    least_absorbed(rules, harm, &self.defender, self.range(amount, case).high);
+                return if case.is_guarded {
+                    most_share_of(most, unguarded_percent(&self.defender))
+                } else {
+                    most
+                };
             }
             Impact::Cloud(cloud) => {
                 let effects = &rules[cloud.id].effects;
@@ -124,11 +195,37 @@ impl DamageEstimate<'_> {
                 }
             }
             Impact::Healing(amount) => {
-                let most = amount.range(&vars).high.max(0).saturating_mul(times);
+                let most = self.range(amount, case).high.max(0).saturating_mul(times);
                 self.found.healing = self.found.healing.saturating_add(most);
             }
-            Impact::Status { id, power, .. } => {
-                self.dose(id, power.range(&vars).high.saturating_mul(times));
+            Impact::Status { id, turns, power, .. } => {
+                let doses = self.range(power, case);
+                self.dose(id, doses.high.max(0).saturating_mul(times));
+                if doses.low < 0 {
+                    self.found.lost.push(id);
+                }
+                if !rules[id].then.is_empty()
+                    && !rules[id].lasting
+                    && self.range(turns, case).low <= self.planned.duration.range().high / 10
+                {
+                    self.found.brief.push(id);
+                }
+            }
+            Impact::Cure(cured) => self
+                .found
+                .lost
+                .extend(cured.iter().filter(|&&id| self.planned.view.me.status(id).is_some())),
+            Impact::Attack { percent, .. } => {
+                if let Direction::AtPlayer = case.direction {
+                    self.foe_attacks.push((self.range(percent, case).high, times.max(1)));
+                }
+            }
+            Impact::Prevention(amount) => {
+                self.found.added_damage =
+                    self.found.added_damage.saturating_sub(self.range(amount, case).low.min(0))
+            }
+            Impact::Restoration => {
+                self.found.healing = self.found.healing.saturating_add(vars.max_hp)
             }
             Impact::AnyStatus { tag, .. } => {
                 for id in rules.statuses.ids().filter(|&id| rules[id].tags.contains(&tag)) {
@@ -144,6 +241,7 @@ impl DamageEstimate<'_> {
                 | Movement::Swap
                 | Movement::Blink
                 | Movement::Teleport
+                | Movement::ToMark
                 | Movement::Fall,
             ) => self.found.displacement = true,
             Impact::Terrain { to, .. } => self.found.grounds.push(to),
@@ -153,14 +251,17 @@ impl DamageEstimate<'_> {
             // What is summoned is a new foe, and the forecast covers only those in view.
             Impact::Summon { .. } => {}
             Impact::Meter { id, amount } => {
-                let (amount, shift) = (amount.range(&vars), self.found.meter_shifts.entry(id));
+                let (amount, shift) = (self.range(amount, case), self.found.meter_shifts.entry(id));
                 shift.low = shift.low.saturating_add(amount.low.min(0).saturating_mul(times));
                 shift.high = shift.high.saturating_add(amount.high.max(0).saturating_mul(times));
             }
             Impact::Mana(_)
             | Impact::Piety(_)
             | Impact::Tiers { .. }
-            | Impact::Cure(_)
+            | Impact::Gold(_)
+            | Impact::Energy(_)
+            | Impact::Interruption
+            | Impact::WindUp(_)
             | Impact::Ease { .. }
             | Impact::Properties(_)
             | Impact::Theft
@@ -202,7 +303,24 @@ impl DamageEstimate<'_> {
                 self.found.slows |= is_early && rules[id].props.get(prop::SPEED).is_some();
             }
             Impact::Movement(movement) => self.move_foe(movement, case),
-            Impact::Healing(_) | Impact::Noise(_) => {}
+            Impact::Attack { percent, .. } if by_player => {
+                self.found.rounds = self.found.rounds.saturating_add(case.times);
+                if case.is_action {
+                    self.found.weight = self.found.weight.max(Some(self.range(percent, case).high));
+                }
+            }
+            Impact::Energy(amount) => self.found.delays |= self.range(amount, case).low < 0,
+            // One that follows on from a foe's own blow holds up nobody else.
+            Impact::WindUp(_) => {
+                self.found.delays |= !matches!(case.direction, Direction::AttackerOnItself)
+            }
+            Impact::Healing(_)
+            | Impact::Noise(_)
+            | Impact::Attack { .. }
+            | Impact::Interruption
+            | Impact::Prevention(_)
+            | Impact::Restoration
+            | Impact::Gold(_) => {}
             Impact::Summon { .. } => self.found.is_disrupted |= by_player,
             Impact::Damage { .. }
             | Impact::Mana(_)
@@ -229,7 +347,7 @@ impl DamageEstimate<'_> {
         // An attacker is within reach already, so no move brings it any nearer.
         let is_in_reach = matches!(case.direction, Direction::AttackerOnItself);
         let could_bring_nearer = match movement {
-            Movement::Blink => !is_in_reach,
+            Movement::Blink | Movement::ToMark => !is_in_reach,
             Movement::Teleport => !is_in_reach && !by_player,
             Movement::Pull | Movement::Leap | Movement::Swap => by_player,
             Movement::Push(cells) => {
@@ -255,7 +373,7 @@ impl DamageEstimate<'_> {
         } else if usage.aim.is_friendly() {
             self.walk(&usage.effects, case)
         } else {
-            self.walk(&usage.effects, case.rotated(Direction::AtPlayer))
+            self.walk(&usage.effects, case.toward(Direction::AtPlayer))
         }
     }
 
@@ -268,7 +386,7 @@ impl DamageEstimate<'_> {
         };
         let outward = Direction::AtFoe { target, early: true };
         let direction = if is_caught { Direction::PlayerOnSelf } else { outward };
-        self.walk(&usage.effects, case.rotated(direction))
+        self.walk(&usage.effects, case.toward(direction))
     }
 }
 
@@ -302,11 +420,11 @@ impl<'a> EffectWalker<'a> for DamageEstimate<'a> {
         match case.direction {
             Direction::AtPlayer => {
                 self.found.is_disrupted = true;
-                case.rotated(Direction::AttackerOnItself)
+                case.toward(Direction::AttackerOnItself)
             }
             Direction::FoeOnItself { .. } | Direction::AttackerOnItself => case,
             Direction::PlayerOnSelf | Direction::AtFoe { .. } => {
-                case.rotated(Direction::PlayerOnSelf)
+                case.toward(Direction::PlayerOnSelf)
             }
         }
     }
@@ -316,7 +434,7 @@ impl<'a> EffectWalker<'a> for DamageEstimate<'a> {
     }
 
     fn miscast(&self, severity: &Formula, case: Case) -> Option<Case> {
-        let power = severity.range(&case.vars).high;
+        let power = self.range(severity, case).high;
         if power > 0 { Some(Case { vars: Vars { power, ..case.vars }, ..case }) } else { None }
     }
 
@@ -330,7 +448,7 @@ impl<'a> EffectWalker<'a> for DamageEstimate<'a> {
             {
                 self.walk(
                     &usage.effects,
-                    case.rotated(Direction::AtFoe { target: None, early: true }),
+                    case.toward(Direction::AtFoe { target: None, early: true }),
                 )
             }
             Direction::PlayerOnSelf => self.walk(&usage.effects, case),

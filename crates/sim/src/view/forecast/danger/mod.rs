@@ -4,26 +4,21 @@
 //! about. So a first estimate finds what could happen, and a second assumes that it all has.
 
 pub(crate) mod effects;
+pub(crate) mod foes;
 pub(crate) mod ground;
 pub(crate) mod self_harm;
 
-use tickdelve_rules::effect::{Impact, MonsterChange, Movement, Nesting};
-use tickdelve_rules::schema::{
-    Ability, Aim, Effect, Harm, Meter, Status, Terrain, Tone, TriggerEvent, Usage,
-};
+use tickdelve_rules::effect::{Impact, Movement, Nesting};
+use tickdelve_rules::schema::{Aim, Harm, Meter, Status, Terrain, TriggerEvent, Usage};
 use tickdelve_rules::{Aut, Id, IdMap, Prop, Props, Rules, ValueRange, Vars, prop};
 
 use crate::state::action::Action;
 use crate::state::actor::{ActiveStatus, Actor, DamageSource};
-use crate::systems::combat::odds::StrikeOdds;
 use crate::systems::time::energy::{MonsterAction, cost_range};
 use crate::view::forecast::planned_action::{PlannedAction, actions};
 
 /// The most armour that one step of wear is reckoned to take.
 const STEP_OF_WEAR: i32 = 2;
-
-/// How often allies are reckoned to strike one foe during one action.
-const ALLIED_BLOWS: i32 = 3;
 
 /// What makes a monster's round hurt more.
 const OFFENCE: [Prop; 6] =
@@ -37,6 +32,8 @@ pub(crate) struct Danger {
     /// The action itself may slow the foes that it touches.
     pub(crate) slows: bool,
 
+    /// A foe may lose energy, or be made to wind up.
+    pub(crate) delays: bool,
     /// The player may be parted from a foe before it has answered.
     pub(crate) may_be_parted: bool,
 
@@ -64,6 +61,15 @@ struct SideEffects {
     grounds: Vec<Id<Terrain>>,
     /// How far each of the player's meters could move.
     meter_shifts: IdMap<Meter, ValueRange>,
+    /// The player's statuses that could be taken away, and new ones that could run out at once.
+    lost: Vec<Id<Status>>,
+    brief: Vec<Id<Status>>,
+    /// How many rounds the player could make through effects, and the hardest of the action's own.
+    rounds: i32,
+    weight: Option<i32>,
+    /// The most that one `before-hurt` trigger could add to some damage.
+    added_damage: i32,
+    delays: bool,
     slows: bool,
     is_disrupted: bool,
     is_unbounded: bool,
@@ -80,6 +86,14 @@ struct DamageEstimate<'a> {
     has_allies: bool,
     /// The most health that the player could have when a foe acts.
     health: i32,
+    /// How many rounds the player may make through effects.
+    rounds: i32,
+    /// How hard the action's own attack is, if it makes one.
+    weight: Option<i32>,
+    /// The most damage from foes, which `before-hurt` triggers are set against.
+    incoming: i32,
+    /// The rounds that the foe in hand makes through effects: how hard each is, and how often it comes.
+    foe_attacks: Vec<(i32, i32)>,
     found: SideEffects,
     nesting: Nesting,
 }
@@ -96,11 +110,21 @@ impl Danger {
             has_allies: planned.brings_ally()
                 || planned.view.creatures().any(|other| !other.is_foe()),
             health: planned.view.hp(),
+            rounds: 0,
+            weight: matches!(planned.action, Action::Melee(_) | Action::Shoot { .. })
+                .then_some(100),
+            incoming: 0,
+            foe_attacks: Vec::new(),
             found: SideEffects::default(),
             nesting: Nesting::default(),
         };
+        for active in planned.view.me.statuses.iter() {
+            if rules[active.id].ends_on.iter().any(|&event| event != TriggerEvent::Act) {
+                estimate.lose(active);
+            }
+        }
         let mut by_foe: Vec<i32> = foes.iter().map(|foe| estimate.threat(foe)).collect();
-        let mut backfire = estimate.indirect_damage(foes);
+        let mut backfire = estimate.indirect_damage(foes, &by_foe);
 
         let first = &estimate.found;
         let in_other_tiers = estimate.in_other_tiers();
@@ -108,12 +132,20 @@ impl Danger {
             || !in_other_tiers.is_empty()
             || first.repulsion > 0 && foes.iter().copied().any(is_changed_by_a_shove)
             || first.wear > 0
+            || first.rounds > 0
+            || !first.lost.is_empty()
             || first.healing > 0 && first.reads_health
             || !first.doses.is_empty()
             || !first.boosts.is_empty()
         {
             let first = std::mem::take(&mut estimate.found);
             (estimate.displaced, estimate.repulsion) = (first.displacement, first.repulsion);
+            (estimate.rounds, estimate.weight) = (first.rounds, estimate.weight.max(first.weight));
+            for active in
+                planned.view.me.statuses.iter().filter(|active| first.lost.contains(&active.id))
+            {
+                estimate.lose(active);
+            }
             estimate.health = estimate.health.saturating_add(first.healing);
             estimate.defender.add(prop::AC, -first.wear * STEP_OF_WEAR);
             for changed in &in_other_tiers {
@@ -145,19 +177,20 @@ impl Danger {
                 }
                 *worst = estimate.threat(&boosted);
             }
-            backfire = estimate.indirect_damage(foes);
+            backfire = estimate.indirect_damage(foes, &by_foe);
         }
-        let uses = matches!(
-            planned.action,
-            Action::Use { .. } | Action::Ability { .. } | Action::Cast { .. }
-        );
+        // An attack that comes through an effect, as on a step, may slow a foe that the action is not aimed at.
+        let delays = estimate.found.delays || estimate.found.slows && estimate.found.rounds > 0;
+        let uses = planned.is_special();
         let (is_disrupted, slows) = (
             uses || estimate.found.is_disrupted || estimate.found.displacement,
             uses || estimate.found.slows,
         );
         let others = backfire.saturating_add(estimate.over_time());
+        let total = by_foe.iter().fold(others, |sum, &worst| sum.saturating_add(worst));
         Self {
-            total: by_foe.iter().fold(others, |sum, &worst| sum.saturating_add(worst)),
+            total: total.saturating_add(estimate.added_damage(total, foes)),
+            delays,
             by_foe,
             is_disrupted,
             slows,
@@ -174,6 +207,7 @@ impl Danger {
         self.total = self.total.max(other.total);
         self.is_disrupted |= other.is_disrupted;
         self.slows |= other.slows;
+        self.delays |= other.delays;
         self.may_be_parted |= other.may_be_parted;
         self.is_unbounded |= other.is_unbounded;
     }
@@ -181,7 +215,8 @@ impl Danger {
 
 impl DamageEstimate<'_> {
     /// All that does not come from a foe's own hand, and does not wait for the turn to end.
-    fn indirect_damage(&mut self, foes: &[&Actor]) -> i32 {
+    fn indirect_damage(&mut self, foes: &[&Actor], by_foe: &[i32]) -> i32 {
+        self.incoming = by_foe.iter().copied().fold(0, i32::saturating_add);
         self.found.displacement |= self.has_allies && self.could_ally_move_a_foe();
         [
             self.own_trigger_damage(foes),
@@ -212,18 +247,22 @@ impl DamageEstimate<'_> {
     fn confused_ally_damage(&mut self) -> i32 {
         let (view, rules) = (self.planned.view, self.planned.view.rules);
         let allies = view.creatures().filter(|other| !other.is_foe()).map(|other| other.actor);
-        let each = allies.filter(|ally| ally.has(prop::CONFUSED)).filter_map(|ally| {
-            let costs = &rules[ally.monster()?.kind].costs;
-            let approach = (self.distance(ally) - 1) * self.planned.step_cost(ally, costs).low;
-            let energy = self.planned.energy(ally).high - approach;
-            let rounds = actions(energy, cost_range(costs, MonsterAction::Attack).low);
-            let vars = self.vars(ally.level(rules), ally.level(rules));
-            Some(self.round(ally, &vars, rounds).saturating_mul(rounds))
-        });
+        // What could confuse the player could confuse those beside them.
+        let may_be_confused =
+            self.found.doses.iter().any(|(id, _)| rules[id].props.get(prop::CONFUSED).is_some());
+        let each =
+            allies.filter(|ally| may_be_confused || ally.has(prop::CONFUSED)).filter_map(|ally| {
+                let costs = &rules[ally.monster()?.kind].costs;
+                let approach = (self.distance(ally) - 1) * self.planned.step_cost(ally, costs).low;
+                let energy = self.planned.energy(ally).high - approach;
+                let rounds = actions(energy, cost_range(costs, MonsterAction::Attack).low);
+                let vars = self.vars(ally.level(rules), ally.level(rules));
+                Some(self.round(ally, &vars, rounds).saturating_mul(rounds))
+            });
         each.fold(0, i32::saturating_add)
     }
 
-    fn vars(&self, level: i32, power: i32) -> Vars {
+    pub(super) fn vars(&self, level: i32, power: i32) -> Vars {
         let view = self.planned.view;
         Vars {
             level,
@@ -242,12 +281,7 @@ impl DamageEstimate<'_> {
         let mut changed = view.me.clone();
         let mut edit = changed.edit(rules);
         edit.statuses().retain(|active| !rules[id].replaces(rules, &rules[active.id]));
-        edit.statuses().push(ActiveStatus {
-            id,
-            left: Aut::ZERO,
-            power: 1,
-            source: DamageSource::Player,
-        });
+        edit.statuses().push(ActiveStatus::new(id, Aut::ZERO, 1, DamageSource::Player));
         drop(edit);
         self.weaken_to(&changed);
     }
@@ -270,6 +304,16 @@ impl DamageEstimate<'_> {
         bodies
     }
 
+    /// Takes from the defender what a status gives, since that may end before the foes have answered.
+    fn lose(&mut self, active: &ActiveStatus) {
+        let vars = self.vars(self.planned.view.level().into(), active.power.into());
+        for (prop, amount) in self.planned.view.rules[active.id].props.iter() {
+            if !self.planned.view.rules[prop].flag || prop == prop::PARRY {
+                self.defender.add(prop, -amount.value(&vars).max(0));
+            }
+        }
+    }
+
     /// Takes from the defender whatever the player would lose by becoming `changed`.
     fn weaken_to(&mut self, changed: &Actor) {
         let (view, rules) = (self.planned.view, self.planned.view.rules);
@@ -279,7 +323,7 @@ impl DamageEstimate<'_> {
         }
     }
 
-    fn distance(&self, foe: &Actor) -> i32 {
+    pub(super) fn distance(&self, foe: &Actor) -> i32 {
         if self.displaced {
             1
         } else {
@@ -288,7 +332,7 @@ impl DamageEstimate<'_> {
     }
 
     /// The most steps that a foe could take.
-    fn steps(&self, foe: &Actor) -> i32 {
+    pub(super) fn steps(&self, foe: &Actor) -> i32 {
         let costs = foe
             .monster()
             .filter(|_| !foe.has(prop::ROOTED))
@@ -296,237 +340,6 @@ impl DamageEstimate<'_> {
         costs.map_or(0, |costs| {
             actions(self.planned.energy(foe).high, self.planned.step_cost(foe, costs).low)
         })
-    }
-
-    /// A foe as it would be outside the auras that it stands in, unless the player's own are sure to hold it.
-    fn out_of_auras(&self, foe: &Actor) -> Option<Actor> {
-        if foe.auras.is_empty() {
-            return None;
-        }
-        let (rules, me) = (self.planned.view.rules, self.planned.view.me);
-        let walked =
-            foe.pos.distance(self.planned.at) + self.planned.stray + (self.steps(foe) - 1).max(0);
-        let furthest = walked.saturating_add(self.repulsion);
-        let steady = !self.displaced
-            && !matches!(
-                self.planned.action,
-                Action::Use { .. } | Action::Ability { .. } | Action::Cast { .. }
-            );
-        let helps = |&id: &Id<Status>| rules[id].tone == Tone::Good;
-        let holds = |id: &Id<Status>| {
-            helps(id)
-                || steady
-                    && me
-                        .active_auras(rules)
-                        .any(|(aura, radius)| aura.status == *id && furthest <= radius)
-        };
-        (!foe.auras.iter().all(holds)).then(|| {
-            let mut free = foe.clone();
-            free.edit(rules).auras().retain(holds);
-            free
-        })
-    }
-
-    fn threat(&mut self, foe: &Actor) -> i32 {
-        let (rules, me) = (self.planned.view.rules, self.planned.view.me);
-        let unbound = self.out_of_auras(foe);
-        let foe = unbound.as_ref().unwrap_or(foe);
-        let level = foe.level(rules);
-        let vars = Vars { lead: me.speed_lead_over(rules, foe), ..self.vars(level, level) };
-        for (aura, radius) in
-            foe.active_auras(rules).filter(|(aura, _)| me.is_subject_to(rules, aura, foe))
-        {
-            if self.distance(foe) - self.steps(foe) <= radius {
-                *self.found.doses.entry(aura.status) = 1;
-            }
-        }
-        let (mut worst, mut reactions, mut copies) = (self.actions_of(foe, &vars), 0i32, 1);
-        let touched = self.planned.touches(foe);
-        let blows = if touched { me.strike(rules, 0).map_or(1, |strike| strike.count) } else { 0 };
-        let has_allies = self.has_allies;
-        let hurt = touched
-            || me.has_trigger(TriggerEvent::Dodge)
-            || me.has_trigger(TriggerEvent::Struck)
-            || me.has_trigger(TriggerEvent::Turn)
-            || !foe.statuses.is_empty()
-            || self.planned.view.floor.clouds.contains_key(&foe.pos)
-            || has_allies
-            || self.is_in_crossfire(foe);
-        let mut triggers = Vec::new();
-        foe.each_trigger(rules, |active_trigger| triggers.push(active_trigger.trigger));
-        for trigger in triggers {
-            let summons = |effect: &Effect| {
-                effect.has_impact(|impact| matches!(impact, Impact::Summon { .. }))
-            };
-            self.found.is_unbounded |= touched
-                && matches!(
-                    trigger.on,
-                    TriggerEvent::Hurt | TriggerEvent::Struck | TriggerEvent::Death
-                )
-                && trigger.effects.iter().any(summons);
-            match trigger.on {
-                TriggerEvent::Struck | TriggerEvent::Dodge
-                    if matches!(self.planned.action, Action::Melee(_)) =>
-                {
-                    reactions = reactions.saturating_add(
-                        self.on_player(&trigger.effects, &vars, blows).saturating_mul(blows),
-                    );
-                }
-                TriggerEvent::Struck if has_allies => {
-                    reactions = reactions.saturating_add(
-                        self.on_itself(foe, &trigger.effects, &vars).saturating_mul(ALLIED_BLOWS),
-                    );
-                }
-                TriggerEvent::Struck
-                | TriggerEvent::Dodge
-                | TriggerEvent::Hit
-                | TriggerEvent::Kill => {}
-                TriggerEvent::Hurt | TriggerEvent::Death if !hurt => {}
-                _ => {
-                    reactions =
-                        reactions.saturating_add(self.on_itself(foe, &trigger.effects, &vars));
-                    let effects = trigger.effects.iter().filter(|_| touched);
-                    for impact in effects.flat_map(Effect::impacts) {
-                        if let Impact::Monster(MonsterChange::Splits) = impact {
-                            copies += blows;
-                        } else if let Impact::Monster(MonsterChange::Becomes(kind)) = impact {
-                            let mut other = foe.clone();
-                            let mut edit = other.edit(rules);
-                            edit.monster().kind = kind;
-                            edit.statuses().clear();
-                            drop(edit);
-                            worst = worst.max(self.actions_of(&other, &vars));
-                        }
-                    }
-                }
-            }
-        }
-        worst.saturating_mul(copies).saturating_add(reactions)
-    }
-
-    /// Whether what another foe aims at the player could hit this one.
-    fn is_in_crossfire(&self, foe: &Actor) -> bool {
-        let (view, rules) = (self.planned.view, self.planned.view.rules);
-        let others = view.foes().filter(|other| other.id() != foe.id);
-        let mut abilities =
-            others.filter_map(|other| other.kind()).flat_map(|id| &rules[id].abilities);
-        abilities.any(|&id| !rules[id].usage.aim.is_friendly())
-    }
-
-    /// Whether the action could rouse a foe that it does not touch, through a trigger of the player's.
-    fn could_rouse_others(&self) -> bool {
-        let (view, me) = (self.planned.view, self.planned.view.me);
-        (me.has_trigger(TriggerEvent::Kill) || me.has_trigger(TriggerEvent::Favour))
-            && view.foes().any(|foe| self.planned.touches(foe.actor))
-    }
-
-    /// The most that a foe can deal with the actions that it gets.
-    fn actions_of(&mut self, foe: &Actor, vars: &Vars) -> i32 {
-        let (planned, rules) = (self.planned, self.planned.view.rules);
-        let Some(monster) = foe.monster() else { return 0 };
-        let kind = &rules[monster.kind];
-        let cost = |action: MonsterAction| cost_range(&kind.costs, action).low;
-        let mut energy = planned.energy(foe).high;
-        if actions(energy, 1) == 0
-            || foe.has(prop::HELPLESS) && !planned.touches(foe) && !self.has_allies
-        {
-            return 0;
-        }
-
-        let mut loosed = 0;
-        if let Some((ability, _)) = monster.windup {
-            let cells = planned
-                .view
-                .creature_at(foe.pos)
-                .and_then(|creature| creature.windup())
-                .map(|(_, cells)| cells);
-            let caught = self.displaced
-                || self.repulsion > 0
-                || cells.is_none_or(|cells| {
-                    cells.iter().any(|cell| cell.distance(planned.at) <= planned.stray)
-                });
-            let worst = self.usage(foe, &rules[ability].usage, vars, 1);
-            loosed = if caught { worst } else { 0 };
-            energy -= cost(MonsterAction::Ability);
-        } else if !planned.is_alert(foe) && !self.has_allies && !self.could_rouse_others() {
-            energy -= cost(MonsterAction::Wait);
-        }
-
-        let step = planned.step_cost(foe, &kind.costs).low;
-        let mobile = !foe.has(prop::ROOTED);
-        // The energy left once it has come within `range`, if it can.
-        let distance = self.distance(foe);
-        let within = |range: i32| match (distance - range).max(0) {
-            steps if steps > 0 && !mobile => 0,
-            steps => energy - steps * step,
-        };
-        let rounds = if kind.attacks.is_empty() {
-            0
-        } else {
-            actions(within(foe.reach()), cost(MonsterAction::Attack))
-        };
-        let round = self.round(foe, vars, rounds);
-        let mut worst = round.saturating_mul(rounds);
-
-        let mut specials: Vec<i32> = Vec::new();
-        let mut slots = rounds;
-        for ability in
-            kind.abilities.iter().map(|&id| &rules[id]).filter(|ability| could_use(foe, ability))
-        {
-            let mut uses = actions(within(reach_of(&ability.usage)), cost(MonsterAction::Ability));
-            slots = slots.max(uses);
-            if ability.cooldown.range(vars).low > 0 {
-                uses = uses.min(1);
-            }
-            if uses > 0 {
-                specials.extend(std::iter::repeat_n(
-                    self.usage(foe, &ability.usage, vars, uses),
-                    uses as usize,
-                ));
-            }
-        }
-        if !specials.is_empty() {
-            specials.extend(std::iter::repeat_n(round, rounds as usize));
-            specials.sort_unstable();
-            worst = specials
-                .iter()
-                .rev()
-                .take(slots as usize)
-                .fold(0, |sum: i32, &damage| sum.saturating_add(damage));
-        }
-        worst.saturating_add(loosed)
-    }
-
-    /// The most that one round of melee deals. What else it does is noted for all of `rounds`.
-    fn round(&mut self, foe: &Actor, vars: &Vars, rounds: i32) -> i32 {
-        let rules = self.planned.view.rules;
-        let Some(first) = foe.strike(rules, 0).filter(|_| rounds > 0) else { return 0 };
-        // Its partner may be a foe that the player cannot see.
-        let flanking = foe.get(prop::FLANKER).max(0);
-        let mut on_hit = Vec::new();
-        foe.each_trigger(rules, |active_trigger| {
-            on_hit.extend(
-                (active_trigger.trigger.on == TriggerEvent::Hit)
-                    .then_some(&active_trigger.trigger.effects[..]),
-            )
-        });
-        let mut worst = 0i32;
-        for strike in (0..first.count as usize).filter_map(|number| foe.strike(rules, number)) {
-            let (strike, edge) = strike.with_best_bonus(rules, foe.props(), &self.defender);
-            self.found.harms.extend(edge.and_then(|edge| rules[edge].brand));
-            let damage =
-                StrikeOdds::new(rules, &strike.scaled(100 + flanking), &self.defender).damage.high;
-            worst = worst.saturating_add(damage);
-            self.found.harms.extend(strike.harm);
-            for effects in on_hit.iter().chain([&strike.effects]) {
-                worst = worst.saturating_add(self.on_player(
-                    effects,
-                    &Vars { damage, ..*vars },
-                    rounds,
-                ));
-            }
-        }
-        worst
     }
 }
 
@@ -540,11 +353,6 @@ fn reshapes(rules: &Rules, id: Id<Status>) -> bool {
 /// It may leave an aura, or release what it has wound up from somewhere else.
 fn is_changed_by_a_shove(foe: &Actor) -> bool {
     !foe.auras.is_empty() || foe.monster().is_some_and(|monster| monster.windup.is_some())
-}
-
-/// One that winds up cannot land before the player has acted again. Cooldowns cannot be seen.
-fn could_use(foe: &Actor, ability: &Ability) -> bool {
-    ability.windup.is_none() && !foe.props().has_any(&ability.blocked_by)
 }
 
 /// From how far it can touch the player, or help against the player.

@@ -1,11 +1,13 @@
 //! The part of the danger that comes from the player's own items, gear, statuses and footing.
 
-use tickdelve_rules::schema::TriggerEvent;
-use tickdelve_rules::{Vars, prop};
+use tickdelve_rules::schema::{Effect, Status, TriggerEvent};
+use tickdelve_rules::{Aut, Id, Vars, prop};
 
 use crate::state::action::Action;
 use crate::state::actor::Actor;
-use crate::systems::combat::melee::stab_percent;
+use crate::systems::combat::odds::most_share_of;
+use crate::systems::combat::strikes::stab_percent;
+use crate::view::creature::Creature;
 use crate::view::forecast::danger::DamageEstimate;
 use crate::view::forecast::danger::effects::Direction;
 
@@ -19,11 +21,15 @@ impl DamageEstimate<'_> {
         let strike = match *planned.action {
             Action::Melee(_) => view.me.strike(rules, 0),
             Action::Shoot { thrown, .. } => view.missile_strike(thrown),
-            _ => None,
+            _ => view.me.strike(rules, 0).filter(|_| self.rounds > 0),
         };
-        let touched = foes.iter().filter(|foe| planned.touches(foe));
+        let rounds = self.rounds
+            + i32::from(matches!(planned.action, Action::Melee(_) | Action::Shoot { .. }));
+        let touched = Vec::from_iter(foes.iter().filter(|foe| self.touches(foe)));
+        let touched = touched.into_iter();
         let hits = strike.map_or(0, |strike| {
-            strike.count * if strike.cleave > 0 { touched.clone().count() as i32 } else { 1 }
+            rounds.saturating_mul(strike.count)
+                * if strike.cleave > 0 { touched.clone().count() as i32 } else { 1 }
         });
         let hardest = |foe: &&Actor| {
             Some(
@@ -34,7 +40,10 @@ impl DamageEstimate<'_> {
                     .damage,
             )
         };
-        let damage = touched.filter_map(hardest).max().unwrap_or(0);
+        let heaviest = self.weight.unwrap_or(100).max(100)
+            * (100 + i32::from(rules.tuning.combat.open_percent))
+            / 100;
+        let damage = most_share_of(touched.filter_map(hardest).max().unwrap_or(0), heaviest);
         let may_have = |edge| view.props().has(edge) || view.me.has_unknown_affixes();
         let brands = rules.banes_and_brands().iter().filter(|&&edge| hits > 0 && may_have(edge));
         self.found.harms.extend(brands.filter_map(|&edge| rules[edge].brand));
@@ -48,23 +57,65 @@ impl DamageEstimate<'_> {
                 active_trigger.power,
             )))
         });
-        let mut worst = 0i32;
+        let (mut worst, steps) = (0i32, i32::from(matches!(planned.action, Action::Step(_))));
         for (event, effects, power) in sources {
+            let damage = match (event, planned.action) {
+                (TriggerEvent::Wait | TriggerEvent::Act, _) => {
+                    planned.duration.range().high.max(Aut::TURN.0 as i32)
+                }
+                (TriggerEvent::Cast, &Action::Cast { id, .. }) => rules[id].level.into(),
+                (TriggerEvent::Attack, _) => self.weight.unwrap_or(100),
+                (TriggerEvent::Hurt | TriggerEvent::Struck, _) => self.incoming,
+                _ => damage,
+            };
             let vars = Vars { damage, ..self.vars(view.level().into(), power) };
+            let vars = if event == TriggerEvent::Kill { a_level_higher(vars) } else { vars };
             let (times, on_foe) = match event {
                 TriggerEvent::Hit => (hits, true),
-                TriggerEvent::Struck | TriggerEvent::Dodge => (WOUNDS * foes.len() as i32, true),
+                TriggerEvent::Struck
+                | TriggerEvent::Dodge
+                | TriggerEvent::Block
+                | TriggerEvent::Attacked => (WOUNDS * foes.len() as i32, true),
+                TriggerEvent::Attack => (rounds, true),
+                TriggerEvent::Parry | TriggerEvent::Interrupt => {
+                    (view.foes().filter_map(Creature::windup_left).count() as i32, true)
+                }
+                TriggerEvent::Pass | TriggerEvent::Approach => {
+                    (steps * foes.iter().filter(|foe| self.distance(foe) == 1).count() as i32, true)
+                }
+                TriggerEvent::Move => (steps, false),
+                TriggerEvent::Wait => {
+                    (matches!(planned.action, Action::Wait | Action::WaitFor(_)).into(), false)
+                }
+                TriggerEvent::Cast => (matches!(planned.action, Action::Cast { .. }).into(), false),
+                TriggerEvent::Act => (1, false),
+                TriggerEvent::BeforeHurt => {
+                    worst = worst.saturating_add(
+                        self.answer_to_damage(effects, power, self.incoming, foes).0,
+                    );
+                    continue;
+                }
                 TriggerEvent::Hurt => (WOUNDS * foes.len() as i32, false),
-                TriggerEvent::Kill | TriggerEvent::Favour => (foes.len() as i32, false),
+                TriggerEvent::Kill | TriggerEvent::Favour | TriggerEvent::Level => {
+                    (foes.len() as i32, false)
+                }
                 TriggerEvent::Tier if planned.tier_changes > 0 => (planned.tier_changes, false),
                 TriggerEvent::Death
+                | TriggerEvent::Arrive
                 | TriggerEvent::Turn
                 | TriggerEvent::Alert
                 | TriggerEvent::Tier => continue,
             };
             if times > 0 {
                 let each = if on_foe {
-                    let early = event == TriggerEvent::Hit;
+                    let early = !matches!(
+                        event,
+                        TriggerEvent::Struck
+                            | TriggerEvent::Dodge
+                            | TriggerEvent::Block
+                            | TriggerEvent::Attacked
+                            | TriggerEvent::Parry
+                    );
                     self.most_damage(
                         Direction::AtFoe { target: None, early },
                         effects,
@@ -81,6 +132,57 @@ impl DamageEstimate<'_> {
             }
         }
         worst.saturating_add(self.meter_drain_damage())
+    }
+
+    /// What a `before-hurt` trigger could deal in all, and what it could add to the damage that sets it off.
+    /// The bound holds for amounts that are a constant plus a share of that damage.
+    fn answer_to_damage(
+        &mut self,
+        effects: &[Effect],
+        power: i32,
+        damage: i32,
+        foes: &[&Actor],
+    ) -> (i32, i32) {
+        let vars = self.vars(self.planned.view.level().into(), power);
+        let wounds = (WOUNDS * foes.len() as i32 + self.turns()).min(damage);
+        let mut sum = (0i32, 0i32);
+        for (damage, times) in [(damage, 1), (1, wounds - 1)]
+            .into_iter()
+            .filter(|&(damage, times)| damage > 0 && times > 0)
+        {
+            let dealt = self.on_self(effects, &Vars { damage, ..vars }, times);
+            let added = std::mem::take(&mut self.found.added_damage);
+            sum = (
+                sum.0.saturating_add(dealt.saturating_mul(times)),
+                sum.1.saturating_add(added.saturating_mul(times)),
+            );
+        }
+        sum
+    }
+
+    /// What the player's `before-hurt` triggers could add to this much damage.
+    pub(crate) fn added_damage(&mut self, damage: i32, foes: &[&Actor]) -> i32 {
+        let (view, mut due) = (self.planned.view, Vec::new());
+        if view.me.has_trigger(TriggerEvent::BeforeHurt) {
+            view.me.each_trigger(view.rules, |active_trigger| {
+                if active_trigger.trigger.on == TriggerEvent::BeforeHurt
+                    && active_trigger.secret.is_none()
+                {
+                    due.push(active_trigger);
+                }
+            });
+        }
+        due.into_iter().fold(0, |added: i32, active_trigger| {
+            added.saturating_add(
+                self.answer_to_damage(
+                    &active_trigger.trigger.effects,
+                    active_trigger.power,
+                    damage.saturating_add(added),
+                    foes,
+                )
+                .1,
+            )
+        })
     }
 
     /// What is set off if time drains a meter into a lower tier during the action.
@@ -139,8 +241,7 @@ impl DamageEstimate<'_> {
         let own = if caught {
             self.on_self(&usage.effects, &vars, 1)
         } else {
-            let outward = Direction::AtFoe { target: Some(target), early: true };
-            self.most_damage(outward, &usage.effects, &vars, 1)
+            self.on_target(target, &usage.effects, &vars)
         };
         let is_spell =
             matches!(self.planned.action, Action::Cast { .. }) && !usage.aim.is_friendly();
@@ -152,11 +253,13 @@ impl DamageEstimate<'_> {
         let own = mirrors
             .fold(own, |sum, _| sum.saturating_add(self.on_player(&usage.effects, &vars, 1)));
         match *self.planned.action {
-            Action::Cast { id, .. } => own.max(self.own_miscast(
-                &view.rules[id].schools,
-                &Vars { power: view.casting_stats(id).severity, ..vars },
-            )),
-            Action::Ability { id, .. } => own.saturating_add(view.health_cost(view.rules[id].cost)),
+            Action::Cast { id, .. } => own
+                .max(self.own_miscast(
+                    &view.rules[id].schools,
+                    &Vars { power: view.casting_stats(id).severity, ..vars },
+                ))
+                .saturating_add(view.spell_costs(id).health),
+            Action::Ability { id, .. } => own.saturating_add(view.ability_costs(id).health),
             _ => own,
         }
     }
@@ -184,11 +287,33 @@ impl DamageEstimate<'_> {
             })
             .max();
         let mut doses = std::mem::take(&mut self.found.doses);
+        let gained = Vec::from_iter(doses.iter().map(|(id, _)| id));
         for status in view.me.statuses.iter() {
             *doses.entry(status.id) += i32::from(status.power);
         }
         for &id in view.auras().iter() {
             *doses.entry(id) = 1;
+        }
+        let aut = Aut(self.planned.duration.range().high.unsigned_abs());
+        let runs_out = |id: Id<Status>| {
+            view.me.status(id).is_some_and(|active| !rules[id].lasting && active.left <= aut)
+        };
+        let (brief, mut on_expiry) = (std::mem::take(&mut self.found.brief), 0i32);
+        for (id, &power) in doses.iter().filter(|&(id, _)| runs_out(id) || brief.contains(&id)) {
+            let vars = self.vars(level, power.min(rules[id].stacks.into()));
+            on_expiry = on_expiry.saturating_add(self.on_self(&rules[id].then, &vars, 1));
+        }
+        // A status that comes during the action is there by its end.
+        for (id, &power) in doses.iter().filter(|(id, _)| gained.contains(id)) {
+            let vars = Vars {
+                damage: aut.0 as i32,
+                ..self.vars(level, power.min(rules[id].stacks.into()))
+            };
+            for trigger in
+                rules[id].triggers.iter().filter(|trigger| trigger.on == TriggerEvent::Act)
+            {
+                on_expiry = on_expiry.saturating_add(self.on_self(&trigger.effects, &vars, 1));
+            }
         }
         let mut triggers = Vec::new();
         for (id, &power) in doses.iter() {
@@ -224,5 +349,12 @@ impl DamageEstimate<'_> {
             .saturating_add(peril)
             .saturating_add(fumes.unwrap_or(0).max(self.reaction_cloud_damage()))
             .saturating_mul(self.turns())
+            .saturating_add(on_expiry)
     }
+}
+
+/// A kill can bring a level, and the health that goes with it, before its triggers go off.
+fn a_level_higher(vars: Vars) -> Vars {
+    let growth = vars.max_hp / vars.level.max(1);
+    Vars { level: vars.level + 1, hp: vars.hp + growth, max_hp: vars.max_hp + growth, ..vars }
 }

@@ -1,0 +1,121 @@
+//! The timeline: the previewed action as a bar, over the moments at which each foe acts.
+
+use tickdelve_sim::Duration;
+
+use tickdelve_rules::Aut;
+use tickdelve_rules::schema::{Ability, Spell};
+use tickdelve_sim::{Command, Creature, FoeResponse, View};
+
+use crate::describe::forecast::{self, Preview};
+use crate::screen::{ActionChoice, Chart, ChartRow, Timeline};
+use crate::settings::Keymap;
+use crate::text::{Ink, faint, plain};
+
+/// The chart shows at least this many ordinary actions of the player's.
+const TURNS_SHOWN: u32 = 3;
+
+/// Which action the timeline shows, and its last chance of death.
+#[derive(Default)]
+pub(super) struct TimelineState {
+    pub(super) previewed: usize,
+    chance: Option<(ChanceKey, u32)>,
+}
+
+/// A chance of death is worked out again when one of these changes: the command, the player's
+/// health, the worst damage and the count of actions.
+type ChanceKey = (Command, i32, i32, u64);
+
+impl TimelineState {
+    pub(super) fn timeline(
+        &mut self,
+        view: View<'_>,
+        previews: &[Preview],
+        keys: &Keymap,
+    ) -> Timeline {
+        let shown = self.previewed.checked_rem(previews.len());
+        if let Some(preview) =
+            shown.map(|at| &previews[at]).filter(|preview| preview.could_be_fatal())
+        {
+            let key =
+                (preview.command.clone(), view.hp(), preview.forecast.worst, view.totals().actions);
+            let known = self.chance.take().filter(|known| known.0 == key).map(|known| known.1);
+            let chance = *preview.death.get_or_init(|| {
+                known.or_else(|| view.death_permille(&preview.command).ok()).unwrap_or(0)
+            });
+            self.chance = Some((key, chance));
+        }
+        Timeline {
+            actions: forecast::in_words(view, previews),
+            chart: shown.and_then(|shown| chart(view, previews, shown, keys)),
+        }
+    }
+}
+
+fn chart(view: View<'_>, previews: &[Preview], shown: usize, keys: &Keymap) -> Option<Chart> {
+    let preview = &previews[shown];
+    let mut foes = Vec::from_iter(view.foes().filter(|foe| foe.is_hunting()));
+    if foes.is_empty() {
+        return None;
+    }
+    let answer =
+        |foe: &Creature<'_>| preview.forecast.answers.iter().find(|answer| answer.id == foe.id());
+    foes.sort_by_key(|foe| (foe.windup_left().is_none(), foe.distance(), foe.id()));
+    let duration = preview.forecast.duration?;
+    let length = duration.range().high.unsigned_abs();
+    let turn = Duration { base: Aut::TURN.fine(), ..duration }.range().high.unsigned_abs();
+    let span = (TURNS_SHOWN * turn).max(length + 1);
+    let choices = previews.iter().enumerate().map(|(at, preview)| ActionChoice {
+        key: preview.binding.and_then(|action| keys.keys(action).next()),
+        verb: preview.verb.clone(),
+        duration: preview.duration.clone(),
+        ink: preview.ink(view),
+        is_previewed: at == shown,
+    });
+    Some(Chart {
+        span,
+        action: preview.cost(),
+        length,
+        is_delayed: is_delayed(view, &preview.command),
+        risk: preview.risk(view),
+        rows: foes.iter().filter_map(|foe| row(view, *foe, answer(foe), Aut(span))).collect(),
+        choices: choices.collect(),
+    })
+}
+
+fn is_delayed(view: View<'_>, command: &Command) -> bool {
+    let rules = view.rules();
+    match command {
+        Command::Ability { id, .. } => {
+            rules.find::<Ability>(id).is_ok_and(|id| rules[id].usage.delayed)
+        }
+        Command::Cast { spell, .. } => {
+            rules.find::<Spell>(spell).is_ok_and(|id| rules[id].usage.delayed)
+        }
+        _ => false,
+    }
+}
+
+fn row(
+    view: View<'_>,
+    foe: Creature<'_>,
+    answer: Option<&FoeResponse>,
+    span: Aut,
+) -> Option<ChartRow> {
+    let kind = &view.rules()[foe.kind()?];
+    let can_parry = foe.windup().is_some_and(|(id, _)| view.rules()[id].is_parryable());
+    let note = match forecast::rhythm(view, foe) {
+        Some(rhythm) if can_parry => rhythm + faint(", parryable"),
+        Some(rhythm) => rhythm.into(),
+        None => plain(forecast::how_often(answer?)).into(),
+    };
+    Some(ChartRow {
+        pos: foe.pos(),
+        glyph: kind.glyph,
+        ink: Ink::Content(kind.colour),
+        name: kind.name.clone(),
+        moments: foe.moments(span).into_iter().map(|moment| (moment.at.0, moment.kind)).collect(),
+        windup: foe.windup_left().map(|left| (0, left.0)),
+        open: foe.opening().map(|(from, to)| (from.0, to.0)),
+        note,
+    })
+}
