@@ -211,7 +211,11 @@ impl DamageEstimate<'_> {
         self.touches(foe)
             || answers.into_iter().any(|event| view.me.has_trigger(event))
             || !foe.statuses.is_empty()
-            || view.floor.clouds.contains_key(&foe.pos)
+            || !view.floor.clouds.is_empty()
+                && foe
+                    .pos
+                    .within(self.steps(foe) + 1)
+                    .any(|pos| view.in_sight(pos) && view.floor.clouds.contains_key(&pos))
             || self.has_allies
             || self.is_in_crossfire(foe)
     }
@@ -323,7 +327,9 @@ impl DamageEstimate<'_> {
             let worst = self.usage(foe, &rules[ability].usage, vars, 1);
             let is_parried = rules[ability].is_parryable() && self.defender.has(prop::PARRY);
             loosed = if caught && !is_parried { worst } else { 0 };
-            energy -= cost(MonsterAction::Ability);
+            // If it is interrupted, its gain is rounded by chance again, and may be a point higher.
+            energy -=
+                cost(MonsterAction::Ability) - i32::from(self.touches(foe) || self.has_allies);
         } else if !planned.is_alert(foe)
             && !self.touches(foe)
             && !self.has_allies
