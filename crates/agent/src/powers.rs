@@ -33,9 +33,17 @@ fn choices(view: View<'_>) -> Value {
         .map(|ids| ("talent", Value::from_iter(ids.into_iter().map(|id| rules.key(id)))));
     let offers =
         view.offers().map(|ids| ("ability", Value::from_iter(ids.iter().map(|&id| rules.key(id)))));
+    let items = view.item_offers().map(|offer| {
+        json!({
+        "kind": "item",
+        "options": offer.iter().map(|offered| rules.key(offered.0)).collect::<Value>(),
+        "names": offer.iter().map(|offered| offered.1.name()).collect::<Value>(),
+        })
+    });
     talents
         .chain(offers)
         .map(|(kind, options)| json!({ "kind": kind, "options": options }))
+        .chain(items)
         .collect()
 }
 
@@ -54,11 +62,31 @@ fn ability(view: View<'_>, id: Id<Ability>, wait: Aut) -> Value {
             "piety": cost.piety,
             "gold": cost.gold,
             "effort": cost.effort,
+            "meter": cost.meter.map(|(id, points)| json!({ "id": view.rules().key(id), "points": points })),
         },
     })
 }
 
 fn blueprint(view: View<'_>, id: Id<Blueprint>) -> Value {
     let progress = view.progress(id);
-    json!({ "id": view.rules().key(id), "missing": progress.missing, "materials": progress.letters })
+    let rules = view.rules();
+    let lacking = rules[id]
+        .materials
+        .iter()
+        .zip(&progress.have)
+        .filter(|(material, have)| **have < material.count);
+    let whereabouts = lacking.flat_map(|(material, _)| view.whereabouts(material)).map(|found| {
+        json!({
+        "branch": rules.key(found.place.branch),
+        "depth": found.place.depth(rules),
+        "pos": found.pos,
+        "carrier": found.carrier.map(|kind| rules.key(kind)),
+        })
+    });
+    json!({
+    "id": rules.key(id),
+    "missing": progress.missing,
+    "materials": progress.letters,
+    "whereabouts": whereabouts.collect::<Value>(),
+    })
 }

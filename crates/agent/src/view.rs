@@ -229,6 +229,7 @@ fn creature(rules: &Rules, seen: Creature<'_>) -> Value {
         "awareness": seen.awareness(),
         "fleeing": seen.is_fleeing(),
         "notice_chance": seen.notice_chance(),
+        "stab": seen.stab_odds().map(|odds| [odds.damage.low, odds.damage.high]),
         "speed": f64::from(seen.speed()) / 100.0,
         "energy": seen.energy(),
         "props": props(rules, seen.props()),

@@ -1,5 +1,6 @@
 //! Getting on with the descent, which the reckless and the careful bot do alike.
 
+use crate::BotKind;
 use tickdelve_rules::Rng;
 use tickdelve_sim::{Command, KnownItem, Refusal, Risk, View};
 use tickdelve_worldgen::BitGrid;
@@ -12,6 +13,7 @@ use crate::quest::{self, Goal, Quest};
 const ACTIONS_BEFORE_IGNORING_FOES: u64 = 400;
 /// After this many, so is the rest of the floor.
 const ACTIONS_BEFORE_LEAVING: u64 = 1200;
+const LONGEST_HURRIED_DETOUR: i32 = 10;
 
 #[derive(Clone, Default)]
 pub(crate) struct Descent {
@@ -22,6 +24,15 @@ pub(crate) struct Descent {
 }
 
 impl Descent {
+    pub(crate) fn new(kind: BotKind) -> Self {
+        Self { quest: Quest::new(kind), ..Self::default() }
+    }
+
+    /// How far out of its way it goes for an item or a shop.
+    pub(crate) fn longest_detour(&self) -> i32 {
+        if self.quest.is_speedrun() { LONGEST_HURRIED_DETOUR } else { i32::MAX }
+    }
+
     pub(crate) fn note_progress(&mut self, view: View<'_>) {
         let tally = view.totals();
         if std::mem::replace(&mut self.progress, (tally.cells_seen, tally.kills)) != self.progress {
@@ -91,6 +102,15 @@ impl Descent {
                 search(view, (self.idle / ACTIONS_BEFORE_IGNORING_FOES).is_multiple_of(2))
             }
         };
+        if goal == Goal::Hunt
+            && self.quest.is_speedrun()
+            && !self.is_stalled()
+            && let Some(command) = fetch_prize(view)
+                .or_else(|| fight(view).filter(|_| view.threat().is_some()))
+                .or_else(|| track(view))
+        {
+            return Some(command);
+        }
         if matches!(goal, Goal::Hurry(_))
             || goal != Goal::Hunt && self.idle > ACTIONS_BEFORE_LEAVING
         {
@@ -158,8 +178,13 @@ fn search(view: View<'_>, tracks: bool) -> Option<Command> {
             Command::Travel { to: view.walkable().pick(&mut Rng::new(view.totals().actions))? },
         )
     };
-    let track = || step_toward(view, &view.sensed().collect::<BitGrid>().grown(), usize::MAX);
-    fight(view).or_else(|| if tracks { track() } else { None }).or_else(roam)
+
+    fight(view).or_else(|| if tracks { track(view) } else { None }).or_else(roam)
+}
+
+/// A step toward the guardian, who is sensed from anywhere on its floor.
+fn track(view: View<'_>) -> Option<Command> {
+    step_toward(view, &view.sensed().collect::<BitGrid>().grown(), usize::MAX)
 }
 
 fn fetch_prize(view: View<'_>) -> Option<Command> {

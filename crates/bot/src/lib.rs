@@ -31,6 +31,19 @@ pub enum BotKind {
     Careful,
     /// Also looks ahead on forks of its view when a fight is dangerous.
     Expert,
+    /// Fights as the expert does, but explores only as much as it must, to win in few actions.
+    Speedrun,
+}
+
+/// Where a bot that absorbs magic keeps its meter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MeterStyle {
+    /// As full as it can.
+    High,
+    /// Nearly empty, with no more than it needs to mend itself.
+    Low,
+    /// It fills up between fights, and spends freely in them.
+    Swing,
 }
 
 #[derive(Clone)]
@@ -47,10 +60,16 @@ impl Bot {
         Self {
             kind,
             rng: Rng::stream(seed, "bot"),
-            descent: Descent::default(),
+            descent: Descent::new(kind),
             careful: Careful::default(),
             expert: Expert::default(),
         }
+    }
+
+    /// Without a style, casters keep their meter high and the others swing.
+    pub fn with_style(mut self, style: Option<MeterStyle>) -> Self {
+        self.careful.style = style;
+        self
     }
 
     /// A command that will not be refused, for as long as the game goes on.
@@ -71,12 +90,15 @@ impl Bot {
             return self.random_step(view);
         }
         self.descent.note_progress(view);
-        if let Some(step) = self.descent.swim(view).or_else(|| delving::leave_hazard(view)) {
+        if let Some(step) = self.descent.swim(view).or_else(|| {
+            delving::leave_hazard(view)
+                .map(|step| careful::blueprints::apply_here(view).unwrap_or(step))
+        }) {
             return step;
         }
         let choice = match self.kind {
             BotKind::Careful => self.careful.decide(view, &self.descent),
-            BotKind::Expert => {
+            BotKind::Expert | BotKind::Speedrun => {
                 let usual = self.careful.decide(view, &self.descent);
                 usual.map(|usual| self.expert.reconsider(view, usual, &mut self.rng))
             }

@@ -243,7 +243,9 @@ impl<'a> EffectWalker<'a> for Judge<'a> {
                     MonsterChange::ChangesSides | MonsterChange::Dies => 100,
                     // It may turn into something worse.
                     MonsterChange::BecomesAny => 10,
-                    MonsterChange::Splits | MonsterChange::Becomes(_) => 0,
+                    MonsterChange::Splits
+                    | MonsterChange::Becomes(_)
+                    | MonsterChange::LosesTrack => 0,
                 });
             }
             Impact::Energy(amount) => {

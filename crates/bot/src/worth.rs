@@ -1,5 +1,6 @@
 //! What properties and statuses are worth to this character, going by content's own ratings.
 
+use tickdelve_rules::schema::Skill;
 use tickdelve_rules::schema::{Gift, ItemKind, Status, Tone};
 use tickdelve_rules::{Grants, Id, Prop, Vars, prop};
 use tickdelve_sim::View;
@@ -54,4 +55,15 @@ pub(crate) fn is_welcome(view: View<'_>, gift: &Gift) -> bool {
             kind.spells.is_empty()
                 && (gift.items.contains(&id) || gift.classes.contains(&kind.class))
         })
+}
+
+/// One whose way is to kill what has not noticed it.
+pub(crate) fn is_sneak(view: View<'_>) -> bool {
+    let is_gifted = |(id, skill): (_, &Skill)| {
+        skill.props.get(prop::STEALTH_TRAINING).is_some() && view.aptitude(id) > Some(2)
+    };
+    let is_trained = |(id, _): (Id<Skill>, _)| view.rules()[id].props.get(prop::STAB).is_some();
+    !is_caster(view)
+        && (view.rules().skills.iter().any(is_gifted)
+            || view.rules()[view.background()].skills.iter().any(is_trained))
 }

@@ -23,6 +23,7 @@ pub mod schema;
 pub mod search;
 mod suggest;
 pub mod text_file;
+mod typical_foe;
 mod units;
 
 pub use colour::Colour;
@@ -37,6 +38,7 @@ pub use property::{Grants, Prop, Property, Props, prop};
 pub use random::Rng;
 pub use rules::{HasTable, Rules};
 pub use suggest::nearest;
+pub use typical_foe::TypicalFoe;
 pub use units::{Aut, Depth, Energy, FineAut, Frames};
 
 pub use id_set::IdSet;

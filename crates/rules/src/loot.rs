@@ -29,6 +29,7 @@ struct Fitting {
     tag: Id<Tag>,
     frequency: Frequency,
     one_in: NonZeroU32,
+    is_reserved: bool,
 }
 
 impl AffixTable {
@@ -55,6 +56,7 @@ impl AffixTable {
                 tag,
                 frequency: on.frequency(),
                 one_in: on.one_in,
+                is_reserved: rules[affix.group].reserved,
             }));
         }
         let themes = rules
@@ -69,7 +71,7 @@ impl AffixTable {
     pub fn weights(&self, role: AffixRole, depth: Depth) -> Vec<(Id<Affix>, u64)> {
         let fittings = &self.affixes[role as usize];
         let mut weights = Vec::with_capacity(fittings.len());
-        for fitting in fittings {
+        for fitting in fittings.iter().filter(|fitting| !fitting.is_reserved) {
             let weight = match fitting.frequency.at(depth) * 1000 {
                 0 => continue,
                 common if fitting.one_in == NonZeroU32::MIN => common,

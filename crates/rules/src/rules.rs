@@ -137,6 +137,7 @@ kinds! {
 #[derive(Debug, Default)]
 struct Derived {
     has_hints: bool,
+    typical_foes: Vec<crate::TypicalFoe>,
     monster_props: Vec<Props>,
     implied_monster_props: Vec<Props>,
     monster_table: Option<DepthTable<Id<MonsterKind>>>,
@@ -217,6 +218,14 @@ impl Rules {
             props
         };
         self.derived.implied_monster_props = self.monsters.iter().map(implied).collect();
+        self.derived.typical_foes = (0..=self.tuning.character.max_level)
+            .map(|level| crate::TypicalFoe::new(self, level))
+            .collect();
+    }
+
+    /// The average monster that a character of this level meets.
+    pub fn typical_foe(&self, level: u8) -> &crate::TypicalFoe {
+        &self.derived.typical_foes[usize::from(level.min(self.tuning.character.max_level))]
     }
 
     /// What is granted to a monster of another level than its kind's.

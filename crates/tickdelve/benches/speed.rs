@@ -75,6 +75,7 @@ fn floors(bencher: Bencher) {
 fn actions(bencher: Bencher, bot: BotKind) {
     let lab = Lab::new(base_rules(), 1.into());
     let parameters = runs::Parameters {
+        style: None,
         bot,
         starts: runs::Starts::recommended(&lab.rules),
         games: 24,

@@ -44,12 +44,17 @@ pub(crate) fn build(
             floor.map.set(spot.pos, landmark);
             floor.landmarks.push(spot.pos);
         }
-        floor.shops.extend(spot.mark.shop.map(|shop| PlacedShop::new(rules, shop, spot.pos, rng)));
+        floor.shops.extend(
+            spot.mark
+                .shop
+                .map(|shop| PlacedShop::new(rules, shop, spot.pos, place.depth(rules), rng)),
+        );
     }
     let mut populator = Populator::unguarded(rules, &mut floor);
     if let Some(throne) = insets.throne() {
         populator.finale(throne, rng);
     }
+    populator.caches(rng);
     populator.furnish(&insets, rng);
 
     for planting in plan.plantings.iter().filter(|planting| planting.place == place) {

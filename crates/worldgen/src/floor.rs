@@ -92,6 +92,7 @@ pub fn generate(
     pools::add(rules, zone, place.depth(rules), &mut floor.map, &insets.cells, &mut rng);
     let sanctum = stairs::add(rules, plan, &mut floor, &insets.cells, &mut rng);
     add_altars(rules, plan, &mut floor, &insets.cells, &mut stream("altars"));
+    add_shops(rules, &mut floor, &insets.cells, &mut stream("shops"));
     add_traps(rules, &mut floor, &insets.cells, &mut stream("traps"));
     let mut populator = Populator::new(rules, &mut floor);
     populator.finale(insets.throne().unwrap_or(sanctum), &mut stream("finale"));
@@ -100,6 +101,7 @@ pub fn generate(
     if generation == 0 || plan.options.shared {
         populator.uniques(plan, &mut stream("uniques"));
     }
+    populator.caches(&mut stream("caches"));
     populator.monsters(&mut stream("monsters"));
     populator.loot(plan, generation, &mut stream("loot"));
     if generation == 0 || plan.options.shared {
@@ -121,6 +123,21 @@ fn add_altars(
         if let Some(pos) = ground.interior().pick(rng).or_else(|| ground.pick(rng)) {
             floor.map.set(pos, rules[god].altar);
             floor.landmarks.push(pos);
+        }
+    }
+}
+
+fn add_shops(rules: &Rules, floor: &mut GeneratedFloor, reserved: &BitGrid, rng: &mut Rng) {
+    for (shop, &chance) in rules[floor.place.zone(rules)].shops.iter() {
+        if !rng.percent(chance.into()) {
+            continue;
+        }
+        let mut sites = (&floor.ground(rules) - reserved).interior();
+        sites.set(floor.entry, false);
+        if let Some(pos) = sites.pick(rng) {
+            floor.map.set(pos, rules[shop].door);
+            floor.landmarks.push(pos);
+            floor.shops.push(PlacedShop::new(rules, shop, pos, floor.place.depth(rules), rng));
         }
     }
 }

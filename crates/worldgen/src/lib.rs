@@ -25,6 +25,7 @@ pub use gate::BranchEntrance;
 pub use geometry::{Dir, Pos};
 pub use item::{Item, ItemAffix, ItemBonuses, ItemFeeling, ItemSpecError, Kit, NameParts};
 pub use plan::{DungeonOptions, DungeonPlan, Place, Seed};
+pub use planting::Planting;
 pub use stairs::{Stair, StairKind};
 pub use stall::PlacedShop;
 pub use terrain_map::TerrainMap;

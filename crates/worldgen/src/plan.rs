@@ -271,9 +271,9 @@ impl DungeonPlan {
         &self.blueprints
     }
 
-    /// What is planted on the floors, for checking a stored plan.
-    pub fn planned_items(&self) -> impl Iterator<Item = &Item> {
-        self.plantings.iter().map(|planting| &planting.item)
+    /// The blueprints and the materials that are laid out on the floors.
+    pub fn plantings(&self) -> &[Planting] {
+        &self.plantings
     }
 
     /// The artifact as it is in this game, if `place` is the floor that holds it. In a shared world any

@@ -1,20 +1,22 @@
 //! A game's blueprints, and the materials that its plan lays out for them.
 
 use serde::{Deserialize, Serialize};
-use tickdelve_rules::schema::{Affix, Blueprint, ItemRequirement};
+use tickdelve_rules::schema::MonsterKind;
+use tickdelve_rules::schema::{Blueprint, ItemRequirement};
 use tickdelve_rules::{Depth, Id, Rng, Rules, Vars};
 
 use crate::{DungeonPlan, Item, ItemAffix, Place};
 
 const MOST_BLUEPRINTS: i32 = 20;
-/// A blueprint's gold is split into this many hoards.
-const HOARDS: u16 = 4;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Planting {
-    pub(crate) place: Place,
-    pub(crate) item: Item,
+pub struct Planting {
+    pub place: Place,
+    pub item: Item,
     pub(crate) guarded: bool,
+    /// It does not lie about, but has to be taken from this monster.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub carrier: Option<Id<MonsterKind>>,
 }
 
 /// The floors of the first branch that lie within these depths.
@@ -28,35 +30,48 @@ impl DungeonPlan {
     pub(crate) fn place_blueprints(&mut self, rules: &Rules) {
         let (tuning, rng) =
             (&rules.tuning.blueprints, &mut Rng::stream(self.seed.number(), "blueprints"));
-        for _ in 0..tuning.count.roll(&Vars::default(), rng).min(MOST_BLUEPRINTS) {
+        for number in 0..tuning.count.roll(&Vars::default(), rng).min(MOST_BLUEPRINTS) {
             let fresh = rules
                 .blueprints
                 .iter()
                 .filter(|(id, _)| self.blueprints.iter().all(|held| held.0 != *id));
+            let is_early =
+                |blueprint: &Blueprint| number == 0 && blueprint.found.depths.0 < tuning.first_by;
+            let has_early = fresh.clone().any(|(_, blueprint)| is_early(blueprint));
+            let fitting = fresh.filter(|(_, blueprint)| is_early(blueprint) == has_early);
             let Some(id) =
-                rng.weighted(fresh.map(|(id, blueprint)| (id, blueprint.found.weight.into())))
+                rng.weighted(fitting.map(|(id, blueprint)| (id, blueprint.found.weight.into())))
             else {
                 break;
             };
-            let floors = floors_within(rules, rules[id].found.depths);
-            // The blueprint comes early, so that its materials are known for what they are.
-            let Some(&place) = rng.pick(&floors[..floors.len().div_ceil(3)]) else { continue };
+            let (top, bottom) = rules[id].found.depths;
+            let floors = floors_within(
+                rules,
+                (top, if has_early { bottom.min(tuning.first_by) } else { bottom }),
+            );
+            if floors.is_empty() {
+                continue;
+            }
+            // The blueprint comes before its materials, so that they are known for what they are.
+            let floors = &floors[rng.index(floors.len().div_ceil(3))..];
             let level = tuning.dawns_at.as_ref().map(|level| {
                 level.roll(&Vars::default(), rng).clamp(1, rules.tuning.character.max_level.into())
                     as u8
             });
             self.blueprints.push((id, level));
-            let place =
-                Place::town(rules).filter(|_| rng.percent(tuning.for_sale.into())).unwrap_or(place);
+            let place = Place::town(rules)
+                .filter(|_| !has_early && rng.percent(tuning.for_sale.into()))
+                .unwrap_or(floors[0]);
             let written =
                 rules.items.iter().find(|(_, kind)| level.is_none() && kind.blueprint == Some(id));
             self.plantings.extend(written.map(|(kind, _)| Planting {
                 place,
                 item: Item::plain(rules, kind, 1),
                 guarded: false,
+                carrier: None,
             }));
             if rng.percent(tuning.planted.into()) {
-                self.plant_materials(rules, &rules[id], &floors, rng);
+                self.plant_materials(rules, &rules[id], floors, rng);
             }
         }
     }
@@ -68,26 +83,23 @@ impl DungeonPlan {
         floors: &[Place],
         rng: &mut Rng,
     ) {
-        let materials = blueprint
+        for material in blueprint
             .materials
             .iter()
-            .flat_map(|material| std::iter::repeat_n(Some(material), material.count.into()));
-        let hoards = std::iter::repeat_n(None, if blueprint.gold > 0 { HOARDS.into() } else { 0 });
-        for material in materials.chain(hoards) {
+            .flat_map(|material| std::iter::repeat_n(material, material.count.into()))
+        {
             let place = floors[rng.index(floors.len())];
-            let item = match material {
-                Some(material) if material.artifact => {
-                    self.spare_artifact(rules, material, place, rng)
-                }
-                Some(material) => made_to_order(rules, material, place.depth(rules), rng),
-                None => rules
-                    .items
-                    .iter()
-                    .find(|(_, kind)| rules[kind.class].money)
-                    .map(|(coin, _)| Item::plain(rules, coin, blueprint.gold.div_ceil(HOARDS))),
+            let item = if material.artifact {
+                self.spare_artifact(rules, material, place, rng)
+            } else {
+                made_to_order(rules, material, place.depth(rules), rng)
             };
             let guarded = rng.percent(rules.tuning.blueprints.guarded.into());
-            self.plantings.extend(item.map(|item| Planting { place, item, guarded }));
+            let carrier =
+                material.item.filter(|&kind| rules[kind].found.is_none()).and_then(|kind| {
+                    rules.monsters.ids().find(|&id| rules[id].drops.get(kind).is_some())
+                });
+            self.plantings.extend(item.map(|item| Planting { place, item, guarded, carrier }));
         }
     }
 
@@ -124,7 +136,11 @@ fn made_to_order(
         .items
         .iter()
         .filter(|(id, kind)| {
-            material.accepts_kind(*id, kind) && (material.item.is_some() || kind.found.is_some())
+            material.accepts_kind(*id, kind)
+                && (material.item.is_some()
+                    || kind.found.is_some_and(|found| {
+                        found.depths.0 <= rules.tuning.items.loot_depth(depth, 100)
+                    }))
         })
         .collect();
     let kind = rng.pick(&kinds)?.0;
@@ -133,21 +149,8 @@ fn made_to_order(
     } else {
         Item { count: 1, ..Item::roll(rules, kind, depth, rng) }
     };
-    if let Some(group) = material.group {
-        let occurring = |id: Id<Affix>| {
-            Some((
-                id,
-                rules
-                    .affix_table(kind)
-                    .occurrence(rules, id)
-                    .filter(|_| rules[id].group == group)?,
-            ))
-        };
-        let options: Vec<_> = rules.affixes.ids().filter_map(occurring).collect();
-        let (affix, occurrence) = rng
-            .weighted(options.iter().map(|option| (option, option.1.frequency().at(depth) + 1)))?;
-        let value = occurrence.value.roll(&Vars { depth: depth.0.into(), ..Vars::default() }, rng);
-        item.attach(rules, ItemAffix::new(*affix, value.clamp(1, 1000) as i16));
+    if material.group.is_some_and(|group| !item.add_affix_of(rules, group, depth, rng)) {
+        return None;
     }
     if material.plus > 0 {
         item.attach(rules, ItemAffix::new(rules.tuning.items.enchantment, material.plus.into()));

@@ -11,6 +11,7 @@ use crate::vault::{Insets, Spot};
 use crate::{BitGrid, DungeonPlan, GeneratedFloor, Item, MonsterSpawn, Pos, StairKind};
 
 const MOST_MONSTERS: usize = 300;
+const MOST_IN_A_CACHE: i32 = 20;
 
 pub(crate) struct Populator<'a> {
     rules: &'a Rules,
@@ -96,7 +97,7 @@ impl<'a> Populator<'a> {
             let item = match (mark.item, &mark.loot) {
                 (Some(kind), _) => Some(Item::roll(rules, kind, self.depth, rng)),
                 (_, Some(by)) => {
-                    let depth = deeper(by, rng);
+                    let depth = rules.tuning.items.loot_depth(self.depth, by.roll(&vars, rng));
                     Item::loot(rules, depth, rng, is_wanted)
                 }
                 _ => None,
@@ -138,15 +139,42 @@ impl<'a> Populator<'a> {
             return;
         }
         let extra = self.zone.lair_depth.roll(&self.vars(), rng).clamp(0, 100) as u8;
-        if let Some(prize) =
-            Item::loot(self.rules, self.deeper(2 * extra), rng, |item| item.slot.is_some())
-        {
+        if let Some(prize) = Item::loot(
+            self.rules,
+            self.rules.tuning.items.loot_depth(self.depth, 2 * i32::from(extra)),
+            rng,
+            |item| item.slot.is_some(),
+        ) {
             self.guard(prize, extra, rng);
         }
     }
 
     fn deeper(&self, extra: u8) -> Depth {
         Depth(self.depth.0.saturating_add(extra)).min(Depth::DEEPEST)
+    }
+
+    pub(crate) fn caches(&mut self, rng: &mut Rng) {
+        let (rules, here) = (self.rules, self.depth);
+        for cache in rules[self.floor.place.branch]
+            .caches
+            .iter()
+            .filter(|cache| (cache.depths.0..=cache.depths.1).contains(&here))
+        {
+            let depth = rules.tuning.items.loot_depth(here, cache.deeper.into());
+            for _ in 0..cache.count.roll(&self.vars(), rng).min(MOST_IN_A_CACHE) {
+                // Not every kind can have an affix of the group.
+                let item = (0..30).find_map(|_| {
+                    let mut item =
+                        Item::loot(rules, depth, rng, |kind| cache.classes.contains(&kind.class))?;
+                    cache
+                        .group
+                        .is_none_or(|group| item.add_affix_of(rules, group, depth, rng))
+                        .then_some(item)
+                });
+                let pos = far_from(&self.ground, &[self.floor.entry], 8, rng);
+                self.floor.items.extend(item.map(|item| (pos, item)));
+            }
+        }
     }
 
     /// Lays an item far from the stairs, beside a sleeper from `extra` depths further down.
@@ -167,7 +195,14 @@ impl<'a> Populator<'a> {
     pub(crate) fn plantings(&mut self, plan: &DungeonPlan, rng: &mut Rng) {
         let place = self.floor.place;
         for planting in plan.plantings.iter().filter(|planting| planting.place == place) {
-            if planting.guarded {
+            if let Some(kind) = planting.carrier {
+                let site = far_from(&self.sites_for(kind), &[self.floor.entry], 8, rng);
+                self.one(kind, site, true, rng);
+                if let Some(carrier) = self.floor.monsters.last_mut() {
+                    carrier.carried.retain(|item| item.kind != planting.item.kind);
+                    carrier.carried.push(planting.item.clone());
+                }
+            } else if planting.guarded {
                 let extra = self.zone.lair_depth.roll(&self.vars(), rng).clamp(0, 100) as u8;
                 self.guard(planting.item.clone(), extra / 2, rng);
             } else {

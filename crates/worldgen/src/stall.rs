@@ -17,7 +17,8 @@ pub struct PlacedShop {
 }
 
 impl PlacedShop {
-    pub(crate) fn new(rules: &Rules, shop: Id<Shop>, pos: Pos, rng: &mut Rng) -> Self {
+    pub(crate) fn new(rules: &Rules, shop: Id<Shop>, pos: Pos, here: Depth, rng: &mut Rng) -> Self {
+        let vars = Vars { depth: here.0.into(), ..Vars::default() };
         let entry = &rules[shop];
         let mut stock: Vec<Item> = entry
             .staples
@@ -27,15 +28,13 @@ impl PlacedShop {
             })
             .take(MOST_STOCK)
             .collect();
-        let wanted =
-            (stock.len() + entry.count.roll(&Vars::default(), rng).max(0) as usize).min(MOST_STOCK);
+        let wanted = (stock.len() + entry.count.roll(&vars, rng).max(0) as usize).min(MOST_STOCK);
         for _ in 0..10 * wanted {
             if stock.len() >= wanted {
                 break;
             }
-            let depth = Depth(
-                entry.depth.roll(&Vars::default(), rng).clamp(1, Depth::DEEPEST.0.into()) as u8,
-            );
+            let depth =
+                rules.tuning.items.loot_depth(here, entry.depth.roll(&vars, rng) - vars.depth);
             let Some(Loot::Item(kind)) = rng
                 .pick(&entry.classes)
                 .and_then(|&class| rules.loot_table(class).draw(depth, rng))

@@ -3,17 +3,22 @@
 use tickdelve_rules::Id;
 use tickdelve_rules::schema::{Blueprint, Terrain};
 use tickdelve_sim::{Command, KnownItem, View};
+use tickdelve_worldgen::Place;
 
 use crate::allowed;
 use crate::delving::step_toward;
 use crate::purpose::Purpose;
 
-/// Those that the character could apply, and would be the better for.
+/// A blueprint's triggers and abilities are hard to rate, so it is made unless the rest comes to less than this.
+const BEARABLE_DRAWBACK: i32 = 200;
+
+/// Those that the character could apply, and would not be much the worse for.
 fn wanted(view: View<'_>) -> impl Iterator<Item = Id<Blueprint>> {
     view.blueprints().into_iter().filter(move |&id| {
         let blueprint = &view.rules()[id];
         view.props().has(blueprint.needs)
-            && Purpose::on_self(view, &blueprint.effects, view.level().into()).gains > 0
+            && Purpose::on_self(view, &blueprint.effects, view.level().into()).gains
+                > -BEARABLE_DRAWBACK
     })
 }
 
@@ -59,6 +64,45 @@ pub(super) fn build(view: View<'_>) -> Option<Command> {
             step_toward(view, &sites, 200)
         };
         let apply = Command::Apply { blueprint: rules.key(id).to_owned(), force: true };
-        if stocked { allowed(view, apply).or_else(to_the_site) } else { None }
+        // It wades in only from the bank, where it will be made at once.
+        let wade_in = || {
+            let water = cells(&blueprint.within);
+            match view
+                .pos()
+                .neighbours()
+                .find(|&pos| water.has(pos) && view.creature_at(pos).is_none())
+            {
+                Some(pos) => allowed(view, Command::step(view.pos().direction_to(pos)?).forced())
+                    .filter(|_| view.hp() * 10 > view.max_hp() * 8),
+                None => step_toward(view, &(&water.grown() & &view.walkable()), 200),
+            }
+        };
+        if stocked { allowed(view, apply).or_else(to_the_site).or_else(wade_in) } else { None }
     })
+}
+
+/// Applies one that is ready here, even in harm's way.
+pub(crate) fn apply_here(view: View<'_>) -> Option<Command> {
+    wanted(view).find_map(|id| {
+        allowed(view, Command::Apply { blueprint: view.rules().key(id).to_owned(), force: true })
+    })
+}
+
+pub(super) fn gold_needed(view: View<'_>) -> u32 {
+    wanted(view)
+        .map(|id| u32::from(view.rules()[id].gold))
+        .filter(|&gold| gold <= 3 * view.gold())
+        .sum()
+}
+
+/// The floors that hold materials that it still lacks.
+pub(crate) fn floors_with_materials(view: View<'_>) -> Vec<Place> {
+    let lacking = wanted(view).flat_map(|id| {
+        view.rules()[id]
+            .materials
+            .iter()
+            .zip(view.progress(id).have)
+            .filter(|(material, have)| *have < material.count)
+    });
+    lacking.flat_map(|(material, _)| view.whereabouts(material)).map(|found| found.place).collect()
 }

@@ -1,4 +1,4 @@
-//! Which talent to take, and which of the abilities on offer.
+//! Which talent to take, and which of the abilities or the items on offer.
 
 use tickdelve_rules::schema::Ability;
 use tickdelve_rules::{Id, Rng};
@@ -23,13 +23,20 @@ pub(super) fn choose(view: View<'_>) -> Option<Command> {
         .offers()
         .filter_map(|offer| offer.iter().copied().max_by_key(merit))
         .map(|id| rules.key(id));
-    talent.into_iter().chain(offered).find_map(|id| {
-        let command = Command::Choose { id: id.to_owned() };
-        // A sacrifice can only do harm, and is made all the same.
-        if view.check(&command) == Err(Refusal::Confirm(Risk::OnlyHarm)) {
-            Some(command.forced())
-        } else {
-            allowed(view, command)
-        }
-    })
+    let items = view.item_offers().filter_map(|offer| {
+        offer.into_iter().max_by(|a, b| {
+            super::gear::rating(view, &a.1).total_cmp(&super::gear::rating(view, &b.1))
+        })
+    });
+    talent.into_iter().chain(items.map(|(affix, _)| rules.key(affix))).chain(offered).find_map(
+        |id| {
+            let command = Command::Choose { id: id.to_owned() };
+            // A sacrifice can only do harm, and is made all the same.
+            if view.check(&command) == Err(Refusal::Confirm(Risk::OnlyHarm)) {
+                Some(command.forced())
+            } else {
+                allowed(view, command)
+            }
+        },
+    )
 }

@@ -1,5 +1,6 @@
 //! What is best done with no foe about: trying things out, mending, and travelling light.
 
+use crate::MeterStyle;
 use tickdelve_rules::effect::{Impact, ItemChange};
 use tickdelve_rules::prop;
 use tickdelve_rules::schema::{AffixRole, UseVerb};
@@ -16,13 +17,13 @@ use crate::purpose::Purpose;
 const CROWDED: usize = 48;
 const SPARE_WEIGHT: i32 = 30;
 
-pub(super) fn attend(view: View<'_>) -> Option<Command> {
+pub(super) fn attend(view: View<'_>, style: MeterStyle) -> Option<Command> {
     let mut spare =
         view.inventory().filter(|held| held.slot.is_none() && !gear::is_gear(&held.item));
     usable::within(view, ANY_PRICE)
         .find_map(|usable| use_at_leisure(view, usable))
         .or_else(|| spare.find_map(|held| sort_out(view, held)))
-        .or_else(|| lighten(view))
+        .or_else(|| lighten(view, style))
 }
 
 /// Whether there is no occasion to use it. Gear counts, since what is any good is put on.
@@ -142,7 +143,7 @@ fn sort_out(
 }
 
 /// Parts with something spare, while the pack is crowded or close to slowing the character.
-fn lighten(view: View<'_>) -> Option<Command> {
+fn lighten(view: View<'_>, style: MeterStyle) -> Option<Command> {
     let crowded = view.inventory().count() >= CROWDED;
     if !crowded && view.load() as i32 + SPARE_WEIGHT <= view.props().get(prop::CARRY) {
         return None;
@@ -164,7 +165,7 @@ fn lighten(view: View<'_>) -> Option<Command> {
         spare.filter(|held| held.item.weight() > 0).max_by_key(bulk)?
     };
     let absorbable =
-        AbsorbMeter::of(view).is_some_and(|absorb_meter| absorb_meter.takes(view, &item));
+        AbsorbMeter::of(view, style).is_some_and(|absorb_meter| absorb_meter.takes(view, &item));
     let drop = Command::Drop { item: letter, count: (!crowded).then(|| item.count.div_ceil(2)) };
     if absorbable { salvage::absorb(view, letter).or(Some(drop)) } else { Some(drop) }
 }

@@ -1,5 +1,6 @@
 //! What to go and get from the floor, and what becomes of the gear that it carries.
 
+use crate::MeterStyle;
 use std::collections::{BTreeMap, BTreeSet};
 
 use tickdelve_rules::Id;
@@ -53,20 +54,28 @@ impl Finds {
         None
     }
 
-    /// The next step toward the nearest pile that holds something wanted.
-    pub(super) fn fetch(&mut self, view: View<'_>) -> Option<Command> {
+    /// The next step toward the nearest pile within `reach` that holds something wanted.
+    pub(super) fn fetch(
+        &mut self,
+        view: View<'_>,
+        style: MeterStyle,
+        reach: i32,
+    ) -> Option<Command> {
         let context = Some((view.place(), view.blueprints().len(), view.faith().is_some()));
         if std::mem::replace(&mut self.context, context) != context {
             self.passed_over.clear();
             self.handlings.clear();
         }
-        let room = AbsorbMeter::of(view).map_or(0, |absorb_meter| absorb_meter.room / ROOM_STEP);
+        let room =
+            AbsorbMeter::of(view, style).map_or(0, |absorb_meter| absorb_meter.room / ROOM_STEP);
         let mut piles: Vec<_> =
             view.piles().map(|pos| (pos, view.pile(pos).count(), room)).collect();
-        piles.retain(|pile| !self.passed_over.contains(pile));
+        piles.retain(|pile| {
+            pile.0.distance(view.pos()) <= reach && !self.passed_over.contains(pile)
+        });
         piles.sort_by_key(|pile| pile.0.distance(view.pos()));
         piles.into_iter().find_map(|pile| {
-            let command = self.visit(view, pile.0);
+            let command = self.visit(view, pile.0, style);
             if command.is_none() {
                 self.passed_over.insert(pile);
             }
@@ -74,7 +83,7 @@ impl Finds {
         })
     }
 
-    fn visit(&mut self, view: View<'_>, pos: Pos) -> Option<Command> {
+    fn visit(&mut self, view: View<'_>, pos: Pos, style: MeterStyle) -> Option<Command> {
         let handlings = self.handlings.entry(pos).or_default();
         if *handlings >= MOST_HANDLINGS || view.foes().any(|foe| foe.pos().distance(pos) <= 3) {
             return None;
@@ -82,14 +91,19 @@ impl Finds {
         let pile_command = view
             .pile(pos)
             .enumerate()
-            .find_map(|(index, item)| pile_command(view, index, &item))?;
+            .find_map(|(index, item)| pile_command(view, index, &item, style))?;
         *handlings += u8::from(pos == view.pos());
         allowed(view, if pos == view.pos() { pile_command } else { Command::Travel { to: pos } })
     }
 }
 
 /// What to do with an item of a pile, once there.
-fn pile_command(view: View<'_>, index: usize, item: &KnownItem<'_>) -> Option<Command> {
+fn pile_command(
+    view: View<'_>,
+    index: usize,
+    item: &KnownItem<'_>,
+    style: MeterStyle,
+) -> Option<Command> {
     let (pick_up, portable) =
         (Command::PickUp { index: Some(index) }, chores::has_room(view, item));
     let wanted = gear::is_gear(item) && gear::is_upgrade(view, item)
@@ -101,7 +115,7 @@ fn pile_command(view: View<'_>, index: usize, item: &KnownItem<'_>) -> Option<Co
     if wanted {
         return Some(pick_up);
     }
-    let absorb_meter = AbsorbMeter::of(view).filter(|_| chores::is_junk(view, item))?;
+    let absorb_meter = AbsorbMeter::of(view, style).filter(|_| chores::is_junk(view, item))?;
     if absorb_meter.takes(view, item) {
         return Some(Command::Absorb { items: Vec::new(), floor: vec![index], force: true });
     }

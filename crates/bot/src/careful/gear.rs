@@ -1,8 +1,9 @@
 //! Judges weapons and armour by how they would fare against the monsters of the day.
 
+use tickdelve_rules::TypicalFoe;
 use tickdelve_rules::effect::{Benefit, Impact};
 use tickdelve_rules::schema::TriggerEvent;
-use tickdelve_rules::{Prop, Props, prop};
+use tickdelve_rules::{Prop, prop};
 use tickdelve_sim::{
     CombatStats, Command, InventoryItem, KnownItem, Refusal, Strike, StrikeOdds, View,
 };
@@ -43,10 +44,12 @@ const MEASURED: [Prop; 18] = [
     prop::UNARMED_DAMAGE,
 ];
 
-/// The average monster of about the character's level.
-struct TypicalMonster {
-    props: Props,
-    damage: i32,
+/// The share of a sneak's damage that comes of stabs, and the points of `stab` at which it is that.
+const STAB_SHARE: (f32, f32) = (0.6, 20.0);
+
+/// Rates gear against the average monster of about the character's level.
+struct GearJudge<'a> {
+    foe: &'a TypicalFoe,
 }
 
 #[derive(Clone, Copy)]
@@ -60,12 +63,17 @@ pub(super) fn is_gear(item: &KnownItem<'_>) -> bool {
 }
 
 pub(super) fn is_upgrade(view: View<'_>, item: &KnownItem<'_>) -> bool {
-    TypicalMonster::new(view).upgrade(view, item).is_some()
+    GearJudge::new(view).upgrade(view, item).is_some()
+}
+
+/// How strong the character would be with an item on. 0 if it cannot be equipped.
+pub(super) fn rating(view: View<'_>, item: &KnownItem<'_>) -> f32 {
+    view.stats_with(Some(item), &[]).map_or(0.0, |stats| GearJudge::new(view).rate(view, &stats))
 }
 
 /// For a piece that is an improvement: putting it on, or first breaking the curse that is in its way.
 pub(super) fn put_on(view: View<'_>, spare: InventoryItem<'_>) -> Option<Command> {
-    let change = match TypicalMonster::new(view).upgrade(view, &spare.item)? {
+    let change = match GearJudge::new(view).upgrade(view, &spare.item)? {
         Place::Own { replace } => Command::Equip { item: spare.letter, replace },
         Place::SecondHand => Command::DualWield { item: spare.letter },
     };
@@ -85,30 +93,9 @@ fn break_curses(view: View<'_>) -> Option<Command> {
     usable.min_by_key(|option| option.0).map(|option| option.1)
 }
 
-impl TypicalMonster {
-    fn new(view: View<'_>) -> Self {
-        let rules = view.rules();
-        let mut kinds: Vec<_> = rules
-            .monsters
-            .iter()
-            .filter(|(_, kind)| kind.found.is_some() && !kind.attacks.is_empty())
-            .collect();
-        kinds.sort_by_key(|(_, kind)| kind.level.abs_diff(view.level() + 1));
-        kinds.truncate(8);
-        let count = kinds.len().max(1) as i32;
-        let mut props = Props::new(rules);
-        for prop in [prop::AC, prop::EV, prop::ACCURACY] {
-            props.set(
-                prop,
-                kinds.iter().map(|&(id, _)| rules.monster_props(id).get(prop)).sum::<i32>() / count,
-            );
-        }
-        Self {
-            props,
-            damage: kinds.iter().map(|(_, kind)| i32::from(kind.attacks[0].damage)).sum::<i32>()
-                / count
-                + 2,
-        }
+impl<'a> GearJudge<'a> {
+    fn new(view: View<'a>) -> Self {
+        Self { foe: view.rules().typical_foe(view.level()) }
     }
 
     /// Where the item would be an improvement, if anywhere.
@@ -159,19 +146,19 @@ impl TypicalMonster {
     /// The damage that the character would deal before dying, adjusted for all else that it has.
     fn rate(&self, view: View<'_>, profile: &CombatStats<'_>) -> f32 {
         let (rules, Some(strike)) = (view.rules(), profile.strike) else { return 0.0 };
-        let odds = StrikeOdds::new(rules, &strike, &self.props);
+        let odds = StrikeOdds::new(rules, &strike, &self.foe.props);
         let on_hit = profile.triggers.iter().filter(|(trigger, _)| trigger.on == TriggerEvent::Hit);
         let extra = on_hit
             .map(|(trigger, power)| (&trigger.effects[..], i32::from(trigger.chance), *power));
         let extra = extra.chain([(strike.effects, 100, view.level().into())]);
         let extra: i32 = extra
             .map(|(effects, chance, power)| {
-                Purpose::on_victim(view, effects, power, &self.props).damage * chance
+                Purpose::on_victim(view, effects, power, &self.foe.props).damage * chance
             })
             .sum();
         let last = profile
             .second
-            .map_or(odds.mean, |second| StrikeOdds::new(rules, &second, &self.props).mean);
+            .map_or(odds.mean, |second| StrikeOdds::new(rules, &second, &self.foe.props).mean);
         let style = if strike.is_missile { 1.15 } else { 1.0 + strike.cleave as f32 / 500.0 };
         let dealt = ((odds.mean + extra * odds.hit / 200) * strike.count + last - odds.mean) as f32
             * style
@@ -179,12 +166,23 @@ impl TypicalMonster {
 
         let mut blow: Strike<'_> = strike;
         (blow.accuracy, blow.damage, blow.critical, blow.harm) =
-            (self.props.get(prop::ACCURACY), self.damage, 0, None);
+            (self.foe.props.get(prop::ACCURACY), self.foe.damage, 0, None);
         // Bolts and blasts get past armour, so no defence makes a character untouchable.
-        let taken =
-            StrikeOdds::new(rules, &blow, &profile.props).mean as f32 + 8.0 * self.damage as f32;
+        let taken = StrikeOdds::new(rules, &blow, &profile.props).mean as f32
+            + 8.0 * self.foe.damage as f32;
         let rest = profile.props.iter().filter(|(prop, _)| !MEASURED.contains(prop));
         let worth: i32 = rest.map(|(prop, amount)| worth::of_prop(view, prop, amount)).sum();
+        let stabs = if worth::is_sneak(view) && !strike.is_missile {
+            STAB_SHARE.0 * profile.props.get(prop::STAB).max(0) as f32 / STAB_SHARE.1
+        } else {
+            0.0
+        };
+        let stealth = if worth::is_sneak(view) {
+            profile.props.get(prop::STEALTH) as f32 / 300.0
+        } else {
+            0.0
+        };
+        let dealt = dealt * (1.0 + stabs) * (1.0 + stealth);
         let mystery = 1.0 + HOPE_IN_SUBTLE * profile.unknown as f32;
         let adjustment = (1.0 + (worth + profile.unmeasured) as f32 / 1500.0).max(0.2) * mystery;
         dealt * profile.props.get(prop::MAX_HP) as f32 / taken

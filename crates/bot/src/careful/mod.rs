@@ -1,6 +1,6 @@
 //! The careful bot: it picks its fights, spends what it carries, and keeps itself in good order.
 
-mod blueprints;
+pub(crate) mod blueprints;
 mod choices;
 mod chores;
 mod faith;
@@ -10,6 +10,7 @@ mod hints;
 pub(crate) mod odds;
 mod rest;
 mod salvage;
+mod shopping;
 mod sidearm;
 mod study;
 mod supplies;
@@ -17,6 +18,7 @@ mod tactics;
 mod training;
 pub(crate) mod usable;
 
+use crate::MeterStyle;
 use crate::moves;
 use tickdelve_rules::prop;
 use tickdelve_sim::{Command, Creature, View};
@@ -33,7 +35,9 @@ const ACTIONS_BEFORE_CALLING: u64 = 40;
 
 #[derive(Clone, Default)]
 pub(crate) struct Careful {
+    pub(crate) style: Option<MeterStyle>,
     finds: Finds,
+    shopping: shopping::Shopping,
     tactics: Tactics,
     hints: hints::Hints,
     resting: bool,
@@ -70,12 +74,17 @@ impl Careful {
         command.or_else(|| self.delve(view, descent, hunted))
     }
 
+    fn style(&self, view: View<'_>) -> MeterStyle {
+        self.style.unwrap_or(if is_caster(view) { MeterStyle::High } else { MeterStyle::Swing })
+    }
+
     fn recover(&mut self, view: View<'_>) -> Option<Command> {
         self.tactics.reset_after_kill(view);
         supplies::survive_alone(view)
             .or_else(|| self.tactics.sidearm.play(view, None))
             .or_else(|| delving::eat(view))
-            .or_else(|| salvage::top_up(view))
+            .or_else(|| salvage::mend(view, self.style(view)))
+            .or_else(|| salvage::top_up(view, self.style(view)))
             .or_else(|| rest::begin(view))
     }
 
@@ -91,27 +100,30 @@ impl Careful {
         }
         if !hunted
             && !descent.is_stalled()
-            && let Some(command) = self.tidy(view)
+            && let Some(command) = self.tidy(view, descent)
         {
             return Some(command);
         }
         delving::eat(view).or_else(|| descent.go_onward(view))
     }
 
-    fn tidy(&mut self, view: View<'_>) -> Option<Command> {
+    fn tidy(&mut self, view: View<'_>, descent: &Descent) -> Option<Command> {
+        let (style, reach) = (self.style(view), descent.longest_detour());
         self.finds
             .sort_gear(view)
             .or_else(|| self.manage_skills(view))
             .or_else(|| self.call_companion(view))
             .or_else(|| faith::mend_companion(view))
             .or_else(|| blueprints::build(view))
-            .or_else(|| chores::attend(view))
-            .or_else(|| self.finds.fetch(view))
+            .or_else(|| chores::attend(view, style))
+            .or_else(|| self.finds.fetch(view, style, reach))
+            .or_else(|| self.shopping.next(view, reach))
             .or_else(|| faith::seek_god(view))
     }
 
     fn manage_skills(&mut self, view: View<'_>) -> Option<Command> {
-        let now = Some((view.totals().kills, view.inventory().count()));
+        let now =
+            Some((view.totals().kills, view.inventory().count() + view.item_offers().count()));
         let lesson = || {
             choices::choose(view)
                 .or_else(|| training::adjust(view))

@@ -30,9 +30,15 @@ impl FightEstimate {
             let (blast, cost) = best_spell(view, foe)
                 .filter(|spell| spell.0 > dealt)
                 .map_or((0.0, f32::MAX), |(damage, cost, _)| (damage, cost));
-            let casts = (foe.hp() as f32 / blast).min(mana / cost);
+            // A foe may well notice before the stab lands.
+            let stab = foe
+                .stab_odds()
+                .filter(|_| crate::worth::is_sneak(view))
+                .map_or(0, |odds| odds.mean / 150);
+            let hp = (foe.hp() - stab).max(0) as f32;
+            let casts = (hp / blast.max(0.01)).min(mana / cost);
             mana -= casts * cost;
-            let to_kill = casts + (foe.hp() as f32 - casts * blast) / dealt.max(0.01);
+            let to_kill = casts + (hp - casts * blast) / dealt.max(0.01);
             bouts.push((melee.max(ranged), to_kill.min(LONGEST_FIGHT)));
             incoming += if foe.distance() <= foe.reach() + 1 { melee.max(ranged) } else { ranged };
         }

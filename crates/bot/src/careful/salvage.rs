@@ -1,7 +1,10 @@
 //! What can be made of things that are not worth using: absorbing them, melding them, or feeding
 //! them to a companion.
 
+use crate::MeterStyle;
+use tickdelve_rules::Id;
 use tickdelve_rules::effect::{Impact, ItemChange};
+use tickdelve_rules::schema::Ability;
 use tickdelve_rules::schema::Tone;
 use tickdelve_rules::{Vars, prop};
 use tickdelve_sim::{Command, InventoryItem, KnownItem, View};
@@ -20,26 +23,37 @@ const WORTH_A_SLOT: i32 = 45;
 pub(super) struct AbsorbMeter {
     /// The points that it can take before it comes into a tier that is too full to be welcome.
     pub(super) room: i32,
-    /// It is below its quiet tier.
+    /// It is below where the bot likes it.
     is_low: bool,
     /// What its tier does to regeneration, in percent.
     regen: i32,
+    /// It is low on purpose.
+    is_content: bool,
 }
 
 impl AbsorbMeter {
-    pub(super) fn of(view: View<'_>) -> Option<Self> {
+    pub(super) fn of(view: View<'_>, style: MeterStyle) -> Option<Self> {
         let (id, points, tier) =
             view.meters().find(|meter| view.rules()[meter.0].absorbs.is_some())?;
         let (meter, level) = (&view.rules()[id], view.level());
         let quiet = meter.tiers.iter().position(|tier| tier.quiet).unwrap_or(0);
         let too_full = meter.tiers.iter().skip(quiet + 1).find(|tier| tier.tone != Tone::Good);
-        let limit =
-            too_full.map_or(meter.capacity(level), |tier| meter.scaled(tier.from, level) - 1);
+        let (capacity, top) = (meter.capacity(level), meter.tiers.len() - 1);
+        let cost = mending(view).and_then(|id| view.ability_costs(id).meter).map(|cost| cost.1);
+        let (low, limit) = match (style, cost) {
+            (MeterStyle::High, _) => (meter.bounds(top.saturating_sub(1), level).0, capacity),
+            (MeterStyle::Low, Some(cost)) => (cost * i32::from(is_hurt(view)), 0),
+            _ => (
+                meter.bounds(quiet, level).0,
+                too_full.map_or(capacity, |tier| meter.scaled(tier.from, level) - 1),
+            ),
+        };
         let vars = Vars { level: level.into(), ..Vars::default() };
         Some(Self {
             room: limit - points,
-            is_low: meter.tier_index(points, level) < quiet,
+            is_low: points < low,
             regen: tier.props.get(prop::REGEN).map_or(0, |amount| amount.value(&vars)),
+            is_content: style == MeterStyle::Low && points >= low,
         })
     }
 
@@ -69,8 +83,8 @@ pub(super) fn absorb(view: View<'_>, letter: char) -> Option<Command> {
 }
 
 /// Absorbs something from the pack: to mend the body, or because the meter has run low.
-pub(super) fn top_up(view: View<'_>) -> Option<Command> {
-    let absorb_meter = AbsorbMeter::of(view)?;
+pub(super) fn top_up(view: View<'_>, style: MeterStyle) -> Option<Command> {
+    let absorb_meter = AbsorbMeter::of(view, style).filter(|meter| !meter.is_content)?;
     let ailing = view.lasting().any(|status| view.rules()[status.id].tone == Tone::Bad);
     if !absorb_meter.is_low && !ailing {
         return None;
@@ -160,4 +174,29 @@ pub(super) fn feed(view: View<'_>, letter: char) -> Option<Command> {
 
 pub(super) fn feeds_companion(impact: Impact<'_>) -> bool {
     matches!(impact, Impact::ChosenItem(ItemChange::FeedToCompanion))
+}
+
+/// An ability that heals its user, and is paid for from a meter.
+fn mending(view: View<'_>) -> Option<Id<Ability>> {
+    view.abilities().map(|(id, _)| id).find(|&id| {
+        let ability = &view.rules()[id];
+        ability.cost.meter.is_some()
+            && ability.usage.aim.includes_user()
+            && ability.usage.has_impact(|impact| matches!(impact, Impact::Healing(_)))
+    })
+}
+
+fn is_hurt(view: View<'_>) -> bool {
+    view.hp() * 10 < view.max_hp() * 7
+}
+
+/// Pays for healing where resting would bring little, and waits for what has been paid for.
+pub(super) fn mend(view: View<'_>, style: MeterStyle) -> Option<Command> {
+    let id = mending(view).filter(|_| view.hp() < view.max_hp())?;
+    let is_at_work = |impact: Impact<'_>| matches!(impact, Impact::Status { id, .. } if view.statuses().any(|active| active.id == id));
+    if view.rules()[id].usage.has_impact(is_at_work) {
+        return allowed(view, Command::Wait);
+    }
+    AbsorbMeter::of(view, style).filter(|meter| is_hurt(view) && meter.regen <= -50)?;
+    allowed(view, Command::ability(view.rules(), id, None))
 }

@@ -38,9 +38,7 @@ fn shares(view: View<'_>) -> impl Iterator<Item = (Id<Skill>, u64)> {
         .filter(|god| god.boons.iter().any(|boon| !boon.abilities.is_empty()));
     let devices = view.inventory().filter(|held| held.item.is_device()).count().min(5) as u64;
     let encumbrance = props.get(prop::ENCUMBRANCE);
-    let is_sneak = rules.skills.iter().any(|(id, skill)| {
-        skill.props.get(prop::STEALTH_TRAINING).is_some() && view.aptitude(id) > Some(2)
-    });
+    let is_sneak = crate::worth::is_sneak(view);
     let share = move |id: Id<Skill>| {
         let grants = |prop: Prop| rules[id].props.get(prop).is_some();
         let claims = [
@@ -53,8 +51,8 @@ fn shares(view: View<'_>) -> impl Iterator<Item = (Id<Skill>, u64)> {
             (grants(prop::SHIELD_TRAINING) && props.has(prop::BLOCK), 45),
             (grants(prop::DEVICE_POWER), 3 * devices),
             (invokes.is_some_and(|god| grants(god.power_from)), 30),
-            (grants(prop::STEALTH_TRAINING) && is_sneak, 25),
-            (grants(prop::STAB) && is_sneak, 20),
+            (grants(prop::STEALTH_TRAINING) && is_sneak, 60),
+            (grants(prop::STAB) && is_sneak, 45),
         ];
         claims.iter().filter(|claim| claim.0).map(|claim| claim.1).sum()
     };

@@ -120,6 +120,7 @@ impl<'a> Usable<'a> {
         let prices = [
             (cost.piety > 0, DEAR + 3 * cost.piety.min(255) - fullness * 2 / 3),
             (cost.gold > 0, RENEWABLE),
+            (cost.meter.is_some(), if crate::worth::is_caster(view) { DEAR } else { RENEWABLE }),
             (cost.effort > 0, if view.low_meter().is_some() { RENEWABLE } else { CHEAP / 2 }),
             (ability.cooldown.value(&view.own_vars(power)) > LONG_COOLDOWN, RENEWABLE),
             (view.is_card(id), RENEWABLE),

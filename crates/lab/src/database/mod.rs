@@ -105,7 +105,13 @@ impl Database {
 
     /// Who played, if these are games.
     pub fn bot(&self) -> Option<BotKind> {
-        let bots = [BotKind::Wander, BotKind::Reckless, BotKind::Careful, BotKind::Expert];
+        let bots = [
+            BotKind::Wander,
+            BotKind::Reckless,
+            BotKind::Careful,
+            BotKind::Expert,
+            BotKind::Speedrun,
+        ];
         bots.into_iter().find(|&bot| self.origin.flags.starts_with(&bot_flag(bot)))
     }
 

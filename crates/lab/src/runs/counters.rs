@@ -9,6 +9,9 @@ use tickdelve_sim::{AttackKind, Event, PerceivedActor, View};
 /// By name, how often. A use of content is named `ability ID`, `spell ID` or `weapon ID`.
 pub type Counters = BTreeMap<String, u64>;
 
+/// The blows of a round that the character, as it ended, would lose at the town's dummy.
+pub(super) const BLOWS_LOST: &str = "blows-lost-in-town";
+
 #[derive(Default)]
 pub(super) struct CounterTracker {
     stabs: u64,
@@ -60,6 +63,10 @@ impl CounterTracker {
             ("items-absorbed", self.items_absorbed),
             ("blueprints-read", self.blueprints_read),
             ("hushing-actions", self.hushed),
+            (
+                BLOWS_LOST,
+                view.blows_lost_in_town().map_or(0, |lost| lost.count.unsigned_abs().into()),
+            ),
         ];
         let abilities =
             self.abilities.iter().map(|(id, &count)| (format!("ability {}", rules.key(id)), count));

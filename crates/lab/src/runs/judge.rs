@@ -3,6 +3,7 @@
 use super::tempo;
 use tickdelve_bot::BotKind;
 use tickdelve_rules::Rules;
+use tickdelve_rules::schema::{StartMeasure, StartTarget};
 
 use super::groups::Group;
 use super::{Grouping, Notes, Run, Runs};
@@ -29,7 +30,20 @@ impl Runs {
                 fight_commands(&all, targets.fight_commands),
             ],
             BotKind::Expert => expert(rules, &all),
-            BotKind::Careful => careful(rules, &all),
+            BotKind::Careful => careful(rules, &all)
+                .into_iter()
+                .chain(targets.starts.iter().filter_map(|target| start(&all, target)))
+                .collect(),
+            BotKind::Speedrun => {
+                let actions = all.only(|run| run.won).median(|run| run.actions as i64);
+                vec![row(
+                    "speedrun-actions",
+                    "The median winner's actions",
+                    targets.speedrun_actions,
+                    "",
+                    actions.map(|figure| (String::new(), figure)),
+                )]
+            }
         };
         Some(Verdicts(rows))
     }
@@ -144,7 +158,81 @@ fn expert(rules: &Rules, all: &Group<'_>) -> Vec<Row> {
             ratio(all, tempo::SPECIAL_ACTIONS, tempo::DANGEROUS_ACTIONS),
         ),
         shares("each-move", "Each move, among those actions", targets.each_move, moves),
+        share(
+            "lost-blows",
+            "Winners who would lose blows at the town's dummy",
+            targets.lost_blows,
+            all.only(|run| run.won)
+                .share(|run| run.deeds.contains_key(super::counters::BLOWS_LOST)),
+        ),
     ]
+}
+
+/// `None` if no such games were played.
+fn start(all: &Group<'_>, target: &StartTarget) -> Option<Row> {
+    let games = all.only(|run| {
+        run.species == target.species
+            && target.background.as_ref().is_none_or(|background| run.background == *background)
+    });
+    let who = target
+        .background
+        .as_ref()
+        .map_or(target.species.clone(), |background| format!("{} {background}", target.species));
+    let (key, what, figure) = match &target.measure {
+        StartMeasure::WinsAgainst(other) => {
+            let (own, others) = (
+                games.wins().estimate()?,
+                all.only(|run| run.species == *other)
+                    .wins()
+                    .estimate()
+                    .filter(|wins| wins.value > 0.0)?,
+            );
+            let figure = Estimate {
+                value: own.value / others.value,
+                low: own.low / others.high,
+                high: own.high / others.low.max(0.1),
+            };
+            (
+                "wins-against",
+                format!("wins, against those of {other}"),
+                figure.map(|ratio| 100.0 * ratio),
+            )
+        }
+        StartMeasure::Tiers(tiers) => {
+            let percent = |run: &Run| {
+                let times = run.tiers.values().flatten().flatten();
+                100.0
+                    * total(times.filter(|(tier, _)| tiers.contains(tier)).map(|(_, &aut)| aut))
+                        as f64
+                    / run.aut.max(1) as f64
+            };
+            ("tier-time", format!("time spent {}", tiers.join(" or ")), games.mean(percent)?)
+        }
+        StartMeasure::BlueprintsBy(depth) => (
+            "blueprints",
+            format!("games past depth {depth} with a blueprint applied"),
+            games
+                .only(|run| run.depth > *depth)
+                .share(|run| !run.blueprints.is_empty())
+                .estimate()?,
+        ),
+        StartMeasure::Stabs => {
+            let count =
+                |run: &Run, counter| run.deeds.get(counter).map_or(0.0, |&count| count as f64);
+            (
+                "stabs",
+                "stabs against kills".to_owned(),
+                games.mean(|run| 100.0 * count(run, "stabs") / count(run, "kills").max(1.0))?,
+            )
+        }
+    };
+    Some(row(
+        key,
+        &format!("For {who}: {what}, in percent"),
+        target.percent,
+        "%",
+        [(String::new(), figure)],
+    ))
 }
 
 fn fight_commands(all: &Group<'_>, bounds: (u32, u32)) -> Row {

@@ -35,6 +35,8 @@ pub use starts::{Starts, Substitute};
 
 pub struct Parameters {
     pub bot: BotKind,
+    /// Without this, each bot picks its own.
+    pub style: Option<tickdelve_bot::MeterStyle>,
     pub starts: Starts,
     /// In all the shards together.
     pub games: u64,
@@ -110,12 +112,16 @@ impl Parameters {
     /// What two parts must agree on, besides the rules and the seed.
     pub fn flags(&self) -> String {
         let characters = Rng::derive(0, format!("{:?}", self.starts));
+        let style = self
+            .style
+            .map(|style| format!(" --style {style:?}").to_lowercase())
+            .unwrap_or_default();
         let clock = match self.clock {
             Clock::Turn => String::new(),
             Clock::Frame { party } => format!(" --clock frame --party {party}"),
         };
         format!(
-            "{} --games {}{clock}, characters {characters:016x}",
+            "{} --games {}{clock}{style}, characters {characters:016x}",
             bot_flag(self.bot),
             self.games
         )

@@ -23,7 +23,7 @@ impl Player {
             id,
             observer: Observer::new(!parameters.watched.is_empty()),
             ending: None,
-            bot: Bot::new(parameters.bot, seed),
+            bot: Bot::new(parameters.bot, seed).with_style(parameters.style),
             watchdog: Watchdog::new(parameters.bot),
             soak: parameters.soak.then(Soak::default),
         }

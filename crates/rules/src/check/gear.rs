@@ -118,10 +118,10 @@ fn is_given_outright(rules: &Rules, id: Id<Affix>) -> bool {
         || usages.any(|usage| usage.has_impact(imbues))
         || items.plain.contains(&id)
         || rules.items.iter().any(|(_, kind)| kind.craft.contains(&id))
-        || rules
-            .artifacts
-            .iter()
-            .any(|(_, artifact)| artifact.affixes.get(id).or(artifact.lesser.get(id)).is_some())
+        || rules.artifacts.iter().any(|(_, artifact)| {
+            artifact.affixes.get(id).or(artifact.lesser.get(id)).is_some()
+                || artifact.ego.as_ref().is_some_and(|ego| ego.reward == id)
+        })
 }
 
 fn theme(at: &At<'_>, theme: &AffixTheme, found: &[(Frequency, AffixTable)]) {

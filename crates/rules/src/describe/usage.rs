@@ -42,6 +42,10 @@ impl Describer<'_> {
             priced(&cost.piety, "piety"),
             priced(&cost.gold, "gold"),
             effort,
+            cost.meter
+                .as_ref()
+                .map(|cost| priced(&cost.amount, rules[cost.id].unit()))
+                .unwrap_or_default(),
         ];
         list(parts.into_iter().filter(|part| !part.is_empty()), "and")
     }
@@ -212,5 +216,6 @@ pub(super) fn occasion(event: TriggerEvent) -> &'static str {
         TriggerEvent::Block => "On blocking a blow",
         TriggerEvent::Parry => "On parrying",
         TriggerEvent::Interrupt => "On interrupting a wind-up",
+        TriggerEvent::Stab => "On a stab",
     }
 }

@@ -3,6 +3,7 @@
 //! What an effect does in play is in `systems/effects/apply.rs` of the `sim` crate. No other file
 //! names single effects. The forecast, the warnings and the bots all read footprints.
 
+use crate::schema::AffixGroup;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -100,6 +101,16 @@ pub enum Effect {
         /// How many of them, picked at random, are offered. Without this, all are.
         count: Option<u8>,
     },
+    /// A character may later take one of some items that suit it, each with another affix of `group`.
+    OfferItems {
+        group: Id<AffixGroup>,
+        count: u8,
+        /// They are as good as what is found this much deeper.
+        #[serde(default)]
+        deeper: u8,
+    },
+    /// A monster forgets its foe, and stops any wind-up.
+    LoseTrack,
     /// Changes a character's aptitudes for good.
     Aptitudes(IdMap<Skill, i8>),
     /// One trained skill loses a level.
@@ -244,7 +255,11 @@ impl Effect {
                 Impact::Restoration,
             ])),
             Self::Learn(_) => only(Impact::Benefit(Benefit::Spell)),
-            Self::Offer { .. } => only(Impact::Benefit(Benefit::Offer)),
+            Self::Offer { .. } | Self::OfferItems { .. } => only(Impact::Benefit(Benefit::Offer)),
+            Self::LoseTrack => EffectShape::Simple(Footprint::of([
+                Impact::Interruption,
+                Impact::Monster(MonsterChange::LosesTrack),
+            ])),
             Self::Meter { id, ref amount } => only(Impact::Meter { id, amount }),
             Self::Tiers { id, by } => only(Impact::Tiers { id, by }),
             Self::Status { id, ref turns, ref power, contested } => {
@@ -388,6 +403,12 @@ impl Effect {
                     "and"
                 )
             ),
+            Self::OfferItems { group, count, .. } => format!(
+                "offers {whom} one of {}, each with {}",
+                counted(*count, "item"),
+                indefinite(&rules[*group].name)
+            ),
+            Self::LoseTrack => format!("makes {whom} lose track of its foes"),
             Self::DrainSkill => format!("takes a level of one skill from {whom}"),
             Self::Miscast { schools, .. } => {
                 format!("inflicts a miscast of {} on {whom}", names(rules, schools, "or"))

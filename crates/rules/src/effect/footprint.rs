@@ -138,6 +138,7 @@ pub enum MonsterChange {
     Splits,
     Becomes(Id<MonsterKind>),
     BecomesAny,
+    LosesTrack,
 }
 
 /// Something that a character gains, and that changes nothing in a fight.

@@ -1,5 +1,6 @@
 //! What gear is built from besides its base: affixes, and the themes, titles and artifacts over them.
 
+use super::Ego;
 use std::num::NonZeroU32;
 
 use schemars::JsonSchema;
@@ -48,6 +49,9 @@ pub struct AffixGroup {
     pub role: AffixRole,
     /// The most affixes of this group that one item is generated with.
     pub most: Option<u8>,
+    /// Its affixes are never drawn by chance. Only an offer, a cache or an artifact has them.
+    #[serde(default)]
+    pub reserved: bool,
 }
 
 /// The two ways in which gear comes to harm.
@@ -106,6 +110,12 @@ pub struct Affix {
     /// The item cannot be taken off.
     #[serde(default)]
     pub binds: bool,
+    /// The generator gives no magic to an item with this craftsmanship.
+    #[serde(default)]
+    pub repels_magic: bool,
+    /// It is offered only to a character for whom this comes to more than 0.
+    #[serde(default = "Formula::one")]
+    pub offered_when: Formula,
     #[serde(default)]
     pub proof: Vec<GearDamage>,
     /// Its power rating beyond that of its plusses and properties.
@@ -230,4 +240,5 @@ pub struct Artifact {
     pub lesser: IdMap<Affix, i16>,
     #[serde(default)]
     pub famous: bool,
+    pub ego: Option<Ego>,
 }

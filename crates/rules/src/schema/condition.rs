@@ -20,7 +20,7 @@ pub struct Harm {
     /// It leaves at least one point of health.
     #[serde(default)]
     pub never_fatal: bool,
-    /// A hard hit of it may destroy a carried item of these classes.
+    /// Staying in a cloud or a terrain that deals it may destroy a carried item of these classes.
     #[serde(default)]
     pub spoils: Vec<Id<ItemClass>>,
 }

@@ -1,5 +1,6 @@
 //! Places: branches, the zones they pass through, and layouts.
 
+use super::{AffixGroup, Shop};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -41,6 +42,11 @@ pub struct Branch {
     pub drawn: Vec<Id<Vault>>,
     /// The frames in one turn of the frame clock, whatever the depth.
     pub frames_per_turn: Option<std::num::NonZeroU8>,
+    #[serde(default)]
+    pub caches: Vec<Cache>,
+    /// These count only in the first branch.
+    #[serde(default)]
+    pub rewards: Vec<DepthReward>,
 }
 
 impl Branch {
@@ -59,6 +65,9 @@ pub struct BranchFinale {
     pub prize: Id<ItemKind>,
     /// The guardian waits on this vault's `guardian` mark.
     pub lair: Option<Id<Vault>>,
+    /// What befalls a character who first takes the prize.
+    #[serde(default)]
+    pub reward: Vec<Effect>,
 }
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -126,6 +135,9 @@ pub struct Zone {
     #[serde(default)]
     pub traps: IdMap<Terrain, Formula>,
     pub shafts: Option<Shafts>,
+    /// Each shop, and how many of its floors have one, in percent.
+    #[serde(default)]
+    pub shops: IdMap<Shop, u8>,
     /// What befalls each character here, each turn.
     #[serde(default)]
     pub haunts: Vec<Effect>,
@@ -191,4 +203,27 @@ pub enum LayoutShape {
     Streets { block: u8 },
     /// Open ground, with clumps and stands that take `thickness` percent of it.
     Woods { thickness: u8 },
+}
+
+/// Items that each floor within some depths is sure to hold, far from where one arrives.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Cache {
+    pub depths: (Depth, Depth),
+    pub classes: Vec<Id<ItemClass>>,
+    #[serde(default = "Formula::one")]
+    pub count: Formula,
+    /// Each is as good as what is found this much deeper.
+    #[serde(default)]
+    pub deeper: u8,
+    /// Each has an affix of this group besides.
+    pub group: Option<Id<AffixGroup>>,
+}
+
+/// What befalls a character who first comes as deep as this.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct DepthReward {
+    pub depth: Depth,
+    pub effects: Vec<Effect>,
 }

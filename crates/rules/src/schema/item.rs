@@ -72,6 +72,9 @@ pub struct ItemKind {
     /// It holds nothing worth absorbing.
     #[serde(default)]
     pub inert: bool,
+    /// The points that absorbing it gives once it has no magical affix. That uses it up.
+    #[serde(default)]
+    pub magic: u16,
     /// What absorbing it does besides.
     #[serde(default)]
     pub absorbed: Vec<Effect>,

@@ -37,6 +37,9 @@ pub struct Meter {
     /// It pays the `effort` of abilities.
     #[serde(default)]
     pub exerted: bool,
+    /// When it is low and no foe is in view, the character eats plain food for it unasked.
+    #[serde(default)]
+    pub auto_eat: bool,
     /// A property that adds to the drain, in percent.
     pub drain_percent: Option<Prop>,
     pub absorbs: Option<Absorption>,

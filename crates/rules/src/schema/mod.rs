@@ -6,6 +6,7 @@ mod character;
 mod condition;
 mod dungeon;
 mod effect;
+mod ego;
 mod god;
 mod item;
 mod meter;
@@ -28,9 +29,11 @@ pub use blueprint::{Blueprint, ItemRequirement};
 pub use character::{Aptitude, Background, KitItem, Skill, Species, StartingBundle, StatGrowth};
 pub use condition::{Aura, AuraTargets, Cloud, ExtraAttack, Harm, Status, Tone};
 pub use dungeon::{
-    Branch, BranchFinale, DepthSeal, Entrance, Layout, LayoutShape, Shafts, TerrainPool, Zone,
+    Branch, BranchFinale, Cache, DepthReward, DepthSeal, Entrance, Layout, LayoutShape, Shafts,
+    TerrainPool, Zone,
 };
 pub use effect::{Conditional, Gift, NamedEffect};
+pub use ego::{Ego, Opinion};
 pub use god::{Boon, Conduct, ConductKind, God, GodRefusal};
 pub use item::{Armour, ItemClass, ItemKind, Recharge, Slot, UseVerb, Weapon};
 pub use meter::{Absorption, AbsorptionYield, ChargeSiphon, Meter, MeterTier};
@@ -38,11 +41,11 @@ pub use monster::{ActionCosts, Attack, BandMember, MonsterKind};
 pub use shop::Shop;
 pub use spell::Spell;
 pub use talent::Talent;
-pub use targets::{AffixCount, BalanceTargets};
+pub use targets::{AffixCount, BalanceTargets, StartMeasure, StartTarget};
 pub use terrain::{StepTrigger, Terrain, TerrainReaction};
 pub use tuning::Tuning;
 pub(crate) use usage::sight;
-pub use usage::{Ability, AbilityCost, Aim, BotHint, Trigger, TriggerEvent, Usage};
+pub use usage::{Ability, AbilityCost, Aim, BotHint, MeterCost, Trigger, TriggerEvent, Usage};
 pub use vault::{LegendEntry, Vault};
 
 pub(crate) fn hundred<T: From<u8>>() -> T {

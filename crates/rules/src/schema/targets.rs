@@ -21,6 +21,12 @@ pub struct BalanceTargets {
     pub magical: MagicalShare,
     /// At least `percent` of descents find an upgrade deeper than `depth`.
     pub last_upgrade: Milestone,
+    /// The most weapons and armour that a floor holds, on average.
+    pub gear: GearCount,
+    /// At each of these depths, at least `percent` of the best tenth of each base has no magic.
+    pub masterworks: Masterworks,
+    /// At least `percent` of the bases, of the affixes and of the themes are found only deeper than `depth`.
+    pub late_finds: Milestone,
     pub games: GameTargets,
 }
 
@@ -57,6 +63,12 @@ pub struct GameTargets {
     pub speed: (u32, u32),
     pub blows: (u32, u32),
     pub actions: (u32, u32),
+    /// Those of the speedrun bot's median win.
+    pub speedrun_actions: (u32, u32),
+    /// The expert's winners who would lose blows at the town's dummy.
+    pub lost_blows: (u32, u32),
+    /// What the careful bot is to do with particular starts.
+    pub starts: Vec<StartTarget>,
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -121,4 +133,42 @@ pub struct Milestone {
 pub struct MagicalShare {
     pub depths: (Depth, Depth),
     pub percent: (u8, u8),
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct GearCount {
+    pub depths: (Depth, Depth),
+    /// In tenths of an item.
+    pub most_tenths: u16,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Masterworks {
+    pub depths: Vec<Depth>,
+    pub percent: u8,
+}
+
+/// It is judged wherever such games were played. Its ids are text, so that a pack may lack them.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct StartTarget {
+    pub species: String,
+    pub background: Option<String>,
+    pub measure: StartMeasure,
+    pub percent: (u32, u32),
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub enum StartMeasure {
+    /// Its share of wins, against that of another species.
+    WinsAgainst(String),
+    /// The time that it spends in these tiers of a meter.
+    Tiers(Vec<String>),
+    /// Of its games that go deeper than this, those in which it applies a blueprint.
+    BlueprintsBy(Depth),
+    /// Its stabs, against its kills.
+    Stabs,
 }

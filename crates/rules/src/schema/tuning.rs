@@ -128,7 +128,12 @@ pub struct Combat {
     pub point_blank: u8,
     pub melee_noise: u8,
     pub missile_noise: u8,
-    /// The chance, in percent, that `damage` of a harm that spoils items destroys one.
+    /// How much further than a monster a character hears.
+    pub hearing: u8,
+    /// The points of the property `stab` at which a stab always deals its most.
+    pub sure_stab: std::num::NonZeroU8,
+    /// The chance, in percent, that an action spent in a cloud or a terrain that deals `damage` of a
+    /// harm that spoils items destroys one.
     pub spoil_chance: Formula,
     /// The `power` of traps, and of the clouds that terrain gives off.
     pub terrain_power: Formula,
@@ -164,6 +169,17 @@ pub struct Items {
     pub theme_pull: u8,
     /// The most that acid can take from one item.
     pub most_corrosion: u8,
+    /// What begins at this depth or deeper never comes early, as a prize or through a theme.
+    pub late_from: Depth,
+}
+
+impl Items {
+    /// The depth from which to draw an item for a floor at `here`, that is to be `deeper` than usual.
+    pub fn loot_depth(&self, here: Depth, deeper: i32) -> Depth {
+        let deepest =
+            if here < self.late_from { self.late_from - Depth(1) } else { Depth::DEEPEST };
+        Depth(i32::from(here.0).saturating_add(deeper).min(deepest.0.into()).max(1) as u8)
+    }
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -227,6 +243,8 @@ pub struct Blueprints {
     pub for_sale: u8,
     /// How often one of those lies beside a guard, in percent.
     pub guarded: u8,
+    /// The first of a game, and all its materials, lie no deeper than this.
+    pub first_by: Depth,
 }
 
 /// The rules of a world that runs in real time. Durations are in frames.

@@ -169,6 +169,15 @@ pub struct AbilityCost {
     pub gold: Formula,
     /// Taken from each meter that is `exerted`.
     pub effort: Formula,
+    /// Unlike effort, all of this must be there to be paid.
+    pub meter: Option<MeterCost>,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct MeterCost {
+    pub id: Id<super::Meter>,
+    pub amount: Formula,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -218,6 +227,8 @@ pub enum TriggerEvent {
     Parry,
     /// The owner interrupts a wind-up. Whoever was winding up gets the effects.
     Interrupt,
+    /// The owner stabs a foe that is asleep, unaware or helpless. Effects go to the owner.
+    Stab,
 }
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]

@@ -35,7 +35,6 @@ fn there_are_enough_items_affixes_themes_and_artifacts() {
     assert!(mundane.count() >= 60);
     assert!(rules.themes.ids().count() >= 40);
     assert!(rules.artifacts.ids().count() >= 40);
-    assert_eq!(rules.classes.iter().map(|(_, class)| class.share).sum::<u16>(), 100);
 }
 
 #[test]
@@ -70,10 +69,15 @@ fn best_in(rules: &Rules, slot: Id<Slot>, prop: Prop) -> i32 {
     };
     let deepest = Vars { depth: Depth::DEEPEST.0.into(), ..Vars::default() };
     let generated = rules.items.ids().map(|kind| {
-        let affixes = rules.affixes.ids().filter_map(|affix| {
+        let affixes = Vec::from_iter(rules.affixes.ids().filter_map(|affix| {
             let occurrence = rules.affix_table(kind).occurrence(rules, affix)?;
-            Some(from(affix, occurrence.value.range(&deepest).high))
-        });
+            Some((from(affix, occurrence.value.range(&deepest).high), affix))
+        }));
+        // Of two that exclude each other, only the greater counts.
+        let gives_way = |own: &(i32, Id<Affix>)| {
+            affixes.iter().any(|other| other > own && rules.exclude_each_other(own.1, other.1))
+        };
+        let affixes = affixes.iter().filter(|own| !gives_way(own)).map(|own| own.0);
         (kind, affixes.sum())
     });
     let artifacts = rules.artifacts.iter().map(|(_, artifact)| {

@@ -342,7 +342,19 @@ impl SharedWorld {
                 Some(Stored { summary, started: character.started, unranked: false, contents }),
             ))
         });
-        let ended = finished_games.iter().map(|finished| (finished.account, None));
+        // A winner plays on, and is stored with the win so that neither is kept without the other.
+        let winner = |account| {
+            let player = self.characters.get(&account)?.player;
+            let contents = self.world.returned_winner(player)?;
+            Some(Stored {
+                summary: summary(self.world.view(player)),
+                started: seconds_now(),
+                unranked: false,
+                contents,
+            })
+        };
+        let ended =
+            finished_games.iter().map(|finished| (finished.account, winner(finished.account)));
         let characters = characters.chain(ended).collect();
         let floors = snapshot.floors.into_iter().collect();
         let commit = Commit { core: snapshot.core, floors, characters, finished_games };

@@ -1,5 +1,6 @@
 //! Carries out a player's action. Charging its time is the business of a clock.
 
+use crate::systems::items::{offers, spoiling};
 use tickdelve_rules::prop;
 use tickdelve_rules::schema::TriggerEvent;
 use tickdelve_worldgen::{Dir, Pos, Stair, StairKind};
@@ -86,7 +87,13 @@ pub(crate) fn perform(ctx: &mut FloorContext<'_>, index: ActorIndex, intent: Int
     } else {
         Vec::new()
     };
+    let at = if let Action::Step(to) = action { to } else { ctx.floor.actors[index].pos };
+    let is_exposed = duration.is_some()
+        && (ctx.floor.cache.hazards.has(at) || ctx.floor.clouds.contains_key(&at));
     carry_out(ctx, index, action);
+    if is_exposed && ctx.floor.actors[index].pos == at {
+        spoiling::expose(ctx, index, at);
+    }
     for conduct_event in conduct_events.iter() {
         conduct::apply_conducts(ctx, index, conduct_event);
     }
@@ -125,7 +132,7 @@ fn carry_out(ctx: &mut FloorContext<'_>, index: ActorIndex, action: Action) {
         Action::Step(to) => step(ctx, index, to),
         Action::Open(pos) => use_door(ctx, index, pos, true),
         Action::Close(pos) => use_door(ctx, index, pos, false),
-        Action::Wait => triggers::trigger(
+        Action::Wait | Action::Rest => triggers::trigger(
             ctx,
             index,
             TriggerEvent::Wait,
@@ -136,6 +143,7 @@ fn carry_out(ctx: &mut FloorContext<'_>, index: ActorIndex, action: Action) {
         Action::WaitFor(aut) => {
             triggers::trigger(ctx, index, TriggerEvent::Wait, index, aut.into(), None)
         }
+        Action::ChooseItem(affix) => offers::take(ctx, index, affix),
         Action::ChooseTalent(talent) => choices::choose_talent(ctx, index, talent),
         Action::PartOfGearChange(_)
         | Action::Halt(None)

@@ -1,5 +1,6 @@
 //! Rounds that the frame clock strikes a frame at a time: every round of shots, and the auto-retaliator's.
 
+use crate::state::event::Sound;
 use tickdelve_rules::{Aut, Frames, prop};
 use tickdelve_worldgen::Pos;
 
@@ -111,7 +112,7 @@ fn strike_once(ctx: &mut FloorContext<'_>, index: ActorIndex, round: &mut Round)
     }
     (round.target, round.at) = (Some(ctx.floor.actors[target].id), ctx.floor.actors[target].pos);
     if round.struck == 0 {
-        noise::noise(ctx, round.at, ctx.rules.tuning.combat.melee_noise);
+        noise::noise(ctx, round.at, ctx.rules.tuning.combat.melee_noise, Sound::Fight);
     }
     if is_last {
         melee::finish_round(ctx, index, target, round.strikes.into(), Weight::PLAIN);

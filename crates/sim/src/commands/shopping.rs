@@ -1,5 +1,6 @@
 //! Buying. Each character can buy each thing in a shop once.
 
+use crate::state::character::Purchase;
 use crate::state::event::Event;
 use crate::state::floor::ActorIndex;
 use crate::systems::context::FloorContext;
@@ -16,13 +17,14 @@ pub(crate) fn buy(ctx: &mut FloorContext<'_>, index: ActorIndex, number: usize) 
         return;
     };
     let (pos, door) = (ctx.floor.actors[index].pos, View::of(ctx, index).chosen_pos());
+    let purchase = Purchase::new(ctx.rules, ctx.floor.place, door, number);
     let character = ctx.character_mut(index);
     character.gold -= price;
     if character.kit_gold > 0 {
         character.kit_gold = character.kit_gold.saturating_sub(price);
         item.mark_as_kit_of(character.number);
     }
-    character.bought.insert((door, number));
+    character.bought.insert(purchase);
     character.knowledge.identified.insert(item.kind);
     ctx.tell(index, Event::Bought { item: ctx.name_for(index, &item), price });
     if let Err(item) = handling::add_to_inventory(ctx, index, item) {

@@ -135,6 +135,7 @@ pub(crate) fn choose_action(view: View<'_>, command: &Command) -> Result<Intent,
         Command::Absorb { ref items, ref floor, force } => {
             view.start_absorbing(items, floor, force)?
         }
+        Command::AbsorbUseless { force } => view.absorb_useless(force)?,
         Command::Apply { ref blueprint, force } => view.apply_blueprint(blueprint, force)?.once(),
         Command::Meld { item, force } => view.meld(item, force)?.once(),
         Command::Unmeld { index, force } => view.unmeld(index, force)?.once(),
@@ -145,6 +146,11 @@ fn choose(view: View<'_>, key: &str) -> Result<Action, Refusal> {
     let is_open = |id: &Id<Talent>| view.talent_choices().iter().any(|choice| choice.contains(id));
     if let Some(talent) = view.rules.find(key).ok().filter(is_open) {
         return Ok(Action::ChooseTalent(talent));
+    }
+    if let Some((affix, _)) =
+        view.item_offers().flatten().find(|offered| view.rules.find(key) == Ok(offered.0))
+    {
+        return Ok(Action::ChooseItem(affix));
     }
     match view.rules.find(key) {
         Ok(id) if view.offer_of(id).is_some() => targeting::invoke(view, key, None, None),

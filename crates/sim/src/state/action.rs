@@ -1,6 +1,7 @@
 //! One action of a player's, after its command has been checked.
 
 use tickdelve_rules::Id;
+use tickdelve_rules::schema::Affix;
 use tickdelve_rules::schema::{Ability, Blueprint, God, Skill, Slot, Spell, Talent};
 use tickdelve_worldgen::{Pos, Stair};
 
@@ -18,6 +19,8 @@ pub(crate) enum Action {
     Wait,
     /// In aut, before speed.
     WaitFor(u8),
+    /// One action of a rest, which is the slowest harmless one at hand.
+    Rest,
     Melee(Pos),
     Shoot {
         thrown: Option<char>,
@@ -81,6 +84,8 @@ pub(crate) enum Action {
         on: bool,
     },
     ChooseTalent(Id<Talent>),
+    /// The item on offer that has this affix.
+    ChooseItem(Id<Affix>),
     Halt(Option<StopReason>),
     Abandon,
 }
@@ -112,6 +117,7 @@ impl Action {
             self,
             Self::Train { .. }
                 | Self::ChooseTalent(_)
+                | Self::ChooseItem(_)
                 | Self::Ignore { .. }
                 | Self::Halt(_)
                 | Self::Abandon

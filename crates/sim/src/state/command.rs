@@ -129,7 +129,7 @@ pub enum Command {
         #[serde(default, skip_serializing_if = "is_off")]
         force: bool,
     },
-    /// Takes a talent, which takes no time, or an ability that is on offer.
+    /// Takes a talent or an item that is on offer, which takes no time, or uses an ability that is.
     Choose {
         id: String,
     },
@@ -155,6 +155,11 @@ pub enum Command {
         items: Vec<char>,
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         floor: Vec<usize>,
+        #[serde(default, skip_serializing_if = "is_off")]
+        force: bool,
+    },
+    /// Absorbs all that is known to be useless, in the pack and underfoot.
+    AbsorbUseless {
         #[serde(default, skip_serializing_if = "is_off")]
         force: bool,
     },
@@ -340,6 +345,7 @@ impl Command {
                 | Self::Pray { force: true }
                 | Self::Renounce { force: true }
                 | Self::Absorb { force: true, .. }
+                | Self::AbsorbUseless { force: true }
                 | Self::Apply { force: true, .. }
                 | Self::Meld { force: true, .. }
                 | Self::Unmeld { force: true, .. }
@@ -364,6 +370,7 @@ impl Command {
         | Self::Pray { force }
         | Self::Renounce { force }
         | Self::Absorb { force, .. }
+        | Self::AbsorbUseless { force }
         | Self::Apply { force, .. }
         | Self::Meld { force, .. }
         | Self::Unmeld { force, .. } = &mut self

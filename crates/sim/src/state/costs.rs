@@ -1,5 +1,7 @@
 //! What a spell or an ability costs one character now.
 
+use tickdelve_rules::Id;
+use tickdelve_rules::schema::Meter;
 use tickdelve_rules::schema::{AbilityCost, Spell};
 use tickdelve_rules::{Formula, Rules, Vars, prop};
 
@@ -14,6 +16,15 @@ pub struct Costs {
     pub gold: i32,
     /// Taken from each meter that is exerted.
     pub effort: i32,
+    pub meter: Option<(Id<Meter>, i32)>,
+}
+
+impl Costs {
+    /// All that it takes from one meter.
+    pub(crate) fn taken_from(&self, rules: &Rules, id: Id<Meter>) -> i32 {
+        let effort = if rules[id].exerted { self.effort } else { 0 };
+        effort.saturating_add(self.meter.filter(|cost| cost.0 == id).map_or(0, |cost| cost.1))
+    }
 }
 
 impl Actor {
@@ -26,6 +37,7 @@ impl Actor {
             piety: price(&cost.piety),
             gold: price(&cost.gold),
             effort: price(&cost.effort),
+            meter: cost.meter.as_ref().map(|cost| (cost.id, price(&cost.amount))),
         })
     }
 

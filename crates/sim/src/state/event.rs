@@ -1,6 +1,7 @@
 //! What a player perceives. Events are data; [`crate::narrate`] puts them into words on demand.
 
 use serde::Serialize;
+use tickdelve_rules::schema::Artifact;
 use tickdelve_rules::schema::{
     Ability, Affix, Blueprint, Cloud, GearDamage, God, Harm, ItemKind, Meter, MonsterKind, Shop,
     Skill, Spell, Status, Talent, Terrain, UseVerb, Zone,
@@ -56,6 +57,27 @@ impl AttackLine {
     }
 }
 
+/// What a noise is made by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Sound {
+    Shout,
+    Door,
+    Fight,
+    Other,
+}
+
+/// About how many creatures are astir where a noise came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Crowd {
+    /// One at most.
+    One,
+    /// Two or three.
+    Few,
+    Many,
+}
+
 /// Why something that takes many actions came to an end.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -95,6 +117,25 @@ pub enum Event {
     },
     Heard {
         from: Option<Dir>,
+        sound: Sound,
+        crowd: Crowd,
+    },
+    /// An aura kept a monster from using an ability or, without one, from raising the alarm.
+    Prevented {
+        who: PerceivedActor,
+        ability: Option<Id<Ability>>,
+        by: Id<Status>,
+    },
+    LostTrack {
+        who: PerceivedActor,
+    },
+    ItemsOffered {
+        items: Vec<String>,
+    },
+    /// An artifact's ego speaks to its wielder.
+    ItemSays {
+        artifact: Id<Artifact>,
+        words: String,
     },
     Noticed {
         who: PerceivedActor,

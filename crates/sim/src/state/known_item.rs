@@ -9,10 +9,10 @@ use crate::state::character::knowledge::Knowledge;
 
 #[derive(Clone, Copy)]
 pub struct KnownItem<'a> {
-    rules: &'a Rules,
+    pub(crate) rules: &'a Rules,
     pub(crate) item: &'a Item,
     /// What its kind is called until it is identified.
-    look: Option<&'a str>,
+    pub look: Option<&'a str>,
     /// `None` until it is identified.
     pub kind: Option<Id<ItemKind>>,
     pub class: Id<ItemClass>,
@@ -56,6 +56,11 @@ impl<'a> KnownItem<'a> {
 
     pub fn entry(&self) -> Option<&'a ItemKind> {
         self.kind.map(|kind| &self.rules[kind])
+    }
+
+    /// Whether the two are one and the same item, and not merely alike.
+    pub fn is_same(&self, other: &KnownItem<'_>) -> bool {
+        std::ptr::eq(self.item, other.item)
     }
 
     /// Whether it works by charges, known or not.
@@ -194,6 +199,8 @@ impl<'a> KnownItem<'a> {
             self.artifact().map(|artifact| [rules[artifact].description.clone(), String::new()]);
         let mut lines: Vec<String> =
             lore.into_iter().flatten().chain(self.affixes().map(line)).collect();
+        lines.extend(self.item.ego(rules).map(|ego| describe::ego_mood(ego, self.item.favour)));
+        lines.extend(self.item.ego(rules).map(|ego| describe::ego(rules, ego)));
         if self.corrosion() > 0 {
             lines.push(format!("Acid has eaten {} from it.", self.corrosion()));
         }

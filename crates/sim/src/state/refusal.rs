@@ -89,6 +89,14 @@ pub enum Refusal {
     MemoryFull { needed: u8, free: i32 },
     #[error("That costs {0} {1}, which you cannot spare.")]
     Costs(i64, &'static str),
+    #[error("That takes {0} {1}, and you have too little.")]
+    NeedsPoints(i32, String),
+    #[error("{0} will not serve you. It says, \"{1}\"")]
+    ItemRefuses(String, String),
+    #[error("{0} is offended, and will not serve you until you come to a new floor.")]
+    ItemOffended(String),
+    #[error("Nothing that you carry or stand on is known to be useless and would fit in your {0}.")]
+    NothingUseless(String),
     #[error("There is no shop here.")]
     NoShop,
     #[error("That is not for sale.")]

@@ -67,6 +67,7 @@ impl Character {
                 .delayed
                 .is_none_or(|delayed| is_in_range(delayed.power) && is_on_a_floor(delayed.at))
             && self.offers.iter().all(|offer| is_in_range(offer.power))
+            && self.item_offers.iter().flatten().all(|offered| item_is_sound(&offered.item))
             && self.melded.iter().chain(&self.ledger).all(item_is_sound)
             && self
                 .built

@@ -1,5 +1,6 @@
 //! One floor in play, with the rules at hand. Every system works through it.
 
+use crate::systems::items::egos;
 use tickdelve_rules::effect::Nesting;
 use tickdelve_rules::{Depth, Rules};
 use tickdelve_worldgen::{DungeonPlan, Item, Pos};
@@ -221,7 +222,12 @@ impl<'a> FloorContext<'a> {
         auras::update_auras(self);
         upkeep::update_actors(self);
         for slot in 0..self.floor.cache.players.len() {
-            perception::observe(self, self.floor.cache.players[slot]);
+            let player = self.floor.cache.players[slot];
+            perception::observe(self, player);
+
+            if self.floor.actors[player].derived.has_ego && self.floor.actors[player].present {
+                egos::act(self, player);
+            }
         }
     }
 }

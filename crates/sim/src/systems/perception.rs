@@ -1,5 +1,6 @@
 //! Keeps a player's knowledge up with what is in view.
 
+use crate::systems::character_view::CharacterView;
 use tickdelve_rules::{Depth, prop};
 use tickdelve_worldgen::StairKind;
 
@@ -114,31 +115,56 @@ fn observe_creatures(ctx: &mut FloorContext<'_>, index: ActorIndex) {
     knowledge.in_view = in_view;
 }
 
+/// Notes the piles in view that have changed. True if one holds something new that is worth stopping for.
+fn observe_piles(ctx: &mut FloorContext<'_>, index: ActorIndex) -> bool {
+    let (view, here) = (ctx.character_view(index), ctx.floor.actors[index].pos);
+    let (mut changed, mut found, mut planted) = (Vec::new(), Vec::new(), Vec::new());
+    for (&pos, pile) in ctx.floor.piles.range(here.offset(-8, -8)..=here.offset(8, 8)) {
+        let before = view.memory().piles.get(&pos);
+        if !view.in_sight(pos) || before == Some(pile) {
+            continue;
+        }
+        for item in pile.iter().skip(before.map_or(0, Vec::len)) {
+            if pos != here && is_notable(view, &view.known(item)) {
+                found.push(Event::Found { item: view.known(item).name() });
+            }
+            let mut unseen = ctx.plan.plantings().iter().enumerate().filter(|(number, _)| {
+                !planted.contains(number)
+                    && !view.character.knowledge.seen_plantings.contains(number)
+            });
+            let same = unseen
+                .find(|(_, planting)| planting.place == view.place() && planting.item == *item);
+            planted.extend(same.map(|(number, _)| number));
+        }
+        changed.push((pos, pile.clone()));
+    }
+    if changed.is_empty() {
+        return false;
+    }
+    let (character, is_remarkable) = (ctx.character_mut(index), !found.is_empty());
+    character.knowledge.here.piles.extend(changed);
+    character.knowledge.seen_plantings.extend(planted);
+    character.events.extend(found);
+    is_remarkable
+}
+
+fn is_notable(view: CharacterView<'_>, item: &KnownItem<'_>) -> bool {
+    let class = &view.rules[item.class];
+    let is_special = item.artifact().is_some() || view.rules[item.item.kind].blueprint.is_some();
+    let is_junk = || {
+        view.is_worse_gear(item)
+            && view.absorption(item).is_none()
+            && !view.could_meld(item)
+            && !view.is_wanted_material(item)
+    };
+    !view.ignores(item) && (is_special || !class.auto_pickup && !class.money && !is_junk())
+}
+
 fn observe_things(ctx: &mut FloorContext<'_>, index: ActorIndex) {
+    let mut remarkable = observe_piles(ctx, index);
     let floor = &mut *ctx.floor;
     let here = floor.actors[index].pos;
     let Some(character) = floor.actors[index].character_mut() else { return };
-    let mut remarkable = false;
-    let rows = here.offset(-8, -8)..=here.offset(8, 8);
-    for (&pos, pile) in floor.piles.range(rows) {
-        let knowledge = &character.knowledge;
-        if !knowledge.sight.has(pos) || knowledge.here.piles.get(&pos) == Some(pile) {
-            continue;
-        }
-        let before = knowledge.here.piles.get(&pos).map_or(0, Vec::len);
-        for item in pile.iter().skip(before).filter(|_| pos != here) {
-            let class = &ctx.rules[ctx.rules[item.kind].class];
-            let known = KnownItem::new(ctx.rules, ctx.plan, knowledge, item);
-            let notable = !class.auto_pickup && !class.money
-                || item.artifact.is_some()
-                || ctx.rules[item.kind].blueprint.is_some();
-            if notable && !knowledge.ignores(&known) {
-                character.events.push(Event::Found { item: known.name() });
-                remarkable = true;
-            }
-        }
-        character.knowledge.here.piles.insert(pos, pile.clone());
-    }
     let (sight, memory) = (&character.knowledge.sight, &mut character.knowledge.here);
     memory.piles.retain(|pos, _| !sight.has(*pos) || floor.piles.contains_key(pos));
     if let Some(prize) = floor.place.prize(ctx.rules) {

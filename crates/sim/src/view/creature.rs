@@ -1,5 +1,7 @@
 //! The creatures in view. All that a monster's kind and visible state imply is known.
 
+use crate::systems::combat::strikes::as_stab;
+use tickdelve_rules::schema::Tone;
 use tickdelve_rules::schema::{Ability, MonsterKind, Species, Status};
 use tickdelve_rules::{Aut, Energy, Id, Props, Quantity, grammar, prop};
 use tickdelve_worldgen::Pos;
@@ -241,6 +243,36 @@ impl<'a> Creature<'a> {
         });
         strike.map_or_else(StrikeOdds::default, |strike| {
             StrikeOdds::new(rules, &strike, self.props())
+        })
+    }
+
+    /// What the player's next blow is likely to do to it, if that would be a stab.
+    pub fn stab_odds(self) -> Option<StrikeOdds> {
+        let (rules, me) = (self.view.rules, self.view.me);
+        let strike = me
+            .strike(rules, 0)
+            .filter(|_| self.is_foe())?
+            .against(rules, self.actor)
+            .with_best_bonus(rules, self.view.props(), self.props())
+            .0;
+        Some(StrikeOdds::new(rules, &as_stab(rules, me, self.actor, strike)?, self.props()))
+    }
+
+    /// Those of its auras that make a difference to it. Silence makes none to a foe with nothing to say.
+    pub fn telling_auras(self) -> impl Iterator<Item = Id<Status>> {
+        let rules = self.view.rules;
+        self.auras().iter().copied().filter(move |&id| {
+            let (grants, Some(kind)) = (|prop| rules[id].props.get(prop).is_some(), self.kind())
+            else {
+                return true;
+            };
+            rules[id].tone != Tone::Neutral
+                || !grants(prop::SILENT)
+                || !self.is_hunting() && self.actor.has(prop::SHOUT)
+                || rules[kind]
+                    .abilities
+                    .iter()
+                    .any(|&ability| rules[ability].blocked_by.iter().copied().any(grants))
         })
     }
 

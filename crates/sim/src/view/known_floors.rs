@@ -1,5 +1,6 @@
 //! What a player remembers of the floors that they are not on.
 
+use crate::state::character::Purchase;
 use tickdelve_rules::schema::{Branch, Terrain};
 use tickdelve_rules::{Depth, Id};
 use tickdelve_worldgen::{Place, Pos, Stair, TerrainMap};
@@ -47,7 +48,11 @@ impl<'a> View<'a> {
         for (place, memory) in self.memories() {
             for shop in &memory.shops {
                 for (index, item) in shop.stock.iter().enumerate() {
-                    if !self.character.bought.contains(&(shop.pos, index)) {
+                    if !self
+                        .character
+                        .bought
+                        .contains(&Purchase::new(self.rules, place, shop.pos, index))
+                    {
                         let (price, item) =
                             (item.price(self.rules), KnownItem::labelled(self.rules, item));
                         shop_items.push((place, shop.pos, ShopItem { index, item, price }));

@@ -4,12 +4,12 @@
 
 pub(crate) mod aim;
 pub(crate) mod clouds_and_auras;
-pub(crate) mod combat_stats;
 pub(crate) mod creature;
 pub(crate) mod forecast;
 pub(crate) mod fork;
 pub(crate) mod hazards;
 pub(crate) mod known_floors;
+pub(crate) mod materials;
 pub(crate) mod narration;
 pub(crate) mod prediction;
 pub(crate) mod routes;

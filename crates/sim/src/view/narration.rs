@@ -1,5 +1,6 @@
 //! Puts events into words. Nothing calls this unless someone is reading.
 
+use crate::state::event::{Crowd, Sound};
 use serde::{Deserialize, Serialize};
 use tickdelve_rules::grammar::{capitalised, counted, indefinite, list, third_person};
 use tickdelve_rules::schema::{AffixRole, GearDamage, Tone};
@@ -68,13 +69,39 @@ impl Narrator<'_> {
             Event::Underfoot { items } => {
                 (Quiet, format!("Here: {}.", list(items.iter().cloned(), "and")))
             }
-            Event::Heard { from } => (
-                Quiet,
-                format!(
-                    "You hear a commotion{}.",
-                    from.map_or(String::new(), |dir| format!(" to the {}", dir.name()))
-                ),
-            ),
+            Event::Heard { from, sound, crowd } => {
+                let what = match (sound, crowd) {
+                    (Sound::Shout, Crowd::One) => "a shout",
+                    (Sound::Shout, Crowd::Few) => "a few voices raise the alarm",
+                    (Sound::Shout, Crowd::Many) => "many voices raise the alarm",
+                    (Sound::Door, Crowd::One) => "a door open",
+                    (Sound::Door, Crowd::Few) => "a few creatures come through a door",
+                    (Sound::Door, Crowd::Many) => "a crowd come through a door",
+                    (Sound::Fight, Crowd::Many) => "a large fight",
+                    (Sound::Fight, _) => "a small fight",
+                    (Sound::Other, Crowd::One) => "a noise",
+                    (Sound::Other, Crowd::Few) => "a noise, and a few creatures stirring",
+                    (Sound::Other, Crowd::Many) => "a noise, and many creatures stirring",
+                };
+                (
+                    Plain,
+                    format!(
+                        "You hear {what}{}.",
+                        from.map_or(String::new(), |dir| format!(" to the {}", dir.name()))
+                    ),
+                )
+            }
+            Event::Prevented { who, ability, by } => {
+                let attempt = ability.map_or("raise the alarm", |id| &rules[id].verb);
+                (Good, format!("{} to {attempt}, but is {}.", does(who, "try"), rules[*by].name))
+            }
+            Event::LostTrack { who } => (Good, format!("{} track of you.", does(who, "lose"))),
+            Event::ItemsOffered { items } => {
+                (Good, format!("You may choose {}.", list(items.iter().cloned(), "or")))
+            }
+            Event::ItemSays { artifact, words } => {
+                (Plain, format!("{} says, \"{words}\"", rules[*artifact].name))
+            }
             Event::Noticed { who, ambush: true, .. } => {
                 (Warning, format!("{} springs from hiding!", self.newcomer(*who)))
             }

@@ -1,5 +1,6 @@
 //! Shops, and what is still for sale in them.
 
+use crate::state::character::Purchase;
 use tickdelve_rules::Id;
 use tickdelve_rules::schema::Shop;
 use tickdelve_worldgen::PlacedShop;
@@ -25,8 +26,9 @@ impl<'a> View<'a> {
     pub fn shop_items(self) -> impl Iterator<Item = ShopItem<'a>> {
         let stock = self.shop_here().into_iter().flat_map(|shop| shop.stock.iter().enumerate());
         let door = self.chosen_pos();
-        let unsold =
-            stock.filter(move |&(index, _)| !self.character.bought.contains(&(door, index)));
+        let unsold = stock.filter(move |&(index, _)| {
+            !self.character.bought.contains(&Purchase::new(self.rules, self.place(), door, index))
+        });
         unsold.map(move |(index, item)| ShopItem {
             index,
             item: KnownItem::labelled(self.rules, item),

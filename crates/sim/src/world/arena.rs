@@ -47,6 +47,11 @@ impl Arena {
         Self::within(World::new(rules, seed), place, drawing)
     }
 
+    /// On a floor as the generator makes it, with no marks.
+    pub fn on(world: World, place: Place) -> Self {
+        Self { world, place, marks: Vec::new() }
+    }
+
     /// Puts the drawing in place of one floor of a world that is still empty.
     pub fn within(mut world: World, place: Place, drawing: &str) -> Self {
         let rules = world.rules().clone();

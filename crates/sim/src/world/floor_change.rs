@@ -1,5 +1,7 @@
 //! The passage of a player from one floor to another: by stairs, into exile and back.
 
+use crate::systems::effects;
+use crate::systems::items::egos;
 use std::sync::Arc;
 
 use tickdelve_rules::schema::{Branch, TriggerEvent};
@@ -242,6 +244,7 @@ impl World {
             && actor
                 .character()
                 .is_some_and(|character| !character.knowledge.elsewhere.contains_key(&place));
+        let deepest = actor.character().map_or(depth, |character| character.totals.deepest);
         forget_other_actors(rules, &mut actor);
         if let Some(character) = actor.character_mut() {
             let knowledge = &mut character.knowledge;
@@ -308,7 +311,16 @@ impl World {
             }
         }
         let actor = ctx.floor.actors[index].id;
+        for reward in rules[place.branch].rewards.iter().filter(|reward| {
+            place.branch == rules.tuning.start.branch
+                && deepest < reward.depth
+                && reward.depth <= depth
+        }) {
+            let cause = ctx.cause(index);
+            effects::apply(&mut ctx, &reward.effects, &cause, index);
+        }
         if is_first_visit {
+            egos::forgive(&mut ctx, index);
             triggers::trigger(&mut ctx, index, TriggerEvent::Arrive, index, 0, None);
         }
         ctx.settle();

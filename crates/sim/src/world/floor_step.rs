@@ -200,7 +200,7 @@ impl<'a> FloorStep<'a> {
         let (calm_step, hold_back) =
             (Frames(tuning.calm_step.into()), Frames(tuning.hold_back.into()));
         let attacks = matches!(intent.action, Action::Melee(_) | Action::Shoot { .. });
-        let idles = matches!(intent.action, Action::Wait | Action::Halt(_));
+        let idles = matches!(intent.action, Action::Wait | Action::Rest | Action::Halt(_));
         let came_from = if let Action::Step(_) = intent.action { Some(view.pos()) } else { None };
         let is_calm_step = came_from.is_some() && view.is_shared() && view.is_calm();
         let frames_per_turn = view.frames_per_turn();

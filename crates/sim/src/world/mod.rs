@@ -110,7 +110,7 @@ impl World {
     /// Goes on from a stored state, or says what is wrong with it.
     pub fn restore(rules: Arc<Rules>, mut state: WorldState) -> Result<Self, &'static str> {
         state.plan.assign_appearances(&rules);
-        if !state.plan.planned_items().all(item_is_sound) {
+        if !state.plan.plantings().iter().map(|planting| &planting.item).all(item_is_sound) {
             return Err("the plan does not hold together");
         }
         for (place, floor) in &mut state.floors {

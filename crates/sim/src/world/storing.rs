@@ -113,6 +113,28 @@ impl World {
         stored_character
     }
 
+    /// A copy of one who has won, alive and in the town, to play on with. `None` for anyone else.
+    pub fn returned_winner(&self, player: PlayerId) -> Option<StoredCharacter> {
+        let (location, town) = (self.state.players.get(&player.0)?, Place::town(&self.rules)?);
+        let mut floor = self
+            .state
+            .floors
+            .get(&location.place)
+            .filter(|_| self.view(player).outcome() == Some(Outcome::Won))?
+            .clone();
+        let index = floor.index_of(location.actor)?;
+        let mut winner = StoredCharacter::leave(&mut floor, index);
+        let character = winner.actor.character_mut()?;
+        (character.outcome, character.recalled_from) = (None, None);
+        let knowledge = &mut character.knowledge;
+        let town_memory = Arc::unwrap_or_clone(knowledge.elsewhere.remove(&town)?);
+        knowledge
+            .elsewhere
+            .insert(location.place, Arc::new(std::mem::replace(&mut knowledge.here, town_memory)));
+        (winner.place, winner.actor.pos) = (town, self.state.floors.get(&town)?.entry);
+        Some(winner)
+    }
+
     /// Puts a character back where it left. One that had fallen can still be raised.
     pub fn readmit(&mut self, stored_character: StoredCharacter) -> Result<PlayerId, &'static str> {
         let (player, StoredCharacter { mut actor, mut companions, place }) =

@@ -69,7 +69,7 @@ fn maximum_mana_is_a_fifth_of_normal_for_each_step_of_the_tier() {
 }
 
 #[test]
-fn the_range_starts_at_12000_and_3_a_turn_and_both_grow_with_level() {
+fn the_range_starts_at_14000_and_1_a_turn_and_both_grow_with_level() {
     let figures = |level: u8| {
         let mut scenario = Scenario::with(ROOM, &Build { level, ..build("construct") });
         scenario.set_meter(1_000_000);
@@ -80,8 +80,8 @@ fn the_range_starts_at_12000_and_3_a_turn_and_both_grow_with_level() {
         }
         (full, (full / 2 - scenario.meter().0) / 10)
     };
-    assert_eq!(figures(1), (12_000, 3));
-    assert!(figures(27).0 > 24_000 && figures(27).1 > 6);
+    assert_eq!(figures(1), (14_000, 1));
+    assert!(figures(27).0 > 24_000 && figures(27).1 == 5);
 }
 
 #[test]
@@ -174,7 +174,7 @@ fn overflowing_it_has_no_stealth_is_easier_to_hit_and_miscasts_on_itself_or_a_mo
     assert!(scenario.prop("ev") < at("very-high").prop("ev"));
     scenario.hunter("post", 'B');
     let (mut own, mut other) = (0, 0);
-    for seed in 0..1000 {
+    for seed in 0..2500 {
         let mut trial = scenario.trial(seed);
         trial.act(Command::Wait);
         let touched = |you: bool| {

@@ -112,16 +112,22 @@ fn fire_and_cold_destroy_the_scrolls_and_potions_of_others_but_not_its_own() {
         let mut scenario =
             Scenario::with(ROOM, &Build { level: 10, ..Build::new(id(species), id("gladiator")) });
         let letter = scenario.give(thing);
-        let blast = [Effect::Damage { amount: Formula::number(45), harm: Some(id(harm)) }];
+        let cloud = id(if harm == "fire" { "flames" } else { "freezing-vapour" });
+        scenario.suffer(&[Effect::Cloud {
+            id: cloud,
+            turns: Formula::number(9),
+            chance: 100,
+            friendly: false,
+        }]);
         let lost = |&seed: &u64| {
             let mut trial = scenario.trial(seed);
-            trial.suffer(&blast);
+            trial.act(Command::Wait.forced());
             trial.view().held(letter).is_none()
         };
         (0..100).filter(lost).count()
     };
     for (harm, thing) in [("fire", "scroll-of-mapping"), ("cold", "potion-of-might")] {
-        assert!(losses("human", harm, thing) > 20);
+        assert!(losses("human", harm, thing) > 10);
         assert_eq!(losses("construct", harm, thing), 0);
     }
     assert_eq!(losses("human", "fire", "potion-of-might"), 0);

@@ -85,7 +85,7 @@ fn one_seed_gives_the_same_floors_in_any_order_and_another_gives_others() {
 /// What a character who cannot be stopped finds on the first floors, having wasted some time first.
 fn sights(species: &str, dawdling: usize) -> Vec<String> {
     let rules = rules_with(
-        "[zone.undercroft]\nmonsters = 0\nlairs = 0\nvaults = 0\n[tuning.character.props]\ncarry = -20000\nspeed = 500",
+        "[zone.undercroft]\nmonsters = 0\nlairs = 0\nvaults = 0\nencounters = 0\n[tuning.character.props]\ncarry = -20000\nspeed = 500",
     );
     let (mut world, player) = World::solo(rules, 7.into(), &build(species)).unwrap();
     for _ in 0..dawdling {

@@ -228,8 +228,15 @@ fn a_body_plan_decides_what_fits_and_a_two_hander_displaces_a_shield() {
 fn loitering_starves_and_eating_mends_it() {
     let mut scenario =
         Scenario::with(ROOM, &Build { tiers: vec![(id("hunger"), 1)], ..build("human") });
-    let (mut fed, bread) = (scenario.clone(), scenario.give("bread"));
+    let bread = scenario
+        .view()
+        .inventory()
+        .find(|held| held.item.kind == Some(id("bread")))
+        .unwrap()
+        .letter;
+    let mut fed = scenario.clone();
     fed.act(Command::use_item(bread));
+    scenario.act(Command::Drop { item: bread, count: None });
     assert_eq!(fed.view().meters().next().unwrap().2.id, "fed");
     while scenario.attempt(Command::Wait).is_ok() {}
     assert_eq!(scenario.view().outcome(), Some(Outcome::Died(DamageSource::Meter(id("hunger")))));

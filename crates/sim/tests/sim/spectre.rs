@@ -261,7 +261,8 @@ fn it_uses_its_gods_abilities_soundlessly() {
         ROOM,
         &Build { god: Some(id("war")), piety: Some(200), level: 10, ..build("silent-spectre") },
     );
-    let power = scenario.view().abilities().next().unwrap().0;
+    let power =
+        scenario.view().abilities().find(|ability| scenario.view().is_divine(ability.0)).unwrap().0;
     scenario.act(ability(RULES.key(power)));
     assert!(scenario.view().faith().unwrap().piety < 200 && scenario.view().statuses().count() > 0);
 }

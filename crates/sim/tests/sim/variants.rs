@@ -30,9 +30,9 @@ fn both<T>(name: &str, measure: impl Fn(Scenario) -> T) -> (T, T) {
 }
 
 #[test]
-fn there_are_ten_and_they_load_without_a_warning_alone_and_all_together() {
+fn there_are_eleven_and_they_load_without_a_warning_alone_and_all_together() {
     let all = Vec::from_iter(Pack::built_in_names().map(|name| Pack::open(name.as_ref())));
-    assert_eq!(all.len(), 10);
+    assert_eq!(all.len(), 11);
     for packs in all.chunks(1).chain([&all[..]]) {
         let loaded = load(packs);
         assert!(loaded.diagnostics.is_empty(), "{}", loaded.diagnostics[0].rendered);
@@ -91,7 +91,9 @@ fn epiphany_has_no_blueprint_items_and_two_recipes_come_at_random_levels() {
     let mut levels = std::collections::BTreeSet::new();
     for seed in 0..20 {
         let plan = DungeonPlan::new(&rules, seed.into());
-        assert!(plan.planned_items().all(|item| rules[item.kind].blueprint.is_none()));
+        assert!(
+            plan.plantings().iter().all(|planting| rules[planting.item.kind].blueprint.is_none())
+        );
         let known = |species: &str, level: u8| {
             let build = Build {
                 level,

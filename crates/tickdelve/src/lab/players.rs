@@ -3,6 +3,7 @@
 use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
 use tickdelve_bot::BotKind;
+use tickdelve_bot::MeterStyle;
 use tickdelve_lab::Shard;
 use tickdelve_lab::runs::Clock;
 use tickdelve_lab::runs::{Parameters, Starts};
@@ -16,6 +17,9 @@ pub(super) struct Players {
     /// Who plays
     #[arg(long, value_enum, default_value_t = Bot::Careful)]
     bot: Bot,
+    /// Where the bot keeps a meter that it fills by absorbing [default: high for casters, else swing]
+    #[arg(long, value_enum)]
+    style: Option<MeterFlag>,
     /// Which clock the games run on
     #[arg(long, value_enum, default_value_t = ClockFlag::Turn)]
     clock: ClockFlag,
@@ -51,6 +55,18 @@ enum Bot {
     Careful,
     /// Also looks ahead when a fight is dangerous
     Expert,
+    /// Fights as the expert does, but dives, to win in few actions
+    Speedrun,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum MeterFlag {
+    /// As full as it can
+    High,
+    /// Nearly empty
+    Low,
+    /// It fills up between fights, and spends freely in them
+    Swing,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -91,6 +107,7 @@ impl Players {
             Bot::Reckless => BotKind::Reckless,
             Bot::Careful => BotKind::Careful,
             Bot::Expert => BotKind::Expert,
+            Bot::Speedrun => BotKind::Speedrun,
         };
         let starts = self.characters.starts(rules, self.characters.recommended)?;
         let largest = rules.tuning.shared.largest_party;
@@ -100,7 +117,13 @@ impl Players {
         } else {
             Clock::Turn
         };
+        let style = self.style.map(|flag| match flag {
+            MeterFlag::High => MeterStyle::High,
+            MeterFlag::Low => MeterStyle::Low,
+            MeterFlag::Swing => MeterStyle::Swing,
+        });
         Ok(Parameters {
+            style,
             bot,
             starts,
             games,

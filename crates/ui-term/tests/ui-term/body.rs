@@ -65,7 +65,7 @@ fn a_blueprint_opens_when_read_and_is_applied_after_a_question() {
     client.press("d").shows("material").press(ESC);
 
     client.give("club");
-    client.press("a").shows("ready to apply").press("a\r").shows("cannot be undone");
+    client.press("a").shows("ready to apply").press("d\r").shows("cannot be undone");
     assert_eq!(client.view().built().count(), 0);
     client.press("Y").press("A").shows("Built into you").press(ESC);
     client.press("%").shows("strikes 1-3");

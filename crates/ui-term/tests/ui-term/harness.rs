@@ -51,6 +51,7 @@ abilities = ["slow-beam"]
 name = "slow beam"
 verb = "loose a beam"
 windup = "take aim"
+blocked-by = ["silent"]
 use = { aim = "beam", effects = [{ damage.amount = 1 }] }
 
 [terrain.hearth]

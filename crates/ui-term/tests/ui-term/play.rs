@@ -200,12 +200,13 @@ fn a_hint_is_given_once() {
 }
 
 #[test]
-fn the_hungry_are_offered_the_food_that_they_carry() {
+fn the_hungry_are_offered_the_food_that_they_carry_and_soon_eat_it_unasked() {
     let mut client = TestClient::with(ROOM, "human", "", RICH);
     client.give("bread");
     client.press(".").lacks("e eat");
     client.arena.set_meter(client.player, RULES.find("hunger").unwrap(), 1000);
-    client.press(".").shows("e eat").shows("Hint: Press e to eat");
+    client.press("x").press(ESC).shows("e eat");
+    client.press(".").shows("You eat").lacks("e eat");
 }
 
 #[test]

@@ -128,7 +128,7 @@ fn the_time_strip_stays_in_flames() {
 fn every_search_field_takes_either_spelling() {
     let mut client = TestClient::new(ROOM);
     for (keys, found) in
-        [(":", "Wear armour"), ("Oh", "Wear armour"), ("E", "armour"), ("\\", "armour")]
+        [(":", "Wear armour"), ("Oh", "Wear armour"), ("E", "armour"), ("\\", "Armour")]
     {
         client.press(keys).press("armor").shows(found).press(ESC).press(ESC);
     }

@@ -32,12 +32,8 @@ pub(crate) fn behaviour(creature: Creature<'_>) -> Span {
 pub(crate) fn status_labels(rules: &Rules, creature: Creature<'_>) -> Vec<Text> {
     let own = creature.statuses().iter().map(|status| status.id);
     let own = own.filter(|id| !creature.auras().contains(id));
-    let shown = creature
-        .auras()
-        .iter()
-        .copied()
-        .chain(own)
-        .filter(|&id| !rules[id].quiet && !rules[id].hidden);
+    let shown =
+        creature.telling_auras().chain(own).filter(|&id| !rules[id].quiet && !rules[id].hidden);
     shown.map(|id| tint(&rules[id].name, Ink::Time).into()).collect()
 }
 
@@ -104,7 +100,9 @@ pub(crate) fn conditions(view: View<'_>) -> Vec<Text> {
 }
 
 pub(crate) fn has_choice(view: View<'_>) -> bool {
-    view.offers().next().is_some() || !view.talent_choices().is_empty()
+    view.offers().next().is_some()
+        || view.item_offers().next().is_some()
+        || !view.talent_choices().is_empty()
 }
 
 /// `runes 1/3`, once there is one, until the seal has been passed.

@@ -1,5 +1,7 @@
 //! The label of an item, and the notes beside it.
 
+use crate::text::{joined, plain};
+use tickdelve_sim::GearVerdict;
 use tickdelve_sim::{KnownItem, View};
 use tickdelve_worldgen::ItemFeeling;
 
@@ -45,7 +47,40 @@ pub(crate) fn item_notes(view: View<'_>, item: &KnownItem<'_>) -> Text {
         tint("useless", Ink::Disabled).into()
     } else if !view.has_own_use(item) {
         faint(if view.could_meld(item) { "only to meld" } else { "only to absorb" }).into()
+    } else if !is_in_use(view, item)
+        && view.compare(item).is_some_and(|comparison| comparison.verdict == GearVerdict::Upgrade)
+    {
+        tint("upgrade", Ink::Good).into()
     } else {
         Text::default()
     }
+}
+
+fn is_in_use(view: View<'_>, item: &KnownItem<'_>) -> bool {
+    view.inventory().any(|held| held.slot.is_some() && held.item.is_same(item))
+}
+
+/// What a piece of gear would change against a typical foe: `upgrade: 9.4 → 12.1 damage a turn`.
+pub(crate) fn comparison(view: View<'_>, item: &KnownItem<'_>) -> Option<Text> {
+    let comparison = view.compare(item).filter(|_| !is_in_use(view, item))?;
+    let change = |(now, then): (i32, i32), is_better: bool, what: &str| {
+        let shown = |hundredths: i32| format!("{:.1}", f64::from(hundredths) / 100.0);
+        (shown(now) != shown(then)).then(|| {
+            plain(format!("{} → ", shown(now)))
+                + tint(shown(then), if is_better { Ink::Good } else { Ink::Bad })
+                + plain(what)
+        })
+    };
+    let (dealt, taken) = (comparison.dealt, comparison.taken);
+    let verdict = match comparison.verdict {
+        GearVerdict::Upgrade => Some(tint("An upgrade", Ink::Good).into()),
+        GearVerdict::Worse => Some(faint("No better in any way").into()),
+        GearVerdict::Different => None,
+    };
+    let parts = [
+        verdict,
+        change(dealt, dealt.1 > dealt.0, " damage a turn"),
+        change(taken, taken.1 < taken.0, " taken from a blow"),
+    ];
+    parts.iter().any(Option::is_some).then(|| joined(parts.into_iter().flatten(), ", "))
 }

@@ -93,7 +93,10 @@ fn price(view: View<'_>, id: Id<Ability>) -> String {
     let exerted = view.meters().map(|(meter, ..)| &rules[meter]).filter(|meter| meter.exerted);
     let parts =
         [(cost.mana, "mana"), (cost.health, "health"), (cost.piety, "piety"), (cost.gold, "gold")];
-    let parts = parts.into_iter().chain(exerted.map(|meter| (cost.effort, meter.unit())));
+    let parts = parts
+        .into_iter()
+        .chain(exerted.map(|meter| (cost.effort, meter.unit())))
+        .chain(cost.meter.map(|(id, points)| (points, rules[id].unit())));
     let parts: Vec<_> =
         parts.filter(|part| part.0 > 0).map(|(amount, unit)| format!("{amount} {unit}")).collect();
     if parts.is_empty() { "free".to_owned() } else { parts.join(", ") }

@@ -128,6 +128,10 @@ pub(super) fn chooser(view: View<'_>, marked: &[Spot]) -> Dialog {
         absorbables.iter().filter(|absorbable| matches!(absorbable.spot, Spot::Floor(_)));
     let underfoot: Vec<_> =
         underfoot.flat_map(|absorbable| vec![absorbable.spot; absorbable.portions()]).collect();
+    let useless = Command::AbsorbUseless { force: false };
+    if matches!(view.check(&useless), Err(tickdelve_sim::Refusal::Confirm(_))) {
+        dialog.button(Key::Char('*'), "all that is useless", Choice::Send(useless));
+    }
     if underfoot.len() > 1 {
         let carried = marked.iter().filter(|spot| matches!(spot, Spot::Inventory(_)));
         dialog.button(
@@ -181,6 +185,7 @@ fn outcome(view: View<'_>, gain: AbsorptionYield, actions: u32) -> Text {
 
 fn remains(absorbable: &Absorbable<'_>) -> &'static str {
     match absorbable.item.feeling() {
+        Some(_) if absorbable.gain.uses_it_up => "This one is used up.",
         Some(_) => "This one is left whole, but without its magic.",
         None if absorbable.item.kind.is_none() => "This one is used up, and you learn what it was.",
         None => "This one is used up.",

@@ -2,6 +2,7 @@
 
 use tickdelve_rules::grammar::capitalised;
 use tickdelve_rules::schema::Blueprint;
+use tickdelve_rules::schema::ItemRequirement;
 use tickdelve_rules::{Id, describe, grammar};
 use tickdelve_sim::{Command, Refusal, View};
 
@@ -68,6 +69,15 @@ pub(super) fn page(view: View<'_>, id: Id<Blueprint>) -> Dialog {
     if blueprint.gold > 0 {
         need(view.gold(), blueprint.gold.into(), format!("{} gold", blueprint.gold));
     }
+    for (material, &have) in blueprint
+        .materials
+        .iter()
+        .zip(&progress.have)
+        .filter(|(material, have)| **have < material.count)
+    {
+        let what = capitalised(&describe::item_requirement(rules, material, material.count - have));
+        dialog.text(plain(format!("{what}: ")) + tint(whereabouts(view, material), Ink::Time));
+    }
     let place = describe::blueprint_location(rules, blueprint);
     if !place.is_empty() {
         dialog.text(plain(format!("It is made only {place}.")));
@@ -98,4 +108,26 @@ pub(super) fn page(view: View<'_>, id: Id<Blueprint>) -> Dialog {
         Err(refusal) => dialog.text(tint(refusal.to_string(), Ink::Warning)),
     }
     dialog
+}
+
+/// `at depth 14 (seen) and at depth 26 (carried by a gold dragon).`
+fn whereabouts(view: View<'_>, material: &ItemRequirement) -> String {
+    let rules = view.rules();
+    let places = view.whereabouts(material).into_iter().map(|found| {
+        let note = match (found.pos, found.carrier) {
+            (Some(_), _) => " (seen)".to_owned(),
+            (_, Some(kind)) => format!(" (carried by {})", grammar::indefinite(&rules[kind].name)),
+            _ => String::new(),
+        };
+        let branch = if found.place.branch == rules.tuning.start.branch {
+            String::new()
+        } else {
+            format!(" of {}", rules[found.place.branch].name)
+        };
+        format!("at depth {}{branch}{note}", found.place.depth(rules))
+    });
+    match grammar::list(places, "and") {
+        nowhere if nowhere.is_empty() => "no more are known of. Try the shops.".to_owned(),
+        places => format!("{places}."),
+    }
 }

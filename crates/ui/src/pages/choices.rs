@@ -1,5 +1,6 @@
 //! Choosing a talent, or one of the abilities that are on offer.
 
+use crate::describe::item::{comparison, item_label, item_notes};
 use tickdelve_rules::describe;
 use tickdelve_sim::{Command, View};
 
@@ -17,6 +18,25 @@ pub(super) fn chooser(view: View<'_>) -> Dialog {
         dialog.heading("On offer: using one gives up the rest");
         for &id in offer {
             dialog.entry(abilities::entry(view, id, dialog.next_letter()));
+        }
+    }
+    for offer in view.item_offers() {
+        dialog.heading("A gift: you can take only one");
+        for (affix, item) in offer {
+            let take = Choice::Send(Command::Choose { id: rules.key(affix).to_owned() });
+            let mut article = describe::affix(rules, affix);
+            (article.title, article.lines) = (item.name(), item.details(Some(&view.reader(1))));
+            let mut entry = Entry::new(dialog.next_letter(), item_label(view, &item), take)
+                .aside(item_notes(view, &item))
+                .detail(plain(&rules[affix].description));
+            if let Some(line) = comparison(view, &item) {
+                entry = entry.detail(line);
+            }
+            dialog.entry(entry.button(
+                Key::Char('?'),
+                "describe",
+                Choice::Open(Page::Article(article)),
+            ));
         }
     }
     for choice in view.talent_choices() {

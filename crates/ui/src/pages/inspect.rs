@@ -182,6 +182,10 @@ fn odds(view: View<'_>, foe: Creature<'_>, dialog: &mut Dialog) {
             (number == last).then(|| to_kill(round.strikes_to_deal(view.hp()), "round", "you"));
         dialog.text(fact(&label, joined([chances].into_iter().chain(verdict), ": ")));
     }
+    if let Some(odds) = foe.stab_odds() {
+        let kills = if odds.damage.low >= foe.hp() { ", which kills it" } else { "" };
+        dialog.text(fact("A stab deals", strong(odds.damage.to_string()) + plain(kills)));
+    }
     if let Some(chance) = foe.notice_chance() {
         dialog
             .text(fact("Notices you", strong(format!("{chance}%")) + plain(" each time it acts")));

@@ -1,5 +1,6 @@
 //! Items in words: their names, what they are, and what equipping one would change.
 
+use crate::describe::item::comparison;
 use tickdelve_rules::grammar::{capitalised, counted, list};
 use tickdelve_rules::schema::{ItemKind, Slot, Usage};
 use tickdelve_rules::search::{Query, class_keywords, item_keywords};
@@ -80,7 +81,7 @@ pub(super) fn explain(
     worn: Option<char>,
     dialog: &mut Dialog,
 ) {
-    for line in suitability(view, item, worn) {
+    for line in suitability(view, item, worn).into_iter().chain(comparison(view, item)) {
         dialog.text(line);
     }
     dialog.gap();

@@ -177,6 +177,7 @@ impl Play {
             Action::Read => inventory(ItemPurpose::Use(UseVerb::Read)),
             Action::Evoke => inventory(ItemPurpose::Use(UseVerb::Evoke)),
             Action::Eat if view.absorbs() => open(GamePage::Absorb(Vec::new())),
+            Action::AbsorbUseless => Choice::Send(Command::AbsorbUseless { force: false }),
             Action::Meld => open(GamePage::Meld),
             Action::Eat => inventory(ItemPurpose::Use(UseVerb::Eat)),
             Action::Wield => inventory(ItemPurpose::Wield),

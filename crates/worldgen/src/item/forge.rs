@@ -1,5 +1,6 @@
 //! Gives a piece of gear its affixes: craftsmanship by chance, and magic from a budget.
 
+use tickdelve_rules::schema::AffixGroup;
 use tickdelve_rules::schema::{Affix, AffixRole, AffixTheme};
 use tickdelve_rules::{AffixTable, Depth, Formula, Id, Rng, Rules, Vars};
 
@@ -42,7 +43,8 @@ impl<'a> Forge<'a> {
                 self.item.attach(self.rules, affix);
             }
         }
-        if kind.always_magical || self.chance(&tuning.magic_chance) {
+        let repels_magic = self.item.affixes.iter().any(|affix| self.rules[affix.id].repels_magic);
+        if kind.always_magical || !repels_magic && self.chance(&tuning.magic_chance) {
             let mut budget = (i64::from(self.roll(&tuning.budget)) * i64::from(kind.budget) / 100)
                 .clamp(0, 1_000_000) as i32;
             let curse =
@@ -168,7 +170,7 @@ impl<'a> Forge<'a> {
             && self.held(theme.affixes.iter().map(|(id, _)| id)) >= theme.needs.into()
     }
 
-    /// A theme gives its affixes at any depth, but only to gear that they occur on.
+    /// A theme gives its affixes before their depth, unless they are late finds, but only to gear that they occur on.
     fn steer(&mut self) -> Option<ItemAffix> {
         let theme = &self.rules[self.steering?];
         if self.has_earned(theme) && !self.rng.percent(self.rules.tuning.items.theme_pull.into()) {
@@ -179,9 +181,14 @@ impl<'a> Forge<'a> {
     }
 
     fn pick(&mut self, options: impl Iterator<Item = (Id<Affix>, u64)>) -> Option<ItemAffix> {
+        let late_from = self.rules.tuning.items.late_from;
         let options: Vec<_> = options
             .filter(|&(id, _)| {
-                self.admits(id) && self.fittings.occurrence(self.rules, id).is_some()
+                self.admits(id)
+                    && self
+                        .fittings
+                        .occurrence(self.rules, id)
+                        .is_some_and(|on| on.depths.0 < late_from || self.depth >= late_from)
             })
             .collect();
         let id = self.rng.weighted(options.into_iter())?;
@@ -208,5 +215,46 @@ fn favour(weights: &mut [(Id<Affix>, u64)], by: &Affix) {
             weights[at].1 =
                 (weights[at].1.saturating_mul(percent.into()) / 100).min(AffixTable::MAX_WEIGHT);
         }
+    }
+}
+
+impl Item {
+    /// Adds an affix as it is rolled at `depth`, in place of any that it excludes. False if it does not occur on this kind.
+    pub fn add_rolled_affix(
+        &mut self,
+        rules: &Rules,
+        id: Id<Affix>,
+        depth: Depth,
+        rng: &mut Rng,
+    ) -> bool {
+        let Some(affix) = Forge::new(rules, self.clone(), depth, rng).rolled(id) else {
+            return false;
+        };
+        self.affixes.retain(|other| {
+            !rules.role(other.id).is_magical() || !rules.exclude_each_other(id, other.id)
+        });
+        if self.theme.is_some_and(|theme| !rules[theme].core.iter().all(|&core| self.has(core))) {
+            self.theme = None;
+        }
+        self.attach(rules, affix);
+        true
+    }
+
+    /// The same, for one of a group that is picked by how common it is there.
+    pub(crate) fn add_affix_of(
+        &mut self,
+        rules: &Rules,
+        group: Id<AffixGroup>,
+        depth: Depth,
+        rng: &mut Rng,
+    ) -> bool {
+        let table = rules.affix_table(self.kind);
+        let of_group = rules.affixes.ids().filter(|&id| rules[id].group == group);
+        let options =
+            Vec::from_iter(of_group.filter_map(|id| {
+                Some((id, table.occurrence(rules, id)?.frequency().at(depth) + 1))
+            }));
+        rng.weighted(options.into_iter())
+            .is_some_and(|id| self.add_rolled_affix(rules, id, depth, rng))
     }
 }

@@ -17,7 +17,7 @@ fn draw_loot(
     wanted: impl Fn(&ItemKind) -> bool,
 ) -> Option<Loot> {
     // A class may have nothing at this depth, or nothing that is wanted.
-    (0..30).find_map(|_| {
+    (0..300).find_map(|_| {
         let class =
             rng.weighted(rules.classes.iter().map(|(id, class)| (id, class.share.into())))?;
         rules

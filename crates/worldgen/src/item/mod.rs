@@ -49,6 +49,11 @@ pub struct Item {
     /// It lay in the shared town at the last cleaning, and the next one removes it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub is_litter: bool,
+    /// For an artifact with an ego: what it thinks of its wielder, and the points of its reward that it has given.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub favour: i16,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub rewarded: u8,
 }
 
 /// One affix, as it is on one item.
@@ -186,6 +191,8 @@ impl Item {
             claimed: false,
             kit: None,
             is_litter: false,
+            favour: 0,
+            rewarded: 0,
         };
         let charges =
             rules[kind].charges.as_ref().map_or(0, |charges| charges.value(&Vars::default()));
@@ -254,6 +261,10 @@ impl Item {
 
     pub fn has(&self, affix: Id<Affix>) -> bool {
         self.affixes.iter().any(|item_affix| item_affix.id == affix)
+    }
+
+    pub fn ego<'r>(&self, rules: &'r Rules) -> Option<&'r tickdelve_rules::schema::Ego> {
+        rules[self.artifact?].ego.as_ref()
     }
 
     /// Its material, make or quality.

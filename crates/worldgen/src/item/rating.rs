@@ -64,7 +64,7 @@ fn frequency(event: TriggerEvent) -> i64 {
     match event {
         Hit | Attack | Act | Turn => 100,
         Struck | Hurt | BeforeHurt | Attacked | Move => 50,
-        Dodge | Kill | Approach | Cast => 25,
+        Dodge | Kill | Stab | Approach | Cast => 25,
         Block | Parry | Pass | Wait | Favour | Interrupt => 10,
         Death | Alert | Tier | Level | Arrive => 1,
     }

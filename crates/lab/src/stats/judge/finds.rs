@@ -73,7 +73,9 @@ pub(super) fn find_groups(rules: &Rules, sums: &Sums) -> Vec<FindGroup> {
     };
     let affixes = |magical: bool| {
         let of_sort = rules.affixes.ids().filter(move |&id| rules.role(id).is_magical() == magical);
-        of_sort.map(move |id| (id, !magical || !rules[id].on.is_empty()))
+        of_sort.map(move |id| {
+            (id, !magical || !rules[id].on.is_empty() && !rules[rules[id].group].reserved)
+        })
     };
     let monsters = rules.monsters.iter().map(|(id, kind)| (id, kind.found.is_some()));
     vec![

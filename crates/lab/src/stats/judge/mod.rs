@@ -1,6 +1,7 @@
 //! What the sums say: whether each target is met, what never appears, and what stands out.
 
 pub(crate) mod finds;
+mod masterworks;
 pub(crate) mod outliers;
 pub(crate) mod power;
 mod targets;

@@ -30,6 +30,9 @@ pub(super) fn rows(rules: &Rules, sums: &Sums, find_groups: &[FindGroup]) -> Vec
         judge.first_weapon(),
         judge.magical(),
         judge.last_upgrade(),
+        judge.gear(),
+        judge.masterworks(),
+        judge.late_finds(),
     ]
 }
 
@@ -86,6 +89,79 @@ impl Judge<'_> {
             format!("Depth {}: weapons and armour that are magical", span(&depths)),
             format!("{least}% to {most}%"),
             self.gear_share(depths, share, least.into()..=most.into()),
+        )
+    }
+
+    fn gear(&self) -> Row {
+        let target = &self.rules.tuning.targets.gear;
+        let (depths, most) =
+            (target.depths.0.0..=target.depths.1.0, f64::from(target.most_tenths) / 10.0);
+        let read = |()| {
+            let (items, floors) = (
+                self.sums.total(Table::GearAffixes, depths.clone())[0] as f64,
+                self.sums.total(Table::Floors, depths.clone())[0].max(1) as f64,
+            );
+            // The count is close to a Poisson one.
+            let (value, margin) = (items / floors, 1.96 * items.sqrt() / floors);
+            let figure = Estimate { value, low: value - margin, high: value + margin };
+            (vec![format!("{figure:.2}")], Verdict::within(figure, &(0.0..=most)))
+        };
+        Row::new(
+            "gear",
+            format!("Depth {}: weapons and armour on a floor", span(&depths)),
+            format!("{most} or fewer"),
+            self.covering(depths.clone()).map(read),
+        )
+    }
+
+    fn masterworks(&self) -> Row {
+        let target = &self.rules.tuning.targets.masterworks;
+        let read = |()| {
+            let shares = target
+                .depths
+                .iter()
+                .map(|&depth| (depth, super::masterworks::among_the_best(self.rules, depth)));
+            let judged = shares.filter_map(|(depth, share)| {
+                Some((
+                    format!("depth {depth}: {}", out_of(share, "items")),
+                    Verdict::within(share.estimate()?, &at_least(target.percent)),
+                ))
+            });
+            let (figures, verdicts): (Vec<_>, Vec<_>) = judged.unzip();
+            (figures, Verdict::of_all(verdicts))
+        };
+        Row::new(
+            "masterworks",
+            "The best tenth of each base that has no magic".to_owned(),
+            format!("{}% or more", target.percent),
+            self.covering(WHOLE_DUNGEON).map(read),
+        )
+    }
+
+    fn late_finds(&self) -> Row {
+        let target = &self.rules.tuning.targets.late_finds;
+        let read = |()| {
+            let judged =
+                [("bases", Table::Items), ("affixes", Table::Affixes), ("themes", Table::Themes)]
+                    .map(|(what, table)| {
+                        let (all, early) = (
+                            self.sums.by_id(table, WHOLE_DUNGEON).len(),
+                            self.sums.by_id(table, 1..=target.depth.0).len(),
+                        );
+                        let is_met = 100 * (all - early) >= all * usize::from(target.percent);
+                        (
+                            format!("{what}: {} of {all}", all - early),
+                            if is_met { Verdict::Met } else { Verdict::Missed },
+                        )
+                    });
+            let (figures, verdicts): (Vec<_>, Vec<_>) = judged.into_iter().unzip();
+            (figures, Verdict::of_all(verdicts))
+        };
+        Row::new(
+            "late-finds",
+            format!("Bases, affixes and themes that were found only deeper than {}", target.depth),
+            format!("{}% or more of each", target.percent),
+            self.covering(WHOLE_DUNGEON).map(read),
         )
     }
 

@@ -38,9 +38,10 @@ impl RecentEvents {
     }
 }
 
-/// Whether a character ended at its first level, by giving up or without a single kill.
+/// Whether a character ended at its first level, by giving up or without a single kill, or has had its win already.
 pub(crate) fn is_throwaway(view: View<'_>) -> bool {
     match view.outcome() {
+        _ if view.has_won_before() => true,
         Some(Outcome::Abandoned) => view.level() == 1,
         Some(Outcome::Died(_)) => view.level() == 1 && view.totals().kills == 0,
         Some(Outcome::Won) | None => false,

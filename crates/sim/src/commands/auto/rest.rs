@@ -28,7 +28,7 @@ pub(crate) fn rest(view: View<'_>, waits: u16) -> Result<Intent, Refusal> {
         || view.creatures().any(|ally| ally.is_companion() && ally.is_healing());
     match (recovering, hurt) {
         (true, _) if waits < LONGEST_REST => {
-            Ok(Action::Wait.and_then(Activity::Rest { waits: waits + 1 }))
+            Ok(Action::Rest.and_then(Activity::Rest { waits: waits + 1 }))
         }
         (false, true) => Err(Refusal::CannotHeal(view.explain_prop(prop::REGEN, -1))),
         _ => Err(Refusal::Rested),

@@ -85,6 +85,7 @@ fn heading(
         TravelGoal::Down if is_side(here) && rules[here.branch].exit.is_none() => {
             (&[], None, Refusal::Bottom)
         }
-        TravelGoal::Down => down(&[StairKind::Out, StairKind::Back, StairKind::Side]),
+        TravelGoal::Down if rules[here.branch].exit.is_some() => down(&[StairKind::Out]),
+        TravelGoal::Down => down(&[StairKind::Back, StairKind::Side]),
     }
 }

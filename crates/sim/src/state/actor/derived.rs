@@ -29,6 +29,8 @@ pub(crate) struct Derived {
     /// It has a status that ends on separation, or properties that are worked out after each action.
     pub(crate) has_holds: bool,
     pub(crate) has_live_grants: bool,
+    /// It has on an artifact with an ego.
+    pub(crate) has_ego: bool,
     /// What divides its durations, in hundredths.
     pub(crate) multiplier: u32,
     /// Hundredths of a point of health regained in a turn.
@@ -100,7 +102,16 @@ impl Actor {
         for &event in self.statuses.iter().flat_map(|active| &rules[active.id].ends_on) {
             trigger_events |= 1 << event as u16;
         }
+        let egos = self
+            .character()
+            .into_iter()
+            .flat_map(|character| character.inventory.equipped())
+            .filter_map(|item| item.ego(rules));
+        for opinion in egos.clone().flat_map(|ego| &ego.opinions) {
+            trigger_events |= 1 << opinion.on as u16;
+        }
         self.derived = Derived {
+            has_ego: egos.count() > 0,
             has_holds: self.statuses.iter().any(|active| active.holder.is_some()),
             has_live_grants: !self.live_grants.is_empty() || self.has_live_grants(rules),
             enterable: enterable.fold(0, |bits, (id, _)| bits | 1 << id.index()),

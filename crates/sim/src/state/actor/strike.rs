@@ -29,6 +29,8 @@ pub struct Strike<'r> {
     pub(crate) weight: Weight,
     /// It can be neither dodged nor blocked.
     pub(crate) is_sure: bool,
+    /// How far its least damage is raised toward its most, in percent.
+    pub(crate) steadiness: i32,
     pub(crate) power: i32,
     pub(crate) unseen: bool,
     pub(crate) sees_invisible: bool,
@@ -219,6 +221,7 @@ impl Actor {
             effects: &[],
             weight: Weight::PLAIN,
             is_sure: false,
+            steadiness: 0,
             power: 0,
             unseen: self.has(prop::INVISIBLE),
             sees_invisible: self.has(prop::SEE_INVISIBLE),
@@ -286,7 +289,8 @@ impl Strike<'_> {
     }
 
     pub(crate) fn least(&self) -> i32 {
-        (self.damage + 2) / 3
+        let least = (self.damage + 2) / 3;
+        least + (self.damage - least) * self.steadiness / 100
     }
 }
 

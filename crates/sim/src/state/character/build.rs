@@ -181,6 +181,7 @@ impl Build {
             unshared: 0,
             talents: Tracked::default(),
             offers: Vec::new(),
+            item_offers: Vec::new(),
             energy: Energy(0),
             delayed: None,
             aptitude_bonuses: IdMap::default(),

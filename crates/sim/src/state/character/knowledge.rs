@@ -26,6 +26,9 @@ pub(crate) struct Knowledge {
     /// The letter of the item that the last action began to use, and that waits for one to work on.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) awaiting_item: Option<char>,
+    /// The places, among the plan's plantings, of those that have been seen.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub(crate) seen_plantings: BTreeSet<usize>,
     #[serde(skip)]
     pub(crate) sight: Sight,
 }

@@ -15,6 +15,8 @@ pub(crate) mod talents;
 pub(crate) mod usefulness;
 
 use std::collections::BTreeSet;
+use tickdelve_rules::Rules;
+use tickdelve_rules::schema::Affix;
 
 use serde::{Deserialize, Serialize};
 use tickdelve_rules::schema::{
@@ -48,8 +50,7 @@ pub(crate) struct Character {
     pub(crate) party: Option<u32>,
     pub(crate) invitations: Vec<PlayerName>,
     pub(crate) fallen: Option<Fallen>,
-    /// The door of a shop, and the place in its stock, of each thing that it has bought.
-    pub(crate) bought: BTreeSet<(Pos, usize)>,
+    pub(crate) bought: BTreeSet<Purchase>,
     /// The artifacts that it has been the first to pick up.
     pub(crate) finds: BTreeSet<Id<Artifact>>,
     /// The side branches whose toll it has paid.
@@ -78,6 +79,8 @@ pub(crate) struct Character {
     /// Choices that wait for the player, the oldest first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) offers: Vec<Offer>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) item_offers: Vec<Vec<OfferedItem>>,
     /// Each point takes an aut off its next actions. A debt adds to the next one.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) energy: Energy,
@@ -140,6 +143,27 @@ pub(crate) struct Offer {
     pub(crate) power: i32,
 }
 
+/// One of some items of which the player may take one. It goes by the affix that it is offered for.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct OfferedItem {
+    pub(crate) affix: Id<Affix>,
+    pub(crate) item: Item,
+}
+
+/// Something bought: the door of the shop, the place in its stock, and the floor unless that is the town.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct Purchase(
+    Pos,
+    usize,
+    #[serde(default, skip_serializing_if = "Option::is_none")] Option<Place>,
+);
+
+impl Purchase {
+    pub(crate) fn new(rules: &Rules, place: Place, door: Pos, index: usize) -> Self {
+        Self(door, index, Some(place).filter(|place| !place.is_town(rules)))
+    }
+}
+
 /// What lands at the end of the action that is under way.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Delayed {
@@ -173,6 +197,7 @@ impl Character {
             spells: Vec::new(),
             talents: self.talents.clone(),
             offers: Vec::new(),
+            item_offers: Vec::new(),
             delayed: None,
             aptitude_bonuses: IdMap::default(),
             revealed: Vec::new(),

@@ -1,5 +1,8 @@
 //! Noticing enemies, and waking.
 
+use crate::state::event::Sound;
+use crate::systems::terrain::auras;
+use crate::systems::time::windups;
 use tickdelve_rules::schema::TriggerEvent;
 use tickdelve_rules::{Aut, Vars, prop};
 use tickdelve_worldgen::Pos;
@@ -109,7 +112,22 @@ pub(crate) fn alert(
         ctx.show(index, |who| Event::Says { who, words: words.clone() });
     }
     if shout > 0 {
-        noise::noise(ctx, pos, shout);
+        noise::noise(ctx, pos, shout, Sound::Shout);
+    } else if ctx.floor.actors[index].has(prop::SHOUT) {
+        auras::show_prevention(ctx, index, None, &[prop::SILENT]);
     }
     triggers::trigger(ctx, index, TriggerEvent::Alert, index, 0, None);
+}
+
+/// The monster wanders off, until it notices someone again.
+pub(crate) fn lose_track(ctx: &mut FloorContext<'_>, index: ActorIndex, by: Option<ActorIndex>) {
+    windups::interrupt(ctx, index, by);
+    let actor = &mut ctx.floor.actors[index];
+    let is_foe = actor.side == Side::Dungeon;
+    if let Some(monster) = actor.monster_mut().filter(|monster| {
+        is_foe && monster.awareness == Awareness::Hunting && monster.windup.is_none()
+    }) {
+        (monster.awareness, monster.patience) = (Awareness::Wandering, Aut::ZERO);
+        ctx.show(index, |who| Event::LostTrack { who });
+    }
 }

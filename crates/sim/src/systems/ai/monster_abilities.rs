@@ -1,5 +1,6 @@
 //! When a monster's ability is worth using.
 
+use crate::systems::terrain::auras;
 use tickdelve_rules::effect::{EffectShape, Impact};
 use tickdelve_rules::schema::{Ability, Aim, Effect, Usage};
 use tickdelve_rules::{Id, Rules};
@@ -24,6 +25,10 @@ pub(crate) fn try_ability(ctx: &mut FloorContext<'_>, index: ActorIndex, foe: Ac
             || !ctx.floor.rng.percent(rules[id].chance.into())
             || !would_land(ctx, index, &rules[id].usage, foe)
         {
+            continue;
+        }
+        if ctx.floor.actors[index].props().has_any(&rules[id].blocked_by) {
+            auras::show_prevention(ctx, index, Some(id), &rules[id].blocked_by);
             continue;
         }
         let target = ctx.floor.actors[foe].pos;
@@ -72,10 +77,11 @@ pub(crate) fn try_learned_ability(
     true
 }
 
+/// One that stands in an aura is let through even if it is prevented, so that this can be shown.
 fn could_use(ctx: &FloorContext<'_>, index: ActorIndex, id: Id<Ability>, foe: ActorIndex) -> bool {
     let (actor, ability) = (&ctx.floor.actors[index], &ctx.rules[id]);
     actor.cooldowns.get(id).is_none()
-        && !actor.props().has_any(&ability.blocked_by)
+        && (!actor.props().has_any(&ability.blocked_by) || !actor.auras.is_empty())
         && actor.hp * 100 <= actor.max_hp() * i32::from(ability.below_health)
         && actor.pos.distance(ctx.floor.actors[foe].pos) >= ability.min_range.into()
 }

@@ -1,5 +1,7 @@
 //! How a monster picks its next cell. Each way returns `None` if there is none to pick.
 
+use crate::state::event::Sound;
+use crate::systems::terrain::noise;
 use tickdelve_rules::prop;
 use tickdelve_worldgen::Pos;
 
@@ -36,6 +38,7 @@ pub(crate) fn step_to(
     if let Some(opened) = terrain.opens_to {
         movement::set_terrain(ctx, to, opened);
         ctx.show_cells(&[to], |_| Event::Door { who: PerceivedActor::Unseen, open: true });
+        noise::tell_players(ctx, to, 0, Sound::Door);
         return Some(MonsterAction::Wait);
     }
     let action = MonsterAction::step_into(terrain, actor.props());

@@ -72,7 +72,10 @@ pub(crate) fn shift_meter(
     let tier = meter.tier_index(points, level);
     if tier != before {
         ctx.tell(index, Event::Tier { meter: id, tier });
-        if !meter.tiers[tier].quiet && tier < before {
+        if !meter.tiers[tier].quiet
+            && tier < before
+            && ctx.character_view(index).plain_meal(id).is_none()
+        {
             ctx.interrupt(index);
         }
         triggers::trigger(ctx, index, TriggerEvent::Tier, index, 0, None);
@@ -95,12 +98,12 @@ pub(crate) fn shift_tiers(ctx: &mut FloorContext<'_>, index: ActorIndex, id: Id<
 pub(crate) fn charge_meters(
     ctx: &mut FloorContext<'_>,
     index: ActorIndex,
-    cost: impl Fn(CharacterView<'_>, &Meter) -> i32,
+    cost: impl Fn(CharacterView<'_>, Id<Meter>) -> i32,
 ) {
     let rules = ctx.rules;
     for &id in &rules[ctx.character(index).species].meters {
         if ctx.floor.actors[index].present {
-            shift_meter(ctx, index, id, -cost(ctx.character_view(index), &rules[id]).max(0));
+            shift_meter(ctx, index, id, -cost(ctx.character_view(index), id).max(0));
         }
     }
 }

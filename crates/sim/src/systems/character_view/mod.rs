@@ -1,8 +1,11 @@
 //! What a player knows of their own character. It needs no floor, so systems can ask it too.
 
+pub(crate) mod combat_stats;
+pub(crate) mod comparison;
 pub(crate) mod inventory;
 pub(crate) mod memory;
 
+use crate::state::character::history::MilestoneKind;
 use tickdelve_rules::schema::{
     Background, Effect, ItemKind, Meter, MeterTier, NamedEffect, Skill, Species, Status,
 };
@@ -112,6 +115,13 @@ impl<'a> CharacterView<'a> {
 
     pub fn milestones(self) -> &'a [Milestone] {
         &self.character.milestones
+    }
+
+    /// Whether it has won, and come back to play on in a shared world.
+    pub fn has_won_before(self) -> bool {
+        let earlier = &self.milestones()
+            [..self.milestones().len().saturating_sub(self.outcome().iter().len())];
+        earlier.iter().any(|milestone| milestone.kind == MilestoneKind::Ended(Outcome::Won))
     }
 
     /// `None` while the game goes on.

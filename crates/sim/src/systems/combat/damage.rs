@@ -11,7 +11,7 @@ use crate::systems::ai::awareness;
 use crate::systems::combat::death;
 use crate::systems::combat::odds::{absorb, share_of, unguarded_percent};
 use crate::systems::context::FloorContext;
-use crate::systems::effects::{Cause, delivery, gear, statuses, triggers};
+use crate::systems::effects::{Cause, delivery, statuses, triggers};
 use crate::systems::items::discovery;
 use crate::systems::terrain::ground;
 use crate::systems::time::windups;
@@ -134,9 +134,6 @@ pub(crate) fn take_damage(
         }
         statuses::end_statuses(ctx, target, |_, status| status.ends_when_hurt);
         windups::note_damage(ctx, target, damage, cause.user);
-        if let Some(harm) = harm {
-            gear::destroy_carried_item(ctx, target, harm, damage);
-        }
     }
     provoke(ctx, target, cause);
     if damage > 0 {

@@ -59,3 +59,10 @@ pub(crate) fn lost_blows(view: CharacterView<'_>, frames_per_turn: u32) -> Optio
     });
     Some(LostBlows { count, depth: depth.map(Depth), speed })
 }
+
+impl CharacterView<'_> {
+    /// What the auto-retaliator would lose of each round at the town's dummy.
+    pub fn blows_lost_in_town(self) -> Option<LostBlows> {
+        lost_blows(self, tickdelve_worldgen::Place::town(self.rules)?.frames_per_turn(self.rules))
+    }
+}

@@ -1,5 +1,6 @@
 //! A round of blows.
 
+use crate::state::event::Sound;
 use tickdelve_rules::{Vars, prop};
 use tickdelve_worldgen::Pos;
 
@@ -39,7 +40,7 @@ pub(super) fn round(
     }
     finish_round(ctx, index, target, count, weight);
     if !slept || ctx.floor.actors[target].present {
-        noise::noise(ctx, at, ctx.rules.tuning.combat.melee_noise);
+        noise::noise(ctx, at, ctx.rules.tuning.combat.melee_noise, Sound::Fight);
     }
 }
 

@@ -1,5 +1,6 @@
 //! Shooting and throwing.
 
+use crate::state::event::Sound;
 use tickdelve_worldgen::Pos;
 
 use crate::state::actor::strike::{Strike, Weight};
@@ -64,7 +65,7 @@ pub(crate) fn fire_missile(
     }
     let silent = matches!(strike.with, AttackKind::Weapon(kind) if ctx.rules[kind].weapon.as_ref().is_some_and(|weapon| weapon.silent));
     if !silent {
-        noise::noise(ctx, end, ctx.rules.tuning.combat.missile_noise);
+        noise::noise(ctx, end, ctx.rules.tuning.combat.missile_noise, Sound::Fight);
     }
     end
 }

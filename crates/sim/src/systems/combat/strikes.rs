@@ -22,24 +22,27 @@ pub(crate) fn stab_percent(attacker: &Actor) -> i32 {
     50 + 20 * attacker.get(prop::STAB).max(0)
 }
 
-/// The extra damage of a stab, in percent, and whether it cannot miss.
-fn stab(
-    ctx: &FloorContext<'_>,
-    index: ActorIndex,
-    target: ActorIndex,
-    strike: &Strike<'_>,
-) -> (i32, bool) {
-    let (attacker, victim) = (&ctx.floor.actors[index], &ctx.floor.actors[target]);
+/// A strike as it is against a foe that is asleep, unaware or helpless. `None` against any other.
+pub(crate) fn as_stab<'r>(
+    rules: &Rules,
+    attacker: &Actor,
+    victim: &Actor,
+    strike: Strike<'r>,
+) -> Option<Strike<'r>> {
     let bonus = stab_percent(attacker);
-    match victim.awareness() {
+    let (bonus, is_sure) = match victim.awareness() {
         _ if attacker.character().is_none() || strike.is_missile || victim.has(prop::DUMMY) => {
-            (0, false)
+            return None;
         }
         _ if victim.has(prop::HELPLESS) => (bonus, true),
         Awareness::Asleep => (bonus, true),
         Awareness::Wandering | Awareness::Searching => (bonus / 2, false),
-        Awareness::Hunting | Awareness::Lurking => (0, false),
-    }
+        Awareness::Hunting | Awareness::Lurking => return None,
+    };
+    let steadiness = (100 * attacker.get(prop::STAB)
+        / i32::from(rules.tuning.combat.sure_stab.get()))
+    .clamp(0, 100);
+    Some(Strike { is_sure: is_sure || strike.is_sure, steadiness, ..strike.scaled(100 + bonus) })
 }
 
 /// `Some` if the attack is stopped, holding whether a block did it.
@@ -66,8 +69,8 @@ pub(crate) fn resolve_strike(
     // A light attack brings its other effects less often, or two of them would bring twice as much.
     let effect_chance = strike.weight.percent;
     let (strike, edge) = with_edge(ctx.rules, strike.against(ctx.rules, victim), attacker, victim);
-    let (stab, is_sure) = stab(ctx, index, target, &strike);
-    let strike = Strike { is_sure: is_sure || strike.is_sure, ..strike.scaled(100 + stab) };
+    let stab = as_stab(ctx.rules, attacker, victim, strike);
+    let strike = stab.unwrap_or(strike);
     let cause = Cause { power: strike.power, ..ctx.cause(index) };
     let chance = strike_chance(&strike, victim.props());
     let mean = ctx
@@ -104,7 +107,8 @@ pub(crate) fn resolve_strike(
         || roll_damage(ctx.rules, &strike, floor.actors[target].props(), &mut floor.rng),
         |mean| (mean, false),
     );
-    let (with, stab, brand) = (strike.with, stab > 0, edge.and_then(|edge| ctx.rules[edge].brand));
+    let (with, stab, brand) =
+        (strike.with, stab.is_some(), edge.and_then(|edge| ctx.rules[edge].brand));
     let damage = damage::after_prevention(ctx, target, damage, strike.harm.or(brand));
     ctx.show_pair(index, target, |who, whom| Event::Hit {
         who,
@@ -119,6 +123,9 @@ pub(crate) fn resolve_strike(
     discovery::reveal_props(ctx, index, edge.as_slice());
     damage::reveal_resistance(ctx, target, strike.harm);
     damage::take_damage(ctx, target, damage, strike.harm.or(brand), &cause);
+    if stab {
+        triggers::trigger(ctx, index, TriggerEvent::Stab, target, damage, None);
+    }
     if ctx.floor.rng.percent(effect_chance) {
         apply_hit_effects(ctx, index, target, &strike, &Cause { damage, ..cause });
     }

@@ -1,5 +1,8 @@
 //! What each effect does. Its schema, description and footprint are in `rules`.
 
+use crate::state::event::Sound;
+use crate::systems::ai::awareness;
+use crate::systems::items::offers;
 use tickdelve_rules::effect::{Impact, NewCloud};
 use tickdelve_rules::schema::{Conditional, Effect};
 use tickdelve_rules::{Formula, ValueRange, Vars, prop};
@@ -118,6 +121,10 @@ pub(crate) fn apply_one(
                 experience::shift_aptitude(ctx, target, skill, by);
             }
         }
+        &Effect::OfferItems { group, count, deeper } => {
+            offers::offer(ctx, target, group, count, deeper)
+        }
+        Effect::LoseTrack => awareness::lose_track(ctx, target, other),
         Effect::DrainSkill => experience::drain_skill(ctx, target),
         Effect::Miscast { schools, severity } => {
             let severity = roll(ctx, severity);
@@ -203,7 +210,7 @@ pub(crate) fn apply_one(
                 item_effects::steal(ctx, user, target);
             }
         }
-        Effect::Noise(loudness) => noise::noise(ctx, pos, *loudness),
+        Effect::Noise(loudness) => noise::noise(ctx, pos, *loudness, Sound::Other),
         Effect::MapFloor => delivery::map_floor(ctx, target),
         Effect::Reshape { from, to } => delivery::reshape(ctx, pos, from, *to),
         Effect::Wear(wear) => gear::wear_gear(ctx, target, *wear),

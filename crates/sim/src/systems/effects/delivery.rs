@@ -1,5 +1,7 @@
 //! How the effects of an item or an ability reach their targets.
 
+use crate::state::event::Sound;
+use tickdelve_rules::effect::MonsterChange;
 use tickdelve_rules::effect::{EffectShape, Impact, Movement};
 use tickdelve_rules::schema::{Ability, Aim, Harm, Terrain, Usage};
 use tickdelve_rules::{Aut, Energy, Id, Vars, prop};
@@ -133,7 +135,7 @@ fn affect_cells(
     if let Impact::Damage { harm: Some(harm), .. } = impact {
         touch_crossed_terrain(ctx, path, area, harm, cause);
     } else if let Impact::Noise(loudness) = impact {
-        noise::noise(ctx, *end, loudness);
+        noise::noise(ctx, *end, loudness, Sound::Other);
     } else if let Impact::Terrain { from, to } = impact {
         let map = &ctx.floor.map;
         let gives_way = |pos| map.is_inner(pos) && map.at(pos).is_some_and(|id| from.contains(&id));
@@ -259,7 +261,9 @@ fn apply_to_target(
             }
         }
     }
-    damage::provoke(ctx, victim, cause);
+    if !usage.has_impact(|impact| matches!(impact, Impact::Monster(MonsterChange::LosesTrack))) {
+        damage::provoke(ctx, victim, cause);
+    }
 }
 
 /// Stairs and the outer wall never change, and nothing is walled in where it stands.
@@ -288,5 +292,6 @@ pub(crate) fn map_floor(ctx: &mut FloorContext<'_>, index: ActorIndex) {
         floor.map.cells_where(|id| !ctx.rules[id].solid || ctx.rules[id].walkable()).grown();
     let rows = Vec::from_iter((0..floor.map.height.into()).map(|y| (y, shown.row(y))));
     character.knowledge.here.map.copy_rows(&floor.map, &rows);
+    character.knowledge.here.stairs.clone_from(&floor.stairs);
     character.events.push(Event::Mapped);
 }

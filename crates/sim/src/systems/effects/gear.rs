@@ -1,7 +1,6 @@
 //! Effects that harm, free or reveal gear without one piece being chosen.
 
-use tickdelve_rules::schema::{GearDamage, Harm};
-use tickdelve_rules::{Id, Vars, prop};
+use tickdelve_rules::schema::GearDamage;
 use tickdelve_worldgen::Item;
 
 use crate::state::character::inventory::fits;
@@ -19,32 +18,6 @@ pub(crate) fn remove_unfit_gear(ctx: &mut FloorContext<'_>, index: ActorIndex) {
     });
     for letter in unfit.map(|carried| carried.letter).collect::<Vec<_>>() {
         equipment::set_slot(ctx, index, letter, None);
-    }
-}
-
-/// A hard hit of some harms may destroy something in the pack.
-pub(crate) fn destroy_carried_item(
-    ctx: &mut FloorContext<'_>,
-    index: ActorIndex,
-    harm: Id<Harm>,
-    damage: i32,
-) {
-    let (rules, floor) = (ctx.rules, &mut *ctx.floor);
-    let actor = &floor.actors[index];
-    let vars = Vars { damage, hp: actor.hp, max_hp: actor.max_hp(), ..Vars::default() };
-    let exposed = !rules[harm].spoils.is_empty() && !actor.has(prop::SEALED_PACK);
-    let Some(character) = actor.character().filter(|_| exposed) else { return };
-    let frail = character.inventory.iter().filter(|carried| {
-        carried.slot.is_none() && rules[harm].spoils.contains(&rules[carried.item.kind].class)
-    });
-    let letters: Vec<char> = frail.map(|carried| carried.letter).collect();
-    let chosen = if floor.rng.percent(rules.tuning.combat.spoil_chance.value(&vars)) {
-        floor.rng.pick(&letters)
-    } else {
-        None
-    };
-    if let Some(item) = chosen.and_then(|&letter| ctx.edit(index).inventory().take(letter, 1)) {
-        ctx.tell(index, Event::Destroyed { item: ctx.name_for(index, &item), harm: Some(harm) });
     }
 }
 

@@ -1,7 +1,7 @@
 //! Gifts, chosen to suit whoever gets them.
 
 use tickdelve_rules::schema::{AffixRole, Gift, ItemKind};
-use tickdelve_rules::{Depth, Id, Loot, prop};
+use tickdelve_rules::{Id, Loot, prop};
 use tickdelve_worldgen::Item;
 
 use crate::state::character::usefulness::has_use_for;
@@ -23,7 +23,7 @@ pub(crate) fn give(ctx: &mut FloorContext<'_>, index: ActorIndex, gift: &Gift, d
         return;
     }
     let rules = ctx.rules;
-    let depth = Depth((i32::from(ctx.depth().0) + deeper).clamp(1, Depth::DEEPEST.0.into()) as u8);
+    let depth = rules.tuning.items.loot_depth(ctx.depth(), deeper);
     let mut candidates = Vec::new();
     for _ in 0..MOST_DRAWS {
         let rng = &mut ctx.floor.rng;
@@ -57,7 +57,7 @@ pub(crate) fn give(ctx: &mut FloorContext<'_>, index: ActorIndex, gift: &Gift, d
     ctx.interrupt(index);
 }
 
-fn would_suit(ctx: &FloorContext<'_>, index: ActorIndex, id: Id<ItemKind>) -> bool {
+pub(crate) fn would_suit(ctx: &FloorContext<'_>, index: ActorIndex, id: Id<ItemKind>) -> bool {
     let (rules, actor, character, kind) =
         (ctx.rules, &ctx.floor.actors[index], ctx.character(index), &ctx.rules[id]);
     let skill_in = |kind: &ItemKind| {

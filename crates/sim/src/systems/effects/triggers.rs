@@ -35,6 +35,9 @@ fn fire_matching(
     damage: i32,
     harm: Option<Id<Harm>>,
 ) {
+    if ctx.floor.actors[owner].derived.has_ego {
+        crate::systems::items::egos::judge(ctx, owner, event, other, damage);
+    }
     let mut due = Vec::new();
     ctx.floor.actors[owner].each_trigger(ctx.rules, |active_trigger| {
         let trigger = active_trigger.trigger;
@@ -50,7 +53,8 @@ fn fire_matching(
         }
     });
     statuses::end_statuses(ctx, owner, |_, status| status.ends_on.contains(&event));
-    let target = if event == TriggerEvent::Kill { owner } else { other };
+    let target =
+        if matches!(event, TriggerEvent::Kill | TriggerEvent::Stab) { owner } else { other };
     fire_triggers(ctx, owner, due, target, damage);
 }
 

@@ -31,6 +31,8 @@ pub struct AbsorptionYield {
     /// Something about it is unknown, so it may give more.
     pub uncertain: bool,
     pub actions: u8,
+    /// Nothing is left of the item.
+    pub uses_it_up: bool,
 }
 
 /// What one of a stack gives.
@@ -58,6 +60,15 @@ fn worth(rules: &Rules, absorbs: &Absorption, item: &Item) -> i32 {
     plusses * i32::from(absorbs.plus) + magic * i32::from(absorbs.magic) + class_yield
 }
 
+/// The magic of its kind, which comes out only after that of its affixes.
+fn own_magic(rules: &Rules, item: &Item) -> i32 {
+    if item.is_magical(rules) { 0 } else { rules[item.kind].magic.into() }
+}
+
+fn is_used_up(rules: &Rules, item: &Item) -> bool {
+    item.affixes.is_empty() || own_magic(rules, item) > 0
+}
+
 impl<'a> CharacterView<'a> {
     /// Whether this character can absorb anything at all.
     pub fn absorbs(self) -> bool {
@@ -83,7 +94,8 @@ impl<'a> CharacterView<'a> {
         if hides_charges {
             (known.charges, known.capacity) = (known.charges.min(1), 0);
         }
-        let points = if hidden { 0 } else { worth(rules, absorbs, &known) };
+        let points =
+            if hidden { 0 } else { worth(rules, absorbs, &known) + own_magic(rules, item.item) };
         let uncertain =
             hidden || item.unknown_affix_count() > 0 || hides_charges && class_yield.is_some();
         let actions = if item.artifact().is_some() {
@@ -91,7 +103,13 @@ impl<'a> CharacterView<'a> {
         } else {
             class_yield.and_then(|class_yield| class_yield.actions).unwrap_or(absorbs.actions)
         };
-        (points > 0 || uncertain).then_some(AbsorptionYield { meter, points, uncertain, actions })
+        (points > 0 || uncertain).then_some(AbsorptionYield {
+            meter,
+            points,
+            uncertain,
+            actions,
+            uses_it_up: is_used_up(rules, item.item),
+        })
     }
 
     fn at_spot(self, spot: ItemLocation) -> Result<KnownItem<'a>, Refusal> {
@@ -148,6 +166,53 @@ impl<'a> CharacterView<'a> {
         }
     }
 
+    /// Whether all of an item is known, and absorbing it is the only good that it could do.
+    fn is_only_for_absorbing(self, item: &KnownItem<'_>) -> bool {
+        item.entry().is_some_and(|kind| kind.absorbed.is_empty() && kind.blueprint.is_none())
+            && item.unknown_affix_count() == 0
+            && item.artifact().is_none()
+            && item.affixes().all(|affix| self.rules.role(affix.id) != AffixRole::Curse)
+            && !self.is_wanted_material(item)
+            && !self.could_meld(item)
+            && (!self.has_own_use(item) || self.ignores(item) || self.is_worse_gear(item))
+    }
+
+    /// It leaves what the meter has no room for, and names all that it takes when it asks.
+    pub(crate) fn absorb_useless(self, force: bool) -> Result<Intent, Refusal> {
+        let (id, _) = self.character.absorbs(self.rules).ok_or(Refusal::CannotAbsorb)?;
+        let mut room = self.rules[id].capacity(self.level())
+            - self.character.meters.get(id).map_or(0, |gauge| gauge.points);
+        let mut names = Vec::new();
+        let mut portions = |item: &KnownItem<'_>| {
+            let points = self
+                .absorption(item)
+                .filter(|_| self.is_only_for_absorbing(item))
+                .map_or(0, |gain| gain.points);
+            let count = room.checked_div(points).unwrap_or(0).clamp(0, item.count.into());
+            room -= count * points;
+            names.extend((count > 0).then(|| KnownItem { count: count as u16, ..*item }.title()));
+            count as usize
+        };
+        let floor = Vec::from_iter(
+            self.pile(self.pos())
+                .enumerate()
+                .flat_map(|(number, item)| std::iter::repeat_n(number, portions(&item))),
+        );
+        let spare = self.inventory().filter(|held| held.slot.is_none());
+        let letters = Vec::from_iter(
+            spare.flat_map(|held| std::iter::repeat_n(held.letter, portions(&held.item))),
+        );
+        if names.is_empty() {
+            return Err(Refusal::NothingUseless(self.rules[id].name.clone()));
+        }
+        let intent = self.start_absorbing(&letters, &floor, true)?;
+        if force {
+            Ok(intent)
+        } else {
+            Err(Refusal::Confirm(Risk::Absorb(tickdelve_rules::grammar::list(names, "and"))))
+        }
+    }
+
     /// The next action of it.
     pub(crate) fn absorb(self, work: &AbsorptionQueue) -> Result<Intent, Refusal> {
         self.refuse_if(
@@ -187,7 +252,7 @@ pub(crate) fn absorb(ctx: &mut FloorContext<'_>, index: ActorIndex, spot: ItemLo
     let Some((meter, absorbs)) = ctx.character(index).absorbs(rules) else { return };
     let take_magic = |stack: &mut Item| {
         let one = Item { count: 1, ..stack.clone() };
-        if one.affixes.is_empty() {
+        if is_used_up(rules, &one) {
             stack.split_off(1);
         } else {
             stack.remove_all_magic(rules);
@@ -212,7 +277,7 @@ pub(crate) fn absorb(ctx: &mut FloorContext<'_>, index: ActorIndex, spot: ItemLo
     let Some(mut item) = taken else { return };
     item.reveal();
     discovery::identify(ctx, index, &item);
-    let points = worth(rules, absorbs, &item);
+    let points = worth(rules, absorbs, &item) + own_magic(rules, &item);
     ctx.tell(index, Event::Absorbed { item: ctx.name_for(index, &item), meter, points });
     if let Some(leftover) =
         absorbs.classes.get(rules[item.kind].class).and_then(|class_yield| class_yield.leaves)

@@ -56,6 +56,13 @@ impl<'a> CharacterView<'a> {
                 .any(|material| item.item.meets_requirement(self.rules, material))
     }
 
+    /// Whether it is a material of a known blueprint that this character could apply.
+    pub fn is_wanted_material(self, item: &KnownItem<'_>) -> bool {
+        self.blueprints()
+            .into_iter()
+            .any(|id| self.me.has(self.rules[id].needs) && self.is_material(item, id))
+    }
+
     /// What has been absorbed goes first, then what is not in use, and then the weakest.
     pub fn progress(self, id: Id<Blueprint>) -> BlueprintProgress {
         let (rules, blueprint, mut progress) =

@@ -87,6 +87,9 @@ impl CharacterView<'_> {
                 .ok_or(Refusal::NotEquipped)?;
             Ok::<_, Refusal>((Action::Unequip { letter, slot }, slot, change.on))
         };
+        if let Some(new) = change.on.and_then(|letter| inventory.get(letter)) {
+            self.refuse_if_unwilling(&new.item)?;
+        }
         let (action, slot, still_to_go_on) =
             match (change.off, change.on.and_then(|letter| inventory.get(letter))) {
                 (Some(letter), _) => take_off(letter)?,
@@ -162,11 +165,18 @@ pub(crate) fn set_slot(
     if gear {
         discovery::identify(ctx, index, &item);
     }
-    let (kind, item) = (item.kind, ctx.name_for(index, &item));
+    let (kind, name) = (item.kind, ctx.name_for(index, &item));
     ctx.tell(
         index,
-        if slot.is_some() { Event::Equipped { item, wielded } } else { Event::Unequipped { item } },
+        if slot.is_some() {
+            Event::Equipped { item: name, wielded }
+        } else {
+            Event::Unequipped { item: name }
+        },
     );
+    if let Some(ego) = item.ego(rules).filter(|_| gear) {
+        super::egos::say(ctx, index, &item, &ego.greeting);
+    }
     discovery::reveal_affixes(ctx, index, letter, |affix| {
         gear && affix.is_revealed_by_equipping(rules, kind)
     });

@@ -127,15 +127,20 @@ pub(crate) fn add_to_inventory(
         Some(ctx.edit(index).inventory().add(item, rules)?)
     };
     let character = ctx.character_mut(index);
-    if is_prize
-        && !character
-            .milestones
-            .iter()
-            .any(|milestone| matches!(milestone.kind, MilestoneKind::Took(taken) if taken == kind))
-    {
-        character.note(depth, MilestoneKind::Took(kind));
-    }
+    let is_first = is_prize
+        && character.milestones.iter().all(|milestone| milestone.kind != MilestoneKind::Took(kind));
     character.events.push(Event::PickedUp { item: name, letter });
+    if is_first {
+        character.note(depth, MilestoneKind::Took(kind));
+        for finale in rules
+            .branches
+            .iter()
+            .filter_map(|(_, branch)| branch.finale.as_ref())
+            .filter(|finale| finale.prize == kind)
+        {
+            crate::systems::effects::apply(ctx, &finale.reward, &ctx.cause(index), index);
+        }
+    }
     Ok(letter)
 }
 

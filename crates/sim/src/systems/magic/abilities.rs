@@ -98,6 +98,10 @@ impl<'a> CharacterView<'a> {
             short(costs.piety, "piety")
         } else if self.gold() < costs.gold.unsigned_abs() {
             short(costs.gold, "gold")
+        } else if let Some((id, points)) = costs.meter
+            && self.character.meters.get(id).is_none_or(|gauge| gauge.points < points.max(1))
+        {
+            Err(Refusal::NeedsPoints(points.max(1), self.rules[id].unit().to_owned()))
         } else {
             Ok(())
         }
@@ -151,7 +155,7 @@ pub(crate) fn invoke(
         let cause = Cause { power, potency: power, on, announced: true, ..ctx.cause(index) };
         delayed::deliver_or_delay(ctx, index, SpellOrAbility::Ability(id), &cause, target);
     }
-    meters::charge_meters(ctx, index, |_, meter| if meter.exerted { cost.effort } else { 0 });
+    meters::charge_meters(ctx, index, |view, meter| cost.taken_from(view.rules, meter));
     if ctx.floor.actors[index].present {
         worship::shift_piety(ctx, index, -cost.piety);
     }

@@ -30,7 +30,9 @@ pub(crate) fn cast(ctx: &mut FloorContext<'_>, index: ActorIndex, id: Id<Spell>,
     let costs = ctx.character_view(index).spell_costs(id);
     ctx.character_mut(index).mana.points -= costs.mana;
     ctx.floor.actors[index].hp -= costs.health;
-    meters::charge_meters(ctx, index, |view, meter| view.spell_meter_cost(meter, spell));
+    meters::charge_meters(ctx, index, |view, meter| {
+        view.spell_meter_cost(&view.rules[meter], spell)
+    });
     if !ctx.floor.actors[index].present {
         return;
     }

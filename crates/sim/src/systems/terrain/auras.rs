@@ -1,7 +1,9 @@
 //! Keeps each creature's statuses up to date with the auras that it stands in.
 
 use tickdelve_rules::Id;
+use tickdelve_rules::Prop;
 use tickdelve_rules::schema::Status;
+use tickdelve_rules::schema::{Ability, Aura};
 
 use crate::state::event::{Event, PerceivedActor};
 use crate::state::floor::ActorIndex;
@@ -48,5 +50,29 @@ fn update_auras_of(ctx: &mut FloorContext<'_>, index: ActorIndex) {
     }
     for &status in before.iter().filter(|id| !felt.contains(id)) {
         ctx.tell(index, Event::StatusEnded { who, status });
+    }
+}
+
+/// Shows that a monster was kept from something, if it has one of `blocked_by` from an aura.
+pub(crate) fn show_prevention(
+    ctx: &mut FloorContext<'_>,
+    index: ActorIndex,
+    ability: Option<Id<Ability>>,
+    blocked_by: &[Prop],
+) {
+    let (rules, pos) = (ctx.rules, ctx.floor.actors[index].pos);
+    let blocks = |aura: &&Aura| {
+        ctx.floor.actors[index].auras.contains(&aura.status)
+            && blocked_by.iter().any(|&prop| rules[aura.status].props.get(prop).is_some())
+    };
+    let Some(aura) = ctx.floor.auras_over(rules, pos).map(|(_, aura)| aura).find(blocks) else {
+        return;
+    };
+    ctx.show(index, |who| Event::Prevented { who, ability, by: aura.status });
+    for slot in 0..ctx.floor.cache.players.len() {
+        let player = ctx.floor.cache.players[slot];
+        if ctx.sees(player, index) {
+            ctx.tell(player, Event::Flash { cells: vec![pos], colour: aura.colour, burst: true });
+        }
     }
 }

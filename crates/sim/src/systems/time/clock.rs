@@ -1,5 +1,6 @@
 //! The one way in which time passes on a floor.
 
+use crate::systems::items::meals;
 use tickdelve_rules::schema::TriggerEvent;
 use tickdelve_rules::{Aut, Rng, prop};
 
@@ -40,6 +41,7 @@ pub(crate) fn end_action(ctx: &mut FloorContext<'_>, player: ActorIndex, length:
         delayed::land(ctx, player, delayed);
     }
     triggers::trigger(ctx, player, TriggerEvent::Act, player, length.0.min(10_000) as i32, None);
+    meals::eat_if_hungry(ctx, player);
 }
 
 pub(crate) fn advance(ctx: &mut FloorContext<'_>, aut: Aut, rounding: Rounding) {

@@ -25,8 +25,8 @@ impl CharacterView<'_> {
     #[inline]
     fn duration_and_energy(self, action: &Action) -> Option<(Duration, Energy)> {
         let base = self.base_duration(action)?;
-        let is_brief =
-            base <= SHORTEST_HURRIED || matches!(action, Action::Wait | Action::WaitFor(_));
+        let is_brief = base <= SHORTEST_HURRIED
+            || matches!(action, Action::Wait | Action::WaitFor(_) | Action::Rest);
         let used = match self.character.energy.0 {
             debt @ ..=0 => debt,
             _ if is_brief => 0,
@@ -47,6 +47,21 @@ impl CharacterView<'_> {
         }
     }
 
+    /// The slowest of a wait, a step and a swing at the air, and at least a turn after speed.
+    fn rest_time(self) -> FineAut {
+        let swing = self
+            .me
+            .strike(self.rules, 0)
+            .filter(|strike| !strike.is_missile)
+            .map_or(FineAut(0), |strike| strike.delay);
+        let whole_turn = Aut::TURN.fine().percent(self.me.derived.multiplier);
+        Aut(self.rules.tuning.time.wait.into())
+            .fine()
+            .max(self.me.step_time(self.rules))
+            .max(swing)
+            .max(whole_turn)
+    }
+
     fn base_duration(self, action: &Action) -> Option<FineAut> {
         let (rules, time) = (self.rules, &self.rules.tuning.time);
         let aut = |aut: u8| Aut(aut.into()).fine();
@@ -63,6 +78,7 @@ impl CharacterView<'_> {
             }
             Action::Wait => aut(time.wait),
             Action::WaitFor(length) => aut(length),
+            Action::Rest => self.rest_time(),
             Action::Use { letter, .. } => self
                 .held(letter)
                 .and_then(|held| held.item.usage())
@@ -94,6 +110,7 @@ impl CharacterView<'_> {
             | Action::Unequip { slot, .. } => aut(rules[slot].aut),
             Action::Train { .. }
             | Action::ChooseTalent(_)
+            | Action::ChooseItem(_)
             | Action::Ignore { .. }
             | Action::Halt(_)
             | Action::Abandon

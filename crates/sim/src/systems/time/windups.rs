@@ -3,6 +3,7 @@
 //! The time until then is the energy that it lacks, so whatever changes its speed or its energy
 //! moves the deadline too.
 
+use crate::systems::terrain::auras;
 use tickdelve_rules::schema::{Ability, TriggerEvent};
 use tickdelve_rules::{Energy, Id, prop};
 use tickdelve_worldgen::Pos;
@@ -128,12 +129,13 @@ pub(crate) fn note_damage(
 
 /// Silence ends a chant, and nothing helpless goes on winding up.
 pub(crate) fn cancel_if_prevented(ctx: &mut FloorContext<'_>, index: ActorIndex) {
-    let actor = &ctx.floor.actors[index];
-    if actor
+    let (rules, actor) = (ctx.rules, &ctx.floor.actors[index]);
+    if let Some((id, _)) = actor
         .monster()
         .and_then(|monster| monster.windup)
-        .is_some_and(|(id, _)| is_prevented(actor, &ctx.rules[id]))
+        .filter(|&(id, _)| is_prevented(actor, &rules[id]))
     {
+        auras::show_prevention(ctx, index, Some(id), &rules[id].blocked_by);
         cancel(ctx, index);
     }
 }

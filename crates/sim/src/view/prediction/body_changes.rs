@@ -44,10 +44,10 @@ impl<'a> Prediction<'a> {
         }
     }
 
-    pub(crate) fn charge_meters(&mut self, cost: impl Fn(&Meter) -> i32) -> i32 {
+    pub(crate) fn charge_meters(&mut self, cost: impl Fn(Id<Meter>) -> i32) -> i32 {
         let view = self.view;
         view.meters().fold(0, |sum: i32, (id, ..)| {
-            sum.saturating_add(self.shift_meter(id, -cost(&view.rules[id]).max(0)))
+            sum.saturating_add(self.shift_meter(id, -cost(id).max(0)))
         })
     }
 

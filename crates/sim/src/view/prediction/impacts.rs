@@ -266,7 +266,9 @@ impl<'a> EffectWalker<'a> for Prediction<'a> {
             | Impact::Restoration
             | Impact::WindUp(_)
             | Impact::Companion
-            | Impact::Monster(MonsterChange::Splits | MonsterChange::Becomes(_))
+            | Impact::Monster(
+                MonsterChange::LosesTrack | MonsterChange::Splits | MonsterChange::Becomes(_),
+            )
             | Impact::Terrain { .. }
             | Impact::Benefit(_)
             | Impact::ChosenItem(_) => false,

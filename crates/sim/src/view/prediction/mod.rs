@@ -138,7 +138,8 @@ impl<'a> Prediction<'a> {
             Action::Ability { id, target, .. } => self.use_ability(id, target),
             Action::Cast { id, target } => {
                 let (spell, stats) = (&rules[id], view.casting_stats(id));
-                let tax = self.charge_meters(|meter| view.spell_meter_cost(meter, spell));
+                let tax =
+                    self.charge_meters(|meter| view.spell_meter_cost(&view.rules[meter], spell));
                 let cast = self.deliver(&spell.usage, stats.power, target);
                 let tax = tax.saturating_add(view.spell_costs(id).health);
                 self.pay(cast.saturating_add(tax));
@@ -188,6 +189,8 @@ impl<'a> Prediction<'a> {
             | Action::Close(_)
             | Action::Wait
             | Action::WaitFor(_)
+            | Action::Rest
+            | Action::ChooseItem(_)
             | Action::Stairs(_)
             | Action::PickUp(_)
             | Action::Memorise(_)
@@ -284,7 +287,7 @@ impl<'a> Prediction<'a> {
         let (view, ability) = (self.view, &self.view.rules[id]);
         let damage = self.deliver(&ability.usage, view.ability_power(id), target);
         let costs = view.ability_costs(id);
-        let tax = self.charge_meters(|meter| if meter.exerted { costs.effort } else { 0 });
+        let tax = self.charge_meters(|meter| costs.taken_from(view.rules, meter));
         self.pay(damage.saturating_add(tax).saturating_add(costs.health));
         if costs.piety > 0
             && let Some(mut faith) = view.faith()

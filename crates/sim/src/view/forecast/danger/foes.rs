@@ -170,6 +170,7 @@ impl DamageEstimate<'_> {
             TriggerEvent::Turn | TriggerEvent::Alert => (1, false),
             // A hit counts with its round. The others cannot happen, or not to the player.
             TriggerEvent::Struck
+            | TriggerEvent::Stab
             | TriggerEvent::Dodge
             | TriggerEvent::Block
             | TriggerEvent::Attacked

@@ -72,6 +72,7 @@ impl DamageEstimate<'_> {
             let vars = if event == TriggerEvent::Kill { a_level_higher(vars) } else { vars };
             let (times, on_foe) = match event {
                 TriggerEvent::Hit => (hits, true),
+                TriggerEvent::Stab => (hits, false),
                 TriggerEvent::Struck
                 | TriggerEvent::Dodge
                 | TriggerEvent::Block
@@ -84,9 +85,11 @@ impl DamageEstimate<'_> {
                     (steps * foes.iter().filter(|foe| self.distance(foe) == 1).count() as i32, true)
                 }
                 TriggerEvent::Move => (steps, false),
-                TriggerEvent::Wait => {
-                    (matches!(planned.action, Action::Wait | Action::WaitFor(_)).into(), false)
-                }
+                TriggerEvent::Wait => (
+                    matches!(planned.action, Action::Wait | Action::WaitFor(_) | Action::Rest)
+                        .into(),
+                    false,
+                ),
                 TriggerEvent::Cast => (matches!(planned.action, Action::Cast { .. }).into(), false),
                 TriggerEvent::Act => (1, false),
                 TriggerEvent::BeforeHurt => {

@@ -9,7 +9,7 @@ use crate::state::actor::{Actor, Body};
 use crate::state::character::inventory::Inventory;
 use crate::state::duration::Duration;
 use crate::state::known_item::KnownItem;
-use crate::view::View;
+use crate::systems::character_view::CharacterView;
 
 type SlotFinder = fn(&Rules, &Species, &Props, Id<ItemKind>) -> Option<Id<Slot>>;
 
@@ -37,7 +37,7 @@ pub struct CombatStats<'a> {
     pub regen: u32,
 }
 
-impl<'a> View<'a> {
+impl<'a> CharacterView<'a> {
     pub fn combat_stats(self) -> CombatStats<'a> {
         stats_of(self.me, self.rules)
     }
