@@ -103,10 +103,13 @@ impl Quest {
                     && view.place().depth(rules) < view.totals().deepest)
     }
 
-    /// An open side branch with caches, which the expert tries when nothing else is left to do before the seal.
+    /// An open side branch with caches, which the expert tries last before the seal. A caster would run out of mana there.
     fn hoard(&self, view: View<'_>) -> Option<Place> {
         let rules = view.rules();
-        view.place().below(rules)?.seal(rules).filter(|_| self.kind == Some(BotKind::Expert))?;
+        view.place()
+            .below(rules)?
+            .seal(rules)
+            .filter(|_| self.kind == Some(BotKind::Expert) && !crate::worth::is_caster(view))?;
         let is_open = |entrance: &Entrance| entrance.needs.is_none() && entrance.tolls.is_empty();
         let mut hoards = rules.branches.iter().filter(|(_, branch)| {
             !branch.caches.is_empty() && branch.entrance.as_ref().is_some_and(is_open)

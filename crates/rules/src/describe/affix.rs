@@ -120,6 +120,7 @@ pub fn artifact(rules: &Rules, id: Id<Artifact>) -> Article {
             affix_on_item(rules, affix, artifact.base, value, 0, None)
         )
     }));
+    article.section(artifact.ego.iter().map(|ego| super::ego::ego(rules, ego)));
     let lesser = artifact
         .lesser
         .iter()

@@ -26,7 +26,7 @@ pub fn meter(rules: &Rules, id: Id<Meter>, reader: Option<&Viewer>) -> Article {
         most.unwrap_or_else(|| "It has no upper limit.".to_owned()),
         cost("Each turn", &meter.drain),
         cost("Each point of health or mana that returns", &meter.recovery_cost),
-        when(meter.spell_cost != Formula::default(), "Spells draw on it, less with skill."),
+        when(meter.spell_cost != Formula::default(), "Spells draw on it."),
     ]);
     for tier in meter.tiers.iter().rev() {
         let grants = describer.grants(&tier.props);
@@ -82,6 +82,10 @@ fn absorption(describer: Describer<'_>, absorbs: &Absorption) -> Vec<String> {
             .map(|(points, unit)| format!("{points}{unit}"));
         labelled(&describer.rules[class].heading, list(parts, "and"))
     }));
+    lines.push(
+        "Hides, some jewellery and other things that are magical by nature can be absorbed too."
+            .to_owned(),
+    );
     lines.push(sentence("A cursed item", describer.effects(&absorbs.curse, "you")));
     lines
 }

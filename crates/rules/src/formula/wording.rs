@@ -53,7 +53,7 @@ pub(crate) struct Vocabulary<'a> {
 impl Formula {
     /// Whether it is a comparison, and so reads as a whole clause.
     pub(crate) fn is_test(&self) -> bool {
-        matches!(self.term, Term::Apply(op, _) if op.rank() <= Op::Equal.rank())
+        self.term.is_test()
     }
 
     /// Whether it is clearer spelled out than worked out for an example.
@@ -92,6 +92,10 @@ impl Op {
 }
 
 impl Term {
+    fn is_test(&self) -> bool {
+        matches!(self, Self::Apply(op, _) if op.rank() <= Op::Equal.rank())
+    }
+
     fn has_test(&self) -> bool {
         matches!(self, Self::Apply(op, sides) if op.rank() <= Op::Equal.rank() || sides.0.has_test() || sides.1.has_test())
     }
@@ -131,6 +135,10 @@ impl Term {
         let between = match op {
             Op::Min => return format!("the lesser of {left} and {right}"),
             Op::Max => return format!("the greater of {left} and {right}"),
+            Op::Multiply if sides.1.is_test() => {
+                return format!("{left} while {}", sides.1.in_words(vocabulary));
+            }
+            Op::Dice if left == "1" => return format!("a roll of 1 to {right}"),
             Op::Dice => return format!("{left} dice with {right} sides"),
             Op::Subtract if left == "0" => return format!("minus {right}"),
             Op::Add => "plus",

@@ -202,6 +202,9 @@ impl<'a> Creature<'a> {
     pub fn windup(self) -> Option<(Id<Ability>, Vec<Pos>)> {
         let (ability, target) = self.actor.monster()?.windup?;
         let usage = &self.view.rules[ability].usage;
+        if usage.aim.is_friendly() {
+            return Some((ability, Vec::new()));
+        }
         let (shot, terrain) =
             (Shot::by(self.view.rules, self.actor, usage, target), BareTerrain(&self.view));
         let mut cells = shot.path(&terrain);

@@ -126,6 +126,11 @@ fn whereabouts(view: View<'_>, material: &ItemRequirement) -> String {
         };
         format!("at depth {}{branch}{note}", found.place.depth(rules))
     });
+    let places = Vec::from_iter(places);
+    let places = places.chunk_by(PartialEq::eq).map(|same| match same.len() {
+        1 => same[0].clone(),
+        count => format!("{count} {}", same[0]),
+    });
     match grammar::list(places, "and") {
         nowhere if nowhere.is_empty() => "no more are known of. Try the shops.".to_owned(),
         places => format!("{places}."),

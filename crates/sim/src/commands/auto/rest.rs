@@ -1,5 +1,6 @@
 //! Waits until everything that time restores is back.
 
+use tickdelve_rules::Aut;
 use tickdelve_rules::prop;
 use tickdelve_rules::schema::Tone;
 
@@ -10,6 +11,8 @@ use crate::view::View;
 
 /// Content can set healing against lasting harm so that neither wins. Resting ends all the same.
 const LONGEST_REST: u16 = 3000;
+/// Waiting for more than this would cost more food or Charge than the player means to spend.
+const LONGEST_COOLDOWN: Aut = Aut(600);
 
 pub(crate) fn rest(view: View<'_>, waits: u16) -> Result<Intent, Refusal> {
     if let Some(foe) = view.foes().filter(|foe| foe.is_hunting()).min_by_key(|foe| foe.distance()) {
@@ -24,7 +27,7 @@ pub(crate) fn rest(view: View<'_>, waits: u16) -> Result<Intent, Refusal> {
     let recovering = hurt && view.me.derived.regen > 0
         || view.mana() < view.max_mana() && view.me.get(prop::MANA_REGEN) > -100
         || view.statuses().any(|status| view.rules[status.id].tone != Tone::Good)
-        || !view.me.cooldowns.is_empty()
+        || view.me.cooldowns.iter().any(|(_, &left)| left <= LONGEST_COOLDOWN)
         || view.creatures().any(|ally| ally.is_companion() && ally.is_healing());
     match (recovering, hurt) {
         (true, _) if waits < LONGEST_REST => {

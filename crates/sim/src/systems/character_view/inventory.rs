@@ -154,12 +154,13 @@ impl<'a> CharacterView<'a> {
             item.weight(self.rules) == 0
                 || self.load() + item.weight(self.rules) <= self.me.get(prop::CARRY).max(0) as u32
         };
-        self.rules[self.rules[item.kind].class].auto_pickup
+        let is_material = || self.is_wanted_material(&self.known(item));
+        (self.rules[self.rules[item.kind].class].auto_pickup && !self.is_useless(&self.known(item))
+            || is_material())
             && self.character.may_have(item)
             && !self.ignores(&self.known(item))
             && (item.claimed
                 || item.artifact.is_none_or(|artifact| !self.character.finds.contains(&artifact)))
-            && !self.is_useless(&self.known(item))
             && self.character.inventory.has_room_for(item, self.rules)
             && !(self.rules.is_prize(item.kind) && self.carries(item.kind))
             && (light() || self.rules.is_prize(item.kind))

@@ -156,6 +156,9 @@ impl<'a> CharacterView<'a> {
         }
         let intent = self.absorb(&AbsorptionQueue { queue, spent: 0 })?;
         match items[..] {
+            [only] if !force && self.is_wanted_material(&only) => Err(Refusal::Confirm(
+                Risk::Absorb(format!("{}, which a blueprint calls for,", only.title())),
+            )),
             [only] if !force && only.artifact().is_some() => {
                 Err(Refusal::Confirm(Risk::Absorb(only.title())))
             }

@@ -2,7 +2,7 @@
 
 use tickdelve_rules::Id;
 use tickdelve_rules::effect::{EffectShape, Impact};
-use tickdelve_rules::schema::{ConductKind, Meter, UseVerb};
+use tickdelve_rules::schema::{ConductKind, ItemClass, Meter, Usage, UseVerb};
 
 use super::handling;
 use crate::state::floor::ActorIndex;
@@ -12,19 +12,27 @@ use crate::systems::context::FloorContext;
 impl CharacterView<'_> {
     /// The letter of the smallest known food that only fills this meter, and that no god minds.
     pub(crate) fn plain_meal(self, meter: Id<Meter>) -> Option<char> {
-        let rules = self.rules;
-        let meals = self.inventory().filter(|_| rules[meter].auto_eat).filter_map(|held| {
-let class = &rules[held.item.class];
-let is_forbidden = |kind: &ConductKind| matches!(kind, ConductKind::Use(classes) if classes.contains(&held.item.class));
-let is_allowed = class.verb == Some(UseVerb::Eat) && held.slot.is_none() && self.refuse_if(&class.blocked_by).is_ok()
-&& self.faith().is_none_or(|faith| !rules[faith.god].dislikes.iter().any(|conduct| is_forbidden(&conduct.deed)));
-let [effect] = &held.item.usage().filter(|_| is_allowed)?.effects[..] else { return None };
-let EffectShape::Simple(footprint) = effect.shape() else { return None };
-let Impact::Meter { id, amount } = footprint.impacts().next()? else { return None };
-let points = amount.value(&self.own_vars(self.level().into()));
-(id == meter && points > 0).then_some((points, held.letter))
-});
+        let spare =
+            self.inventory().filter(|held| self.rules[meter].auto_eat && held.slot.is_none());
+        let meals = spare
+            .filter(|held| self.may_eat(held.item.class))
+            .filter_map(|held| Some((self.filling(held.item.usage()?, meter)?, held.letter)));
         meals.min().map(|(_, letter)| letter)
+    }
+
+    fn may_eat(self, id: Id<ItemClass>) -> bool {
+        let (rules, class) = (self.rules, &self.rules[id]);
+        let mut dislikes = self.faith().into_iter().flat_map(|faith| &rules[faith.god].dislikes);
+        class.verb == Some(UseVerb::Eat) && self.refuse_if(&class.blocked_by).is_ok() && !dislikes.any(|conduct| matches!(&conduct.deed, ConductKind::Use(classes) if classes.contains(&id)))
+    }
+
+    /// The points that a use adds to a meter, if that is all that it does.
+    fn filling(self, usage: &Usage, meter: Id<Meter>) -> Option<i32> {
+        let [effect] = &usage.effects[..] else { return None };
+        let EffectShape::Simple(footprint) = effect.shape() else { return None };
+        let Impact::Meter { id, amount } = footprint.impacts().next()? else { return None };
+        let points = amount.value(&self.own_vars(self.level().into()));
+        (id == meter && points > 0).then_some(points)
     }
 }
 

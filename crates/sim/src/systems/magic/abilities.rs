@@ -54,7 +54,9 @@ impl<'a> CharacterView<'a> {
             character.active_talents(rules, &self.me.statuses).flat_map(|talent| &talent.abilities),
         );
         abilities.extend(&character.hand);
-        abilities.sort_by_key(|&id| rules.key(id));
+        // Those of the species come first, so that finding another does not change their letters.
+        let level_gained = |id| rules[self.species()].abilities.get(id).copied().unwrap_or(u8::MAX);
+        abilities.sort_by_key(|&id| (level_gained(id), rules.key(id)));
         abilities.dedup();
         abilities
             .into_iter()

@@ -200,7 +200,7 @@ impl PlannedAction<'_> {
         } else {
             cost(MonsterAction::Attack)
         };
-        if !kind.abilities.is_empty() {
+        if !kind.abilities.is_empty() || monster.windup.is_some() {
             costs = cover(costs, cost(MonsterAction::Ability));
         }
         let step = if steady { costs } else { self.step_cost(foe, &kind.costs) };
