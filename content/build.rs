@@ -8,6 +8,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let root = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
     let mut code = String::new();
     writeln!(code, "/// The game itself.\npub static BASE: Pack = {};", pack(&root.join("base"))?)?;
+    writeln!(
+        code,
+        "/// Its sprites and sounds.\npub static ART: Pack = {};",
+        pack(&root.join("art"))?
+    )?;
     let mut folders = fs::read_dir(root.join("variants"))?
         .map(|entry| Ok(entry?.path()))
         .collect::<io::Result<Vec<PathBuf>>>()?;
@@ -20,6 +25,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         "/// Small packs that overlay it.\npub static VARIANTS: &[Pack] = &[{}];",
         variants.join(", ")
     )?;
+    println!("cargo::rerun-if-changed=art");
     println!("cargo::rerun-if-changed=base");
     println!("cargo::rerun-if-changed=variants");
     fs::write(PathBuf::from(env::var("OUT_DIR")?).join("packs.rs"), code)?;

@@ -15,5 +15,6 @@ export default [
       ],
     },
   },
-  { files: ["e2e/**"], languageOptions: { globals: globals.node } },
+  // Parts of the tests run inside the page.
+  { files: ["e2e/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

@@ -5,13 +5,13 @@
 
 use std::cell::RefCell;
 
-use ratatui::layout::Size;
+
 use tempfile::TempDir;
 use tickdelve_fuzz::RULES;
 use tickdelve_server::game_loop::{GameLoop, Options};
 use tickdelve_server::link::{self, Account, Kind, LinkId, Message, ToGameLoop};
-use tickdelve_server::{Database, FromScreen};
-use tickdelve_ui_term::{Capabilities, Colours};
+use tickdelve_server::Database;
+use tickdelve_ui_web::FromPage;
 
 const NAMES: [&str; 2] = ["Ann", "Bot"];
 
@@ -50,19 +50,18 @@ impl TestServer {
     }
 
     fn play(&mut self, text: &str) {
-        let capabilities = Capabilities { colours: Colours::True, unicode: true, plain: false };
+        
         let (outbox, frames) = link::outbox();
         let screen = self.connect(
             0,
-            Kind::Screen { size: Size::new(80, 24), capabilities, outbox, is_reconnecting: false },
+            Kind::Page { outbox, is_reconnecting: false },
         );
         let (outbox, lines) = link::outbox();
         let bot = self.connect(1, Kind::Bot { outbox });
         for line in text.lines().take(40) {
-            self.send(match FromScreen::parse(line) {
-                Some(FromScreen::Input(input)) => Message::Input(screen, input),
-                Some(FromScreen::Size(size)) => Message::Resized(screen, size),
-                Some(FromScreen::Beat(_)) | None => Message::Line(bot, line.to_owned()),
+            self.send(match FromPage::parse(line) {
+                Some(FromPage::Input(input)) => Message::PageInput(screen, input),
+Some(FromPage::Beat(_)) | None => Message::Line(bot, line.to_owned()),
             });
             drop((frames.try_next(), lines.try_next()));
         }

@@ -33,7 +33,12 @@ impl Rules {
         let mut definitions = generator.take_definitions(true);
         for (kind, ids) in crate::rules::KINDS.iter().map(|&kind| (kind, self.keys_of(kind))) {
             // Editors offer what an `enum` lists. A pack's own ids are in no list yet.
-            let id = json!({ "anyOf": [{ "type": "string", "enum": ids }, { "type": "string" }] });
+            let id = match ids {
+                Some([_, ..]) => {
+                    json!({ "anyOf": [{ "type": "string", "enum": ids }, { "type": "string" }] })
+                }
+                _ => json!({ "type": "string" }),
+            };
             definitions.insert(id_name(kind), id);
         }
         let mut schema = json!({

@@ -33,7 +33,9 @@ pub use frequency::{DepthTable, Frequency};
 pub use id::{ContentKind, Id, IdMap, REFERENCE_MARK, Table, UnknownId};
 pub use loot::{AffixTable, Loot};
 pub use origin::Suitability;
-pub use pack::{Diagnostic, LoadResult, Manifest, Pack, SETTING, Severity, load, load_base};
+pub use pack::{
+    Diagnostic, LoadResult, Manifest, Pack, SETTING, Severity, load, load_base, load_with_art,
+};
 pub use property::{Grants, Prop, Property, Props, prop};
 pub use random::Rng;
 pub use rules::{HasTable, Rules};

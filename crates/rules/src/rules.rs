@@ -1,6 +1,7 @@
 //! The loaded, checked and immutable content of a game.
 
 use crate::pack::Manifest;
+use crate::schema::{Sound, Sprite};
 use std::ops::Index;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator};
@@ -122,8 +123,10 @@ kinds! {
     shops: Shop = "shop",
     vaults: Vault = "vault",
     slots: Slot = "slot",
+    sounds: Sound = "sound",
     species: Species = "species",
     spells: Spell = "spell",
+    sprites: Sprite = "sprite",
     statuses: Status = "status",
     tags: Tag = "tag",
     talents: Talent = "talent",

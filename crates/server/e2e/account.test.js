@@ -29,7 +29,7 @@ test("logging out leaves nothing for the next person, even with the network down
   const token = await tokenOf(ann);
   await page.click("#open-account");
   for (const id of ["#old-password", "#new-password", "#key"]) await page.fill(id, "a secret");
-  await ann.photograph("desktop-account");
+  await ann.audit("desktop-account");
 
   network.stall();
   await page.click("#log-out");

@@ -2,11 +2,13 @@
 
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
+import axe from "axe-core";
 import { chromium } from "playwright-core";
-import { PASSWORD, Player } from "./server.js";
+import { PASSWORD, PATIENCE, Player } from "./server.js";
 
 export const DESKTOP = { viewport: { width: 1280, height: 800 } };
 export const PHONE = { viewport: { width: 390, height: 750 }, deviceScaleFactor: 3, isMobile: true, hasTouch: true };
+export const PHONE_ON_ITS_SIDE = { ...PHONE, viewport: { width: 800, height: 370 } };
 const QUIET = ["gpu", "quic", "background-networking", "component-update", "sync"];
 
 export class Browser extends Player {
@@ -20,9 +22,9 @@ export class Browser extends Player {
     const executablePath = process.env.CHROMIUM ?? found();
     const browser = await chromium.launch({ executablePath, args: QUIET.map((what) => `--disable-${what}`) });
     server.afterwards(() => browser.close());
-    const [page, home] = [await (await browser.newContext(device)).newPage(), `http://${address}/`];
+    const [page, home] = [await (await browser.newContext(device)).newPage(), address.startsWith("http") ? address : `http://${address}/`];
     const player = Object.assign(new Browser(), { name, page });
-    page.setDefaultTimeout(45_000);
+    page.setDefaultTimeout(PATIENCE);
     page.on("pageerror", (error) => player.faults.push(error.stack));
     page.on("request", (request) => request.url().startsWith(home) || player.faults.push(request.url()));
     page.on("websocket", (socket) => {
@@ -41,7 +43,26 @@ export class Browser extends Player {
   }
 
   screen() {
-    return this.page.textContent("#mirror");
+    return this.page.evaluate(() => [...document.querySelectorAll("#stage, #side, #dialog-layer, #tooltip, #notice")].map((part) => (part.hidden ? "" : part.innerText)).join("\n"));
+  }
+
+  /** Where on the page the cell is that lies this far from the player. */
+  cellAt(dx, dy) {
+    return this.page.evaluate(([right, down]) => {
+      const { x, y, width, height } = document.getElementById("screen").getBoundingClientRect();
+      const cell = (16 * Math.round((Math.min(width, height) * devicePixelRatio) / 14 / 16)) / devicePixelRatio;
+      return [x + width / 2 + right * cell, y + height * 0.43 + down * cell];
+    }, [dx, dy]);
+  }
+
+  /** Adds the serious findings of axe-core on this screen to the faults. */
+  async audit(title) {
+    await this.photograph(title);
+    if (!(await this.page.evaluate("Boolean(window.axe)"))) await this.page.evaluate(axe.source);
+    const { violations } = await this.page.evaluate('axe.run({ resultTypes: ["violations"], preload: false })');
+    for (const { id, impact, nodes } of violations) {
+      if (["serious", "critical"].includes(impact)) this.faults.push(`${title}: ${id} in ${nodes[0].html}`);
+    }
   }
 
   /** What a screen reader would have said. */

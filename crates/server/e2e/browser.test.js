@@ -1,51 +1,110 @@
-// The browser client by itself: touch, the mouse, resizing and reconnecting.
+// The browser client by itself: its keys, its pointer, a gamepad, reloading and reconnecting.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Browser, PHONE } from "./browser.js";
-import { TestServer } from "./server.js";
+import { setTimeout as sleep } from "node:timers/promises";
+import { Browser } from "./browser.js";
+import { LocalGame, TestServer } from "./server.js";
 
-const widthOf = async (player) => Math.max(...(await player.screen()).split("\n").map((row) => row.length));
+async function inLocalGame(context) {
+  const ann = await Browser.open(await new LocalGame(context).start("--seed", "1"), "ann");
+  await ann.until("Health ");
+  return ann;
+}
 
-test("a phone plays by touch", async (context) => {
-  const ann = await Browser.open(await TestServer.open(context), "ann", PHONE);
-  await ann.photograph("phone-entrance");
-  await ann.submit();
-  const tap = (key) => ann.page.tap(`#pad [data-key="${key}"]`);
-  await ann.until("Shared world");
-  await ann.photograph("phone-lobby");
-  await tap("Enter");
-  await ann.until("Play now");
-  await tap("Enter");
-  await ann.until("Actions 0");
-  await tap("Left");
-  await ann.until("Actions 1");
-  await tap(">");
-  await ann.until("Depth 1");
-  await ann.photograph("phone-dungeon");
-  await tap("i");
-  await ann.until("Pack:");
-  await ann.photograph("phone-pack");
+const keysSent = (ann) => ann.sent.flatMap(({ key }) => key ?? []);
+
+test("keys arrive as the terminal's would, whatever the layout and the focus", async (context) => {
+  const ann = await inLocalGame(context);
+  const send = (type, init) => ann.page.dispatchEvent("#screen", type, init);
+  await send("keydown", { key: "Dead", code: "Digit6", shiftKey: true });
+  await ann.press("Escape");
+  await ann.press("Alt+d");
+  for (const key of ["F5", "F12"]) {
+    await ann.press(key);
+    await ann.press("Escape");
+  }
+  await ann.page.click("#facts");
+  await ann.press(".");
+  // Num Lock changes the name of a key between its press and its release.
+  await send("keydown", { key: "ArrowLeft", code: "Numpad4" });
+  await send("keyup", { key: "4", code: "Numpad4" });
+  await sleep(600);
+  assert.deepEqual(keysSent(ann), ["^", "Esc", "F5", "Esc", "F12", "Esc", ".", "Left"]);
   assert.deepEqual(ann.faults, []);
 });
 
-test("a desktop clicks, holds a key, resizes, and outlasts a restart", async (context) => {
+test("a click finds its cell after the pixels have changed size", async (context) => {
+  const ann = await inLocalGame(context);
+  const session = await ann.page.context().newCDPSession(ann.page);
+  for (const deviceScaleFactor of [1, 2.5]) {
+    await session.send("Emulation.setDeviceMetricsOverride", { width: 1280, height: 800, deviceScaleFactor, mobile: false });
+    await sleep(400);
+    await ann.page.mouse.click(...(await ann.cellAt(1, -1)), { button: "right" });
+    await ann.until("Back");
+    await ann.press("Escape");
+  }
+  const [first, second] = ann.sent.filter(({ inspect }) => inspect);
+  assert.deepEqual(second, first);
+});
+
+test("a gamepad waits, and opens and closes the pack", async (context) => {
+  const ann = await inLocalGame(context);
+  await ann.page.evaluate(() => {
+    const pad = { index: 0, connected: true, mapping: "standard", axes: [0, 0, 0, 0], buttons: Array.from({ length: 17 }, () => ({ pressed: false })) };
+    navigator.getGamepads = () => [pad];
+    dispatchEvent(new Event("gamepadconnected"));
+  });
+  const push = async (number) => {
+    for (const pressed of [true, false]) {
+      await ann.page.evaluate(([at, state]) => (navigator.getGamepads()[0].buttons[at].pressed = state), [number, pressed]);
+      await sleep(200);
+    }
+  };
+  await push(1);
+  await ann.until("1\u00a0actions");
+  await push(6);
+  await ann.until("Pack:");
+  await push(1);
+  await ann.until(/^(?![^]*Pack:)/);
+  assert.deepEqual(ann.faults, []);
+});
+
+test("each dialog passes axe-core, and glyphs can stand in for sprites", async (context) => {
+  const ann = await inLocalGame(context);
+  for (const [key, title] of Object.entries({ "%": "sheet", m: "skills", A: "traits", p: "gods", G: "go-to", "/": "find", "\\": "known", v: "log", E: "encyclopedia", "?": "help", O: "options", ":": "commands" })) {
+    await ann.press(key);
+    await ann.page.locator("#dialog").waitFor();
+    await ann.audit(`desktop-${title}`);
+    await ann.press("Escape");
+    await ann.page.locator("#dialog").waitFor({ state: "hidden" });
+  }
+  const picture = () => ann.page.evaluate(() => document.getElementById("screen").toDataURL());
+  await ann.page.emulateMedia({ reducedMotion: "reduce" });
+  await ann.page.click("#open-menu");
+  await ann.audit("desktop-menu");
+  const withSprites = await picture();
+  await ann.page.check("#glyphs");
+  await ann.page.click("#close-menu");
+  await ann.audit("desktop-glyphs");
+  assert.notEqual(await picture(), withSprites);
+  assert.deepEqual(ann.faults, []);
+});
+
+test("a server's game outlasts a reload with its screen and its log, and a restart", async (context) => {
   const server = await TestServer.open(context);
   const ann = await Browser.open(server, "ann");
+  await ann.page.route("**/api/sign-up", (route) => route.abort(), { times: 1 });
+  await ann.submit();
+  await ann.page.locator("#login-note:not(:empty)").waitFor();
   await ann.submit();
   await ann.enterSharedWorld();
-
-  const { x, y, width, height } = await ann.page.locator("#screen").boundingBox();
-  await ann.page.mouse.click(x + width / 2, y + height / 3, { button: "right" });
-  await ann.until("Esc back");
-  await ann.press("Escape");
-  await ann.until(/Actions ([3-9]|\d\d)/, { meanwhile: () => ann.page.keyboard.down("ArrowLeft") });
+  await ann.until(/· ([3-9]|\d\d)\sactions/, { meanwhile: () => ann.page.keyboard.down("ArrowLeft") });
   await ann.page.keyboard.up("ArrowLeft");
-
-  const before = await widthOf(ann);
-  await ann.page.setViewportSize({ width: 1900, height: 700 });
-  await ann.until("wider", { read: async () => ((await widthOf(ann)) > before ? "wider" : "") });
-
+  await ann.type("%");
+  await ann.until("Back");
+  await ann.page.reload();
+  await ann.until(/come for the[^]*Back/);
   assert.equal(await server.stop(), 0);
   await ann.page.getByText("Reconnecting").waitFor();
   await server.start();

@@ -23,8 +23,15 @@ async function pasteEverywhere(player) {
 test("a browser pastes into chat, and nowhere else", async (context) => {
   const ann = await Browser.open(await TestServer.open(context), "ann");
   await ann.submit();
-  await pasteEverywhere(ann);
-  assert.equal(await ann.page.locator("#game b").count(), 0);
+  await ann.enterPrivateRun();
+  await ann.paste("..hjkl\n".repeat(20_000));
+  await ann.until("no text field is open");
+  await ann.page.click("#chat");
+  await ann.paste("<u>one</u>");
+  await ann.press("Enter");
+  await ann.until("<ann> <u>one</u>");
+  assert.equal(await ann.page.locator("#game u").count(), 0);
+  assert.equal(await ann.countActions(), 0);
   assert.deepEqual(ann.faults, []);
 });
 
@@ -34,13 +41,13 @@ test("ssh pastes into chat, and nowhere else", async (context) => {
   await pasteEverywhere(bob);
 });
 
-test("what a phone's keyboard inserts at once is text, and one letter is a key", async (context) => {
+test("a phone chats with what its keyboard inserts at once", async (context) => {
   const ann = await Browser.open(await TestServer.open(context), "ann", PHONE);
   await ann.submit();
   await ann.enterPrivateRun();
-  await ann.page.tap("#keyboard");
-  await ann.page.keyboard.insertText("...");
-  await ann.until("The paste was ignored");
-  await ann.page.keyboard.insertText(".");
-  assert.equal(await ann.countActions(), 1);
+  await ann.page.tap("#chat");
+  await ann.page.keyboard.insertText("今日は...");
+  await ann.press("Enter");
+  await ann.hears("<ann> 今日は...");
+  assert.equal(await ann.countActions(), 0);
 });

@@ -10,9 +10,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 export const PASSWORD = "correct horse";
 const TARGET = resolve(import.meta.dirname, "../../..", process.env.CARGO_TARGET_DIR ?? "target");
-const BINARY = process.env.TICKDELVE ?? join(TARGET, "debug/tickdelve");
+export const BINARY = process.env.TICKDELVE ?? join(TARGET, "debug/tickdelve");
 /** Only to turn a hang into a failure. */
-const PATIENCE = 45_000;
+export const PATIENCE = Number(process.env.PATIENCE ?? 45_000);
 
 export class TestServer {
   folder = mkdtempSync(join(tmpdir(), "tickdelve-"));
@@ -56,6 +56,41 @@ export class TestServer {
   }
 }
 
+/** The game at home, which `--web` opens in a browser. */
+export class LocalGame {
+  folder = mkdtempSync(join(tmpdir(), "tickdelve-"));
+  /** The address, with its secret. */
+  http;
+  #game;
+  #tidying = [];
+
+  /** Everything in it ends with the `test`. */
+  constructor(test) {
+    test.after(async () => {
+      for (const tidy of this.#tidying) await tidy();
+      await this.stop();
+      rmSync(this.folder, { recursive: true });
+    });
+  }
+
+  afterwards(tidy) {
+    this.#tidying.push(tidy);
+  }
+
+  async start(...flags) {
+    const child = spawn(BINARY, ["--web", "--no-open", "--json", "--data-dir", this.folder, ...flags], { stdio: ["ignore", "pipe", "inherit"] });
+    this.#game = { child, closed: once(child, "close") };
+    const [line] = await Promise.race([once(createInterface(child.stdout), "line"), this.#game.closed]);
+    this.http = JSON.parse(line).url;
+    return this;
+  }
+
+  async stop(signal = "SIGTERM") {
+    this.#game?.child.kill(signal);
+    await this.#game?.closed;
+  }
+}
+
 /** Someone at a screen. A subclass gives `screen()`, `type(text)` and `press(key)`. */
 export class Player {
   async enterSharedWorld() {
@@ -63,7 +98,7 @@ export class Player {
     await this.type("w");
     await this.until("Play now");
     await this.type("p");
-    await this.until("HP ");
+    await this.until(/HP |Health /);
   }
 
   async enterPrivateRun() {
@@ -71,7 +106,7 @@ export class Player {
     await this.type("p");
     await this.until("Play now");
     await this.type("p");
-    await this.until("Actions 0");
+    await this.until(/Actions 0|\b0\sactions/);
   }
 
   /** Opens the pack and closes it, so that every earlier key has had its effect. */
@@ -79,7 +114,8 @@ export class Player {
     await this.type("i");
     await this.until("Pack:");
     await this.press("Escape");
-    return Number((await this.until(/^(?![^]*Pack:)[^]*Actions (\d+)/))[1]);
+    const [, before, after] = await this.until(/^(?![^]*Pack:)[^]*(?:Actions (\d+)|· (\d+)\sactions)/);
+    return Number(before ?? after);
   }
 
   /** Waits until `read()` matches, doing `meanwhile` between looks. */

@@ -58,7 +58,7 @@ test("a browser comes back to its game and its log after a cut", async (context)
     await curtain.waitFor({ state: "hidden" });
     assert.equal(await ann.countActions(), 0);
     await ann.type("v");
-    await ann.until(/<ann> remember me[^]*Esc back/);
+    await ann.until(/Messages[^]*<ann> remember me[^]*Back/);
     await ann.press("Escape");
   }
   assert.equal((await ann.messages()).match(/remember me/g).length, 1);

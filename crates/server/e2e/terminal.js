@@ -1,4 +1,4 @@
-// A player on the real `ssh`, in a pseudo-terminal from `script`.
+// A player on the real `ssh`, or on another `program`, in a pseudo-terminal from `script`.
 
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
@@ -28,11 +28,11 @@ export class Terminal extends Player {
   #emulator = new xterm.Terminal({ cols: COLUMNS, rows: ROWS, allowProposedApi: true });
   #child;
 
-  constructor(server, name, { address, before = [] } = {}) {
+  constructor(server, name, { address, before = [], program = ["ssh", ...before, ...sshArguments(server, name, address)] } = {}) {
     super();
     this.name = name;
-    const quoted = [...before, ...sshArguments(server, name, address)].map((word) => `'${word.replaceAll("'", "'\\''")}'`);
-    const command = `stty cols ${COLUMNS} rows ${ROWS}; exec ssh ${quoted.join(" ")}`;
+    const quoted = program.map((word) => `'${word.replaceAll("'", "'\\''")}'`);
+    const command = `stty cols ${COLUMNS} rows ${ROWS}; exec ${quoted.join(" ")}`;
     const env = { ...process.env, TERM: "xterm-256color", SHELL: "/bin/sh" };
     this.#child = spawn("script", ["-qec", command, "/dev/null"], { env });
     this.#child.stdout.on("data", (bytes) => this.#emulator.write(bytes));

@@ -14,12 +14,12 @@ const MARKUP = "<img src=x onerror=alert(1)>";
 test("a browser and ssh sign up, form a party, chat and kill a monster together", async (context) => {
   const server = await TestServer.open(context, "--pack", join(import.meta.dirname, "pack"));
   const [ann, bob] = [await Browser.open(server, "ann"), new Terminal(server, "bob")];
-  await ann.photograph("desktop-entrance");
+  await ann.audit("desktop-entrance");
   await Promise.all([ann.submit(), bob.signUp()]);
   await ann.until("Shared world");
-  await ann.photograph("desktop-lobby");
+  await ann.audit("desktop-lobby");
   await Promise.all([ann.enterSharedWorld(), bob.enterSharedWorld()]);
-  await ann.until("@ bob");
+  await ann.until(/IN VIEW[^]*bob/i);
   await bob.until("@ ann");
 
   await ann.type("+a");
@@ -35,19 +35,20 @@ test("a browser and ssh sign up, form a party, chat and kill a monster together"
   assert.equal(await ann.page.locator("#game img").count(), 0);
   await ann.photograph("desktop-town");
 
-  for (const player of [ann, bob]) {
-    await player.type(">");
-    await player.until("Depth 1");
-  }
+  await ann.type(">");
+  await ann.until("depth 1 ·");
+  await ann.until(/bob\s+at depth 0/);
+  bob.type(">");
+  await bob.until("Depth 1");
   const fight = async () => {
     await Promise.all([ann.press("Tab"), bob.press("Tab")]);
     await sleep(300);
   };
   await ann.until(/Bob slashes the old boar/, { meanwhile: fight, read: () => ann.messages() });
   await bob.until(/Ann\s+slashes/, { meanwhile: fight });
-  await ann.photograph("desktop-fight");
+  await ann.audit("desktop-party");
   await ann.until(/You kill the old boar|The old boar dies/, { meanwhile: fight, read: () => ann.messages() });
-  for (const player of [ann, bob]) await player.until(/Lv 1 +[1-9]\d*%/);
+  for (const player of [ann, bob]) await player.until(/(Lv|level) 1[ ·]+[1-9]\d*%/);
 
   assert.deepEqual(ann.faults, []);
   assert.equal(await server.stop(), 0);

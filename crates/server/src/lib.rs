@@ -22,7 +22,7 @@ pub use auth::{AccountRow, Accounts, Denial, Login};
 pub use db::{Database, Restored, SetAsideGame};
 pub use frames::SECOND;
 pub use logging::start_logging;
-pub use net::{FromScreen, Network, Ports};
+pub use net::{LocalEvent, LocalSite, Network, Ports};
 pub use server::Server;
 pub use settings::{Limits, LogFormat, Settings, SignUp};
 pub use shared_world::{FrameReport, Probe};

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use tickdelve_ui_web::PageInput;
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Size;
@@ -11,7 +12,7 @@ use tokio::sync::{Notify, mpsc, oneshot};
 /// When this many messages wait for the game loop, the network stops reading from its clients.
 const MOST_MESSAGES: usize = 4096;
 const MOST_LOG_LINES: usize = 128;
-const MOST_BOT_LINES: usize = 32;
+const MOST_LINES: usize = 32;
 /// The network cuts a larger screen down to this, and raise an empty one to 1x1.
 pub const LARGEST_SCREEN: Size = Size::new(240, 80);
 
@@ -44,6 +45,9 @@ pub enum Message {
     },
     Input(LinkId, TerminalInput),
     Resized(LinkId, Size),
+    PageInput(LinkId, PageInput),
+    /// The page has been loaded again, and has forgotten all that it was sent.
+    Reloaded(LinkId),
     /// From a bot.
     Line(LinkId, String),
     Gone(LinkId),
@@ -83,6 +87,10 @@ pub enum Kind {
         /// It has lost a connection, and goes back into the game that it was playing.
         is_reconnecting: bool,
     },
+    Page {
+        outbox: Outbox<Lines>,
+        is_reconnecting: bool,
+    },
     Bot {
         outbox: Outbox<Lines>,
     },
@@ -94,11 +102,11 @@ pub struct Frame {
     pub buffer: Option<Buffer>,
     /// For screen readers.
     pub log: VecDeque<String>,
-    /// How many of this link's inputs the buffer reflects, so that a client can time an answer.
+    /// How many of this link's inputs the buffer reflects.
     pub answered: u32,
 }
 
-/// All that waits for a bot.
+/// All that waits for a page or a bot.
 pub type Lines = Vec<String>;
 
 #[derive(Default)]
@@ -163,10 +171,10 @@ impl Outbox<Frame> {
 }
 
 impl Outbox<Lines> {
-    /// False if the bot is so far behind that the line was dropped.
+    /// False if the client is so far behind that the line was dropped.
     pub fn send(&self, line: String) -> bool {
         self.put(|lines| {
-            let has_room = lines.len() < MOST_BOT_LINES;
+            let has_room = lines.len() < MOST_LINES;
             if has_room {
                 lines.push(line);
             }

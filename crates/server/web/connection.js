@@ -1,11 +1,12 @@
 // The WebSocket to the server, which is made again whenever it breaks or stalls.
-// src/doors/heartbeat.rs describes the beats, by which the server drops keys that arrive late.
+// src/net/heartbeat.rs describes the beats, by which the server drops keys that arrive late.
+
+/** @import { Update } from "./types.js" */
 
 /**
  * @typedef {object} Listener
- * @property {() => object} greeting
- * @property {(bytes: Uint8Array) => number} onCells Returns how many inputs have been answered.
- * @property {(lines: string[]) => void} onLog
+ * @property {() => object | undefined} greeting
+ * @property {(update: Update) => void} onUpdate
  * @property {() => void} onReady Input is sent from now on.
  * @property {(message: string) => void} onBreak Input is dropped until `onReady`. It will try again.
  * @property {(code: string, message: string) => void} onEnd It will not.
@@ -45,8 +46,8 @@ export class Connection {
     url.protocol = url.protocol.replace("http", "ws");
     const socket = (this.#socket = new WebSocket(url));
     this.#sent = this.#answered = 0;
-    socket.binaryType = "arraybuffer";
-    socket.onopen = () => this.tell({ ...this.#listener.greeting(), reconnecting });
+    const greeting = this.#listener.greeting();
+    socket.onopen = () => greeting && this.tell({ ...greeting, reconnecting });
     socket.onmessage = ({ data }) => this.#hear(data);
     socket.onclose = () => this.#retry("The connection is lost.");
     // A slow network gets longer with each attempt.
@@ -71,7 +72,7 @@ export class Connection {
 
   /**
    * What is typed while the connection is down or stalled is dropped: it was meant for an old screen.
-   * @param {object} input A key, a paste, a click or a turn of the wheel.
+   * @param {object} input As `crates/ui-web/src/input.rs` reads it.
    */
   send(input) {
     if (!this.#isReady) return;
@@ -86,19 +87,25 @@ export class Connection {
     return this.#sent - this.#answered > 1;
   }
 
-  /** @param {ArrayBuffer | string} data */
+  /** Whether the screen reflects everything that has been sent. */
+  isCaughtUp() {
+    return this.#answered >= this.#sent || performance.now() - this.#sentAt > LONGEST_WAIT_FOR_ANSWER;
+  }
+
+  /** @param {string} data */
   #hear(data) {
-    if (typeof data !== "string") {
+    const heard = JSON.parse(data);
+    const { beat, late, answered, reset, closed, message } = heard;
+    // After a reload, updates that were meant for the old page may come first.
+    if (reset || (answered !== undefined && this.#hasScreen)) {
       this.#pause = FIRST_PAUSE;
-      this.#answered = this.#listener.onCells(new Uint8Array(data));
-      this.#sent = Math.max(this.#sent, this.#answered);
+      this.#answered = answered;
+      this.#sent = Math.max(this.#sent, answered);
       if (!this.#hasScreen) this.#resume();
       this.#hasScreen = true;
-      return;
+      this.#listener.onUpdate(heard);
     }
-    const { beat, late, log, closed, message } = JSON.parse(data);
     if (beat !== undefined) this.#answerBeat(beat, late);
-    if (log) this.#listener.onLog(log);
     if (WORTH_RETRYING.includes(closed)) {
       this.#retry(message);
     } else if (closed) {

@@ -1,13 +1,12 @@
-// The keyboard and the buttons that stand in for it. Keys go by their names in the game's settings.
+// The keyboard. Keys go by their names in the game's settings.
 
 /** @import { Connection } from "./connection.js" */
-import { field, part } from "./page.js";
-import { listenToPastes, sendPaste } from "./paste.js";
+/** @import { Model } from "./model.js" */
+import { scrollsDialog } from "./dialog.js";
+import { part } from "./page.js";
 
 /** A keyboard's own delay is half a second, which is most of a turn in the shared world. */
 const [HOLD_DELAY, HOLD_EVERY] = [200, 60];
-/** So that Backspace has something to delete, which is how a phone's keyboard reports it. */
-const FILLER = " ";
 /** Copy, paste, reload and the like stay with the browser. */
 const BROWSERS_OWN = /[clnrtvw]/;
 
@@ -35,27 +34,40 @@ const OTHERS = new Map([
   ["Backspace", "Backspace"],
   ["Clear", "5"],
 ]);
+/** A dead key reports no character, so these go by where the common layouts have them: plain, and with Shift. */
+const DEAD_KEYS = new Map([
+  ["Digit6", "^^"],
+  ["Quote", "'\""],
+  ["BracketLeft", "^^"],
+  ["BracketRight", "~^"],
+  ["Equal", "'`"],
+  ["Backquote", navigator.language.startsWith("de") ? "^^" : "`~"],
+]);
+/** In a text field these still go to the game. */
+const LEAVE_FIELD = ["Enter", "Esc", "Tab", "Up", "Down", "PgUp", "PgDn"];
 
 /**
  * @param {KeyboardEvent} event
  * @returns {string | undefined} Nothing, for a key that is left to the browser.
  */
-function nameOf({ key, ctrlKey, altKey, metaKey, shiftKey }) {
+function nameOf({ key, code, ctrlKey, altKey, metaKey, shiftKey }) {
+  if (key === "Dead") return DEAD_KEYS.get(code)?.[Number(shiftKey)];
   const isLetter = [...key].length === 1;
   // AltGr arrives as Ctrl and Alt, and Option as Alt, with the character that they make.
-  if (metaKey || (altKey && !isLetter)) return undefined;
+  if (metaKey || (altKey && (!isLetter || /[a-z\d]/i.test(key)))) return undefined;
   const direction = DIRECTIONS.get(key);
   if (ctrlKey && direction) return `Ctrl-${direction}`;
   if (ctrlKey && !altKey) return /^[a-z]$/.test(key) && !BROWSERS_OWN.test(key) ? `Ctrl-${key}` : undefined;
-  if (isLetter || /^F[1-46-9]$/.test(key)) return key;
+  if (isLetter || /^F([1-9]|1[0-2])$/.test(key)) return key;
   if (direction) return shiftKey ? `Shift-${direction}` : direction;
   return key === "Tab" && shiftKey ? undefined : OTHERS.get(key);
 }
 
-class Held {
+/** The direction keys that are held down, which repeat at the game's own pace. */
+export class Held {
   #connection;
-  /** @type {string[]} */
-  #keys = [];
+  /** By what is being held: a key's place on the keyboard, or a gamepad. @type {Map<string, string>} */
+  #keys = new Map();
   #timer = 0;
 
   /** @param {Connection} connection */
@@ -63,86 +75,67 @@ class Held {
     this.#connection = connection;
   }
 
-  /** @param {string} key */
-  press(key) {
-    this.#keys = [...this.#keys.filter((other) => other !== key), key];
-    this.#connection.send({ key });
+  /**
+   * @param {string} code
+   * @param {string} key
+   */
+  press(code, key) {
+    this.#keys.delete(code);
+    this.#keys.set(code, key);
+    this.#send(key);
     this.#repeatAfter(HOLD_DELAY);
   }
 
-  /** @param {string} [key] Without one, all of them. */
-  release(key) {
-    this.#keys = this.#keys.filter((other) => key !== undefined && other !== key);
+  /** @param {string} [code] Without one, all of them. */
+  release(code) {
+    if (code === undefined) this.#keys.clear();
+    else if (!this.#keys.delete(code)) return;
     this.#repeatAfter(HOLD_DELAY);
+  }
+
+  /** @param {string} key */
+  #send(key) {
+    if (!scrollsDialog(key)) this.#connection.send({ key });
   }
 
   /** @param {number} delay */
   #repeatAfter(delay) {
     clearTimeout(this.#timer);
-    if (this.#keys.length === 0) return;
+    if (this.#keys.size === 0) return;
     this.#timer = setTimeout(() => {
-      const key = DIAGONALS.get(this.#keys.slice(-2).sort().join(" ")) ?? this.#keys.at(-1);
-      if (!this.#connection.isBehind()) this.#connection.send({ key });
+      const keys = [...this.#keys.values()];
+      if (!this.#connection.isBehind()) this.#send(DIAGONALS.get(keys.slice(-2).sort().join(" ")) ?? keys[keys.length - 1]);
       this.#repeatAfter(HOLD_EVERY);
     }, delay);
   }
 }
 
-/** @param {Connection} connection */
-export function listenToKeys(connection) {
-  const [held, screen, typing] = [new Held(connection), part("screen"), field("typing")];
-
-  for (const element of [screen, typing]) {
-    element.addEventListener("keydown", (event) => {
-      const key = event.isComposing || !event.key ? undefined : nameOf(event);
-      if (!key) return;
-      event.preventDefault();
-      if (DIRECTIONS.has(event.key) && !event.shiftKey && !event.ctrlKey) {
-        if (!event.repeat) held.press(key);
-      } else if (!event.repeat || !connection.isBehind()) {
-        held.release();
-        connection.send({ key });
-      }
-      if (element === typing && (key === "Enter" || key === "Esc")) screen.focus();
-    });
-    element.addEventListener("keyup", ({ key }) => held.release(DIRECTIONS.get(key) ?? key));
-    element.addEventListener("blur", () => held.release());
-  }
-  listenToPastes(connection, [screen, typing]);
-
-  // A phone's keyboard edits a field, and may rewrite a whole word. The game gets the difference.
-  let typed = [FILLER];
-  typing.addEventListener("input", (event) => {
-    const now = [...typing.value];
-    const differsAt = typed.findIndex((letter, index) => letter !== now[index]);
-    const kept = differsAt < 0 ? typed.length : differsAt;
-    typed.slice(kept).forEach(() => connection.send({ key: "Backspace" }));
-    // Several letters at once are a suggested word or the keyboard's own clipboard, and not commands.
-    const added = now.slice(kept).join("");
-    const isCopied = event instanceof InputEvent && /^insertFrom(Paste|Drop)/.test(event.inputType);
-    if (/^[^\p{Cc}\p{Cs}]$/u.test(added) && !isCopied) connection.send({ key: added });
-    else sendPaste(connection, added);
-    if (now.length === 0) typing.value = FILLER;
-    typed = [...typing.value];
+/**
+ * Keys go to the game wherever the focus is, unless they are needed there.
+ * @param {Connection} connection
+ * @param {Model} model
+ * @param {Held} held
+ */
+export function listenToKeys(connection, model, held) {
+  document.addEventListener("keydown", (event) => {
+    const { target } = event;
+    const key = event.isComposing || !event.key ? undefined : nameOf(event);
+    if (!key || part("game").hidden || !part("curtain").hidden && target === part("rejoin") || document.querySelector("dialog[open]")) return;
+    if (target instanceof HTMLInputElement && target.type === "text") {
+      const isButton = target.id !== "chat" && key.length === 1 && model.screen?.dialog?.buttons.some((hint) => hint.key === key);
+      if (!LEAVE_FIELD.includes(key) && !isButton) return;
+    } else if (target instanceof HTMLElement && target !== part("screen") && target !== document.body) {
+      if (["Enter", " ", "Tab"].includes(key)) return;
+      part("screen").focus();
+    }
+    event.preventDefault();
+    if (DIRECTIONS.has(event.key) && !event.shiftKey && !event.ctrlKey) {
+      if (!event.repeat) held.press(event.code, key);
+    } else if (!event.repeat || !connection.isBehind()) {
+      held.release();
+      if (!scrollsDialog(key)) connection.send({ key });
+    }
   });
-  part("keyboard").onclick = () => {
-    [typing.value, typed] = [FILLER, [FILLER]];
-    typing.focus();
-  };
-
-  part("pad").oncontextmenu = (event) => event.preventDefault();
-  for (const button of part("pad").querySelectorAll("button")) {
-    const { key } = button.dataset;
-    if (!key) continue;
-    button.onpointerdown = (event) => {
-      event.preventDefault();
-      if ("held" in button.dataset) held.press(key);
-      else connection.send({ key });
-    };
-    button.onpointerup = button.onpointercancel = button.onpointerleave = () => held.release(key);
-    // A keyboard or a screen reader clicks without a pointer.
-    button.onclick = (event) => {
-      if (event.detail === 0 && !event.pointerType) connection.send({ key });
-    };
-  }
+  document.addEventListener("keyup", ({ code }) => held.release(code));
+  addEventListener("blur", () => held.release());
 }

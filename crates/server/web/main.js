@@ -1,38 +1,36 @@
-// The browser client. The server draws every screen of the game; this shows them, and sends keys.
+// The browser client. The game decides what is on each screen; this draws it, and sends what the player does.
 
+/** @import { Update } from "./types.js" */
 import { prepareAccount, prepareEntrance } from "./account.js";
-import { Cells } from "./cells.js";
 import { Connection } from "./connection.js";
-import { Display } from "./display.js";
-import { listenToKeys } from "./keys.js";
+import { listenToDialog, showDialog } from "./dialog.js";
+import { listenToFields, showFields } from "./fields.js";
+import { listenToGamepad } from "./gamepad.js";
+import { showHud } from "./hud.js";
+import { Held, listenToKeys } from "./keys.js";
+import { prepareMenu } from "./menu.js";
+import { Minimap } from "./minimap.js";
+import { Model } from "./model.js";
+import { say, showOverlays } from "./overlays.js";
 import { field, find, part, recall, remember } from "./page.js";
+import { listenToPastes } from "./paste.js";
 import { listenToPointer } from "./pointer.js";
+import { Scene } from "./scene.js";
+import { playSounds } from "./sound.js";
+import { showTimeline } from "./timeline.js";
+import { drawTitle } from "./title.js";
 
-const MOST_LOG_LINES = 100;
-const MIRROR_EVERY = 150;
-const [ZOOM_STEP, MOST_ZOOM_STEPS] = [1.12, 5];
-
+const isLocal = document.body.dataset.host === "local";
 const canvas = find("screen", HTMLCanvasElement);
-const cells = new Cells();
-const display = new Display(canvas, cells);
-let size = [0, 0];
+const model = new Model();
+const scene = new Scene(canvas, model);
 /** The token that the connection uses. */
 let token = "";
-let isMirrorDue = false;
+let reloaded = performance.getEntriesByType("navigation").some((entry) => "type" in entry && entry.type === "reload");
 
 const connection = new Connection({
-  greeting: () => ({ token: (token = recall("token")), size }),
-  onCells(bytes) {
-    const answered = cells.apply(bytes);
-    display.refresh();
-    mirror();
-    return answered;
-  },
-  onLog(lines) {
-    const log = part("log");
-    log.append(...lines.map((textContent) => Object.assign(document.createElement("p"), { textContent })));
-    while (log.childElementCount > MOST_LOG_LINES) log.firstElementChild?.remove();
-  },
+  greeting: () => (isLocal ? undefined : { token: (token = recall("token")), reloaded }),
+  onUpdate: show,
   onReady: () => (part("curtain").hidden = true),
   onBreak: (why) => drawCurtain(`${why} Reconnecting…`, false),
   onEnd(code, message) {
@@ -41,15 +39,32 @@ const connection = new Connection({
     else showEntrance(message);
   },
 });
+const send = (/** @type {object} */ input) => connection.send(input);
+const minimap = new Minimap(find("minimap", HTMLCanvasElement), send);
 
-/** Keeps the screen as text too, for screen readers. */
-function mirror() {
-  if (isMirrorDue) return;
-  isMirrorDue = true;
-  setTimeout(() => {
-    isMirrorDue = false;
-    part("mirror").textContent = cells.text();
-  }, MIRROR_EVERY);
+/** @param {Update} update */
+function show(update) {
+  reloaded = false;
+  model.apply(update);
+  const { screen, floor } = model;
+  if (!screen) return;
+  const { classList } = document.body;
+  classList.toggle("playing", screen.hud !== null);
+  classList.toggle("at-title", screen.map === null);
+  classList.toggle("online", screen.is_online);
+  classList.toggle("real-time", Boolean(screen.map?.step_ms));
+  if (classList.contains("colour-blind") !== screen.is_colour_blind) {
+    classList.toggle("colour-blind");
+    scene.readInks();
+  }
+  playSounds(scene.update(update.cues ?? []));
+  if (screen.hud) showHud(screen, screen.hud);
+  if (screen.map && update.cells) minimap.show(floor, screen.map);
+  showTimeline(screen);
+  showOverlays(screen);
+  showDialog(screen);
+  showFields(screen, connection.isCaughtUp());
+  if (update.said) say(update.said);
 }
 
 /**
@@ -63,31 +78,17 @@ function drawCurtain(message, isFinal) {
   if (isFinal) part("rejoin").focus();
 }
 
-const zoomSteps = () => Number(recall("zoom")) || 0;
-
-function fit() {
-  if (part("game").hidden) return;
-  const fitted = display.fit(part("stage").getBoundingClientRect(), ZOOM_STEP ** zoomSteps());
-  if (String(fitted) !== String(size)) connection.tell({ size: (size = fitted) });
-}
-
-/** @param {number} steps */
-function zoom(steps) {
-  remember("zoom", String(Math.max(-MOST_ZOOM_STEPS, Math.min(zoomSteps() + steps, MOST_ZOOM_STEPS))));
-  fit();
-  canvas.focus();
-}
-
 /** @param {string} message */
 function showEntrance(message) {
   connection.close();
   remember("token", "");
-  find("account", HTMLDialogElement).close();
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   // The next person to log in here must not see this one's game or chat.
-  cells.clear();
-  canvas.getContext("2d")?.clearRect(0, 0, canvas.width, canvas.height);
-  for (const id of ["log", "mirror"]) part(id).replaceChildren();
-  field("typing").value = "";
+  model.clear();
+  scene.update([]);
+  document.body.className = "";
+  for (const shown of document.querySelectorAll("#log, [data-shown]")) shown.replaceChildren();
+  field("chat").value = field("dialog-field").value = "";
   [part("game").hidden, part("entrance").hidden] = [true, false];
   part("login-note").textContent = message;
   part(recall("name") ? "password" : "name").focus();
@@ -97,27 +98,34 @@ function play() {
   [part("game").hidden, part("entrance").hidden] = [false, true];
   part("open-account").textContent = recall("name");
   drawCurtain("Connecting…", false);
-  fit();
   connection.open();
   canvas.focus();
 }
 
-listenToKeys(connection);
-listenToPointer(canvas, display, connection);
-new ResizeObserver(fit).observe(part("stage"));
+const held = new Held(connection);
+listenToKeys(connection, model, held);
+listenToGamepad(model, send, held);
+listenToPointer(model, scene, send);
+listenToDialog(send);
+listenToFields(connection);
+listenToPastes(connection);
+prepareMenu(scene);
+for (const picture of document.querySelectorAll("canvas.hall")) drawTitle(/** @type {HTMLCanvasElement} */ (picture));
+field("seek").oninput = () => connection.isBehind() || send({ seek: Number(field("seek").value) });
+part("rejoin").onclick = play;
 // Safari lays its keyboard over the page, where other browsers make the page shorter.
 visualViewport?.addEventListener("resize", () => {
-  if (!visualViewport) return;
-  part("game").style.setProperty("--visible-height", `${visualViewport.height * visualViewport.scale}px`);
+  if (visualViewport) part("game").style.setProperty("--visible-height", `${visualViewport.height * visualViewport.scale}px`);
 });
-part("smaller").onclick = () => zoom(-1);
-part("larger").onclick = () => zoom(1);
-part("rejoin").onclick = play;
-// Another tab has logged out, perhaps without reaching the server.
-addEventListener("storage", () => {
-  if (!part("game").hidden && !recall("token")) showEntrance("");
-});
-prepareAccount({ onLogout: showEntrance, onNewToken: play, onClose: () => canvas.focus() });
-if (recall("token")) play();
-else showEntrance("");
-await prepareEntrance(play);
+if (isLocal) {
+  play();
+} else {
+  // Another tab has logged out, perhaps without reaching the server.
+  addEventListener("storage", () => {
+    if (!part("game").hidden && !recall("token")) showEntrance("");
+  });
+  prepareAccount({ onLogout: showEntrance, onNewToken: play, onClose: () => canvas.focus() });
+  if (recall("token")) play();
+  else showEntrance("");
+  await prepareEntrance(play);
+}

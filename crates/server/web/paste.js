@@ -9,20 +9,17 @@ const LONGEST_PASTE = 240;
  * @param {Connection} connection
  * @param {string} text
  */
-export function sendPaste(connection, text) {
+function sendPaste(connection, text) {
   // A line is often copied together with its end. Cutting may leave half of a character.
   const start = text.slice(0, 4 * LONGEST_PASTE).replace(/\r?\n$/, "");
   const line = start.replace(/\r\n|[\p{Cc}\p{Cs}]/gu, " ");
   if (line) connection.send({ paste: [...line].slice(0, LONGEST_PASTE).join("") });
 }
 
-/**
- * @param {Connection} connection
- * @param {Element[]} targets The elements that take the game's keys.
- */
-export function listenToPastes(connection, targets) {
+/** @param {Connection} connection */
+export function listenToPastes(connection) {
   document.addEventListener("paste", (event) => {
-    if (!targets.some((target) => target === document.activeElement)) return;
+    if (!document.activeElement?.closest("#game")) return;
     event.preventDefault();
     sendPaste(connection, event.clipboardData?.getData("text") ?? "");
   });

@@ -2,9 +2,11 @@
 
 mod agent;
 mod arguments;
+mod browser;
 mod commands;
 mod flags;
 mod lab;
+mod local;
 mod output;
 mod terminal;
 
@@ -37,7 +39,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Play in this terminal (the default)
+    /// Play, in this terminal or in a browser (the default)
     Play(play::Flags),
     /// List the content of one kind
     List(list::Flags),
@@ -51,6 +53,8 @@ enum Command {
     Sandbox(commands::sandbox::Flags),
     /// Print the JSON Schema of a pack's files, for editors
     Schema,
+    /// Draw every sprite with its name, and list what has none
+    Sprites(commands::sprites::Flags),
     /// Rank the finished games
     Scores(scores::Flags),
     /// Copy the unfinished game to a file, for a server; this unranks it
@@ -96,7 +100,8 @@ fn run(command: Command, global: &GlobalFlags) -> anyhow::Result<()> {
 
         Command::NewPack(flags) => new_pack::run(&flags, global),
         Command::Sandbox(flags) => commands::sandbox::run(&flags, global),
-        Command::Schema => output::json(&global.rules()?.json_schema()),
+        Command::Schema => output::json(&global.rules_with_art()?.json_schema()),
+        Command::Sprites(flags) => commands::sprites::run(&flags, global),
         Command::Scores(flags) => scores::run(&flags, global),
         Command::Export(flags) => transfer::export(&flags, global),
         Command::Import(flags) => transfer::import(&flags, global),
@@ -114,13 +119,20 @@ impl Cli {
     /// Flags that clap would accept and then drop without a word.
     fn misuse(&self) -> Option<&'static str> {
         let is_pack = |arg: &String| matches!(arg.split('=').next(), Some("--pack" | "--set"));
+        let is_in_terminal = match &self.command {
+            None => !self.play.front_end.web,
+            Some(Command::Play(flags)) => !flags.front_end.web,
+            Some(command) => matches!(command, Command::Sandbox(_)),
+        };
         let args = std::env::args_os().map(|arg| arg.to_string_lossy().into_owned());
         let packs_typed = args.take_while(|arg| arg != "--").filter(is_pack).count();
-        if self.command.is_some() && (self.play.asks_for_new_game() || self.play.plain) {
-            Some("--seed, --plain and the character flags go after the command")
-        } else if self.global.json
-            && matches!(self.command, None | Some(Command::Play(_) | Command::Sandbox(_)))
+        if self.command.is_some()
+            && (self.play.asks_for_new_game()
+                || self.play.front_end.plain
+                || self.play.front_end.web)
         {
+            Some("--seed, --plain, --web and the character flags go after the command")
+        } else if self.global.json && is_in_terminal {
             Some("the game in the terminal has no JSON; `tickdelve agent` plays through JSON")
         } else if packs_typed > self.global.origins().len() {
             Some("give every --pack and --set on the same side of the command")

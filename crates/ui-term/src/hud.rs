@@ -16,7 +16,7 @@ const ROOMY: u16 = 24;
 type Row = (Styled, Styled);
 
 /// Returns where each creature is listed.
-pub(crate) fn draw(hud: &Hud<'_>, canvas: &mut Canvas<'_>, mut area: Rect) -> Vec<(Rect, Pos)> {
+pub(crate) fn draw(hud: &Hud, canvas: &mut Canvas<'_>, mut area: Rect) -> Vec<(Rect, Pos)> {
     let (roomy, width) = (area.height >= ROOMY, area.width);
     let mut rows = character(hud, width, roomy);
     rows.extend(wrapped(&conditions(hud), width).into_iter().map(|line| (line, Styled::default())));
@@ -27,11 +27,7 @@ pub(crate) fn draw(hud: &Hud<'_>, canvas: &mut Canvas<'_>, mut area: Rect) -> Ve
 }
 
 /// As [`draw`], with the creatures beside the character instead of below.
-pub(crate) fn draw_across(
-    hud: &Hud<'_>,
-    canvas: &mut Canvas<'_>,
-    mut area: Rect,
-) -> Vec<(Rect, Pos)> {
+pub(crate) fn draw_across(hud: &Hud, canvas: &mut Canvas<'_>, mut area: Rect) -> Vec<(Rect, Pos)> {
     let width = area.width;
     canvas.line(cut_bottom(&mut area, 1), 0, &rule(width));
     canvas.line(cut_bottom(&mut area, 1), 0, &conditions(hud));
@@ -52,7 +48,7 @@ fn rule(width: u16) -> Styled {
     tint("─".repeat(width.into()), palette::RULE).into()
 }
 
-fn conditions(hud: &Hud<'_>) -> Styled {
+fn conditions(hud: &Hud) -> Styled {
     joined(hud.conditions.iter().map(styled), "  ")
 }
 
@@ -60,7 +56,7 @@ fn fact(label: &str, value: impl ToString) -> Styled {
     faint(format!("{label} ")) + plain(value.to_string())
 }
 
-fn character(hud: &Hud<'_>, width: u16, roomy: bool) -> Vec<Row> {
+fn character(hud: &Hud, width: u16, roomy: bool) -> Vec<Row> {
     let gauge = |label: &str, amounts: Bar| {
         let digits = 2 * hud.health.most.to_string().len() + 1;
         let amount = format!("{:<digits$}", format!("{}/{}", amounts.value.max(0), amounts.most));
@@ -124,7 +120,7 @@ fn party_member(member: &PartyRow) -> Row {
 }
 
 fn creatures(
-    creatures: &[CreatureRow<'_>],
+    creatures: &[CreatureRow],
     canvas: &mut Canvas<'_>,
     mut area: Rect,
     roomy: bool,

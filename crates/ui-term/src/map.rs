@@ -71,7 +71,7 @@ impl Camera {
         let (glyph, colour, background) = match mark {
             Mark::Threatened => ('×', palette::WARNING, palette::THREATENED),
             Mark::UnseenAttacker => ('?', palette::WARNING, palette::THREATENED),
-            Mark::Aimed => ('•', palette::TIME, palette::AIMED),
+            Mark::Aimed | Mark::Route => ('•', palette::TIME, palette::AIMED),
             Mark::Flash(colour) => {
                 let colour = palette::of(colour);
                 ('*', colour, palette::blend(palette::BACKGROUND, colour, 40))

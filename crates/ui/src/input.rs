@@ -1,5 +1,6 @@
 //! What a player does, by its meaning. A front end turns clicks and touches into these.
 
+use serde::Deserialize;
 use tickdelve_worldgen::Pos;
 
 use crate::key::Key;
@@ -13,6 +14,16 @@ pub enum Input {
     Action(Action),
     /// The entry of the open dialog with this number, counted from 0.
     Choose(usize),
+    /// Moves the selection to that entry, without choosing it.
+    Select(usize),
+    /// The whole text of the open field.
+    SetField(String),
+    /// What the pointer rests on. It is previewed, and nothing happens.
+    Point(Option<Target>),
+    /// A touch on a cell. The first only previews an action that lets a foe strike.
+    Tap(Pos),
+    /// The slot of the quick bar with this name.
+    Quick(String),
     /// The button that is shown with this key.
     Button(Key),
     /// A cell of the map: go there, attack it or aim at it.
@@ -31,4 +42,14 @@ pub enum Input {
     Paste(String),
     /// Stands for inputs that a server has dropped because the network held them up.
     Late,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Target {
+    Cell(Pos),
+    /// One of the timeline's choices, counted from 0.
+    Choice(usize),
+    /// A slot of the quick bar, by its name.
+    Quick(String),
 }

@@ -13,6 +13,7 @@ mod log;
 mod notice;
 mod online;
 mod pages;
+mod picture;
 mod play;
 mod replay;
 pub mod screen;
@@ -21,13 +22,14 @@ pub mod text;
 
 pub use client::Client;
 pub use host::server::{
-    ChatChannel, ChatMessage, GameKind, Leaderboard, LobbyState, OnlinePlayer, ScoreEntry,
-    ServerRequest,
+    ChatChannel, ChatMessage, DistantMember, GameKind, Leaderboard, LobbyState, OnlinePlayer,
+    ScoreEntry, ServerRequest,
 };
 pub use host::{Ending, MenuState, NewGame, Request, ScoreRow, Subject};
-pub use input::Input;
+pub use input::{Input, Target};
 pub use key::Key;
 pub use online::SavedLog;
+pub use picture::Picture;
 pub use replay::Replay;
 pub use settings::action::{Action, SpokenReport};
 pub use settings::{Preference, Settings};

@@ -125,6 +125,9 @@ impl Replay {
                 cursor: None,
                 cells,
                 marks,
+                zone: None,
+                figures: Vec::new(),
+                step_ms: None,
             }),
             log: vec![LogEntry { text: text.collect(), is_new: true }],
             notice: self.notice.map(|notice| notice.to_string()),
@@ -133,7 +136,7 @@ impl Replay {
         };
         let cells = window(&screen).cells(width, height).filter_map(|pos| {
             let tile = frame.tile(pos)?;
-            Some(MapCell { pos, terrain: None, item: None, cloud: None, creature: None, tile })
+            Some(MapCell { pos, tile, layers: None })
         });
         if let Some(map) = &mut screen.map {
             map.cells = cells.collect();

@@ -1,7 +1,10 @@
 //! Text that is styled by what it means. Each front end chooses the colours.
 
+use crate::picture::Picture;
+use serde::Serializer;
 use std::fmt;
 use std::ops::{Add, AddAssign};
+use tickdelve_rules::{ContentKind, HasTable, Id, Rules};
 
 use serde::Serialize;
 use tickdelve_rules::Colour;
@@ -30,8 +33,10 @@ pub enum Ink {
     Mana,
     Time,
     /// The colour that the content gives a thing.
+    #[serde(untagged)]
     Content(Colour),
     /// The same, for a name that has to be easy to read within a sentence.
+    #[serde(untagged)]
     Name(Colour),
 }
 
@@ -79,8 +84,7 @@ impl Bar {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[serde(tag = "is", rename_all = "kebab-case")]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Span {
     Words {
         text: String,
@@ -94,11 +98,29 @@ pub enum Span {
     },
     /// The picture of an entry of the content, which goes before its name.
     Icon {
-        kind: &'static str,
-        id: String,
-        glyph: char,
+        picture: Box<Picture>,
         ink: Ink,
     },
+    /// The same, but a terminal leaves it out.
+    Picture(Box<Picture>),
+}
+
+/// Words are by far the commonest, and are written as `[text, ink]` or `[text, ink, "bold"]`.
+impl Serialize for Span {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Words { text, ink, is_bold: false } => (text, ink).serialize(serializer),
+            Self::Words { text, ink, is_bold: true } => (text, ink, "bold").serialize(serializer),
+            Self::Bar { bar, .. } => bar.serialize(serializer),
+            Self::Icon { picture, .. } | Self::Picture(picture) => picture.serialize(serializer),
+        }
+    }
+}
+
+impl From<Picture> for Span {
+    fn from(picture: Picture) -> Self {
+        Self::Picture(Box::new(picture))
+    }
 }
 
 impl Span {
@@ -130,6 +152,7 @@ impl Text {
                 Span::Icon { ink, .. } | Span::Bar { bar: Bar { ink, .. }, .. } => {
                     *ink = Ink::Disabled
                 }
+                Span::Picture(_) => {}
             }
         }
         self
@@ -140,7 +163,7 @@ impl fmt::Display for Span {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Words { text, .. } => f.write_str(text),
-            Self::Bar { .. } | Self::Icon { .. } => Ok(()),
+            Self::Bar { .. } | Self::Icon { .. } | Self::Picture(_) => Ok(()),
         }
     }
 }
@@ -196,6 +219,13 @@ pub(crate) fn tint(text: impl Into<String>, ink: Ink) -> Span {
     Span::Words { text: text.into(), ink, is_bold: false }
 }
 
+pub(crate) fn picture<T: ContentKind>(rules: &Rules, id: Id<T>) -> Span
+where
+    Rules: HasTable<T>,
+{
+    Picture::of(rules, id).into()
+}
+
 pub(crate) fn plain(text: impl Into<String>) -> Span {
     tint(text, Ink::Plain)
 }
@@ -227,4 +257,9 @@ pub(crate) fn joined(parts: impl IntoIterator<Item = Text>, separator: &'static 
 /// A count of aut, in turns.
 pub fn turns(aut: u64) -> String {
     format!("{}.{}", aut / 10, aut % 10)
+}
+
+/// At most `limit` characters of it, with a space for each control code.
+pub(crate) fn one_line(text: &str, limit: usize) -> String {
+    text.chars().take(limit).map(|sign| if sign.is_control() { ' ' } else { sign }).collect()
 }

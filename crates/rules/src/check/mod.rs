@@ -1,5 +1,6 @@
 //! What the schema alone cannot say: mistakes of sense, within an entry and between entries.
 
+mod art;
 mod blame;
 mod character;
 mod dungeon;
@@ -32,6 +33,7 @@ pub(crate) fn check(rules: &Rules, catalogue: &Catalogue<'_>, report: &Report<'_
     checker.each(ability);
     effects::check(&checker);
     values::check(&checker);
+    art::check(&checker);
     unreachable::check(&checker);
 
     checker.each(|at, class: &crate::schema::ItemClass| {

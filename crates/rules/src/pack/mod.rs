@@ -45,19 +45,32 @@ impl LoadResult {
 
 /// Loads the base game with `overlays` on top of it, in order.
 pub fn load(overlays: &[Pack]) -> LoadResult {
-    load_with(overlays, true)
+    load_with(overlays, Extent::Checked)
+}
+
+/// The same, with the sprites and the sounds.
+pub fn load_with_art(overlays: &[Pack]) -> LoadResult {
+    load_with(overlays, Extent::WithArt)
 }
 
 /// The base game alone. The tests check its sense, so that each launch need not.
 pub fn load_base() -> LoadResult {
-    load_with(&[], false)
+    load_with(&[], Extent::Unchecked)
 }
 
-fn load_with(overlays: &[Pack], checks_sense: bool) -> LoadResult {
-    let base = Pack::base();
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Extent {
+    Unchecked,
+    Checked,
+    WithArt,
+}
+
+fn load_with(overlays: &[Pack], extent: Extent) -> LoadResult {
+    let (checks_sense, has_art) = (extent != Extent::Unchecked, extent == Extent::WithArt);
+    let base = if has_art { Pack::base_with_art() } else { Pack::base() };
     let packs: Vec<&Pack> = std::iter::once(&base).chain(overlays).collect();
     let report = Report::new(&packs);
-    let catalogue = Catalogue::gather(&packs, &report);
+    let catalogue = Catalogue::gather(&packs, has_art, &report);
     let mut rules = build(&catalogue, &report, checks_sense);
     for collision in &catalogue.collisions {
         collision.warn(&report);

@@ -19,6 +19,8 @@ use crate::{ContentKind, Property, property, suggest};
 pub(crate) const TUNING: &str = "tuning";
 /// Of the pack format. A file that names none is of the first.
 pub(crate) const VERSION: i64 = 1;
+/// These change nothing in play, so they are loaded only for what shows or checks them.
+const ART_KINDS: [&str; 2] = ["sprite", "sound"];
 const LONGEST_ID: usize = 60;
 pub(super) const LONGEST_ANCESTRY: usize = 16;
 const MOST_ENTRIES: usize = 20_000;
@@ -52,15 +54,15 @@ pub(crate) struct Catalogue<'a> {
 }
 
 impl<'a> Catalogue<'a> {
-    pub(crate) fn gather(packs: &[&'a Pack], report: &Report<'_>) -> Self {
+    pub(crate) fn gather(packs: &[&'a Pack], has_art: bool, report: &Report<'_>) -> Self {
         let mut kinds: BTreeMap<&'static str, Layers<'a>> =
             KINDS.iter().chain(&[TUNING]).map(|&kind| (kind, Layers::new())).collect();
         let mut manifests = Manifests::default();
         each_section(packs, report, |pack, section| {
             if section.key == MANIFEST {
-                manifests.read(pack, &section, report)
-            } else {
-                file_section(&mut kinds, pack, section, report)
+                manifests.read(pack, &section, report);
+            } else if has_art || !ART_KINDS.contains(&&*section.key) {
+                file_section(&mut kinds, pack, section, report);
             }
         });
         // Without a pack that it needs, all else that is wrong would only follow from that.
@@ -115,7 +117,8 @@ impl<'a> Catalogue<'a> {
 
     pub(crate) fn fingerprint(&self) -> u64 {
         let (mut hasher, mut bytes) = (Xxh3Default::new(), Vec::new());
-        for entry in self.entries.values().flatten() {
+        let played = self.entries.iter().filter(|(kind, _)| !ART_KINDS.contains(kind));
+        for entry in played.flat_map(|(_, entries)| entries) {
             bytes.clear();
             entry.node.digest(&mut bytes);
             hasher.update(entry.key.as_bytes());

@@ -16,7 +16,7 @@ pub(super) fn each_section<'a>(
     mut take: impl FnMut(usize, Field<'a>),
 ) {
     let base: Vec<Field<'a>> = postcard::from_bytes(PARSED_BASE).unwrap_or_default();
-    let first_to_parse = usize::from(!base.is_empty());
+    let first_to_parse = if base.is_empty() { 0 } else { tickdelve_content::BASE.files.len() };
     for section in base {
         take(0, section);
     }
@@ -35,7 +35,7 @@ pub(super) fn each_section<'a>(
         if let Some(why) = &file.fault {
             fault(Spot::new(number, 0..0), why.clone());
         }
-        if pack >= first_to_parse && fits(&file.text, number, &mut room, report) {
+        if number as usize >= first_to_parse && fits(&file.text, number, &mut room, report) {
             let sections = syntax::parse(&file.text, number, &fault);
             for section in sections {
                 take(pack, section);

@@ -35,6 +35,12 @@ impl Pack {
         Self::embedded(&tickdelve_content::BASE)
     }
 
+    pub(crate) fn base_with_art() -> Self {
+        let mut pack = Self::base();
+        pack.files.extend(Self::embedded(&tickdelve_content::ART).files);
+        pack
+    }
+
     /// The names of the packs that are built in.
     pub fn built_in_names() -> impl Iterator<Item = &'static str> {
         tickdelve_content::VARIANTS.iter().map(|pack| pack.name)

@@ -77,7 +77,8 @@ impl Converter<'_> {
     fn fields<'a>(&self, table: DeTable<'a>) -> Vec<Field<'a>> {
         let field = |(key, value): (Spanned<Cow<'a, str>>, _)| Field {
             key_spot: Spot::new(self.file, key.span()),
-            key: folded(key.into_inner()),
+            // The letters of a sprite differ by case.
+            key: if key.get_ref().len() == 1 { key.into_inner() } else { folded(key.into_inner()) },
             node: self.node(value),
         };
         let mut fields: Vec<Field<'a>> = table.into_iter().map(field).collect();

@@ -14,6 +14,7 @@ mod mistakes;
 mod overlay;
 mod random;
 mod sharing;
+mod sprites;
 mod time;
 
 use std::fs;

@@ -4,7 +4,7 @@ mod admin;
 mod denial;
 mod keys;
 mod password;
-mod secret;
+pub(crate) mod secret;
 mod tokens;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};

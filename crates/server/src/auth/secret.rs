@@ -11,11 +11,11 @@ pub(crate) fn random_bytes() -> [u8; 32] {
 }
 
 /// Five bits to a letter, and at most 32 letters.
-pub(super) fn draw(letters: usize) -> String {
+pub(crate) fn draw(letters: usize) -> String {
     let letter = |byte: &u8| char::from(ALPHABET[usize::from(byte % 32)]);
     random_bytes()[..letters].iter().map(letter).collect()
 }
 
-pub(super) fn digest_of(secret: &str) -> Vec<u8> {
+pub(crate) fn digest_of(secret: &str) -> Vec<u8> {
     digest(&SHA256, secret.trim().to_ascii_lowercase().as_bytes()).as_ref().to_vec()
 }

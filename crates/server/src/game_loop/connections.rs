@@ -1,5 +1,6 @@
 //! Logging in, taking over, going back to the lobby, and leaving.
 
+use crate::session::ScreenInput;
 use tickdelve_ui::GameKind;
 
 use super::{Activity, GameLoop, Session};
@@ -17,7 +18,13 @@ impl GameLoop {
             let Ok(message) = self.inbox.try_recv() else { return };
             match message {
                 Message::Connected { link, account, kind } => self.connect(link, account, kind),
-                Message::Input(link, input) => self.pass_on(link, ClientMessage::Input(input)),
+                Message::Input(link, input) => {
+                    self.pass_on(link, ClientMessage::Input(ScreenInput::Terminal(input)))
+                }
+                Message::PageInput(link, input) => {
+                    self.pass_on(link, ClientMessage::Input(ScreenInput::Page(input)))
+                }
+                Message::Reloaded(link) => self.pass_on(link, ClientMessage::Reloaded),
                 Message::Resized(link, size) => self.pass_on(link, ClientMessage::Resized(size)),
                 Message::Line(link, line) => self.pass_on(link, ClientMessage::Line(line)),
                 Message::Gone(link) => {
@@ -43,7 +50,9 @@ impl GameLoop {
     fn connect(&mut self, link: LinkId, Account { id, name }: Account, kind: Kind) {
         let mut was_in = self.game_kind_of(id);
         self.disconnect(id, "You have logged in somewhere else.");
-        if let Kind::Screen { is_reconnecting: true, .. } = kind {
+        if let Kind::Screen { is_reconnecting: true, .. }
+        | Kind::Page { is_reconnecting: true, .. } = kind
+        {
             was_in = self.absences.game_kind_to_resume(id, self.now);
         }
         let session = Session {

@@ -1,6 +1,9 @@
 //! Takes each session's inputs, and grants what they ask for.
 
+use super::Repository;
+use crate::session::ClientMessage;
 use std::time::Instant;
+use tickdelve_ui::{Leaderboard, ScoreEntry};
 
 use tickdelve_sim::StoredCharacter;
 use tickdelve_ui::{GameKind, LobbyState, NewGame, Request, ServerRequest, Subject};
@@ -90,8 +93,8 @@ impl GameLoop {
             ServerRequest::Scores(board) => {
                 self.look_up(
                     account,
-                    move |repository| repository.scores(board, account),
-                    move |game_loop, entries| {
+                    move |repository| first_scores(repository, board, account),
+                    move |game_loop, (board, entries)| {
                         if let Some(client) = game_loop.client(account) {
                             client.show_scores(board, &entries);
                         }
@@ -305,9 +308,34 @@ impl GameLoop {
         if let (Some(client), Some(view)) = (client, self.shared_world.view(shown)) {
             client.animate();
             client.observe(view);
+            if (self.now + account as u64).is_multiple_of(SECOND) {
+                client.receive(ClientMessage::DistantParty(self.shared_world.distant_party(shown)));
+            }
             if let Some(points) = self.shared_world.ending(account) {
                 client.show_ending(points);
             }
         }
     }
+}
+
+/// Without a `board`, the first that is not empty.
+fn first_scores(
+    repository: &mut Repository,
+    board: Option<Leaderboard>,
+    account: AccountId,
+) -> anyhow::Result<(Leaderboard, Vec<ScoreEntry>)> {
+    let all = [
+        Leaderboard::Shared,
+        Leaderboard::Private,
+        Leaderboard::Today,
+        Leaderboard::Yesterday,
+        Leaderboard::Own,
+    ];
+    for other in all.into_iter().filter(|&other| board.is_none_or(|board| board == other)) {
+        let entries = repository.scores(other, account)?;
+        if !entries.is_empty() {
+            return Ok((other, entries));
+        }
+    }
+    Ok((board.unwrap_or(Leaderboard::Shared), Vec::new()))
 }

@@ -16,7 +16,9 @@ use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 use tokio_tungstenite::{WebSocketStream, client_async_with_config};
 
 use super::SharedCounts;
-use super::screen::Screen;
+use serde::Deserialize;
+use serde_json::Value;
+use tickdelve_ui_web::apply_patch;
 
 const READ_BUFFER: usize = 4 << 10;
 
@@ -42,9 +44,17 @@ pub(super) struct LoadBot {
 
 struct BotConnection {
     socket: WebSocketStream<TcpStream>,
-    screen: Screen,
-    pressed: usize,
+    screen: Value,
+    answered: u64,
+    pressed: u64,
     shared_counts: SharedCounts,
+}
+
+#[derive(Default, Deserialize)]
+struct Update {
+    answered: Option<u64>,
+    screen: Option<Value>,
+    closed: Option<String>,
 }
 
 impl LoadBot {
@@ -58,12 +68,11 @@ impl LoadBot {
         let config = Some(WebSocketConfig::default().read_buffer_size(READ_BUFFER));
         let url = format!("ws://{address}/ws/screen");
         let (mut socket, _) = client_async_with_config(url, stream, config).await?;
-        socket
-            .send(Message::text(json!({ "token": self.token, "size": [80, 24] }).to_string()))
-            .await?;
+        socket.send(Message::text(json!({ "token": self.token }).to_string())).await?;
         let mut connection = BotConnection {
             socket,
-            screen: Screen::default(),
+            screen: Value::Null,
+            answered: 0,
             pressed: 0,
             shared_counts: self.shared_counts,
         };
@@ -104,7 +113,7 @@ impl BotConnection {
         self.choose("Shared world", 'w').await?;
         self.choose("Play now", 'p').await?;
         // The server limits how fast games are started.
-        while self.screen.shows("too fast") {
+        while self.shows("too fast") {
             tokio::time::sleep(std::time::Duration::from_secs(1)).await;
             for key in [Key::Esc, Key::Char('w'), Key::Char('p')] {
                 self.press(key).await?;
@@ -113,8 +122,12 @@ impl BotConnection {
         Ok(())
     }
 
+    fn shows(&self, words: &str) -> bool {
+        self.screen["dialog"].to_string().contains(words)
+    }
+
     async fn choose(&mut self, words: &str, key: char) -> Result<()> {
-        while !self.screen.shows(words) {
+        while !self.shows(words) {
             self.read().await?;
         }
         self.press(Key::Char(key)).await
@@ -125,7 +138,7 @@ impl BotConnection {
         self.socket.send(Message::text(json!({ "key": key.to_string() }).to_string())).await?;
         self.pressed += 1;
         self.shared_counts.with(|counts| counts.keys += 1);
-        while self.screen.answered < self.pressed {
+        while self.answered < self.pressed {
             self.read().await?;
         }
         Ok(())
@@ -133,15 +146,21 @@ impl BotConnection {
 
     async fn read(&mut self) -> Result<()> {
         let message = self.socket.next().await.context("the connection has ended")??;
-        match &message {
-            Message::Binary(cells) => self.screen.update(cells).context("a screen is malformed")?,
-            Message::Text(text) if text.starts_with(r#"{"closed""#) => bail!("{text}"),
-            _ => {}
+        let update: Update = match &message {
+            Message::Text(text) => serde_json::from_str(text)?,
+            _ => Update::default(),
+        };
+        if update.closed.is_some() {
+            bail!("{message}");
         }
+        if let Some(patch) = update.screen {
+            apply_patch(&mut self.screen, patch).context("a screen is malformed")?;
+        }
+        self.answered = update.answered.unwrap_or(self.answered);
         let header = if message.len() < 126 { 2 } else { 4 };
         self.shared_counts.with(|counts| {
             counts.bytes += (header + message.len()) as u64;
-            counts.screens += u64::from(message.is_binary());
+            counts.screens += u64::from(update.answered.is_some());
         });
         Ok(())
     }

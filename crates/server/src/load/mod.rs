@@ -3,7 +3,6 @@
 mod bot;
 mod controller;
 mod figures;
-mod screen;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -73,8 +72,13 @@ pub fn measure(
     let (to_game_loop, inbox) = link::channel();
     let options = Options { blow_limit: settings.blow_limit, seed: Some(seed), probe };
     let game_loop = GameLoop::open(rules, &database, options, inbox)?.spawn()?;
-    let network =
-        Network::open(Ports::bind(&settings)?, &database, to_game_loop, Default::default())?;
+    let network = Network::open(
+        Ports::bind(&settings)?,
+        &database,
+        to_game_loop,
+        Default::default(),
+        Default::default(),
+    )?;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let load = runtime.block_on(async {
         let mut crowd = JoinSet::new();

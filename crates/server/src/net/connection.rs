@@ -29,6 +29,8 @@ const LINES_AT_ONCE: NonZeroU32 = NonZeroU32::new(8).unwrap();
 #[derive(Debug)]
 pub(super) enum CloseReason {
     HungUp,
+    /// The page has been closed, or is being loaded again.
+    Unloaded,
     Stalled,
     Flooded,
     Malformed,
@@ -41,7 +43,7 @@ impl CloseReason {
     /// For logs, metrics and clients.
     pub(super) fn code(&self) -> &'static str {
         match self {
-            Self::HungUp => "hung-up",
+            Self::HungUp | Self::Unloaded => "hung-up",
             Self::Stalled => "stalled",
             Self::Flooded => "flooded",
             Self::Malformed => "malformed",
@@ -56,7 +58,7 @@ impl CloseReason {
 impl fmt::Display for CloseReason {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
-            Self::HungUp => "Goodbye.",
+            Self::HungUp | Self::Unloaded => "Goodbye.",
             Self::Stalled => "The connection has stalled.",
             Self::Flooded => "That was too much input at once.",
             Self::Malformed => "The server cannot read what was sent, or it is too long.",
@@ -157,14 +159,17 @@ impl ClientConnection {
     }
 
     /// Input that the network has held up is dropped, since it was meant for an earlier screen.
-    pub(super) async fn input(&self, input: TerminalInput) -> Result<(), CloseReason> {
+    pub(super) async fn input(
+        &self,
+        message: impl FnOnce(LinkId) -> Message,
+    ) -> Result<(), CloseReason> {
         if !self.charge()? {
             return Ok(());
         }
         let is_late = self.heartbeat().is_late();
         let was_late = self.was_late.swap(is_late, Ordering::Relaxed);
         if !is_late {
-            return self.tell(Message::Input(self.link, input)).await;
+            return self.tell(message(self.link)).await;
         }
         self.net.metrics.refuse("late");
         if was_late {
@@ -174,10 +179,13 @@ impl ClientConnection {
         }
     }
 
-    /// Never ignored, or the screen would keep a wrong size.
-    pub(super) async fn resize(&self, size: Size) -> Result<(), CloseReason> {
+    /// For what is never ignored, since the screen would then stay wrong.
+    pub(super) async fn notify(
+        &self,
+        message: impl FnOnce(LinkId) -> Message,
+    ) -> Result<(), CloseReason> {
         self.charge()?;
-        self.tell(Message::Resized(self.link, size)).await
+        self.tell(message(self.link)).await
     }
 
     /// A bot counts on an answer to each line, so a fast one is held back and loses none.

@@ -12,11 +12,12 @@ mod listener;
 mod metrics;
 mod ssh;
 
-pub use http::from_screen::FromScreen;
+pub use http::local::{LocalEvent, LocalSite};
 
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
+use tickdelve_ui_web::Art;
 
 use anyhow::{Context, Result};
 use prometheus_client::registry::Registry;
@@ -30,7 +31,7 @@ use crate::link::ToGameLoop;
 use crate::settings::Settings;
 use active_logins::ActiveLogins;
 use authenticator::Authenticator;
-pub(crate) use http::cells;
+
 use limits::ConnectionLimits;
 use listener::Listener;
 use metrics::Metrics;
@@ -68,6 +69,8 @@ struct NetState {
     registry: Registry,
     to_game_loop: ToGameLoop,
     storage: Arc<Health>,
+    art: Art,
+    open_pages: http::OpenPages,
 }
 
 /// The ports, bound but not yet served, so that a taken one is found before a world is loaded.
@@ -104,6 +107,7 @@ impl Network {
         database: &Database,
         to_game_loop: ToGameLoop,
         mut registry: Registry,
+        art: Art,
     ) -> Result<Self> {
         let Ports { settings, http, ssh, tls } = ports;
         let metrics = Metrics::register(&mut registry);
@@ -121,6 +125,8 @@ impl Network {
             registry,
             to_game_loop,
             storage: database.health(),
+            art,
+            open_pages: http::OpenPages::default(),
         });
         let key = ssh::host_key(database).context("cannot load the SSH host key")?;
         let host_key = crate::auth::fingerprint(key.public_key());

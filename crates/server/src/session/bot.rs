@@ -142,7 +142,10 @@ impl Bot {
             }
             ClientMessage::OnlinePlayers(online_players) => self.online_players = online_players,
             ClientMessage::Muted(muted) => self.muted = muted,
-            ClientMessage::Input(_) | ClientMessage::Resized(_) => {}
+            ClientMessage::Input(_)
+            | ClientMessage::Resized(_)
+            | ClientMessage::Reloaded
+            | ClientMessage::DistantParty(_) => {}
         }
         Staleness::Fresh
     }

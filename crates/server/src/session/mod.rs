@@ -1,12 +1,15 @@
 //! One link as the game loop and the solo runs see it: inputs come in, and screens or lines go out.
 
 mod bot;
+mod display;
 mod pause;
 mod replay;
 mod screen;
 
+use self::display::Display;
 use std::sync::Arc;
 use std::time::Duration;
+use tickdelve_ui::DistantMember;
 
 use ratatui::layout::Size;
 use tickdelve_sim::{Refusal, View};
@@ -14,12 +17,12 @@ use tickdelve_ui::{
     ChatMessage, Ending, GameKind, Leaderboard, OnlinePlayer, Request, SavedLog, ScoreEntry,
     Subject,
 };
-use tickdelve_ui_term::{Terminal, TerminalInput};
 
 use crate::db::repository::{DatabaseWorker, Profile, Write};
 use crate::link::AccountId;
 use crate::link::{Kind, LinkId};
 use bot::Bot;
+pub(crate) use display::ScreenInput;
 pub(crate) use pause::Pause;
 use screen::Screen;
 
@@ -28,7 +31,9 @@ const FRAMES_BETWEEN_LOOKS: u8 = 4;
 
 #[derive(Clone)]
 pub(crate) enum ClientMessage {
-    Input(TerminalInput),
+    Input(ScreenInput),
+    Reloaded,
+    DistantParty(Vec<DistantMember>),
     Resized(Size),
     Line(String),
     Chat(Arc<ChatMessage>),
@@ -70,8 +75,9 @@ impl Client {
     pub(crate) fn new(account: AccountId, link: LinkId, kind: Kind) -> Self {
         let peer = match kind {
             Kind::Screen { size, capabilities, outbox, .. } => {
-                Peer::Screen(Box::new(Screen::new(size, capabilities, outbox)))
+                Peer::Screen(Box::new(Screen::new(Display::terminal(size, capabilities, outbox))))
             }
+            Kind::Page { outbox, .. } => Peer::Screen(Box::new(Screen::new(Display::page(outbox)))),
             Kind::Bot { outbox } => Peer::Bot(Box::new(Bot::new(outbox))),
         };
         let (digest, awaits_command_effect, has_shown_ending) = Default::default();
@@ -99,7 +105,7 @@ impl Client {
 
     pub(crate) fn is_ready(&self) -> bool {
         match &self.peer {
-            Peer::Screen(screen) => screen.outbox.is_ready(),
+            Peer::Screen(screen) => screen.display.is_ready(),
             Peer::Bot(bot) => bot.outbox.is_ready(),
         }
     }
@@ -187,11 +193,11 @@ impl Client {
     pub(crate) fn enter(&mut self, view: View<'_>) {
         self.change_view(Some(view));
         match &mut self.peer {
-            Peer::Screen(screen) => screen.terminal.enter(view, &[]),
+            Peer::Screen(screen) => screen.display.enter(view, &[]),
             Peer::Bot(bot) => bot.enter(view),
         }
         if let Some(log) = self.earlier_log.take() {
-            self.on_screen(|terminal| terminal.restore_game_log(log));
+            self.on_screen(|client| client.restore_game_log(log));
         }
     }
 
@@ -202,29 +208,29 @@ impl Client {
     /// Before it has entered a game, the log that it was given for that.
     pub(crate) fn take_game_log(&mut self) -> Option<SavedLog> {
         match &mut self.peer {
-            Peer::Screen(screen) if self.digest.is_some() => Some(screen.terminal.take_game_log()),
+            Peer::Screen(screen) if self.digest.is_some() => Some(screen.display.take_game_log()),
             _ => self.earlier_log.take(),
         }
     }
 
     pub(crate) fn take_chat_log(&mut self) -> Option<SavedLog> {
         let Peer::Screen(screen) = &mut self.peer else { return None };
-        screen.terminal.take_chat_log()
+        screen.display.take_chat_log()
     }
 
     pub(crate) fn restore_chat_log(&mut self, log: SavedLog) {
-        self.on_screen(|terminal| terminal.restore_chat_log(log));
+        self.on_screen(|client| client.restore_chat_log(log));
     }
 
     pub(crate) fn watch(&mut self, view: View<'_>, name: &str) {
         self.change_view(Some(view));
-        self.on_screen(|terminal| terminal.watch(view, name));
+        self.on_screen(|client| client.watch(view, name));
     }
 
     pub(crate) fn leave(&mut self) {
         self.change_view(None);
         match &mut self.peer {
-            Peer::Screen(screen) => screen.terminal.leave(),
+            Peer::Screen(screen) => screen.display.leave(),
             Peer::Bot(bot) => bot.leave(),
         }
     }
@@ -266,14 +272,14 @@ impl Client {
 
     pub(crate) fn next_tick(&self) -> Option<Duration> {
         let Peer::Screen(screen) = &self.peer else { return None };
-        screen.terminal.next_tick()
+        screen.display.next_tick()
     }
 
     pub(crate) fn animate(&mut self) {
         if let Peer::Screen(screen) = &mut self.peer
-            && screen.terminal.next_tick().is_some()
+            && screen.display.next_tick().is_some()
         {
-            screen.terminal.tick();
+            screen.display.tick();
             self.staleness = self.staleness.max(Staleness::Stale);
         }
     }
@@ -282,13 +288,13 @@ impl Client {
     pub(crate) fn show_ending(&mut self, score: u64) {
         if !std::mem::replace(&mut self.has_shown_ending, true) {
             let morgue = "In the lobby, under High scores.".to_owned();
-            self.on_screen(|terminal| terminal.show_ending(Some(Ending { score, morgue })));
+            self.on_screen(|client| client.show_ending(Some(Ending { score, morgue })));
         }
     }
 
     pub(crate) fn refused(&mut self, refusal: Refusal) {
         match &mut self.peer {
-            Peer::Screen(screen) => screen.terminal.refused(&refusal),
+            Peer::Screen(screen) => screen.display.refused(&refusal),
             Peer::Bot(bot) => bot.report_error(refusal.into()),
         }
         self.staleness = Staleness::Urgent;
@@ -296,7 +302,7 @@ impl Client {
 
     pub(crate) fn report(&mut self, error: String) {
         match &mut self.peer {
-            Peer::Screen(screen) => screen.terminal.report(error),
+            Peer::Screen(screen) => screen.display.report(error),
             Peer::Bot(bot) => bot.report_error(anyhow::Error::msg(error)),
         }
         self.staleness = Staleness::Urgent;
@@ -305,23 +311,23 @@ impl Client {
     /// As [`Self::report`], for a game that cannot be loaded.
     pub(crate) fn offer_set_aside(&mut self, game_kind: GameKind, error: String) {
         match &mut self.peer {
-            Peer::Screen(screen) => screen.terminal.offer_set_aside(game_kind, error),
+            Peer::Screen(screen) => screen.display.offer_set_aside(game_kind, error),
             Peer::Bot(bot) => bot.report_error(anyhow::Error::msg(error)),
         }
         self.staleness = Staleness::Urgent;
     }
 
     pub(crate) fn show_scores(&mut self, board: Leaderboard, entries: &[ScoreEntry]) {
-        self.on_screen(|terminal| terminal.show_scores(board, entries.to_vec()));
+        self.on_screen(|client| client.show_scores(board, entries.to_vec()));
     }
 
     pub(crate) fn show_morgue(&mut self, text: &str) {
-        self.on_screen(|terminal| terminal.show_morgue(text.to_owned()));
+        self.on_screen(|client| client.show_morgue(text.to_owned()));
     }
 
     pub(crate) fn replay(&mut self, recording: tickdelve_store::Recording) {
         if let Peer::Screen(screen) = &mut self.peer {
-            screen.replay(recording);
+            screen.display.start_replay(recording);
             self.staleness = Staleness::Urgent;
         }
     }
@@ -329,7 +335,7 @@ impl Client {
     /// For each frame.
     pub(crate) fn run_replay(&mut self) {
         if let Peer::Screen(screen) = &mut self.peer
-            && screen.replay_session.as_mut().is_some_and(|replay_session| replay_session.run())
+            && screen.display.run_replay()
         {
             self.staleness = self.staleness.max(Staleness::Stale);
         }
@@ -340,9 +346,9 @@ impl Client {
         self.on_screen(|_| ());
     }
 
-    fn on_screen(&mut self, change: impl FnOnce(&mut Terminal)) {
+    fn on_screen(&mut self, change: impl FnOnce(&mut tickdelve_ui::Client)) {
         if let Peer::Screen(screen) = &mut self.peer {
-            change(&mut screen.terminal);
+            change(&mut screen.display);
             self.staleness = Staleness::Urgent;
         }
     }
@@ -388,7 +394,7 @@ impl Client {
     /// The first reason given is the one that the client is told.
     pub(crate) fn shut(&self, reason: &str) {
         match &self.peer {
-            Peer::Screen(screen) => screen.outbox.close(reason),
+            Peer::Screen(screen) => screen.display.close(reason),
             Peer::Bot(bot) => bot.outbox.close(reason),
         }
     }

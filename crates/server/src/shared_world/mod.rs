@@ -4,6 +4,7 @@ mod probe;
 
 use std::collections::BTreeMap;
 use std::mem::take;
+use tickdelve_ui::DistantMember;
 
 use anyhow::{Result, anyhow};
 use tickdelve_rules::Rules;
@@ -118,6 +119,25 @@ impl SharedWorld {
         let members =
             self.characters.get(&account).map(|character| self.world.party(character.player));
         members.into_iter().flatten().filter_map(|member| self.owner(member)).collect()
+    }
+
+    pub(crate) fn distant_party(&self, account: AccountId) -> Vec<DistantMember> {
+        let Some(own) = self.view(account).filter(|view| view.is_in_a_party()) else {
+            return Vec::new();
+        };
+        let members =
+            self.party(account).into_iter().filter_map(|member| self.view_to_show(member));
+        members
+            .filter(|member| member.place() != own.place())
+            .filter_map(|member| {
+                Some(DistantMember {
+                    name: member.name()?.to_string(),
+                    hp: member.hp(),
+                    max_hp: member.max_hp(),
+                    depth: member.depth().0,
+                })
+            })
+            .collect()
     }
 
     fn owner(&self, player: PlayerId) -> Option<AccountId> {

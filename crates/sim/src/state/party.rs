@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 use tickdelve_rules::Frames;
+use tickdelve_rules::Id;
+use tickdelve_rules::schema::Species;
 use tickdelve_worldgen::Pos;
 
 use crate::state::actor::{Actor, DamageSource, Side};
@@ -12,6 +14,7 @@ use crate::state::player_name::PlayerName;
 #[derive(Clone, Copy, Debug)]
 pub struct PartyMember {
     pub name: PlayerName,
+    pub species: Id<Species>,
     pub pos: Pos,
     pub hp: i32,
     pub max_hp: i32,
@@ -68,6 +71,7 @@ impl PartyMember {
         })?;
         Some(Self {
             name: character.name?,
+            species: character.species,
             pos: actor.pos,
             hp: actor.hp,
             max_hp: actor.max_hp(),

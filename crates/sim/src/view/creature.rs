@@ -3,6 +3,7 @@
 use crate::systems::combat::strikes::as_stab;
 use tickdelve_rules::schema::Tone;
 use tickdelve_rules::schema::{Ability, MonsterKind, Species, Status};
+use tickdelve_rules::schema::{ItemKind, Slot};
 use tickdelve_rules::{Aut, Energy, Id, Props, Quantity, grammar, prop};
 use tickdelve_worldgen::Pos;
 
@@ -88,6 +89,16 @@ impl<'a> Creature<'a> {
 
     pub fn player_name(self) -> Option<PlayerName> {
         self.actor.character()?.name
+    }
+
+    /// The kinds of weapon and armour that another player is seen to use, with their slots.
+    pub fn gear(self) -> impl Iterator<Item = (Id<Slot>, Id<ItemKind>)> {
+        let rules = self.view.rules;
+        let carried =
+            self.actor.character().into_iter().flat_map(|character| character.inventory.iter());
+        carried
+            .filter(move |carried| rules[rules[carried.item.kind].class].appearances.is_empty())
+            .filter_map(|carried| Some((carried.slot?, carried.item.kind)))
     }
 
     /// `a kobold`, or a proper name.

@@ -17,7 +17,7 @@ const SENSED_COLOUR: Colour = Colour(0xf0, 0x70, 0x90);
 const USELESS_COLOUR: Colour = Colour(0x68, 0x68, 0x68);
 
 /// The topmost thing on one cell, in its colours as they are when lit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Hash)]
 pub struct Tile {
     pub glyph: char,
     /// Its glyph where only ASCII can be shown.
@@ -29,7 +29,7 @@ pub struct Tile {
     pub lit: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Hash)]
 #[serde(rename_all = "kebab-case")]
 pub enum TileLayer {
     Ground,

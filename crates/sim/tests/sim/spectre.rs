@@ -268,12 +268,12 @@ fn it_uses_its_gods_abilities_soundlessly() {
 }
 
 #[test]
-fn it_evades_4_and_a_quarter_of_its_level_better_shrugs_off_sticky_flame_and_resists_acid() {
+fn it_evades_4_and_an_eighth_of_its_level_better_shrugs_off_sticky_flame_and_resists_acid() {
     let solid = rules_with("species.silent-spectre.unset = ['props.ev']");
-    for level in [1, 3, 4, 27] {
+    for level in [1, 7, 8, 27] {
         let plain =
             Scenario::under(solid.clone(), ROOM, &Build { level, ..build("silent-spectre") });
-        assert_eq!(spectre(level).prop("ev") - plain.prop("ev"), 4 + i32::from(level) / 4);
+        assert_eq!(spectre(level).prop("ev") - plain.prop("ev"), 4 + i32::from(level) / 8);
     }
     let mut scenario = spectre(1);
     scenario.afflict("burning", 5);

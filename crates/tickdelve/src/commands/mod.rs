@@ -12,4 +12,5 @@ pub(crate) mod replay;
 pub(crate) mod sandbox;
 pub(crate) mod scores;
 pub(crate) mod serve;
+pub(crate) mod sprites;
 pub(crate) mod transfer;

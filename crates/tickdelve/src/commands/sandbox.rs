@@ -1,12 +1,13 @@
 //! `sandbox`: a game for trying content out.
 
+use crate::flags::FrontEndFlags;
+use crate::local;
 use anyhow::{Context, Result, anyhow};
 use tickdelve_sim::SandboxEdit;
 use tickdelve_store::Sandbox;
 use tickdelve_worldgen::{Place, Seed};
 
 use crate::flags::{CharacterFlags, GlobalFlags, parse_seed, random_seed};
-use crate::terminal;
 
 #[derive(clap::Args)]
 pub(crate) struct Flags {
@@ -16,15 +17,14 @@ pub(crate) struct Flags {
     /// A whole number or any text, which settles the dungeon
     #[arg(long, value_name = "S", value_parser = parse_seed, allow_negative_numbers = true)]
     seed: Option<Seed>,
-    /// Tell everything in lines of text, for a screen reader
-    #[arg(long)]
-    plain: bool,
+    #[command(flatten)]
+    front_end: FrontEndFlags,
     #[command(flatten)]
     character: CharacterFlags,
 }
 
 pub(crate) fn run(flags: &Flags, global: &GlobalFlags) -> Result<()> {
-    let rules = global.rules()?;
+    let rules = flags.front_end.rules(global)?;
     let (seed, build) =
         (flags.seed.clone().unwrap_or_else(random_seed), flags.character.build(&rules)?);
     let mut game = Sandbox::new(rules.clone(), global.origins(), seed, &build)?;
@@ -39,5 +39,10 @@ pub(crate) fn run(flags: &Flags, global: &GlobalFlags) -> Result<()> {
         )?;
         game.edit(&SandboxEdit::GoTo(place)).map_err(|reason| anyhow!(reason))?;
     }
-    terminal::sandbox(&global.data_dir()?, game, flags.plain)
+    if flags.front_end.web {
+        local::sandbox(game, flags.front_end.browser(&rules, global)?);
+    } else {
+        local::sandbox(game, flags.front_end.terminal(global)?);
+    }
+    Ok(())
 }

@@ -13,8 +13,8 @@ use tickdelve_server::{LogFormat, Network, Server, Settings, SignUp, start_loggi
 use tickdelve_worldgen::Seed;
 
 use crate::flags::{GlobalFlags, parse_seed};
+use crate::local::watch_for_ending;
 use crate::output;
-use crate::terminal::watch_for_ending;
 
 const LOOK_FOR_SIGNALS_EVERY: Duration = Duration::from_millis(50);
 
@@ -85,7 +85,8 @@ pub(crate) fn run(flags: &Flags, global: &GlobalFlags) -> Result<()> {
     let told_to_stop = watch_for_ending()?;
     start_logging(settings.log);
     let folder = global.data_dir()?;
-    let server = Server::start(global.rules()?, folder.root(), &settings, flags.seed.clone())?;
+    let server =
+        Server::start(global.rules_with_art()?, folder.root(), &settings, flags.seed.clone())?;
     // Players do not need anyone to be reading standard output.
     let _ = announce(server.network(), global);
 

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 use tickdelve_rules::SETTING;
+use tickdelve_rules::load_with_art;
 
 use anyhow::Result;
 use clap::Args;
@@ -41,11 +42,15 @@ impl GlobalFlags {
     }
 
     pub(crate) fn load(&self) -> LoadResult {
-        load_folders(&self.origins())
+        load_with_art(&Pack::open_all(&self.origins()))
     }
 
     pub(crate) fn rules(&self) -> Result<Arc<Rules>> {
         rules_under(&self.origins())
+    }
+
+    pub(crate) fn rules_with_art(&self) -> Result<Arc<Rules>> {
+        checked(self.load())
     }
 
     pub(crate) fn data_dir(&self) -> Result<DataDir> {
@@ -62,14 +67,17 @@ pub(crate) fn origin_of_setting(setting: &str) -> PathBuf {
     format!("{SETTING}{setting}").into()
 }
 
-fn load_folders(packs: &[PathBuf]) -> LoadResult {
-    load(&Pack::open_all(packs))
-}
-
 /// The base game with the packs on top. Their errors are printed. Of their warnings, only those of
 /// ids that collide are, since such a pack changes more than it says.
 pub(crate) fn rules_under(packs: &[PathBuf]) -> Result<Arc<Rules>> {
-    let loaded = if packs.is_empty() { tickdelve_rules::load_base() } else { load_folders(packs) };
+    checked(if packs.is_empty() {
+        tickdelve_rules::load_base()
+    } else {
+        load(&Pack::open_all(packs))
+    })
+}
+
+fn checked(loaded: LoadResult) -> Result<Arc<Rules>> {
     let rules = loaded.into_result().map_err(|errors| {
         output::note(errors);
         Explained

@@ -18,7 +18,7 @@ use ratatui::layout::Rect;
 use tickdelve_ui::Key;
 use tickdelve_ui_term::{Decoder, Encoder, TerminalInput};
 
-use super::{keyboard, signals};
+use super::keyboard;
 
 /// How often a wait for a key looks up to see about signals and the size of the window.
 const GLANCE: Duration = Duration::from_millis(100);
@@ -162,7 +162,7 @@ fn prepare_for_pastes() -> Decoder {
 
 /// The flag is set when the process is told to end.
 fn watch_for_signals() -> Result<Arc<AtomicBool>> {
-    let closing = signals::watch_for_ending()?;
+    let closing = crate::local::watch_for_ending()?;
     // Before the message is printed, or it would vanish with the game's screen.
     let report_panic = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {

@@ -1,243 +1,52 @@
-//! The loop that joins the terminal, the screens and a stored game.
+//! The local game, in this terminal.
 
-use crate::terminal::requests::{goes_on, next_request};
-use std::ops::ControlFlow;
-use std::sync::Arc;
-use std::time::{Instant, SystemTime};
+use std::ops::{Deref, DerefMut};
 
-use anyhow::{Context, Result};
-use tickdelve_rules::Rules;
-use tickdelve_sim::{Command, World};
-use tickdelve_store::{DataDir, LocalGame, ScoreOrder, StoreError};
-use tickdelve_ui::{Ending, MenuState, NewGame, Request, ScoreRow, Settings, Subject};
+use anyhow::Result;
+use tickdelve_ui::{Client, Settings, Subject};
 use tickdelve_ui_term::{Capabilities, Terminal};
-use tickdelve_worldgen::Seed;
 
+use super::capabilities;
 use super::console::Console;
-use super::{capabilities, settings_file};
-use crate::flags::random_seed;
-use crate::output;
+use super::requests::next_request;
+use crate::local::{FrontEnd, Waited};
 
-const MOST_SCORES: usize = 100;
-
-struct Host {
-    dir: DataDir,
-    rules: Arc<Rules>,
-    client: Terminal,
-    /// The settings as they are on disk.
-    stored: Settings,
-    /// The settings that it last tried to store.
-    tried: Settings,
-    menu_state: MenuState,
-    game: Option<LocalGame>,
-    /// A game that is over and off the screen, and whose end has yet to be stored.
-    unfiled: Option<LocalGame>,
+pub(crate) struct TerminalFrontEnd {
+    terminal: Terminal,
+    console: Console,
     /// It writes lines of text, and no screens.
     plain: bool,
 }
 
-/// Opens on the menu or, given a `new_game`, in that.
-pub(crate) fn play(
-    dir: DataDir,
-    rules: Arc<Rules>,
-    new_game: Option<NewGame>,
-    plain: bool,
-) -> Result<()> {
-    let stored = settings_file::load(&dir.settings_file())?;
-    if let Some(game) = &new_game {
-        // A character that cannot be made is bad input, and is told as such.
-        World::solo(rules.clone(), Seed::from(0), &game.build)?;
-    }
-    let plain = plain || stored.asks_for_speech();
-    let mut console = if plain { Console::open_plain() } else { Console::open() }?;
-    let client = Terminal::new(stored.clone(), Capabilities { plain, ..capabilities::detect() });
-    let (menu_state, tried) = (menu_state(&dir), stored.clone());
-    let mut host =
-        Host { menu_state, dir, rules, client, stored, tried, game: None, unfiled: None, plain };
-    let mut request = new_game.and_then(|game| host.client.propose(&host.menu_state, game));
-    while request.take().is_none_or(|request| host.grant(request).is_continue()) {
-        host.keep_settings();
-        request = host.run_loop(&mut console);
-    }
-    // The save comes before the terminal is touched again, since that may block or be gone.
-    let unfinished = host.game.as_mut().filter(|game| game.view().outcome().is_none());
-    let saved = unfinished.map(LocalGame::save).transpose().context("the game was not saved");
-    host.leave_game();
-    let filed = host.file().context("the end of the game was not stored");
-    let settings = host.store_settings();
-    drop(console);
-    if saved?.is_some() {
-        output::note("Saved. Run tickdelve again to continue.");
-    }
-    filed.and(settings)
-}
-
-impl Host {
-    /// Draws, and waits for whatever comes next.
-    fn run_loop(&mut self, console: &mut Console) -> Option<Request> {
-        let subject =
-            self.game.as_ref().map_or(Subject::Menu(&self.rules, &self.menu_state), |game| {
-                Subject::Game(game.view())
-            });
-        next_request(&mut self.client, console, subject, self.plain, None)
-    }
-
-    fn grant(&mut self, request: Request) -> ControlFlow<()> {
-        match request {
-            Request::Command(command) => self.act(command),
-            Request::Start(game) => match self.start(game) {
-                Ok(game) => {
-                    self.client.enter(game.view(), &[]);
-                    self.game = Some(game);
-                    self.after_action();
-                }
-                Err(error) => self.refuse(error),
-            },
-            Request::Resume => self.resume(LocalGame::resume),
-            Request::ResumeBackup => self.resume(LocalGame::resume_backup),
-            Request::Menu => {
-                self.leave_game();
-                let filed = self.file();
-                self.menu_state = menu_state(&self.dir);
-                if let Err(error) = filed {
-                    self.client.report(format!("the game was not filed: {error}"));
-                }
-            }
-            Request::Online(_) | Request::Edit(_) | Request::Undo => {}
-            Request::Quit => return ControlFlow::Break(()),
-        }
-        ControlFlow::Continue(())
-    }
-
-    fn leave_game(&mut self) {
-        if let Some(game) = self.game.take()
-            && game.has_unsaved_ending()
-        {
-            self.unfiled = Some(game);
-        }
-    }
-
-    /// Tries again to store an end. Until it is stored, the save may hold a living character.
-    fn file(&mut self) -> Result<(), StoreError> {
-        let Some(game) = &mut self.unfiled else { return Ok(()) };
-        if let Err(error) = game.finish() {
-            // If at least the save can be written, the next launch files the game.
-            let _ = game.save();
-            return Err(error);
-        }
-        self.unfiled = None;
-        self.menu_state = menu_state(&self.dir);
-        Ok(())
-    }
-
-    fn start(&mut self, NewGame { build, seed }: NewGame) -> Result<LocalGame, StoreError> {
-        self.file()?;
-        let seed = seed.unwrap_or_else(random_seed);
-        if self.menu_state.unfinished.is_some() {
-            // The old game is given up only for one that can be made.
-            World::solo(self.rules.clone(), seed.clone(), &build)?;
-            match LocalGame::resume(&self.dir, self.rules.clone()) {
-                Ok(mut old) => {
-                    let _already_over = old.act(&Command::Abandon);
-                    self.unfiled = Some(old);
-                    self.file()?;
-                }
-                Err(_) => drop(self.dir.set_aside()?),
-            }
-        }
-        LocalGame::start(&self.dir, self.rules.clone(), seed, &build)
-    }
-
-    fn resume(&mut self, load: fn(&DataDir, Arc<Rules>) -> Result<LocalGame, StoreError>) {
-        match self.unfiled.take().map_or_else(|| load(&self.dir, self.rules.clone()), Ok) {
-            Ok(game) => {
-                self.client.enter(game.view(), &game.messages().cloned().collect::<Vec<_>>());
-                self.game = Some(game);
-                // Nobody expects to be walking already when a game opens.
-                self.act(Command::Stop);
-            }
-            Err(error) => self.refuse(error),
-        }
-    }
-
-    fn refuse(&mut self, error: StoreError) {
-        self.menu_state = menu_state(&self.dir);
-        match error {
-            StoreError::BackupOffered { .. } => self.client.offer_backup(error.to_string()),
-            _ => self.client.report(error.to_string()),
-        }
-    }
-
-    fn act(&mut self, mut command: Command) {
-        let Some(game) = &mut self.game else { return };
-        let start = Instant::now();
-        // The screens check each command, and tell of any refusal themselves.
-        while game.act(&command).is_ok() {
-            self.client.observe(game.view());
-            if !goes_on(&self.client, game.view(), start) {
-                break;
-            }
-            command = Command::Continue;
-        }
-        self.after_action();
-    }
-
-    /// Tells of a failed autosave, and files a game that is over.
-    fn after_action(&mut self) {
-        let Some(game) = &mut self.game else { return };
-        let mut trouble =
-            game.take_save_failure().map(|error| format!("the game was not saved: {error}"));
-        if game.view().outcome().is_some() {
-            let filed = game.finish();
-            trouble = filed.as_ref().err().map(|error| format!("the game was not filed: {error}"));
-            self.client.show_ending(filed.ok().map(|ending| Ending {
-                score: ending.score.points,
-                morgue: ending.morgue_file.display().to_string(),
-            }));
-        }
-        if let Some(trouble) = trouble {
-            self.client.report(trouble);
-        }
-    }
-
-    /// A failure is told once. It is tried again at the next change, and on leaving.
-    fn keep_settings(&mut self) {
-        if *self.client.settings() != self.tried {
-            self.tried = self.client.settings().clone();
-            if let Err(error) = self.store_settings() {
-                self.client.report(format!("{error:#}"));
-            }
-        }
-    }
-
-    fn store_settings(&mut self) -> Result<()> {
-        if *self.client.settings() != self.stored {
-            settings_file::store(&self.dir.settings_file(), self.client.settings())?;
-            self.stored = self.client.settings().clone();
-        }
-        Ok(())
+impl TerminalFrontEnd {
+    pub(crate) fn open(settings: Settings, plain: bool) -> Result<Self> {
+        let plain = plain || settings.asks_for_speech();
+        let console = if plain { Console::open_plain() } else { Console::open() }?;
+        Ok(Self {
+            terminal: Terminal::new(settings, Capabilities { plain, ..capabilities::detect() }),
+            console,
+            plain,
+        })
     }
 }
 
-fn menu_state(dir: &DataDir) -> MenuState {
-    let unfinished = match dir.unfinished() {
-        Ok(game) => game
-            .map(|game| format!("{}, level {}, depth {}", game.character, game.level, game.depth)),
-        Err(_) => Some("a save that cannot be read".to_owned()),
-    };
-    let today = humantime::format_rfc3339_seconds(SystemTime::now().max(SystemTime::UNIX_EPOCH))
-        .to_string();
-    let scores = dir.scores().unwrap_or_default();
-    let rows =
-        scores.ranked(ScoreOrder::Points).into_iter().take(MOST_SCORES).map(|score| ScoreRow {
-            score: score.points,
-            character: score.character.clone(),
-            actions: score.actions,
-            fate: score.epitaph.clone(),
-        });
-    MenuState {
-        unfinished,
-        daily: Seed::new(&format!("daily-{}", &today[..10])),
-        scores: rows.collect(),
+impl Deref for TerminalFrontEnd {
+    type Target = Client;
+
+    fn deref(&self) -> &Client {
+        &self.terminal
+    }
+}
+
+impl DerefMut for TerminalFrontEnd {
+    fn deref_mut(&mut self) -> &mut Client {
+        &mut self.terminal
+    }
+}
+
+impl FrontEnd for TerminalFrontEnd {
+    fn wait(&mut self, subject: Subject<'_>, patience: Option<std::time::Duration>) -> Waited {
+        next_request(&mut self.terminal, &mut self.console, subject, self.plain, patience)
+            .map_or(Waited::Nothing, Waited::Request)
     }
 }

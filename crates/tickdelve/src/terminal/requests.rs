@@ -1,16 +1,13 @@
 //! Drawing the screens, and waiting for what the player asks next.
 
 use std::io::IsTerminal;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use tickdelve_sim::{Command, View};
+use tickdelve_sim::Command;
 use tickdelve_ui::{Request, Subject};
 use tickdelve_ui_term::Terminal;
 
 use crate::terminal::console::{Console, Wake};
-
-/// Exploring and resting run this long between two drawings, and two looks for a key.
-const BURST: Duration = Duration::from_millis(40);
 
 /// It gives up after `patience`, if there is one.
 pub(super) fn next_request(
@@ -40,9 +37,4 @@ pub(super) fn next_request(
         }
         Wake::Closed => Some(Request::Quit),
     }
-}
-
-/// Whether a walk or rest, last drawn at `start`, takes another step before the next drawing.
-pub(super) fn goes_on(client: &Terminal, view: View<'_>, start: Instant) -> bool {
-    view.is_busy() && client.next_tick().is_none() && start.elapsed() <= BURST
 }

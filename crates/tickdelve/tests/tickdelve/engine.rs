@@ -118,7 +118,7 @@ fn each_layer_of_sim_uses_only_those_below_it() {
 fn the_modules_of_ui_form_no_cycle_and_know_no_terminal() {
     #[rustfmt::skip]
     assert_layers("ui", &[
-        "text", "key", "host", "settings", "input", "screen", "notice", "log", "describe", "dialog",
+        "picture", "text", "key", "host", "settings", "input", "screen", "notice", "log", "describe", "dialog",
         "online", "play", "pages", "replay", "client",
     ]);
     let manifest = fs::read_to_string(crate_folder("ui").with_file_name("Cargo.toml")).unwrap();

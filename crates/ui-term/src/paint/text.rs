@@ -45,9 +45,10 @@ pub(crate) fn styled(text: &text::Text) -> Styled {
                 line.push_span(if *is_bold { words.bold() } else { words });
             }
             text::Span::Bar { bar: amounts, length } => line.extend(bar(*amounts, *length)),
-            text::Span::Icon { glyph, ink, .. } => {
-                line.push_span(tint(format!("{glyph} "), palette::of_ink(*ink)))
+            text::Span::Icon { picture, ink } => {
+                line.push_span(tint(format!("{} ", picture.glyph), palette::of_ink(*ink)))
             }
+            text::Span::Picture(_) => {}
         }
     }
     line

@@ -1,59 +1,234 @@
-//! The screen model as a front end other than the terminal would use it.
+//! The screen model as a browser is sent it.
 
 use serde_json::{Value, json};
 use tickdelve_sim::Command;
-use tickdelve_ui::screen::MapWindow;
-use tickdelve_ui::{Action, Client, Input, Request, Subject};
-use tickdelve_worldgen::{Dir, Pos};
+use tickdelve_ui::{Action, Client, Input, Request, Settings, Subject, Target};
+use tickdelve_ui_web::{Encoder, apply_patch};
+use tickdelve_worldgen::{Dir, Item};
 
-use crate::harness::{ROOM, TestClient};
+use crate::harness::{ROOM, RULES, TestClient};
 
-fn screen_as_json(game: &mut TestClient) -> Value {
-    let window = MapWindow { top_left: Pos::new(0, 0), width: 80, height: 24 };
-    let screen = game.client.screen(Subject::Game(game.arena.world.view(game.player)), |_| window);
-    serde_json::to_value(screen).unwrap()
+/// A game, and all that a page has been told of it.
+struct Page {
+    game: TestClient,
+    client: Client,
+    encoder: Encoder,
+    screen: Value,
+    last: Value,
 }
 
-fn send(game: &mut TestClient, input: Input) -> Option<Request> {
-    Client::handle(&mut game.client, Subject::Game(game.arena.world.view(game.player)), input)
+impl Page {
+    fn new(game: TestClient) -> Self {
+        let client = Client::new(Settings::default(), false).with_graphics();
+        let mut page = Self {
+            game,
+            client,
+            encoder: Encoder::default(),
+            screen: Value::Null,
+            last: Value::Null,
+        };
+        page.draw();
+        page
+    }
+
+    /// It also checks that the patches add up to the screen.
+    fn draw(&mut self) {
+        let screen = self
+            .client
+            .screen(Subject::Game(self.game.view()), |screen| self.encoder.window(screen));
+        self.last = self
+            .encoder
+            .encode(&screen, 0)
+            .map_or(Value::Null, |text| serde_json::from_str(&text).unwrap());
+        if let Some(patch) = self.last.get("screen") {
+            apply_patch(&mut self.screen, patch.clone()).unwrap();
+        }
+        assert_eq!(self.screen, serde_json::to_value(screen).unwrap());
+    }
+
+    fn send(&mut self, input: Input) -> Option<Command> {
+        let request = self.client.handle(Subject::Game(self.game.view()), input);
+        let command =
+            if let Some(Request::Command(command)) = request { Some(command) } else { None };
+        if let Some(command) = &command {
+            self.game.arena.world.act(self.game.player, command).unwrap();
+            self.client.observe(self.game.view());
+        }
+        self.draw();
+        command
+    }
 }
 
-#[test]
-fn a_cell_has_layers_with_ids_and_health_is_numbers() {
+fn beside_a_foe() -> (Page, tickdelve_worldgen::Pos) {
     let mut game = TestClient::new(ROOM);
-    game.foe("dart", '3');
-    let screen = screen_as_json(&mut game);
-    let at = json!(game.arena.mark('3'));
-    let cell = screen["map"]["cells"].as_array().unwrap().iter().find(|cell| cell["pos"] == at);
-    assert_eq!(cell.unwrap()["creature"], json!({ "is": "monster", "id": "dart" }));
-    assert!(cell.unwrap()["terrain"].is_string());
-    assert_eq!(screen["hud"]["health"]["value"], game.view().hp());
-}
-
-#[test]
-fn a_step_is_a_cue_in_one_screen_only() {
-    let mut game = TestClient::new(ROOM);
-    let from = game.view().pos();
-    game.act(&Command::step(Dir::E));
-    let cue = screen_as_json(&mut game)["cues"][0].take();
-    assert_eq!(json!([cue["is"], cue["from"], cue["to"]]), json!(["step", from, from + Dir::E]));
-    assert_eq!(screen_as_json(&mut game)["cues"], json!([]));
-}
-
-#[test]
-fn a_game_can_be_played_without_keys() {
-    let mut game = TestClient::new(ROOM);
-    let next = game.view().pos() + Dir::E;
-    let request = send(&mut game, Input::Cell(next));
-    assert!(matches!(request, Some(Request::Command(step)) if step == Command::step(Dir::E)));
-
-    send(&mut game, Input::Action(Action::Drop));
-    assert_eq!(screen_as_json(&mut game)["dialog"]["title"], "Drop what?");
-    send(&mut game, Input::Dismiss);
-    assert_eq!(screen_as_json(&mut game)["dialog"], Value::Null);
-
     game.foe("dart", '3');
     let foe = game.arena.mark('3');
-    send(&mut game, Input::Inspect(foe));
-    assert_eq!(screen_as_json(&mut game)["dialog"]["title"], "Dart, level 1");
+    (Page::new(game), foe)
+}
+
+#[test]
+fn creatures_are_figures_and_the_hero_has_gear() {
+    let (page, foe) = beside_a_foe();
+    let figures = &page.screen["map"]["figures"];
+    assert_eq!(
+        json!([figures[1]["pos"], figures[1]["picture"]["of"]]),
+        json!([foe, "monster.dart"])
+    );
+    assert!(
+        figures[0]["gear"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .all(|gear| gear["of"].as_str().unwrap().starts_with("item."))
+    );
+    assert_eq!(page.screen["hud"]["health"]["value"], page.game.view().hp());
+}
+
+#[test]
+fn a_step_is_a_cue_in_one_message_and_an_unchanged_screen_is_no_message() {
+    let mut page = Page::new(TestClient::new(ROOM));
+    let from = page.game.view().pos();
+    assert_eq!(page.send(Input::Cell(from + Dir::E)), Some(Command::step(Dir::E)));
+    let step = json!({ "is": "step", "who": "you", "from": from, "to": from + Dir::E });
+    assert_eq!(page.last["cues"], json!([step, { "is": "sound", "on": "step" }]));
+    page.draw();
+    assert_eq!(page.last, Value::Null);
+}
+
+#[test]
+fn dialogs_open_and_close_without_keys() {
+    let (mut page, foe) = beside_a_foe();
+    page.send(Input::Action(Action::Drop));
+    assert_eq!(page.screen["dialog"]["title"], "Drop what?");
+    page.send(Input::Dismiss);
+    assert_eq!(page.screen["dialog"], Value::Null);
+    page.send(Input::Inspect(foe));
+    assert_eq!(page.screen["dialog"]["picture"]["of"], "monster.dart");
+}
+
+#[test]
+fn pointing_describes_and_takes_no_action() {
+    let (mut page, foe) = beside_a_foe();
+    assert_eq!(page.send(Input::Point(Some(Target::Cell(foe)))), None);
+    assert_eq!(page.screen["tooltip"][0][0][0], "Dart");
+    page.send(Input::Point(None));
+    assert_eq!(page.screen["tooltip"], json!([]));
+}
+
+#[test]
+fn the_first_tap_only_previews_an_action_that_lets_a_foe_strike() {
+    let (mut page, _) = beside_a_foe();
+    while page.game.view().foes().all(|foe| foe.distance() > 1) {
+        page.send(Input::Action(Action::Wait));
+    }
+    let foe = page.game.view().foes().next().unwrap().pos();
+    assert_eq!(page.send(Input::Tap(foe)), None);
+    assert!(page.send(Input::Tap(foe)).is_some());
+}
+
+#[test]
+fn the_patches_add_up_to_each_screen_of_a_fight() {
+    let (mut page, _) = beside_a_foe();
+    let mut rng = tickdelve_rules::Rng::new(1);
+    let inputs = [
+        Action::Fight,
+        Action::Wait,
+        Action::Move(Dir::W),
+        Action::Inventory,
+        Action::Look,
+        Action::Log,
+    ];
+    for _ in 0..300 {
+        page.send(
+            inputs
+                .get(rng.index(inputs.len() + 3))
+                .map_or(Input::Key(tickdelve_ui::Key::Esc), |&action| Input::Action(action)),
+        );
+    }
+    assert!(page.game.view().totals().actions > 5);
+}
+
+/// All that a page is sent in a short game, in which `hide` has put things that the player cannot know of.
+fn transcript(hide: impl FnOnce(&mut TestClient)) -> String {
+    let mut game =
+        TestClient::new("############# #.......#4..# #.@12..3#..5# #.......#.6.# #############");
+    hide(&mut game);
+    let mut page = Page::new(game);
+    let mut sent = page.last.to_string();
+    let cells = "123456".chars().map(|mark| page.game.arena.mark(mark)).collect::<Vec<_>>();
+    let looks = cells.into_iter().flat_map(|pos| {
+        [Input::Point(Some(Target::Cell(pos))), Input::Inspect(pos), Input::Dismiss]
+    });
+    let actions = [
+        Action::Wait,
+        Action::Move(Dir::S),
+        Action::Wait,
+        Action::Inventory,
+        Action::Find,
+        Action::Map,
+    ];
+    for input in looks.chain(
+        actions
+            .into_iter()
+            .flat_map(|action| [Input::Action(action), Input::Key(tickdelve_ui::Key::Esc)]),
+    ) {
+        page.send(input);
+        sent += &page.last.to_string();
+    }
+    sent
+}
+
+#[test]
+fn games_that_differ_only_in_hidden_facts_send_the_same_messages() {
+    use tickdelve_sim::{Awareness, Side};
+    let hide =
+        |monster: &'static str, item: &'static str, terrain: &'static str, magic: &'static str| {
+            move |game: &mut TestClient| {
+                let [beside, in_sight, first, second, third] =
+                    ['1', '3', '4', '5', '6'].map(|mark| game.arena.mark(mark));
+                game.arena.add_monster(
+                    RULES.find(monster).unwrap(),
+                    first,
+                    Side::Dungeon,
+                    Awareness::Wandering,
+                );
+                game.arena.add_item(second, Item::from_spec(&RULES, item).unwrap());
+                game.arena.set_terrain(third, RULES.find(terrain).unwrap());
+                let unseen = game.arena.add_monster(
+                    RULES.find(monster).unwrap(),
+                    in_sight,
+                    Side::Dungeon,
+                    Awareness::Asleep,
+                );
+                for status in ["invisibility", "paralysis"] {
+                    game.arena.inflict(unseen, RULES.find(status).unwrap(), 50);
+                }
+                let mut dagger = Item::from_spec(&RULES, magic).unwrap();
+                dagger.affixes.last_mut().unwrap().known = false;
+                game.arena.add_item(beside, dagger.clone());
+                game.arena.give(game.player, dagger, false);
+            }
+        };
+    let one = transcript(hide("dart", "dagger", "deep-water", "dagger+flame"));
+    assert_eq!(one, transcript(hide("brute", "potion-of-healing", "lava", "dagger+frost")));
+    assert_ne!(one, transcript(|_| ()));
+}
+
+#[test]
+fn an_unknown_item_is_sent_only_as_its_appearance() {
+    for (id, kind) in
+        RULES.items.iter().filter(|(_, kind)| !RULES[kind.class].appearances.is_empty()).step_by(7)
+    {
+        let sent = transcript(|game| {
+            game.arena.add_item(game.arena.mark('1'), Item::plain(&RULES, id, 1));
+            game.arena.give(game.player, Item::plain(&RULES, id, 1), false);
+        });
+        let known_from_the_start = TestClient::new(ROOM).view().knows(id);
+        assert_eq!(
+            sent.contains(&kind.name) || sent.contains(&format!("item.{}", RULES.key(id))),
+            known_from_the_start,
+            "{}",
+            kind.name
+        );
+    }
 }

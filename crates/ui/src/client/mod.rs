@@ -28,6 +28,8 @@ pub struct Client {
     settings: Settings,
     /// The front end has only lines of text, whatever the settings say.
     is_plain: bool,
+    /// The front end draws pictures, and animates them itself.
+    is_graphical: bool,
     is_sandbox: bool,
     /// The topmost last.
     dialogs: Vec<(Page, DialogState)>,
@@ -51,6 +53,7 @@ impl Client {
         Self {
             settings,
             is_plain,
+            is_graphical: false,
             is_sandbox: false,
             dialogs: Vec::new(),
             menu: DialogState::default(),
@@ -64,6 +67,10 @@ impl Client {
             notice: None,
             is_notice_spoken: false,
         }
+    }
+
+    pub fn with_graphics(self) -> Self {
+        Self { is_graphical: true, ..self }
     }
 
     /// The player changes these as they go. It is for the host to keep them.
@@ -87,13 +94,13 @@ impl Client {
             return;
         }
         self.play.observe(view, &self.settings);
-        if self.is_plain {
+        if self.is_plain || self.is_graphical {
             self.play.flashes.skip();
         }
         if self.is_watching() {
             return;
         }
-        self.play.give_hint(view, &mut self.settings);
+        self.play.give_hint(view, &mut self.settings, self.is_graphical);
         if self.play.has_entered_shop(view) {
             self.push(GamePage::Shop.into());
         }
@@ -150,6 +157,10 @@ impl Client {
                 self.is_notice_spoken = false;
                 return None;
             }
+            Input::Point(target) => {
+                self.play.point_at(target);
+                return None;
+            }
             Input::Late => {
                 (self.notice, self.is_notice_spoken) = (Some(Notice::LateInput), false);
                 return None;
@@ -172,7 +183,7 @@ impl Client {
     }
 
     pub fn is_spoken(&self) -> bool {
-        self.is_plain || self.settings.asks_for_speech()
+        self.is_plain || self.settings.asks_for_speech() && !self.is_graphical
     }
 
     /// The keys that stand in for the map.
@@ -194,6 +205,9 @@ impl Client {
         {
             self.settings.keys.add(action, key);
             return self.follow(subject, Choice::Back);
+        }
+        if let (Input::Action(action @ Action::Talk(_)), true) = (&input, self.online.is_some()) {
+            return self.follow(subject, Choice::Do(*action));
         }
         if self.is_typing_chat() {
             return self.type_chat(input);
@@ -319,6 +333,16 @@ impl Client {
 
     fn build(&self, page: &Page, subject: Subject<'_>, typed: &str) -> Dialog {
         let (settings, play, online) = (&self.settings, &self.play, self.online.as_ref());
-        page.dialog(subject, Context { settings, play, online, typed, is_spoken: self.is_spoken() })
+        page.dialog(
+            subject,
+            Context {
+                settings,
+                play,
+                online,
+                typed,
+                is_spoken: self.is_spoken(),
+                is_graphical: self.is_graphical,
+            },
+        )
     }
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use tickdelve_sim::{Refusal, View};
 
+use crate::DistantMember;
 use crate::client::Client;
 use crate::dialog::Choice;
 use crate::dialog::page::{OnlinePage, Page};
@@ -39,6 +40,7 @@ impl Client {
         self.games_shown += 1;
         if let Some(online) = &mut self.online {
             online.watched = None;
+            online.distant_party.clear();
         }
     }
 
@@ -92,6 +94,14 @@ impl Client {
         if let Some(online) = &mut self.online {
             online.muted = muted;
         }
+    }
+
+    /// Says whether that is a change.
+    pub fn set_distant_party(&mut self, members: Vec<DistantMember>) -> bool {
+        let Some(online) = &mut self.online else { return false };
+        let is_change = online.distant_party != members;
+        online.distant_party = members;
+        is_change
     }
 
     pub fn show_scores(&mut self, board: Leaderboard, entries: Vec<ScoreEntry>) {

@@ -1,5 +1,8 @@
 //! Puts together all that a client shows.
 
+use crate::screen::PartyRow;
+use crate::settings::Preference;
+use crate::text::Bar;
 use tickdelve_rules::Rules;
 
 use crate::client::Client;
@@ -22,15 +25,22 @@ impl Client {
             let window = window(&screen);
             if let (Some(map), Subject::Game(view)) = (&mut screen.map, subject) {
                 let cells = window.cells(map.width, map.height);
-                map.cells = cells.filter_map(|pos| map::cell(rules, view, pos)).collect();
+                map.cells = cells
+                    .filter_map(|pos| map::cell(rules, view, pos, client.is_graphical))
+                    .collect();
             }
             screen
         })
     }
 
     fn screen_without_cells<'a>(&mut self, rules: &'a Rules, subject: Subject<'_>) -> Screen<'a> {
+        let dialog = self.top_dialog(subject);
+        let selected = dialog
+            .as_ref()
+            .filter(|_| self.is_graphical)
+            .and_then(|dialog| dialog.selected_command(self.top_state()));
         let mut screen = match subject {
-            Subject::Game(view) => self.play.screen(rules, view, &self.settings.keys),
+            Subject::Game(view) => self.play.screen(rules, view, &self.settings.keys, selected),
             Subject::Menu(..) | Subject::Lobby(..) => Screen {
                 log: self.online.as_ref().map(|online| online.chat.latest()).unwrap_or_default(),
                 shows_title: self.dialogs.is_empty(),
@@ -42,13 +52,15 @@ impl Client {
         }
         let is_live = matches!(subject, Subject::Game(view) if view.is_shared());
         let waits_for_animation = !is_live && self.next_tick().is_some();
-        let dialog = self.top_dialog(subject);
         screen.dialog =
             dialog.map(|dialog| dialog.into_view(self.top_state(), waits_for_animation));
         if let Some(online) = &self.online {
             screen.is_online = true;
             screen.chat_input = online.chat_line.as_ref().map(ChatLine::view);
             screen.watching = online.watched.clone();
+        }
+        if self.is_graphical {
+            self.add_graphics(rules, subject, &mut screen);
         }
         screen.notice = self.notice.map(|notice| notice.to_string());
         screen.speech.new_messages = self.play.log.take_unread().into();
@@ -59,6 +71,22 @@ impl Client {
             screen.speech.situation = self.play.situation(view);
         }
         screen
+    }
+
+    fn add_graphics<'a>(&self, rules: &'a Rules, subject: Subject<'_>, screen: &mut Screen<'a>) {
+        screen.is_still = !self.settings.is_on(Preference::Animations);
+        screen.is_colour_blind = self.settings.is_colour_blind();
+        if let Subject::Game(view) = subject {
+            self.play.add_graphics(rules, view, &self.settings, screen);
+        }
+        if let (Some(hud), Some(online)) = (&mut screen.hud, &self.online) {
+            hud.party.extend(online.distant_party.iter().map(|member| PartyRow {
+                name: member.name.clone(),
+                health: Bar::health(member.hp, member.max_hp),
+                fallen_for: None,
+                depth: Some(member.depth),
+            }));
+        }
     }
 
     /// The `id` that the open dialog has in a screen. The menu's is 0, as is that of no dialog.

@@ -1,5 +1,7 @@
 //! Short labels for the player's character, and for other creatures.
 
+use crate::picture::Picture;
+use crate::text::picture;
 use tickdelve_rules::{Rules, prop};
 use tickdelve_sim::{Awareness, Creature, FRAMES_PER_SECOND, Faith, View};
 
@@ -74,7 +76,8 @@ pub(crate) fn conditions(view: View<'_>) -> Vec<Text> {
     let auras = view.auras().iter().map(|&id| (id, String::new()));
     let statuses = timed.chain(auras).chain(lasting).filter(|status| !rules[status.0].quiet);
     let statuses = statuses.map(|(id, count)| {
-        tint(format!("{}{count}", rules[id].name), Ink::of_tone(rules[id].tone))
+        picture(rules, id)
+            + tint(format!("{}{count}", rules[id].name), Ink::of_tone(rules[id].tone)).bold()
     });
     let tiers = view.meters().filter(|&(id, _, tier)| !tier.quiet && !rules[id].gauge);
     let tiers = tiers.map(|(.., tier)| tint(&tier.name, Ink::of_tone(tier.tone)));
@@ -86,8 +89,7 @@ pub(crate) fn conditions(view: View<'_>) -> Vec<Text> {
         .abilities()
         .any(|(id, _)| view.is_card(id))
         .then(|| tint("cards to play", Ink::Accent));
-    statuses
-        .chain(tiers)
+    let others = tiers
         .chain(keys(view))
         .chain(energy)
         .chain(cards)
@@ -95,8 +97,8 @@ pub(crate) fn conditions(view: View<'_>) -> Vec<Text> {
         .chain(clock(view))
         .chain(burden)
         .chain(idle)
-        .map(|light| light.bold().into())
-        .collect()
+        .map(|light| light.bold().into());
+    statuses.chain(others).collect()
 }
 
 pub(crate) fn has_choice(view: View<'_>) -> bool {
@@ -128,4 +130,14 @@ fn clock(view: View<'_>) -> impl Iterator<Item = Span> {
     let slowed = view.is_slowed().then(|| tint("CLOCK SLOWED", Ink::Time));
     let slowed_by = view.slowed_by().first().map(|name| tint(format!("by {name}"), Ink::Time));
     [fallen, slowed, slowed_by, asked].into_iter().flatten()
+}
+
+pub(crate) fn creature_picture(rules: &Rules, creature: Creature<'_>) -> Picture {
+    match (creature.kind(), creature.species()) {
+        (Some(kind), _) => Picture::monster(rules, kind),
+        (_, species) => Picture {
+            glyph: '@',
+            ..Picture::named("species", species.map_or("", |id| rules.key(id)))
+        },
+    }
 }

@@ -1,5 +1,6 @@
 //! The label of an item, and the notes beside it.
 
+use crate::picture::Picture;
 use crate::text::{joined, plain};
 use tickdelve_sim::GearVerdict;
 use tickdelve_sim::{KnownItem, View};
@@ -21,10 +22,7 @@ pub(crate) fn item_label(view: View<'_>, item: &KnownItem<'_>) -> Text {
 }
 
 fn icon(view: View<'_>, item: &KnownItem<'_>, ink: Ink) -> Span {
-    let rules = view.rules();
-    let (kind, id) =
-        item.kind.map_or(("class", rules.key(item.class)), |id| ("item", rules.key(id)));
-    Span::Icon { kind, id: id.to_owned(), glyph: item.glyph(), ink }
+    Span::Icon { picture: Box::new(Picture::item(view.rules(), item)), ink }
 }
 
 /// The names of the known blueprints that it is a material for.

@@ -7,6 +7,7 @@ pub(crate) mod page;
 mod stable_rows;
 mod state;
 
+use crate::picture::Picture;
 use tickdelve_sim::Command;
 use tickdelve_worldgen::Pos;
 
@@ -54,6 +55,7 @@ pub(crate) enum Choice {
 #[derive(Default)]
 pub(crate) struct Dialog {
     title: String,
+    picture: Option<Picture>,
     rows: Vec<Row>,
     buttons: Vec<Button>,
     /// The label of a line to type in.
@@ -124,6 +126,10 @@ impl Entry {
 impl Dialog {
     pub(crate) fn new(title: impl Into<String>) -> Self {
         Self { title: title.into(), ..Self::default() }
+    }
+
+    pub(crate) fn with_picture(self, picture: Picture) -> Self {
+        Self { picture: Some(picture), ..self }
     }
 
     pub(crate) fn with_field(self, label: &'static str) -> Self {
@@ -221,6 +227,14 @@ impl Dialog {
         })
     }
 
+    /// The command that the selected entry would give.
+    pub(crate) fn selected_command(&self, state: &DialogState) -> Option<Command> {
+        match &self.entries().nth(state.selected)?.choice {
+            Choice::Send(command) | Choice::Aim(command) => Some(command.clone()),
+            _ => None,
+        }
+    }
+
     /// How many entries the first column holds.
     fn column_length(&self) -> usize {
         self.entries().count().div_ceil(1 + usize::from(self.is_paired))
@@ -261,6 +275,7 @@ impl Dialog {
         DialogView {
             id: state.id,
             title: self.title,
+            picture: self.picture,
             field: self.field.map(|label| Field { label, text: state.typed.clone() }),
             rows: rows.collect(),
             selected: state.selected,

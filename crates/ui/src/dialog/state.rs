@@ -7,6 +7,7 @@ use crate::dialog::{Choice, Dialog};
 use crate::input::Input;
 use crate::key::Key;
 use crate::screen::DialogLayout;
+use crate::text::one_line;
 
 pub(super) const MOST_TYPED: usize = 60;
 
@@ -41,11 +42,27 @@ impl DialogState {
         match input {
             Input::Key(key) | Input::Button(key) => self.press(dialog, key),
             Input::Choose(index) => self.choose(dialog, index),
-            Input::Dismiss | Input::Cell(_) | Input::Creature(_) | Input::Inspect(_) => {
-                self.press(dialog, Key::Esc)
+            Input::Select(index) => {
+                self.selected = index;
+                None
             }
+            Input::SetField(text) if dialog.field.is_some() => {
+                *self.edit_field() = one_line(&text, MOST_TYPED);
+                None
+            }
+            Input::Dismiss
+            | Input::Tap(_)
+            | Input::Cell(_)
+            | Input::Creature(_)
+            | Input::Inspect(_) => self.press(dialog, Key::Esc),
             Input::Scroll(rows) => self.shift(dialog, rows.into()),
-            Input::Action(_) | Input::Seek { .. } | Input::Paste(_) | Input::Late => None,
+            Input::SetField(_)
+            | Input::Point(_)
+            | Input::Quick(_)
+            | Input::Action(_)
+            | Input::Seek { .. }
+            | Input::Paste(_)
+            | Input::Late => None,
         }
     }
 

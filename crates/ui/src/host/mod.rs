@@ -71,6 +71,7 @@ pub enum Request {
     Menu,
     /// After saving any game in progress.
     Quit,
+    OpenBrowser,
     Online(ServerRequest),
     /// These two come only from a client that was made for the sandbox.
     Edit(SandboxEdit),

@@ -99,7 +99,17 @@ pub enum ServerRequest {
     Say(ChatChannel, String),
     /// Mutes a player or, with false, stops muting them.
     Mute(String, bool),
-    Scores(Leaderboard),
+    /// Without a board, the first that has a game on it.
+    Scores(Option<Leaderboard>),
     Morgue(i64),
     Replay(i64),
+}
+
+/// A member of the player's party who is on another floor.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct DistantMember {
+    pub name: String,
+    pub hp: i32,
+    pub max_hp: i32,
+    pub depth: u8,
 }

@@ -4,6 +4,7 @@ use crate::host::server::{ChatChannel, ChatMessage};
 use crate::input::Input;
 use crate::key::Key;
 use crate::screen::ChatInput;
+use crate::text::one_line;
 
 pub(crate) struct ChatLine {
     to: ChatChannel,
@@ -31,10 +32,14 @@ impl ChatLine {
             | Input::Choose(_)
             | Input::Button(_)
             | Input::Cell(_)
+            | Input::Tap(_)
+            | Input::Quick(_)
+            | Input::Action(_)
             | Input::Creature(_)
             | Input::Inspect(_) => {
                 return Typed::Dropped;
             }
+            Input::SetField(text) => self.text = one_line(&text, ChatMessage::LONGEST),
             Input::Key(Key::Backspace) => drop(self.text.pop()),
             Input::Key(Key::Char(letter))
                 if !letter.is_control() && self.text.chars().count() < ChatMessage::LONGEST =>

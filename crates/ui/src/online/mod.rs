@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use tickdelve_rules::grammar::printable;
 
-use crate::host::server::{ChatChannel, ChatMessage, OnlinePlayer};
+use crate::host::server::{ChatChannel, ChatMessage, DistantMember, OnlinePlayer};
 use crate::log::Log;
 use crate::text::Ink;
 
@@ -21,6 +21,7 @@ pub(crate) struct Online {
     pub(crate) chat: Log,
     pub(crate) chat_line: Option<ChatLine>,
     pub(crate) online_players: Arc<[OnlinePlayer]>,
+    pub(crate) distant_party: Vec<DistantMember>,
     pub(crate) allows_watching: bool,
     pub(crate) muted: Arc<[String]>,
     /// Whose game is on show, if not the player's own.

@@ -1,5 +1,6 @@
 //! Choosing an ability, a card that lies face up, or work on one's own body.
 
+use crate::text::picture;
 use tickdelve_rules::grammar::capitalised;
 use tickdelve_rules::schema::Ability;
 use tickdelve_rules::{Id, describe, prop};
@@ -76,7 +77,7 @@ pub(super) fn entry(view: View<'_>, id: Id<Ability>, key: Option<char>) -> Entry
     let figures = plain(price(view, id))
         + faint(format!("  power {power:>2}"))
         + tint(format!("{state:>10}"), colour);
-    Entry::new(key, name, choice.clone())
+    Entry::new(key, picture(rules, id) + name, choice.clone())
         .aside(figures)
         .detail(inventory::cost(view, if view.is_card(id) { "play" } else { "use" }, &choice))
         .detail(faint(item::effects(view, &ability.usage, power)))

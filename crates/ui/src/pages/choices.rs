@@ -1,6 +1,7 @@
 //! Choosing a talent, or one of the abilities that are on offer.
 
 use crate::describe::item::{comparison, item_label, item_notes};
+use crate::text::picture;
 use tickdelve_rules::describe;
 use tickdelve_sim::{Command, View};
 
@@ -50,8 +51,9 @@ pub(super) fn chooser(view: View<'_>) -> Dialog {
         for id in choice {
             let article = describe::talent(rules, id, Some(&view.reader(view.level().into())));
             let take = Choice::Send(Command::Choose { id: rules.key(id).to_owned() });
-            let entry = Entry::new(dialog.next_letter(), plain(&rules[id].name), take)
-                .detail(plain(&rules[id].description));
+            let entry =
+                Entry::new(dialog.next_letter(), picture(rules, id) + plain(&rules[id].name), take)
+                    .detail(plain(&rules[id].description));
             dialog.entry(entry.button(
                 Key::Char('?'),
                 "describe",

@@ -1,5 +1,6 @@
 //! Choosing a species, and then a background.
 
+use crate::text::picture;
 use tickdelve_rules::describe::Article;
 use tickdelve_rules::grammar::{indefinite, list};
 use tickdelve_rules::schema::{Background, Species};
@@ -24,8 +25,9 @@ pub(super) fn species(rules: &Rules, seed: &Option<Seed>) -> Dialog {
             rules[id].recommended.iter().map(|&background| indefinite(&rules[background].name));
         let advice = Some(list(suited, "or")).filter(|suited| !suited.is_empty());
         let advice = advice.map(|suited| format!("Does well as {suited}.")).unwrap_or_default();
-        let entry = Entry::new(dialog.next_letter(), strong(&article.title), choice)
-            .aside(tint(if id == first { "a good first choice" } else { "" }, Ink::Good));
+        let entry =
+            Entry::new(dialog.next_letter(), picture(rules, id) + strong(&article.title), choice)
+                .aside(tint(if id == first { "a good first choice" } else { "" }, Ink::Good));
         dialog.entry(described(entry, article, tint(advice, Ink::Good)));
     }
     dialog
@@ -72,8 +74,12 @@ pub(super) fn backgrounds(rules: &Rules, species: Id<Species>, seed: &Option<See
             }
             Fit::Allowed => (faint("allowed"), String::new()),
             Fit::Forbidden(reason) => {
-                let entry = Entry::new(key, tint(&article.title, Ink::Disabled), Choice::Stay)
-                    .aside(tint("forbidden", Ink::Disabled));
+                let entry = Entry::new(
+                    key,
+                    picture(rules, id) + tint(&article.title, Ink::Disabled),
+                    Choice::Stay,
+                )
+                .aside(tint("forbidden", Ink::Disabled));
                 dialog.entry(described(entry, article, tint(reason, Ink::Warning)));
                 continue;
             }
@@ -81,7 +87,9 @@ pub(super) fn backgrounds(rules: &Rules, species: Id<Species>, seed: &Option<See
         let game = NewGame { build: Build::new(species, id), seed: seed.clone() };
         let mut rerolled = game.clone();
         rerolled.build.options.random_artifacts = true;
-        let entry = Entry::new(key, strong(&article.title), Choice::Propose(game)).aside(note);
+        let entry =
+            Entry::new(key, picture(rules, id) + strong(&article.title), Choice::Propose(game))
+                .aside(note);
         let entry = described(entry, article, tint(why, Ink::Good));
         dialog.entry(entry.button(
             Key::Char('*'),

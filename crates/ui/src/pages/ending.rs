@@ -1,5 +1,6 @@
 //! Giving up, dying and winning.
 
+use crate::picture::Picture;
 use tickdelve_rules::grammar::{capitalised, list, printable};
 use tickdelve_sim::{Command, Outcome, View};
 
@@ -38,7 +39,7 @@ pub(super) fn end(view: View<'_>, play: &Play) -> Dialog {
         }
         _ => ("You have given up", format!("Turned back {place}."), Ink::Warning),
     };
-    let mut dialog = Dialog::new(title);
+    let mut dialog = Dialog::new(title).with_picture(Picture::of(rules, view.species()));
     dialog.text(strong(format!("{}, level {}", capitalised(&who(view)), view.level())));
     dialog.text(tint(fate, colour).bold());
     dialog.gap();

@@ -1,5 +1,6 @@
 //! Searching all that the player has seen, on every floor.
 
+use crate::picture::Picture;
 use tickdelve_rules::Id;
 use tickdelve_rules::schema::Terrain;
 use tickdelve_rules::search::{Query, class_keywords, item_keywords};
@@ -147,9 +148,7 @@ fn entry(view: View<'_>, find: &Find<'_>, travel: Command) -> Entry {
             let terrain = &rules[*id];
             let god = rules.gods.iter().find(|(_, god)| god.altar == *id);
             let glyph = Span::Icon {
-                kind: "terrain",
-                id: rules.key(*id).to_owned(),
-                glyph: terrain.ascii,
+                picture: Box::new(Picture { glyph: terrain.ascii, ..Picture::of(rules, *id) }),
                 ink: terrain.colour.map_or(Ink::Plain, Ink::Content),
             };
             let short_description = god.map_or(&terrain.description, |(_, god)| &god.summary);

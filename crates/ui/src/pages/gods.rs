@@ -1,5 +1,7 @@
 //! The gods: all of them, one at its altar, and the one that is worshipped.
 
+use crate::picture::Picture;
+use crate::text::picture;
 use tickdelve_rules::grammar::counted;
 use tickdelve_rules::schema::{Conduct, God};
 use tickdelve_rules::{Id, describe, grammar};
@@ -42,8 +44,9 @@ pub(super) fn list(view: View<'_>) -> Dialog {
             Some((_, place)) => plain(format!("altar: {place}")),
             None => faint("altar not found"),
         };
-        let name =
-            tint(&god.name, Ink::Content(god.colour)).bold() + plain(format!(" {}", god.title));
+        let name = picture(rules, id)
+            + tint(&god.name, Ink::Content(god.colour)).bold()
+            + plain(format!(" {}", god.title));
         let page = Choice::Open(GamePage::Altar(id).into());
         let entry = Entry::new(dialog.next_letter(), name, page.clone())
             .aside(state)
@@ -62,7 +65,7 @@ pub(super) fn altar(view: View<'_>, god: Id<God>) -> Dialog {
     let (rules, is_underfoot) = (view.rules(), view.altar_at(view.pos()) == Some(god));
     let reader = view.reader(view.props().get(rules[god].power_from));
     let article = describe::god(rules, god, Some(&reader));
-    let mut dialog = Dialog::new(article.title);
+    let mut dialog = Dialog::new(article.title).with_picture(Picture::of(rules, god));
     let pray = Command::Pray { force: false };
     let obstacle = match view.check(&pray) {
         _ if !is_underfoot => rules.god_refusal(god, view.species()),
@@ -90,7 +93,8 @@ pub(super) fn altar(view: View<'_>, god: Id<God>) -> Dialog {
 pub(super) fn faith(view: View<'_>) -> Dialog {
     let Some(faith) = view.faith() else { return list(view) };
     let (rules, god) = (view.rules(), &view.rules()[faith.god]);
-    let mut dialog = Dialog::new(format!("{} {}", god.name, god.title));
+    let mut dialog = Dialog::new(format!("{} {}", god.name, god.title))
+        .with_picture(Picture::of(rules, faith.god));
     dialog.text(tint(&god.description, Ink::Bright));
     dialog.gap();
     rank_and_piety(view, faith, &mut dialog);

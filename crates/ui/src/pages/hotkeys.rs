@@ -6,8 +6,8 @@ use crate::dialog::page::GamePage;
 use crate::dialog::{Choice, Dialog, Entry};
 use crate::key::Key;
 use crate::settings::Settings;
-use crate::settings::hotkeys::{FUNCTION_KEYS, offers};
-use crate::text::{faint, plain, strong};
+use crate::settings::hotkeys::{FUNCTION_KEYS, Offer, offers};
+use crate::text::{Span, faint, plain, strong};
 
 pub(super) fn list(settings: &Settings) -> Dialog {
     let mut dialog = Dialog::new("Hotkeys");
@@ -29,12 +29,12 @@ pub(super) fn list(settings: &Settings) -> Dialog {
 pub(super) fn chooser(view: View<'_>, number: u8) -> Dialog {
     let mut dialog = Dialog::new(format!("Bind {} to what?", Key::Function(number)));
     let mut seen = Vec::new();
-    for (name, _) in offers(view) {
+    for Offer { name, picture, .. } in offers(view) {
         if !seen.contains(&name) {
             seen.push(name);
             dialog.entry(Entry::new(
                 dialog.next_letter(),
-                plain(name),
+                Span::from(picture) + plain(name),
                 Choice::Bind(number, Some(name.to_owned())),
             ));
         }

@@ -6,12 +6,13 @@ use tickdelve_rules::{Aut, Energy, describe};
 use tickdelve_sim::{AttackKind, Creature, StrikeOdds, View};
 use tickdelve_worldgen::Pos;
 
-use crate::describe::character::{behaviour, status_labels};
+use crate::describe::character::{behaviour, creature_picture, status_labels};
 use crate::dialog::page::GamePage;
 use crate::dialog::{Choice, Dialog};
 use crate::key::Key;
 use crate::pages::character::{self, fact};
 use crate::pages::{gods, ignoring, item};
+use crate::picture::Picture;
 use crate::text::{Ink, Text, bar, faint, joined, plain, strong, tint};
 
 pub(super) fn cell(view: View<'_>, pos: Pos) -> Dialog {
@@ -31,7 +32,11 @@ pub(super) fn cell(view: View<'_>, pos: Pos) -> Dialog {
     let ground = describe::terrain(view.rules(), terrain, Some(&view.reader(1)));
     let pile: Vec<_> = view.pile(pos).collect();
     let mut dialog =
-        Dialog::new(pile.last().map_or(ground.title.clone(), |top| capitalised(&top.name())));
+        Dialog::new(pile.last().map_or(ground.title.clone(), |top| capitalised(&top.name())))
+            .with_picture(pile.last().map_or_else(
+                || Picture::of(view.rules(), terrain),
+                |top| Picture::item(view.rules(), top),
+            ));
     for (depth, item) in pile.iter().rev().enumerate() {
         if depth > 0 {
             dialog.section(capitalised(&item.name()));
@@ -89,7 +94,8 @@ fn cloud_and_aura(view: View<'_>, pos: Pos, dialog: &mut Dialog) {
 fn creature_page(view: View<'_>, creature: Creature<'_>) -> Dialog {
     let rules = view.rules();
     let mut dialog =
-        Dialog::new(format!("{}, level {}", capitalised(creature.noun()), creature.level()));
+        Dialog::new(format!("{}, level {}", capitalised(creature.noun()), creature.level()))
+            .with_picture(creature_picture(rules, creature));
     let (hp, most) = (creature.hp(), creature.max_hp());
     let statuses = status_labels(rules, creature);
     let health = [

@@ -1,5 +1,6 @@
 //! Choosing an item from the pack, or from the ground.
 
+use crate::picture::Picture;
 use tickdelve_rules::grammar::capitalised;
 use tickdelve_rules::prop;
 use tickdelve_rules::schema::UseVerb;
@@ -222,7 +223,8 @@ fn actions_to_change(view: View<'_>, command: &Command) -> Option<u32> {
 
 pub(super) fn held(view: View<'_>, letter: char) -> Dialog {
     let Some(held) = view.held(letter) else { return Dialog::default() };
-    let mut dialog = Dialog::new(capitalised(&held.item.name()));
+    let mut dialog = Dialog::new(capitalised(&held.item.name()))
+        .with_picture(Picture::item(view.rules(), &held.item));
     item::explain(view, &held.item, held.slot.map(|_| letter), &mut dialog);
     if view.outcome().is_some() {
         return dialog;

@@ -1,18 +1,19 @@
 //! Help, the command list and the encyclopedia.
 
-use tickdelve_rules::describe::Article;
+use tickdelve_rules::Rules;
+use tickdelve_rules::describe::{self, Article};
 use tickdelve_rules::grammar::capitalised;
+use tickdelve_rules::schema::Sprite;
 use tickdelve_rules::search::Query;
-use tickdelve_rules::{Rules, describe};
 use tickdelve_worldgen::Dir;
 
 use crate::dialog::page::Page;
 use crate::dialog::{Choice, Dialog, Entry};
 use crate::key::Key;
 use crate::pages::Context;
-use crate::settings::Keymap;
+use crate::picture::Picture;
 use crate::settings::action::{Action, Binding, GROUPS, bindings};
-use crate::text::{Ink, Text, faint, plain, strong, tint};
+use crate::text::{Ink, Span, Text, faint, plain, strong, tint};
 
 const ON_TIME: [&str; 3] = [
     "Every action takes time, shown in turns. The timeline under the map shows your action as a bar, \
@@ -33,8 +34,19 @@ const ON_THE_MAP: [&str; 2] = [
      kind, and are not picked up.",
 ];
 
-pub(super) fn help(keys: &Keymap) -> Dialog {
-    let mut dialog = Dialog::new("Help");
+const WITH_A_POINTER: [&str; 3] = [
+    "Click or tap a cell to walk there, or a foe to attack it. A right click or a long press describes anything. Drag to move the map, and scroll or pinch to zoom.",
+    "Every action takes time. The timeline shows yours as a bar, over each foe's attacks. Whatever is left of the gold line happens before you act again. Point at an action or a cell to preview it. With a finger, the first tap previews anything that lets a foe strike.",
+    "Red cells are about to be struck. Step off them, interrupt with a heavy blow, or guard just as the blow lands to parry it. The striped part of your health is the most that you could lose.",
+];
+
+pub(super) fn help(context: Context<'_>) -> Dialog {
+    let (keys, mut dialog) = (&context.settings.keys, Dialog::new("Help"));
+    if context.is_graphical {
+        dialog.heading("With a mouse or a finger");
+        dialog.paragraphs(WITH_A_POINTER.map(str::to_owned));
+        dialog.gap();
+    }
     dialog.heading("Move");
     let key = |dir| keys.name(Action::Move(dir));
     let rose = [
@@ -61,10 +73,12 @@ pub(super) fn help(keys: &Keymap) -> Dialog {
             dialog.text(pair.iter().flat_map(column).collect::<Text>());
         }
     }
-    dialog.section("Time and danger");
-    dialog.paragraphs(ON_TIME.map(str::to_owned));
-    dialog.section("On the map");
-    dialog.paragraphs(ON_THE_MAP.map(str::to_owned));
+    if !context.is_graphical {
+        dialog.section("Time and danger");
+        dialog.paragraphs(ON_TIME.map(str::to_owned));
+        dialog.section("On the map");
+        dialog.paragraphs(ON_THE_MAP.map(str::to_owned));
+    }
     dialog.button(Key::Char('/'), "encyclopedia", Choice::Open(Page::Encyclopedia));
     dialog.button(Key::Char(':'), "search the commands", Choice::Open(Page::Commands));
     dialog
@@ -91,6 +105,7 @@ pub(super) fn encyclopedia(rules: &Rules, context: Context<'_>) -> Dialog {
     for article in articles {
         let (title, kind) = (plain(&article.title), faint(article.kind));
         let opening = faint(article.lines.first().cloned().unwrap_or_default());
+        let title: Text = picture_of(&article).map(Span::from).into_iter().chain([title]).collect();
         let entry = Entry::new(None, title, Choice::Open(Page::Article(article)));
         dialog.entry(entry.aside(kind).detail(opening));
     }
@@ -99,10 +114,17 @@ pub(super) fn encyclopedia(rules: &Rules, context: Context<'_>) -> Dialog {
 
 pub(super) fn article(article: &Article) -> Dialog {
     let mut dialog = Dialog::new(&article.title);
+    if let Some(picture) = picture_of(article) {
+        dialog = dialog.with_picture(picture);
+    }
     let mut lines = article.lines.iter().cloned();
     for opening in lines.by_ref() {
         dialog.text(strong(opening));
     }
     dialog.paragraphs(lines);
     dialog
+}
+
+fn picture_of(article: &Article) -> Option<Picture> {
+    Sprite::PICTURED.contains(&article.kind).then(|| Picture::named(article.kind, &article.id))
 }

@@ -1,5 +1,6 @@
 //! The menu, and the dialogs that lead from it to a game.
 
+use super::Context;
 use tickdelve_rules::Rules;
 use tickdelve_rules::grammar::{capitalised, indefinite, printable};
 use tickdelve_sim::Build;
@@ -9,14 +10,14 @@ use crate::dialog::page::{MenuPage, Page};
 use crate::dialog::{Choice, Dialog, Entry};
 use crate::host::{MenuState, NewGame, Request};
 use crate::key::Key;
-use crate::settings::{Preference, Settings};
+use crate::settings::Preference;
 use crate::text::{Ink, faint, plain, strong, tint};
 
-pub(super) fn main(rules: &Rules, lobby: &MenuState) -> Dialog {
+pub(super) fn main(rules: &Rules, lobby: &MenuState, is_graphical: bool) -> Dialog {
     let mut dialog = Dialog::default().root();
     let mut add = |key, label: &str, aside: &str, choice| {
         dialog.entry(
-            Entry::new(Some(key), plain(format!("{label:<16}")), choice).aside(faint(aside)),
+            Entry::new(Some(key), plain(format!("{label:<18}")), choice).aside(faint(aside)),
         );
     };
     let open = |page: MenuPage| Choice::Open(page.into());
@@ -36,6 +37,9 @@ pub(super) fn main(rules: &Rules, lobby: &MenuState) -> Dialog {
     add('e', "Encyclopedia", "", Choice::Open(Page::Encyclopedia));
     add('o', "Options", "", Choice::Open(Page::Options));
     add('?', "Help", "", Choice::Open(Page::Help));
+    if !is_graphical {
+        add('b', "Play in a browser", "with pictures and sound", Choice::Ask(Request::OpenBrowser));
+    }
     add('q', "Quit", "", Choice::Ask(Request::Quit));
     dialog
 }
@@ -90,9 +94,13 @@ pub(super) fn scores(lobby: &MenuState) -> Dialog {
     dialog
 }
 
-pub(super) fn options(settings: &Settings, is_online: bool) -> Dialog {
+pub(super) fn options(context: Context<'_>) -> Dialog {
+    let (settings, is_online) = (context.settings, context.online.is_some());
     let mut dialog = Dialog::new("Options");
-    for preference in Preference::ALL {
+    for preference in Preference::ALL
+        .into_iter()
+        .filter(|preference| !context.is_graphical || !preference.is_for_terminals())
+    {
         let (name, _, purpose) = preference.facts();
         let entry =
             Entry::new(dialog.next_letter(), plain(capitalised(name)), Choice::Cycle(preference));

@@ -45,16 +45,17 @@ pub(crate) struct Context<'a> {
     pub(crate) online: Option<&'a Online>,
     pub(crate) typed: &'a str,
     pub(crate) is_spoken: bool,
+    pub(crate) is_graphical: bool,
 }
 
 impl Page {
     pub(crate) fn dialog(&self, subject: Subject<'_>, context: Context<'_>) -> Dialog {
         match (self, subject) {
-            (Self::Help, _) => manual::help(&context.settings.keys),
+            (Self::Help, _) => manual::help(context),
             (Self::Commands, _) => manual::commands(subject.rules(), context),
             (Self::Encyclopedia, _) => manual::encyclopedia(subject.rules(), context),
             (Self::Article(article), _) => manual::article(article),
-            (Self::Options, _) => menu::options(context.settings, context.online.is_some()),
+            (Self::Options, _) => menu::options(context),
             (Self::Keys, _) => keys::list(subject.rules(), context),
             (Self::Rebind(action), _) => keys::prompt(*action, context.settings),
             (Self::Error(error), _) => menu::error(error),
@@ -63,7 +64,9 @@ impl Page {
             (Self::Menu(MenuPage::Background(species, seed)), _) => {
                 creation::backgrounds(subject.rules(), *species, seed)
             }
-            (Self::Menu(MenuPage::Main), Subject::Menu(rules, lobby)) => menu::main(rules, lobby),
+            (Self::Menu(MenuPage::Main), Subject::Menu(rules, lobby)) => {
+                menu::main(rules, lobby, context.is_graphical)
+            }
             (Self::Menu(MenuPage::Overwrite(game)), Subject::Menu(_, lobby)) => {
                 menu::overwrite(lobby, game)
             }

@@ -79,12 +79,7 @@ fn lobby(lobby_state: &LobbyState, online: &Online) -> Dialog {
     let rest = [
         ('#', "Who is online", present.as_str(), open(OnlinePage::OnlinePlayers)),
         ('t', "Talk", "", Choice::Do(Action::Talk(ChatChannel::All))),
-        (
-            'h',
-            "High scores",
-            "and morgue files",
-            server_request(ServerRequest::Scores(Leaderboard::Shared)),
-        ),
+        ('h', "High scores", "and morgue files", server_request(ServerRequest::Scores(None))),
         ('e', "Encyclopedia", "", Choice::Open(Page::Encyclopedia)),
         ('o', "Options", "", Choice::Open(Page::Options)),
         ('?', "Help", "", Choice::Open(Page::Help)),
@@ -258,7 +253,7 @@ fn scores(board: Leaderboard, entries: &[ScoreEntry]) -> Dialog {
         });
     }
     for (key, other, label) in BOARDS.into_iter().filter(|known| known.1 != board) {
-        dialog.button(Key::Char(key), label, server_request(ServerRequest::Scores(other)));
+        dialog.button(Key::Char(key), label, server_request(ServerRequest::Scores(Some(other))));
     }
     dialog
 }

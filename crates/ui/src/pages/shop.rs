@@ -1,5 +1,6 @@
 //! What a shop has for sale.
 
+use crate::picture::Picture;
 use tickdelve_rules::grammar::capitalised;
 use tickdelve_sim::{Command, View};
 
@@ -56,7 +57,8 @@ pub(super) fn shop_item(view: View<'_>, index: usize) -> Dialog {
         return Dialog::new("That is sold");
     };
     let mut dialog =
-        Dialog::new(format!("{}: {} gold", capitalised(&shop_item.item.name()), shop_item.price));
+        Dialog::new(format!("{}: {} gold", capitalised(&shop_item.item.name()), shop_item.price))
+            .with_picture(Picture::item(view.rules(), &shop_item.item));
     match view.check(&Command::Buy { index }) {
         Ok(()) => dialog.button(Key::Char('b'), "buy", Choice::Answer(Command::Buy { index })),
         Err(refusal) => dialog.text(tint(refusal.to_string(), Ink::Warning)),

@@ -1,5 +1,6 @@
 //! Choosing a spell to cast, to memorise or to forget.
 
+use crate::text::picture;
 use tickdelve_rules::grammar::{counted, list};
 use tickdelve_rules::schema::Spell;
 use tickdelve_rules::{Id, describe};
@@ -68,7 +69,7 @@ fn entry(view: View<'_>, id: Id<Spell>, key: Option<char>, verb: &str, choice: C
     let figures = tint(format!("{:<4}", view.usage_time(&spell.usage).to_string()), Ink::Time)
         + faint(format!(" level {}  power {:>2}  ", spell.level, mastery.power))
         + tint(format!("fails {:>3}%", mastery.failure), colour);
-    Entry::new(key, plain(&spell.name), choice.clone())
+    Entry::new(key, picture(rules, id) + plain(&spell.name), choice.clone())
         .aside(figures)
         .detail(inventory::cost(view, verb, &choice))
         .detail(faint(item::effects(view, &spell.usage, mastery.power)))

@@ -1,5 +1,6 @@
 //! From keys and clicks on the main screen to commands.
 
+use super::quick_bar;
 use tickdelve_rules::schema::UseVerb;
 use tickdelve_sim::{Command, Refusal, Risk, View, death_band};
 use tickdelve_worldgen::{Pos, StairKind};
@@ -20,6 +21,9 @@ use crate::text::Ink;
 impl Play {
     pub(crate) fn note_input(&mut self, input: &Input) {
         self.last_key = if let Input::Key(key) = *input { Some(key) } else { None };
+        if matches!(input, Input::Key(_) | Input::Action(_)) {
+            self.pointed = None;
+        }
     }
 
     pub(crate) fn handle(
@@ -45,15 +49,20 @@ impl Play {
                 Reply::Other => {}
             }
         }
-        if std::mem::take(&mut self.awaits_direction)
-            && let Input::Key(key) = input
-        {
-            return if let Some(Action::Move(dir)) = keys.action(key) {
-                Some(Choice::Do(Action::Attack(dir)))
-            } else {
-                None
+        if std::mem::take(&mut self.awaits_direction) {
+            let dir = match input {
+                Input::Key(key) if let Some(Action::Move(dir)) = keys.action(key) => Some(dir),
+                Input::Action(Action::Move(dir)) => Some(dir),
+                Input::Cell(pos) | Input::Tap(pos) => view.pos().direction_to(pos),
+                _ => None,
             };
+            return dir.map(|dir| Choice::Do(Action::Attack(dir)));
         }
+        let input = match input {
+            Input::Tap(pos) if self.previews_tap(view, pos) => return None,
+            Input::Tap(pos) => Input::Cell(pos),
+            other => other,
+        };
         match (input, &mut self.cursor) {
             (Input::Key(Key::Esc), None) if view.is_busy() => {
                 Some(Choice::Ask(Request::Command(Command::Stop)))
@@ -67,6 +76,7 @@ impl Play {
                 keys.action(key).map(Choice::Do).or_else(|| self.hotkey(view, settings, key))
             }
             (Input::Action(action), _) => Some(Choice::Do(action)),
+            (Input::Quick(name), _) => quick_bar::choice(view, &name),
             (Input::Cell(pos) | Input::Creature(pos), Some(cursor)) => {
                 let is_confirmed = std::mem::replace(&mut cursor.pos, pos) == pos;
                 if is_confirmed { Some(Choice::Send(cursor.command())) } else { None }
@@ -78,6 +88,10 @@ impl Play {
             (Input::Scroll(..0), None) => Some(Choice::Do(Action::Log)),
             (
                 Input::Scroll(_)
+                | Input::Select(_)
+                | Input::SetField(_)
+                | Input::Point(_)
+                | Input::Tap(_)
                 | Input::Choose(_)
                 | Input::Button(_)
                 | Input::Dismiss
@@ -108,12 +122,11 @@ impl Play {
                 .contains(&number)
                 .then(|| Choice::Open(GamePage::Hotkey(number).into()));
         };
-        let offer =
-            hotkeys::offers(view).into_iter().find(|offer| offer.0.eq_ignore_ascii_case(name));
+        let offer = quick_bar::command(view, name);
         if offer.is_none() {
             self.log.remark(&format!("You have no {name} at hand."), Ink::Plain);
         }
-        Some(Choice::Send(offer?.1))
+        offer.map(Choice::Send)
     }
 
     fn act(&mut self, view: View<'_>, action: Action) -> Option<Choice> {
@@ -311,12 +324,13 @@ impl Play {
 }
 
 /// What choosing a cell of the map comes to.
-fn choice_for_cell(view: View<'_>, pos: Pos) -> Choice {
+pub(super) fn choice_for_cell(view: View<'_>, pos: Pos) -> Choice {
     let foe = view.creature_at(pos).filter(|creature| creature.is_foe());
     Choice::Send(match (view.pos().direction_to(pos), foe) {
         (None, _) if view.pile(pos).next().is_some() => {
             return Choice::Do(Action::PickUp);
         }
+        (None, _) if view.shop().is_some() => return Choice::Do(Action::Shop),
         (None, _) if view.altar_at(pos).is_some() => return Choice::Do(Action::Pray),
         (None, _) => match view.stairs().iter().find(|stair| stair.pos == pos) {
             Some(stair) if matches!(stair.way, StairKind::Up | StairKind::Back) => Command::Ascend,

@@ -6,15 +6,15 @@ use tickdelve_sim::{Command, Event, View};
 use tickdelve_worldgen::StairKind;
 
 use crate::describe::character::has_choice;
-use crate::settings::action::Action;
-use crate::settings::{Keymap, Preference, Settings};
+use crate::settings::{Preference, Settings};
 
 struct Hint {
     id: &'static str,
     applies: fn(View<'_>) -> bool,
-    /// Each `{}` stands for the key of the next of `keys`.
+    /// As [`Keymap::fill`] takes it.
     text: &'static str,
-    keys: &'static [Action],
+    /// For a screen with buttons.
+    pointer_text: &'static str,
 }
 
 const HINTS: &[Hint] = &[
@@ -22,7 +22,7 @@ const HINTS: &[Hint] = &[
         id: "windup",
         applies: |view| view.foes().any(|foe| foe.windup().is_some()),
         text: "The marked cells will be struck at the ! on the timeline. Any action that ends before it is safe. Then step off them.",
-        keys: &[],
+        pointer_text: "The red cells will be struck when the foe's bar on the timeline ends. Any action that ends before then is safe. Then step off them.",
     },
     Hint {
         id: "parry",
@@ -31,56 +31,56 @@ const HINTS: &[Hint] = &[
                 .filter_map(|foe| foe.windup())
                 .any(|(id, _)| view.rules()[id].is_parryable())
         },
-        text: "This blow can be parried. Press {} to wait until just before it lands, and then {}.",
-        keys: &[Action::WaitForDeadline, Action::CombatMove(2)],
+        text: "This blow can be parried. Press {wait-for-deadline} to wait until just before it lands, and then {defend}.",
+        pointer_text: "This blow can be parried. Beside the timeline, choose the wait that ends just before it lands, and then guard.",
     },
     Hint {
         id: "open",
         applies: |view| view.foes().any(|foe| foe.is_open()),
-        text: "An open foe cannot dodge, and takes more damage. Press {} if your heavy attack would land while it still is.",
-        keys: &[Action::CombatMove(1)],
+        text: "An open foe cannot dodge, and takes more damage. Press {heavy-attack} if your heavy attack would land while it still is.",
+        pointer_text: "An open foe cannot dodge, and takes more damage. Choose the heavy blow beside the timeline, if it would land while the foe is still open.",
     },
     Hint {
         id: "stance",
         applies: |view| view.foes().any(|foe| foe.stance().is_some()),
-        text: "That foe waits to punish a full swing. Press {} to spend its guard with a quick one.",
-        keys: &[Action::CombatMove(0)],
+        text: "That foe waits to punish a full swing. Press {quick-attack} to spend its guard with a quick one.",
+        pointer_text: "That foe waits to punish a full swing. Choose the jab beside the timeline, to spend its guard.",
     },
     Hint {
         id: "choice",
         applies: |view| has_choice(view),
-        text: "A choice is waiting. Press {} when you are ready to make it.",
-        keys: &[Action::Choose],
+        text: "A choice is waiting. Press {choose} when you are ready to make it.",
+        pointer_text: "A choice is waiting. Press Choose when you are ready to make it.",
     },
     Hint {
         id: "strip",
         applies: |view| view.foes().any(|foe| foe.is_hunting()),
-        text: "The timeline shows your action as a bar, and each x is a foe's attack. Press {} to preview another action.",
-        keys: &[Action::NextPreview],
+        text: "The timeline shows your action as a bar, and each x is a foe's attack. Press {next-preview} to preview another action.",
+        pointer_text: "The timeline shows your action as a bar, over each foe's attacks. Point at another action, or hold a finger on it, to preview it.",
     },
     Hint {
         id: "fearsome",
         applies: |view| view.foes().any(|foe| foe.is_unusually_strong()),
-        text: "A name marked with ! is a foe from further down, or a famous one. Press {} and v for the odds: leaving it be is no disgrace.",
-        keys: &[Action::Look],
+        text: "A name marked with ! is a foe from further down, or a famous one. Press {look} and v for the odds: leaving it be is no disgrace.",
+        pointer_text: "A name marked with ! is a foe from further down, or a famous one. Right-click or hold it for the odds: leaving it be is no disgrace.",
     },
     Hint {
         id: "foe",
         applies: |view| view.foes().next().is_some(),
-        text: "Press {} to close in and attack, or {} and then v for the odds.",
-        keys: &[Action::Fight, Action::Look],
+        text: "Press {fight} to close in and attack, or {look} and then v for the odds.",
+        pointer_text: "Press Fight to close in and attack. Right-click or hold a foe for the odds.",
     },
     Hint {
         id: "exile",
         applies: |view| view.is_exiled(),
-        text: "Keep moving until you see a way back. Then {} walks there and takes it.",
-        keys: &[Action::Descend],
+        text: "Keep moving until you see a way back. Then {descend} walks there and takes it.",
+        pointer_text: "Keep moving until you see a way back. Then press Way back.",
     },
     Hint {
         id: "trap",
         applies: |view| view.map().layers().any(|(id, _)| view.rules()[id].is_trap()),
-        text: "Traps are always in plain sight, and a foe on the hunt will walk into one. Press {} to see what this does.",
-        keys: &[Action::Look],
+        text: "Traps are always in plain sight, and a foe on the hunt will walk into one. Press {look} to see what this does.",
+        pointer_text: "Traps are always in plain sight, and a foe on the hunt will walk into one. Right-click or hold it to see what it does.",
     },
     Hint {
         id: "entrance",
@@ -92,106 +92,106 @@ const HINTS: &[Hint] = &[
                 .filter_map(|stair| stair.branch);
             branches.any(|id| view.rules()[id].exit.is_none())
         },
-        text: "That leads to a side branch. Press {} to walk to it at any time, and {} on it to go in.",
-        keys: &[Action::GoTo, Action::Descend],
+        text: "That leads to a side branch. Press {go-to} to walk to it at any time, and {descend} on it to go in.",
+        pointer_text: "That leads to a side branch. Go to, in the Menu, walks to it at any time.",
     },
     Hint {
         id: "shaft",
         applies: |view| view.stairs().iter().any(|stair| stair.way == StairKind::Shaft),
-        text: "A shaft skips floors, and nothing follows you down it. Press {} on it to jump.",
-        keys: &[Action::Descend],
+        text: "A shaft skips floors, and nothing follows you down it. Press {descend} on it to jump.",
+        pointer_text: "A shaft skips floors, and nothing follows you down it. Stand on it and press Go in to jump.",
     },
     Hint {
         id: "cards",
         applies: |view| view.abilities().any(|(id, _)| view.is_card(id)),
-        text: "Cards lie face up. Press {} to play one of them.",
-        keys: &[Action::Ability],
+        text: "Cards lie face up. Press {ability} to play one of them.",
+        pointer_text: "Cards lie face up. Press Powers to play one of them.",
     },
     Hint {
         id: "cloud",
         applies: |view| view.harmful_clouds().next().is_some(),
-        text: "That cloud harms whoever stands in it. Press {} to see how.",
-        keys: &[Action::Look],
+        text: "That cloud harms whoever stands in it. Press {look} to see how.",
+        pointer_text: "That cloud harms whoever stands in it. Right-click or hold it to see how.",
     },
     Hint {
         id: "aura",
         applies: |view| view.own_auras().next().is_some(),
-        text: "The marked ground around you is your aura. Press {} to see what it does.",
-        keys: &[Action::Traits],
+        text: "The marked ground around you is your aura. Press {traits} to see what it does.",
+        pointer_text: "The tinted ground around you is your aura. Traits, in the Menu, says what it does.",
     },
     Hint {
         id: "absorb",
         applies: |view| view.absorbs(),
-        text: "You live on the magic in items. Press {} to absorb some when you run low.",
-        keys: &[Action::Eat],
+        text: "You live on the magic in items. Press {eat} to absorb some when you run low.",
+        pointer_text: "You live on the magic in items. When you run low, choose one in your Pack and absorb it.",
     },
     Hint {
         id: "altar",
         applies: |view| view.landmarks().iter().any(|&pos| view.altar_at(pos).is_some()),
-        text: "Stand on an altar and press {} to read of its god. Elsewhere it lists the gods.",
-        keys: &[Action::Pray],
+        text: "Stand on an altar and press {pray} to read of its god. Elsewhere it lists the gods.",
+        pointer_text: "Stand on an altar and press Pray to read of its god.",
     },
     Hint {
         id: "god",
         applies: |view| view.faith().is_some(),
-        text: "Press {} for what your god likes and gives, and {} to use its abilities.",
-        keys: &[Action::Faith, Action::Ability],
+        text: "Press {god} for what your god likes and gives, and {ability} to use its abilities.",
+        pointer_text: "God, in the Menu, says what your god likes and gives. Its abilities are under Powers.",
     },
     Hint {
         id: "blueprint",
         applies: |view| !view.blueprints().is_empty(),
-        text: "Press {} to see what a blueprint still lacks, and to apply it.",
-        keys: &[Action::Ability],
+        text: "Press {ability} to see what a blueprint still lacks, and to apply it.",
+        pointer_text: "Press Powers to see what a blueprint still lacks, and to apply it.",
     },
     Hint {
         id: "meld",
         applies: |view| view.inventory().any(|held| view.could_meld(&held.item)),
-        text: "Press {} to meld an item, and keep its magic without wearing it.",
-        keys: &[Action::Meld],
+        text: "Press {meld} to meld an item, and keep its magic without wearing it.",
+        pointer_text: "Choose an item in your Pack and meld it, to keep its magic without wearing it.",
     },
     Hint {
         id: "lasting",
         applies: |view| view.lasting().next().is_some(),
-        text: "Time will not undo that change. Press {} to see what it does.",
-        keys: &[Action::Traits],
+        text: "Time will not undo that change. Press {traits} to see what it does.",
+        pointer_text: "Time will not undo that change. Traits, in the Menu, says what it does.",
     },
     Hint {
         id: "hunger",
         applies: |view| has_refill(view, UseVerb::Eat),
-        text: "Press {} to eat. Going without slows your healing, and in the end it kills.",
-        keys: &[Action::Eat],
+        text: "Press {eat} to eat. Going without slows your healing, and in the end it kills.",
+        pointer_text: "Press Eat. Going without slows your healing, and in the end it kills.",
     },
     Hint {
         id: "rest",
         applies: |view| view.hp() * 4 < view.max_hp() * 3 && view.foes().next().is_none(),
-        text: "Press {} to rest until you are healed.",
-        keys: &[Action::Rest],
+        text: "Press {rest} to rest until you are healed.",
+        pointer_text: "Press Rest to wait until you are healed.",
     },
     Hint {
         id: "unknown-item",
         applies: |view| view.inventory().any(|held| held.item.kind.is_none()),
-        text: "Using an unknown item shows what it is. Press {} for your pack.",
-        keys: &[Action::Inventory],
+        text: "Using an unknown item shows what it is. Press {inventory} for your pack.",
+        pointer_text: "Using an unknown item shows what it is. It is in your Pack.",
     },
     Hint {
         id: "gear",
         applies: |view| view.events().iter().any(|event| matches!(event, Event::Found { .. })),
-        text: "Press {} to compare the items you have seen, and walk to one.",
-        keys: &[Action::Find],
+        text: "Press {find} to compare the items you have seen, and walk to one.",
+        pointer_text: "Point at an item, or hold a finger on it, to compare it with yours. Find, in the Menu, lists all that you have seen.",
     },
     Hint {
         id: "stairs",
         applies: |view| {
             !view.is_exiled() && view.stairs().iter().any(|stair| stair.way == StairKind::Down)
         },
-        text: "Press {} to walk to the nearest stairs down, and take them.",
-        keys: &[Action::Descend],
+        text: "Press {descend} to walk to the nearest stairs down, and take them.",
+        pointer_text: "Press Descend to walk to the nearest stairs down, and take them.",
     },
     Hint {
         id: "skills",
         applies: |view| view.level() > 1,
-        text: "Press {} to choose what to train. Weapon skill makes swings faster.",
-        keys: &[Action::Skills],
+        text: "Press {skills} to choose what to train. Weapon skill makes swings faster.",
+        pointer_text: "Skills, in the Menu, chooses what to train. Weapon skill makes swings faster.",
     },
 ];
 
@@ -206,19 +206,15 @@ pub(super) fn has_refill(view: View<'_>, verb: UseVerb) -> bool {
     })
 }
 
-pub(super) fn next(view: View<'_>, settings: &mut Settings) -> Option<String> {
+pub(super) fn next(view: View<'_>, settings: &mut Settings, is_graphical: bool) -> Option<String> {
     if !settings.is_on(Preference::Hints) || view.is_busy() || view.outcome().is_some() {
         return None;
     }
     let mut unseen = HINTS.iter().filter(|hint| settings.seen_hints.iter().all(|id| id != hint.id));
     let hint = unseen.find(|hint| (hint.applies)(view))?;
     settings.seen_hints.push(hint.id.to_owned());
-    Some(hint.worded(&settings.keys))
-}
-
-impl Hint {
-    fn worded(&self, keys: &Keymap) -> String {
-        let fill = |text: String, &action: &Action| text.replacen("{}", &keys.name(action), 1);
-        self.keys.iter().fold(format!("Hint: {}", self.text), fill)
-    }
+    Some(format!(
+        "Hint: {}",
+        settings.keys.fill(if is_graphical { hint.pointer_text } else { hint.text })
+    ))
 }

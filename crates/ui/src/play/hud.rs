@@ -9,7 +9,7 @@ use crate::screen::{CreatureRow, FaithRow, Hud, MeterRow, PartyRow};
 use crate::text::{Bar, Ink, Text, faint, joined, plain, tint};
 
 /// `at_risk` is the most health that the next action could cost.
-pub(super) fn hud<'a>(rules: &'a Rules, view: View<'_>, at_risk: i32) -> Hud<'a> {
+pub(super) fn hud(rules: &Rules, view: View<'_>, at_risk: i32) -> Hud {
     let (props, zone) = (view.props(), &rules[view.place().zone(rules)]);
     let strike = view.combat_stats().strike;
     let unarmed = match strike.map(|strike| strike.with) {
@@ -25,6 +25,7 @@ pub(super) fn hud<'a>(rules: &'a Rules, view: View<'_>, at_risk: i32) -> Hud<'a>
         name: member.name.to_string(),
         health: Bar::health(member.hp, member.max_hp),
         fallen_for: member.fallen.map(|left| left.0 / FRAMES_PER_SECOND),
+        depth: None,
     });
     Hud {
         character: capitalised(&who(view)),
@@ -32,6 +33,7 @@ pub(super) fn hud<'a>(rules: &'a Rules, view: View<'_>, at_risk: i32) -> Hud<'a>
         level_progress: view.level_progress(),
         zone: tint(capitalised(&zone.name), Ink::Content(zone.wall_colour)).into(),
         depth: view.depth().0,
+        floor: (rules[view.place().branch].depths.len() > 1).then_some(view.place().level + 1),
         health: Bar { at_risk, ..Bar::health(view.hp(), view.max_hp()) },
         mana: Bar { value: view.mana(), at_risk: 0, most: view.max_mana(), ink: Ink::Mana },
         meters: meters(view),
@@ -71,7 +73,7 @@ fn meters(view: View<'_>) -> Vec<MeterRow> {
     rows
 }
 
-fn creatures<'a>(rules: &'a Rules, view: View<'_>) -> Vec<CreatureRow<'a>> {
+fn creatures(rules: &Rules, view: View<'_>) -> Vec<CreatureRow> {
     let is_in_party = |creature: &Creature<'_>| {
         view.party_members().any(|member| Some(member.name) == creature.player_name())
     };
@@ -83,7 +85,7 @@ fn creatures<'a>(rules: &'a Rules, view: View<'_>) -> Vec<CreatureRow<'a>> {
     creatures.into_iter().map(|creature| creature_row(rules, creature)).collect()
 }
 
-fn creature_row<'a>(rules: &'a Rules, creature: Creature<'_>) -> CreatureRow<'a> {
+fn creature_row(rules: &Rules, creature: Creature<'_>) -> CreatureRow {
     let (glyph, ink) = match creature.kind() {
         Some(kind) => (rules[kind].glyph, Ink::Content(rules[kind].colour)),
         None => ('@', Ink::Bright),
@@ -106,7 +108,7 @@ fn creature_row<'a>(rules: &'a Rules, creature: Creature<'_>) -> CreatureRow<'a>
     };
     CreatureRow {
         pos: creature.pos(),
-        kind: creature.kind().map(|kind| rules.key(kind)),
+
         glyph,
         ink,
         name: name.into(),
@@ -114,5 +116,6 @@ fn creature_row<'a>(rules: &'a Rules, creature: Creature<'_>) -> CreatureRow<'a>
         behaviour,
         statuses,
         brief,
+        advice: Text::default(),
     }
 }

@@ -1,12 +1,13 @@
 //! The map of a game in progress.
 
 use tickdelve_rules::Rules;
-use tickdelve_sim::{Creature, Event, TileLayer, View};
+use tickdelve_sim::{Creature, View};
 use tickdelve_worldgen::Pos;
 
+use crate::picture::Picture;
 use crate::play::Play;
 use crate::play::cursor::Purpose;
-use crate::screen::{CreatureLayer, Cue, ItemLayer, Map, MapCell, Mark};
+use crate::screen::{CellLayers, Map, MapCell, Mark};
 
 impl Play {
     /// It has no cells yet, since the front end has still to say which it wants.
@@ -33,41 +34,30 @@ impl Play {
             cursor: self.cursor.as_ref().map(|cursor| cursor.pos),
             cells: Vec::new(),
             marks,
+            zone: None,
+            figures: Vec::new(),
+            step_ms: None,
         }
     }
 }
 
 /// `None` where nothing is known.
-pub(crate) fn cell<'a>(rules: &'a Rules, view: View<'_>, pos: Pos) -> Option<MapCell<'a>> {
+pub(crate) fn cell<'a>(
+    rules: &'a Rules,
+    view: View<'_>,
+    pos: Pos,
+    has_layers: bool,
+) -> Option<MapCell<'a>> {
     let tile = view.tile(pos)?;
-    let creature = match tile.layer {
-        TileLayer::You => Some(CreatureLayer::Player(rules.key(view.species()))),
-        TileLayer::Foe | TileLayer::Friend => view.creature_at(pos).and_then(|creature| {
-            let monster = creature.kind().map(|kind| CreatureLayer::Monster(rules.key(kind)));
-            monster.or_else(|| Some(CreatureLayer::Player(rules.key(creature.species()?))))
-        }),
-        TileLayer::Ground | TileLayer::Feature | TileLayer::Wall | TileLayer::Item => None,
-    };
-    let item = view.pile(pos).filter(|item| !view.ignores(item)).last().map(|item| ItemLayer {
-        class: rules.key(item.class),
-        kind: item.kind.map(|kind| rules.key(kind)),
+    let layers = view.terrain_at(pos).filter(|_| has_layers).map(|terrain| CellLayers {
+        terrain: rules.key(terrain),
+        aura: view.aura_at(pos).filter(|_| !rules[terrain].solid).map(|aura| aura.colour),
+        item: view
+            .pile(pos)
+            .filter(|item| !view.ignores(item))
+            .last()
+            .map(|item| Picture::item(rules, &item)),
+        cloud: view.cloud_at(pos).map(|id| rules.key(id)),
     });
-    let terrain = view.terrain_at(pos).map(|id| rules.key(id));
-    let cloud = view.cloud_at(pos).map(|id| rules.key(id));
-    Some(MapCell { pos, terrain, item, cloud, creature, tile })
-}
-
-pub(super) fn cue(event: &Event) -> Option<Cue> {
-    Some(match *event {
-        Event::Stepped { who, from, to } => Cue::Step { who, from, to },
-        Event::Hit { line, damage, .. } => Cue::Hit { from: line.from, to: line.to, damage },
-        Event::Missed { line, .. } => Cue::Miss { from: line.from, to: line.to },
-        Event::Flash { ref cells, colour, burst: false } => {
-            Cue::Bolt { cells: cells.clone(), colour }
-        }
-        Event::Flash { ref cells, colour, burst: true } => {
-            Cue::Burst { cells: cells.clone(), colour }
-        }
-        _ => return None,
-    })
+    Some(MapCell { pos, tile, layers })
 }

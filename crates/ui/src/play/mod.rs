@@ -1,17 +1,23 @@
 //! The screen that a game is played on.
 
 mod controls;
+mod cues;
 mod cursor;
+mod figures;
 mod flash;
+mod graphics;
 mod hints;
 mod hud;
 pub(crate) mod map;
+mod pointer;
 mod question;
+mod quick_bar;
 pub(crate) mod review;
 mod screen;
 mod speech;
 mod timeline;
 
+use crate::input::Target;
 use tickdelve_rules::grammar::{counted, indefinite, printable};
 use tickdelve_sim::{ActorId, Command, Event, Message, PerceivedActor, Refusal, View, narrate};
 
@@ -40,6 +46,7 @@ pub(crate) struct Play {
     arrivals: u64,
     cues: Vec<Cue>,
     cursor: Option<Cursor>,
+    pointed: Option<Target>,
     timeline: timeline::TimelineState,
     /// The next direction is one to attack in.
     awaits_direction: bool,
@@ -99,12 +106,13 @@ impl Play {
                 Event::Arrived { .. } => {
                     self.flashes.skip();
                     self.cues.clear();
+                    self.pointed = None;
                     self.arrivals += 1;
                 }
                 _ => {}
             }
             if self.cues.len() < MOST_CUES {
-                self.cues.extend(map::cue(event));
+                self.cues.extend(cues::cues(view, event));
             }
             if let Some(message) = narrate(view.rules(), event)
                 .and_then(|message| merge_sightings(view, event, message))
@@ -120,8 +128,13 @@ impl Play {
         }
     }
 
-    pub(crate) fn give_hint(&mut self, view: View<'_>, settings: &mut Settings) {
-        if let Some(hint) = hints::next(view, settings) {
+    pub(crate) fn give_hint(
+        &mut self,
+        view: View<'_>,
+        settings: &mut Settings,
+        is_graphical: bool,
+    ) {
+        if let Some(hint) = hints::next(view, settings, is_graphical) {
             self.log.aside(&hint, Ink::Time);
         }
     }

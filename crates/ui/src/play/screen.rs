@@ -1,6 +1,8 @@
 //! Puts the main screen together.
 
+use super::pointer;
 use crate::describe::forecast::Preview;
+use crate::input::Target;
 use crate::settings::action::Action;
 use tickdelve_rules::Rules;
 use tickdelve_rules::schema::UseVerb;
@@ -17,29 +19,40 @@ use crate::screen::{KeyHint, Screen};
 use crate::settings::Keymap;
 
 impl Play {
+    /// `selected` is the command of an open dialog's selected entry, if that is to be previewed.
     pub(crate) fn screen<'a>(
         &mut self,
         rules: &'a Rules,
         view: View<'_>,
         keys: &Keymap,
+        selected: Option<Command>,
     ) -> Screen<'a> {
-        let previews: Vec<_> = match &self.cursor {
+        let mut previews: Vec<_> = match &self.cursor {
             Some(cursor) => cursor.preview(view).into_iter().collect(),
             None => {
                 self.spell_to_repeat(view).into_iter().chain(forecast::previews(view)).collect()
             }
         };
-        let timeline = self.timeline.timeline(view, &previews, keys);
-        let at_risk = match (
-            &self.cursor,
-            &self.question,
-            self.timeline.previewed.checked_rem(previews.len()),
-        ) {
+        let pointed = selected
+            .or_else(|| self.pointed_command(view))
+            .filter(|_| self.cursor.is_none())
+            .and_then(|command| pointer::preview(view, command));
+        let chosen = match (pointed, &self.pointed) {
+            (Some(preview), _) => {
+                previews.push(preview);
+                Some(previews.len() - 1)
+            }
+            (_, &Some(Target::Choice(number))) if number < previews.len() => Some(number),
+            _ => None,
+        };
+        let shown = chosen.or(self.timeline.previewed.checked_rem(previews.len()));
+        let timeline = self.timeline.timeline(view, &previews, shown, keys);
+        let at_risk = match (&self.cursor, &self.question, shown) {
             (Some(_), _, Some(_)) => previews[0].forecast.worst,
             (_, Some(question), _) => {
                 view.forecast(&question.command).map_or(0, |forecast| forecast.worst)
             }
-            (.., Some(shown @ 1..)) => previews[shown].forecast.worst,
+            (.., Some(shown)) if shown > 0 || chosen.is_some() => previews[shown].forecast.worst,
             _ => forecast::worst_ahead(view),
         };
         let prompt = match &self.cursor {

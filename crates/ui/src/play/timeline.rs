@@ -1,5 +1,6 @@
 //! The timeline: the previewed action as a bar, over the moments at which each foe acts.
 
+use crate::settings::action::Action;
 use tickdelve_sim::Duration;
 
 use tickdelve_rules::Aut;
@@ -30,9 +31,9 @@ impl TimelineState {
         &mut self,
         view: View<'_>,
         previews: &[Preview],
+        shown: Option<usize>,
         keys: &Keymap,
     ) -> Timeline {
-        let shown = self.previewed.checked_rem(previews.len());
         if let Some(preview) =
             shown.map(|at| &previews[at]).filter(|preview| preview.could_be_fatal())
         {
@@ -70,6 +71,8 @@ fn chart(view: View<'_>, previews: &[Preview], shown: usize, keys: &Keymap) -> O
         duration: preview.duration.clone(),
         ink: preview.ink(view),
         is_previewed: at == shown,
+        action: preview.binding.and_then(Action::id),
+        worst: preview.forecast.worst,
     });
     Some(Chart {
         span,
@@ -117,5 +120,7 @@ fn row(
         windup: foe.windup_left().map(|left| (0, left.0)),
         open: foe.opening().map(|(from, to)| (from.0, to.0)),
         note,
+        actions: answer.map_or((0, 0), |answer| (answer.actions.low, answer.actions.high)),
+        attack: String::new(),
     })
 }

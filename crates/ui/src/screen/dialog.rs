@@ -1,5 +1,6 @@
 //! The window that is open over the map or the title.
 
+use crate::picture::Picture;
 use serde::Serialize;
 use tickdelve_sim::Tile;
 
@@ -11,6 +12,7 @@ pub struct DialogView {
     /// It stays the same for as long as this dialog is open. One opened later has a higher number.
     pub id: u64,
     pub title: String,
+    pub picture: Option<Picture>,
     pub field: Option<Field>,
     pub rows: Vec<RowView>,
     /// The number of the selected entry, counted from 0.

@@ -6,7 +6,7 @@ use tickdelve_worldgen::Pos;
 use crate::text::{Bar, Ink, Text};
 
 #[derive(Debug, Serialize)]
-pub struct Hud<'a> {
+pub struct Hud {
     /// `Minotaur fighter`.
     pub character: String,
     pub level: u8,
@@ -14,6 +14,8 @@ pub struct Hud<'a> {
     pub level_progress: u32,
     pub zone: Text,
     pub depth: u8,
+    /// Counted from 1 within its branch. `None` in a branch of one floor.
+    pub floor: Option<u8>,
     pub health: Bar,
     pub mana: Bar,
     pub meters: Vec<MeterRow>,
@@ -35,7 +37,7 @@ pub struct Hud<'a> {
     pub conditions: Vec<Text>,
     pub party: Vec<PartyRow>,
     /// Foes first, and the nearest first.
-    pub creatures: Vec<CreatureRow<'a>>,
+    pub creatures: Vec<CreatureRow>,
 }
 
 #[derive(Debug, Serialize)]
@@ -60,13 +62,14 @@ pub struct PartyRow {
     pub health: Bar,
     /// For one who has fallen, the seconds in which they can still be raised.
     pub fallen_for: Option<u32>,
+    /// For one who is on another floor. Only a graphical front end gets these.
+    pub depth: Option<u8>,
 }
 
 #[derive(Debug, Serialize)]
-pub struct CreatureRow<'a> {
+pub struct CreatureRow {
     pub pos: Pos,
-    /// The id of its kind. `None` for a player.
-    pub kind: Option<&'a str>,
+
     pub glyph: char,
     pub ink: Ink,
     pub name: Text,
@@ -75,4 +78,6 @@ pub struct CreatureRow<'a> {
     pub statuses: Vec<Text>,
     /// The one of those that matters most, for where there is room for no more.
     pub brief: Text,
+    /// What matters most about fighting it. Only a graphical front end gets this.
+    pub advice: Text,
 }

@@ -1,8 +1,11 @@
 //! The map, and what happens on it.
 
+use crate::picture::Picture;
+use crate::text::{Bar, Ink};
 use serde::Serialize;
 use tickdelve_rules::Colour;
-use tickdelve_sim::{PerceivedActor, Tile};
+use tickdelve_rules::schema::SoundEvent;
+use tickdelve_sim::Tile;
 use tickdelve_worldgen::Pos;
 
 #[derive(Debug, Serialize)]
@@ -16,9 +19,15 @@ pub struct Map<'a> {
     pub focus: Pos,
     pub cursor: Option<Pos>,
     /// The known cells inside the window that the front end asked for.
+    #[serde(skip)]
     pub cells: Vec<MapCell<'a>>,
     /// Later marks go over earlier ones.
     pub marks: Vec<(Pos, Mark)>,
+    /// The rest is only for a graphical front end.
+    pub zone: Option<&'a str>,
+    pub figures: Vec<Figure>,
+    /// In real time, how many milliseconds the player's step takes.
+    pub step_ms: Option<u32>,
 }
 
 /// The part of the map that a front end has room for.
@@ -31,7 +40,7 @@ pub struct MapWindow {
 
 impl MapWindow {
     /// Its cells that lie on a map of this size, row by row.
-    pub(crate) fn cells(self, width: u8, height: u8) -> impl Iterator<Item = Pos> {
+    pub fn cells(self, width: u8, height: u8) -> impl Iterator<Item = Pos> {
         let span = |start: i16, length: u16, limit: u8| {
             i32::from(start).max(0)..(i32::from(start) + i32::from(length)).min(limit.into())
         };
@@ -39,33 +48,6 @@ impl MapWindow {
         span(self.top_left.y, self.height, height)
             .flat_map(move |y| columns.clone().map(move |x| Pos::new(x, y)))
     }
-}
-
-/// The layers of one cell, from the bottom up, each by its id in the content.
-#[derive(Debug, Serialize)]
-pub struct MapCell<'a> {
-    pub pos: Pos,
-    pub terrain: Option<&'a str>,
-    pub item: Option<ItemLayer<'a>>,
-    pub cloud: Option<&'a str>,
-    pub creature: Option<CreatureLayer<'a>>,
-    /// The topmost layer as a glyph. A recording holds only this.
-    pub tile: Tile,
-}
-
-#[derive(Debug, Serialize)]
-pub struct ItemLayer<'a> {
-    pub class: &'a str,
-    /// `None` until it is identified.
-    pub kind: Option<&'a str>,
-}
-
-#[derive(Debug, Serialize)]
-#[serde(tag = "is", content = "id", rename_all = "kebab-case")]
-pub enum CreatureLayer<'a> {
-    Monster(&'a str),
-    /// By species.
-    Player(&'a str),
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -78,14 +60,64 @@ pub enum Mark {
     Flash(Colour),
     /// The aimed shot would cross it.
     Aimed,
+    /// The player would walk over it, to the cell that they point at.
+    Route,
 }
 
-/// Something that happened in sight. A position that the player did not see is `None`.
-#[derive(Debug, Serialize)]
+/// One cell. A terminal and a recording have only its `tile`.
+#[derive(Clone, Debug, Serialize)]
+pub struct MapCell<'a> {
+    #[serde(skip)]
+    pub pos: Pos,
+    /// The topmost thing, as a glyph.
+    pub tile: Tile,
+    pub layers: Option<CellLayers<'a>>,
+}
+
+/// What a cell holds besides any creature, from the bottom up.
+#[derive(Clone, Debug, Hash, Serialize)]
+pub struct CellLayers<'a> {
+    pub terrain: &'a str,
+    pub aura: Option<Colour>,
+    pub item: Option<Picture>,
+    pub cloud: Option<&'a str>,
+}
+
+/// A creature on the map.
+#[derive(Clone, Debug, Serialize)]
+pub struct Figure {
+    /// It stays the same for as long as the creature is on this floor.
+    pub key: String,
+    pub pos: Pos,
+    pub picture: Picture,
+    /// What a character wears, wields and has built, in the order of drawing.
+    pub gear: Vec<Picture>,
+    /// Another player's.
+    pub name: Option<String>,
+    pub health: Bar,
+    pub is_foe: bool,
+    pub state: Option<FigureState>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum FigureState {
+    Asleep,
+    Unaware,
+    Searching,
+    WindingUp,
+    Open,
+    Fleeing,
+    Fallen,
+}
+
+/// Something that happened in sight. A position that the player did not see is `None`, and `who`
+/// is the key of a [`Figure`].
+#[derive(Clone, Debug, Serialize)]
 #[serde(tag = "is", rename_all = "kebab-case")]
 pub enum Cue {
     Step {
-        who: PerceivedActor,
+        who: String,
         from: Option<Pos>,
         to: Pos,
     },
@@ -106,5 +138,19 @@ pub enum Cue {
     Burst {
         cells: Vec<Pos>,
         colour: Colour,
+    },
+    /// A number or a word that rises from a creature.
+    Label {
+        who: String,
+        text: String,
+        ink: Ink,
+    },
+    Death {
+        who: String,
+    },
+    /// Cells far out of sight have become known.
+    Mapped,
+    Sound {
+        on: SoundEvent,
     },
 }

@@ -5,6 +5,7 @@ mod hud;
 mod map;
 mod timeline;
 
+use crate::picture::Picture;
 use serde::Serialize;
 use tickdelve_sim::ActorId;
 use tickdelve_worldgen::Pos;
@@ -14,18 +15,19 @@ use crate::text::{Bar, Ink, Text};
 
 pub use dialog::{DialogLayout, DialogView, EntryView, Field, RowView};
 pub use hud::{CreatureRow, FaithRow, Hud, MeterRow, PartyRow};
-pub use map::{CreatureLayer, Cue, ItemLayer, Map, MapCell, MapWindow, Mark};
+pub use map::{CellLayers, Cue, Figure, FigureState, Map, MapCell, MapWindow, Mark};
 pub use timeline::{ActionChoice, ActionForecast, Chart, ChartRow, Timeline};
 #[derive(Debug, Default, Serialize)]
 pub struct Screen<'a> {
     /// `None` at a menu.
     pub map: Option<Map<'a>>,
-    pub hud: Option<Hud<'a>>,
+    pub hud: Option<Hud>,
     pub timeline: Timeline,
     /// The latest paragraphs, the oldest first. At a server's menu they are the chat.
     pub log: Vec<LogEntry>,
     pub dialog: Option<DialogView>,
     /// What has happened since the last screen, for animation and sound.
+    #[serde(skip)]
     pub cues: Vec<Cue>,
     /// What the map is waiting for the player to answer or to point at.
     pub prompt: Option<Prompt>,
@@ -40,7 +42,25 @@ pub struct Screen<'a> {
     /// Why the last input was ignored.
     pub notice: Option<String>,
     pub replay: Option<ReplayControls>,
+    #[serde(skip)]
     pub speech: Speech,
+    /// The rest is only for a graphical front end.
+    pub quick_bar: Vec<QuickSlot>,
+    /// About whatever the pointer rests on.
+    pub tooltip: Vec<Text>,
+    pub is_still: bool,
+    pub is_colour_blind: bool,
+}
+
+/// A spell, an ability or an item that one click uses.
+#[derive(Clone, Debug, Serialize)]
+pub struct QuickSlot {
+    pub name: String,
+    pub picture: Picture,
+    /// Its count, its charges, or the turns until it is ready.
+    pub note: String,
+    pub key: Option<Key>,
+    pub is_ready: bool,
 }
 
 #[derive(Clone, Debug, Serialize)]

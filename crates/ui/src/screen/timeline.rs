@@ -71,6 +71,10 @@ pub struct ChartRow {
     pub open: Option<(u32, u32)>,
     /// `smash in 1.2`, or how often it acts.
     pub note: Text,
+    /// How many actions it is sure to get during the previewed one, and how many it might.
+    pub actions: (i32, i32),
+    /// `bite ≤ 17`. Only a graphical front end gets this.
+    pub attack: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -81,4 +85,7 @@ pub struct ActionChoice {
     /// How safe it is.
     pub ink: Ink,
     pub is_previewed: bool,
+    /// The id of the command that gives it.
+    pub action: Option<&'static str>,
+    pub worst: i32,
 }

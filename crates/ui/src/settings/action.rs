@@ -238,3 +238,14 @@ pub enum SpokenReport {
     Exits,
     State,
 }
+
+impl Action {
+    /// From its name in the settings file.
+    pub fn from_id(id: &str) -> Option<Self> {
+        bindings().find(|binding| binding.id == id).map(|binding| binding.action)
+    }
+
+    pub(crate) fn id(self) -> Option<&'static str> {
+        bindings().find(|binding| binding.action == self).map(|binding| binding.id)
+    }
+}

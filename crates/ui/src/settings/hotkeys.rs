@@ -1,5 +1,6 @@
 //! Keys that are bound to an item, a spell or an ability by its name, and that aim by themselves.
 
+use crate::picture::Picture;
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
@@ -39,26 +40,38 @@ impl Hotkeys {
         self.0.get(&number).map(String::as_str)
     }
 
+    pub(crate) fn key_of(&self, name: &str) -> Option<Key> {
+        self.0
+            .iter()
+            .find(|(_, bound)| bound.eq_ignore_ascii_case(name))
+            .map(|(&number, _)| Key::Function(number))
+    }
+
     pub(crate) fn bind(&mut self, number: u8, name: Option<String>) {
         self.0.remove(&number);
         self.0.extend(name.map(|name| (number, name)));
     }
 }
 
-/// All that a hotkey could do now, by name. Of two items with one name, the one with charges comes first.
-pub(crate) fn offers<'a>(view: View<'a>) -> Vec<(&'a str, Command)> {
+/// Something that a hotkey or the quick bar can do.
+pub(crate) struct Offer<'a> {
+    pub(crate) name: &'a str,
+    pub(crate) picture: Picture,
+    pub(crate) command: Command,
+}
+
+/// All that a hotkey could do now. Of two items with one name, the one with charges comes first.
+pub(crate) fn offers<'a>(view: View<'a>) -> Vec<Offer<'a>> {
     let rules = view.rules();
-    let spells = view.spells().iter().map(|&id| {
-        (
-            &*rules[id].name,
-            Command::Cast { spell: rules.key(id).to_owned(), target: None, force: false },
-        )
+    let spells = view.spells().iter().map(|&id| Offer {
+        name: &rules[id].name,
+        picture: Picture::of(rules, id),
+        command: Command::Cast { spell: rules.key(id).to_owned(), target: None, force: false },
     });
-    let abilities = view.abilities().map(|(id, _)| {
-        (
-            &*rules[id].name,
-            Command::Ability { id: rules.key(id).to_owned(), target: None, on: None, force: false },
-        )
+    let abilities = view.abilities().map(|(id, _)| Offer {
+        name: &rules[id].name,
+        picture: Picture::of(rules, id),
+        command: Command::ability(rules, id, None),
     });
     let mut inventory: Vec<_> = view.inventory().filter(|held| held.slot.is_none()).collect();
     inventory.sort_by_key(|held| held.item.charges == Some(0));
@@ -71,7 +84,7 @@ pub(crate) fn offers<'a>(view: View<'a>) -> Vec<(&'a str, Command)> {
         } else {
             kind.slot.map(|_| Command::Equip { item, replace: None })?
         };
-        Some((&*kind.name, command))
+        Some(Offer { name: &kind.name, picture: Picture::item(rules, &held.item), command })
     });
     spells.chain(abilities).chain(items).collect()
 }

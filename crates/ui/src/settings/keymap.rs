@@ -46,6 +46,13 @@ impl Keymap {
         self.keys(action).next().map_or("(no key)".to_owned(), |key| key.to_string())
     }
 
+    /// Puts a key in place of each command's id in braces: `Press {explore}.`
+    pub(crate) fn fill(&self, text: &str) -> String {
+        bindings().fold(text.to_owned(), |text, binding| {
+            text.replace(&format!("{{{}}}", binding.id), &self.name(binding.action))
+        })
+    }
+
     pub(crate) fn names(&self, action: Action) -> String {
         self.keys(action).map(|key| key.to_string()).collect::<Vec<_>>().join(" ")
     }

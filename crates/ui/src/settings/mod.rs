@@ -29,6 +29,10 @@ impl Preference {
         Self::Speech,
     ];
 
+    pub(crate) fn is_for_terminals(self) -> bool {
+        matches!(self, Self::Colours | Self::Glyphs | Self::Mouse | Self::Speech)
+    }
+
     /// Its name in the file, its values with the default first, and what it is for.
     pub(crate) fn facts(self) -> (&'static str, &'static [&'static str], &'static str) {
         const SWITCH: &[&str] = &["on", "off"];

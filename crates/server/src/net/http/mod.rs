@@ -2,8 +2,9 @@
 
 mod api;
 mod caller;
-pub(crate) mod cells;
-pub(super) mod from_screen;
+
+pub(super) mod local;
+mod page_socket;
 mod pages;
 mod tls;
 mod websocket;
@@ -32,6 +33,7 @@ use super::NetState;
 use super::listener::Peer;
 use crate::auth::Denial;
 
+pub(super) use page_socket::OpenPages;
 pub(super) use tls::Tls;
 
 /// For a TLS handshake, a request's headers, or a WebSocket's first message.
@@ -74,7 +76,7 @@ fn routes(net: &Arc<NetState>) -> Router {
     guarded
         .route("/healthz", get(pages::health))
         .route("/metrics", get(pages::metrics))
-        .fallback(get(pages::file))
+        .fallback(get(pages::page))
         .layer(DefaultBodyLimit::max(LARGEST_BODY))
         .layer(middleware::from_fn(finish))
         .with_state(Arc::clone(net))

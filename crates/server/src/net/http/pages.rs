@@ -1,6 +1,9 @@
 //! What needs no login: the browser client, and the signs of life.
 
+use axum::body::Body;
+use axum::response::Response;
 use std::sync::Arc;
+use tickdelve_ui_web::Art;
 
 use axum::Extension;
 use axum::extract::State;
@@ -22,39 +25,32 @@ pub(super) const SAFE_HEADERS: [(HeaderName, &str); 4] = [
     (header::CACHE_CONTROL, "no-store"),
 ];
 
-macro_rules! embed {
-    ($($name:literal),*) => { &[$(($name, include_str!(concat!("../../../web/", $name)))),*] };
+include!(concat!(env!("OUT_DIR"), "/web.rs"));
+
+pub(super) async fn page(State(net): State<Arc<NetState>>, uri: Uri) -> Result<Response, Refusal> {
+    file(&net.art, uri.path().strip_prefix('/').unwrap_or_default(), "server")
 }
 
-const FILES: &[(&str, &str)] = embed![
-    "account.js",
-    "api.js",
-    "cells.js",
-    "connection.js",
-    "display.js",
-    "icon.svg",
-    "index.html",
-    "keys.js",
-    "logout.js",
-    "main.js",
-    "page.js",
-    "paste.js",
-    "pointer.js",
-    "style.css"
-];
-
-pub(super) async fn file(uri: Uri) -> Result<impl IntoResponse, Refusal> {
-    let wanted = uri.path().strip_prefix('/').filter(|name| !name.is_empty());
-    let found = FILES.iter().find(|file| file.0 == wanted.unwrap_or("index.html"));
-    let (name, text) =
-        found.ok_or_else(|| Refusal::new(StatusCode::NOT_FOUND, "There is no such page."))?;
-    let kind = match name.rsplit('.').next() {
-        Some("js") => "text/javascript; charset=utf-8",
-        Some("css") => "text/css; charset=utf-8",
-        Some("svg") => "image/svg+xml",
-        _ => "text/html; charset=utf-8",
+/// `host` tells the page whether it has to log in.
+pub(super) fn file(art: &Art, name: &str, host: &str) -> Result<Response, Refusal> {
+    let text = |wanted| {
+        FILES
+            .iter()
+            .find(|file| file.0 == wanted)
+            .map(|file| file.1)
+            .ok_or_else(|| Refusal::new(StatusCode::NOT_FOUND, "There is no such page."))
     };
-    Ok(([(header::CONTENT_TYPE, kind)], *text))
+    let (kind, body): (_, Body) = match (name, name.rsplit('.').next()) {
+        ("art.png", _) => ("image/png", art.atlas.clone().into()),
+        ("art.json", _) => ("application/json", art.index.clone().into()),
+        ("" | "index.html", _) => {
+            ("text/html; charset=utf-8", text("index.html")?.replace("HOST", host).into())
+        }
+        (_, Some("css")) => ("text/css; charset=utf-8", text(name)?.into()),
+        (_, Some("svg")) => ("image/svg+xml", text(name)?.into()),
+        _ => ("text/javascript; charset=utf-8", text(name)?.into()),
+    };
+    Ok(([(header::CONTENT_TYPE, kind)], body).into_response())
 }
 
 pub(super) async fn health(State(net): State<Arc<NetState>>) -> impl IntoResponse {

@@ -16,7 +16,7 @@ use tokio::time::{Instant, sleep_until, timeout};
 
 use super::{LONGEST_CLOSE, LONGEST_HANDSHAKE};
 use crate::auth::Login;
-use crate::link::{self, Collector, Frame, Kind};
+use crate::link::{self, Collector, Frame, Kind, Message};
 use crate::net::connection::{ClientConnection, CloseReason, screen_size};
 use crate::net::heartbeat::BEAT_EVERY;
 use crate::net::{NetState, Transport};
@@ -140,7 +140,8 @@ async fn read_inputs(
     let pass_on = async |inputs: Vec<TerminalInput>| {
         for input in inputs {
             is_garbled.fetch_or(input == REDRAW, Ordering::Relaxed);
-            connection.input(if input == REDRAW { TerminalInput::Resize } else { input }).await?;
+            let input = if input == REDRAW { TerminalInput::Resize } else { input };
+            connection.input(|link| Message::Input(link, input)).await?;
         }
         Ok::<_, CloseReason>(())
     };
@@ -171,7 +172,9 @@ async fn read_inputs(
             }
             ChannelMsg::WindowChange { col_width, row_height, .. } => {
                 is_garbled.store(true, Ordering::Relaxed);
-                connection.resize(window(col_width, row_height)).await?;
+                connection
+                    .notify(|link| Message::Resized(link, window(col_width, row_height)))
+                    .await?;
             }
             ChannelMsg::Eof | ChannelMsg::Close => break,
             ChannelMsg::WindowAdjusted { .. } => {}

@@ -63,7 +63,7 @@ async fn a_token_that_is_old_revoked_or_made_up_opens_nothing() {
     }
     assert!(server.inbox.is_empty());
     let _socket = server.greet("/ws/screen", &good).await;
-    assert_eq!(server.screen().await.name, "Ada");
+    assert_eq!(server.page().await.name, "Ada");
 }
 
 #[tokio::test]
@@ -71,7 +71,7 @@ async fn logging_out_ends_the_connection_that_used_the_token() {
     let mut server = TestNetwork::new();
     let token = server.sign_up("Ada").await;
     let mut socket = server.greet("/ws/screen", &token).await;
-    let screen = server.screen().await;
+    let screen = server.page().await;
     server.call("POST /api/logout", &token, json!({})).await;
     assert_eq!(socket.told("closed").await, "logged-out");
     server.gone(screen.link).await;
@@ -82,7 +82,7 @@ async fn an_expired_token_logs_itself_out_and_nobody_else() {
     let mut server = TestNetwork::new();
     let token = server.sign_up("Ada").await;
     let mut socket = server.greet("/ws/screen", &token).await;
-    let _screen = server.screen().await;
+    let _screen = server.page().await;
     server.database.connect().unwrap().execute("UPDATE tokens SET expires = 0", []).unwrap();
     let log_out = |body| server.call("POST /api/logout", &token, body);
     assert_eq!(log_out(json!({ "everywhere": true })).await.status, 401);
@@ -113,8 +113,8 @@ async fn a_ban_shows_out_one_player_and_can_be_lifted() {
     server.accounts().set_banned("ada", true).unwrap();
     assert_eq!(ada.told("message").await, "This account is banned.");
     assert_eq!(server.log_in("Ada", PASSWORD).await.status, 403);
-    bo_screen.show("still here");
-    bo.cells().await;
+    assert!(bo_screen.outbox.send(r#"{"answered":1}"#.to_owned()));
+    bo.told("answered").await;
     server.accounts().set_banned("Ada", false).unwrap();
     assert_eq!(server.log_in("Ada", PASSWORD).await.status, 200);
 }

@@ -1,10 +1,11 @@
 //! A listening network, the inbox behind them, and the clients that connect.
 
 use std::time::Duration;
+use tickdelve_server::link::Lines;
+use tickdelve_ui::Input;
 
 use futures_util::{SinkExt, StreamExt};
 use prometheus_client::registry::Registry;
-use ratatui::buffer::Buffer;
 use ratatui::layout::Size;
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -37,6 +38,12 @@ pub(super) struct Screen {
     pub(super) outbox: Outbox<Frame>,
 }
 
+pub(super) struct Page {
+    pub(super) link: LinkId,
+    pub(super) name: String,
+    pub(super) outbox: Outbox<Lines>,
+}
+
 #[derive(Debug)]
 pub(super) struct Reply {
     pub(super) status: u16,
@@ -58,7 +65,9 @@ impl TestNetwork {
         let (database, (to_game_loop, inbox)) =
             (Database::open(folder.path()).unwrap(), link::channel());
         let ports = Ports::bind(&settings).unwrap();
-        let network = Network::open(ports, &database, to_game_loop, Registry::default()).unwrap();
+        let network =
+            Network::open(ports, &database, to_game_loop, Registry::default(), Default::default())
+                .unwrap();
         Self { network: Some(network), inbox, database, folder }
     }
 
@@ -87,6 +96,23 @@ impl TestNetwork {
                 Screen { link, name: account.name, size, outbox }
             }
             _ => panic!("no screen connected"),
+        }
+    }
+
+    pub(super) async fn page(&mut self) -> Page {
+        match self.heard().await {
+            Message::Connected { link, account, kind: Kind::Page { outbox, .. } } => {
+                Page { link, name: account.name, outbox }
+            }
+            _ => panic!("no page connected"),
+        }
+    }
+
+    pub(super) async fn page_input(&mut self) -> Input {
+        match self.heard().await {
+            Message::PageInput(_, sent) => sent.input,
+            Message::Input(_, TerminalInput::Late) => Input::Late,
+            _ => panic!("that was no input"),
         }
     }
 
@@ -151,14 +177,14 @@ impl TestNetwork {
 
     pub(super) async fn greet(&self, path: &str, token: &str) -> Socket {
         let mut socket = self.socket(path, &[]).await.unwrap();
-        socket.send(json!({ "token": token, "size": [100, 30] })).await;
+        socket.send(json!({ "token": token })).await;
         socket
     }
 
     /// A new player's browser, and the game loop's end of it.
-    pub(super) async fn browser(&mut self, name: &str) -> (Socket, Screen) {
+    pub(super) async fn browser(&mut self, name: &str) -> (Socket, Page) {
         let socket = self.greet("/ws/screen", &self.sign_up(name).await).await;
-        (socket, self.screen().await)
+        (socket, self.page().await)
     }
 }
 
@@ -212,14 +238,6 @@ impl Socket {
         soon(self.0.next()).await.expect("the socket has closed").unwrap()
     }
 
-    pub(super) async fn cells(&mut self) -> Vec<u8> {
-        loop {
-            if let tungstenite::Message::Binary(bytes) = self.next().await {
-                return bytes.to_vec();
-            }
-        }
-    }
-
     /// The value of `key` in the next message that has it.
     pub(super) async fn told(&mut self, key: &str) -> Value {
         loop {
@@ -229,11 +247,5 @@ impl Socket {
                 return value.clone();
             }
         }
-    }
-}
-
-impl Screen {
-    pub(super) fn show(&self, text: &str) {
-        self.outbox.show(Buffer::with_lines([text]), [], 0);
     }
 }

@@ -1,89 +1,67 @@
 use futures_util::SinkExt;
-use ratatui::buffer::Buffer;
-use ratatui::layout::{Position, Rect, Size};
-use ratatui::style::Color;
 use serde_json::json;
-use tickdelve_server::link::{Kind, LARGEST_SCREEN, Message};
+use tickdelve_server::link::{Kind, Message};
 use tickdelve_ui::Key;
-use tickdelve_ui_term::TerminalInput;
+use tickdelve_ui::{Action, Input};
 use tickdelve_worldgen::Dir;
+use tickdelve_worldgen::Pos;
 use tokio_tungstenite::tungstenite;
 
 use super::harness::{TestNetwork, soon};
 
-/// A screen in which every cell has a colour of its own, and none that the last one had.
-pub(super) fn noise(number: u32) -> Buffer {
-    let mut buffer = Buffer::empty(Rect::new(0, 0, 100, 50));
-    for (cell, index) in buffer.content.iter_mut().zip(0u16..) {
-        cell.set_char('#').set_fg(Color::Rgb(number as u8, index as u8, (index >> 8) as u8));
-    }
-    buffer
-}
-
 #[tokio::test]
-async fn a_browser_sends_keys_clicks_and_sizes() {
+async fn a_browser_sends_keys_cells_and_actions() {
     let mut server = TestNetwork::new();
-    let (mut socket, screen) = server.browser("Ada").await;
-    assert_eq!(screen.size, Size::new(100, 30));
+    let (mut socket, page) = server.browser("Ada").await;
     let cases = [
-        (json!({"key": "é"}), TerminalInput::Key(Key::Char('é'))),
-        (json!({"key": " "}), TerminalInput::Key(Key::Char(' '))),
-        (json!({"key": "Ctrl-f"}), TerminalInput::Key(Key::Ctrl('f'))),
-        (json!({"key": "Shift-PgUp"}), TerminalInput::Key(Key::ShiftPad(Dir::NE))),
-        (json!({"paste": "Tab"}), TerminalInput::Paste("Tab".into())),
-        (json!({"click": [3, 4]}), TerminalInput::Click(Position::new(3, 4))),
-        (json!({"right_click": [5, 6]}), TerminalInput::RightClick(Position::new(5, 6))),
-        (json!({"wheel": -2}), TerminalInput::Wheel(-2)),
+        (json!({"key": "é"}), Input::Key(Key::Char('é'))),
+        (json!({"key": " "}), Input::Key(Key::Char(' '))),
+        (json!({"key": "Ctrl-f"}), Input::Key(Key::Ctrl('f'))),
+        (json!({"key": "Shift-PgUp"}), Input::Key(Key::ShiftPad(Dir::NE))),
+        (json!({"paste": "Tab"}), Input::Paste("Tab".into())),
+        (json!({"cell": [3, 4]}), Input::Cell(Pos::new(3, 4))),
+        (json!({"action": "rest"}), Input::Action(Action::Rest)),
+        (json!({"choose": 2, "dialog": 7}), Input::Choose(2)),
+        (json!({"point": null}), Input::Point(None)),
     ];
     for (sent, input) in cases {
         socket.send(sent).await;
-        assert_eq!(server.input().await, input);
-    }
-    for (sent, size) in [([0, 0], Size::new(1, 1)), ([u32::MAX, 70_000], LARGEST_SCREEN)] {
-        socket.send(json!({ "size": sent })).await;
-        assert!(matches!(server.heard().await, Message::Resized(_, heard) if heard == size));
+        assert_eq!(server.page_input().await, input);
     }
     drop(socket);
-    assert_eq!(server.gone(screen.link).await, 0);
+    assert_eq!(server.gone(page.link).await, 0);
 }
 
 #[tokio::test]
-async fn a_browser_is_sent_only_what_has_changed() {
+async fn a_reloaded_page_takes_over_the_link_of_the_old_one() {
     let mut server = TestNetwork::new();
-    let (mut socket, screen) = server.browser("Ada").await;
-    let define = |symbol| [3, 206, 202, 194, 11, 11, 15, 0, 1, symbol];
-    screen.show("@....");
-    assert_eq!(
-        socket.cells().await,
-        [&[0, 0, 5, 1][..], &define(b'@'), &define(b'.'), &[2, 3]].concat()
-    );
-    screen.outbox.show(Buffer::with_lines(["..@.."]), ["<b>Bo</b>: \x1b[2J".to_owned()], 300);
-    assert_eq!(socket.cells().await, [172, 2, 5, 1, 1, 4]);
-    assert_eq!(socket.told("log").await, json!(["<b>Bo</b>: \x1b[2J"]));
-    screen.outbox.close("You have logged in elsewhere.");
-    assert_eq!(socket.told("message").await, "You have logged in elsewhere.");
-    server.gone(screen.link).await;
+    let token = server.sign_up("Ada").await;
+    let mut old = server.greet("/ws/screen", &token).await;
+    let page = server.page().await;
+    let mut new = server.socket("/ws/screen", &[]).await.unwrap();
+    new.send(json!({ "token": token, "reloaded": true })).await;
+    assert!(matches!(server.heard().await, Message::Reloaded(link) if link == page.link));
+    assert_eq!(old.told("closed").await, "dismissed");
+    assert!(page.outbox.send(json!({"answered": 3}).to_string()));
+    assert_eq!(new.told("answered").await, 3);
+    page.outbox.close("You have logged in elsewhere.");
+    assert_eq!(new.told("message").await, "You have logged in elsewhere.");
+    server.gone(page.link).await;
 }
 
 #[tokio::test]
-async fn a_stalled_browser_delays_nobody_and_skips_to_the_latest_screen() {
-    const FRAMES: u32 = 60;
+async fn a_stalled_browser_delays_nobody() {
     let mut server = TestNetwork::new();
-    let (mut stalled, stalled_screen) = server.browser("Ada").await;
-    let (mut lively, lively_screen) = server.browser("Bo").await;
-    for number in 1..=FRAMES {
-        stalled_screen.outbox.show(noise(number), [], number);
-        lively_screen.outbox.show(noise(number), [], number);
-        assert_eq!(u32::from(lively.cells().await[0]), number);
+    let (_stalled, stalled_page) = server.browser("Ada").await;
+    let (mut lively, lively_page) = server.browser("Bo").await;
+    for number in 1..=60 {
+        stalled_page.outbox.send("x".repeat(300_000));
+        lively_page.outbox.send(json!({ "answered": number }).to_string());
+        assert_eq!(lively.told("answered").await, number);
         lively.send(json!({"key": "h"})).await;
-        assert_eq!(server.input().await, TerminalInput::Key(Key::Char('h')));
+        assert_eq!(server.page_input().await, Input::Key(Key::Char('h')));
     }
-    assert!(!stalled_screen.outbox.is_ready(), "its connection should be full by now");
-    let mut seen = 1;
-    while u32::from(stalled.cells().await[0]) != FRAMES {
-        seen += 1;
-    }
-    assert!(seen < FRAMES / 2, "{seen} screens were kept for it");
+    assert!(!stalled_page.outbox.is_ready(), "its connection should be full by now");
 }
 
 #[tokio::test]
@@ -96,20 +74,20 @@ async fn a_malformed_or_oversized_message_drops_only_its_sender() {
         "{",
         r#"{"key": "\u001b"}"#,
         r#"{"key": "Hyper"}"#,
-        r#"{"click": [-1, 0]}"#,
+        r#"{"cell": [-1, 0]}"#,
         r#"{"beat": 18446744073709551615}"#,
         &padded,
     ];
     let messages = texts.map(tungstenite::Message::text);
     for message in messages.into_iter().chain([tungstenite::Message::binary(vec![1])]) {
         let mut socket = server.greet("/ws/screen", &token).await;
-        let screen = server.screen().await;
+        let screen = server.page().await;
         socket.0.send(message).await.unwrap();
         assert_eq!(socket.told("closed").await, "malformed");
         assert_eq!(server.gone(screen.link).await, 0);
     }
     other.send(json!({"key": "Tab"})).await;
-    assert_eq!(server.input().await, TerminalInput::Key(Key::Tab));
+    assert_eq!(server.page_input().await, Input::Key(Key::Tab));
 }
 
 #[tokio::test]
@@ -188,7 +166,7 @@ async fn keys_that_a_stall_has_held_up_are_dropped_with_one_notice() {
     let beat = socket.told("beat").await;
     socket.send(json!({ "beat": beat })).await;
     while socket.told("late").await == false {}
-    for input in [json!({"key": "q"}), json!({"click": [1, 1]}), json!({"paste": "a"})] {
+    for input in [json!({"key": "q"}), json!({"action": "rest"}), json!({"paste": "a"})] {
         socket.send(input).await;
     }
     // An answer that was held up too does not make the keys behind it fresh.
@@ -198,8 +176,8 @@ async fn keys_that_a_stall_has_held_up_are_dropped_with_one_notice() {
     socket.send(json!({ "beat": beat })).await;
     socket.send(json!({"key": "Tab"})).await;
     assert_eq!(
-        [server.input().await, server.input().await],
-        [TerminalInput::Late, TerminalInput::Key(Key::Tab)]
+        [server.page_input().await, server.page_input().await],
+        [Input::Late, Input::Key(Key::Tab)]
     );
 }
 
@@ -216,5 +194,5 @@ async fn a_reconnection_that_the_page_has_given_up_takes_nothing_over() {
     socket.send(&greeting).await;
     let beat = socket.told("beat").await;
     socket.send(json!({ "beat": beat })).await;
-    assert_eq!(server.screen().await.name, "Ada");
+    assert_eq!(server.page().await.name, "Ada");
 }

@@ -14,7 +14,8 @@ use tickdelve_ui_term::{Capabilities, Colours, TerminalInput};
 use tickdelve_worldgen::Dir;
 
 use super::harness::{PASSWORD, Screen, TestNetwork, soon};
-use super::sockets::noise;
+use ratatui::layout::Rect;
+use ratatui::style::Color;
 
 struct TrustingClient;
 
@@ -329,9 +330,9 @@ async fn a_stalled_terminal_delays_nobody() {
     let (_ssh, _unread, stalled) = play(&mut server, "Ada").await;
     let (mut lively, lively_screen) = server.browser("Bo").await;
     for number in 1..=60 {
-        stalled.outbox.show(noise(number), [], number);
-        lively_screen.outbox.show(noise(number), [], number);
-        assert_eq!(u32::from(lively.cells().await[0]), number);
+        stalled.outbox.show(noise(number), [], 0);
+        lively_screen.outbox.send(format!(r#"{{"answered":{number}}}"#));
+        assert_eq!(lively.told("answered").await, number);
     }
     assert!(!stalled.outbox.is_ready(), "its connection should be full by now");
 }
@@ -357,4 +358,13 @@ async fn a_paste_in_a_dumb_terminal_is_known_by_its_length() {
     let _screen = server.screen().await;
     channel.data(&b"a sentence of some length"[..]).await.unwrap();
     assert_eq!(server.input().await, TerminalInput::Paste("a sentence of some length".into()));
+}
+
+/// A screen in which every cell has a colour of its own, and none that the last one had.
+fn noise(number: u32) -> Buffer {
+    let mut buffer = Buffer::empty(Rect::new(0, 0, 100, 50));
+    for (cell, index) in buffer.content.iter_mut().zip(0u16..) {
+        cell.set_char('#').set_fg(Color::Rgb(number as u8, index as u8, (index >> 8) as u8));
+    }
+    buffer
 }

@@ -163,7 +163,7 @@ async fn connections_are_limited_in_number_and_given_back() {
         let accounts = server.accounts();
         let login = accounts.sign_up(SignUp::Open, "Ada", PASSWORD, "").unwrap();
         let _socket = server.greet("/ws/screen", &accounts.issue_token(&login, 1).unwrap()).await;
-        let _screen = server.screen().await;
+        let _screen = server.page().await;
         let idle = server.connect().await;
         let knock = async || exchange(server.connect().await, "GET /healthz", &[], "").await;
         assert!(knock().await.is_none());

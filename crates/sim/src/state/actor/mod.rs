@@ -26,6 +26,12 @@ use crate::state::is_default;
 #[serde(transparent)]
 pub struct ActorId(pub(crate) u32);
 
+impl ActorId {
+    pub fn number(self) -> u32 {
+        self.0
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Side {

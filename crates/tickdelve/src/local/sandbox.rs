@@ -1,34 +1,30 @@
-//! The loop that joins the terminal, the screens and a sandbox.
+//! The loop that joins a front end, the screens and a sandbox.
 
+use super::{FrontEnd, Waited, goes_on};
 use std::time::{Duration, Instant};
+use tickdelve_ui::Client;
 
-use anyhow::Result;
 use tickdelve_sim::Command;
-use tickdelve_store::{DataDir, Sandbox};
+use tickdelve_store::Sandbox;
 use tickdelve_ui::Request;
 use tickdelve_ui::Subject;
-use tickdelve_ui_term::{Capabilities, Terminal};
-
-use crate::terminal::console::Console;
-use crate::terminal::requests::{goes_on, next_request};
-use crate::terminal::{capabilities, settings_file};
 
 /// How often the packs' files are looked at.
 const RELOAD_INTERVAL: Duration = Duration::from_millis(400);
 const MOST_WARNINGS: usize = 3;
 
-/// It reads the player's settings from `dir`, and writes nothing.
-pub(crate) fn sandbox(dir: &DataDir, mut game: Sandbox, plain: bool) -> Result<()> {
-    let settings = settings_file::load(&dir.settings_file())?;
-    let plain = plain || settings.asks_for_speech();
-    let mut console = if plain { Console::open_plain() } else { Console::open() }?;
-    let mut client = Terminal::new(settings, Capabilities { plain, ..capabilities::detect() });
+/// It writes nothing.
+pub(crate) fn sandbox(mut game: Sandbox, mut client: impl FrontEnd) {
     client.enter(game.view(), &[]);
     client.enable_sandbox();
     let mut last_look = Instant::now();
     loop {
         let subject = Subject::Game(game.view());
-        match next_request(&mut client, &mut console, subject, plain, Some(RELOAD_INTERVAL)) {
+        let request = match client.wait(subject, Some(RELOAD_INTERVAL)) {
+            Waited::Request(request) => Some(request),
+            Waited::Nothing | Waited::Away => None,
+        };
+        match request {
             Some(Request::Command(command)) => act(&mut game, &mut client, command),
             Some(Request::Edit(edit)) => match game.edit(&edit) {
                 Ok(()) => client.observe(game.view()),
@@ -41,9 +37,13 @@ pub(crate) fn sandbox(dir: &DataDir, mut game: Sandbox, plain: bool) -> Result<(
                 }
                 Err(reason) => client.tell(&reason),
             },
-            Some(Request::Menu | Request::Quit) => return Ok(()),
+            Some(Request::Menu | Request::Quit) => return,
             Some(
-                Request::Start(_) | Request::Resume | Request::ResumeBackup | Request::Online(_),
+                Request::Start(_)
+                | Request::Resume
+                | Request::ResumeBackup
+                | Request::OpenBrowser
+                | Request::Online(_),
             )
             | None => {}
         }
@@ -54,7 +54,7 @@ pub(crate) fn sandbox(dir: &DataDir, mut game: Sandbox, plain: bool) -> Result<(
     }
 }
 
-fn act(game: &mut Sandbox, client: &mut Terminal, mut command: Command) {
+fn act(game: &mut Sandbox, client: &mut Client, mut command: Command) {
     let start = Instant::now();
     while game.act(&command).is_ok() {
         client.observe(game.view());
@@ -68,7 +68,7 @@ fn act(game: &mut Sandbox, client: &mut Terminal, mut command: Command) {
     }
 }
 
-fn reload(game: &mut Sandbox, client: &mut Terminal) {
+fn reload(game: &mut Sandbox, client: &mut Client) {
     let Some(result) = game.reload() else { return };
     client.restart_screens();
     match result {

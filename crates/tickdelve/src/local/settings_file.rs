@@ -8,14 +8,14 @@ use anyhow::{Context, Result, anyhow};
 use atomic_write_file::AtomicWriteFile;
 use tickdelve_ui::Settings;
 
-pub(super) fn load(path: &Path) -> Result<Settings> {
+pub(crate) fn load(path: &Path) -> Result<Settings> {
     let parse = |bytes| {
         Settings::parse(bytes).map_err(|mistakes| anyhow!("{}: {mistakes}", path.display()))
     };
     read(path)?.map_or_else(|| Ok(Settings::default()), parse)
 }
 
-pub(super) fn store(path: &Path, settings: &Settings) -> Result<()> {
+pub(crate) fn store(path: &Path, settings: &Settings) -> Result<()> {
     let write = || -> Result<()> {
         let text = settings.written_over(read(path)?).map_err(anyhow::Error::msg)?;
         path.parent().map_or(Ok(()), fs::create_dir_all)?;
