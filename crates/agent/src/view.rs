@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 use tickdelve_rules::Id;
 use tickdelve_rules::schema::{Spell, Status};
 use tickdelve_rules::{Props, Rules};
+use tickdelve_sim::ScoreOutcome;
 use tickdelve_sim::{ActiveStatus, Creature, KnownItem, SIGHT_RADIUS, StrikeOdds, View};
-use tickdelve_store::ScoreOutcome;
 use tickdelve_worldgen::Pos;
 
 use crate::forecast::{self, mean_aut, range};

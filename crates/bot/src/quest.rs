@@ -147,6 +147,11 @@ impl Quest {
         if view.is_exiled() || view.prize().is_some_and(|prize| view.carries(prize)) {
             return Goal::Hurry(Command::Descend);
         }
+        if let Some(scenario) = view.scenario() {
+            let hunts = view.is_on_last_floor_of_scenario()
+                && rules[scenario].goal != tickdelve_rules::schema::Goal::Exit;
+            return if hunts { Goal::Hunt } else { Goal::Go(Command::Descend) };
+        }
         let go = if self.may_hurry(view) { Goal::Hurry } else { Goal::Go };
         let onward = if here.below(rules).is_some() { go(Command::Descend) } else { Goal::Hunt };
         if branch.entrance.is_some() && !branch.caches.is_empty() && branch.finale.is_none() {

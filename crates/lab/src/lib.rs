@@ -20,6 +20,7 @@ pub mod sequential;
 mod shard;
 pub mod sheet;
 pub mod sides;
+pub mod solve;
 pub mod stats;
 pub mod sweep;
 mod verdict;

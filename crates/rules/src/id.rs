@@ -135,7 +135,7 @@ impl<T: ContentKind> Table<T> {
         self.ids().zip(&self.entries)
     }
 
-    pub(crate) fn find(&self, key: &str) -> Result<Id<T>, UnknownId> {
+    pub fn find(&self, key: &str) -> Result<Id<T>, UnknownId> {
         let wanted = key.trim();
         match self.keys.iter().position(|key| key.eq_ignore_ascii_case(wanted)) {
             Some(index) => Ok(Id::new(index as u16)),

@@ -10,11 +10,25 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(transparent)]
-pub struct Rng(Xoshiro256PlusPlus);
+pub struct Rng {
+    state: Xoshiro256PlusPlus,
+    /// Every draw gives the middle of its range, so whatever has at least an even chance happens.
+    #[serde(skip)]
+    is_steady: bool,
+}
 
 impl Rng {
     pub fn new(seed: u64) -> Self {
-        Self(Xoshiro256PlusPlus::seed_from_u64(seed))
+        Self { state: Xoshiro256PlusPlus::seed_from_u64(seed), is_steady: false }
+    }
+
+    pub fn steady_if(self, is_steady: bool) -> Self {
+        Self { is_steady, ..self }
+    }
+
+    #[inline]
+    pub fn is_steady(&self) -> bool {
+        self.is_steady
     }
 
     /// A seed of its own for one purpose, so that drawing for that purpose disturbs no other.
@@ -28,12 +42,15 @@ impl Rng {
 
     #[inline]
     pub fn next_u64(&mut self) -> u64 {
-        self.0.next_u64()
+        self.state.next_u64()
     }
 
     /// A number in `0..bound`, or 0 for a bound of 0.
     #[inline]
     pub fn below(&mut self, bound: u64) -> u64 {
+        if self.is_steady {
+            return bound.saturating_sub(1) / 2;
+        }
         ((u128::from(self.next_u64()) * u128::from(bound)) >> 64) as u64
     }
 

@@ -1,6 +1,7 @@
 //! The loaded, checked and immutable content of a game.
 
 use crate::pack::Manifest;
+use crate::schema::{Achievement, Challenge, Scenario};
 use crate::schema::{Sound, Sprite};
 use std::ops::Index;
 
@@ -38,6 +39,7 @@ macro_rules! kinds {
             pub(crate) rewritten: Vec<String>,
             pub(crate) manifests: Vec<Manifest>,
             pub(crate) pack_entries: Vec<String>,
+            pub(crate) unfit_scenarios: Vec<Id<crate::schema::Scenario>>,
             pub(crate) abilities_used_by_effects: Vec<String>,
             derived: Derived,
         }
@@ -56,6 +58,7 @@ macro_rules! kinds {
                     rewritten: Vec::new(),
                     manifests: Vec::new(),
                     pack_entries: Vec::new(),
+                    unfit_scenarios: Vec::new(),
                     abilities_used_by_effects: Vec::new(),
                     derived: Derived::default(),
                 })
@@ -103,11 +106,13 @@ macro_rules! kinds {
 
 kinds! {
     abilities: Ability = "ability",
+    achievements: Achievement = "achievement",
     affixes: Affix = "affix",
     artifacts: Artifact = "artifact",
     backgrounds: Background = "background",
     blueprints: Blueprint = "blueprint",
     branches: Branch = "branch",
+    challenges: Challenge = "challenge",
     classes: ItemClass = "class",
     clouds: Cloud = "cloud",
     effects: NamedEffect = "effect",
@@ -119,6 +124,7 @@ kinds! {
     meters: Meter = "meter",
     monsters: MonsterKind = "monster",
     properties: Property = "property",
+    scenarios: Scenario = "scenario",
     skills: Skill = "skill",
     shops: Shop = "shop",
     vaults: Vault = "vault",

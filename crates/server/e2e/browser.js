@@ -43,14 +43,15 @@ export class Browser extends Player {
   }
 
   screen() {
-    return this.page.evaluate(() => [...document.querySelectorAll("#stage, #side, #dialog-layer, #tooltip, #notice")].map((part) => (part.hidden ? "" : part.innerText)).join("\n"));
+    return this.page.evaluate(() => [...document.querySelectorAll("#stage, #side, #dialog-layer, #tooltip, #notice, #curtain")].map((part) => (part.hidden ? "" : part.innerText)).join("\n"));
   }
 
   /** Where on the page the cell is that lies this far from the player. */
   cellAt(dx, dy) {
     return this.page.evaluate(([right, down]) => {
       const { x, y, width, height } = document.getElementById("screen").getBoundingClientRect();
-      const cell = (16 * Math.round((Math.min(width, height) * devicePixelRatio) / 14 / 16)) / devicePixelRatio;
+      const across = matchMedia("(pointer: coarse)").matches ? 11 : 14;
+      const cell = (16 * Math.round((Math.min(width, height) * devicePixelRatio) / across / 16)) / devicePixelRatio;
       return [x + width / 2 + right * cell, y + height * 0.43 + down * cell];
     }, [dx, dy]);
   }

@@ -2,7 +2,6 @@
 
 use std::path::Path;
 use std::sync::Arc;
-use tickdelve_ui_web::Art;
 
 use anyhow::{Context, Result};
 use prometheus_client::metrics::gauge::Gauge;
@@ -44,9 +43,9 @@ impl Server {
         let probe = Box::new(FrameMetrics::register(&mut registry));
         let (to_game_loop, inbox) = link::channel();
         let options = Options { blow_limit: settings.blow_limit, seed, probe };
-        let art = Art::new(&rules);
-        let game_loop = GameLoop::open(rules, &database, options, inbox)?.spawn()?;
-        let network = Network::open(ports, &database, to_game_loop, registry, art)?;
+
+        let game_loop = GameLoop::open(rules.clone(), &database, options, inbox)?.spawn()?;
+        let network = Network::open(ports, &database, to_game_loop, registry, rules)?;
         Ok(Self { network, game_loop, database, _lock: lock })
     }
 

@@ -5,7 +5,7 @@ import { SIZE } from "./art.js";
 import { recall, remember } from "./page.js";
 
 /** With no zoom, about this many cells fit the shorter side. */
-const CELLS_ACROSS = 14;
+const CELLS_ACROSS = matchMedia("(pointer: coarse)").matches ? 11 : 14;
 const [LEAST_ZOOM, MOST_ZOOM] = [0.3, 2.5];
 
 export class Camera {

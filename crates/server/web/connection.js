@@ -5,6 +5,7 @@
 
 /**
  * @typedef {object} Listener
+ * @property {string} path
  * @property {() => object | undefined} greeting
  * @property {(update: Update) => void} onUpdate
  * @property {() => void} onReady Input is sent from now on.
@@ -42,7 +43,7 @@ export class Connection {
   /** @param {boolean} [reconnecting] Asks to go back into the game that was being played. */
   open(reconnecting = false) {
     this.close();
-    const url = new URL("ws/screen", location.href);
+    const url = new URL(this.#listener.path, location.href);
     url.protocol = url.protocol.replace("http", "ws");
     const socket = (this.#socket = new WebSocket(url));
     this.#sent = this.#answered = 0;

@@ -114,7 +114,7 @@ function spanElement(span) {
   // Padding with spaces is how the game lines up a column.
   if (words.length < 40 && /\S {2,}$|^ {2,}\d+ ?$/.test(words)) {
     made.classList.add("column");
-    made.style.minWidth = `${words.length * 0.85}ch`;
+    made.style.minWidth = `${words.length * 0.58}em`;
   }
   return made;
 }

@@ -15,7 +15,7 @@ export function showHud(screen, hud) {
   refill(part("portrait"), [hero?.gear, hero?.picture, hud.meters[0]?.tier], () => [portrait(screen, hero?.pos)]);
   refill(part("name-and-place"), [hud.character, hud.level, hud.level_progress, hud.zone, hud.depth, hud.actions], () => [
     element("p", "", element("b", "accent", hud.character), element("span", "faint", ` level ${hud.level} · ${hud.level_progress}%`)),
-    element("p", "faint", `${wordsOf(hud.zone)}, ${hud.floor && hud.floor !== hud.depth ? `floor ${hud.floor}, ` : ""}depth ${hud.depth} · ${hud.actions}\u00a0actions`),
+    element("p", "faint", `${wordsOf(hud.zone)}, ${hud.floor && hud.floor !== hud.depth ? `floor ${hud.floor}, ` : ""}depth ${hud.depth} · ${hud.actions}\u00a0${hud.actions === 1 ? "action" : "actions"}`),
   ]);
   refill(part("bars"), [hud.health, hud.mana, hud.meters, hud.slowing], () => bars(hud));
   refill(part("facts"), [hud.armour, hud.evasion, hud.block, hud.gold, hud.weapon, hud.faith], () => facts(hud));

@@ -21,6 +21,9 @@ import { showTimeline } from "./timeline.js";
 import { drawTitle } from "./title.js";
 
 const isLocal = document.body.dataset.host === "local";
+/** The number of a finished game, if the page is there only to replay it. */
+const replayed = isLocal ? undefined : /^\?replay=(\d+)$/.exec(location.search)?.[1];
+const needsLogin = !isLocal && !replayed;
 const canvas = find("screen", HTMLCanvasElement);
 const model = new Model();
 const scene = new Scene(canvas, model);
@@ -29,12 +32,14 @@ let token = "";
 let reloaded = performance.getEntriesByType("navigation").some((entry) => "type" in entry && entry.type === "reload");
 
 const connection = new Connection({
-  greeting: () => (isLocal ? undefined : { token: (token = recall("token")), reloaded }),
+  path: replayed ? `ws/replay/${replayed}` : "ws/screen",
+  greeting: () => (needsLogin ? { token: (token = recall("token")), reloaded } : undefined),
   onUpdate: show,
   onReady: () => (part("curtain").hidden = true),
   onBreak: (why) => drawCurtain(`${why} Reconnecting…`, false),
   onEnd(code, message) {
-    if (code !== "logged-out") drawCurtain(message, true);
+    if (replayed && model.screen) location.assign(`game/${replayed}`);
+    else if (code !== "logged-out") drawCurtain(message, true);
     else if (recall("token") && recall("token") !== token) play();
     else showEntrance(message);
   },
@@ -117,7 +122,7 @@ part("rejoin").onclick = play;
 visualViewport?.addEventListener("resize", () => {
   if (visualViewport) part("game").style.setProperty("--visible-height", `${visualViewport.height * visualViewport.scale}px`);
 });
-if (isLocal) {
+if (!needsLogin) {
   play();
 } else {
   // Another tab has logged out, perhaps without reaching the server.

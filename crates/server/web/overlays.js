@@ -9,7 +9,8 @@ const [MESSAGES_SHOWN, MOST_SPOKEN] = [5, 100];
 const ALWAYS_ON_OFFER = ["explore", "fight", "rest", "pack", "look", "help", "ability", "cast"];
 
 /** @param {Screen} screen */
-export function showOverlays({ log, prompt, suggestions, tooltip, notice, watching, replay, dialog }) {
+export function showOverlays({ guide, log, prompt, suggestions, tooltip, notice, watching, replay, dialog }) {
+  refill(part("guide"), [guide], () => [guide.length > 0 && paragraph(guide)]);
   refill(part("messages"), [log], () => log.slice(-MESSAGES_SHOWN).map(({ text, is_new }) => paragraph(text, is_new ? "new" : "")));
   refill(part("prompt"), [prompt], () => (prompt ? promptElements(prompt) : []));
   refill(part("suggestions"), [suggestions, watching], () =>

@@ -183,6 +183,10 @@ export class Scene {
       if (mark === "route") {
         this.#context.fillStyle = `${accent}b0`;
         this.#context.fillRect(x + 7 / SIZE, y + 7 / SIZE, 2 / SIZE, 2 / SIZE);
+      } else if (mark === "excluded") {
+        this.#fill(x, y, "#a040c038");
+      } else if (mark === "note") {
+        this.#write("✎", x + 0.75, y + 0.4, 0.45, accent);
       } else if (mark === "aimed") {
         this.#fill(x, y, `${aimed}50`);
       } else {

@@ -49,7 +49,7 @@
  *      keys: KeyHint[]}} Prompt
  * @typedef {{name: string, picture: Picture, note: string, key: string | null, is_ready: boolean}} QuickSlot
  * @typedef {{title: string, status: Text, progress: Bar, pace: string, keys: KeyHint[]}} ReplayControls
- * @typedef {{map: GameMap | null, hud: Hud | null, timeline: Timeline, log: {text: Text, is_new: boolean}[],
+ * @typedef {{map: GameMap | null, hud: Hud | null, timeline: Timeline, guide: Text, log: {text: Text, is_new: boolean}[],
  *   dialog: Dialog | null, prompt: Prompt | null, suggestions: KeyHint[], shows_title: boolean,
  *   is_online: boolean, chat_input: Field | null, watching: string | null, notice: string | null,
  *   replay: ReplayControls | null, quick_bar: QuickSlot[], tooltip: Text[], is_still: boolean,

@@ -54,3 +54,8 @@ pub use world::{PlayerId, World, WorldState};
 
 pub use systems::character_view::comparison::{GearComparison, GearVerdict};
 pub use view::materials::Whereabouts;
+
+pub use state::character::notes::Note;
+pub use state::command::Order;
+pub use view::records::{Records, Tally};
+pub use view::score::{Score, ScoreOutcome};

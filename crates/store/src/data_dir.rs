@@ -8,6 +8,7 @@ use etcetera::{BaseStrategy, choose_base_strategy};
 use crate::save::Header;
 use crate::{SaveSummary, Scores, StoreError, disk};
 
+const LARGEST_MORGUE: usize = 1 << 20;
 const APP: &str = "tickdelve";
 pub(crate) const SAVE_FILE: &str = "current.save";
 
@@ -16,6 +17,7 @@ pub(crate) const SAVE_FILE: &str = "current.save";
 pub struct DataDir {
     root: PathBuf,
     settings: PathBuf,
+    is_for_sprint: bool,
 }
 
 /// The right to change the unfinished game. The system takes it back when the process ends.
@@ -31,12 +33,21 @@ impl Drop for Lock {
 impl DataDir {
     /// Everything, settings included, goes in `root`.
     pub fn at(root: &Path) -> Self {
-        Self { root: root.to_owned(), settings: root.to_owned() }
+        Self { root: root.to_owned(), settings: root.to_owned(), is_for_sprint: false }
     }
 
     pub fn of_platform() -> Result<Self, StoreError> {
         let folders = choose_base_strategy().map_err(|_| StoreError::NoHome)?;
-        Ok(Self { root: folders.data_dir().join(APP), settings: folders.config_dir().join(APP) })
+        Ok(Self {
+            root: folders.data_dir().join(APP),
+            settings: folders.config_dir().join(APP),
+            is_for_sprint: false,
+        })
+    }
+
+    /// The same folder. An unfinished sprint is kept apart from the unfinished game, so that neither disturbs the other.
+    pub fn for_sprint(&self, is_for_sprint: bool) -> Self {
+        Self { is_for_sprint, ..self.clone() }
     }
 
     pub fn root(&self) -> &Path {
@@ -79,7 +90,7 @@ impl DataDir {
     }
 
     pub(crate) fn game_folder(&self) -> PathBuf {
-        self.root.join("game")
+        self.root.join(if self.is_for_sprint { "sprint" } else { "game" })
     }
 
     pub(crate) fn save_file(&self) -> PathBuf {
@@ -102,11 +113,16 @@ impl DataDir {
         self.scores_folder().join(format!("{game}.json"))
     }
 
+    pub fn read_morgue(&self, game: &str) -> Result<String, StoreError> {
+        Ok(String::from_utf8_lossy(&disk::read(&self.morgue_of(game), LARGEST_MORGUE)?)
+            .into_owned())
+    }
+
     pub(crate) fn morgue_of(&self, game: &str) -> PathBuf {
         self.root.join("morgue").join(format!("{game}.txt"))
     }
 
-    pub(crate) fn recording_of(&self, game: &str) -> PathBuf {
+    pub fn recording_of(&self, game: &str) -> PathBuf {
         self.root.join("recordings").join(format!("{game}.recording"))
     }
 
@@ -127,7 +143,7 @@ impl DataDir {
 
     pub(crate) fn lock(&self) -> Result<Lock, StoreError> {
         disk::make_folder(&self.game_folder())?;
-        let path = self.root.join("lock");
+        let path = self.root.join(if self.is_for_sprint { "sprint-lock" } else { "lock" });
         let file = File::options().create(true).truncate(false).write(true).open(&path);
         let file = file.map_err(StoreError::io("open", &path))?;
         file.try_lock().map_err(|error| match error {

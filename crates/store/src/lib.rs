@@ -15,7 +15,7 @@ mod sandbox;
 mod save;
 
 pub use data_dir::DataDir;
-pub use ending::{FinalReport, Score, ScoreOrder, ScoreOutcome, Scores, StoredEnding};
+pub use ending::{FinalReport, ScoreOrder, Scores, StoredEnding};
 pub use error::{FileError, StoreError};
 pub use game::{LocalGame, ReplacedGame};
 pub use hosted::{HostedRun, core_from_record, from_record, to_record};

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use tickdelve_rules::Manifest;
 
 use serde::{Deserialize, Serialize};
-use tickdelve_rules::grammar::{capitalised, printable};
+use tickdelve_rules::grammar::printable;
 use tickdelve_rules::{Depth, Rules};
 use tickdelve_sim::{PlayerId, View, World};
 use tickdelve_worldgen::Seed;
@@ -59,15 +59,10 @@ pub(crate) struct Save {
     pub(crate) bytes: Vec<u8>,
 }
 
-pub(crate) fn character_title(view: View<'_>) -> String {
-    let rules = view.rules();
-    capitalised(&format!("{} {}", rules[view.species()].name, rules[view.background()].name))
-}
-
 impl Header {
     pub(crate) fn new(view: View<'_>) -> Self {
         let summary = SaveSummary {
-            character: character_title(view),
+            character: view.title(),
             level: view.level(),
             depth: view.depth(),
             actions: view.totals().actions,

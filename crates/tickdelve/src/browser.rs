@@ -34,6 +34,18 @@ struct Page {
     answered: u32,
 }
 
+impl Page {
+    fn send(&mut self, screen: &tickdelve_ui::screen::Screen<'_>) {
+        if self
+            .encoder
+            .encode(screen, self.answered)
+            .is_some_and(|message| !self.outbox.send(message))
+        {
+            self.encoder = Encoder::default();
+        }
+    }
+}
+
 impl BrowserFrontEnd {
     pub(crate) fn listen(rules: &Rules, settings: Settings) -> Result<Self> {
         let (is_ending, site) = (watch_for_ending()?, LocalSite::open(Art::new(rules))?);
@@ -66,16 +78,10 @@ impl BrowserFrontEnd {
     fn draw(&mut self, subject: Subject<'_>) {
         let Some(page) = &mut self.page else { return };
         let screen = self.client.screen(subject, |screen| page.encoder.window(screen));
-        if page
-            .encoder
-            .encode(&screen, page.answered)
-            .is_some_and(|message| !page.outbox.send(message))
-        {
-            page.encoder = Encoder::default();
-        }
+        page.send(&screen);
     }
 
-    fn handle(&mut self, subject: Subject<'_>, event: LocalEvent) -> Waited {
+    fn input_of(&mut self, event: LocalEvent) -> Option<tickdelve_ui_web::PageInput> {
         match event {
             LocalEvent::Opened(outbox) => {
                 if let Some(old) =
@@ -84,23 +90,55 @@ impl BrowserFrontEnd {
                     old.outbox.close("The game is open in another tab.");
                 }
                 self.redirect = None;
-                Waited::Nothing
+                None
             }
             LocalEvent::Input(input) => {
-                if let Some(page) = &mut self.page {
-                    page.answered += 1;
-                }
-                let request = input
-                    .if_still_meant(&self.client)
-                    .and_then(|input| self.client.handle(subject, input));
-                request.map_or(Waited::Nothing, Waited::Request)
+                self.page.as_mut()?.answered += 1;
+                Some(input)
             }
-            LocalEvent::Closed => Waited::Away,
+            LocalEvent::Closed => None,
         }
+    }
+
+    fn handle(&mut self, subject: Subject<'_>, event: LocalEvent) -> Waited {
+        if matches!(event, LocalEvent::Closed) {
+            return Waited::Away;
+        }
+        let input = self.input_of(event).and_then(|input| input.if_still_meant(&self.client));
+        input
+            .and_then(|input| self.client.handle(subject, input))
+            .map_or(Waited::Nothing, Waited::Request)
     }
 }
 
 impl FrontEnd for BrowserFrontEnd {
+    fn replay(&mut self, mut recording: tickdelve_store::Recording) {
+        let mut replay =
+            tickdelve_ui::Replay::new(recording.character().to_owned(), recording.scene_count());
+        while !self.is_ending.load(Ordering::Relaxed) {
+            if let Some(page) = &mut self.page {
+                let screen = replay.screen(&recording.scene(replay.position()), |screen| {
+                    page.encoder.window(screen)
+                });
+                page.send(&screen);
+            }
+            match self
+                .site
+                .events
+                .recv_timeout(replay.next_tick().unwrap_or(LOOK_FOR_SIGNALS_EVERY))
+                .map(|event| self.input_of(event))
+            {
+                Ok(Some(input)) => {
+                    if replay.handle(input.input).is_break() {
+                        return;
+                    }
+                }
+                Err(_) if replay.next_tick().is_some() => replay.tick(),
+                Ok(None) | Err(_) => {}
+            }
+        }
+    }
+
     fn wait(&mut self, subject: Subject<'_>, patience: Option<Duration>) -> Waited {
         let start = std::time::Instant::now();
         self.draw(subject);

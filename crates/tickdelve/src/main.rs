@@ -57,6 +57,8 @@ enum Command {
     Sprites(commands::sprites::Flags),
     /// Rank the finished games
     Scores(scores::Flags),
+    /// Sum up the finished games: wins, streaks and achievements
+    Records,
     /// Copy the unfinished game to a file, for a server; this unranks it
     Export(transfer::Flags),
     /// Make a save from a server the unfinished game, unranked
@@ -100,6 +102,7 @@ fn run(command: Command, global: &GlobalFlags) -> anyhow::Result<()> {
 
         Command::NewPack(flags) => new_pack::run(&flags, global),
         Command::Sandbox(flags) => commands::sandbox::run(&flags, global),
+        Command::Records => commands::records::run(global),
         Command::Schema => output::json(&global.rules_with_art()?.json_schema()),
         Command::Sprites(flags) => commands::sprites::run(&flags, global),
         Command::Scores(flags) => scores::run(&flags, global),

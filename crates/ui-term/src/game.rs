@@ -65,6 +65,12 @@ pub(crate) fn draw_around_map(screen: &Screen<'_>, canvas: &mut Canvas<'_>) -> G
         cut_bottom(&mut area, usual.max(timeline_height + log_rows.min(FEWEST_LOG_ROWS)));
     let yes_button = draw_timeline(screen, &rows, canvas, cut_top(&mut below, timeline_height));
     draw_log(&screen.log, canvas, below);
+    if !screen.guide.is_empty() {
+        let lines = wrapped(&styled(&screen.guide), width.saturating_sub(2));
+        let rows = cut_top(&mut area, lines.len() as u16);
+        canvas.fill(rows, palette::SELECTED);
+        canvas.lines(rows.inner(Margin::new(1, 0)), &lines);
+    }
     let creatures = match screen.hud.as_ref().filter(|_| !is_on_floor_map) {
         Some(hud) if width < UPRIGHT_BELOW && height >= TALL => {
             hud::draw_across(hud, canvas, cut_top(&mut area, BANNER_ROWS))

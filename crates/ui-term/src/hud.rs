@@ -68,11 +68,18 @@ fn character(hud: &Hud, width: u16, roomy: bool) -> Vec<Row> {
     if hud.character.len() + level.width() + progress.width() < width.into() {
         level += progress;
     }
+    let (zone, mut depth): Row =
+        (styled(&hud.zone), faint("Depth ") + strong(hud.depth.to_string()));
+    if let Some(floor) = hud.floor.filter(|&floor| floor != hud.depth) {
+        let has_room = zone.width() + depth.width() + "Floor 00, ".len() < width.into();
+        depth.spans.insert(
+            0,
+            faint(if has_room { format!("Floor {floor}, ") } else { format!("F{floor} ") }),
+        );
+    }
     let gap = || vec![Row::default(); roomy.into()];
-    let mut rows = vec![
-        (tint(&hud.character, palette::ACCENT).bold().into(), level),
-        (styled(&hud.zone), faint("Depth ") + strong(hud.depth.to_string())),
-    ];
+    let mut rows =
+        vec![(tint(&hud.character, palette::ACCENT).bold().into(), level), (zone, depth)];
     rows.extend(gap());
     rows.extend([gauge("HP ", hud.health), gauge("MP ", hud.mana)]);
     rows.extend(hud.meters.iter().flat_map(|meter| meter_rows(meter, width, roomy)));

@@ -72,6 +72,10 @@ impl Camera {
             Mark::Threatened => ('×', palette::WARNING, palette::THREATENED),
             Mark::UnseenAttacker => ('?', palette::WARNING, palette::THREATENED),
             Mark::Aimed | Mark::Route => ('•', palette::TIME, palette::AIMED),
+            Mark::Excluded => {
+                ('-', palette::RULE, palette::blend(palette::BACKGROUND, palette::THREATENED, 45))
+            }
+            Mark::Note => ('"', palette::ACCENT, palette::SELECTED),
             Mark::Flash(colour) => {
                 let colour = palette::of(colour);
                 ('*', colour, palette::blend(palette::BACKGROUND, colour, 40))

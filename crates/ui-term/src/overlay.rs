@@ -12,7 +12,7 @@ use crate::paint::{Canvas, cut_bottom, palette};
 /// Under the lobby's menu.
 const MOST_CHAT_ROWS: u16 = 10;
 /// The rows of the title and the menu, which chat leaves alone.
-const MENU_ROWS: u16 = 20;
+const MENU_ROWS: u16 = 21;
 
 /// Draws the latest chat at the foot of the lobby, and returns the room that is left.
 pub(crate) fn draw_lobby_chat(screen: &Screen<'_>, canvas: &mut Canvas<'_>) -> Rect {

@@ -33,3 +33,5 @@ pub use picture::Picture;
 pub use replay::Replay;
 pub use settings::action::{Action, SpokenReport};
 pub use settings::{Preference, Settings};
+
+pub use host::{ArchiveRequest, PastGame};

@@ -66,6 +66,19 @@ impl GeneratedFloor {
         }
     }
 
+    fn remove_items_of(&mut self, rules: &Rules, challenge: &tickdelve_rules::schema::Challenge) {
+        let is_allowed = |item: &Item| {
+            rules.is_prize(item.kind)
+                || !challenge.without.contains(&item.kind)
+                    && !challenge.without_classes.contains(&rules[item.kind].class)
+        };
+        self.items.retain(|(_, item)| is_allowed(item));
+        let carried = self.monsters.iter_mut().map(|monster| &mut monster.carried);
+        for items in carried.chain(self.shops.iter_mut().map(|shop| &mut shop.stock)) {
+            items.retain(is_allowed);
+        }
+    }
+
     /// The cells of its zone's plain ground.
     pub(crate) fn ground(&self, rules: &Rules) -> BitGrid {
         let ground = rules[self.place.zone(rules)].ground;
@@ -75,6 +88,28 @@ impl GeneratedFloor {
 
 /// `generation` counts how often this place has been made anew.
 pub fn generate(
+    rules: &Rules,
+    plan: &DungeonPlan,
+    place: Place,
+    generation: u16,
+) -> GeneratedFloor {
+    let mut floor = match plan.scenario_at(rules, place) {
+        Some((scenario, number)) => crate::scenario::build(
+            rules,
+            place,
+            scenario,
+            number,
+            &mut plan.stream(rules, place, generation, "loot"),
+        ),
+        None => generate_ordinary(rules, plan, place, generation),
+    };
+    for &challenge in &plan.options.challenges {
+        floor.remove_items_of(rules, &rules[challenge]);
+    }
+    floor
+}
+
+fn generate_ordinary(
     rules: &Rules,
     plan: &DungeonPlan,
     place: Place,

@@ -13,6 +13,7 @@ mod plan;
 mod planting;
 mod pools;
 mod populate;
+mod scenario;
 mod stairs;
 mod stall;
 mod survey;

@@ -1,6 +1,7 @@
 //! What a seed settles before any floor exists.
 
 use std::fmt;
+use tickdelve_rules::schema::{Challenge, Scenario};
 
 use serde::{Deserialize, Serialize};
 use tickdelve_rules::schema::{
@@ -122,7 +123,7 @@ impl Place {
 }
 
 /// The choices besides the seed that shape a dungeon.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct DungeonOptions {
     /// Artifacts that are not famous have some of their magic rerolled.
@@ -136,6 +137,10 @@ pub struct DungeonOptions {
     /// Games of one seed that differ in this have the same dungeon, but other dice in play.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub luck: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scenario: Option<Id<Scenario>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub challenges: Vec<Id<Challenge>>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -159,6 +164,26 @@ impl DungeonPlan {
         Self::with_options(rules, seed, DungeonOptions::default())
     }
 
+    /// Where a new character arrives.
+    pub fn first_place(&self, rules: &Rules) -> Place {
+        Place {
+            level: self.options.scenario.map_or(0, |id| rules[id].first_level(rules)),
+            ..Place::start(rules)
+        }
+    }
+
+    /// The scenario that draws this floor, and which of its floors that is.
+    pub fn scenario_at<'r>(&self, rules: &'r Rules, place: Place) -> Option<(&'r Scenario, usize)> {
+        let scenario =
+            &rules[self.options.scenario.filter(|_| place.branch == rules.tuning.start.branch)?];
+        let floor = usize::from(place.level.checked_sub(scenario.first_level(rules))?);
+        (floor < scenario.floors.len()).then_some((scenario, floor))
+    }
+
+    pub fn has_luck(&self, rules: &Rules) -> bool {
+        self.options.scenario.is_none_or(|id| rules[id].has_luck())
+    }
+
     /// A plan that places nothing, and gives no item a disguise.
     pub fn blank(seed: Seed, options: DungeonOptions) -> Self {
         Self {
@@ -176,6 +201,10 @@ impl DungeonPlan {
 
     pub fn with_options(rules: &Rules, seed: Seed, options: DungeonOptions) -> Self {
         let mut plan = Self::blank(seed, options);
+        if plan.options.scenario.is_some() {
+            plan.assign_appearances(rules);
+            return plan;
+        }
         plan.gates = gate::deal(rules, &plan.seed);
         plan.place_uniques(rules);
         plan.assign_appearances(rules);
@@ -188,7 +217,7 @@ impl DungeonPlan {
     /// Gives a place to the branches, uniques, gods and blueprints of content that has been added
     /// or put back. What already has a place keeps it.
     pub fn add_new_content(&mut self, rules: &Rules) {
-        let mut fresh = Self::with_options(rules, self.seed.clone(), self.options);
+        let mut fresh = Self::with_options(rules, self.seed.clone(), self.options.clone());
         fresh.gates.retain(|gate| self.branch_entrance(gate.branch).is_none());
         fresh.uniques.retain(|new| self.uniques.iter().all(|old| old.1 != new.1));
         fresh.altars.retain(|new| self.altars.iter().all(|old| old.1 != new.1));

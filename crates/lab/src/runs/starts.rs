@@ -114,6 +114,18 @@ impl Starts {
         self
     }
 
+    /// Changes what the starts of each species have in common.
+    pub fn try_map<E>(mut self, change: impl Fn(Build) -> Result<Build, E>) -> Result<Self, E> {
+        for starts in &mut self.0 {
+            let changed = change(starts.build.clone())?;
+            if changed.background != starts.build.background {
+                starts.backgrounds = vec![changed.background];
+            }
+            starts.build = changed;
+        }
+        Ok(self)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

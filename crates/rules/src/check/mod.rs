@@ -6,6 +6,7 @@ mod character;
 mod dungeon;
 mod effects;
 mod gear;
+mod modes;
 mod monster;
 mod targets;
 mod unreachable;
@@ -20,7 +21,13 @@ use blame::{Cause, of, of_any, of_tuning, own};
 /// What decides whether a terrain can be walked on.
 const WALKABLE: &str = "solid needs opens-to tread.trap";
 
-pub(crate) fn check(rules: &Rules, catalogue: &Catalogue<'_>, report: &Report<'_>) {
+/// Returns the scenarios of the base game that do not fit the packs.
+pub(crate) fn check(
+    rules: &Rules,
+    catalogue: &Catalogue<'_>,
+    report: &Report<'_>,
+    has_packs: bool,
+) -> Vec<Id<crate::schema::Scenario>> {
     let checker = Checker { rules, catalogue, report };
     monster::check(&checker);
     checker.each(item);
@@ -34,6 +41,7 @@ pub(crate) fn check(rules: &Rules, catalogue: &Catalogue<'_>, report: &Report<'_
     effects::check(&checker);
     values::check(&checker);
     art::check(&checker);
+    let unfit_scenarios = modes::check(&checker, has_packs);
     unreachable::check(&checker);
 
     checker.each(|at, class: &crate::schema::ItemClass| {
@@ -51,7 +59,8 @@ pub(crate) fn check(rules: &Rules, catalogue: &Catalogue<'_>, report: &Report<'_
             format_args!("{kinds} items share {looks} appearances, so some will be numbered"),
         );
     });
-    tuning(&At { rules, checker: &checker, kind: "tuning", index: 0, causes: &[] });
+    tuning(&At { rules, checker: &checker, kind: "tuning", index: 0, causes: &[], excused: None });
+    unfit_scenarios
 }
 
 struct Checker<'a> {
@@ -62,7 +71,14 @@ struct Checker<'a> {
 
 impl Checker<'_> {
     fn at<T: ContentKind>(&self, id: Id<T>) -> At<'_> {
-        At { rules: self.rules, checker: self, kind: T::KIND, index: id.index(), causes: &[] }
+        At {
+            rules: self.rules,
+            checker: self,
+            kind: T::KIND,
+            index: id.index(),
+            causes: &[],
+            excused: None,
+        }
     }
 
     fn each<T: ContentKind>(&self, check: impl Fn(&At<'_>, &T))
@@ -84,6 +100,8 @@ struct At<'a> {
     kind: &'static str,
     index: usize,
     causes: &'a [Cause<'a>],
+    /// If this is there, an error sets it and is not reported.
+    excused: Option<&'a std::cell::Cell<bool>>,
 }
 
 impl At<'_> {
@@ -105,6 +123,9 @@ impl At<'_> {
     }
 
     fn say(&self, severity: Severity, path: &str, message: &dyn std::fmt::Display) {
+        if let Some(has_error) = self.excused {
+            return has_error.set(has_error.get() || severity == Severity::Error);
+        }
         let report = self.checker.report;
         if !report.has_room_for(severity) {
             return;

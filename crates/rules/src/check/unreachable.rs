@@ -54,7 +54,7 @@ pub(super) fn check(checker: &Checker<'_>) {
     for (kind, index, key, advice) in added {
         let is_named =
             users.get(key).is_some_and(|users| users.iter().any(|&user| user != (kind, key)));
-        At { rules: checker.rules, checker, kind, index, causes: &[] }.warn(
+        At { rules: checker.rules, checker, kind, index, causes: &[], excused: None }.warn(
             !is_named,
             "name",
             format_args!("nothing leads to it, so it never appears; {advice}"),

@@ -30,7 +30,7 @@ impl<'a> History<'a> {
     }
 
     /// The entries that packs add, and those of the base game that they change, each as `KIND.ID`.
-    pub(super) fn added_and_changed(&self) -> (Vec<String>, Vec<String>) {
+    pub(crate) fn added_and_changed(&self) -> (Vec<String>, Vec<String>) {
         let (mut added, mut changed) = (BTreeSet::new(), BTreeSet::new());
         for (kind, entries) in &self.0 {
             for (key, entry) in entries.iter().filter(|(_, entry)| !entry.edits.is_empty()) {

@@ -71,7 +71,7 @@ fn load_with(overlays: &[Pack], extent: Extent) -> LoadResult {
     let packs: Vec<&Pack> = std::iter::once(&base).chain(overlays).collect();
     let report = Report::new(&packs);
     let catalogue = Catalogue::gather(&packs, has_art, &report);
-    let mut rules = build(&catalogue, &report, checks_sense);
+    let mut rules = build(&catalogue, &report, checks_sense, !overlays.is_empty());
     for collision in &catalogue.collisions {
         collision.warn(&report);
     }
@@ -92,13 +92,18 @@ fn load_with(overlays: &[Pack], extent: Extent) -> LoadResult {
     LoadResult { rules, diagnostics, added, changed }
 }
 
-fn build(catalogue: &Catalogue<'_>, report: &Report<'_>, checks_sense: bool) -> Option<Rules> {
+fn build(
+    catalogue: &Catalogue<'_>,
+    report: &Report<'_>,
+    checks_sense: bool,
+    has_packs: bool,
+) -> Option<Rules> {
     let decoded = Rules::decode(&Decoder::new(catalogue, report));
     report.now_reading(None);
     // The checks follow references, which are only sound once everything has decoded.
     let mut rules = decoded.filter(|_| !report.has_errors())?;
     if checks_sense {
-        check::check(&rules, catalogue, report);
+        rules.unfit_scenarios = check::check(&rules, catalogue, report, has_packs);
     }
     if report.has_errors() {
         return None;

@@ -1,7 +1,9 @@
 //! What a pack may say. `docs/modding.md` is the manual for these types.
 
+mod achievement;
 mod affix;
 mod blueprint;
+mod challenge;
 mod character;
 mod condition;
 mod dungeon;
@@ -11,6 +13,7 @@ mod god;
 mod item;
 mod meter;
 mod monster;
+mod scenario;
 mod shop;
 mod sound;
 mod spell;
@@ -23,11 +26,13 @@ mod usage;
 mod vault;
 
 pub use crate::effect::Effect;
+pub use achievement::{Achievement, Deed};
 pub use affix::{
     Affix, AffixGroup, AffixOccurrence, AffixRole, AffixTheme, AffixTitle, Artifact, GearDamage,
     NameSide, Tag, ThemeExtra,
 };
 pub use blueprint::{Blueprint, ItemRequirement};
+pub use challenge::Challenge;
 pub use character::{Aptitude, Background, KitItem, Skill, Species, StartingBundle, StatGrowth};
 pub use condition::{Aura, AuraTargets, Cloud, ExtraAttack, Harm, Status, Tone};
 pub use dungeon::{
@@ -40,6 +45,9 @@ pub use god::{Boon, Conduct, ConductKind, God, GodRefusal};
 pub use item::{Armour, ItemClass, ItemKind, Recharge, Slot, UseVerb, Weapon};
 pub use meter::{Absorption, AbsorptionYield, ChargeSiphon, Meter, MeterTier};
 pub use monster::{ActionCosts, Attack, BandMember, MonsterKind};
+pub use scenario::{
+    Goal, Measure, MonsterState, Need, Scenario, ScenarioMark, ScenarioMode, ScenarioStep,
+};
 pub use shop::Shop;
 pub use sound::{Sound, SoundEvent, Wave};
 pub use spell::Spell;

@@ -13,6 +13,7 @@ mod manual;
 mod mistakes;
 mod overlay;
 mod random;
+mod scenarios;
 mod sharing;
 mod sprites;
 mod time;

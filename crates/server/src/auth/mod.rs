@@ -140,6 +140,11 @@ impl Accounts {
                 return Err(Denial::NameTaken);
             }
             let account = Account { id: database.last_insert_rowid(), name: name.to_owned() };
+            // Where anyone can sign up, anyone can see the scores already.
+            database.execute(
+                "INSERT INTO profiles (account, is_public) VALUES (?, ?)",
+                rusqlite::params![account.id, policy == SignUp::Open],
+            )?;
             Ok(Login { account, logouts: 0, source: Source::Password })
         })
     }

@@ -11,8 +11,12 @@ use super::Database;
 /// "Tick", in SQLite's `application_id`.
 const APPLICATION: i32 = 0x5469_636b;
 /// A file's `user_version` counts how many of these it has had. Add to the end, and edit none.
-const MIGRATIONS: &[&str] =
-    &[include_str!("1-accounts.sql"), include_str!("2-games.sql"), include_str!("3-set-aside.sql")];
+const MIGRATIONS: &[&str] = &[
+    include_str!("1-accounts.sql"),
+    include_str!("2-games.sql"),
+    include_str!("3-set-aside.sql"),
+    include_str!("4-public-pages.sql"),
+];
 
 /// 0 for an empty file. One that is foreign or newer is refused.
 pub(super) fn version(connection: &Connection) -> Result<usize> {

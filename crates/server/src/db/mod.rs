@@ -4,6 +4,7 @@ mod backup;
 mod health;
 mod lock;
 mod migration;
+pub(crate) mod public;
 pub(crate) mod repository;
 mod set_aside;
 

@@ -70,6 +70,7 @@ impl GameLoop {
                 .unwrap_or_default(),
             Activity::InSoloRun(owner) if owner == account => match self.game_kind_of(account) {
                 Some(GameKind::Daily) => "in the daily dungeon".to_owned(),
+                Some(GameKind::Sprint) => "in a sprint".to_owned(),
                 _ => "on a private run".to_owned(),
             },
             Activity::Watching(other) | Activity::InSoloRun(other) => {

@@ -4,6 +4,7 @@
 //! loop lends the player and any watchers, and the database worker has another.
 
 mod absence;
+mod archive;
 mod rate_limits;
 
 mod chat;
@@ -109,7 +110,7 @@ struct Session {
     muted: Arc<[String]>,
     draw_budget: DrawBudget,
     /// For each of [`GameKind::ALL`], why its game failed to load on this link.
-    unloadable: [Option<String>; 3],
+    unloadable: [Option<String>; GameKind::ALL.len()],
     /// Where the link that this one replaced was playing.
     took_over: Option<GameKind>,
 }

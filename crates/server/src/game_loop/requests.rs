@@ -62,6 +62,9 @@ impl GameLoop {
             Some(Request::Menu) => self.send_to_lobby(account, None),
             Some(Request::Quit) => self.disconnect(account, "Goodbye."),
             Some(Request::Online(server_request)) => self.grant(account, server_request),
+            Some(Request::Archive(request)) if session.activity == Activity::Lobby => {
+                self.open_archive(account, request)
+            }
             _ => {}
         }
     }
@@ -101,37 +104,7 @@ impl GameLoop {
                     },
                 );
             }
-            ServerRequest::Replay(_)
-                if !self.rate_limits.spend(LimitedAction::Start(account), self.now) =>
-            {
-                self.report(
-                    account,
-                    "you are opening games too fast; wait a few seconds".to_owned(),
-                );
-            }
-            ServerRequest::Replay(id) => {
-                self.look_up(
-                    account,
-                    move |repository| repository.recording(id, account),
-                    move |game_loop, recording| {
-                        if let Some(client) = game_loop.client(account) {
-                            client.replay(recording);
-                        }
-                    },
-                );
-            }
-
-            ServerRequest::Morgue(id) => {
-                self.look_up(
-                    account,
-                    move |repository| repository.morgue(id, account),
-                    move |game_loop, text| {
-                        if let Some(client) = game_loop.client(account) {
-                            client.show_morgue(&text);
-                        }
-                    },
-                );
-            }
+            ServerRequest::Publish(is_public) => self.show_records(account, Some(is_public)),
         }
     }
 
@@ -311,8 +284,8 @@ impl GameLoop {
             if (self.now + account as u64).is_multiple_of(SECOND) {
                 client.receive(ClientMessage::DistantParty(self.shared_world.distant_party(shown)));
             }
-            if let Some(points) = self.shared_world.ending(account) {
-                client.show_ending(points);
+            if let Some(score) = self.shared_world.ending(account) {
+                client.show_ending(view.rules(), score);
             }
         }
     }

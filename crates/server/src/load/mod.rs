@@ -71,13 +71,13 @@ pub fn measure(
     let probe = Box::new(controller.reporting_to(shared_counts.clone()));
     let (to_game_loop, inbox) = link::channel();
     let options = Options { blow_limit: settings.blow_limit, seed: Some(seed), probe };
-    let game_loop = GameLoop::open(rules, &database, options, inbox)?.spawn()?;
+    let game_loop = GameLoop::open(rules.clone(), &database, options, inbox)?.spawn()?;
     let network = Network::open(
         Ports::bind(&settings)?,
         &database,
         to_game_loop,
         Default::default(),
-        Default::default(),
+        rules.clone(),
     )?;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let load = runtime.block_on(async {

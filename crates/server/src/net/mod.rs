@@ -70,6 +70,9 @@ struct NetState {
     to_game_loop: ToGameLoop,
     storage: Arc<Health>,
     art: Art,
+    rules: Arc<tickdelve_rules::Rules>,
+    public_games: crate::db::public::PublicGames,
+    replays: http::ReplayViewers,
     open_pages: http::OpenPages,
 }
 
@@ -107,7 +110,7 @@ impl Network {
         database: &Database,
         to_game_loop: ToGameLoop,
         mut registry: Registry,
-        art: Art,
+        rules: Arc<tickdelve_rules::Rules>,
     ) -> Result<Self> {
         let Ports { settings, http, ssh, tls } = ports;
         let metrics = Metrics::register(&mut registry);
@@ -125,7 +128,10 @@ impl Network {
             registry,
             to_game_loop,
             storage: database.health(),
-            art,
+            art: Art::new(&rules),
+            rules,
+            public_games: crate::db::public::PublicGames::open(database)?,
+            replays: http::ReplayViewers::default(),
             open_pages: http::OpenPages::default(),
         });
         let key = ssh::host_key(database).context("cannot load the SSH host key")?;

@@ -285,10 +285,14 @@ impl Client {
     }
 
     /// Only the first call for each game counts.
-    pub(crate) fn show_ending(&mut self, score: u64) {
+    pub(crate) fn show_ending(
+        &mut self,
+        rules: &tickdelve_rules::Rules,
+        score: &tickdelve_sim::Score,
+    ) {
         if !std::mem::replace(&mut self.has_shown_ending, true) {
-            let morgue = "In the lobby, under High scores.".to_owned();
-            self.on_screen(|client| client.show_ending(Some(Ending { score, morgue })));
+            let morgue = "In the lobby, under Records.".to_owned();
+            self.on_screen(|client| client.show_ending(Some(Ending::new(rules, score, morgue))));
         }
     }
 
@@ -321,10 +325,6 @@ impl Client {
         self.on_screen(|client| client.show_scores(board, entries.to_vec()));
     }
 
-    pub(crate) fn show_morgue(&mut self, text: &str) {
-        self.on_screen(|client| client.show_morgue(text.to_owned()));
-    }
-
     pub(crate) fn replay(&mut self, recording: tickdelve_store::Recording) {
         if let Peer::Screen(screen) = &mut self.peer {
             screen.display.start_replay(recording);
@@ -346,7 +346,7 @@ impl Client {
         self.on_screen(|_| ());
     }
 
-    fn on_screen(&mut self, change: impl FnOnce(&mut tickdelve_ui::Client)) {
+    pub(crate) fn on_screen(&mut self, change: impl FnOnce(&mut tickdelve_ui::Client)) {
         if let Peer::Screen(screen) = &mut self.peer {
             change(&mut screen.display);
             self.staleness = Staleness::Urgent;

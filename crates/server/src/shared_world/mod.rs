@@ -4,23 +4,25 @@ mod probe;
 
 use std::collections::BTreeMap;
 use std::mem::take;
-use tickdelve_ui::DistantMember;
+use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 use tickdelve_rules::Rules;
-use tickdelve_sim::{Build, Command, PlayerId, PlayerName, Refusal, StoredCharacter, View, World};
+use tickdelve_sim::{
+    Build, Command, PlayerId, PlayerName, Refusal, Score, StoredCharacter, View, World,
+};
 use tickdelve_store::FileError;
-use tickdelve_ui::GameKind;
+use tickdelve_ui::{DistantMember, GameKind};
 use tickdelve_worldgen::Place;
 
-use crate::db::repository::Unloadable;
 use crate::db::repository::{
-    Commit, DatabaseWorker, FinishedGame, RecentEvents, Stored, Write, is_throwaway,
+    Commit, DatabaseWorker, FinishedGame, RecentEvents, Stored, Unloadable, Write, is_throwaway,
     news_of_ending, seconds_now, summary,
 };
 use crate::fault::catch_panic;
 use crate::frames::SECOND;
 use crate::link::AccountId;
+
 pub use probe::{FrameReport, Probe};
 
 /// How long a character stays without its player, outside the town, by its floor's clock.
@@ -58,12 +60,12 @@ struct ActiveCharacter {
     news: Option<String>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 enum EndingState {
     Open,
     /// Each with the score.
-    Storing(u64),
-    Stored(u64),
+    Storing(Arc<Score>),
+    Stored(Arc<Score>),
 }
 
 impl SharedWorld {
@@ -81,7 +83,7 @@ impl SharedWorld {
         }
     }
 
-    pub(crate) fn rules(&self) -> &Rules {
+    pub(crate) fn rules(&self) -> &Arc<Rules> {
         self.world.rules()
     }
 
@@ -108,11 +110,11 @@ impl SharedWorld {
     }
 
     /// The score, once it is stored.
-    pub(crate) fn ending(&self, account: AccountId) -> Option<u64> {
-        let EndingState::Stored(points) = self.characters.get(&account)?.ending_state else {
+    pub(crate) fn ending(&self, account: AccountId) -> Option<&Score> {
+        let EndingState::Stored(score) = &self.characters.get(&account)?.ending_state else {
             return None;
         };
-        Some(points)
+        Some(score)
     }
 
     pub(crate) fn party(&self, account: AccountId) -> Vec<AccountId> {
@@ -274,7 +276,7 @@ impl SharedWorld {
             if let Some(final_report) =
                 character.recent_events.final_report(view, character.started, is_throwaway(view))
             {
-                character.ending_state = EndingState::Storing(final_report.score.points);
+                character.ending_state = EndingState::Storing(Arc::new(final_report.score.clone()));
                 character.news = Some(news_of_ending(&final_report.score));
                 self.hidden_floors.push((view.place(), account, now + LONGEST_HIDDEN));
                 places.push(view.place());
@@ -296,9 +298,9 @@ impl SharedWorld {
     pub(crate) fn ending_stored(&mut self, account: AccountId) {
         self.hidden_floors.retain(|hidden| hidden.1 != account);
         if let Some(character) = self.characters.get_mut(&account)
-            && let EndingState::Storing(points) = character.ending_state
+            && let EndingState::Storing(score) = &character.ending_state
         {
-            (character.ending_state, character.news) = (EndingState::Stored(points), None);
+            (character.ending_state, character.news) = (EndingState::Stored(score.clone()), None);
         }
     }
 

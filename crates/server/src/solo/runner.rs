@@ -51,7 +51,7 @@ struct RunningGame {
 }
 
 struct PendingEnding {
-    points: u64,
+    score: tickdelve_sim::Score,
     is_stored: Arc<AtomicBool>,
     /// For if the player leaves before it can be shown. `None` once it has been.
     news: Option<String>,
@@ -100,7 +100,11 @@ impl Runner {
         let NewGame { mut build, mut seed } = game.context("you have no unfinished game there")?;
         let started = seconds_now();
         // Whoever knows the seed can explore the dungeon at home first.
-        let unranked = game_kind == GameKind::Private && seed.is_some();
+        let unranked = game_kind != GameKind::Daily && seed.is_some();
+        ensure!(
+            build.options.scenario.is_some() == (game_kind == GameKind::Sprint),
+            "a sprint is started from the list of sprints"
+        );
         if game_kind == GameKind::Daily {
             build.options = Default::default();
             // Otherwise commands that worked for one account would work for any other.
@@ -194,7 +198,7 @@ impl Runner {
             && ending.is_stored.load(Ordering::Acquire)
         {
             ending.news = None;
-            self.clients[0].show_ending(ending.points);
+            self.clients[0].show_ending(game.run.world.rules(), &ending.score);
         }
     }
 
@@ -343,11 +347,11 @@ impl Runner {
         let final_report =
             game.recent_events.final_report(game.run.view(), started, unranked || misses_the_board);
         let Some(final_report) = final_report else { return };
-        let (points, news) = (final_report.score.points, Some(news_of_ending(&final_report.score)));
+        let (score, news) = (final_report.score.clone(), Some(news_of_ending(&final_report.score)));
         let finished = FinishedGame { account, game_kind, started, final_report, unseen: false };
         let is_stored = Arc::default();
         self.hand_over(game, RunState::Ended(Box::new(finished), Arc::clone(&is_stored)));
-        game.ending = Some(PendingEnding { points, is_stored, news });
+        game.ending = Some(PendingEnding { score, is_stored, news });
     }
 
     fn draw(&mut self, game: &RunningGame) {

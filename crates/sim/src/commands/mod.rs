@@ -11,3 +11,5 @@ pub(crate) mod shopping;
 pub(crate) mod targeting;
 pub(crate) mod validate;
 pub(crate) mod warn;
+
+pub(crate) mod arranging;

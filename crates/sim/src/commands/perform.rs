@@ -2,6 +2,7 @@
 
 use crate::systems::items::{offers, spoiling};
 use tickdelve_rules::prop;
+use tickdelve_rules::schema::Deed;
 use tickdelve_rules::schema::TriggerEvent;
 use tickdelve_worldgen::{Dir, Pos, Stair, StairKind};
 
@@ -63,6 +64,7 @@ pub(crate) fn perform(ctx: &mut FloorContext<'_>, index: ActorIndex, intent: Int
         .filter(|foe| intent.avoids_foes && !foe.is_hunting())
         .map(|foe| (foe.id(), foe.pos()))
         .collect();
+    let deed = deed_of(view, &action);
     let character = ctx.character_mut(index);
     if !matches!(action, Action::Slow) {
         character.activity = intent.then;
@@ -70,6 +72,9 @@ pub(crate) fn perform(ctx: &mut FloorContext<'_>, index: ActorIndex, intent: Int
     if intent.avoids_foes {
         character.knowledge.here.avoided.extend(avoided);
         character.knowledge.here.last_foe_pos = None;
+    }
+    if let Some(deed) = deed {
+        character.count(deed);
     }
     if duration.is_some() {
         character.totals.actions += 1;
@@ -98,6 +103,20 @@ pub(crate) fn perform(ctx: &mut FloorContext<'_>, index: ActorIndex, intent: Int
         conduct::apply_conducts(ctx, index, conduct_event);
     }
     Performed { duration, stair }
+}
+
+/// For the deeds that no event tells of.
+fn deed_of(view: View<'_>, action: &Action) -> Option<Deed> {
+    match action {
+        Action::Wait | Action::WaitFor(_) => Some(Deed::Wait),
+        Action::Rest => Some(Deed::Rest),
+        Action::Ability { id, .. } => {
+            let mut moves =
+                view.moves().iter().zip([Deed::QuickAttack, Deed::HeavyAttack, Deed::Defend]);
+            Some(moves.find(|(other, _)| *other == id).map_or(Deed::Ability, |(_, deed)| deed))
+        }
+        _ => None,
+    }
 }
 
 /// An action and its time, on a copy of a floor that belongs to no world. True if the player left it.
@@ -188,6 +207,7 @@ fn carry_out(ctx: &mut FloorContext<'_>, index: ActorIndex, action: Action) {
                 ignored.push(rule);
             }
         }
+        Action::Arrange(arrangement) => super::arranging::carry_out(ctx, index, arrangement),
         Action::Halt(Some(why)) => ctx.tell(index, Event::Stopped { why }),
         Action::Abandon => ctx.end_game(index, Outcome::Abandoned),
     }

@@ -44,14 +44,23 @@ impl<'a> View<'a> {
 
     /// What a command's first action would cost and risk, with any risk accepted.
     pub fn forecast(self, command: &Command) -> Result<Forecast, Refusal> {
-        Ok(self.forecast_action(&self.accepted(command)?.action))
+        let action = self.accepted(command)?.action;
+        let forecast = self.forecast_action(&action);
+        if self.has_luck() || forecast.worst == 0 {
+            return Ok(forecast);
+        }
+        // Without luck only one thing can happen, so that is the worst.
+        let mut fork = self.fork(0);
+        let (mut ctx, index) = fork.context();
+        perform::play_turn_alone(&mut ctx, index, action.once());
+        Ok(Forecast { worst: (self.hp() - fork.view().hp()).max(0), ..forecast })
     }
 
     /// The chance that a command's first action is the player's last, in thousandths. It is found by
     /// playing the action on forks, and is 0 only if the forecast rules death out.
     pub fn death_permille(self, command: &Command) -> Result<u32, Refusal> {
         let intent = self.accepted(command)?;
-        if self.forecast_action(&intent.action).worst < self.hp() {
+        if self.forecast(command)?.worst < self.hp() {
             return Ok(0);
         }
         let (original, mut deaths, mut trials) = (self.fork(0), 0, 0);

@@ -1,5 +1,6 @@
 //! Decides what a command comes to, or why it cannot be done.
 
+use crate::commands::arranging;
 use tickdelve_rules::schema::{Skill, Talent};
 use tickdelve_rules::{ContentKind, HasTable, Id, Rules, prop};
 use tickdelve_worldgen::{Dir, Pos};
@@ -73,6 +74,18 @@ pub(crate) fn choose_action(view: View<'_>, command: &Command) -> Result<Intent,
             };
             ignore(view, rule, on)?.once()
         }
+        Command::AutoPickUp { ref kind, ref class, on } => {
+            Action::Arrange(arranging::auto_pick_up(view, kind.as_deref(), class.as_deref(), on)?)
+                .once()
+        }
+        Command::Exclude { at, radius } => {
+            Action::Arrange(arranging::exclude(view, at, radius)?).once()
+        }
+        Command::Note { ref text, at } => Action::Arrange(arranging::note(view, text, at)?).once(),
+        Command::Inscribe { item, ref text } => {
+            Action::Arrange(arranging::inscribe(view, item, text)?).once()
+        }
+        Command::Letter { item, to } => Action::Arrange(arranging::letter(view, item, to)?).once(),
         Command::Stop => Action::Halt(None).once(),
         Command::Abandon => Action::Abandon.once(),
         Command::Party { .. } | Command::Decline { .. } | Command::Slow if !view.is_shared() => {
@@ -96,6 +109,9 @@ pub(crate) fn choose_action(view: View<'_>, command: &Command) -> Result<Intent,
         Command::Continue => auto::continue_activity(view)?,
         Command::WaitFor(_) => return Err(Refusal::WaitLength),
         Command::Engage => fight::engage(view)?,
+        Command::Order { order, target } => {
+            Action::Arrange(arranging::order(view, order, target)?).once()
+        }
         Command::Choose { ref id } => choose(view, id)?.once(),
         Command::Move { dir, .. } => targeting::step_or_attack(view, view.pos() + dir)?.once(),
         Command::Run { dir } => run::start_run(view, dir)?,

@@ -1,8 +1,10 @@
 //! One action of a player's, after its command has been checked.
 
+use crate::state::actor::monster::AllyOrder;
 use tickdelve_rules::Id;
 use tickdelve_rules::schema::Affix;
 use tickdelve_rules::schema::{Ability, Blueprint, God, Skill, Slot, Spell, Talent};
+use tickdelve_rules::schema::{ItemClass, ItemKind};
 use tickdelve_worldgen::{Pos, Stair};
 
 use crate::state::activity::{Activity, ItemLocation};
@@ -83,6 +85,7 @@ pub(crate) enum Action {
         rule: IgnoreRule,
         on: bool,
     },
+    Arrange(Arrangement),
     ChooseTalent(Id<Talent>),
     /// The item on offer that has this affix.
     ChooseItem(Id<Affix>),
@@ -119,6 +122,7 @@ impl Action {
                 | Self::ChooseTalent(_)
                 | Self::ChooseItem(_)
                 | Self::Ignore { .. }
+                | Self::Arrange(_)
                 | Self::Halt(_)
                 | Self::Abandon
                 | Self::Party(_)
@@ -130,4 +134,16 @@ impl Action {
     pub(crate) fn and_then(self, activity: Activity) -> Intent {
         Intent { then: Some(activity), ..self.once() }
     }
+}
+
+/// A change that a player makes to their own marks, pack or allies, and that takes no time.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Arrangement {
+    PickUpKind(Id<ItemKind>, bool),
+    PickUpClass(Id<ItemClass>, bool),
+    Exclude(Pos, Option<u8>),
+    Note(String, Option<Pos>),
+    Inscribe(char, String),
+    Letter(char, char),
+    Order(Option<AllyOrder>),
 }

@@ -224,6 +224,42 @@ pub enum Command {
         even_unknown: bool,
         on: bool,
     },
+    /// Says whether a kind, or else a class, is picked up unasked. Takes no time.
+    AutoPickUp {
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        kind: Option<String>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        class: Option<String>,
+        on: bool,
+    },
+    /// Keeps exploring and travel this far from a cell. Without a `radius`, lifts any exclusion that covers it. Takes no time.
+    Exclude {
+        at: Pos,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        radius: Option<u8>,
+    },
+    /// For the morgue file and, with `at`, the map. An empty one takes away the note at that cell. Takes no time.
+    Note {
+        text: String,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        at: Option<Pos>,
+    },
+    /// Takes no time.
+    Inscribe {
+        item: char,
+        text: String,
+    },
+    /// Gives an item another letter, and its own to whatever had that one. Takes no time.
+    Letter {
+        item: char,
+        to: char,
+    },
+    /// To the player's allies in view. Takes no time.
+    Order {
+        order: Order,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        target: Option<Pos>,
+    },
     Continue,
     /// Gives up what the player was in the middle of. Takes no time.
     Stop,
@@ -231,6 +267,19 @@ pub enum Command {
     /// Another command, with its risks accepted. In JSON it is that command with `"force": true`.
     #[serde(skip)]
     Forced(Box<Command>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Order {
+    /// The `target`, or else the nearest foe.
+    Attack,
+    /// They keep to the player's side, and fight only what they meet there.
+    Follow,
+    /// They stay where they are, and fight only what they can reach.
+    Wait,
+    /// They go back to fighting as they see fit.
+    Free,
 }
 
 /// A command with the JSON fields that its own variant has no place for.
@@ -305,6 +354,12 @@ impl Command {
             self.unforced(),
             Self::Train { .. }
                 | Self::Ignore { .. }
+                | Self::AutoPickUp { .. }
+                | Self::Exclude { .. }
+                | Self::Note { .. }
+                | Self::Inscribe { .. }
+                | Self::Letter { .. }
+                | Self::Order { .. }
                 | Self::Stop
                 | Self::Abandon
                 | Self::Party { .. }

@@ -163,11 +163,18 @@ impl<'a> KnownItem<'a> {
         let notes =
             if notes.is_empty() { String::new() } else { format!(" {{{}}}", notes.join(", ")) };
         format!(
-            "{}{}{}{notes}",
+            "{}{}{}{notes}{}",
             self.title(),
             self.item.bonus_suffix(self.rules),
-            charges.unwrap_or_default()
+            charges.unwrap_or_default(),
+            self.inscription()
+                .map(|text| format!(" \"{}\"", tickdelve_rules::grammar::printable(text)))
+                .unwrap_or_default()
         )
+    }
+
+    pub fn inscription(&self) -> Option<&str> {
+        self.item.inscription.as_deref()
     }
 
     /// What sets this piece of gear apart from its kind, in paragraphs. An empty one is a gap.

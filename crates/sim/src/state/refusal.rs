@@ -184,6 +184,26 @@ pub enum Refusal {
     EmptyRule,
     #[error("You have too many rules for ignoring. Remove one first.")]
     TooManyRules,
+    #[error("Name either a kind or a class.")]
+    KindOrClass,
+    #[error("You have not seen that place.")]
+    NeverSeen,
+    #[error("An exclusion reaches at most {0} cells.")]
+    ExclusionRadius(i32),
+    #[error("The note is empty.")]
+    EmptyNote,
+    #[error("You can keep at most {0} notes.")]
+    TooManyNotes(usize),
+    #[error("That is longer than the limit of {0} characters.")]
+    TextTooLong(usize),
+    #[error("An item's letter is one of a to z, or A to Z.")]
+    NotALetter,
+    #[error("No ally of yours is in view.")]
+    NoAlly,
+    #[error("All that is left to explore lies in or beyond an area that you have excluded.")]
+    OnlyExcluded,
+    #[error("The only way there crosses an area that you have excluded.")]
+    ExcludedRoute,
     #[error("You are already using that.")]
     AlreadyEquipped,
     #[error("You are not using that.")]

@@ -1,5 +1,6 @@
 //! One floor in play, with the rules at hand. Every system works through it.
 
+use crate::systems::character::achievements;
 use crate::systems::items::egos;
 use tickdelve_rules::effect::Nesting;
 use tickdelve_rules::{Depth, Rules};
@@ -124,6 +125,7 @@ impl<'a> FloorContext<'a> {
         if let Some(character) = self.floor.actors[index].character_mut()
             && character.outcome.is_none()
         {
+            character.count_event(self.rules, &event);
             character.events.push(event);
         }
     }
@@ -210,6 +212,7 @@ impl<'a> FloorContext<'a> {
         (character.outcome, character.activity, character.fallen) = (Some(outcome), None, None);
         character.note(depth, MilestoneKind::Ended(outcome));
         character.events.push(Event::Ended { outcome });
+        achievements::award(self, index);
         self.withdraw(index);
     }
 

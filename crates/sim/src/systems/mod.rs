@@ -16,3 +16,5 @@ pub(crate) mod religion;
 pub(crate) mod terrain;
 pub(crate) mod time;
 pub(crate) mod upkeep;
+
+pub(crate) mod modes;

@@ -242,7 +242,7 @@ impl<'a> Creature<'a> {
             _ => 0,
         };
         let strikes = (0..count).filter_map(move |number| self.actor.strike(rules, number));
-        strikes.map(move |strike| (strike, StrikeOdds::new(rules, &strike, self.view.props())))
+        strikes.map(move |strike| (strike, self.view.odds(&strike, self.view.props())))
     }
 
     /// What one of the player's blows or shots is likely to do to it, leaving stabs aside.
@@ -255,9 +255,7 @@ impl<'a> Creature<'a> {
                 .with_best_bonus(rules, self.view.props(), self.props())
                 .0
         });
-        strike.map_or_else(StrikeOdds::default, |strike| {
-            StrikeOdds::new(rules, &strike, self.props())
-        })
+        strike.map_or_else(StrikeOdds::default, |strike| self.view.odds(&strike, self.props()))
     }
 
     /// What the player's next blow is likely to do to it, if that would be a stab.
@@ -269,7 +267,7 @@ impl<'a> Creature<'a> {
             .against(rules, self.actor)
             .with_best_bonus(rules, self.view.props(), self.props())
             .0;
-        Some(StrikeOdds::new(rules, &as_stab(rules, me, self.actor, strike)?, self.props()))
+        Some(self.view.odds(&as_stab(rules, me, self.actor, strike)?, self.props()))
     }
 
     /// Those of its auras that make a difference to it. Silence makes none to a foe with nothing to say.

@@ -75,7 +75,7 @@ impl<'a> View<'a> {
             clouds: clouds
                 .map(|(&pos, cloud)| (pos, CloudCell { left: CLOUD_LIFE, ..*cloud }))
                 .collect(),
-            rng: Rng::new(seed),
+            rng: Rng::new(seed).steady_if(real.rng.is_steady()),
             into_turn: real.into_turn,
             frame_carry: 0,
             cache: Box::default(),
@@ -144,7 +144,7 @@ impl<'a> View<'a> {
         let real = actor.monster()?;
         let monster = Monster {
             // It decides when a wind-up lands, which the player is shown.
-            gain_carry: if real.windup.is_some() { real.gain_carry } else { 0 },
+            gain_carry: if real.windup.is_some() || !self.has_luck() { real.gain_carry } else { 0 },
             windup_waits_for: None,
             cost_carry: 0,
             trail: if real.awareness == Awareness::Hunting { self.pos() } else { actor.pos },
@@ -185,7 +185,7 @@ impl Fork<'_> {
 
     /// Gives it other luck from here on.
     pub fn reseed(&mut self, seed: u64) {
-        self.floor.rng = Rng::new(seed);
+        self.floor.rng = Rng::new(seed).steady_if(self.floor.rng.is_steady());
     }
 
     /// Makes each strike deal its mean damage, so that a few tries say what many would.

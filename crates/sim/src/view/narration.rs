@@ -1,14 +1,13 @@
 //! Puts events into words. Nothing calls this unless someone is reading.
 
-use crate::state::event::{Crowd, Sound};
 use serde::{Deserialize, Serialize};
 use tickdelve_rules::grammar::{capitalised, counted, indefinite, list, third_person};
 use tickdelve_rules::schema::{AffixRole, GearDamage, Tone};
 use tickdelve_rules::{Depth, Prop, Rules, describe};
 
-use crate::state::actor::Side;
+use crate::state::actor::{DamageSource, Side};
 use crate::state::character::history::Outcome;
-use crate::state::event::{AttackKind, Event, PerceivedActor, StopReason};
+use crate::state::event::{AttackKind, Crowd, Event, PerceivedActor, Sound, StopReason};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Message {
@@ -492,8 +491,9 @@ impl Narrator<'_> {
                 (Warning, "You stop changing your gear.".to_owned())
             }
             Event::Stopped { why: StopReason::Because(reason) } => (Plain, reason.clone()),
-            Event::Ended { outcome: Outcome::Won } => {
-                (Good, "You step out into the morning. You have won!".to_owned())
+            Event::Ended { outcome: Outcome::Won } => (Good, "You have won!".to_owned()),
+            Event::Ended { outcome: Outcome::Died(DamageSource::Clock) } => {
+                (Bad, "Your time has run out.".to_owned())
             }
             Event::Ended { outcome: Outcome::Died(source) } => {
                 (Bad, format!("You were killed by {}.", source.name(rules)))

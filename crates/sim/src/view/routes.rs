@@ -49,12 +49,42 @@ impl<'a> View<'a> {
         self.map().cells_where(crossed)
     }
 
+    /// The centre and the radius of each area that the player has told routes to keep out of.
+    pub fn exclusions(self) -> impl Iterator<Item = (Pos, i32)> {
+        self.memory().excluded.iter().map(|(&centre, &radius)| (centre, radius.into()))
+    }
+
+    /// Those that routes keep out of where there is room, round foes that are being left be.
+    pub fn avoided_areas(self) -> impl Iterator<Item = (Pos, i32)> {
+        self.memory().avoided.values().map(|&centre| (centre, AVOIDANCE_DISTANCE))
+    }
+
+    /// An area does not count if the player is in it, or has named one cell of it to go to.
+    pub(crate) fn excluded_on_way_to(self, goals: &BitGrid) -> Option<BitGrid> {
+        self.exclusions().next()?;
+        let only_goal = goals.iter().next().filter(|_| goals.count() == 1);
+        let mut cells = BitGrid::EMPTY;
+        for (centre, radius) in self.exclusions() {
+            if [self.pos()]
+                .into_iter()
+                .chain(only_goal.filter(|&goal| self.seen().has(goal)))
+                .all(|end| end.distance(centre) > radius)
+            {
+                cells.fill(centre.offset(-radius, -radius), centre.offset(radius, radius));
+            }
+        }
+        Some(cells)
+    }
+
     /// The steps to the nearest of `goals`, last step first, if there are at most `limit`. Where it
     /// can, it goes round what would harm the player, and round foes that are being left be.
     pub fn route(self, goals: &BitGrid, limit: usize) -> Option<Vec<Pos>> {
         let mut open = self.walkable();
         for foe in self.foes() {
             open.set(foe.pos(), false);
+        }
+        if let Some(excluded) = self.excluded_on_way_to(goals) {
+            open -= &excluded;
         }
         let avoiding =
             |cells: &BitGrid| path::route(&(&open - cells), self.pos(), &(goals - cells), limit);

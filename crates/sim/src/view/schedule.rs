@@ -37,7 +37,7 @@ impl Creature<'_> {
         let carried = self
             .actor
             .monster()
-            .filter(|monster| monster.windup.is_some())
+            .filter(|monster| monster.windup.is_some() || !self.view.has_luck())
             .map_or(0, |monster| monster.gain_carry);
         let lacking = energy.max(0).unsigned_abs().saturating_mul(1000).saturating_sub(carried);
         (self.speed() > 0).then(|| Aut(lacking.div_ceil(self.speed()).max(1)))

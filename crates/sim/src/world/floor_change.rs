@@ -1,8 +1,10 @@
 //! The passage of a player from one floor to another: by stairs, into exile and back.
 
+use crate::systems::character::achievements;
 use crate::systems::effects;
 use crate::systems::items::egos;
 use std::sync::Arc;
+use tickdelve_rules::schema::Deed;
 
 use tickdelve_rules::schema::{Branch, TriggerEvent};
 use tickdelve_rules::{Aut, Frames, Id, Rng, Rules, prop};
@@ -121,11 +123,14 @@ fn depart_by_effect(
     floor_change: FloorChange,
 ) -> Option<Departure> {
     let (rules, depth, place) = (ctx.rules, ctx.depth(), ctx.floor.place);
-    let here = (place, ctx.floor.actors[index].pos);
+    let (here, is_in_scenario) =
+        ((place, ctx.floor.actors[index].pos), ctx.plan.options.scenario.is_some());
     let character = ctx.character_mut(index);
     character.activity = None;
     let back_to = |(place, pos): (Place, Pos)| (place, Landing::At(pos));
     let (to, landing) = match floor_change {
+        // A scenario has only the floors that are drawn for it.
+        _ if is_in_scenario => return None,
         FloorChange::Exile(branch) => {
             let no_deeper = Place::all(rules, branch)
                 .filter(|place| place.depth(rules) <= depth)
@@ -182,7 +187,9 @@ fn forget_other_actors(rules: &Rules, actor: &mut Actor) {
     }
     match &mut actor.body {
         Body::Player(character) => character.delayed = None,
-        Body::Monster(monster) => (monster.windup, monster.windup_waits_for) = (None, None),
+        Body::Monster(monster) => {
+            (monster.windup, monster.windup_waits_for, monster.order) = (None, None, None)
+        }
     }
 }
 
@@ -311,18 +318,22 @@ impl World {
             }
         }
         let actor = ctx.floor.actors[index].id;
-        for reward in rules[place.branch].rewards.iter().filter(|reward| {
-            place.branch == rules.tuning.start.branch
-                && deepest < reward.depth
-                && reward.depth <= depth
-        }) {
+        let has_rewards =
+            place.branch == rules.tuning.start.branch && ctx.plan.options.scenario.is_none();
+        for reward in rules[place.branch]
+            .rewards
+            .iter()
+            .filter(|reward| has_rewards && deepest < reward.depth && reward.depth <= depth)
+        {
             let cause = ctx.cause(index);
             effects::apply(&mut ctx, &reward.effects, &cause, index);
         }
         if is_first_visit {
+            ctx.character_mut(index).count(Deed::Floor);
             egos::forgive(&mut ctx, index);
             triggers::trigger(&mut ctx, index, TriggerEvent::Arrive, index, 0, None);
         }
+        achievements::award(&mut ctx, index);
         ctx.settle();
         self.state.players.insert(player.0, PlayerLocation { place, actor });
         self.bookkeeping.mark_changed(self.state.plan.options.shared, place);

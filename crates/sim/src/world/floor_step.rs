@@ -95,6 +95,7 @@ impl<'a> FloorStep<'a> {
         }
         for player in players {
             if let Some(index) = self.ctx.floor.index_of(player) {
+                crate::systems::modes::judge(&mut self.ctx, index);
                 self.messages.departures.extend(floor_change::depart(&mut self.ctx, index, None));
             }
         }

@@ -7,12 +7,14 @@ pub(crate) mod frame_clock;
 pub(crate) mod invariants;
 pub(crate) mod invitations;
 pub(crate) mod party;
+pub(crate) mod position;
 pub(crate) mod practice;
 pub(crate) mod sandbox;
 pub(crate) mod sharing;
 pub(crate) mod slow_motion;
 pub(crate) mod storing;
 
+use crate::systems::modes;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -101,7 +103,13 @@ impl World {
         seed: Seed,
         build: &Build,
     ) -> Result<(Self, PlayerId), BuildError> {
-        let plan = DungeonPlan::with_options(&rules, seed, build.options);
+        // A lesson or a puzzle is the same every time.
+        let seed = build
+            .options
+            .scenario
+            .filter(|&id| !rules[id].has_luck())
+            .map_or(seed, |id| Seed::new(rules.key(id)));
+        let plan = DungeonPlan::with_options(&rules, seed, build.options.clone());
         let mut world = Self::with_plan(rules, plan);
         let player = world.join(build)?;
         Ok((world, player))
@@ -117,6 +125,7 @@ impl World {
             if *place != floor.place || !floor.is_sound() {
                 return Err("a floor does not hold together");
             }
+            floor.rng = floor.rng.clone().steady_if(!state.plan.has_luck(&rules));
             floor.rebuild_caches(&rules);
             let mut ctx = FloorContext::new(&rules, &state.plan, floor);
             for index in ctx.floor.actor_indexes() {
@@ -180,7 +189,7 @@ impl World {
 
     /// Adds a player at the start of the dungeon.
     pub fn join(&mut self, build: &Build) -> Result<PlayerId, BuildError> {
-        self.join_at(None, build, Place::start(&self.rules), None)
+        self.join_at(None, build, self.state.plan.first_place(&self.rules), None)
     }
 
     fn join_at(
@@ -204,6 +213,7 @@ impl World {
         let player = PlayerId(self.fresh_number());
         self.arrive(player, place, actor, Vec::new(), |floor| pos.unwrap_or(floor.entry));
         let (mut ctx, index) = self.context_of(player);
+        modes::prepare_character(&mut ctx, index);
         worship::grant_rank_rewards(&mut ctx, index);
         ctx.settle();
         Ok(player)
@@ -224,6 +234,7 @@ impl World {
         clock::pass_turn(&mut ctx, index, done.duration);
         ctx.settle();
         let (mut ctx, index) = self.context_of(player);
+        modes::judge(&mut ctx, index);
         if let Some(departure) = floor_change::depart(&mut ctx, index, None) {
             self.complete_departure(departure);
         }
@@ -231,12 +242,13 @@ impl World {
     }
 
     fn add_floor(&mut self, made: GeneratedFloor, generation: u16) {
-        let plan = &self.state.plan;
-        let rng = plan.stream(&self.rules, made.place, generation, &plan.luck_stream_name("play"));
-        self.state.floors.insert(
-            made.place,
-            Floor::new(&self.rules, made, generation, self.state.plan.options.shared, rng),
-        );
+        let (rules, plan) = (&*self.rules, &self.state.plan);
+        let rng = plan
+            .stream(rules, made.place, generation, &plan.luck_stream_name("play"))
+            .steady_if(!plan.has_luck(rules));
+        let mut floor = Floor::new(rules, made, generation, plan.options.shared, rng);
+        modes::prepare_floor(rules, plan, &mut floor);
+        self.state.floors.insert(floor.place, floor);
     }
 
     pub(crate) fn floor(&self, place: Place) -> &Floor {

@@ -1,5 +1,6 @@
 //! Each test is a small map, a few commands and an assertion, run through the real simulation.
 
+mod achievements;
 mod affixes;
 mod assassin;
 mod automatic;
@@ -9,6 +10,7 @@ mod charge;
 mod clouds;
 mod combat;
 mod construct;
+mod conveniences;
 mod designs;
 mod durations;
 mod egos;
@@ -29,6 +31,7 @@ mod hearing;
 mod items;
 mod loot;
 mod magic;
+mod modes;
 mod moves;
 mod parties;
 mod peoples;

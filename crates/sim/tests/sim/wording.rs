@@ -97,6 +97,8 @@ fn every_kind_of_refusal_is_a_sentence() {
         Lacks(gear()), CannotMeld, NothingToLend, MeldFull { needed: 2, free: 1 }, NotMelded,
         NoAbility, NoItem('q'), NothingHere, PackFull, Unusable, Spent, NeedsItem(vec!['a', 'b']),
         NothingToWorkOn, NeedsReplace(vec!['a', 'b']), Unfit, CannotDualWield, Bound(gear()),
+        KindOrClass, NeverSeen, ExclusionRadius(8), EmptyNote, TooManyNotes(200), TextTooLong(60), NotALetter,
+        NoAlly, OnlyExcluded, ExcludedRoute,
         EmptyRule, TooManyRules, AlreadyEquipped, NotEquipped, Worn, Untrainable, Unidentified,
         StartingKit, WaitLength, NotOnOffer, NoFoeInReach, NotInvited("Ann".parse().unwrap()), Unknown(unknown),
     );
@@ -169,11 +171,11 @@ fn every_species_is_refused_in_sentences_whatever_state_it_is_in() {
 fn every_death_is_a_sentence() {
     let kinds = one_of_each!(DamageSource:
         Player, Monster(id("kobold")), Item(id("club")), Terrain(id("lava")), Cloud(id("flames")),
-        Meter(id("hunger")), God(id("slowness")),
+        Meter(id("hunger")), God(id("slowness")), Clock,
     );
     let sources = kinds.into_iter().flat_map(|kind| -> Vec<DamageSource> {
         match kind {
-            DamageSource::Player => vec![kind],
+            DamageSource::Player | DamageSource::Clock => vec![kind],
             DamageSource::Monster(_) => RULES.monsters.ids().map(DamageSource::Monster).collect(),
             DamageSource::Item(_) => RULES.items.ids().map(DamageSource::Item).collect(),
             DamageSource::Terrain(_) => RULES.terrains.ids().map(DamageSource::Terrain).collect(),

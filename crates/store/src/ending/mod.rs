@@ -9,7 +9,8 @@ use std::time::{Duration, UNIX_EPOCH};
 use tickdelve_sim::{Message, View};
 
 use crate::{DataDir, StoreError, disk};
-pub use score::{Score, ScoreOrder, ScoreOutcome, Scores};
+pub use score::{ScoreOrder, Scores};
+use tickdelve_sim::Score;
 
 /// The end of the year 9999, beyond which a date cannot be written.
 const LAST_SECOND: u64 = 253_402_300_799;
@@ -39,7 +40,8 @@ impl FinalReport {
         messages: impl Iterator<Item = &'a Message>,
     ) -> Option<Self> {
         let score = Score::new(&game_name(view, started), view, timestamp(started))?;
-        let score = Score { unranked, ..score };
+        let achievements = if unranked { Vec::new() } else { score.achievements };
+        let score = Score { unranked, achievements, ..score };
         Some(Self { morgue: morgue::text(view, &score, messages), score })
     }
 }
@@ -52,7 +54,7 @@ impl StoredEnding {
     }
 
     pub(crate) fn write(&self, score_file: &Path, recording: &[u8]) -> Result<(), StoreError> {
-        let score = self.score.to_file();
+        let score = score::to_file(&self.score);
         for (path, bytes) in [
             (self.morgue_file.as_path(), self.morgue.as_bytes()),
             (&self.recording_file, recording),
@@ -75,5 +77,6 @@ fn timestamp(seconds: u64) -> String {
 pub(crate) fn game_name(view: View<'_>, started: u64) -> String {
     let time = timestamp(started).replace([':', 'Z'], "").replace('T', "-");
     let rules = view.rules();
-    format!("{time}-{:.60}-{:.60}", rules.key(view.species()), rules.key(view.background()))
+    let sprint = view.scenario().map(|id| format!("-{:.60}", rules.key(id))).unwrap_or_default();
+    format!("{time}-{:.60}-{:.60}{sprint}", rules.key(view.species()), rules.key(view.background()))
 }

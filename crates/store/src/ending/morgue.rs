@@ -1,8 +1,8 @@
 //! The morgue file: the story of one game, in plain text.
 
 use tickdelve_rules::grammar::{capitalised, counted, printable};
-use tickdelve_rules::{Rules, prop};
-use tickdelve_sim::{DamageSource, Message, MilestoneKind, Outcome, View};
+use tickdelve_rules::prop;
+use tickdelve_sim::{DamageSource, Message, MilestoneKind, View};
 
 use super::Score;
 use crate::format::Format;
@@ -23,13 +23,30 @@ pub(super) fn text<'a>(
     );
     for (heading, lines) in [
         ("Game", facts(score)),
+        ("Scenario", view.scenario().map(|id| view.rules()[id].name.clone()).into_iter().collect()),
         ("Stats", stats(view)),
         ("Skills", skills(view)),
         ("Lasting changes", lasting(view)),
         ("Built", view.built().map(|id| capitalised(&view.rules()[id].name)).collect()),
         ("Melded", view.melded().map(|item| item.name()).collect()),
         ("Pack", pack(view)),
+        ("Challenges", view.challenges().iter().map(|&id| view.rules()[id].name.clone()).collect()),
+        ("Achievements", score.achievement_names(view.rules())),
         ("Timeline", timeline(view)),
+        (
+            "Notes",
+            view.notes()
+                .iter()
+                .map(|note| {
+                    format!(
+                        "{:>7} depth {}: {}",
+                        note.actions,
+                        note.place.depth(view.rules()),
+                        note.text
+                    )
+                })
+                .collect(),
+        ),
         ("Last messages", messages.map(|message| message.text.clone()).collect()),
     ] {
         if !lines.is_empty() {
@@ -38,14 +55,6 @@ pub(super) fn text<'a>(
         }
     }
     text
-}
-
-pub(super) fn fate(rules: &Rules, outcome: Outcome) -> String {
-    match outcome {
-        Outcome::Won => "won".to_owned(),
-        Outcome::Died(source) => format!("killed by {}", source.name(rules)),
-        Outcome::Abandoned => "gave up".to_owned(),
-    }
 }
 
 fn row(label: &str, value: impl ToString) -> String {
@@ -133,7 +142,7 @@ fn timeline(view: View<'_>) -> Vec<String> {
             MilestoneKind::Left(god) => format!("parted from {}", rules[god].name),
             MilestoneKind::Built(blueprint) => format!("built the {}", rules[blueprint].name),
             MilestoneKind::Banished => "was banished".to_owned(),
-            MilestoneKind::Ended(outcome) => fate(rules, outcome),
+            MilestoneKind::Ended(outcome) => outcome.in_words(rules),
         };
         let (actions, turn, depth) = (milestone.actions, turns(milestone.aut), milestone.depth);
         format!("{actions:>7} {turn:>9} {depth:>5}  {}", capitalised(&feat))

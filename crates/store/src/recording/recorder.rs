@@ -7,7 +7,6 @@ use tickdelve_sim::{Build, Command, Message, PlayerId, World};
 
 use super::frame_encoder::FrameEncoder;
 use super::{FORMAT, Header, LARGEST_FILE, Log, RulesVersion, Segment};
-use crate::save::character_title;
 use crate::{StoreError, disk, format};
 
 const FRAMES_IN_A_SEGMENT: usize = 500;
@@ -47,7 +46,7 @@ impl Recorder {
     fn starting(world: &World, player: PlayerId, build: Option<Vec<u8>>) -> Self {
         let view = world.view(player);
         let header = Header {
-            character: character_title(view),
+            character: view.title(),
             seed: view.seed().clone(),
             packs: world.rules().packs().to_vec(),
             manifests: crate::packs::manifests_to_store(world.rules()),

@@ -4,10 +4,9 @@ use std::fs;
 use std::sync::Arc;
 
 use tickdelve_rules::Rules;
+use tickdelve_sim::ScoreOutcome;
 use tickdelve_sim::{Build, Command, Outcome};
-use tickdelve_store::{
-    LocalGame, Recording, ScoreOrder, ScoreOutcome, StoreError, StoredEnding, Verification,
-};
+use tickdelve_store::{LocalGame, Recording, ScoreOrder, StoreError, StoredEnding, Verification};
 use tickdelve_worldgen::Seed;
 
 use crate::playing::*;
@@ -56,7 +55,7 @@ fn a_death_leaves_a_morgue_file_a_score_and_a_recording_but_no_save() {
     game.save().unwrap();
 
     assert_eq!((score.outcome, score.killer.is_some()), (ScoreOutcome::Died, true));
-    assert_eq!(home.dir.scores().unwrap().ranked(ScoreOrder::Points), [&score]);
+    assert_eq!(home.dir.scores().unwrap().ranked(ScoreOrder::Points, None), [&score]);
     assert_eq!((home.dir.unfinished().unwrap(), home.files_in("game")), (None, Vec::new()));
     let verdict = Recording::open(&recording_file).unwrap().verify(rules);
     assert!(matches!(verdict, Verification::Verified { outcome: Some(Outcome::Died(_)), .. }));
@@ -88,7 +87,7 @@ fn a_win_in_fewer_actions_scores_more_and_wins_can_be_ranked_by_aut() {
     let text = String::from_utf8(home.read(&file)).unwrap();
     home.write(&file, text.replace(&format!("\"aut\": {}", slow.aut), "\"aut\": 1"));
     let scores = home.dir.scores().unwrap();
-    let order = |by| scores.ranked(by).iter().map(|score| &score.game).collect::<Vec<_>>();
+    let order = |by| scores.ranked(by, None).iter().map(|score| &score.game).collect::<Vec<_>>();
     assert_eq!(order(ScoreOrder::Points), [&quick.game, &slow.game, &lost.game]);
     assert_eq!(order(ScoreOrder::Actions), [&quick.game, &slow.game]);
     assert_eq!(order(ScoreOrder::Aut), [&slow.game, &quick.game]);
@@ -135,7 +134,7 @@ fn a_damaged_or_newer_score_is_left_out_and_named() {
     let scores = home.dir.scores().unwrap();
     let [newer, torn] = &scores.unreadable[..] else { panic!("{:?}", scores.unreadable) };
     assert!(newer.to_string().contains("newer Tickdelve") && torn.to_string().contains("damaged"));
-    assert_eq!(scores.ranked(ScoreOrder::Points).len(), 1);
+    assert_eq!(scores.ranked(ScoreOrder::Points, None).len(), 1);
 }
 
 #[test]

@@ -90,5 +90,10 @@ fn kept_scores_are_read_and_agree_with_their_morgue_files() {
     assert!(scores.unreadable.is_empty(), "{:?}", scores.unreadable);
     let morgues: String =
         kept("txt").iter().map(|path| fs::read_to_string(path).unwrap()).collect();
-    assert!(scores.ranked(ScoreOrder::Points).iter().any(|score| morgues.contains(&score.started)));
+    assert!(
+        scores
+            .ranked(ScoreOrder::Points, None)
+            .iter()
+            .any(|score| morgues.contains(&score.started))
+    );
 }

@@ -23,12 +23,14 @@ pub(crate) struct Flags {
     seed: Option<Seed>,
     #[command(flatten)]
     character: CharacterFlags,
+    #[command(flatten)]
+    mode: crate::flags::ModeFlags,
     /// Write a recording of the game to this file
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
     /// Go on from a save
     #[arg(long, value_name = "FILE", conflicts_with_all = [
-        "seed", "record", "species", "background", "level", "skills", "wield", "wear", "meters",
+        "seed", "record", "scenario", "challenges", "species", "background", "level", "skills", "wield", "wear", "meters",
     ])]
     load: Option<PathBuf>,
 }
@@ -51,7 +53,8 @@ fn open(flags: &Flags, global: &GlobalFlags) -> Result<Session> {
         let (world, player) = read_save(path, rules)?;
         return Ok(Session::new(world, player, None));
     }
-    let build = flags.character.build(&rules)?;
+    let build =
+        flags.mode.apply(&rules, flags.character.build(&rules)?, flags.character.is_given())?;
     let seed = flags.seed.clone().unwrap_or_else(random_seed);
     let (world, player) = World::solo(rules, seed, &build)?;
     let recorder = flags.record.is_some().then(|| Recorder::new(&world, player, &build));

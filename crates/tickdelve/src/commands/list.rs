@@ -11,7 +11,12 @@ use crate::output;
 type Lister = fn(&Rules) -> Vec<[&str; 2]>;
 
 /// Each kind's word on the command line, its word in packs, and how to list it.
-const KINDS: [(&str, &str, Lister); 30] = [
+const KINDS: [(&str, &str, Lister); 35] = [
+    ("lessons", "lesson", |rules| scenarios(rules, schema::ScenarioMode::Lesson)),
+    ("puzzles", "puzzle", |rules| scenarios(rules, schema::ScenarioMode::Puzzle)),
+    ("sprints", "sprint", |rules| scenarios(rules, schema::ScenarioMode::Sprint)),
+    kind::<schema::Challenge>("challenges"),
+    kind::<schema::Achievement>("achievements"),
     kind::<schema::Species>("species"),
     kind::<schema::Background>("backgrounds"),
     kind::<schema::God>("gods"),
@@ -43,6 +48,10 @@ const KINDS: [(&str, &str, Lister); 30] = [
     kind::<schema::Terrain>("terrains"),
     kind::<schema::Zone>("zones"),
 ];
+
+fn scenarios(rules: &Rules, mode: schema::ScenarioMode) -> Vec<[&str; 2]> {
+    rules.scenarios_of(mode).into_iter().map(|id| [rules.key(id), &rules[id].name]).collect()
+}
 
 const fn kind<T: ContentKind>(plural: &'static str) -> (&'static str, &'static str, Lister)
 where

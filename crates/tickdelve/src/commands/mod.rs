@@ -14,3 +14,5 @@ pub(crate) mod scores;
 pub(crate) mod serve;
 pub(crate) mod sprites;
 pub(crate) mod transfer;
+
+pub(crate) mod records;

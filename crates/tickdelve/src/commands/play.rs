@@ -1,6 +1,8 @@
 //! `play`: the game, in this terminal or in a browser.
 
 use crate::flags::FrontEndFlags;
+use crate::flags::ModeFlags;
+use crate::local::Opening;
 use anyhow::Result;
 use clap::Args;
 use tickdelve_ui::NewGame;
@@ -21,31 +23,37 @@ pub(crate) struct Flags {
     pub(crate) front_end: FrontEndFlags,
     #[command(flatten)]
     origin: OriginFlags,
+    #[command(flatten)]
+    mode: ModeFlags,
 }
 
 impl Flags {
     pub(crate) fn asks_for_new_game(&self) -> bool {
-        self.seed.is_some() || self.origin.is_given()
+        self.seed.is_some() || self.origin.is_given() || self.mode.is_given()
     }
 }
 
 pub(crate) fn run(flags: &Flags, global: &GlobalFlags) -> Result<()> {
     let (rules, dir) = (flags.front_end.rules(global)?, global.data_dir()?);
-    let game = NewGame { build: flags.origin.build(&rules)?, seed: flags.seed.clone() };
-    let game = flags.asks_for_new_game().then_some(game);
-    if let Some(game) = &game {
-        // A character that cannot be made is bad input, and is told as such.
-        World::solo(rules.clone(), Seed::from(0), &game.build)?;
-    }
-    let in_browser = |rules: Arc<Rules>, game| {
+    let build = flags.mode.apply(&rules, flags.origin.build(&rules)?, flags.origin.is_given())?;
+    let opening = match build.options.scenario {
+        Some(id) if !rules[id].has_luck() => Opening::Attempt(id),
+        _ if flags.asks_for_new_game() => {
+            // A character that cannot be made is bad input, and is told as such.
+            World::solo(rules.clone(), Seed::from(0), &build)?;
+            Opening::Game(NewGame { build, seed: flags.seed.clone() })
+        }
+        _ => Opening::Menu,
+    };
+    let in_browser = |rules: Arc<Rules>, opening| {
         let browser = flags.front_end.browser(&rules, global)?;
-        Host::play(global.data_dir()?, rules, browser, game).map(drop)
+        Host::play(global.data_dir()?, rules, browser, opening).map(drop)
     };
     if flags.front_end.web {
-        return in_browser(rules, game);
+        return in_browser(rules, opening);
     }
-    match Host::play(dir, rules, flags.front_end.terminal(global)?, game)? {
+    match Host::play(dir, rules, flags.front_end.terminal(global)?, opening)? {
         Exit::Quit => Ok(()),
-        Exit::ToBrowser => in_browser(global.rules_with_art()?, None),
+        Exit::ToBrowser => in_browser(global.rules_with_art()?, Opening::Menu),
     }
 }

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use clap::Args;
 use serde_json::json;
-use tickdelve_store::{Recording, ScoreOutcome, Verification};
+use tickdelve_sim::ScoreOutcome;
+use tickdelve_store::{Recording, Verification};
 
 use crate::flags::GlobalFlags;
 use crate::{output, terminal};

@@ -2,7 +2,8 @@
 
 use anyhow::Result;
 use clap::{Args, ValueEnum};
-use tickdelve_store::{Score, ScoreOrder};
+use tickdelve_sim::Score;
+use tickdelve_store::ScoreOrder;
 
 use crate::flags::GlobalFlags;
 use crate::output;
@@ -12,6 +13,9 @@ pub(crate) struct Flags {
     /// What to rank by
     #[arg(long, value_enum, default_value_t = By::Points)]
     by: By,
+    /// Rank the games of this sprint, and not ordinary ones
+    #[arg(long, value_name = "ID")]
+    scenario: Option<String>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -34,7 +38,14 @@ pub(crate) fn run(flags: &Flags, global: &GlobalFlags) -> Result<()> {
         By::Actions => (ScoreOrder::Actions, "No game has been won yet."),
         By::Aut => (ScoreOrder::Aut, "No game has been won yet."),
     };
-    let ranked = scores.ranked(ranking);
+    let sprint = flags
+        .scenario
+        .as_deref()
+        .map(|id| {
+            global.rules().and_then(|rules| Ok(rules.key(rules.scenarios.find(id)?).to_owned()))
+        })
+        .transpose()?;
+    let ranked = scores.ranked(ranking, sprint.as_deref());
     if global.json {
         return output::json(&ranked);
     }

@@ -10,3 +10,6 @@ pub(crate) use seed::{parse_seed, random_seed};
 
 mod front_end;
 pub(crate) use front_end::FrontEndFlags;
+
+mod mode;
+pub(crate) use mode::ModeFlags;

@@ -74,6 +74,15 @@ enum Experiment {
     Floors(floors::Flags),
     /// Does what happens stay within the forecast?
     Forecast(forecast::Flags),
+    /// What is the best solution of this puzzle?
+    Solve {
+        /// The puzzle (see `list puzzles`)
+        #[arg(long, value_name = "ID")]
+        scenario: String,
+        /// Give up after this many positions
+        #[arg(long, value_name = "N", default_value_t = tickdelve_lab::solve::MOST_POSITIONS as u32, value_parser = clap::value_parser!(u32).range(1..=200_000))]
+        positions: u32,
+    },
     /// How does a server bear up under a crowd of bots?
     Load(load::Flags),
     /// Join the shards of `stats`, `runs`, `compare` or `sweep`
@@ -91,6 +100,9 @@ pub(crate) fn run(flags: &Flags, global: &GlobalFlags) -> Result<()> {
         Experiment::Fight(flags) => fight::run(flags, &lab, global),
         Experiment::Floors(flags) => floors::run(flags, &lab, global),
         Experiment::Forecast(flags) => report(&forecast::run(flags, &lab)?, global),
+        Experiment::Solve { scenario, positions } => {
+            report(&lab.solve(lab.rules.find(scenario)?, *positions as usize)?, global)
+        }
         Experiment::Load(flags) => load::run(flags, &lab, global),
         Experiment::Runs(flags) => runs::run(flags, &lab, global),
         Experiment::Compare(flags) => compare::run(flags, &lab, global),

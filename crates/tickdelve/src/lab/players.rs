@@ -28,6 +28,8 @@ pub(super) struct Players {
     party: u8,
     #[command(flatten)]
     characters: Characters,
+    #[command(flatten)]
+    mode: crate::flags::ModeFlags,
 }
 
 #[derive(Args)]
@@ -110,6 +112,12 @@ impl Players {
             Bot::Speedrun => BotKind::Speedrun,
         };
         let starts = self.characters.starts(rules, self.characters.recommended)?;
+        let starts =
+            starts.try_map(|build| self.mode.apply(rules, build, self.names_characters()))?;
+        ensure!(
+            self.party == 1 || !self.mode.is_given(),
+            "a party plays in the shared world, which has no scenario or challenge"
+        );
         let largest = rules.tuning.shared.largest_party;
         ensure!(self.party <= largest, "a party has at most {largest} members");
         let clock = if self.clock == ClockFlag::Frame || self.party > 1 {

@@ -1,9 +1,11 @@
 //! The loop that joins a front end, the screens and a stored game.
 
+use super::archive;
 use super::settings_file;
 use std::ops::DerefMut;
 use std::time::Duration;
 use tickdelve_sim::View;
+use tickdelve_store::Recording;
 use tickdelve_ui::Client;
 
 use std::ops::ControlFlow;
@@ -29,6 +31,9 @@ const BURST: Duration = Duration::from_millis(40);
 pub(crate) trait FrontEnd: DerefMut<Target = Client> {
     /// Draws, and waits for whatever comes next, or until its `patience` is up.
     fn wait(&mut self, subject: Subject<'_>, patience: Option<Duration>) -> Waited;
+
+    /// Returns when the viewer leaves it.
+    fn replay(&mut self, recording: Recording);
 }
 
 pub(crate) enum Waited {
@@ -36,6 +41,13 @@ pub(crate) enum Waited {
     Request(Request),
     /// The player may not come back, though the game stays open.
     Away,
+}
+
+pub(crate) enum Opening {
+    Menu,
+    Game(NewGame),
+    /// At a lesson or a puzzle.
+    Attempt(tickdelve_rules::Id<tickdelve_rules::schema::Scenario>),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -59,12 +71,12 @@ pub(crate) struct Host<F> {
 }
 
 impl<F: FrontEnd> Host<F> {
-    /// Opens on the menu or, given a `new_game`, in that.
+    /// Opens on the menu or, as the flags ask, in a game.
     pub(crate) fn play(
         dir: DataDir,
         rules: Arc<Rules>,
         client: F,
-        new_game: Option<NewGame>,
+        opening: Opening,
     ) -> Result<Exit> {
         let (menu_state, stored) = (menu_state(&dir), client.settings().clone());
         let mut host = Self {
@@ -77,7 +89,14 @@ impl<F: FrontEnd> Host<F> {
             game: None,
             unfiled: None,
         };
-        let mut request = new_game.and_then(|game| host.client.propose(&host.menu_state, game));
+        let mut request = match opening {
+            Opening::Menu => None,
+            Opening::Game(game) => host.client.propose(&host.menu_state, game),
+            Opening::Attempt(id) => {
+                host.client.begin_attempt(&host.rules, id);
+                None
+            }
+        };
         let exit = loop {
             if let Some(ControlFlow::Break(exit)) =
                 request.take().map(|request| host.grant(request))
@@ -131,7 +150,15 @@ impl<F: FrontEnd> Host<F> {
                 }
                 Err(error) => self.refuse(error),
             },
-            Request::Resume => self.resume(LocalGame::resume),
+            Request::Resume | Request::ResumeSprint => {
+                self.dir = self.dir.for_sprint(matches!(request, Request::ResumeSprint));
+                self.resume(LocalGame::resume);
+            }
+            Request::Archive(request) => {
+                if let Err(error) = archive::show(&self.dir, &mut self.client, request) {
+                    self.client.report(format!("{error:#}"));
+                }
+            }
             Request::ResumeBackup => self.resume(LocalGame::resume_backup),
             Request::Menu => {
                 self.leave_game();
@@ -169,10 +196,12 @@ impl<F: FrontEnd> Host<F> {
         Ok(())
     }
 
-    fn start(&mut self, NewGame { build, seed }: NewGame) -> Result<LocalGame, StoreError> {
+    fn start(&mut self, game: NewGame) -> Result<LocalGame, StoreError> {
         self.file()?;
+        self.dir = self.dir.for_sprint(game.is_sprint());
+        let NewGame { build, seed } = game;
         let seed = seed.unwrap_or_else(random_seed);
-        if self.menu_state.unfinished.is_some() {
+        if unfinished(&self.dir).is_some() {
             // The old game is given up only for one that can be made.
             World::solo(self.rules.clone(), seed.clone(), &build)?;
             match LocalGame::resume(&self.dir, self.rules.clone()) {
@@ -229,9 +258,12 @@ impl<F: FrontEnd> Host<F> {
         if game.view().outcome().is_some() {
             let filed = game.finish();
             trouble = filed.as_ref().err().map(|error| format!("the game was not filed: {error}"));
-            self.client.show_ending(filed.ok().map(|ending| Ending {
-                score: ending.score.points,
-                morgue: ending.morgue_file.display().to_string(),
+            self.client.show_ending(filed.ok().map(|ending| {
+                Ending::new(
+                    game.view().rules(),
+                    &ending.score,
+                    ending.morgue_file.display().to_string(),
+                )
             }));
         }
         if let Some(trouble) = trouble {
@@ -258,26 +290,29 @@ impl<F: FrontEnd> Host<F> {
     }
 }
 
-fn menu_state(dir: &DataDir) -> MenuState {
-    let unfinished = match dir.unfinished() {
+fn unfinished(dir: &DataDir) -> Option<String> {
+    match dir.unfinished() {
         Ok(game) => game
             .map(|game| format!("{}, level {}, depth {}", game.character, game.level, game.depth)),
         Err(_) => Some("a save that cannot be read".to_owned()),
-    };
+    }
+}
+
+fn menu_state(dir: &DataDir) -> MenuState {
     let today = humantime::format_rfc3339_seconds(SystemTime::now().max(SystemTime::UNIX_EPOCH))
         .to_string();
     let scores = dir.scores().unwrap_or_default();
-    let rows =
-        scores.ranked(ScoreOrder::Points).into_iter().take(MOST_SCORES).map(|score| ScoreRow {
-            score: score.points,
-            character: score.character.clone(),
-            actions: score.actions,
-            fate: score.epitaph.clone(),
-        });
+    let boards = std::collections::BTreeSet::from_iter(
+        scores.all().iter().map(|score| score.scenario.as_deref()),
+    );
+    let best = boards
+        .into_iter()
+        .flat_map(|sprint| scores.ranked(ScoreOrder::Points, sprint).into_iter().take(MOST_SCORES));
     MenuState {
-        unfinished,
+        unfinished: unfinished(&dir.for_sprint(false)),
+        unfinished_sprint: unfinished(&dir.for_sprint(true)),
         daily: Seed::new(&format!("daily-{}", &today[..10])),
-        scores: rows.collect(),
+        scores: best.map(ScoreRow::from).collect(),
     }
 }
 

@@ -42,6 +42,8 @@ pub(crate) fn sandbox(mut game: Sandbox, mut client: impl FrontEnd) {
                 Request::Start(_)
                 | Request::Resume
                 | Request::ResumeBackup
+                | Request::ResumeSprint
+                | Request::Archive(_)
                 | Request::OpenBrowser
                 | Request::Online(_),
             )

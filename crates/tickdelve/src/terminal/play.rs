@@ -45,6 +45,15 @@ impl DerefMut for TerminalFrontEnd {
 }
 
 impl FrontEnd for TerminalFrontEnd {
+    fn replay(&mut self, recording: tickdelve_store::Recording) {
+        if self.plain {
+            return self.terminal.report(
+                "a replay is a moving picture; the morgue file tells the game in words".to_owned(),
+            );
+        }
+        super::replay::show(&mut self.console, self.terminal.settings(), recording, 0);
+    }
+
     fn wait(&mut self, subject: Subject<'_>, patience: Option<std::time::Duration>) -> Waited {
         next_request(&mut self.terminal, &mut self.console, subject, self.plain, patience)
             .map_or(Waited::Nothing, Waited::Request)

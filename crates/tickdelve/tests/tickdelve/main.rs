@@ -17,6 +17,7 @@ mod lab_samples;
 mod lab_sides;
 mod lab_stats;
 mod lab_targets;
+mod modes;
 mod outside_text;
 mod released_saves;
 mod replay;

@@ -39,7 +39,7 @@ fn saved_actions(sandbox: &Sandbox) -> u64 {
 fn one_key_starts_a_game_and_the_second_acts() {
     let sandbox = Sandbox::new();
     let mut terminal = TestTerminal::new(&sandbox, "");
-    terminal.sees("Play now").press("\r.").sees("Actions 1 ").press("S").sees("Saved.");
+    terminal.sees("Lessons").press("p.").sees("Actions 1 ").press("S").sees("Saved.");
     assert_eq!((terminal.leaves(), saved_actions(&sandbox)), (0, 1));
 }
 

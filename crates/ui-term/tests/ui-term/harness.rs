@@ -175,7 +175,12 @@ impl TestClient {
 
     pub(crate) fn at_menu(mut self, unfinished: Option<&str>) -> Self {
         let unfinished = unfinished.map(str::to_owned);
-        self.lobby = Some(MenuState { unfinished, daily: Seed::new("today"), scores: Vec::new() });
+        self.lobby = Some(MenuState {
+            unfinished,
+            unfinished_sprint: None,
+            daily: Seed::new("today"),
+            scores: Vec::new(),
+        });
         self
     }
 

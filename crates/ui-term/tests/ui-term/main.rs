@@ -8,6 +8,7 @@ mod harness;
 mod items;
 mod live_lists;
 mod menu;
+mod modes;
 mod paste;
 mod play;
 mod replay;

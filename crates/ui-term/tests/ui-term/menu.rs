@@ -14,8 +14,8 @@ fn requests(unfinished: Option<&str>, keys: &str) -> Vec<Request> {
 }
 
 #[test]
-fn the_first_entry_starts_the_recommended_game_or_continues_the_last() {
-    let [Request::Start(game)] = &requests(None, "\r")[..] else { panic!() };
+fn one_key_starts_the_recommended_game_or_continues_the_last() {
+    let [Request::Start(game)] = &requests(None, "p")[..] else { panic!() };
     let start = &RULES.tuning.start;
     assert_eq!(
         (game.build.species, game.build.background),

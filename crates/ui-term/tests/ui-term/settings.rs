@@ -81,7 +81,9 @@ fn a_new_file_lists_the_default_keys_ready_to_be_changed() {
     let (preferences, keys) = written.split_once("[keys]").unwrap();
     assert_eq!(parse(&written), Ok(Settings::default()));
     assert!(parse(&format!("{preferences}[keys]{}", keys.replace("\n# ", "\n"))).is_ok());
-    for line in keys.lines().filter(|line| line.contains("Ctrl-") && !line.contains("attack-")) {
+    // Moving attacks too, and the cursor of `look` excludes.
+    let has_another_way = |line: &str| line.contains("attack-") || line.contains("exclude");
+    for line in keys.lines().filter(|line| line.contains("Ctrl-") && !has_another_way(line)) {
         assert!(line.contains(", "), "{line} has no plain key");
     }
 }

@@ -50,6 +50,12 @@ impl Catalogue {
         let entries = Sprite::PICTURED
             .into_iter()
             .flat_map(|kind| keys(rules, kind).iter().map(move |id| format!("{kind}.{id}")));
+        let hidden: BTreeSet<String> = rules
+            .statuses
+            .iter()
+            .filter(|(_, status)| status.hidden)
+            .map(|(id, _)| format!("status.{}", rules.key(id)))
+            .collect();
         let looks = rules
             .classes
             .iter()
@@ -61,7 +67,7 @@ impl Catalogue {
             .map(|zone| format!("zone.{zone}"));
         entries
             .chain(looks)
-            .filter(|shown| !self.pictures.contains_key(shown))
+            .filter(|shown| !self.pictures.contains_key(shown) && !hidden.contains(shown))
             .chain(zones)
             .collect()
     }

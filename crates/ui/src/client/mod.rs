@@ -1,11 +1,14 @@
 //! One player's screens: the menu or the game, under any dialogs that are open.
 
+mod attempt;
 mod online;
 mod paste;
 mod practice;
 mod sandbox;
 mod screen;
 
+use crate::dialog::page::ArchivePage;
+use crate::host::PastGame;
 use std::time::Duration;
 
 use tickdelve_sim::{Command, Event, Message, View};
@@ -37,6 +40,8 @@ pub struct Client {
     play: Play,
     online: Option<Online>,
     practice: Option<practice::Practice>,
+    attempt: Option<attempt::Attempt>,
+    wanted_attempt: Option<tickdelve_rules::Id<tickdelve_rules::schema::Scenario>>,
     /// The key to practise has been pressed, and how often it has been in all.
     wants_practice: bool,
     tries: u64,
@@ -60,6 +65,8 @@ impl Client {
             play: Play::default(),
             online: None,
             practice: None,
+            attempt: None,
+            wanted_attempt: None,
             wants_practice: false,
             tries: 0,
             dialogs_opened: 0,
@@ -93,6 +100,13 @@ impl Client {
         if self.practice.is_some() {
             return;
         }
+        self.follow_events(view);
+        if !self.is_watching() {
+            self.play.give_hint(view, &mut self.settings, self.is_graphical);
+        }
+    }
+
+    fn follow_events(&mut self, view: View<'_>) {
         self.play.observe(view, &self.settings);
         if self.is_plain || self.is_graphical {
             self.play.flashes.skip();
@@ -100,7 +114,6 @@ impl Client {
         if self.is_watching() {
             return;
         }
-        self.play.give_hint(view, &mut self.settings, self.is_graphical);
         if self.play.has_entered_shop(view) {
             self.push(GamePage::Shop.into());
         }
@@ -125,13 +138,25 @@ impl Client {
         self.push(Page::Error(error));
     }
 
+    /// `games` come the oldest first. On a server, `is_public` says whether they are on its web pages.
+    pub fn show_records(&mut self, games: Vec<PastGame>, is_public: bool) {
+        if let Some(online) = &mut self.online {
+            online.is_public = is_public;
+        }
+        self.show_only(Page::Archive(ArchivePage::Records, games.into()));
+    }
+
+    pub fn show_morgue(&mut self, text: String) {
+        self.push(Page::Morgue(text));
+    }
+
     pub fn offer_backup(&mut self, error: String) {
         self.push(MenuPage::Backup(error).into());
     }
 
     /// The request to start this game, unless the player first has to agree to lose another.
     pub fn propose(&mut self, lobby: &MenuState, game: NewGame) -> Option<Request> {
-        if lobby.unfinished.is_none() {
+        if (if game.is_sprint() { &lobby.unfinished_sprint } else { &lobby.unfinished }).is_none() {
             return Some(Request::Start(game));
         }
         self.push(MenuPage::Overwrite(game).into());
@@ -175,6 +200,17 @@ impl Client {
             }
             request
         });
+        let (Subject::Menu(rules, _) | Subject::Lobby(rules, _)) = subject else {
+            return self.pass_on(subject, request);
+        };
+        if let Some(id) = self.wanted_attempt.take() {
+            self.begin_attempt(rules, id);
+        }
+        self.play_attempt(request?)
+    }
+
+    /// To the practice fight, if there is one, or else to the host.
+    fn pass_on(&mut self, subject: Subject<'_>, request: Option<Request>) -> Option<Request> {
         let Subject::Game(view) = subject else { return request };
         if std::mem::take(&mut self.wants_practice) {
             self.begin_practice(view);
@@ -239,13 +275,13 @@ impl Client {
         let next = match (self.handle_online_choice(subject, choice)?, subject) {
             (
                 Choice::Ask(
-                    request @ Request::Online(
+                    request @ (Request::Archive(_)
+                    | Request::Online(
                         ServerRequest::AllowWatching(_)
                         | ServerRequest::Mute(..)
                         | ServerRequest::Scores(_)
-                        | ServerRequest::Morgue(_)
-                        | ServerRequest::Replay(_),
-                    ),
+                        | ServerRequest::Publish(_),
+                    )),
                 ),
                 _,
             ) => return Some(request),
@@ -278,6 +314,10 @@ impl Client {
             }
             (Choice::RestoreKeys(action), _) => {
                 self.settings.keys.restore(action);
+                None
+            }
+            (Choice::Attempt(id), _) => {
+                self.wanted_attempt = Some(id);
                 None
             }
             (Choice::Practise, _) => {

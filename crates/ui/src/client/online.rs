@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use tickdelve_sim::{Refusal, View};
 
-use crate::DistantMember;
 use crate::client::Client;
 use crate::dialog::Choice;
 use crate::dialog::page::{OnlinePage, Page};
+use crate::host::server::DistantMember;
 use crate::host::server::{
     ChatMessage, GameKind, Leaderboard, OnlinePlayer, ScoreEntry, ServerRequest,
 };
@@ -37,6 +37,7 @@ impl Client {
     /// Back to the lobby.
     pub fn leave(&mut self) {
         (self.dialogs, self.menu, self.play, self.practice) = Default::default();
+        self.attempt = None;
         self.games_shown += 1;
         if let Some(online) = &mut self.online {
             online.watched = None;
@@ -114,10 +115,6 @@ impl Client {
         self.push(OnlinePage::Unloadable(game_kind, reason).into());
     }
 
-    pub fn show_morgue(&mut self, text: String) {
-        self.push(OnlinePage::Morgue(text).into());
-    }
-
     pub(super) fn is_watching(&self) -> bool {
         self.online.as_ref().is_some_and(|online| online.watched.is_some())
     }
@@ -190,9 +187,12 @@ impl Client {
     }
 
     fn start(&self, game: NewGame) -> Option<Choice> {
-        let game_kind = self.dialogs.iter().find_map(|dialog| match dialog.0 {
-            Page::Online(OnlinePage::Start(game_kind)) => Some(game_kind),
-            _ => None,
+        let sprint = game.is_sprint().then_some(GameKind::Sprint);
+        let game_kind = sprint.or_else(|| {
+            self.dialogs.iter().find_map(|dialog| match dialog.0 {
+                Page::Online(OnlinePage::Start(game_kind)) => Some(game_kind),
+                _ => None,
+            })
         })?;
         Some(Choice::Ask(Request::Online(ServerRequest::Enter(game_kind, Some(game)))))
     }

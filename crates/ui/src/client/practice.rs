@@ -10,7 +10,7 @@ use crate::settings::action::Action;
 use crate::text::Ink;
 
 /// A walk or a rest stops after this many actions, since the host cannot draw in between.
-const MOST_ACTIONS: usize = 150;
+pub(super) const MOST_ACTIONS: usize = 150;
 
 pub(super) struct Practice {
     fight: PracticeFight,
@@ -19,12 +19,17 @@ pub(super) struct Practice {
 }
 
 impl Client {
-    /// Runs `work` on the practice fight, if there is one, and else on the host's own subject.
+    /// Runs `work` on the practice fight, or the attempt, if there is one, and else on the host's own subject.
     pub(super) fn with_shown_subject<T>(
         &mut self,
         subject: Subject<'_>,
         work: impl FnOnce(&mut Self, Subject<'_>) -> T,
     ) -> T {
+        if let Some(attempt) = self.attempt.take() {
+            let result = work(self, Subject::Game(attempt.view()));
+            self.attempt = Some(attempt);
+            return result;
+        }
         let practice = self.practice.take();
         let practice_view = match (subject, &practice) {
             (Subject::Game(over), Some(practice)) => practice.fight.view(over),

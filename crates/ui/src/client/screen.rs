@@ -50,6 +50,10 @@ impl Client {
         if let Some(map) = &mut screen.map {
             map.visit += self.games_shown << 32;
         }
+        if let Subject::Game(view) = subject {
+            screen.guide =
+                crate::describe::scenario::guide(view, &self.settings.keys, self.is_graphical);
+        }
         let is_live = matches!(subject, Subject::Game(view) if view.is_shared());
         let waits_for_animation = !is_live && self.next_tick().is_some();
         screen.dialog =

@@ -1,11 +1,11 @@
 //! Short labels for the player's character, and for other creatures.
 
-use crate::picture::Picture;
-use crate::text::picture;
-use tickdelve_rules::{Rules, prop};
+use tickdelve_rules::schema::Status;
+use tickdelve_rules::{Id, Rules, prop};
 use tickdelve_sim::{Awareness, Creature, FRAMES_PER_SECOND, Faith, View};
 
-use crate::text::{Ink, Span, Text, faint, tint};
+use crate::picture::Picture;
+use crate::text::{Ink, Span, Text, faint, picture, tint};
 
 /// `minotaur fighter`.
 pub(crate) fn who(view: View<'_>) -> String {
@@ -30,13 +30,20 @@ pub(crate) fn behaviour(creature: Creature<'_>) -> Span {
     }
 }
 
-/// The auras that a creature stands in, and then its statuses.
-pub(crate) fn status_labels(rules: &Rules, creature: Creature<'_>) -> Vec<Text> {
+/// The auras that a creature stands in, and then its statuses. Without luck, these tell how long they last.
+pub(crate) fn status_labels(view: View<'_>, creature: Creature<'_>) -> Vec<Text> {
+    let rules = view.rules();
     let own = creature.statuses().iter().map(|status| status.id);
     let own = own.filter(|id| !creature.auras().contains(id));
     let shown =
         creature.telling_auras().chain(own).filter(|&id| !rules[id].quiet && !rules[id].hidden);
-    shown.map(|id| tint(&rules[id].name, Ink::Time).into()).collect()
+    let label = |id: Id<Status>| match creature.statuses().iter().find(|active| active.id == id) {
+        Some(active) if !view.has_luck() && !rules[id].lasting => {
+            format!("{} {}", rules[id].name, active.left)
+        }
+        _ => rules[id].name.clone(),
+    };
+    shown.map(|id| tint(label(id), Ink::Time).into()).collect()
 }
 
 /// A star for each rank that has been reached, and a dot for each still to come.
@@ -95,6 +102,7 @@ pub(crate) fn conditions(view: View<'_>) -> Vec<Text> {
         .chain(cards)
         .chain(choice)
         .chain(clock(view))
+        .chain(view.aut_left().map(|left| tint(format!("{} turns left", left / 10), Ink::Time)))
         .chain(burden)
         .chain(idle)
         .map(|light| light.bold().into());

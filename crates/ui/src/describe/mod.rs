@@ -4,3 +4,7 @@ pub(crate) mod character;
 pub(crate) mod forecast;
 pub(crate) mod item;
 pub(crate) mod surroundings;
+
+pub(crate) mod scenario;
+
+pub(crate) mod marks;

@@ -53,7 +53,7 @@ fn creatures(view: View<'_>) -> Vec<String> {
         if creature.is_unusually_strong() {
             facts.push("fearsome".to_owned());
         }
-        facts.extend(status_labels(view.rules(), creature).iter().map(ToString::to_string));
+        facts.extend(status_labels(view, creature).iter().map(ToString::to_string));
         facts.join(", ")
     };
     let seen = nearest_first(view, view.creatures().map(Creature::pos));

@@ -43,6 +43,8 @@ pub(crate) enum Choice {
     ShowOnMap(Pos),
     Cycle(Preference),
     RestoreKeys(Action),
+    /// Begins a lesson or a puzzle.
+    Attempt(tickdelve_rules::Id<tickdelve_rules::schema::Scenario>),
     /// Tries the last fight again.
     Practise,
     /// Binds a function key to a name, or to nothing.

@@ -1,9 +1,13 @@
 //! Which dialog is open. What each one holds is in `pages`.
 
+use crate::host::PastGame;
+use std::sync::Arc;
 use tickdelve_rules::Id;
 use tickdelve_rules::describe::Article;
 use tickdelve_rules::schema::{Blueprint, God, Skill, Species, UseVerb};
+use tickdelve_rules::schema::{Challenge, Scenario, ScenarioMode};
 use tickdelve_sim::{Command, IgnoreRule, PlayerName, PracticeResult};
+use tickdelve_worldgen::DungeonOptions;
 use tickdelve_worldgen::{Pos, Seed};
 
 use crate::host::NewGame;
@@ -21,6 +25,11 @@ pub(crate) enum Page {
     /// It waits for the key to bind.
     Rebind(Action),
     Error(String),
+    Scenarios(ScenarioMode),
+    Challenges(Vec<Id<Challenge>>),
+    /// The oldest first.
+    Archive(ArchivePage, Arc<[PastGame]>),
+    Morgue(String),
     Menu(MenuPage),
     Game(GamePage),
     Online(OnlinePage),
@@ -30,11 +39,12 @@ pub(crate) enum Page {
 pub(crate) enum MenuPage {
     Main,
     Seed,
-    Species(Option<Seed>),
-    Background(Id<Species>, Option<Seed>),
+    Species(Setup),
+    Background(Id<Species>, Setup),
     Overwrite(NewGame),
     Backup(String),
-    Scores,
+    /// Of a sprint, or of ordinary games.
+    Scores(Option<Id<Scenario>>),
 }
 
 #[derive(Clone)]
@@ -73,6 +83,15 @@ pub(crate) enum GamePage {
     Hotkeys,
     Hotkey(u8),
     Log,
+    /// With the hint, or without.
+    Goal(bool),
+    Notes,
+    /// It asks for the text.
+    Note(Option<Pos>),
+    Inscribe(char),
+    Letter(char),
+    AutoPickUp,
+    Orders,
     Abandon,
     End,
     /// How many actions before the last.
@@ -92,7 +111,6 @@ pub(crate) enum OnlinePage {
     Mute,
     Chat,
     Scores(Leaderboard, Vec<ScoreEntry>),
-    Morgue(String),
 }
 
 /// What an item is being chosen for.
@@ -137,4 +155,24 @@ impl From<OnlinePage> for Page {
     fn from(page: OnlinePage) -> Self {
         Self::Online(page)
     }
+}
+
+/// What has been chosen for a new game before its character.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Setup {
+    pub(crate) seed: Option<Seed>,
+    pub(crate) options: DungeonOptions,
+}
+
+impl Setup {
+    pub(crate) fn seeded(seed: Seed) -> Self {
+        Self { seed: Some(seed), ..Self::default() }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ArchivePage {
+    Records,
+    Achievements,
+    Games,
 }

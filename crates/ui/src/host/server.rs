@@ -10,18 +10,19 @@ pub enum GameKind {
     Shared,
     Private,
     Daily,
+    Sprint,
 }
 
 impl GameKind {
-    pub const ALL: [Self; 3] = [Self::Shared, Self::Private, Self::Daily];
+    pub const ALL: [Self; 4] = [Self::Shared, Self::Private, Self::Daily, Self::Sprint];
 
     /// Its name in JSON and in the database.
     pub fn id(self) -> &'static str {
-        ["shared", "private", "daily"][self as usize]
+        ["shared", "private", "daily", "sprint"][self as usize]
     }
 
     pub(crate) fn title(self) -> &'static str {
-        ["Shared world", "Private run", "Daily dungeon"][self as usize]
+        ["Shared world", "Private run", "Daily dungeon", "Sprint"][self as usize]
     }
 }
 
@@ -29,7 +30,7 @@ impl GameKind {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct LobbyState {
     /// The game in each of [`GameKind::ALL`], in a few words.
-    pub unfinished: [Option<String>; 3],
+    pub unfinished: [Option<String>; GameKind::ALL.len()],
     /// Today's one attempt has been made.
     pub daily_is_spent: bool,
     /// The unfinished daily game is of an earlier day.
@@ -73,6 +74,7 @@ pub enum Leaderboard {
     Private,
     Today,
     Yesterday,
+    Sprint(tickdelve_rules::Id<tickdelve_rules::schema::Scenario>),
     /// One account's latest games, ranked or not.
     Own,
 }
@@ -80,7 +82,7 @@ pub enum Leaderboard {
 /// A finished game on a [`Leaderboard`].
 #[derive(Clone, Debug)]
 pub struct ScoreEntry {
-    /// For [`ServerRequest::Morgue`].
+    /// For an `ArchiveRequest`.
     pub id: i64,
     pub name: String,
     pub unranked: bool,
@@ -101,8 +103,8 @@ pub enum ServerRequest {
     Mute(String, bool),
     /// Without a board, the first that has a game on it.
     Scores(Option<Leaderboard>),
-    Morgue(i64),
-    Replay(i64),
+    /// Whether the account and its games are on the server's web pages.
+    Publish(bool),
 }
 
 /// A member of the player's party who is on another floor.

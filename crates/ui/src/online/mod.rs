@@ -23,6 +23,7 @@ pub(crate) struct Online {
     pub(crate) online_players: Arc<[OnlinePlayer]>,
     pub(crate) distant_party: Vec<DistantMember>,
     pub(crate) allows_watching: bool,
+    pub(crate) is_public: bool,
     pub(crate) muted: Arc<[String]>,
     /// Whose game is on show, if not the player's own.
     pub(crate) watched: Option<String>,

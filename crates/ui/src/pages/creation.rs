@@ -1,12 +1,12 @@
 //! Choosing a species, and then a background.
 
+use crate::dialog::page::Setup;
 use crate::text::picture;
 use tickdelve_rules::describe::Article;
 use tickdelve_rules::grammar::{indefinite, list};
 use tickdelve_rules::schema::{Background, Species};
 use tickdelve_rules::{Id, Rules, Suitability, describe};
 use tickdelve_sim::Build;
-use tickdelve_worldgen::Seed;
 
 use crate::dialog::page::{MenuPage, Page};
 use crate::dialog::{Choice, Dialog, Entry};
@@ -14,12 +14,12 @@ use crate::host::NewGame;
 use crate::key::Key;
 use crate::text::{Ink, Span, faint, plain, strong, tint};
 
-pub(super) fn species(rules: &Rules, seed: &Option<Seed>) -> Dialog {
-    let suffix = seed.as_ref().map(|seed| format!(" for seed {seed}")).unwrap_or_default();
+pub(super) fn species(rules: &Rules, setup: &Setup) -> Dialog {
+    let suffix = setup.seed.as_ref().map(|seed| format!(" for seed {seed}")).unwrap_or_default();
     let mut dialog = Dialog::new(format!("Choose a species{suffix}")).in_two_columns();
     let first = rules.tuning.start.first_species;
     for id in [first].into_iter().chain(rules.species.ids().filter(|&id| id != first)) {
-        let choice = Choice::Open(MenuPage::Background(id, seed.clone()).into());
+        let choice = Choice::Open(MenuPage::Background(id, setup.clone()).into());
         let article = describe::species(rules, id, None);
         let suited =
             rules[id].recommended.iter().map(|&background| indefinite(&rules[background].name));
@@ -56,7 +56,7 @@ impl Fit {
     }
 }
 
-pub(super) fn backgrounds(rules: &Rules, species: Id<Species>, seed: &Option<Seed>) -> Dialog {
+pub(super) fn backgrounds(rules: &Rules, species: Id<Species>, setup: &Setup) -> Dialog {
     let name = &rules[species].name;
     let mut dialog = Dialog::new(format!("Choose a background for your {name}")).in_two_columns();
     let mut fits: Vec<_> =
@@ -84,7 +84,13 @@ pub(super) fn backgrounds(rules: &Rules, species: Id<Species>, seed: &Option<See
                 continue;
             }
         };
-        let game = NewGame { build: Build::new(species, id), seed: seed.clone() };
+        let build = Build { options: setup.options.clone(), ..Build::new(species, id) };
+        let build = setup
+            .options
+            .scenario
+            .into_iter()
+            .fold(build, |build, sprint| build.in_scenario(rules, sprint));
+        let game = NewGame { build, seed: setup.seed.clone() };
         let mut rerolled = game.clone();
         rerolled.build.options.random_artifacts = true;
         let entry =

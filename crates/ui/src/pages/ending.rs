@@ -26,6 +26,9 @@ pub(super) fn end(view: View<'_>, play: &Play) -> Dialog {
     let (rules, tally) = (view.rules(), view.totals());
     let place = format!("at depth {}, in {}", view.depth(), rules[view.place().zone(rules)].name);
     let (title, fate, colour) = match view.outcome() {
+        Some(Outcome::Won) if let Some(id) = view.scenario() => {
+            ("You have won", format!("Came through {}.", rules[id].name), Ink::Good)
+        }
         Some(Outcome::Won) => {
             let prize = view.prize().map(|prize| format!(" with the {}", rules[prize].name));
             (
@@ -74,6 +77,10 @@ pub(super) fn end(view: View<'_>, play: &Play) -> Dialog {
         }
     }
     if let Some(ending) = ending {
+        if !ending.achievements.is_empty() {
+            dialog.section("Achievements");
+            dialog.text(tint(ending.achievements.join(", "), Ink::Accent));
+        }
         dialog.section("Morgue file");
         dialog.text(plain(printable(&ending.morgue)));
     }

@@ -97,7 +97,7 @@ fn creature_page(view: View<'_>, creature: Creature<'_>) -> Dialog {
         Dialog::new(format!("{}, level {}", capitalised(creature.noun()), creature.level()))
             .with_picture(creature_picture(rules, creature));
     let (hp, most) = (creature.hp(), creature.max_hp());
-    let statuses = status_labels(rules, creature);
+    let statuses = status_labels(view, creature);
     let health = [
         strong(format!("{hp}/{most}")).into(),
         bar(hp, 0, most, 20, Ink::of_health(hp, most)),

@@ -144,12 +144,21 @@ pub(super) fn chooser(view: View<'_>, purpose: &ItemPurpose) -> Dialog {
             true => tint(format!("({}, dormant)", rules[slot].name), Ink::Warning),
             false => tint(format!("({})", rules[slot].name), Ink::Good),
         });
+        let weight = (*purpose == ItemPurpose::Drop)
+            .then(|| faint(format!("{} kg", kilograms(held.item.weight()))));
         let worn = held.slot.map(|_| held.letter);
         let compares =
             worn.is_none() || !matches!(purpose, ItemPurpose::Browse | ItemPurpose::Complete(..));
         let entry = Entry::new(Some(held.letter), item_label(view, &held.item), choice.clone())
             .id(row_id(&held))
-            .aside(joined([item_notes(view, &held.item), place.into_iter().collect()], " "))
+            .aside(joined(
+                [
+                    item_notes(view, &held.item),
+                    place.into_iter().collect(),
+                    weight.into_iter().collect(),
+                ],
+                " ",
+            ))
             .detail(cost(view, purpose.verb_for(held), &choice))
             .detail(short_description(view, &held.item, worn, compares))
             .button(
@@ -252,6 +261,8 @@ pub(super) fn held(view: View<'_>, letter: char) -> Dialog {
     if let Some(choice) = ignoring::offer(view, &held.item) {
         dialog.button(Key::Char('I'), "ignore", choice);
     }
+    dialog.button(Key::Char('{'), "inscribe", Choice::Open(GamePage::Inscribe(letter).into()));
+    dialog.button(Key::Char('='), "letter", Choice::Open(GamePage::Letter(letter).into()));
     if held.item.count > 1 {
         dialog.button(
             Key::Char('D'),

@@ -223,14 +223,14 @@ pub(super) fn known(view: View<'_>, context: Context<'_>) -> Dialog {
             let look = view.appearance(id).map(|look| format!(" ({look})")).unwrap_or_default();
             let ignored = view.ignore_rules().contains(&IgnoreRule::of_kind(id));
             let toggle = IgnoreRule::of_kind(id).command(rules, !ignored);
-            let state = match (ignored, class.auto_pickup) {
+            let state = match (ignored, view.picks_up(class_id, Some(id))) {
                 (true, _) => tint("ignored", Ink::Warning),
                 (false, true) => faint("picked up"),
                 (false, false) => faint("stopped for"),
             };
             let entry = Entry::new(
                 None,
-                plain(capitalised(&kind.name)) + faint(look),
+                crate::text::picture(rules, id) + plain(capitalised(&kind.name)) + faint(look),
                 Choice::Adjust(toggle.clone()),
             )
             .aside(state)

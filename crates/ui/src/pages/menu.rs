@@ -1,8 +1,11 @@
 //! The menu, and the dialogs that lead from it to a game.
 
 use super::Context;
+use crate::dialog::page::Setup;
+use crate::host::ArchiveRequest;
 use tickdelve_rules::Rules;
 use tickdelve_rules::grammar::{capitalised, indefinite, printable};
+use tickdelve_rules::{Id, schema::Scenario};
 use tickdelve_sim::Build;
 use tickdelve_worldgen::Seed;
 
@@ -13,7 +16,7 @@ use crate::key::Key;
 use crate::settings::Preference;
 use crate::text::{Ink, faint, plain, strong, tint};
 
-pub(super) fn main(rules: &Rules, lobby: &MenuState, is_graphical: bool) -> Dialog {
+pub(super) fn main(rules: &Rules, lobby: &MenuState, context: Context<'_>) -> Dialog {
     let mut dialog = Dialog::default().root();
     let mut add = |key, label: &str, aside: &str, choice| {
         dialog.entry(
@@ -21,6 +24,15 @@ pub(super) fn main(rules: &Rules, lobby: &MenuState, is_graphical: bool) -> Dial
         );
     };
     let open = |page: MenuPage| Choice::Open(page.into());
+    let settings = context.settings;
+    let is_new_here = lobby.unfinished.is_none()
+        && lobby.scores.is_empty()
+        && settings.solved.is_empty()
+        && settings.seen_hints.is_empty();
+    let mut modes = super::scenarios::menu_entries(rules, settings).into_iter();
+    for (key, label, aside, choice) in modes.by_ref().take(is_new_here.into()) {
+        add(key, label, &aside, choice);
+    }
     if let Some(game) = &lobby.unfinished {
         add('c', "Continue", game, Choice::Ask(Request::Resume));
     }
@@ -29,15 +41,30 @@ pub(super) fn main(rules: &Rules, lobby: &MenuState, is_graphical: bool) -> Dial
     let recommended = indefinite(&format!("{} {}", rules[species].name, rules[background].name));
     let game = NewGame { build: Build::new(species, background), seed: None };
     add('p', "Play now", &format!("as {recommended}"), Choice::Propose(game));
-    add('n', "New character", "choose who you are", open(MenuPage::Species(None)));
-    let daily = open(MenuPage::Species(Some(lobby.daily.clone())));
+    add('n', "New character", "choose who you are", open(MenuPage::Species(Setup::default())));
+    let daily = open(MenuPage::Species(Setup::seeded(lobby.daily.clone())));
     add('d', "Daily dungeon", "the same for everyone today", daily);
     add('s', "Seeded dungeon", "type in a seed", open(MenuPage::Seed));
-    add('h', "High scores", "", open(MenuPage::Scores));
+    add(
+        'x',
+        "Challenges",
+        "harder rules, higher score",
+        Choice::Open(Page::Challenges(Vec::new())),
+    );
+    for (key, label, aside, choice) in modes {
+        add(key, label, &aside, choice);
+    }
+    add('h', "High scores", "", open(MenuPage::Scores(None)));
+    add(
+        'r',
+        "Records",
+        "achievements and past games",
+        Choice::Ask(Request::Archive(ArchiveRequest::Records)),
+    );
     add('e', "Encyclopedia", "", Choice::Open(Page::Encyclopedia));
     add('o', "Options", "", Choice::Open(Page::Options));
     add('?', "Help", "", Choice::Open(Page::Help));
-    if !is_graphical {
+    if !context.is_graphical {
         add('b', "Play in a browser", "with pictures and sound", Choice::Ask(Request::OpenBrowser));
     }
     add('q', "Quit", "", Choice::Ask(Request::Quit));
@@ -49,7 +76,7 @@ pub(super) fn seed(typed: &str) -> Dialog {
     dialog
         .text(faint("A number or any text. One seed gives the same floors and loot to everyone."));
     if !typed.trim().is_empty() {
-        let next = MenuPage::Species(Some(Seed::new(typed)));
+        let next = MenuPage::Species(Setup::seeded(Seed::new(typed)));
         dialog.button(Key::Enter, "choose a character", Choice::Open(next.into()));
     }
     dialog
@@ -57,10 +84,15 @@ pub(super) fn seed(typed: &str) -> Dialog {
 
 pub(super) fn overwrite(lobby: &MenuState, game: &NewGame) -> Dialog {
     let mut dialog = Dialog::new("A game is unfinished");
-    dialog.text(strong(lobby.unfinished.clone().unwrap_or_default()));
+    let (unfinished, resume) = if game.is_sprint() {
+        (&lobby.unfinished_sprint, Request::ResumeSprint)
+    } else {
+        (&lobby.unfinished, Request::Resume)
+    };
+    dialog.text(strong(unfinished.clone().unwrap_or_default()));
     dialog.text(plain("Starting another abandons it for good."));
     dialog.confirm("abandon it and start", Choice::Ask(Request::Start(game.clone())));
-    dialog.button(Key::Char('c'), "continue it", Choice::Ask(Request::Resume));
+    dialog.button(Key::Char('c'), "continue it", Choice::Ask(resume));
     dialog
 }
 
@@ -77,12 +109,17 @@ pub(super) fn backup(damage: &str) -> Dialog {
     dialog
 }
 
-pub(super) fn scores(lobby: &MenuState) -> Dialog {
-    let mut dialog = Dialog::new("High scores");
-    if lobby.scores.is_empty() {
+pub(super) fn scores(rules: &Rules, lobby: &MenuState, sprint: Option<Id<Scenario>>) -> Dialog {
+    let mut dialog = Dialog::new(
+        sprint.map_or("High scores".to_owned(), |id| format!("High scores: {}", rules[id].name)),
+    );
+    let rows = Vec::from_iter(
+        lobby.scores.iter().filter(|row| row.sprint.as_deref() == sprint.map(|id| rules.key(id))),
+    );
+    if rows.is_empty() {
         dialog.text(plain("No game has been finished yet."));
     }
-    for (row, rank) in lobby.scores.iter().zip(1..) {
+    for (row, rank) in rows.into_iter().zip(1..) {
         dialog.text(
             faint(format!("{rank:>3} "))
                 + tint(format!("{:>7} ", row.score), Ink::Accent)

@@ -2,6 +2,8 @@
 
 mod abilities;
 mod absorbing;
+mod archive;
+mod arranging;
 mod blueprints;
 mod character;
 mod choices;
@@ -23,6 +25,7 @@ mod party;
 mod places;
 mod review;
 mod sandbox;
+mod scenarios;
 mod shop;
 mod skills;
 mod spells;
@@ -59,22 +62,30 @@ impl Page {
             (Self::Keys, _) => keys::list(subject.rules(), context),
             (Self::Rebind(action), _) => keys::prompt(*action, context.settings),
             (Self::Error(error), _) => menu::error(error),
+            (Self::Scenarios(mode), _) => scenarios::list(subject, *mode, context.settings),
+            (Self::Challenges(chosen), _) => scenarios::challenges(subject.rules(), chosen),
+            (Self::Archive(page, games), _) => {
+                archive::page(subject.rules(), *page, games, context.online)
+            }
+            (Self::Morgue(text), _) => archive::morgue(text),
             (Self::Menu(MenuPage::Seed), _) => menu::seed(context.typed),
             (Self::Menu(MenuPage::Species(seed)), _) => creation::species(subject.rules(), seed),
             (Self::Menu(MenuPage::Background(species, seed)), _) => {
                 creation::backgrounds(subject.rules(), *species, seed)
             }
             (Self::Menu(MenuPage::Main), Subject::Menu(rules, lobby)) => {
-                menu::main(rules, lobby, context.is_graphical)
+                menu::main(rules, lobby, context)
             }
             (Self::Menu(MenuPage::Overwrite(game)), Subject::Menu(_, lobby)) => {
                 menu::overwrite(lobby, game)
             }
             (Self::Menu(MenuPage::Backup(error)), _) => menu::backup(error),
-            (Self::Menu(MenuPage::Scores), Subject::Menu(_, lobby)) => menu::scores(lobby),
+            (Self::Menu(MenuPage::Scores(sprint)), Subject::Menu(rules, lobby)) => {
+                menu::scores(rules, lobby, *sprint)
+            }
             (Self::Online(page), _) => context
                 .online
-                .map(|online| page.dialog(subject, online, context.typed))
+                .map(|online| page.dialog(subject, online, context))
                 .unwrap_or_default(),
             (Self::Game(page), Subject::Game(view)) if view.is_shared() && page.is_live() => {
                 page.dialog(view, context).live()
@@ -107,6 +118,7 @@ impl GamePage {
                 | Party
                 | Give(_)
                 | Hotkey(_)
+                | GamePage::Orders
         )
     }
 
@@ -117,7 +129,21 @@ impl GamePage {
             Self::Pile => inventory::pile(view),
             Self::Known => item::known(view, context),
             Self::Ignore(ref rules) => ignoring::chooser(view, rules),
-            Self::Cell(pos) => inspect::cell(view, pos),
+            Self::Cell(pos) => {
+                let mut dialog = inspect::cell(view, pos);
+                arranging::add_marks(view, pos, &mut dialog);
+                dialog
+            }
+            Self::Goal(shows_hint) => scenarios::goal_page(view, shows_hint),
+            Self::Notes => arranging::notes(view),
+            Self::Note(at) => arranging::note(view, at, context.typed),
+            Self::Inscribe(letter) => arranging::inscribe(view, letter, context.typed),
+            Self::Letter(letter) => arranging::letter(view, letter),
+            Self::AutoPickUp => arranging::auto_pick_up(view, context.typed),
+            Self::Orders => arranging::orders(view),
+            Self::End if let Some(id) = view.scenario().filter(|_| !view.has_luck()) => {
+                scenarios::result(view, id)
+            }
             Self::Find => find::dialog(view, context.typed),
             Self::Sandbox => sandbox::dialog(view, context.typed),
             Self::Shop => shop::shop_items(view),

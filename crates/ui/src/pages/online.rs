@@ -1,5 +1,6 @@
 //! The lobby's menu, and the dialogs about other people and their games.
 
+use crate::host::ArchiveRequest;
 use tickdelve_rules::Rules;
 use tickdelve_rules::grammar::{capitalised, indefinite, printable};
 use tickdelve_sim::{Build, PlayerName};
@@ -24,23 +25,25 @@ const BOARDS: [(char, Leaderboard, &str); 5] = [
 ];
 
 impl OnlinePage {
-    pub(crate) fn dialog(&self, subject: Subject<'_>, online: &Online, typed: &str) -> Dialog {
+    pub(crate) fn dialog(
+        &self,
+        subject: Subject<'_>,
+        online: &Online,
+        context: super::Context<'_>,
+    ) -> Dialog {
         match (self, subject) {
-            (Self::Lobby, Subject::Lobby(_, lobby_state)) => lobby(lobby_state, online),
+            (Self::Lobby, Subject::Lobby(rules, lobby_state)) => {
+                lobby(lobby_state, online, super::scenarios::menu_entries(rules, context.settings))
+            }
             (Self::Start(game_kind), Subject::Lobby(rules, own)) => start(rules, own, *game_kind),
             (Self::Lobby | Self::Start(_), _) => Dialog::default(),
             (Self::Unloadable(game_kind, reason), _) => unloadable(*game_kind, reason),
             (Self::OnlinePlayers, _) => {
                 online_players(online, matches!(subject, Subject::Lobby(..)))
             }
-            (Self::Mute, _) => mute_by_name(typed),
+            (Self::Mute, _) => mute_by_name(context.typed),
             (Self::Chat, _) => chat(online),
-            (Self::Scores(board, entries), _) => scores(*board, entries),
-            (Self::Morgue(text), _) => {
-                let mut dialog = Dialog::new("Morgue file");
-                dialog.paragraphs(text.lines().skip(2).map(printable));
-                dialog
-            }
+            (Self::Scores(board, entries), _) => scores(subject.rules(), *board, entries),
         }
     }
 }
@@ -53,7 +56,11 @@ fn entry(key: char, label: &str, aside: &str, choice: Choice) -> Entry {
     Entry::new(Some(key), plain(format!("{label:<16}")), choice).aside(faint(aside))
 }
 
-fn lobby(lobby_state: &LobbyState, online: &Online) -> Dialog {
+fn lobby(
+    lobby_state: &LobbyState,
+    online: &Online,
+    modes: [(char, &str, String, Choice); 3],
+) -> Dialog {
     let mut dialog = Dialog::default().root();
     let open = |page: OnlinePage| Choice::Open(page.into());
     let daily = if lobby_state.daily_is_spent { "played today" } else { "one ranked try a day" };
@@ -75,11 +82,20 @@ fn lobby(lobby_state: &LobbyState, online: &Online) -> Dialog {
             None => entry(key, game_kind.title(), offer, open(OnlinePage::Start(game_kind))),
         });
     }
+    for (key, label, aside, choice) in modes {
+        dialog.entry(entry(key, label, &aside, choice));
+    }
     let present = format!("{} here; watch a game", online.online_players.len());
     let rest = [
         ('#', "Who is online", present.as_str(), open(OnlinePage::OnlinePlayers)),
         ('t', "Talk", "", Choice::Do(Action::Talk(ChatChannel::All))),
         ('h', "High scores", "and morgue files", server_request(ServerRequest::Scores(None))),
+        (
+            'r',
+            "Records",
+            "achievements and past games",
+            Choice::Ask(Request::Archive(ArchiveRequest::Records)),
+        ),
         ('e', "Encyclopedia", "", Choice::Open(Page::Encyclopedia)),
         ('o', "Options", "", Choice::Open(Page::Options)),
         ('?', "Help", "", Choice::Open(Page::Help)),
@@ -99,7 +115,9 @@ fn start(rules: &Rules, lobby_state: &LobbyState, game_kind: GameKind) -> Dialog
             "Everyone is in one dungeon, and it does not wait for you. You start in \
                           the town, which is safe."
         }
-        GameKind::Private => "A dungeon of your own, which waits for your every move.",
+        GameKind::Private | GameKind::Sprint => {
+            "A dungeon of your own, which waits for your every move."
+        }
         GameKind::Daily => {
             "Everyone gets the same dungeon, with their own luck, and one try at it. A game \
                          is ranked if it ends by midnight UTC, when the seed is made known."
@@ -130,11 +148,17 @@ fn start(rules: &Rules, lobby_state: &LobbyState, game_kind: GameKind) -> Dialog
         let who = indefinite(&format!("{} {}", rules[species].name, rules[background].name));
         let game = NewGame { build: Build::new(species, background), seed: None };
         dialog.entry(entry('p', "Play now", &format!("as {who}"), Choice::Propose(game)));
-        let choose = open(MenuPage::Species(None));
+        let choose = open(MenuPage::Species(Default::default()));
         dialog.entry(entry('n', "New character", "choose who you are", choose));
     }
     match (game_kind, &lobby_state.yesterdays_seed) {
         (GameKind::Private, _) => {
+            dialog.entry(entry(
+                'x',
+                "Challenges",
+                "harder rules, higher score",
+                Choice::Open(Page::Challenges(Vec::new())),
+            ));
             dialog.entry(entry('s', "Seeded dungeon", "unranked", open(MenuPage::Seed)));
         }
         (GameKind::Daily, Some(seed)) => {
@@ -230,8 +254,11 @@ fn chat(online: &Online) -> Dialog {
     dialog
 }
 
-fn scores(board: Leaderboard, entries: &[ScoreEntry]) -> Dialog {
-    let name = BOARDS.iter().find(|known| known.1 == board).map_or("", |known| known.2);
+fn scores(rules: &Rules, board: Leaderboard, entries: &[ScoreEntry]) -> Dialog {
+    let name = match board {
+        Leaderboard::Sprint(id) => &rules[id].name,
+        _ => BOARDS.iter().find(|known| known.1 == board).map_or("", |known| known.2),
+    };
     let mut dialog = Dialog::new(format!("High scores: {name}"));
     if entries.is_empty() {
         dialog.text(plain("No game has been finished yet."));
@@ -241,13 +268,21 @@ fn scores(board: Leaderboard, entries: &[ScoreEntry]) -> Dialog {
             + tint(format!("{:>7} ", row.score), Ink::Accent)
             + strong(name)
             + plain(format!(", {}", printable(&row.character)));
-        let entry = Entry::new(None, label, server_request(ServerRequest::Morgue(*id)))
-            .aside(faint(if *unranked { "unranked" } else { "" }))
-            .detail(faint(format!("{}, {} actions", printable(&row.fate), row.actions)));
         let entry =
-            entry.button(Key::Enter, "morgue file", server_request(ServerRequest::Morgue(*id)));
+            Entry::new(None, label, Choice::Ask(Request::Archive(ArchiveRequest::Morgue(*id))))
+                .aside(faint(if *unranked { "unranked" } else { "" }))
+                .detail(faint(format!("{}, {} actions", printable(&row.fate), row.actions)));
+        let entry = entry.button(
+            Key::Enter,
+            "morgue file",
+            Choice::Ask(Request::Archive(ArchiveRequest::Morgue(*id))),
+        );
         dialog.entry(if board == Leaderboard::Own {
-            entry.button(Key::Char('r'), "replay", server_request(ServerRequest::Replay(*id)))
+            entry.button(
+                Key::Char('r'),
+                "replay",
+                Choice::Ask(Request::Archive(ArchiveRequest::Replay(*id))),
+            )
         } else {
             entry
         });

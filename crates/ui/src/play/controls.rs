@@ -34,7 +34,13 @@ impl Play {
     ) -> Option<Choice> {
         let keys = &settings.keys;
         if view.outcome().is_some() {
-            return Some(Choice::Open(GamePage::End.into()));
+            let undoes = !view.has_luck()
+                && matches!(input, Input::Key(key) if keys.action(key) == Some(Action::Undo));
+            return Some(if undoes {
+                Choice::Ask(Request::Undo)
+            } else {
+                Choice::Open(GamePage::End.into())
+            });
         }
         if let Some(mut question) = self.question.take() {
             match question.reply(&input) {
@@ -215,6 +221,19 @@ impl Play {
             Action::Known => open(GamePage::Known),
             Action::Log => open(GamePage::Log),
             Action::Abandon => open(GamePage::Abandon),
+            Action::Goal => open(GamePage::Goal(false)),
+            Action::Undo if view.has_luck() => {
+                self.log.remark("Only lessons and puzzles have undo.", Ink::Plain);
+                return None;
+            }
+            Action::Undo => Choice::Ask(Request::Undo),
+            Action::Notes => open(GamePage::Notes),
+            Action::Orders => open(GamePage::Orders),
+            Action::AutoPickUp => open(GamePage::AutoPickUp),
+            Action::Exclude => {
+                self.log.remark("Move the cursor to the place, and press e. Each press makes the area larger, and then lifts it.", Ink::Plain);
+                return self.point(Cursor::new(view, Purpose::Look));
+            }
             Action::Help => Choice::Open(Page::Help),
             Action::Encyclopedia => Choice::Open(Page::Encyclopedia),
             Action::Commands => Choice::Open(Page::Commands),

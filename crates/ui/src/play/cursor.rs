@@ -1,5 +1,6 @@
 //! The cursor on the map: for looking, for the map of the floor, and for aiming.
 
+use crate::describe::marks::{next_exclusion, own_marks};
 use tickdelve_rules::grammar::capitalised;
 use tickdelve_sim::{Command, Creature, View};
 use tickdelve_worldgen::{Pos, StairKind};
@@ -81,6 +82,12 @@ impl Cursor {
             (_, Some(Action::Fire | Action::Cast)) if aiming => {
                 return Some(Choice::Send(self.command()));
             }
+            (Key::Char('e'), _) if !aiming => {
+                return Some(Choice::Adjust(next_exclusion(view, self.pos)));
+            }
+            (Key::Char('"'), _) if !aiming => {
+                return Some(Choice::Open(GamePage::Note(Some(self.pos)).into()));
+            }
             (Key::Char('v' | '?'), _) => {
                 return Some(Choice::Open(GamePage::Cell(self.pos).into()));
             }
@@ -151,6 +158,8 @@ impl Cursor {
             (Key::Enter, if is_aiming { "fire" } else { "travel" }),
             (Key::Char('+'), "next"),
             (Key::Char('v'), "describe"),
+            (Key::Char('e'), if is_aiming { "" } else { "keep out" }),
+            (Key::Char('"'), if is_aiming { "" } else { "note" }),
             (Key::Esc, "back"),
         ];
         let refusal = if is_aiming { view.trajectory(&self.command()).err() } else { None };
@@ -159,7 +168,11 @@ impl Cursor {
             is_on_floor_map: self.purpose == Purpose::Map,
             caption: self.caption(view),
             refusal: refusal.map(|refusal| refusal.to_string()),
-            keys: keys.map(|(key, label)| KeyHint::new(key, label)).into(),
+            keys: keys
+                .into_iter()
+                .filter(|key| !key.1.is_empty())
+                .map(|(key, label)| KeyHint::new(key, label))
+                .collect(),
         }
     }
 
@@ -197,7 +210,7 @@ impl Cursor {
             let health = format!(" {}/{}, ", creature.hp(), creature.max_hp());
             let state = if missed { tint("no clear shot", Ink::Bad) } else { behaviour(creature) };
             let head = strong(capitalised(creature.noun())) + plain(health) + state;
-            joined([head].into_iter().chain(status_labels(rules, creature)), ", ")
+            joined([head].into_iter().chain(status_labels(view, creature)), ", ")
         });
         let you = (self.pos == view.pos()).then(|| strong("You").into());
         let items = view.pile(self.pos).map(|item| match item_notes(view, &item) {
@@ -221,7 +234,8 @@ impl Cursor {
                 .chain(you)
                 .chain(cloud)
                 .chain([joined(items, ", "), ground.into()])
-                .chain(aura),
+                .chain(aura)
+                .chain(own_marks(view, self.pos)),
             " · ",
         )
     }

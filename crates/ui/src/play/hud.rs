@@ -33,7 +33,8 @@ pub(super) fn hud(rules: &Rules, view: View<'_>, at_risk: i32) -> Hud {
         level_progress: view.level_progress(),
         zone: tint(capitalised(&zone.name), Ink::Content(zone.wall_colour)).into(),
         depth: view.depth().0,
-        floor: (rules[view.place().branch].depths.len() > 1).then_some(view.place().level + 1),
+        floor: (rules[view.place().branch].depths.len() > 1 && view.scenario().is_none())
+            .then_some(view.place().level + 1),
         health: Bar { at_risk, ..Bar::health(view.hp(), view.max_hp()) },
         mana: Bar { value: view.mana(), at_risk: 0, most: view.max_mana(), ink: Ink::Mana },
         meters: meters(view),
@@ -52,7 +53,7 @@ pub(super) fn hud(rules: &Rules, view: View<'_>, at_risk: i32) -> Hud {
         slowing: if view.is_shared() { Some(view.slow_budget() / 10 * 10) } else { None },
         conditions: conditions(view),
         party: party.collect(),
-        creatures: creatures(rules, view),
+        creatures: creatures(view),
     }
 }
 
@@ -73,7 +74,7 @@ fn meters(view: View<'_>) -> Vec<MeterRow> {
     rows
 }
 
-fn creatures(rules: &Rules, view: View<'_>) -> Vec<CreatureRow> {
+fn creatures(view: View<'_>) -> Vec<CreatureRow> {
     let is_in_party = |creature: &Creature<'_>| {
         view.party_members().any(|member| Some(member.name) == creature.player_name())
     };
@@ -82,10 +83,11 @@ fn creatures(rules: &Rules, view: View<'_>) -> Vec<CreatureRow> {
     creatures.sort_by_key(|creature| {
         (!creature.is_foe(), !creature.is_companion(), creature.distance())
     });
-    creatures.into_iter().map(|creature| creature_row(rules, creature)).collect()
+    creatures.into_iter().map(|creature| creature_row(view, creature)).collect()
 }
 
-fn creature_row(rules: &Rules, creature: Creature<'_>) -> CreatureRow {
+fn creature_row(view: View<'_>, creature: Creature<'_>) -> CreatureRow {
+    let rules = view.rules();
     let (glyph, ink) = match creature.kind() {
         Some(kind) => (rules[kind].glyph, Ink::Content(rules[kind].colour)),
         None => ('@', Ink::Bright),
@@ -96,7 +98,7 @@ fn creature_row(rules: &Rules, creature: Creature<'_>) -> CreatureRow {
     } else {
         plain(name)
     };
-    let (behaviour, statuses) = (Text::from(behaviour(creature)), status_labels(rules, creature));
+    let (behaviour, statuses) = (Text::from(behaviour(creature)), status_labels(view, creature));
     // That a foe is hunting says less than any status that it has.
     let only_hunts = creature.is_foe()
         && creature.is_hunting()

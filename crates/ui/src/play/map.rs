@@ -13,7 +13,22 @@ impl Play {
     /// It has no cells yet, since the front end has still to say which it wants.
     pub(super) fn map<'a>(&self, view: View<'_>) -> Map<'a> {
         let threatened = view.foes().filter_map(Creature::windup).flat_map(|(_, cells)| cells);
-        let mut marks: Vec<(Pos, Mark)> = threatened.map(|pos| (pos, Mark::Threatened)).collect();
+        let areas = view
+            .exclusions()
+            .chain(view.avoided_areas())
+            .flat_map(|(centre, radius)| centre.within(radius));
+        let excluded =
+            areas.filter(|&pos| view.terrain_at(pos).is_some_and(|id| !view.rules()[id].solid));
+        let notes = view
+            .notes()
+            .iter()
+            .filter(|note| note.place == view.place())
+            .filter_map(|note| Some((note.pos?, Mark::Note)));
+        let mut marks: Vec<(Pos, Mark)> = excluded
+            .map(|pos| (pos, Mark::Excluded))
+            .chain(notes)
+            .chain(threatened.map(|pos| (pos, Mark::Threatened)))
+            .collect();
         marks.extend(view.unseen_attacker().map(|pos| (pos, Mark::UnseenAttacker)));
         if let Some((cells, colour)) = self.flashes.current() {
             marks.extend(cells.iter().map(|&pos| (pos, Mark::Flash(*colour))));

@@ -68,6 +68,11 @@ impl Play {
         self.log.mark_as_old();
         let goal = view.prize().map(|prize| &view.rules()[prize].name);
         let greeting = match goal.filter(|_| view.totals().actions == 0) {
+            Some(_) if let Some(sprint) = view.scenario().map(|id| &view.rules()[id]) => format!(
+                "{} {}",
+                sprint.description,
+                crate::describe::scenario::goal(view.rules(), sprint)
+            ),
             Some(prize) => format!("You are {}, come for the {prize}.", indefinite(&who(view))),
             None => format!("Welcome back, {}.", who(view)),
         };

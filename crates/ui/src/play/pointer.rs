@@ -82,6 +82,7 @@ fn about_cell(view: View<'_>, pos: Pos) -> Vec<Text> {
     lines.extend(view.cloud_at(pos).map(|id| {
         tint(format!("A cloud of {}", rules[id].name), Ink::Name(rules[id].colour)).into()
     }));
+    lines.extend(crate::describe::marks::own_marks(view, pos));
     let zone = &rules[view.place().zone(rules)];
     if let Some(id) = view.terrain_at(pos).filter(|id| ![zone.wall, zone.ground].contains(id)) {
         let onward = view.depth_below(pos).map(|depth| format!(", to depth {depth}"));
@@ -96,7 +97,7 @@ fn about_creature(view: View<'_>, creature: Creature<'_>) -> Vec<Text> {
     let head = strong(name)
         + plain(format!("  {}/{}  ", creature.hp(), creature.max_hp()))
         + behaviour(creature);
-    let mut lines = vec![head, joined(status_labels(view.rules(), creature), ", ")];
+    let mut lines = vec![head, joined(status_labels(view, creature), ", ")];
     if creature.is_foe() {
         let odds = |who: &str, hit, damage: String| {
             faint(format!("{who} ")) + plain(format!("{hit}% for {damage}"))

@@ -93,6 +93,8 @@ fn suggestions(view: View<'_>, keys: &Keymap) -> Vec<KeyHint> {
     let can_absorb = view.pile(view.pos()).any(|item| view.absorption(&item).is_some());
     let onward = view.depth_below(view.pos()).map(|depth| format!("go in, to depth {depth}"));
     let offers = [
+        (!view.has_luck() && view.totals().actions > 0, Action::Undo, "undo"),
+        (!view.has_luck(), Action::Goal, "hint, restart"),
         (view.check(&Command::Raise).is_ok(), Action::Raise, "raise"),
         (calm && has_choice(view), Action::Choose, "choose"),
         (view.shop().is_some(), Action::Shop, "browse"),
@@ -125,6 +127,14 @@ fn suggestions(view: View<'_>, keys: &Keymap) -> Vec<KeyHint> {
                 && view.check(&Command::Enter { force: true }).is_err(),
             Action::Descend,
             if view.is_exiled() { "way back" } else { "descend" },
+        ),
+        (
+            !calm
+                && view
+                    .check(&Command::Order { order: tickdelve_sim::Order::Free, target: None })
+                    .is_ok(),
+            Action::Orders,
+            "orders",
         ),
         (true, Action::Look, "look"),
         (true, Action::Inventory, "pack"),

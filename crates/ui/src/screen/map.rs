@@ -62,6 +62,10 @@ pub enum Mark {
     Aimed,
     /// The player would walk over it, to the cell that they point at.
     Route,
+    /// Routes keep out of it.
+    Excluded,
+    /// The player has put a note on it.
+    Note,
 }
 
 /// One cell. A terminal and a recording have only its `tile`.

@@ -23,6 +23,8 @@ pub struct Screen<'a> {
     pub map: Option<Map<'a>>,
     pub hud: Option<Hud>,
     pub timeline: Timeline,
+    /// The step of a lesson, or the goal of a puzzle. It stays on show.
+    pub guide: Text,
     /// The latest paragraphs, the oldest first. At a server's menu they are the chat.
     pub log: Vec<LogEntry>,
     pub dialog: Option<DialogView>,

@@ -68,6 +68,12 @@ pub enum Action {
     OnlinePlayers,
     Save,
     Abandon,
+    Goal,
+    Undo,
+    Notes,
+    Exclude,
+    Orders,
+    AutoPickUp,
 }
 
 pub(crate) struct Binding {
@@ -119,6 +125,7 @@ pub(crate) const GROUPS: &[(&str, &[Binding])] = &[
             bind(Action::NextPreview, "next-preview", "preview another action", "|"),
             bind(Action::AttackToward, "attack", "attack in a direction", "Z"),
             bind(Action::Choose, "choose", "choose a talent or offer", "D"),
+            bind(Action::Orders, "order", "give orders to allies", "}"),
         ],
     ),
     (
@@ -131,6 +138,8 @@ pub(crate) const GROUPS: &[(&str, &[Binding])] = &[
             bind(Action::Find, "find", "find an item or feature", "/ Ctrl-F"),
             bind(Action::Look, "look", "look around", "x"),
             bind(Action::Close, "close", "close a door", "C c"),
+            bind(Action::Exclude, "exclude", "keep out of an area", "Ctrl-X"),
+            bind(Action::Notes, "notes", "notes", "\""),
         ],
     ),
     (
@@ -150,6 +159,7 @@ pub(crate) const GROUPS: &[(&str, &[Binding])] = &[
             bind(Action::TakeOff, "take-off", "take off armour", "T"),
             bind(Action::PutOn, "put-on", "put on jewellery", "P"),
             bind(Action::Remove, "remove", "remove jewellery", "R"),
+            bind(Action::AutoPickUp, "auto-pick-up", "what to pick up unasked", "{"),
         ],
     ),
     (
@@ -196,6 +206,8 @@ pub(crate) const GROUPS: &[(&str, &[Binding])] = &[
     (
         "Game",
         &[
+            bind(Action::Goal, "goal", "goal, hint and restart", "I"),
+            bind(Action::Undo, "undo", "undo, in a lesson or puzzle", "Backspace"),
             bind(Action::Options, "options", "options", "O"),
             bind(Action::Save, "save", "save and quit", "S Ctrl-S"),
             bind(Action::Abandon, "abandon", "abandon this character", "Q Ctrl-Q"),

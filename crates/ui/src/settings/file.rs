@@ -14,6 +14,7 @@ use crate::settings::{Preference, Settings};
 
 const VERSION: &str = "1";
 const SEEN_HINTS: &str = "seen-hints";
+const SOLVED: &str = "solved";
 const HOTKEYS: &str = "hotkeys";
 
 /// Where in the file, and what is wrong there.
@@ -57,6 +58,9 @@ impl Settings {
                 (Some(preference), ..) => self.read_preference(preference, value, text),
                 (_, "version", _) => Ok(()),
                 (_, SEEN_HINTS, _) => strings(value).map(|hints| self.seen_hints = hints),
+                (_, SOLVED, _) => strings(value)
+                    .and_then(|lines| lines.iter().map(|line| solved(line)).collect())
+                    .map(|solved| self.solved = solved),
                 (_, HOTKEYS, _) => strings(value)
                     .and_then(|lines| Hotkeys::parse(&lines))
                     .map(|hotkeys| self.hotkeys = hotkeys),
@@ -67,7 +71,7 @@ impl Settings {
                 (_, "keys", _) => Err("`keys` must be a table, headed [keys]".to_owned()),
                 _ => {
                     let mut known = Preference::ALL.map(|known| known.facts().0).to_vec();
-                    known.extend(["version", "keys", HOTKEYS, SEEN_HINTS]);
+                    known.extend(["version", "keys", HOTKEYS, SEEN_HINTS, SOLVED]);
                     Err(UnknownId::new("setting", &id, &known).to_string())
                 }
             };
@@ -131,7 +135,9 @@ impl Settings {
         let has_hotkeys =
             self.hotkeys != Hotkeys::default() || text.to_lowercase().contains(HOTKEYS);
         let hotkeys = has_hotkeys.then(|| (HOTKEYS, toml::Value::from(self.hotkeys.lines())));
-        for (name, value) in preferences.into_iter().chain([hints]).chain(hotkeys) {
+        let solved = Vec::from_iter(self.solved.iter().map(|(id, best)| format!("{id} {best}")));
+        let solved = (!solved.is_empty()).then(|| (SOLVED, toml::Value::from(solved)));
+        for (name, value) in preferences.into_iter().chain([hints]).chain(hotkeys).chain(solved) {
             let table = DeTable::parse(&text).map_err(|error| error.message().to_owned())?;
             let named =
                 table.get_ref().iter().find(|pair| pair.0.get_ref().eq_ignore_ascii_case(name));
@@ -192,6 +198,14 @@ fn strings(value: &Value<'_>) -> Result<Vec<String>, String> {
         DeValue::Array(values) => values.iter().map(text).collect(),
         _ => text(value).map(|text| vec![text]),
     }
+}
+
+fn solved(line: &str) -> Result<(String, u64), String> {
+    let parts = line
+        .trim()
+        .split_once(' ')
+        .and_then(|(id, best)| Some((id.to_owned(), best.trim().parse().ok()?)));
+    parts.ok_or_else(|| format!("`{line}` is not an id and a number"))
 }
 
 fn key(name: &str) -> Result<Key, String> {

@@ -71,6 +71,8 @@ pub struct Settings {
     pub(crate) keys: Keymap,
     pub(crate) hotkeys: hotkeys::Hotkeys,
     pub(crate) seen_hints: Vec<String>,
+    /// For the id of each lesson and puzzle that has been finished, the least that it has taken.
+    pub(crate) solved: std::collections::BTreeMap<String, u64>,
 }
 
 impl Settings {

@@ -37,6 +37,9 @@ impl Item {
     pub fn merge(&mut self, other: &Self) {
         self.set_kit(self.kit_owner().or(other.kit_owner()), self.kit_count() + other.kit_count());
         self.count += other.count;
+        if self.inscription.is_none() {
+            self.inscription.clone_from(&other.inscription);
+        }
     }
 
     /// Takes up to `most` off the stack. Those from a kit go first.

@@ -54,6 +54,9 @@ pub struct Item {
     pub favour: i16,
     #[serde(default, skip_serializing_if = "is_default")]
     pub rewarded: u8,
+    /// What a player has written on it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub inscription: Option<Box<str>>,
 }
 
 /// One affix, as it is on one item.
@@ -193,6 +196,7 @@ impl Item {
             is_litter: false,
             favour: 0,
             rewarded: 0,
+            inscription: None,
         };
         let charges =
             rules[kind].charges.as_ref().map_or(0, |charges| charges.value(&Vars::default()));

@@ -49,6 +49,17 @@ impl Repository {
         Ok(())
     }
 
+    pub(crate) fn is_public(&self, account: AccountId) -> Result<bool> {
+        Ok(self
+            .db
+            .prepare_cached("SELECT 1 FROM profiles WHERE account = ? AND is_public")?
+            .exists([account])?)
+    }
+
+    pub(crate) fn set_public(&self, account: AccountId, is_public: bool) -> Result<()> {
+        self.set(account, "is_public", &is_public)
+    }
+
     pub(super) fn leave_news(&self, account: AccountId, news: &str) -> Result<()> {
         self.set(account, "news", &news)
     }

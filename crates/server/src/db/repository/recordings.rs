@@ -9,7 +9,7 @@ use super::Repository;
 use crate::link::AccountId;
 
 /// Of each account's finished games.
-const RECORDINGS_KEPT: u8 = 5;
+const RECORDINGS_KEPT: u8 = 100;
 /// A recording that has grown to this many bytes ends there.
 const LARGEST: i64 = 16 << 20;
 const UNFINISHED: &str = "account = ?1 AND score IS NULL AND venue = ?2";

@@ -4,8 +4,9 @@ use std::collections::VecDeque;
 
 use anyhow::{Context, Result};
 use rusqlite::{OptionalExtension, params};
+use tickdelve_sim::Score;
 use tickdelve_sim::{Event, Outcome, View, narrate};
-use tickdelve_store::{FinalReport, Score};
+use tickdelve_store::FinalReport;
 use tickdelve_ui::{GameKind, Leaderboard, ScoreEntry, ScoreRow};
 
 use super::{Repository, day_of, seconds_now};
@@ -101,6 +102,10 @@ impl Repository {
             Leaderboard::Private => format!("venue = 'private' AND {BEST}"),
             Leaderboard::Today => format!("venue = 'daily' AND day = {today} AND {BEST}"),
             Leaderboard::Yesterday => format!("venue = 'daily' AND day = {today} - 1 AND {BEST}"),
+            Leaderboard::Sprint(id) => format!(
+                "venue = 'sprint' AND score ->> 'scenario' = '{}' AND {BEST}",
+                self.rules.key(id).replace('\'', "''")
+            ),
             Leaderboard::Own => format!("account = {account} ORDER BY scores.id DESC"),
         };
         let mut query = self.db.prepare(&format!(
@@ -110,16 +115,24 @@ impl Repository {
         let rows = query.query_map([], |row| <(i64, String, String)>::try_from(row))?;
         let entries = rows.map(|row| {
             let (id, name, json) = row?;
-            let Score { points, character, actions, epitaph, unranked, .. } =
-                serde_json::from_str(&json)?;
-            Ok(ScoreEntry {
-                id,
-                name,
-                unranked,
-                row: ScoreRow { score: points, character, actions, fate: epitaph },
-            })
+            let score: Score = serde_json::from_str(&json)?;
+            Ok(ScoreEntry { id, name, unranked: score.unranked, row: ScoreRow::from(&score) })
         });
         entries.collect()
+    }
+
+    /// The account's latest games, the oldest first.
+    pub(crate) fn past_games(&self, account: AccountId) -> Result<Vec<tickdelve_ui::PastGame>> {
+        let query = "SELECT * FROM (SELECT id, score FROM scores WHERE account = ? ORDER BY id DESC LIMIT ?) ORDER BY id";
+        let mut query = self.db.prepare(query)?;
+        let rows = query.query_map(params![account, crate::db::public::MOST_GAMES], |row| {
+            <(i64, String)>::try_from(row)
+        })?;
+        rows.map(|row| {
+            let (id, json) = row?;
+            Ok(tickdelve_ui::PastGame { id, score: serde_json::from_str(&json)? })
+        })
+        .collect()
     }
 
     /// One of today's dungeon tells what it holds, so it is only for those who have had their try.

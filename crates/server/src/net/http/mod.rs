@@ -6,6 +6,8 @@ mod caller;
 pub(super) mod local;
 mod page_socket;
 mod pages;
+mod records;
+mod replay_socket;
 mod tls;
 mod websocket;
 
@@ -34,6 +36,7 @@ use super::listener::Peer;
 use crate::auth::Denial;
 
 pub(super) use page_socket::OpenPages;
+pub(super) use replay_socket::ReplayViewers;
 pub(super) use tls::Tls;
 
 /// For a TLS handshake, a request's headers, or a WebSocket's first message.
@@ -72,6 +75,10 @@ fn routes(net: &Arc<NetState>) -> Router {
         .route("/api/save/summary", get(api::describe_save))
         .route("/ws/screen", get(websocket::screen))
         .route("/ws/bot", get(websocket::bot))
+        .route("/ws/replay/{id}", get(replay_socket::upgrade))
+        .route("/scores", get(records::scores))
+        .route("/player/{name}", get(records::player))
+        .route("/game/{id}", get(records::game))
         .route_layer(middleware::from_fn_with_state(Arc::clone(net), caller::check_request));
     guarded
         .route("/healthz", get(pages::health))

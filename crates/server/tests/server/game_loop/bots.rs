@@ -14,7 +14,7 @@ fn every_line_is_answered_and_a_bad_one_changes_nothing() {
     let mut ann = server.agent("ann");
     assert_eq!(
         ann.heard[0]["lobby"]["unfinished"],
-        json!({ "shared": null, "private": null, "daily": null })
+        json!({ "shared": null, "private": null, "daily": null, "sprint": null })
     );
     let mut refused = |server: &mut TestGameLoop, line: &str, words: &str| {
         let reply = server.ask(&mut ann, line);

@@ -137,7 +137,7 @@ fn a_run_moves_to_a_local_game_and_back_and_is_ranked_in_neither() {
     let mut game = LocalGame::resume(&home, RULES.clone()).unwrap();
     game.act(&tickdelve_sim::Command::Abandon).unwrap();
     assert!(game.finish().unwrap().morgue.contains("(unranked)"));
-    assert!(home.scores().unwrap().ranked(ScoreOrder::Points).is_empty());
+    assert!(home.scores().unwrap().ranked(ScoreOrder::Points, None).is_empty());
 
     import(&mut server, "ann", &std::fs::read(&file).unwrap()).unwrap();
     assert_eq!(enter(&mut server, &mut ann, "private")["actions"], 3);

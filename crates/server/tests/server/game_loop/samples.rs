@@ -10,7 +10,7 @@ use tickdelve_server::{Accounts, Database};
 
 use super::harness::TestGameLoop;
 
-const CURRENT: &str = "tests/samples/server-v3.db";
+const CURRENT: &str = "tests/samples/server-v4.db";
 /// From a released server that ran with the pack [`FOLK`]. Ann's games use nothing of that pack, and
 /// Bob's characters are of its species. The server had set aside two of Cyd's games.
 const PLAYED: &[u8] = include_bytes!("../../samples/server-v2-played.db");
@@ -160,7 +160,7 @@ fn write_the_current(path: &Path) {
 }
 
 #[test]
-fn versions_2_and_3_open_with_their_worlds_their_runs_and_their_scores() {
+fn versions_2_and_4_open_with_their_worlds_their_runs_and_their_scores() {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(CURRENT);
     if std::env::var_os("TICKDELVE_WRITE_SAMPLES").is_some() {
         write_the_current(&path);

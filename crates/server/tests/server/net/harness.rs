@@ -66,7 +66,7 @@ impl TestNetwork {
             (Database::open(folder.path()).unwrap(), link::channel());
         let ports = Ports::bind(&settings).unwrap();
         let network =
-            Network::open(ports, &database, to_game_loop, Registry::default(), Default::default())
+            Network::open(ports, &database, to_game_loop, Registry::default(), RULES.clone())
                 .unwrap();
         Self { network: Some(network), inbox, database, folder }
     }
@@ -249,3 +249,6 @@ impl Socket {
         }
     }
 }
+
+static RULES: std::sync::LazyLock<std::sync::Arc<tickdelve_rules::Rules>> =
+    std::sync::LazyLock::new(|| tickdelve_rules::load(&[]).into_result().unwrap().into());

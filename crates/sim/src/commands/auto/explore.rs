@@ -55,8 +55,11 @@ fn explore(view: View<'_>, kept: &[Pos], lead: Option<Pos>) -> Result<Intent, Re
     let route = if kept.first().is_some_and(still_a_goal) && auto::can_follow(view, kept) {
         kept.to_vec()
     } else {
-        let out_of_view =
-            lead.filter(|&lead| view.creature_at(lead).is_none() && lead.distance(view.pos()) > 1);
+        let out_of_view = lead.filter(|&lead| {
+            !is_excluded(view, lead)
+                && view.creature_at(lead).is_none()
+                && lead.distance(view.pos()) > 1
+        });
         let trail = out_of_view
             .and_then(|lead| view.route(&BitGrid::from_iter([lead]), LONGEST_APPROACH))
             .filter(|trail| trail.iter().all(|&pos| view.hazards_of_step(pos).is_empty()));
@@ -66,7 +69,7 @@ fn explore(view: View<'_>, kept: &[Pos], lead: Option<Pos>) -> Result<Intent, Re
             .ok_or_else(|| {
                 fight::pursuer(view)
                     .filter(|foe| foe.is_fleeing())
-                    .map_or(Refusal::Explored, |foe| Refusal::FoeInView(foe.name()))
+                    .map_or_else(|| why_explored(view), |foe| Refusal::FoeInView(foe.name()))
             })?
     };
     auto::follow(view, route, |route| Activity::Explore { route })
@@ -80,8 +83,26 @@ fn unexplored(view: View<'_>) -> BitGrid {
         let guarded = view.memory().avoided.values().any(|foe| foe.distance(pos) <= 1);
         goals.set(
             pos,
-            !guarded && view.terrain_at(pos).is_some_and(|terrain| view.rules[terrain].walkable()),
+            !guarded
+                && !is_excluded(view, pos)
+                && view.terrain_at(pos).is_some_and(|terrain| view.rules[terrain].walkable()),
         );
     }
     goals
+}
+
+fn is_excluded(view: View<'_>, pos: Pos) -> bool {
+    view.exclusions().any(|(centre, radius)| centre.distance(pos) <= radius)
+}
+
+fn why_explored(view: View<'_>) -> Refusal {
+    let has_more = view.exclusions().next().is_some()
+        && crate::state::geometry::path::route(
+            &view.walkable(),
+            view.pos(),
+            &unexplored(view),
+            ANY_LENGTH,
+        )
+        .is_some();
+    if has_more { Refusal::OnlyExcluded } else { Refusal::Explored }
 }

@@ -47,7 +47,19 @@ pub(crate) fn travel(view: View<'_>, goal: TravelGoal, kept: &[Pos]) -> Result<I
     } else {
         // Where a foe bars the only way, the way is through it.
         let through = || path::route(&view.walkable(), view.pos(), &goals, ANY_LENGTH);
-        view.route(&goals, ANY_LENGTH).or_else(through).ok_or(lost)?
+        match view.route(&goals, ANY_LENGTH) {
+            Some(route) => route,
+            None => {
+                let route = through().ok_or(lost)?;
+                if view
+                    .excluded_on_way_to(&goals)
+                    .is_some_and(|excluded| route.iter().any(|&pos| excluded.has(pos)))
+                {
+                    return Err(Refusal::ExcludedRoute);
+                }
+                route
+            }
+        }
     };
     if let Some(foe) = view.foes().find(|foe| route.last() == Some(&foe.pos())) {
         return Err(Refusal::InTheWay(foe.name()));

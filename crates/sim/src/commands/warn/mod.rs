@@ -52,7 +52,8 @@ pub(crate) fn fatal_risk(view: View<'_>, command: &Command, action: &Action) -> 
                 && has_harmful_trigger(view)
         }
     };
-    if !is_at_stake {
+    // Without luck there is undo, and the worst is not what will happen.
+    if !is_at_stake || !view.has_luck() {
         return None;
     }
     let worst = view.forecast_action(action).worst;

@@ -57,13 +57,15 @@ pub enum DamageSource {
     Cloud(Id<Cloud>),
     Meter(Id<Meter>),
     God(Id<God>),
+    /// The limit of a scenario or a challenge.
+    Clock,
 }
 
 impl DamageSource {
     /// The id of the entry to blame, if there is one.
     pub fn key(self, rules: &Rules) -> Option<&str> {
         match self {
-            Self::Player => None,
+            Self::Player | Self::Clock => None,
             Self::Monster(id) => Some(rules.key(id)),
             Self::Item(id) => Some(rules.key(id)),
             Self::Terrain(id) => Some(rules.key(id)),
@@ -78,6 +80,7 @@ impl DamageSource {
     pub fn name(self, rules: &Rules) -> String {
         match self {
             Self::Player => "misadventure".to_owned(),
+            Self::Clock => "the clock".to_owned(),
             Self::Monster(id) if rules[id].unique => rules[id].name.clone(),
             Self::Monster(id) => grammar::indefinite(&rules[id].name),
             Self::Item(id) if rules[id].name.starts_with(char::is_uppercase) => {

@@ -52,6 +52,8 @@ pub(crate) struct Monster {
     /// The number of the character that an ally fights for, or that last hurt a foe.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) claim: Option<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) order: Option<AllyOrder>,
     /// In place of its kind's.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) level: Option<u8>,
@@ -83,6 +85,7 @@ impl Monster {
             lifespan: None,
             conjured: false,
             claim: None,
+            order: None,
             level: None,
             companion: None,
         }
@@ -114,4 +117,13 @@ impl Monster {
     pub(crate) fn reacts_to_noise(&self) -> bool {
         matches!(self.awareness, Awareness::Asleep | Awareness::Wandering)
     }
+}
+
+/// What an ally has been told to do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum AllyOrder {
+    Attack(ActorId),
+    Follow,
+    Wait,
 }

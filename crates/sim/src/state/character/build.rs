@@ -1,6 +1,7 @@
 //! The recipe for a new character.
 
 use serde::{Deserialize, Serialize};
+use tickdelve_rules::schema::Scenario;
 use tickdelve_rules::schema::{Background, God, Meter, Skill, Species};
 use tickdelve_rules::{Energy, Id, IdMap, Rng, Rules, Suitability, grammar, prop};
 use tickdelve_worldgen::{DungeonOptions, Item};
@@ -42,6 +43,8 @@ pub enum BuildError {
     Range { what: String, least: u8, most: u8 },
     #[error("{species} cannot {what}")]
     Body { species: String, what: String },
+    #[error("{0} cannot be played with these packs")]
+    Scenario(String),
 }
 
 impl Build {
@@ -64,6 +67,27 @@ impl Build {
         Self::new(rules.tuning.start.species, rules.tuning.start.background)
     }
 
+    /// The same choices, but for those that a scenario makes.
+    pub fn in_scenario(mut self, rules: &Rules, id: Id<Scenario>) -> Self {
+        let scenario = &rules[id];
+        if let Some((species, background)) = scenario.species.zip(scenario.background) {
+            let skills = scenario.skills.iter().map(|(skill, &level)| (skill, level)).collect();
+            self = Self {
+                god: scenario.god,
+                piety: scenario.piety,
+                skills,
+                options: self.options,
+                ..Self::new(species, background)
+            };
+        }
+        if !scenario.has_luck() {
+            self.options = DungeonOptions::default();
+        }
+        self.level = self.level.max(scenario.level);
+        self.options.scenario = Some(id);
+        self
+    }
+
     pub(crate) fn actor(
         &self,
         rules: &Rules,
@@ -74,6 +98,9 @@ impl Build {
         let who = || grammar::indefinite(&species.name);
         let cannot = |what: String| BuildError::Body { species: who(), what };
         let limits = &rules.tuning.character;
+        if let Some(id) = self.options.scenario.filter(|&id| !rules.offers(id)) {
+            return Err(BuildError::Scenario(rules[id].name.clone()));
+        }
         if let Suitability::Forbidden(reason) = rules.suitability(self.species, self.background) {
             return Err(BuildError::Background {
                 species: who(),
@@ -91,10 +118,21 @@ impl Build {
 
         let mut character =
             Character { number, faith: Tracked::new(self.faith(rules)?), ..self.blank(rules) };
+        if character.faith.is_some() {
+            character.count(tickdelve_rules::schema::Deed::Join);
+        }
         while character.level < self.level {
             character.gain_level(rules, rng);
         }
-        character.apply_background(rules, rng);
+        let scenario = self.options.scenario.map(|id| &rules[id]);
+        character.apply_background(
+            rules,
+            scenario.and_then(|scenario| scenario.kit.as_deref()),
+            rng,
+        );
+        if let Some(spells) = scenario.and_then(|scenario| scenario.spells.as_ref()) {
+            character.spells.clone_from(spells);
+        }
         for &(skill, level) in &self.skills {
             let name = &rules[skill].name;
             if level > limits.max_skill {
@@ -207,6 +245,9 @@ impl Build {
             totals: Default::default(),
             milestones: Vec::new(),
             outcome: None,
+            deeds: Some(Default::default()),
+            achievements: Vec::new(),
+            notes: Vec::new(),
             events: Vec::new(),
         }
     }

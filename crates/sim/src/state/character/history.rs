@@ -1,8 +1,8 @@
 //! A character's totals, milestones and ending.
 
 use serde::{Deserialize, Serialize};
-use tickdelve_rules::schema::{Blueprint, Branch, God, ItemKind, MonsterKind};
-use tickdelve_rules::{Depth, Id};
+use tickdelve_rules::schema::{Blueprint, Branch, God, ItemKind, Measure, MonsterKind};
+use tickdelve_rules::{Depth, Id, Rules};
 
 use crate::state::actor::DamageSource;
 
@@ -64,4 +64,24 @@ pub(crate) struct DummyTotals {
     pub(crate) rounds: u8,
     /// In hundredths.
     pub(crate) frames: u32,
+}
+
+impl GameTotals {
+    pub fn in_measure(self, measure: Measure) -> u64 {
+        match measure {
+            Measure::Aut => self.aut,
+            Measure::Actions => self.actions,
+        }
+    }
+}
+
+impl Outcome {
+    /// `killed by a kobold`.
+    pub fn in_words(self, rules: &Rules) -> String {
+        match self {
+            Self::Won => "won".to_owned(),
+            Self::Died(source) => format!("killed by {}", source.name(rules)),
+            Self::Abandoned => "gave up".to_owned(),
+        }
+    }
 }

@@ -147,6 +147,12 @@ impl Inventory {
         if taken.count > 0 { Some(taken) } else { None }
     }
 
+    pub(crate) fn swap_letters(&mut self, one: char, other: char) {
+        for carried in self.0.iter_mut().filter(|carried| [one, other].contains(&carried.letter)) {
+            carried.letter = if carried.letter == one { other } else { one };
+        }
+    }
+
     pub(crate) fn set_slot(&mut self, letter: char, slot: Option<Id<Slot>>) {
         if let Some(carried) = self.get_mut(letter) {
             carried.slot = slot;

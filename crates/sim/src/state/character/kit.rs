@@ -10,8 +10,13 @@ use crate::state::character::skills::points_for;
 use crate::state::character::usefulness::{has_use_for, nature};
 
 impl Character {
-    /// Leaves out whatever the species has no use for.
-    pub(crate) fn apply_background(&mut self, rules: &Rules, rng: &mut Rng) {
+    /// Leaves out whatever the species has no use for. `own_kit` takes the place of all its items.
+    pub(crate) fn apply_background(
+        &mut self,
+        rules: &Rules,
+        own_kit: Option<&[KitItem]>,
+        rng: &mut Rng,
+    ) {
         let (species, background) = (&rules[self.species], &rules[self.background]);
         let body = nature(rules, self, &[]);
         let usable = |kit: &KitItem| {
@@ -43,9 +48,9 @@ impl Character {
                 self.spells.push(spell);
             }
         }
-        for kit in
-            drawn.iter().flat_map(|bundle| &bundle.kit).chain(&background.kit).chain(&species.kit)
-        {
+        let usual =
+            drawn.iter().flat_map(|bundle| &bundle.kit).chain(&background.kit).chain(&species.kit);
+        for kit in usual.filter(|_| own_kit.is_none()).chain(own_kit.unwrap_or_default()) {
             let Some(kind) = usable(kit) else { continue };
             let mut item = Item::plain(
                 rules,

@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
+use tickdelve_rules::IdMap;
 use tickdelve_rules::IdSet;
+use tickdelve_rules::schema::ItemClass;
 
 use serde::{Deserialize, Serialize};
 use tickdelve_rules::schema::ItemKind;
@@ -17,6 +19,11 @@ use crate::state::known_item::KnownItem;
 pub(crate) struct Knowledge {
     pub(crate) identified: IdSet<ItemKind>,
     pub(crate) ignored: Vec<IgnoreRule>,
+    /// What the player has said about picking things up unasked. A kind counts before its class.
+    #[serde(default, skip_serializing_if = "IdMap::is_empty")]
+    pub(crate) picked_kinds: IdMap<ItemKind, bool>,
+    #[serde(default, skip_serializing_if = "IdMap::is_empty")]
+    pub(crate) picked_classes: IdMap<ItemClass, bool>,
     pub(crate) here: Memory,
     /// Shared, so that a copy of a character for storing is cheap.
     pub(crate) elsewhere: BTreeMap<Place, Arc<Memory>>,
@@ -53,6 +60,9 @@ pub(crate) struct Memory {
     /// Foes that the player chose to leave be, and where they were.
     #[serde(rename = "shunned")]
     pub(crate) avoided: BTreeMap<ActorId, Pos>,
+    /// The centre and the radius of each area that routes keep out of.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) excluded: BTreeMap<Pos, u8>,
     /// Where a foe was last seen. Exploring goes there first, or it and autofight could undo each other's steps.
     #[serde(rename = "lead")]
     pub(crate) last_foe_pos: Option<Pos>,

@@ -1,6 +1,7 @@
 //! What an actor holds besides when it is a player.
 
 pub(crate) mod build;
+pub(crate) mod deeds;
 pub(crate) mod faith;
 pub(crate) mod grants;
 pub(crate) mod history;
@@ -10,12 +11,14 @@ pub(crate) mod kit;
 pub(crate) mod knowledge;
 pub(crate) mod levels;
 pub(crate) mod meters;
+pub(crate) mod notes;
 pub(crate) mod skills;
 pub(crate) mod talents;
 pub(crate) mod usefulness;
 
 use std::collections::BTreeSet;
 use tickdelve_rules::Rules;
+use tickdelve_rules::schema::Achievement;
 use tickdelve_rules::schema::Affix;
 
 use serde::{Deserialize, Serialize};
@@ -123,6 +126,13 @@ pub(crate) struct Character {
     #[serde(rename = "timeline")]
     pub(crate) milestones: Vec<Milestone>,
     pub(crate) outcome: Option<Outcome>,
+    /// `None` for a game that began before deeds were counted.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) deeds: Option<deeds::Deeds>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) achievements: Vec<Id<Achievement>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) notes: Vec<notes::Note>,
     #[serde(skip)]
     pub(crate) events: Vec<Event>,
 }
@@ -218,6 +228,9 @@ impl Character {
             activity: None,
             frame_state: FrameState::default(),
             milestones: Vec::new(),
+            deeds: None,
+            achievements: Vec::new(),
+            notes: Vec::new(),
             events: Vec::new(),
             ..*self
         }

@@ -4,6 +4,7 @@ pub(crate) mod awareness;
 pub(crate) mod monster_abilities;
 pub(crate) mod steering;
 
+use crate::state::actor::monster::AllyOrder;
 use tickdelve_rules::{Aut, prop};
 use tickdelve_worldgen::Dir;
 
@@ -33,6 +34,11 @@ pub(crate) fn monster_acts(ctx: &mut FloorContext<'_>, index: ActorIndex) -> Mon
         return MonsterAction::Wait;
     }
     let foe = awareness::nearest_foe(ctx, index);
+    if let Some(order) = ctx.monster(index).order
+        && let Some(action) = obey(ctx, index, order, foe)
+    {
+        return action;
+    }
     if foe.is_some_and(|foe| is_won_over(ctx, index, foe)) {
         creatures::change_sides(ctx, index);
         ctx.monster_mut(index).claim = foe.and_then(|foe| ctx.floor.actors[foe].owning_player());
@@ -51,6 +57,51 @@ pub(crate) fn monster_acts(ctx: &mut FloorContext<'_>, index: ActorIndex) -> Mon
         (Awareness::Wandering, _) => steering::wander(ctx, index),
         (Awareness::Hunting | Awareness::Searching, _) => track(ctx, index),
     }
+}
+
+/// `None` if it is to act as it would without the order.
+fn obey(
+    ctx: &mut FloorContext<'_>,
+    index: ActorIndex,
+    order: AllyOrder,
+    nearest: Option<ActorIndex>,
+) -> Option<MonsterAction> {
+    let (floor, actor) = (&*ctx.floor, &ctx.floor.actors[index]);
+    if actor.side != Side::Players || actor.has(prop::CONFUSED) || actor.is_fleeing() {
+        return None;
+    }
+    let in_reach = nearest.filter(|&foe| floor.actors[foe].pos.distance(actor.pos) == 1);
+    Some(match order {
+        AllyOrder::Attack(id) => {
+            let Some(foe) = floor
+                .index_of(id)
+                .filter(|&foe| floor.actors[foe].present && floor.actors[foe].side != actor.side)
+            else {
+                ctx.monster_mut(index).order = None;
+                return None;
+            };
+            let target = floor.actors[foe].pos;
+            if !actor.perceives(&floor.actors[foe]) {
+                return None;
+            }
+            if floor.has_sight(actor.pos, target) {
+                fight(ctx, index, foe)
+            } else {
+                steering::approach(ctx, index, target)?
+            }
+        }
+        AllyOrder::Follow => match (escort(ctx, index), in_reach) {
+            (MonsterAction::Wait, Some(foe)) => fight(ctx, index, foe),
+            (action, _) => action,
+        },
+        AllyOrder::Wait => match (in_reach, nearest) {
+            (Some(foe), _) if actor.get(prop::KEEPS_DISTANCE) == 0 => fight(ctx, index, foe),
+            (_, Some(foe)) if monster_abilities::try_ability(ctx, index, foe) => {
+                MonsterAction::Ability
+            }
+            _ => MonsterAction::Wait,
+        },
+    })
 }
 
 fn is_won_over(ctx: &FloorContext<'_>, index: ActorIndex, foe: ActorIndex) -> bool {

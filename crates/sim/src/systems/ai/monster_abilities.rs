@@ -22,7 +22,7 @@ pub(crate) fn try_ability(ctx: &mut FloorContext<'_>, index: ActorIndex, foe: Ac
     let rules = ctx.rules;
     for &id in &rules[ctx.monster(index).kind].abilities {
         if !could_use(ctx, index, id, foe)
-            || !ctx.floor.rng.percent(rules[id].chance.into())
+            || !(ctx.floor.rng.is_steady() || ctx.floor.rng.percent(rules[id].chance.into()))
             || !would_land(ctx, index, &rules[id].usage, foe)
         {
             continue;

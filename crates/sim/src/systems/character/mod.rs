@@ -3,3 +3,5 @@
 pub(crate) mod choices;
 pub(crate) mod experience;
 pub(crate) mod meters;
+
+pub(crate) mod achievements;

@@ -2,6 +2,7 @@
 
 use tickdelve_rules::describe::Viewer;
 use tickdelve_rules::effect::Impact;
+use tickdelve_rules::schema::ItemClass;
 use tickdelve_rules::schema::{Effect, ItemKind, Slot};
 use tickdelve_rules::{Id, Vars, prop};
 use tickdelve_worldgen::{Item, Pos};
@@ -148,6 +149,20 @@ impl<'a> CharacterView<'a> {
         self.character.knowledge.ignores(item)
     }
 
+    /// The setting for a kind or, without one, for its class. Unless they say otherwise, whoever knows a spell picks up books.
+    pub fn picks_up(self, class: Id<ItemClass>, kind: Option<Id<ItemKind>>) -> bool {
+        let (knowledge, rules) = (&self.character.knowledge, self.rules);
+        let chosen = kind
+            .and_then(|kind| knowledge.picked_kinds.get(kind))
+            .or(knowledge.picked_classes.get(class));
+        let is_new_book = |kind: Id<ItemKind>| {
+            !self.character.spells.is_empty()
+                && !rules[kind].spells.is_empty()
+                && !self.carries(kind)
+        };
+        chosen.copied().unwrap_or_else(|| rules[class].auto_pickup || kind.is_some_and(is_new_book))
+    }
+
     /// Whether an item is picked up unasked. None is that would slow the player down.
     pub(crate) fn wants(self, item: &Item) -> bool {
         let light = || {
@@ -155,7 +170,11 @@ impl<'a> CharacterView<'a> {
                 || self.load() + item.weight(self.rules) <= self.me.get(prop::CARRY).max(0) as u32
         };
         let is_material = || self.is_wanted_material(&self.known(item));
-        (self.rules[self.rules[item.kind].class].auto_pickup && !self.is_useless(&self.known(item))
+        (self.picks_up(
+            self.rules[item.kind].class,
+            Some(item.kind).filter(|&kind| self.knows(kind)),
+        ) && !self.is_useless(&self.known(item))
+            || self.rules.is_prize(item.kind)
             || is_material())
             && self.character.may_have(item)
             && !self.ignores(&self.known(item))

@@ -47,6 +47,9 @@ pub(crate) fn as_stab<'r>(
 
 /// `Some` if the attack is stopped, holding whether a block did it.
 pub(crate) fn defend(ctx: &mut FloorContext<'_>, target: ActorIndex, chance: i32) -> Option<bool> {
+    if ctx.floor.rng.is_steady() {
+        return None;
+    }
     if !ctx.floor.rng.percent(chance) {
         return Some(false);
     }
@@ -157,6 +160,16 @@ fn with_edge<'r>(
 }
 
 /// The damage of a hit, and whether it is critical.
+/// The odds of a strike in a game without luck.
+pub(crate) fn steady_odds(rules: &Rules, strike: &Strike<'_>, defender: &Props) -> StrikeOdds {
+    let (damage, _) = roll_damage(rules, strike, defender, &mut Rng::new(0).steady_if(true));
+    StrikeOdds {
+        hit: 100,
+        damage: tickdelve_rules::ValueRange { low: damage, high: damage },
+        mean: 100 * damage,
+    }
+}
+
 fn roll_damage(rules: &Rules, strike: &Strike<'_>, defender: &Props, rng: &mut Rng) -> (i32, bool) {
     let critical = rng.percent(strike.critical);
     let roll = rng.range(strike.least(), strike.damage) << u8::from(critical);

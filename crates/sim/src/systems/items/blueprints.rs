@@ -169,6 +169,6 @@ pub(crate) fn apply_blueprint(ctx: &mut FloorContext<'_>, index: ActorIndex, id:
     *character.built.entry(id) = spent.iter().filter_map(kept).collect();
     character.gold -= u32::from(blueprint.gold);
     character.note(depth, MilestoneKind::Built(id));
-    character.events.push(Event::Built { blueprint: id });
+    ctx.tell(index, Event::Built { blueprint: id });
     effects::apply(ctx, &blueprint.effects, &Cause { announced: true, ..ctx.cause(index) }, index);
 }

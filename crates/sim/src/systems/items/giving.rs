@@ -22,7 +22,8 @@ pub(crate) fn give_item(
     else {
         return;
     };
-    let Some(item) = ctx.edit(index).inventory().take_found(letter, count) else { return };
+    let Some(mut item) = ctx.edit(index).inventory().take_found(letter, count) else { return };
+    item.inscription = None;
     ctx.tell(index, Event::Gave { item: ctx.name_for(index, &item), to });
     ctx.tell(taker, Event::Given { item: ctx.name_for(taker, &item), by });
     if let Err(item) = handling::add_to_inventory(ctx, taker, item) {

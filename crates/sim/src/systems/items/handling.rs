@@ -126,10 +126,10 @@ pub(crate) fn add_to_inventory(
     } else {
         Some(ctx.edit(index).inventory().add(item, rules)?)
     };
+    ctx.tell(index, Event::PickedUp { item: name, letter });
     let character = ctx.character_mut(index);
     let is_first = is_prize
         && character.milestones.iter().all(|milestone| milestone.kind != MilestoneKind::Took(kind));
-    character.events.push(Event::PickedUp { item: name, letter });
     if is_first {
         character.note(depth, MilestoneKind::Took(kind));
         for finale in rules

@@ -109,7 +109,7 @@ pub(crate) fn set_memorised(
     if known {
         character.spells.push(spell);
     }
-    character.events.push(Event::Memorised { spell, known });
+    ctx.tell(index, Event::Memorised { spell, known });
 }
 
 /// A spell that an effect teaches needs no book and no room.

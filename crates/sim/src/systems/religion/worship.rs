@@ -86,9 +86,8 @@ pub(crate) fn worship(ctx: &mut FloorContext<'_>, index: ActorIndex, god: Option
     let cells_seen = ctx.character(index).totals.cells_seen;
     let faith = Faith::new(god, rules.tuning.religion.first_piety, cells_seen);
     ctx.edit(index).set_faith(Some(faith));
-    let character = ctx.character_mut(index);
-    character.note(depth, MilestoneKind::Joined(god));
-    character.events.push(Event::Joined { god });
+    ctx.character_mut(index).note(depth, MilestoneKind::Joined(god));
+    ctx.tell(index, Event::Joined { god });
     grant_rank_rewards(ctx, index);
 }
 

@@ -168,6 +168,8 @@ pub(crate) fn place_item(ctx: &mut FloorContext<'_>, near: Pos, mut item: Item) 
             && mainland.as_ref().is_none_or(|land| land.has(*pos))
     };
     let pos = (0..16).find_map(|radius| near.within(radius).find(holds)).unwrap_or(ctx.floor.entry);
+    // What one player writes is not for others to read, who may have muted them.
+    item.inscription.take_if(|_| ctx.floor.shared);
     let pile = ctx.floor.piles.entry(pos).or_default();
     // On the ground a kit is kept apart, so that others can take the rest.
     let kit = item.split_off(item.kit_count());

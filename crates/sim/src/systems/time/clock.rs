@@ -29,7 +29,11 @@ pub(crate) fn pass_turn(
         && ctx.floor.actors[player].present
     {
         let aut = duration.roll(&mut ctx.floor.rng);
-        advance(ctx, aut, Rounding::Random);
+        advance(
+            ctx,
+            aut,
+            if ctx.floor.rng.is_steady() { Rounding::Exact } else { Rounding::Random },
+        );
         end_action(ctx, player, aut);
     }
 }
@@ -170,7 +174,7 @@ pub(crate) fn dismiss(ctx: &mut FloorContext<'_>, index: ActorIndex) {
 pub(crate) enum Rounding {
     /// The turn clock keeps the mean by chance.
     Random,
-    /// The frame clock carries every remainder over.
+    /// The frame clock carries every remainder over, as does a game without luck.
     Exact,
 }
 

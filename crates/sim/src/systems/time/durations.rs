@@ -112,6 +112,7 @@ impl CharacterView<'_> {
             | Action::ChooseTalent(_)
             | Action::ChooseItem(_)
             | Action::Ignore { .. }
+            | Action::Arrange(_)
             | Action::Halt(_)
             | Action::Abandon
             | Action::Party(_)
