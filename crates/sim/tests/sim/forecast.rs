@@ -483,3 +483,14 @@ fn the_preview_holds_against_what_then_happens_for_every_monster() {
     assert!(broken.is_empty(), "{}", broken.join("\n"));
     assert!(checked > 10_000);
 }
+
+#[test]
+fn a_foe_that_the_player_teleports_may_land_beside_them() {
+    let mut scenario = Scenario::new("######## #.@...A# ########");
+    scenario.toughen();
+    let foe = scenario.hunter("kobold", 'A');
+    scenario.arena.set_energy(foe, Energy(5));
+    let (item, target) = (scenario.give("wand-of-dismissal"), Some(scenario.at('A')));
+    let zap = Command::Use { item, target, on: None, force: true };
+    assert_hurts_within_the_forecast(&scenario, &zap);
+}

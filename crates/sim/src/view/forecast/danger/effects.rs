@@ -347,8 +347,7 @@ impl DamageEstimate<'_> {
         // An attacker is within reach already, so no move brings it any nearer.
         let is_in_reach = matches!(case.direction, Direction::AttackerOnItself);
         let could_bring_nearer = match movement {
-            Movement::Blink | Movement::ToMark => !is_in_reach,
-            Movement::Teleport => !is_in_reach && !by_player,
+            Movement::Blink | Movement::ToMark | Movement::Teleport => !is_in_reach,
             Movement::Pull | Movement::Leap | Movement::Swap => by_player,
             Movement::Push(cells) => {
                 if by_player {

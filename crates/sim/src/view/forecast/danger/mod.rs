@@ -228,11 +228,20 @@ impl DamageEstimate<'_> {
         .fold(0, i32::saturating_add)
     }
 
-    /// An ally that trades places with a foe, or drags it along, may leave it next to the player.
+    /// An ally that moves a foe in any way may leave it next to the player.
     fn could_ally_move_a_foe(&self) -> bool {
         let (view, rules) = (self.planned.view, self.planned.view.rules);
         let moves = |impact: Impact<'_>| {
-            matches!(impact, Impact::Movement(Movement::Swap | Movement::Pull | Movement::Blink))
+            matches!(
+                impact,
+                Impact::Movement(
+                    Movement::Swap
+                        | Movement::Pull
+                        | Movement::Blink
+                        | Movement::Push(_)
+                        | Movement::Teleport
+                )
+            )
         };
         let allies = view.creatures().filter(|other| !other.is_foe());
         allies.filter_map(|ally| ally.kind()).any(|kind| {
