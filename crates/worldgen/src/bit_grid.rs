@@ -25,12 +25,9 @@ impl BitGrid {
     }
 
     pub fn fill(&mut self, first: Pos, last: Pos) {
-        let (left, right) = (first.x.max(0), last.x.min(COLUMNS as i16 - 1));
-        if left <= right {
-            let row = (u128::MAX >> (127 - (right - left))) << left;
-            for y in first.y.max(0)..=last.y.min(ROWS as i16 - 1) {
-                self.0[y as usize] |= row;
-            }
+        let row = row_between(first.x, last.x);
+        for y in first.y.max(0)..=last.y.min(ROWS as i16 - 1) {
+            self.0[y as usize] |= row;
         }
     }
 
@@ -74,19 +71,37 @@ impl BitGrid {
     }
 
     pub fn pick(&self, rng: &mut Rng) -> Option<Pos> {
-        // Counting bits is most of the cost, so each row is counted once, and an empty one never.
+        self.picker().pick(rng)
+    }
+
+    /// For several picks, since counting the cells is most of the cost of one.
+    pub(crate) fn picker(&self) -> Picker<'_> {
         let (mut ends, mut count) = ([0; ROWS], 0);
         for (end, &row) in ends.iter_mut().zip(&self.0) {
-            if row != 0 {
-                count += row.count_ones();
+            for half in [row as u64, (row >> 64) as u64].into_iter().filter(|&half| half != 0) {
+                count += half.count_ones();
             }
             *end = count;
         }
-        let wanted = rng.below(count.into()) as u32;
-        let y = ends.partition_point(|&end| end <= wanted);
-        let before = y.checked_sub(1).map_or(0, |above| ends[above]);
-        let x = columns(*self.0.get(y)?).nth((wanted - before) as usize)?;
-        Some(Pos::new(x, y as i32))
+        Picker { grid: self, ends }
+    }
+
+    /// Whether any cell from `first` to `last` is in the set.
+    pub fn has_any_within(&self, first: Pos, last: Pos) -> bool {
+        let wanted = row_between(first.x, last.x);
+        (first.y..=last.y).any(|y| self.row(y.into()) & wanted != 0)
+    }
+
+    /// Of cells that are equally near, the first in the order of [`Self::iter`].
+    pub fn nearest_to(&self, to: Pos) -> Option<Pos> {
+        let left_side = row_between(0, to.x);
+        let rows = self.0.iter().zip(0..).filter(|(row, _)| **row != 0);
+        let nearest_in_each = rows.flat_map(|(&row, y)| {
+            let (left, right) =
+                ((row & left_side).checked_ilog2(), columns(row & !left_side).next());
+            [left.map(|x| x as i32), right].into_iter().flatten().map(move |x| Pos::new(x, y))
+        });
+        nearest_in_each.min_by_key(|pos| pos.distance_squared(to))
     }
 
     /// These cells and all their neighbours.
@@ -109,22 +124,52 @@ impl BitGrid {
     /// The cells of this set that steps within it can reach from `start`.
     pub fn region(&self, start: Pos) -> Self {
         let mut region = Self::EMPTY;
-        region.set(start, self.has(start));
-        let mut spread = |y: usize| {
-            if region.0[y] == self.0[y] {
-                return false;
-            }
+        if !self.has(start) {
+            return region;
+        }
+        region.set(start, true);
+        let beside = |y: usize| 1u64 << y << 1 | 1 << y >> 1;
+        // A bit for each row that may have more to gain.
+        let mut waiting = 1 << start.y | beside(start.y as usize);
+        while waiting != 0 {
+            let y = waiting.trailing_zeros() as usize;
+            waiting &= waiting - 1;
             let around = (-1..=1).fold(0, |rows, dy| rows | region.row(y as i32 + dy));
             let row = runs(widened(around) & self.0[y], self.0[y]);
-            std::mem::replace(&mut region.0[y], row) != row
-        };
-        while (0..ROWS).chain((0..ROWS).rev()).filter(|&y| spread(y)).count() > 0 {}
+            if std::mem::replace(&mut region.0[y], row) != row {
+                waiting |= beside(y);
+            }
+        }
         region
     }
 
     pub(crate) fn is_connected(&self) -> bool {
         self.iter().next().is_none_or(|start| self.region(start) == *self)
     }
+}
+
+/// Draws cells of a set, each as likely as any other.
+pub(crate) struct Picker<'a> {
+    grid: &'a BitGrid,
+    /// How many cells there are up to the end of each row.
+    ends: [u32; ROWS],
+}
+
+impl Picker<'_> {
+    pub(crate) fn pick(&self, rng: &mut Rng) -> Option<Pos> {
+        let wanted = rng.below(self.ends[ROWS - 1].into()) as u32;
+        let y = self.ends.partition_point(|&end| end <= wanted);
+        let before = y.checked_sub(1).map_or(0, |above| self.ends[above]);
+        let x = columns(*self.grid.0.get(y)?).nth((wanted - before) as usize)?;
+        Some(Pos::new(x, y as i32))
+    }
+}
+
+/// The columns from `left` to `right`, both included.
+#[inline]
+fn row_between(left: i16, right: i16) -> u128 {
+    let (left, right) = (left.max(0), right.min(COLUMNS as i16 - 1));
+    if left <= right { (u128::MAX >> (127 - (right - left))) << left } else { 0 }
 }
 
 #[inline]

@@ -195,6 +195,7 @@ fn add_traps(rules: &Rules, floor: &mut GeneratedFloor, reserved: &BitGrid, rng:
 /// Of a few random `sites`, the one furthest from all of `others`.
 pub(crate) fn far_from(sites: &BitGrid, others: &[Pos], tries: usize, rng: &mut Rng) -> Pos {
     let gap = |pos: &Pos| others.iter().map(|other| other.distance(*pos)).min();
+    let sites = sites.picker();
     (0..tries)
         .filter_map(|_| sites.pick(rng))
         .max_by_key(gap)

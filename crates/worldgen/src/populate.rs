@@ -232,7 +232,7 @@ impl<'a> Populator<'a> {
     }
 
     pub(crate) fn loot(&mut self, plan: &DungeonPlan, generation: u16, rng: &mut Rng) {
-        let (rules, place) = (self.rules, self.floor.place);
+        let (rules, place, ground) = (self.rules, self.floor.place, self.ground.picker());
         for loot in floor_loot(rules, plan, place, generation) {
             let artifact = match loot {
                 Loot::Artifact(id)
@@ -247,7 +247,7 @@ impl<'a> Populator<'a> {
             let ordinary = Item::ordinary(rules, loot, self.depth, rng);
             self.floor
                 .items
-                .extend(self.ground.pick(rng).map(|pos| (pos, artifact.unwrap_or(ordinary))));
+                .extend(ground.pick(rng).map(|pos| (pos, artifact.unwrap_or(ordinary))));
         }
     }
 

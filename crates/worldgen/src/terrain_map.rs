@@ -66,14 +66,20 @@ impl TerrainMap {
     /// Takes some cells from `source`. Each of `rows` is a `y`, and a bit for each cell wanted there.
     #[inline]
     pub fn copy_rows(&mut self, source: &Self, rows: &[(i32, u128)]) {
+        let is_wanted = |row: &(i32, u128)| row.1 != 0;
+        let (Some(first), Some(last)) =
+            (rows.iter().position(is_wanted), rows.iter().rposition(is_wanted))
+        else {
+            return;
+        };
+        let rows = &rows[first..=last];
         for (terrain, cells) in source.layers.iter() {
-            // A layer is made only for terrain that is really there, so its kind stays unknown until then.
-            if self.layers.get(terrain).is_none()
-                && rows.iter().all(|&(y, mask)| cells.row(y) & mask == 0)
-            {
-                continue;
-            }
-            let layer = self.layers.entry(terrain);
+            let layer = match self.layers.get_mut(terrain) {
+                Some(layer) => layer,
+                // A layer is made only for terrain that is really there, so its kind stays unknown until then.
+                None if rows.iter().all(|&(y, mask)| cells.row(y) & mask == 0) => continue,
+                None => self.layers.entry(terrain),
+            };
             for &(y, mask) in rows {
                 if let Some(row) = layer.row_mut(y) {
                     *row = *row & !mask | cells.row(y) & mask;

@@ -72,11 +72,16 @@ impl<'r> Insets<'r> {
         let walkable = floor.map.cells_where(|terrain| rules[terrain].walkable());
         for _ in (0..TRIES).take_while(|_| right >= 2 && bottom >= 2) {
             let corner = Pos::new(rng.range(2, right), rng.range(2, bottom));
-            let cells = BitGrid::rectangle(corner, corner.offset(width - 1, height - 1));
-            let plot = cells.grown();
-            if !(&plot & &self.cells).is_empty() || (&(&plot - &cells) & &walkable).is_empty() {
+            let (first, last) = (corner.offset(-1, -1), corner.offset(width, height));
+            let (top_right, bottom_left) = (Pos { y: first.y, ..last }, Pos { x: first.x, ..last });
+            let walk =
+                [(first, top_right), (first, bottom_left), (top_right, last), (bottom_left, last)];
+            if self.cells.has_any_within(first, last)
+                || !walk.iter().any(|side| walkable.has_any_within(side.0, side.1))
+            {
                 continue;
             }
+            let plot = BitGrid::rectangle(first, last);
             // A door beside the walk would have lost its wall.
             let doors = floor.map.cells_where(|terrain| terrain == zone.door);
             floor.map.paint(&(&plot | &(&(&plot.grown() & &doors) - &self.cells)), zone.ground);

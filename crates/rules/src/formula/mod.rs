@@ -238,8 +238,18 @@ impl Term {
             Self::Reading(_) => 0,
             Self::Between(low, high) => low.midpoint(*high).into(),
             Self::Apply(op, sides) => {
-                op.apply(sides.0.evaluate(vars, throw), sides.1.evaluate(vars, throw), throw)
+                op.apply(sides.0.operand(vars, throw), sides.1.operand(vars, throw), throw)
             }
+        }
+    }
+
+    /// The same as [`Self::evaluate`], without a call for the commonest terms.
+    #[inline(always)]
+    fn operand(&self, vars: &Vars, throw: &mut impl FnMut(i64, i64) -> i64) -> i64 {
+        match self {
+            Self::Number(value) => i64::from(*value),
+            Self::Var(var) => vars.get(*var),
+            _ => self.evaluate(vars, throw),
         }
     }
 

@@ -4,6 +4,7 @@ mod achievements;
 mod affixes;
 mod assassin;
 mod automatic;
+mod bit_grid;
 mod blueprints;
 mod branches;
 mod charge;

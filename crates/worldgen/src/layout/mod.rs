@@ -129,10 +129,8 @@ fn join_regions(open: &mut BitGrid, rng: &mut Rng) {
         if region.count() < SMALLEST_POCKET && !(rest.is_empty() && joined.is_empty()) {
             continue;
         }
-        let nearest =
-            |cells: &BitGrid, to: Pos| cells.iter().min_by_key(|pos| pos.distance_squared(to));
-        if let Some(to) = nearest(&joined, start) {
-            tunnel(&mut joined, nearest(&region, to).unwrap_or(start), to, rng);
+        if let Some(to) = joined.nearest_to(start) {
+            tunnel(&mut joined, region.nearest_to(to).unwrap_or(start), to, rng);
         }
         joined |= &region;
     }
@@ -182,24 +180,28 @@ fn scatter(area: Rect, count: u8, apart: i32, rng: &mut Rng) -> Vec<Pos> {
 /// Pairs of `sites` to join: enough to reach them all, and then up to `loops` more.
 fn links(sites: &[Pos], loops: usize, rng: &mut Rng) -> Vec<(usize, usize)> {
     let gap = |a: usize, b: usize| sites[a].distance_squared(sites[b]);
-    let mut links = Vec::new();
-    // Each site not yet joined, with the nearest that is.
-    let mut waiting: Vec<(usize, usize)> = (1..sites.len()).map(|site| (site, 0)).collect();
-    while let Some(next) = (0..waiting.len()).min_by_key(|&at| gap(waiting[at].0, waiting[at].1)) {
-        let (joined, to) = waiting.swap_remove(next);
+    let mut links: Vec<(usize, usize)> = Vec::new();
+    // Each site not yet joined, with the nearest that is and the gap between them.
+    let mut waiting = Vec::from_iter((1..sites.len()).map(|site| (site, 0, gap(site, 0))));
+    while let Some(next) = (0..waiting.len()).min_by_key(|&at| waiting[at].2) {
+        let (joined, to, _) = waiting.swap_remove(next);
         links.push((joined, to));
-        for (site, nearest) in &mut waiting {
-            if gap(*site, joined) < gap(*site, *nearest) {
-                *nearest = joined;
+        for (site, nearest, least) in &mut waiting {
+            let new_gap = gap(*site, joined);
+            if new_gap < *least {
+                (*nearest, *least) = (joined, new_gap);
             }
         }
     }
     for _ in 0..loops {
         let from = rng.index(sites.len());
-        let fresh = |&to: &usize| {
-            to != from && !links.contains(&(from, to)) && !links.contains(&(to, from))
-        };
-        let to = (0..sites.len()).filter(fresh).min_by_key(|&to| gap(from, to));
+        let mut is_linked = vec![false; sites.len()];
+        for &(first, second) in links.iter().filter(|link| link.0 == from || link.1 == from) {
+            (is_linked[first], is_linked[second]) = (true, true);
+        }
+        let to = (0..sites.len())
+            .filter(|&to| to != from && !is_linked[to])
+            .min_by_key(|&to| gap(from, to));
         links.extend(to.map(|to| (from, to)));
     }
     links
