@@ -106,7 +106,7 @@ impl Default for Settings {
 impl Default for Limits {
     fn default() -> Self {
         Self {
-            connections: positive(900),
+            connections: positive(4000),
             connections_per_address: positive(64),
             requests_per_minute: positive(600),
             logins_per_minute: positive(10),

@@ -1,7 +1,7 @@
 //! The thread that runs each frame: it reads inputs, steps the shared world and draws screens.
 //!
-//! It waits for nothing but its clock. Each turn-based run has a thread of its own, to which the
-//! loop lends the player and any watchers, and the database worker has another.
+//! It waits for nothing but its clock. It lends the player and any watchers to each turn-based
+//! run. Those share a pool of threads, and the database worker has a thread of its own.
 
 mod absence;
 mod archive;
@@ -40,7 +40,7 @@ use crate::session::Pause;
 use crate::session::{Client, ClientMessage};
 use crate::shared_world::SharedWorld;
 use crate::shared_world::{FrameReport, Probe};
-use crate::solo::SoloRun;
+use crate::solo::{RunPool, SoloRun};
 use absence::Absences;
 pub use clock::Running;
 use drawing::DrawBudget;
@@ -84,6 +84,7 @@ pub struct GameLoop {
     sessions: BTreeMap<AccountId, Session>,
     shared_world: SharedWorld,
     solo_runs: HashMap<AccountId, SoloRun>,
+    run_pool: RunPool,
     /// Whose private run is being copied in or out.
     transfers: HashSet<AccountId>,
     absences: Absences,
@@ -154,6 +155,7 @@ impl GameLoop {
             links: HashMap::new(),
             sessions: BTreeMap::new(),
             solo_runs: HashMap::new(),
+            run_pool: RunPool::new().context("cannot start the threads for turn-based runs")?,
             transfers: HashSet::new(),
             absences: Absences::default(),
             rate_limits: RateLimits::default(),
@@ -212,7 +214,7 @@ impl GameLoop {
         }
         self.shared_world.save_all();
         for solo_run in self.solo_runs.into_values() {
-            solo_run.wait();
+            solo_run.wait(&self.run_pool);
         }
         let saved = self.db_worker.finish(LONGEST_WAIT_TO_SAVE);
         saved.context(

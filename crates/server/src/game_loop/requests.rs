@@ -176,19 +176,22 @@ impl GameLoop {
         }
         let tasks = self.tasks.clone();
         let notify = move |event| tasks.send(|game_loop| game_loop.on_solo_event(event));
-        match SoloRun::open(account, run_request, &self.rules, &self.db_worker, notify) {
-            Ok(solo_run) => {
-                session.activity = Activity::InSoloRun(account);
-                if let Some(client) = session.client.take() {
-                    solo_run.add(client, None);
-                }
-                let is_daily = solo_run.game_kind == GameKind::Daily;
-                self.solo_runs.insert(account, solo_run);
-                if is_daily {
-                    self.warn_if_daily_is_late(account);
-                }
-            }
-            Err(error) => self.report(account, format!("the server is too busy: {error}")),
+        let solo_run = SoloRun::open(
+            &self.run_pool,
+            account,
+            run_request,
+            &self.rules,
+            &self.db_worker,
+            notify,
+        );
+        session.activity = Activity::InSoloRun(account);
+        if let Some(client) = session.client.take() {
+            solo_run.add(client, None);
+        }
+        let is_daily = solo_run.game_kind == GameKind::Daily;
+        self.solo_runs.insert(account, solo_run);
+        if is_daily {
+            self.warn_if_daily_is_late(account);
         }
     }
 

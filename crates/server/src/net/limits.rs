@@ -2,11 +2,15 @@
 
 use std::collections::HashMap;
 use std::net::{IpAddr, Ipv6Addr};
+use std::num::NonZeroU32;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 
 use crate::settings::Limits;
+
+/// For the database, the logs and the listeners.
+const SPARE_FILES: u64 = 100;
 
 /// An IPv4 address, or the /64 of an IPv6 one, all of which one subscriber holds.
 pub(super) fn subscriber(address: IpAddr) -> IpAddr {
@@ -94,4 +98,20 @@ impl Drop for ConnectionSlot {
             open.insert(self.count, taken - 1);
         }
     }
+}
+
+/// Raises the limit on open files as far as it goes. Returns how many connections that leaves room
+/// for, since a server without a file to spare could not save.
+pub(super) fn room_for_connections() -> NonZeroU32 {
+    #[cfg(target_os = "linux")]
+    let files = {
+        use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+        let most = getrlimit(Resource::Nofile).maximum;
+        let _ = setrlimit(Resource::Nofile, Rlimit { current: most, maximum: most });
+        getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX)
+    };
+    #[cfg(not(target_os = "linux"))]
+    let files = u64::MAX;
+    NonZeroU32::new(files.saturating_sub(SPARE_FILES).try_into().unwrap_or(u32::MAX))
+        .unwrap_or(NonZeroU32::MIN)
 }

@@ -91,7 +91,16 @@ impl Ports {
         let tls = files.map(|(cert, key)| http::Tls::load(cert, key)).transpose()?;
         let (http, ssh) =
             (Listener::bind(settings.http, "--http")?, Listener::bind(settings.ssh, "--ssh")?);
-        let settings = Settings { http: http.address(), ssh: ssh.address(), ..settings.clone() };
+        let mut settings =
+            Settings { http: http.address(), ssh: ssh.address(), ..settings.clone() };
+        let room = limits::room_for_connections();
+        if room < settings.limits.connections {
+            tracing::info!(
+                connections = room,
+                "the system's limit on open files allows fewer connections than the settings do"
+            );
+            settings.limits.connections = room;
+        }
         Ok(Self { settings, http, ssh, tls })
     }
 }

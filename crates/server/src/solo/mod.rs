@@ -1,12 +1,13 @@
-//! A turn-based run, on a thread of its own, so that however long it takes it delays nobody else.
+//! Turn-based runs. Each is a task on a pool of threads, so that none delays the shared world.
 
 mod runner;
 
 use std::io;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc::{self, Sender};
-use std::thread::{self, JoinHandle};
+use tokio::runtime::{Builder, Runtime};
+use tokio::sync::mpsc::{self, UnboundedSender};
+use tokio::task::JoinHandle;
 
 use tickdelve_rules::Rules;
 use tickdelve_ui::{GameKind, NewGame, ServerRequest};
@@ -20,13 +21,32 @@ use runner::Runner;
 /// Beyond this many unread, a solo run's inputs and chat are dropped.
 const MOST_UNREAD: usize = 512;
 
+/// Even with few cores, one slow run must leave threads for the others.
+const FEWEST_THREADS: usize = 4;
+
+/// The threads that all runs share.
+pub(crate) struct RunPool(Runtime);
+
+impl RunPool {
+    pub(crate) fn new() -> io::Result<Self> {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        Builder::new_multi_thread()
+            .worker_threads(cores.max(FEWEST_THREADS))
+            .thread_name("solo-runs")
+            .on_thread_start(crate::frames::give_way_to_frames)
+            .enable_time()
+            .build()
+            .map(Self)
+    }
+}
+
 pub(crate) struct RunRequest {
     pub(crate) game_kind: GameKind,
     /// For if there is no unfinished one.
     pub(crate) game: Option<NewGame>,
 }
 
-/// What a run's thread tells the game loop.
+/// What a run tells the game loop.
 pub(crate) enum SoloEvent {
     Request(AccountId, ServerRequest),
     /// A client other than the player goes back to the game loop.
@@ -46,9 +66,9 @@ pub(crate) struct SoloRun {
     pub(crate) game_kind: GameKind,
     /// What its owner has asked for while it was still closing.
     pub(crate) next: Option<(LinkId, RunRequest)>,
-    messages: Sender<RunMessage>,
+    messages: UnboundedSender<RunMessage>,
     unread: Arc<AtomicUsize>,
-    thread: JoinHandle<()>,
+    task: JoinHandle<()>,
 }
 
 enum RunMessage {
@@ -61,13 +81,14 @@ enum RunMessage {
 
 impl SoloRun {
     pub(crate) fn open(
+        pool: &RunPool,
         account: AccountId,
         run_request: RunRequest,
         rules: &Arc<Rules>,
         db_worker: &DatabaseWorker,
         notify: impl Fn(SoloEvent) + Send + 'static,
-    ) -> io::Result<Self> {
-        let ((messages, inbox), unread) = (mpsc::channel(), Arc::default());
+    ) -> Self {
+        let ((messages, inbox), unread) = (mpsc::unbounded_channel(), Arc::default());
         let (game_kind, rules) = (run_request.game_kind, rules.clone());
         let runner = Runner {
             account,
@@ -78,9 +99,8 @@ impl SoloRun {
             unread: Arc::clone(&unread),
             clients: Vec::new(),
         };
-        let thread = thread::Builder::new().name("solo-run".to_owned());
-        let thread = thread.spawn(move || runner.host(rules, run_request.game))?;
-        Ok(Self { game_kind, next: None, messages, unread, thread })
+        let task = pool.0.spawn(runner.host(rules, run_request.game));
+        Self { game_kind, next: None, messages, unread, task }
     }
 
     pub(crate) fn add(&self, client: Client, watching: Option<String>) {
@@ -103,13 +123,13 @@ impl SoloRun {
         self.send(RunMessage::EndWatching);
     }
 
-    pub(crate) fn wait(self) {
+    pub(crate) fn wait(self, pool: &RunPool) {
         drop(self.messages);
-        drop(self.thread.join());
+        drop(pool.0.block_on(self.task));
     }
 
     fn send(&self, messages: RunMessage) {
-        // The thread reads for as long as this end lasts.
+        // The task reads for as long as this end lasts.
         let _ = self.messages.send(messages);
     }
 }

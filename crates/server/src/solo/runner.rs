@@ -1,11 +1,11 @@
-//! The thread that plays a turn-based run, draws its screens and saves it.
+//! The task that plays a turn-based run, draws its screens and saves it.
 
 use crate::db::repository::Unloadable;
 use crate::db::repository::{
     DatabaseWorker, FinishedGame, RecentEvents, RunState, RunWrite, Stored, Write, day_of,
     is_throwaway, news_of_ending, seconds_now, secret_seed,
 };
-use crate::fault::{FAULT, catch_panic};
+use crate::fault::{FAULT, catch_panic, catch_panic_in};
 use crate::link::AccountId;
 use crate::session::Pause;
 use crate::session::{Client, ClientMessage, Staleness};
@@ -13,12 +13,12 @@ use crate::solo::{RunMessage, SoloEvent};
 use anyhow::{Context, Result, anyhow, ensure};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 use tickdelve_rules::Rules;
 use tickdelve_sim::{Command, World};
 use tickdelve_store::{FileError, HostedRun, Recorder};
 use tickdelve_ui::{ChatMessage, GameKind, NewGame, Request, Subject};
+use tokio::sync::mpsc::UnboundedReceiver;
 
 const SAVE_AFTER: Duration = Duration::from_secs(2);
 /// Exploring and resting run this long between two drawings, and then leave the core for as long.
@@ -33,7 +33,7 @@ pub(super) struct Runner {
     pub(super) game_kind: GameKind,
     pub(super) db_worker: DatabaseWorker,
     pub(super) notify: Box<dyn Fn(SoloEvent) + Send>,
-    pub(super) inbox: Receiver<RunMessage>,
+    pub(super) inbox: UnboundedReceiver<RunMessage>,
     pub(super) unread: Arc<AtomicUsize>,
     /// The player, and then any watchers.
     pub(super) clients: Vec<Client>,
@@ -68,29 +68,31 @@ impl RunningGame {
 }
 
 impl Runner {
-    pub(super) fn host(mut self, rules: Arc<Rules>, game: Option<NewGame>) {
-        let Ok(RunMessage::AddClient(player, _)) = self.inbox.recv() else { return };
+    pub(super) async fn host(mut self, rules: Arc<Rules>, game: Option<NewGame>) {
+        let Some(RunMessage::AddClient(player, _)) = self.inbox.recv().await else { return };
         self.clients.push(*player);
         // After a panic the last save stands, since the game in hand may be broken.
-        let outcome = catch_panic("a turn-based run", || {
-            self.load(rules, game).and_then(|run| self.play(run))
-        });
+        let outcome = catch_panic_in("a turn-based run", async {
+            let run = self.load(rules, game).await?;
+            self.play(run).await
+        })
+        .await;
         let error = outcome.unwrap_or_else(|| Err(anyhow!(FAULT))).err();
         self.end_watching();
         let mut player = self.clients.remove(0);
         player.store_settings(&self.db_worker);
         (self.notify)(SoloEvent::Closed { player, game_kind: self.game_kind, error });
-        for messages in &self.inbox {
+        while let Some(messages) = self.inbox.recv().await {
             if let RunMessage::AddClient(latecomer, _) = messages {
                 (self.notify)(SoloEvent::Left(*latecomer));
             }
         }
     }
 
-    fn load(&self, rules: Arc<Rules>, game: Option<NewGame>) -> Result<HostedRun> {
+    async fn load(&mut self, rules: Arc<Rules>, game: Option<NewGame>) -> Result<HostedRun> {
         let (account, game_kind) = (self.account, self.game_kind);
         if let Some(stored) =
-            self.db_worker.ask(move |repository| repository.game(account, game_kind))?
+            self.db_worker.query(move |repository| repository.game(account, game_kind)).await?
         {
             let run = catch_panic("loading a run", || HostedRun::resume(stored.contents, rules))
                 .unwrap_or_else(|| Err(FileError::Damaged("it does not fit the rules".to_owned())))
@@ -109,20 +111,26 @@ impl Runner {
             build.options = Default::default();
             // Otherwise commands that worked for one account would work for any other.
             build.options.luck = Some(secret_seed()?.number());
-            seed = Some(self.db_worker.ask(move |repository| {
-                ensure!(
-                    !repository.has_spent_daily(account, day_of(started))?,
-                    "you have had today's try"
-                );
-                repository.daily_seed(day_of(started))
-            })?);
+            seed = Some(
+                self.db_worker
+                    .query(move |repository| {
+                        ensure!(
+                            !repository.has_spent_daily(account, day_of(started))?,
+                            "you have had today's try"
+                        );
+                        repository.daily_seed(day_of(started))
+                    })
+                    .await?,
+            );
         }
         build.options.secret_seed = !unranked;
         let (world, player) = World::solo(rules, seed.map_or_else(secret_seed, Ok)?, &build)?;
         let run = HostedRun { world, player, started, unranked };
         // A game begins only once it is on the disk, or a crash would give another daily try.
         let stored = Stored::of_run(&run)?;
-        self.db_worker.ask(move |repository| repository.store_game(account, game_kind, &stored))?;
+        self.db_worker
+            .query(move |repository| repository.store_game(account, game_kind, &stored))
+            .await?;
         Ok(run)
     }
 
@@ -140,11 +148,12 @@ impl Runner {
         self.db_worker.write(Write::Run(Box::new(write)));
     }
 
-    fn play(&mut self, run: HostedRun) -> Result<()> {
+    async fn play(&mut self, run: HostedRun) -> Result<()> {
         let (account, game_kind) = (self.account, self.game_kind);
         let recorder = if self
             .db_worker
-            .ask(move |repository| repository.has_recording(account, game_kind))?
+            .query(move |repository| repository.has_recording(account, game_kind))
+            .await?
         {
             Recorder::appending(run.player)
         } else {
@@ -174,7 +183,8 @@ impl Runner {
                 let notice = ChatMessage::Notice(format!("{error:#}"));
                 self.clients[0].receive(ClientMessage::Chat(Arc::new(notice)));
             }
-            if !self.read_messages(&game) {
+            let wait = self.longest_wait(&game);
+            if !self.read_messages(&mut game, wait).await {
                 break;
             }
         }
@@ -202,12 +212,12 @@ impl Runner {
         }
     }
 
-    /// Waits until there is something to do. False once the player has gone.
-    fn read_messages(&mut self, game: &RunningGame) -> bool {
+    /// How soon there is something to do, if no message comes.
+    fn longest_wait(&self, game: &RunningGame) -> Duration {
         let animation = self.clients.iter().filter_map(Client::next_tick).min();
         let owes_a_screen =
             |client: &Client| client.staleness() != Staleness::Fresh || client.has_input();
-        let wait = if game.subject().is_none() && !game.is_paused {
+        if game.subject().is_none() && !game.is_paused {
             WAIT_FOR_DISK
         } else if self.clients[0].has_input() && !self.goes_on(game) {
             Duration::ZERO
@@ -215,16 +225,26 @@ impl Runner {
             animation.unwrap_or(BURST)
         } else {
             animation.unwrap_or(SAVE_AFTER / 6)
+        }
+    }
+
+    /// False once the player has gone.
+    async fn read_messages(&mut self, game: &mut RunningGame, wait: Duration) -> bool {
+        // A run whose messages never stop must still let the others have the thread.
+        tokio::task::yield_now().await;
+        let received = match wait {
+            Duration::ZERO if self.inbox.is_empty() => None,
+            _ => tokio::time::timeout(wait, self.inbox.recv()).await.ok(),
         };
-        let mut next = match self.inbox.recv_timeout(wait) {
-            Ok(messages) => Some(messages),
-            Err(RecvTimeoutError::Timeout) => {
+        let mut next = match received {
+            Some(Some(messages)) => Some(messages),
+            None => {
                 for client in &mut self.clients {
                     client.animate();
                 }
                 None
             }
-            Err(RecvTimeoutError::Disconnected) => return false,
+            Some(None) => return false,
         };
         while let Some(messages) = next {
             let find = |link| self.clients.iter().position(|client| client.link == link);

@@ -101,6 +101,16 @@ impl DatabaseWorker {
         answer.recv().context(FAULT)?
     }
 
+    /// The same, for a task.
+    pub(crate) async fn query<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Repository) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let (reply, answer) = tokio::sync::oneshot::channel();
+        self.run(work, move |outcome| drop(reply.send(outcome)));
+        answer.await.context(FAULT)?
+    }
+
     /// Returns when all that was handed over is on the disk, or else fails once `patience` is up.
     pub(crate) fn finish(&self, patience: Duration) -> Result<()> {
         let start = Instant::now();
