@@ -62,7 +62,7 @@ test("a gamepad waits, and opens and closes the pack", async (context) => {
     }
   };
   await push(1);
-  await ann.until("1\u00a0actions");
+  await ann.until(/· 1\saction\b/);
   await push(6);
   await ann.until("Pack:");
   await push(1);

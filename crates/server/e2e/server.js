@@ -114,7 +114,7 @@ export class Player {
     await this.type("i");
     await this.until("Pack:");
     await this.press("Escape");
-    const [, before, after] = await this.until(/^(?![^]*Pack:)[^]*(?:Actions (\d+)|· (\d+)\sactions)/);
+    const [, before, after] = await this.until(/^(?![^]*Pack:)[^]*(?:Actions (\d+)|· (\d+)\saction)/);
     return Number(before ?? after);
   }
 

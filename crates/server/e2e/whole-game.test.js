@@ -63,7 +63,7 @@ for (const [way, device, controls] of WAYS) {
     await reach("Health ", "start");
 
     await use.stepEast();
-    await ann.until("1\u00a0actions");
+    await ann.until(/· 1\saction\b/);
     await repeat(/You kill the tethered goat/, async () => {
       await use.action("Spells", "z");
       await reach("Cast", "spells");

@@ -494,3 +494,18 @@ fn a_foe_that_the_player_teleports_may_land_beside_them() {
     let zap = Command::Use { item, target, on: None, force: true };
     assert_hurts_within_the_forecast(&scenario, &zap);
 }
+
+#[test]
+fn what_a_foe_becomes_when_an_ally_kills_it_is_counted() {
+    let mut scenario = Scenario::new("####### #@..AB# #######");
+    scenario.toughen();
+    let ally =
+        scenario.arena.add_monster(id("ogre"), scenario.at('B'), Side::Players, Awareness::Hunting);
+    let foe = scenario.hunter("revenant", 'A');
+    scenario.arena.set_hp(foe, 1);
+    scenario.arena.set_energy(ally, Energy(9));
+    scenario.arena.set_energy(foe, Energy(0));
+    assert!(scenario.view().forecast(&Command::Wait).unwrap().worst > 0);
+    scenario.arena.set_energy(foe, Energy(-30));
+    assert_eq!(scenario.view().forecast(&Command::Wait).unwrap().worst, 0);
+}

@@ -41,7 +41,7 @@ pub(super) fn hud(rules: &Rules, view: View<'_>, at_risk: i32) -> Hud {
         faith,
         armour: props.get(prop::AC),
         evasion: props.get(prop::EV),
-        block: props.get(prop::BLOCK),
+        block: props.get(prop::BLOCK).max(0),
         strength: props.get(prop::STR),
         intelligence: props.get(prop::INT),
         dexterity: props.get(prop::DEX),

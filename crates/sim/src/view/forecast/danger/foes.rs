@@ -100,7 +100,9 @@ impl DamageEstimate<'_> {
             };
             self.found.is_unbounded |=
                 touched && is_provoked && trigger.effects.iter().any(summons);
-            for impact in trigger.effects.iter().filter(|_| touched).flat_map(Effect::impacts) {
+            let may_be_struck = touched || self.has_allies;
+            for impact in trigger.effects.iter().filter(|_| may_be_struck).flat_map(Effect::impacts)
+            {
                 if let Impact::Monster(MonsterChange::Splits) = impact {
                     copies += blows;
                 } else if let Impact::Monster(MonsterChange::Becomes(kind)) = impact {
