@@ -61,7 +61,9 @@ impl Parts {
 
     pub fn forge(&self, edits: &[Edit]) -> Vec<u8> {
         let (mut tree, edits) = (self.blocks.clone(), &edits[..edits.len().min(6)]);
-        for edit in edits.iter() { edit.change(&mut tree); }
+        for edit in edits.iter() {
+            edit.change(&mut tree);
+        }
         let mut file = self.first_line.clone();
         for (number, block) in tree.as_array().into_iter().flatten().enumerate() {
             let mut bytes = Vec::new();

@@ -38,3 +38,17 @@ pub fn play_on(world: &mut World, player: PlayerId) {
         let _ = world.act(player, command);
     }
 }
+
+/// Loading a pack takes a tenth of a second here, which is seldom worth spending on a syntax error.
+pub fn mutate_toml(data: &mut [u8], size: usize, most: usize, seed: u32) -> usize {
+    let original = data[..size].to_vec();
+    let mut mutated = size;
+    for _ in 0..if seed.is_multiple_of(8) { 1 } else { 200 } {
+        data[..size].copy_from_slice(&original);
+        mutated = libfuzzer_sys::fuzzer_mutate(data, size, most);
+        if toml::from_slice::<toml::Table>(&data[..mutated]).is_ok() {
+            break;
+        }
+    }
+    mutated
+}

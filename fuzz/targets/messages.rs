@@ -5,13 +5,12 @@
 
 use std::cell::RefCell;
 
-
 use tempfile::TempDir;
 use tickdelve_fuzz::RULES;
+use tickdelve_server::Database;
 use tickdelve_server::game_loop::{GameLoop, Options};
 use tickdelve_server::link::{self, Account, Kind, LinkId, Message, ToGameLoop};
-use tickdelve_server::Database;
-use tickdelve_ui_web::FromPage;
+use tickdelve_ui_web::{Encoder, FromPage};
 
 const NAMES: [&str; 2] = ["Ann", "Bot"];
 
@@ -33,7 +32,8 @@ impl TestServer {
             database.connect().and_then(|sql| sql.execute(add, [name])).expect("an account");
         }
         let options = Options { blow_limit: true, seed: Some(1.into()), probe: Box::new(()) };
-        let game_loop = GameLoop::open(RULES.clone(), &database, options, inbox).expect("a game loop");
+        let game_loop =
+            GameLoop::open(RULES.clone(), &database, options, inbox).expect("a game loop");
         Self { game_loop, to_game_loop, links: 0, _folder: folder }
     }
 
@@ -50,20 +50,19 @@ impl TestServer {
     }
 
     fn play(&mut self, text: &str) {
-        
-        let (outbox, frames) = link::outbox();
-        let screen = self.connect(
-            0,
-            Kind::Page { outbox, is_reconnecting: false },
-        );
+        let ((outbox, frames), mut encoder) = (link::outbox(), Encoder::default());
+        let screen = self.connect(0, Kind::Page { outbox, is_reconnecting: false });
         let (outbox, lines) = link::outbox();
         let bot = self.connect(1, Kind::Bot { outbox });
         for line in text.lines().take(40) {
             self.send(match FromPage::parse(line) {
                 Some(FromPage::Input(input)) => Message::PageInput(screen, input),
-Some(FromPage::Beat(_)) | None => Message::Line(bot, line.to_owned()),
+                Some(FromPage::Beat(_)) | None => Message::Line(bot, line.to_owned()),
             });
-            drop((frames.try_next(), lines.try_next()));
+            for update in frames.try_next().into_iter().flatten().flatten() {
+                encoder.encode(&update);
+            }
+            drop(lines.try_next());
         }
         self.send(Message::Gone(screen));
         self.send(Message::Gone(bot));

@@ -21,16 +21,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
 });
 
-// Loading takes a tenth of a second here, which is seldom worth spending on a syntax error.
 libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, most: usize, seed: u32| {
-    let original = data[..size].to_vec();
-    let mut mutated = size;
-    for _ in 0..if seed.is_multiple_of(8) { 1 } else { 200 } {
-        data[..size].copy_from_slice(&original);
-        mutated = libfuzzer_sys::fuzzer_mutate(data, size, most);
-        if toml::from_slice::<toml::Table>(&data[..mutated]).is_ok() {
-            break;
-        }
-    }
-    mutated
+    tickdelve_fuzz::mutate_toml(data, size, most, seed)
 });

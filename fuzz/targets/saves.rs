@@ -9,7 +9,9 @@ use tickdelve_store::HostedRun;
 
 static SAVE: LazyLock<Parts> = LazyLock::new(|| {
     let (world, player) = GAME.clone();
-    Parts::of(&HostedRun { world, player, started: 0, unranked: false }.to_save().expect("it saves"))
+    Parts::of(
+        &HostedRun { world, player, started: 0, unranked: false }.to_save().expect("it saves"),
+    )
 });
 
 libfuzzer_sys::fuzz_target!(|edits: Vec<Edit>| {

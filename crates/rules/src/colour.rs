@@ -1,9 +1,9 @@
 //! Colours as content gives them. Screens reduce them to what a terminal can show.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Hash)]
-#[serde(try_from = "String", into = "String")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Hash)]
+#[serde(try_from = "String")]
 pub struct Colour(pub u8, pub u8, pub u8);
 
 impl Default for Colour {
@@ -29,5 +29,18 @@ impl TryFrom<String> for Colour {
 impl From<Colour> for String {
     fn from(Colour(red, green, blue): Colour) -> Self {
         format!("#{red:02x}{green:02x}{blue:02x}")
+    }
+}
+
+/// A server writes hundreds of thousands in a second, so this makes no `String`.
+impl Serialize for Colour {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut text = [b'#'; 7];
+        for (digits, channel) in text[1..].chunks_mut(2).zip([self.0, self.1, self.2]) {
+            digits.copy_from_slice(
+                &[channel >> 4, channel & 15].map(|digit| b"0123456789abcdef"[usize::from(digit)]),
+            );
+        }
+        serializer.serialize_str(str::from_utf8(&text).expect("digits are text"))
     }
 }

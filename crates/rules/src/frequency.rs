@@ -1,5 +1,7 @@
 //! How common something is at each depth, and the tables that draw by it.
 
+use std::sync::OnceLock;
+
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -52,25 +54,50 @@ impl Frequency {
     }
 }
 
-/// Draws things by their [`Frequency`]. The running totals for each depth are built once.
+/// Draws things by their [`Frequency`].
 #[derive(Debug)]
-pub struct DepthTable<T>(Vec<Vec<(u64, T)>>);
+pub struct DepthTable<T> {
+    things: Vec<(T, Frequency)>,
+    running_totals: ByDepth<Vec<(u64, T)>>,
+}
+
+/// A value for each depth, worked out when it is first needed so that the game starts quickly.
+#[derive(Debug)]
+pub(crate) struct ByDepth<T>(OnceLock<Vec<OnceLock<T>>>);
+
+impl<T> Default for ByDepth<T> {
+    fn default() -> Self {
+        Self(OnceLock::new())
+    }
+}
+
+impl<T> ByDepth<T> {
+    #[inline]
+    pub(crate) fn get(&self, depth: Depth, work_out: impl FnOnce() -> T) -> &T {
+        let all =
+            self.0.get_or_init(|| (0..=Depth::DEEPEST.0 + 1).map(|_| OnceLock::new()).collect());
+        // Nothing is found below the deepest floor, so all such depths share the last place.
+        all[usize::from(depth.0).min(all.len() - 1)].get_or_init(work_out)
+    }
+}
 
 impl<T: Copy> DepthTable<T> {
     pub fn new(things: impl IntoIterator<Item = (T, Frequency)>) -> Self {
-        let mut rows: Vec<Vec<(u64, T)>> = vec![Vec::new(); usize::from(Depth::DEEPEST.0) + 1];
-        for (thing, frequency) in things.into_iter().filter(|(_, frequency)| frequency.weight > 0) {
-            for depth in frequency.depths.0.0..=frequency.depths.1.min(Depth::DEEPEST).0 {
-                let row = &mut rows[usize::from(depth)];
-                let before = row.last().map_or(0, |last| last.0);
-                row.push((before + frequency.at(Depth(depth)), thing));
-            }
-        }
-        Self(rows)
+        Self { things: things.into_iter().collect(), running_totals: ByDepth::default() }
     }
 
     pub fn draw(&self, depth: Depth, rng: &mut Rng) -> Option<T> {
-        let row = &self.0[usize::from(depth.min(Depth::DEEPEST).0)];
+        let depth = depth.min(Depth::DEEPEST);
+        let row = self.running_totals.get(depth, || {
+            let mut total = 0;
+            let found = self.things.iter().filter(|(_, frequency)| frequency.at(depth) > 0);
+            found
+                .map(|&(thing, frequency)| {
+                    total += frequency.at(depth);
+                    (total, thing)
+                })
+                .collect()
+        });
         let roll = rng.below(row.last()?.0);
         row.get(row.partition_point(|entry| entry.0 <= roll)).map(|entry| entry.1)
     }

@@ -183,6 +183,10 @@ impl<T, V> IdMap<T, V> {
         &mut self.0[at].1
     }
 
+    pub fn reserve(&mut self, more: usize) {
+        self.0.reserve(more);
+    }
+
     pub fn remove(&mut self, id: Id<T>) -> Option<V> {
         self.0.binary_search_by_key(&id, |pair| pair.0).ok().map(|at| self.0.remove(at).1)
     }

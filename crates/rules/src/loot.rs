@@ -2,6 +2,7 @@
 
 use std::num::NonZeroU32;
 
+use crate::frequency::ByDepth;
 use crate::schema::{Affix, AffixOccurrence, AffixRole, AffixTheme, Artifact, ItemKind, Tag};
 use crate::{Depth, Frequency, Id, IdMap, Rules};
 
@@ -19,6 +20,7 @@ pub struct AffixTable {
     pub plain: Vec<Id<Affix>>,
     /// By role, in id order.
     affixes: [Vec<Fitting>; 5],
+    weights: [ByDepth<Vec<(Id<Affix>, u64)>>; 5],
     pub themes: Vec<(Id<AffixTheme>, Frequency)>,
 }
 
@@ -26,6 +28,7 @@ pub struct AffixTable {
 #[derive(Debug)]
 struct Fitting {
     affix: Id<Affix>,
+    /// Which of the affix's occurrences decides.
     tag: Id<Tag>,
     frequency: Frequency,
     one_in: NonZeroU32,
@@ -68,7 +71,11 @@ impl AffixTable {
     }
 
     /// The affixes of a role that occur at `depth`, in id order, with their weights in millionths.
-    pub fn weights(&self, role: AffixRole, depth: Depth) -> Vec<(Id<Affix>, u64)> {
+    pub fn weights(&self, role: AffixRole, depth: Depth) -> &[(Id<Affix>, u64)] {
+        self.weights[role as usize].get(depth, || self.work_out_weights(role, depth))
+    }
+
+    fn work_out_weights(&self, role: AffixRole, depth: Depth) -> Vec<(Id<Affix>, u64)> {
         let fittings = &self.affixes[role as usize];
         let mut weights = Vec::with_capacity(fittings.len());
         for fitting in fittings.iter().filter(|fitting| !fitting.is_reserved) {

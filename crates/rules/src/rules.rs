@@ -159,6 +159,11 @@ struct Derived {
     implying: Vec<Prop>,
     auras: Vec<Prop>,
     befriending: Vec<Prop>,
+    zones_of_floors: Vec<Vec<Id<Zone>>>,
+    /// A bit for each terrain that anyone can walk on, and for each that opens.
+    plain_terrains: u128,
+    doors: u128,
+    perilous_terrains: Vec<Id<Terrain>>,
 }
 
 impl Rules {
@@ -190,7 +195,32 @@ impl Rules {
         let props_where = |test: fn(&Property) -> bool| {
             self.properties.ids().filter(|&id| test(&self[id])).collect()
         };
+        let terrain_bits = |test: fn(&Terrain) -> bool| {
+            self.terrains
+                .ids()
+                .filter(|&id| test(&self[id]))
+                .fold(0, |bits, id| bits | 1 << id.index())
+        };
+        let zones_of_floors = |branch: &Branch| {
+            branch.depths.iter().filter_map(|&depth| branch.zone_at(depth)).collect()
+        };
         self.derived = Derived {
+            zones_of_floors: self
+                .branches
+                .iter()
+                .map(|(_, branch)| zones_of_floors(branch))
+                .collect(),
+            plain_terrains: terrain_bits(|terrain| {
+                terrain.opens_to.is_none() && !terrain.solid && terrain.needs.is_empty()
+            }),
+            doors: terrain_bits(|terrain| terrain.opens_to.is_some()),
+            perilous_terrains: self
+                .terrains
+                .ids()
+                .filter(|&id| {
+                    self[id].opens_to.is_none() && !self[id].solid && !self[id].needs.is_empty()
+                })
+                .collect(),
             has_hints: {
                 let of_items = self.items.iter().filter_map(|(_, item)| item.usage.as_ref());
                 let of_spells = self.spells.iter().map(|(_, spell)| &spell.usage);
@@ -230,6 +260,20 @@ impl Rules {
         self.derived.typical_foes = (0..=self.tuning.character.max_level)
             .map(|level| crate::TypicalFoe::new(self, level))
             .collect();
+    }
+
+    /// The zone of each floor of a branch, from the top.
+    #[inline]
+    pub fn zones_of_floors(&self, branch: Id<Branch>) -> &[Id<Zone>] {
+        &self.derived.zones_of_floors[branch.index()]
+    }
+
+    /// A bit for each terrain that a creature with no habitat would willingly step into, or open.
+    pub fn enterable_terrains(&self, props: &Props) -> u128 {
+        let Derived { plain_terrains, doors, ref perilous_terrains, .. } = self.derived;
+        let safe = perilous_terrains.iter().filter(|&&id| !self[id].endangers(props));
+        let doors = if props.has(prop::OPENS_DOORS) { doors } else { 0 };
+        safe.fold(plain_terrains | doors, |bits, id| bits | 1 << id.index())
     }
 
     /// The average monster that a character of this level meets.

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use tickdelve_ui_web::PageInput;
+use tickdelve_ui_web::{PageInput, Update};
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Size;
@@ -12,7 +12,7 @@ use tokio::sync::{Notify, mpsc, oneshot};
 /// When this many messages wait for the game loop, the network stops reading from its clients.
 const MOST_MESSAGES: usize = 4096;
 const MOST_LOG_LINES: usize = 128;
-const MOST_LINES: usize = 32;
+const MOST_WAITING: usize = 32;
 /// The network cuts a larger screen down to this, and raise an empty one to 1x1.
 pub const LARGEST_SCREEN: Size = Size::new(240, 80);
 
@@ -88,7 +88,7 @@ pub enum Kind {
         is_reconnecting: bool,
     },
     Page {
-        outbox: Outbox<Lines>,
+        outbox: Outbox<Updates>,
         is_reconnecting: bool,
     },
     Bot {
@@ -106,7 +106,10 @@ pub struct Frame {
     pub answered: u32,
 }
 
-/// All that waits for a page or a bot.
+/// All that waits for a page. Its transport encodes them, so that no frame has to.
+pub type Updates = Vec<Update>;
+
+/// All that waits for a bot.
 pub type Lines = Vec<String>;
 
 #[derive(Default)]
@@ -170,13 +173,13 @@ impl Outbox<Frame> {
     }
 }
 
-impl Outbox<Lines> {
-    /// False if the client is so far behind that the line was dropped.
-    pub fn send(&self, line: String) -> bool {
-        self.put(|lines| {
-            let has_room = lines.len() < MOST_LINES;
+impl<T> Outbox<Vec<T>> {
+    /// False if the client is so far behind that this was dropped.
+    pub fn send(&self, next: T) -> bool {
+        self.put(|waiting| {
+            let has_room = waiting.len() < MOST_WAITING;
             if has_room {
-                lines.push(line);
+                waiting.push(next);
             }
             has_room
         })

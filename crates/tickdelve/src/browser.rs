@@ -9,11 +9,11 @@ use std::time::Duration;
 use anyhow::Result;
 use tempfile::NamedTempFile;
 use tickdelve_rules::Rules;
-use tickdelve_server::link::{Lines, Outbox};
+use tickdelve_server::link::{Outbox, Updates};
 use tickdelve_server::{LocalEvent, LocalSite};
 use tickdelve_sim::Command;
 use tickdelve_ui::{Client, Request, Settings, Subject};
-use tickdelve_ui_web::{Art, Encoder};
+use tickdelve_ui_web::{Art, Updater};
 
 use crate::local::{FrontEnd, Waited, watch_for_ending};
 
@@ -29,19 +29,15 @@ pub(crate) struct BrowserFrontEnd {
 }
 
 struct Page {
-    outbox: Outbox<Lines>,
-    encoder: Encoder,
+    outbox: Outbox<Updates>,
+    updater: Updater,
     answered: u32,
 }
 
 impl Page {
-    fn send(&mut self, screen: &tickdelve_ui::screen::Screen<'_>) {
-        if self
-            .encoder
-            .encode(screen, self.answered)
-            .is_some_and(|message| !self.outbox.send(message))
-        {
-            self.encoder = Encoder::default();
+    fn send(&mut self, screen: tickdelve_ui::screen::Screen) {
+        if !self.outbox.send(self.updater.update(screen, self.answered)) {
+            self.updater = Updater::default();
         }
     }
 }
@@ -77,15 +73,15 @@ impl BrowserFrontEnd {
 
     fn draw(&mut self, subject: Subject<'_>) {
         let Some(page) = &mut self.page else { return };
-        let screen = self.client.screen(subject, |screen| page.encoder.window(screen));
-        page.send(&screen);
+        let screen = self.client.screen(subject, |screen| page.updater.window(screen));
+        page.send(screen);
     }
 
     fn input_of(&mut self, event: LocalEvent) -> Option<tickdelve_ui_web::PageInput> {
         match event {
             LocalEvent::Opened(outbox) => {
                 if let Some(old) =
-                    self.page.replace(Page { outbox, encoder: Encoder::default(), answered: 0 })
+                    self.page.replace(Page { outbox, updater: Updater::default(), answered: 0 })
                 {
                     old.outbox.close("The game is open in another tab.");
                 }
@@ -118,9 +114,9 @@ impl FrontEnd for BrowserFrontEnd {
         while !self.is_ending.load(Ordering::Relaxed) {
             if let Some(page) = &mut self.page {
                 let screen = replay.screen(&recording.scene(replay.position()), |screen| {
-                    page.encoder.window(screen)
+                    page.updater.window(screen)
                 });
-                page.send(&screen);
+                page.send(screen);
             }
             match self
                 .site

@@ -32,7 +32,7 @@ pub(crate) struct GameLayout {
 }
 
 /// Draws all but the map, which gets the room that is left.
-pub(crate) fn draw_around_map(screen: &Screen<'_>, canvas: &mut Canvas<'_>) -> GameLayout {
+pub(crate) fn draw_around_map(screen: &Screen, canvas: &mut Canvas<'_>) -> GameLayout {
     let mut area = canvas.area();
     let Rect { width, height, .. } = area;
     let is_on_floor_map =
@@ -115,7 +115,7 @@ fn question_lines(risk: &str, ink: Ink, width: u16) -> Vec<Styled> {
 
 /// A question or the cursor takes the place of the timeline. Returns the question's button.
 fn draw_timeline(
-    screen: &Screen<'_>,
+    screen: &Screen,
     rows: &[Styled],
     canvas: &mut Canvas<'_>,
     area: Rect,

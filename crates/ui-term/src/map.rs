@@ -19,7 +19,7 @@ pub(crate) struct Camera {
 
 impl Camera {
     /// Scrolls no more than it takes to keep all that could be seen from `focus` on the screen.
-    pub(crate) fn aim(&mut self, area: Rect, map: &Map<'_>) -> MapWindow {
+    pub(crate) fn aim(&mut self, area: Rect, map: &Map) -> MapWindow {
         let &Map { width, height, focus, visit, .. } = map;
         let axis = |old: Option<i16>, window: u16, length: u8, focus: i16| {
             let (window, length, focus) = (i32::from(window), i32::from(length), i32::from(focus));
@@ -49,7 +49,7 @@ impl Camera {
         Some(Position::new(x, y)).filter(|&at| self.area.contains(at))
     }
 
-    pub(crate) fn draw(&self, map: &Map<'_>, unicode: bool, canvas: &mut Canvas<'_>) {
+    pub(crate) fn draw(&self, map: &Map, unicode: bool, canvas: &mut Canvas<'_>) {
         for &MapCell { pos, tile, .. } in &map.cells {
             if let Some(at) = self.place_of(pos) {
                 let glyph = if unicode { tile.glyph } else { tile.ascii };
@@ -66,7 +66,7 @@ impl Camera {
     }
 
     /// Bare ground takes the mark's glyph, and anything else is underlined.
-    fn draw_mark(&self, map: &Map<'_>, pos: Pos, mark: Mark, canvas: &mut Canvas<'_>) {
+    fn draw_mark(&self, map: &Map, pos: Pos, mark: Mark, canvas: &mut Canvas<'_>) {
         let Some(at) = self.place_of(pos) else { return };
         let (glyph, colour, background) = match mark {
             Mark::Threatened => ('×', palette::WARNING, palette::THREATENED),

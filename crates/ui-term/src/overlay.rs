@@ -15,7 +15,7 @@ const MOST_CHAT_ROWS: u16 = 10;
 const MENU_ROWS: u16 = 21;
 
 /// Draws the latest chat at the foot of the lobby, and returns the room that is left.
-pub(crate) fn draw_lobby_chat(screen: &Screen<'_>, canvas: &mut Canvas<'_>) -> Rect {
+pub(crate) fn draw_lobby_chat(screen: &Screen, canvas: &mut Canvas<'_>) -> Rect {
     let mut area = canvas.area();
     let rows = area.height.saturating_sub(MENU_ROWS).min(MOST_CHAT_ROWS);
     let mut foot = cut_bottom(&mut area, rows);
@@ -37,7 +37,7 @@ pub(crate) fn draw_watching(name: &str, canvas: &mut Canvas<'_>, map: Rect) {
 }
 
 /// Over the last rows: the line of chat that is being typed, and any notice above it.
-pub(crate) fn draw_foot(screen: &Screen<'_>, canvas: &mut Canvas<'_>) {
+pub(crate) fn draw_foot(screen: &Screen, canvas: &mut Canvas<'_>) {
     let mut area = canvas.area();
     if let Some(input) = &screen.chat_input {
         draw_chat_input(input, canvas, cut_bottom(&mut area, 1));

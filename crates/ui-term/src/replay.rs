@@ -85,13 +85,7 @@ impl ReplayViewer {
         reduce(buffer, self.shown, self.is_colour_blind);
     }
 
-    fn draw_controls(
-        &mut self,
-        screen: &Screen<'_>,
-        canvas: &mut Canvas<'_>,
-        top: Rect,
-        foot: Rect,
-    ) {
+    fn draw_controls(&mut self, screen: &Screen, canvas: &mut Canvas<'_>, top: Rect, foot: Rect) {
         let Some(controls) = &screen.replay else { return };
         canvas.fill(top, palette::PANEL);
         canvas.line(top.inner(Margin::new(1, 0)), 0, &styled(&controls.status));

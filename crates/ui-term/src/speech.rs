@@ -38,7 +38,7 @@ struct SpokenSituation {
 
 impl Reader {
     /// The new messages and, if the player has asked for speech, all else that has changed.
-    pub(crate) fn read(&mut self, screen: &Screen<'_>, is_spoken: bool) -> Vec<String> {
+    pub(crate) fn read(&mut self, screen: &Screen, is_spoken: bool) -> Vec<String> {
         let mut lines = screen.speech.new_messages.clone();
         match (&screen.dialog, &screen.map, &screen.speech.situation) {
             (Some(dialog), ..) if is_spoken => lines.extend(self.read_dialog(dialog)),

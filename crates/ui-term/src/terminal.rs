@@ -149,7 +149,7 @@ impl Terminal {
         self.read_out(&screen);
     }
 
-    fn read_out(&mut self, screen: &Screen<'_>) {
+    fn read_out(&mut self, screen: &Screen) {
         self.unspoken.extend(self.reader.read(screen, self.client.is_spoken()));
         self.unspoken.drain(..self.unspoken.len().saturating_sub(MOST_UNSPOKEN));
     }

@@ -7,70 +7,52 @@
 
 use std::fmt::Write;
 use std::hash::BuildHasher;
+use std::sync::Arc;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::Serialize;
-use tickdelve_ui::screen::{Cue, Map, MapWindow, Screen};
-use tickdelve_worldgen::Pos;
+use tickdelve_ui::screen::Map;
 
+use crate::indexed_json::IndexedJson;
 use crate::patch;
+use crate::update::{self, MapIdentity, Update};
 
-/// At this many the next message starts afresh.
+/// At this many, the next message with a whole map starts afresh.
 const MOST_STAMPS: usize = 4096;
-/// In real time, cells are compared only this far from the player, which is a little beyond sight.
-const NEARBY: i32 = 9;
 
 /// It remembers what one page has been sent.
 #[derive(Default)]
 pub struct Encoder {
-    /// Empty until the first message.
-    screen: String,
+    /// `None` until the first message.
+    screen: Option<IndexedJson>,
     answered: u32,
     /// By the hash of the cell.
     stamps: FxHashMap<u64, u32>,
     cells: Vec<u32>,
-    /// The visit, the width and the height of the map that `cells` is of.
-    map: Option<(u64, u8, u8)>,
-    player: Pos,
-    window: MapWindow,
+    /// The map that `cells` is of.
+    map: Option<MapIdentity>,
 }
 
 impl Encoder {
-    /// The cells that may have changed. It is for the closure that `Client::screen` takes.
-    pub fn window(&mut self, screen: &Screen<'_>) -> MapWindow {
-        if self.stamps.len() >= MOST_STAMPS {
+    /// `None` if nothing has changed.
+    pub fn encode(&mut self, update: &Update) -> Option<String> {
+        let &Update { ref screen, answered, is_first } = update;
+        let is_whole = screen.map.as_ref().is_some_and(|map| map.window == update::whole(map));
+        if is_first || is_whole && self.stamps.len() >= MOST_STAMPS {
             *self = Self::default();
         }
-        let Some(map) = &screen.map else { return MapWindow::default() };
-        let is_local = map.step_ms.is_some()
-            && self.map == Some(identity(map))
-            && self.player.distance(map.player) <= 1
-            && !screen.cues.iter().any(|cue| matches!(cue, Cue::Mapped));
-        let side = 2 * NEARBY as u16 + 1;
-        self.window = if is_local {
-            MapWindow { top_left: map.player.offset(-NEARBY, -NEARBY), width: side, height: side }
-        } else {
-            MapWindow {
-                top_left: Pos::new(0, 0),
-                width: map.width.into(),
-                height: map.height.into(),
-            }
-        };
-        self.window
-    }
-
-    /// `None` if nothing has changed.
-    pub fn encode(&mut self, screen: &Screen<'_>, answered: u32) -> Option<String> {
-        let mut out = format!("{{\"answered\":{answered}");
+        let mut out = String::with_capacity(1024);
+        let _ = write!(out, "{{\"answered\":{answered}");
         let bare_length = out.len();
-        if self.screen.is_empty() {
+        if self.screen.is_none() {
             out.push_str(",\"reset\":true");
         }
-        let text = json(screen);
-        if text != self.screen {
+        let json = IndexedJson::of(screen, self.screen.as_ref());
+        let old = self.screen.as_ref().map(IndexedJson::root);
+        if old.is_none_or(|old| old.text() != json.root().text()) {
             out.push_str(",\"screen\":");
-            patch::write(&mut out, &self.screen, &text);
-            self.screen = text;
+            patch::write(&mut out, old, json.root());
+            self.screen = Some(json);
         }
         if let Some(map) = &screen.map {
             self.write_cells(&mut out, map);
@@ -82,24 +64,29 @@ impl Encoder {
         is_news.then(|| out + "}")
     }
 
-    fn write_cells(&mut self, out: &mut String, map: &Map<'_>) {
-        if self.map.replace(identity(map)) != self.map {
+    fn write_cells(&mut self, out: &mut String, map: &Map) {
+        if self.map.replace(update::identity(map)) != self.map {
             self.cells = vec![0; usize::from(map.width) * usize::from(map.height)];
             out.push_str(",\"blank\":true");
         }
-        self.player = map.player;
         let (mut known, mut new_stamps, mut changes, mut last) =
             (map.cells.iter().peekable(), Vec::new(), Vec::new(), 0);
-        for pos in self.window.cells(map.width, map.height) {
+        // Most cells look like the one before.
+        let mut previous = None;
+        for pos in map.window.cells(map.width, map.height) {
             let stamp = known.next_if(|cell| cell.pos == pos).map_or(0, |cell| {
+                let look = (cell.tile, cell.layers.as_ref().map(Arc::as_ptr));
+                if let Some((_, stamp)) = previous.filter(|&(before, _)| before == look) {
+                    return stamp;
+                }
                 let next = self.stamps.len() as u32 + 1;
-                *self
-                    .stamps
-                    .entry(FxBuildHasher.hash_one((&cell.tile, &cell.layers)))
-                    .or_insert_with(|| {
-                        new_stamps.push(cell);
-                        next
-                    })
+                let hash = FxBuildHasher.hash_one((&cell.tile, &cell.layers));
+                let stamp = *self.stamps.entry(hash).or_insert_with(|| {
+                    new_stamps.push(cell);
+                    next
+                });
+                previous = Some((look, stamp));
+                stamp
             });
             let index = pos.y as usize * usize::from(map.width) + pos.x as usize;
             if std::mem::replace(&mut self.cells[index], stamp) != stamp {
@@ -112,16 +99,9 @@ impl Encoder {
     }
 }
 
-fn identity(map: &Map<'_>) -> (u64, u8, u8) {
-    (map.visit, map.width, map.height)
-}
-
 fn write_list(out: &mut String, key: &str, list: &[impl Serialize]) {
     if !list.is_empty() {
-        let _ = write!(out, ",\"{key}\":{}", json(&list));
+        let json = serde_json::to_string(list).expect("a screen has only text for keys");
+        out.extend([",\"", key, "\":", &json]);
     }
-}
-
-fn json(value: &impl Serialize) -> String {
-    serde_json::to_string(value).expect("a screen has only text for keys")
 }

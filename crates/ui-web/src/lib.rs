@@ -5,10 +5,13 @@
 
 mod art;
 mod encoder;
+mod indexed_json;
 mod input;
 mod patch;
+mod update;
 
 pub use art::{Art, SpriteSheet};
 pub use encoder::Encoder;
 pub use input::{FromPage, PageInput};
 pub use patch::apply_patch;
+pub use update::{Update, Updater};

@@ -4,82 +4,73 @@
 //! For a list the keys are indexes, and `"#": [dropped, length]` first drops elements from its
 //! start and then gives it that length.
 
-use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use serde_json::Value;
-use serde_json::value::RawValue;
 
-/// A shorter value is never worth looking into.
-const SHORTEST_PATCHED: usize = 32;
+use crate::indexed_json::JsonValue;
+
 const MOST_DROPPED: usize = 6;
 
-/// Adds the patch to `out`. The two texts differ.
-pub(crate) fn write(out: &mut String, old: &str, new: &str) {
-    let start = out.len();
-    let is_patched = new.len() >= SHORTEST_PATCHED
-        && match (old.bytes().next(), new.bytes().next()) {
-            (Some(b'{'), Some(b'{')) => write_object(out, old, new).is_some(),
-            (Some(b'['), Some(b'[')) => write_list(out, old, new).is_some(),
-            _ => false,
-        };
-    if !is_patched || out.len() - start > new.len() {
-        out.truncate(start);
-        out.extend(["[", new, "]"]);
-    }
-}
-
-fn write_object(out: &mut String, old: &str, new: &str) -> Option<()> {
-    let parse = |text| serde_json::from_str::<BTreeMap<&str, &RawValue>>(text).ok();
-    let (mut old, new) = (parse(old)?, parse(new)?);
-    out.push('{');
-    for (key, value) in new {
-        write_member(out, key, old.remove(key), value);
-    }
-    for key in old.keys() {
-        write!(out, "\"{key}\":[],").ok()?;
-    }
-    close(out);
-    Some(())
-}
-
-fn write_list(out: &mut String, old: &str, new: &str) -> Option<()> {
-    let parse = |text| serde_json::from_str::<Vec<&RawValue>>(text).ok();
-    let (old, new) = (parse(old)?, parse(new)?);
-    let kept = |dropped: &usize| {
-        old[*dropped..].iter().zip(&new).filter(|(old, new)| old.get() == new.get()).count()
+/// Adds the patch to `out`. The two values differ.
+pub(crate) fn write(out: &mut String, old: Option<JsonValue<'_>>, new: JsonValue<'_>) {
+    let (start, bracket) = (out.len(), new.text().bytes().next());
+    let is_alike = |old: &JsonValue<'_>| {
+        old.has_parts() && new.has_parts() && old.text().bytes().next() == bracket
     };
-    let dropped = (0..=old.len().min(MOST_DROPPED)).rev().max_by_key(kept)?;
-    out.push('{');
+    if let Some(old) = old.filter(is_alike) {
+        out.push('{');
+        if bracket == Some(b'{') {
+            write_members(out, old, new)
+        } else {
+            write_elements(out, old, new)
+        }
+        if out.ends_with(',') {
+            out.pop();
+        }
+        out.push('}');
+        if out.len() - start <= new.text().len() {
+            return;
+        }
+        out.truncate(start);
+    }
+    out.extend(["[", new.text(), "]"]);
+}
+
+fn write_members(out: &mut String, old: JsonValue<'_>, new: JsonValue<'_>) {
+    // The keys are nearly always the same, and in the same order.
+    let mut unmatched = old.parts().peekable();
+    for member in new.parts() {
+        let has_same_key = |other: &JsonValue<'_>| other.key() == member.key();
+        let before = unmatched.next_if(has_same_key).or_else(|| old.parts().find(has_same_key));
+        if before.is_none_or(|before| before.text() != member.text()) {
+            out.push_str(member.key());
+            write(out, before, member);
+            out.push(',');
+        }
+    }
+    for gone in unmatched.filter(|gone| new.parts().all(|member| member.key() != gone.key())) {
+        out.extend([gone.key(), "[],"]);
+    }
+}
+
+fn write_elements(out: &mut String, old: JsonValue<'_>, new: JsonValue<'_>) {
+    let (old, new) = (Vec::from_iter(old.parts()), Vec::from_iter(new.parts()));
+    let kept = |dropped: &usize| {
+        old[*dropped..].iter().zip(&new).filter(|(old, new)| old.text() == new.text()).count()
+    };
+    let dropped = (0..=old.len().min(MOST_DROPPED)).rev().max_by_key(kept).unwrap_or(0);
     if dropped > 0 || old.len() != new.len() {
-        write!(out, "\"#\":[{dropped},{}],", new.len()).ok()?;
+        let _ = write!(out, "\"#\":[{dropped},{}],", new.len());
     }
-    for (index, value) in new.into_iter().enumerate() {
-        write_member(out, index, old.get(dropped + index).copied(), value);
+    for (index, element) in new.into_iter().enumerate() {
+        let before = old.get(dropped + index).copied();
+        if before.is_none_or(|before| before.text() != element.text()) {
+            let _ = write!(out, "\"{index}\":");
+            write(out, before, element);
+            out.push(',');
+        }
     }
-    close(out);
-    Some(())
-}
-
-fn write_member(
-    out: &mut String,
-    key: impl std::fmt::Display,
-    old: Option<&RawValue>,
-    new: &RawValue,
-) {
-    let old = old.map_or("", RawValue::get);
-    if old != new.get() {
-        let _ = write!(out, "\"{key}\":");
-        write(out, old, new.get());
-        out.push(',');
-    }
-}
-
-fn close(out: &mut String) {
-    if out.ends_with(',') {
-        out.pop();
-    }
-    out.push('}');
 }
 
 /// As the page does it, for programs that stand in for one. `None` if the patch does not fit.

@@ -1,6 +1,7 @@
 //! The message log. What one command brings is one paragraph, and repeats are counted.
 
 use std::collections::VecDeque;
+use std::sync::{Arc, OnceLock};
 
 use crate::screen::LogEntry;
 use crate::text::{Ink, Text, faint, tint};
@@ -18,6 +19,8 @@ pub(crate) struct Log {
     /// Whether the last paragraph takes more.
     open: bool,
     unread: VecDeque<String>,
+    /// Kept until the log changes, since most screens show the same.
+    latest: OnceLock<Arc<[LogEntry]>>,
 }
 
 struct Paragraph {
@@ -36,7 +39,9 @@ impl Log {
     /// Makes all that is there old news.
     pub(crate) fn mark_as_old(&mut self) {
         self.close();
-        self.fresh = 0;
+        if std::mem::take(&mut self.fresh) > 0 {
+            self.latest.take();
+        }
     }
 
     pub(crate) fn take_unread(&mut self) -> VecDeque<String> {
@@ -48,6 +53,7 @@ impl Log {
             self.unread.pop_front();
         }
         self.unread.push_back(text.to_owned());
+        self.latest.take();
         let sentence = Sentence { text: text.to_owned(), colour, times: 1 };
         let has_room = |last: &&mut Paragraph| self.open && last.sentences.len() < MOST_SENTENCES;
         match self.paragraphs.back_mut().filter(has_room) {
@@ -67,6 +73,7 @@ impl Log {
 
     /// Puts `earlier` before all that is here, as old news that is not read out again.
     pub(crate) fn prepend(&mut self, earlier: Self) {
+        self.latest.take();
         let room = MOST_PARAGRAPHS - self.paragraphs.len();
         for paragraph in earlier.paragraphs.into_iter().rev().take(room) {
             self.paragraphs.push_front(paragraph);
@@ -89,12 +96,14 @@ impl Log {
     /// Ends the last paragraph, and counts it if it repeats the one before.
     pub(crate) fn close(&mut self) {
         let was_open = std::mem::take(&mut self.open);
-        if let [.., before, last] = self.paragraphs.make_contiguous()
-            && was_open
+        let mut newest_first = self.paragraphs.iter_mut().rev();
+        if was_open
+            && let (Some(last), Some(before)) = (newest_first.next(), newest_first.next())
             && before.sentences == last.sentences
         {
             before.times += 1;
             self.paragraphs.pop_back();
+            self.latest.take();
         }
     }
 
@@ -116,11 +125,15 @@ impl Log {
     }
 
     /// For the main screen, the oldest first.
-    pub(crate) fn latest(&self) -> Vec<LogEntry> {
-        let newest_first = self.paragraphs().rev().take(MOST_SHOWN).enumerate();
-        let mut entries: Vec<LogEntry> =
-            newest_first.map(|(age, text)| LogEntry { text, is_new: age < self.fresh }).collect();
-        entries.reverse();
-        entries
+    pub(crate) fn latest(&self) -> Arc<[LogEntry]> {
+        let build = || {
+            let newest_first = self.paragraphs().rev().take(MOST_SHOWN).enumerate();
+            let mut entries: Vec<LogEntry> = newest_first
+                .map(|(age, text)| LogEntry { text, is_new: age < self.fresh })
+                .collect();
+            entries.reverse();
+            entries.into()
+        };
+        self.latest.get_or_init(build).clone()
     }
 }

@@ -24,7 +24,7 @@ impl Picture {
     pub(crate) fn named(kind: &str, id: &str) -> Self {
         let glyph = id.chars().next().unwrap_or('?');
         Self {
-            of: format!("{kind}.{id}"),
+            of: [kind, ".", id].concat(),
             glyph,
             colour: Colour::default(),
             material: None,

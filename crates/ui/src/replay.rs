@@ -108,8 +108,8 @@ impl Replay {
     pub fn screen(
         &self,
         frame: &RecordedFrame,
-        window: impl FnOnce(&Screen<'_>) -> MapWindow,
-    ) -> Screen<'static> {
+        window: impl FnOnce(&Screen) -> MapWindow,
+    ) -> Screen {
         let messages = frame.messages.iter();
         let text = messages
             .map(|message| tint(printable(&message.text) + " ", Ink::of_message(message.tone)));
@@ -123,23 +123,25 @@ impl Replay {
                 player,
                 focus: player,
                 cursor: None,
+                window: MapWindow::default(),
                 cells,
                 marks,
                 zone: None,
                 figures: Vec::new(),
                 step_ms: None,
             }),
-            log: vec![LogEntry { text: text.collect(), is_new: true }],
+            log: [LogEntry { text: text.collect(), is_new: true }].into(),
             notice: self.notice.map(|notice| notice.to_string()),
             replay: Some(self.controls(frame)),
             ..Screen::default()
         };
-        let cells = window(&screen).cells(width, height).filter_map(|pos| {
+        let window = window(&screen);
+        let cells = window.cells(width, height).filter_map(|pos| {
             let tile = frame.tile(pos)?;
             Some(MapCell { pos, tile, layers: None })
         });
         if let Some(map) = &mut screen.map {
-            map.cells = cells.collect();
+            (map.window, map.cells) = (window, cells.collect());
         }
         screen
     }

@@ -2,6 +2,7 @@
 
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Sub, SubAssign};
 
+use multiversion::multiversion;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use tickdelve_rules::Rng;
 
@@ -45,9 +46,23 @@ impl BitGrid {
         self.0.get_mut(y as usize)
     }
 
+    /// The rows from `top` down, as far as there are any.
+    #[inline]
+    pub fn rows_from(&self, top: usize) -> &[u128] {
+        &self.0[top.min(ROWS)..]
+    }
+
+    #[inline]
+    pub fn rows_from_mut(&mut self, top: usize) -> &mut [u128] {
+        &mut self.0[top.min(ROWS)..]
+    }
+
     #[inline]
     pub fn has(&self, pos: Pos) -> bool {
-        (pos.x as usize) < COLUMNS && self.row(pos.y.into()) >> pos.x & 1 == 1
+        let row = self.row(pos.y.into());
+        // Shifting one half is quicker than shifting the whole row.
+        let half = if pos.x & 64 == 0 { row as u64 } else { (row >> 64) as u64 };
+        (pos.x as usize) < COLUMNS && half >> (pos.x & 63) & 1 == 1
     }
 
     #[inline]
@@ -58,11 +73,11 @@ impl BitGrid {
     }
 
     pub fn count(&self) -> u32 {
-        self.0.iter().map(|row| row.count_ones()).sum()
+        running_counts(self)[ROWS - 1]
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.iter().all(|&row| row == 0)
+        self.0.iter().fold(0, |any, row| any | row) == 0
     }
 
     /// Row by row, from the top left.
@@ -76,14 +91,7 @@ impl BitGrid {
 
     /// For several picks, since counting the cells is most of the cost of one.
     pub(crate) fn picker(&self) -> Picker<'_> {
-        let (mut ends, mut count) = ([0; ROWS], 0);
-        for (end, &row) in ends.iter_mut().zip(&self.0) {
-            for half in [row as u64, (row >> 64) as u64].into_iter().filter(|&half| half != 0) {
-                count += half.count_ones();
-            }
-            *end = count;
-        }
-        Picker { grid: self, ends }
+        Picker { grid: self, ends: running_counts(self) }
     }
 
     /// Whether any cell from `first` to `last` is in the set.
@@ -123,24 +131,7 @@ impl BitGrid {
 
     /// The cells of this set that steps within it can reach from `start`.
     pub fn region(&self, start: Pos) -> Self {
-        let mut region = Self::EMPTY;
-        if !self.has(start) {
-            return region;
-        }
-        region.set(start, true);
-        let beside = |y: usize| 1u64 << y << 1 | 1 << y >> 1;
-        // A bit for each row that may have more to gain.
-        let mut waiting = 1 << start.y | beside(start.y as usize);
-        while waiting != 0 {
-            let y = waiting.trailing_zeros() as usize;
-            waiting &= waiting - 1;
-            let around = (-1..=1).fold(0, |rows, dy| rows | region.row(y as i32 + dy));
-            let row = runs(widened(around) & self.0[y], self.0[y]);
-            if std::mem::replace(&mut region.0[y], row) != row {
-                waiting |= beside(y);
-            }
-        }
-        region
+        if self.has(start) { flood(self, start) } else { Self::EMPTY }
     }
 
     pub(crate) fn is_connected(&self) -> bool {
@@ -160,9 +151,60 @@ impl Picker<'_> {
         let wanted = rng.below(self.ends[ROWS - 1].into()) as u32;
         let y = self.ends.partition_point(|&end| end <= wanted);
         let before = y.checked_sub(1).map_or(0, |above| self.ends[above]);
-        let x = columns(*self.grid.0.get(y)?).nth((wanted - before) as usize)?;
-        Some(Pos::new(x, y as i32))
+        Some(Pos::new(nth_column(*self.grid.0.get(y)?, wanted - before), y as i32))
     }
+}
+
+/// How many cells there are up to the end of each row.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn running_counts(grid: &BitGrid) -> [u32; ROWS] {
+    let (mut ends, mut count) = ([0; ROWS], 0);
+    for (end, row) in ends.iter_mut().zip(&grid.0) {
+        count += row.count_ones();
+        *end = count;
+    }
+    ends
+}
+
+/// The row must have more than `skipped` cells.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn nth_column(row: u128, mut skipped: u32) -> i32 {
+    let (mut bits, mut x) = (row as u64, 0);
+    if skipped >= bits.count_ones() {
+        (bits, x, skipped) = ((row >> 64) as u64, 64, skipped - bits.count_ones());
+    }
+    for width in [32, 16, 8, 4, 2, 1] {
+        let count = (bits & ((1 << width) - 1)).count_ones();
+        let is_past = u32::from(skipped >= count);
+        (bits, x, skipped) =
+            (bits >> (width * is_past), x + width * is_past, skipped - count * is_past);
+    }
+    x as i32
+}
+
+/// Sweeps down and up by turns, over the rows that may have more to gain.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn flood(open: &BitGrid, start: Pos) -> BitGrid {
+    let mut region = BitGrid::EMPTY;
+    region.set(start, true);
+    let beside = |y: usize| 1u64 << y << 1 | 1 << y >> 1;
+    let (mut waiting, mut y) = (1 << start.y | beside(start.y as usize), 0);
+    let mut is_downward = true;
+    while waiting != 0 {
+        let (below, above) = (waiting & u64::MAX << y, waiting & !(u64::MAX << y));
+        is_downward = above == 0 || is_downward && below != 0;
+        y = if is_downward { below.trailing_zeros() } else { above.ilog2() } as usize;
+        waiting &= !(1 << y);
+        let around = region.row(y as i32 - 1) | region.0[y] | region.row(y as i32 + 1);
+        let seeds = widened(around) & open.0[y];
+        if seeds != region.0[y] {
+            let row = runs(seeds, open.0[y]);
+            if std::mem::replace(&mut region.0[y], row) != row {
+                waiting |= beside(y);
+            }
+        }
+    }
+    region
 }
 
 /// The columns from `left` to `right`, both included.
@@ -178,17 +220,19 @@ fn widened(row: u128) -> u128 {
 }
 
 /// The unbroken runs of `open` that hold a bit of `seeds`.
-fn runs(mut seeds: u128, open: u128) -> u128 {
-    if seeds == 0 || widened(seeds) & open == seeds {
-        return seeds;
+#[inline(always)]
+fn runs(seeds: u128, open: u128) -> u128 {
+    // A carry runs from each seed to the high end of its run.
+    let mut filled = (open.wrapping_add(seeds) ^ open) & open | seeds;
+    if filled >> 1 & open & !filled == 0 {
+        return filled;
     }
-    let (mut leftward, mut rightward) = (open, open);
+    let mut through = open;
     for shift in [1, 2, 4, 8, 16, 32, 64] {
-        seeds |= seeds << shift & leftward | seeds >> shift & rightward;
-        leftward &= leftward << shift;
-        rightward &= rightward >> shift;
+        filled |= filled >> shift & through;
+        through &= through >> shift;
     }
-    seeds
+    filled
 }
 
 fn columns(mut row: u128) -> impl Iterator<Item = i32> + Clone {
@@ -223,12 +267,14 @@ macro_rules! set_operation {
         impl $plain for &BitGrid {
             type Output = BitGrid;
 
+            #[inline]
             fn $make(self, other: Self) -> BitGrid {
                 BitGrid::from_rows(|y| $combine(self.0[y], other.0[y]))
             }
         }
 
         impl $assigning<&BitGrid> for BitGrid {
+            #[inline]
             fn $assign(&mut self, other: &Self) {
                 for (row, &other) in self.0.iter_mut().zip(&other.0) {
                     *row = $combine(*row, other);

@@ -115,7 +115,8 @@ fn generate_ordinary(
     place: Place,
     generation: u16,
 ) -> GeneratedFloor {
-    let stream = |purpose: &str| plan.stream(rules, place, generation, purpose);
+    let seed = plan.floor_seed(rules, place, generation);
+    let stream = |purpose: &str| Rng::stream(seed, purpose);
     let mut rng = stream("terrain");
     if let Some(&vault) = rng.pick(&rules[place.branch].drawn) {
         return drawn::build(rules, plan, place, vault, &mut rng);

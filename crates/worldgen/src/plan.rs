@@ -67,7 +67,8 @@ impl Place {
     }
 
     pub fn zone(self, rules: &Rules) -> Id<Zone> {
-        rules[self.branch].zone_at(self.depth(rules)).expect("a checked branch has a zone")
+        let zones = rules.zones_of_floors(self.branch);
+        *zones.get(usize::from(self.level)).or(zones.last()).expect("a checked branch has a zone")
     }
 
     pub fn town(rules: &Rules) -> Option<Self> {
@@ -353,8 +354,12 @@ impl DungeonPlan {
 
     /// A floor's random stream for one purpose. It depends on no other floor, and on no player.
     pub fn stream(&self, rules: &Rules, place: Place, generation: u16, purpose: &str) -> Rng {
+        Rng::stream(self.floor_seed(rules, place, generation), purpose)
+    }
+
+    pub(crate) fn floor_seed(&self, rules: &Rules, place: Place, generation: u16) -> u64 {
         let branch = Rng::derive(self.seed.number(), rules.key(place.branch));
         let [low, high] = generation.to_le_bytes();
-        Rng::stream(Rng::derive(branch, [place.level, low, high]), purpose)
+        Rng::derive(branch, [place.level, low, high])
     }
 }

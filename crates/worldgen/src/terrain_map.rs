@@ -1,5 +1,6 @@
 //! The terrain of a floor, or as much of it as a player remembers.
 
+use multiversion::multiversion;
 use serde::{Deserialize, Serialize};
 use tickdelve_rules::schema::Terrain;
 use tickdelve_rules::{Id, IdMap};
@@ -42,12 +43,14 @@ impl TerrainMap {
         self.layers.entry(terrain).set(pos, true);
     }
 
+    /// Makes room for so many more kinds of terrain.
+    pub(crate) fn reserve(&mut self, kinds: usize) {
+        self.layers.reserve(kinds);
+    }
+
     pub fn paint(&mut self, cells: &BitGrid, terrain: Id<Terrain>) {
         if !cells.is_empty() {
-            for (_, layer) in self.layers.iter_mut() {
-                *layer -= cells;
-            }
-            *self.layers.entry(terrain) |= cells;
+            paint(self, cells, terrain);
         }
     }
 
@@ -63,28 +66,29 @@ impl TerrainMap {
         cells
     }
 
-    /// Takes some cells from `source`. Each of `rows` is a `y`, and a bit for each cell wanted there.
-    #[inline]
-    pub fn copy_rows(&mut self, source: &Self, rows: &[(i32, u128)]) {
-        let is_wanted = |row: &(i32, u128)| row.1 != 0;
-        let (Some(first), Some(last)) =
-            (rows.iter().position(is_wanted), rows.iter().rposition(is_wanted))
-        else {
-            return;
-        };
-        let rows = &rows[first..=last];
+    /// Takes some cells from `source`. `masks` has a bit for each cell wanted, in the rows from `top` down.
+    pub fn copy_rows(&mut self, source: &Self, top: usize, masks: &[u128]) {
         for (terrain, cells) in source.layers.iter() {
+            let wanted = cells.rows_from(top).iter().zip(masks);
             let layer = match self.layers.get_mut(terrain) {
                 Some(layer) => layer,
                 // A layer is made only for terrain that is really there, so its kind stays unknown until then.
-                None if rows.iter().all(|&(y, mask)| cells.row(y) & mask == 0) => continue,
+                None if wanted.clone().fold(0, |any, (row, mask)| any | row & mask) == 0 => {
+                    continue;
+                }
                 None => self.layers.entry(terrain),
             };
-            for &(y, mask) in rows {
-                if let Some(row) = layer.row_mut(y) {
-                    *row = *row & !mask | cells.row(y) & mask;
-                }
+            for (row, (new, mask)) in layer.rows_from_mut(top).iter_mut().zip(wanted) {
+                *row = *row & !mask | new & mask;
             }
         }
     }
+}
+
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn paint(map: &mut TerrainMap, cells: &BitGrid, terrain: Id<Terrain>) {
+    for (_, layer) in map.layers.iter_mut() {
+        *layer -= cells;
+    }
+    *map.layers.entry(terrain) |= cells;
 }

@@ -104,14 +104,19 @@ impl<'r> Insets<'r> {
         id: Id<Vault>,
         place: impl Fn(i32, i32) -> Pos,
     ) {
-        let vault = &rules[id];
+        // Looking a symbol up is slow, and a drawing has only a few different ones.
+        let (vault, mut meanings) = (&rules[id], [None; 128]);
         for (x, y, symbol) in vault.cells() {
+            let look_up = || (vault.terrain(rules, symbol), vault.mark(symbol));
+            let (terrain, mark) = meanings
+                .get_mut(symbol as usize)
+                .map_or_else(look_up, |meaning| *meaning.get_or_insert_with(look_up));
             let pos = place(x, y);
             self.cells.set(pos, true);
-            if let Some(terrain) = vault.terrain(rules, symbol) {
+            if let Some(terrain) = terrain {
                 floor.map.set(pos, terrain);
             }
-            self.spots.extend(vault.mark(symbol).map(|mark| Spot { pos, vault: id, mark }));
+            self.spots.extend(mark.map(|mark| Spot { pos, vault: id, mark }));
         }
         floor.vaults.push(id);
     }

@@ -159,7 +159,7 @@ impl Formula {
     #[inline]
     pub fn roll(&self, vars: &Vars, rng: &mut Rng) -> i32 {
         let mut throw = |count, sides| (0..count).map(|_| 1 + rng.below(sides as u64) as i64).sum();
-        self.term.evaluate(vars, &mut throw) as i32
+        self.term.operand(vars, &mut throw) as i32
     }
 
     /// The value with every die at its average, for numbers that must not vary.
@@ -167,8 +167,13 @@ impl Formula {
     pub fn value(&self, vars: &Vars) -> i32 {
         match self.term {
             Term::Number(value) => value,
-            _ => self.term.evaluate(vars, &mut |count, sides| count * (sides + 1) / 2) as i32,
+            Term::Var(var) => vars.get(var) as i32,
+            _ => self.mean(vars),
         }
+    }
+
+    fn mean(&self, vars: &Vars) -> i32 {
+        self.term.evaluate(vars, &mut |count, sides| count * (sides + 1) / 2) as i32
     }
 
     pub fn reads_health(&self) -> bool {
@@ -199,6 +204,7 @@ impl std::str::FromStr for Formula {
 }
 
 impl Op {
+    #[inline(always)]
     fn apply(self, left: i64, right: i64, throw: &mut impl FnMut(i64, i64) -> i64) -> i64 {
         let result = match self {
             Self::Add => left + right,

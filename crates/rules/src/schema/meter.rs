@@ -58,10 +58,13 @@ impl Meter {
     /// What a number of points in its entry comes to at `level`.
     #[inline]
     pub fn scaled(&self, points: u16, level: u8) -> i32 {
-        let Some(scale) = &self.scale else { return points.into() };
-        i32::from(points)
-            * scale.value(&Vars { level: level.into(), ..Vars::default() }).clamp(1, 10_000)
-            / 100
+        i32::from(points) * self.scale_percent(level) / 100
+    }
+
+    #[inline]
+    fn scale_percent(&self, level: u8) -> i32 {
+        let vars = Vars { level: level.into(), ..Vars::default() };
+        self.scale.as_ref().map_or(100, |scale| scale.value(&vars).clamp(1, 10_000))
     }
 
     pub fn capacity(&self, level: u8) -> i32 {
@@ -83,7 +86,11 @@ impl Meter {
 
     #[inline]
     pub fn tier_index(&self, points: i32, level: u8) -> usize {
-        self.tiers.iter().rposition(|tier| points >= self.scaled(tier.from, level)).unwrap_or(0)
+        let percent = self.scale_percent(level);
+        self.tiers
+            .iter()
+            .rposition(|tier| points >= i32::from(tier.from) * percent / 100)
+            .unwrap_or(0)
     }
 
     pub fn tier(&self, points: i32, level: u8) -> &MeterTier {

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use tickdelve_ui::{ChatChannel, ChatMessage, GameKind, OnlinePlayer};
+use tickdelve_ui::{ChatChannel, ChatMessage, GameKind};
 use unicode_width::UnicodeWidthChar;
 
 use super::rate_limits::LimitedAction;
-use super::{Activity, GameLoop, Session};
+use super::{Activity, GameLoop};
 use crate::link::AccountId;
 use crate::session::ClientMessage;
 
@@ -41,46 +41,6 @@ impl GameLoop {
 
     pub(super) fn notify(&mut self, account: AccountId, text: &str) {
         self.tell(account, ClientMessage::Chat(Arc::new(ChatMessage::Notice(text.to_owned()))));
-    }
-
-    /// Tells everyone who is online, if that has changed.
-    pub(super) fn broadcast_online_players(&mut self) {
-        let mut online_players: Vec<_> = self
-            .sessions
-            .iter()
-            .map(|(&account, session)| self.online_player(account, session))
-            .collect();
-        online_players.sort_by_cached_key(|other| (!other.watchable, other.name.to_lowercase()));
-        if *self.online_players != *online_players {
-            self.online_players = online_players.into();
-            self.for_each_session(|game_loop, account| {
-                game_loop
-                    .tell(account, ClientMessage::OnlinePlayers(game_loop.online_players.clone()));
-            });
-        }
-    }
-
-    fn online_player(&self, account: AccountId, session: &Session) -> OnlinePlayer {
-        let activity = match session.activity {
-            Activity::Lobby => "in the lobby".to_owned(),
-            Activity::Playing => self
-                .shared_world
-                .view(account)
-                .map(crate::db::repository::summary)
-                .unwrap_or_default(),
-            Activity::InSoloRun(owner) if owner == account => match self.game_kind_of(account) {
-                Some(GameKind::Daily) => "in the daily dungeon".to_owned(),
-                Some(GameKind::Sprint) => "in a sprint".to_owned(),
-                _ => "on a private run".to_owned(),
-            },
-            Activity::Watching(other) | Activity::InSoloRun(other) => {
-                format!(
-                    "watching {}",
-                    self.sessions.get(&other).map_or("a game", |session| &session.name)
-                )
-            }
-        };
-        OnlinePlayer { name: session.name.clone(), activity, watchable: self.is_watchable(account) }
     }
 
     /// Where an account is playing now.

@@ -7,6 +7,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
 
+use rayon::ThreadPoolBuilder;
+
 use super::GameLoop;
 use crate::frames::SECOND;
 
@@ -39,8 +41,10 @@ impl GameLoop {
     pub fn spawn(self) -> Result<Running> {
         let stop = Arc::new(AtomicBool::new(false));
         let stopped = Arc::clone(&stop);
-        let thread = thread::Builder::new().name("frames".to_owned());
-        let thread = thread.spawn(move || self.run(&stopped));
+        // Frames run inside the pool, so that their thread does any work that no other has begun.
+        let pool = ThreadPoolBuilder::new().thread_name(|_| "frames".to_owned()).build();
+        let pool = pool.context("cannot start the threads for frames")?;
+        let thread = thread::Builder::new().spawn(move || pool.install(|| self.run(&stopped)));
         Ok(Running { stop: Stop(stop), thread: thread.context("cannot start the frame thread")? })
     }
 

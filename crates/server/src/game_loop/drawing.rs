@@ -10,8 +10,8 @@ use crate::session::Staleness;
 use crate::shared_world::SharedWorld;
 
 /// No drawing is begun this far into a frame, but for the first few. What can wait stops sooner.
-const BUDGET: Duration = Duration::from_micros(6000);
-const BUDGET_FOR_LOW_PRIORITY: Duration = Duration::from_micros(5200);
+const BUDGET: Duration = Duration::from_micros(6500);
+const BUDGET_FOR_LOW_PRIORITY: Duration = Duration::from_micros(6000);
 /// For a pressing screen that the last frame had no time for: a long frame is better than a growing queue.
 const BUDGET_WHEN_LATE: Duration = Duration::from_micros(11_000);
 const FEWEST_DRAWN: usize = 4;
@@ -20,7 +20,7 @@ const SCREENS_FOR_A_THREAD: usize = 8;
 /// Between two drawings of one screen, unless the second answers an input.
 const FEWEST_FRAMES_APART: u64 = 3;
 /// A screen that has been out of date for this long no longer counts as one that can wait.
-const OVERDUE: u64 = 45;
+const OVERDUE: u64 = 4;
 /// What one session may take of each frame, on average.
 const MICROS_IN_A_FRAME: u64 = 500;
 /// How many frames' worth a session may take at once, and the most that it is made to wait.

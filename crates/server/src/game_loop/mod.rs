@@ -13,6 +13,9 @@ mod connections;
 mod daily;
 mod drawing;
 mod muting;
+mod observing;
+mod online_players;
+mod parallel;
 mod pause;
 
 mod requests;
@@ -90,6 +93,8 @@ pub struct GameLoop {
     absences: Absences,
     rate_limits: RateLimits,
     online_players: Arc<[OnlinePlayer]>,
+    /// Those who have yet to be told of the latest list.
+    owed_online_players: Vec<AccountId>,
     pause: Option<Pause>,
     /// The frame at which the shared world goes on after a pause.
     resumes_at: u64,
@@ -160,6 +165,7 @@ impl GameLoop {
             absences: Absences::default(),
             rate_limits: RateLimits::default(),
             online_players: Arc::default(),
+            owed_online_players: Vec::new(),
             pause: None,
             resumes_at: 0,
             handing_over: HashMap::new(),
@@ -175,14 +181,11 @@ impl GameLoop {
         }
         catch_panic("messages from the network", || self.read_inbox());
         catch_panic("pausing", || self.update_pause());
-        self.for_each_session(|game_loop, account| {
-            game_loop.show_pause(account);
-            game_loop.take_inputs(account);
-        });
+        self.take_inputs();
         if self.pause.is_none() {
             catch_panic("the shared world", || self.advance());
         }
-        self.for_each_session(Self::observe);
+        self.observe();
         if self.pause.is_none() {
             catch_panic("saving the shared world", || {
                 self.shared_world.save_and_remove_leavers(self.now)
@@ -192,8 +195,8 @@ impl GameLoop {
         if self.now.is_multiple_of(SECOND) {
             self.absences.forget_old(self.now);
             self.rate_limits.forget_the_full(self.now);
-            self.broadcast_online_players();
         }
+        catch_panic("the list of players", || self.share_online_players());
         let (screens, longest_wait) = self.draw(start);
         self.probe.frame(&FrameReport {
             work: start.elapsed(),
@@ -223,7 +226,7 @@ impl GameLoop {
     }
 
     fn advance(&mut self) {
-        for account in self.shared_world.tick(self.now, &mut *self.probe) {
+        for account in self.shared_world.tick(self.now, &*self.probe) {
             if self
                 .sessions
                 .get(&account)

@@ -1,8 +1,7 @@
 //! Play waits while the database takes no writes, so that a crash can never lose much.
 
-use super::{Activity, GameLoop};
+use super::{Activity, GameLoop, Session};
 use crate::frames::SECOND;
-use crate::link::AccountId;
 use crate::session::Pause;
 
 /// Nobody is ready to fight at the instant that a pause ends.
@@ -31,14 +30,15 @@ impl GameLoop {
             self.for_each_session(Self::refresh_idle_lobby);
         }
     }
+}
 
-    pub(super) fn show_pause(&mut self, account: AccountId) {
-        let Some(session) = self.sessions.get_mut(&account) else { return };
-        let pause = match (session.activity, self.pause) {
+impl Session {
+    pub(super) fn show_pause(&mut self, pause: Option<Pause>) {
+        let pause = match (self.activity, pause) {
             (Activity::Lobby, Some(Pause::Resuming)) => None,
             (_, pause) => pause,
         };
-        if let (Some(client), false) = (&mut session.client, session.waiting) {
+        if let (Some(client), false) = (&mut self.client, self.waiting) {
             client.set_pause(pause);
         }
     }

@@ -1,7 +1,6 @@
 //! Takes each session's inputs, and grants what they ask for.
 
 use super::Repository;
-use crate::session::ClientMessage;
 use std::time::Instant;
 use tickdelve_ui::{Leaderboard, ScoreEntry};
 
@@ -9,16 +8,17 @@ use tickdelve_sim::StoredCharacter;
 use tickdelve_ui::{GameKind, LobbyState, NewGame, Request, ServerRequest, Subject};
 
 use super::rate_limits::LimitedAction;
-use super::{Activity, GameLoop};
+use super::{Activity, GameLoop, Session};
 use crate::db::repository::{Stored, Write};
 use crate::frames::SECOND;
 use crate::link::AccountId;
 use crate::shared_world::SharedWorld;
 use crate::solo::{RunRequest, SoloEvent, SoloRun};
 
-const OFF_SHOW: &str = "That game is no longer on show.";
+pub(super) const OFF_SHOW: &str = "That game is no longer on show.";
 /// More than anyone types, so that only a paste has to wait.
 const MOST_INPUTS_IN_A_FRAME: usize = 8;
+const INPUTS_IN_A_BATCH: usize = 3;
 
 impl Activity {
     /// `None` in a solo run, and while it would show an end that a crash could still undo.
@@ -38,31 +38,43 @@ impl Activity {
 }
 
 impl GameLoop {
-    pub(super) fn take_inputs(&mut self, account: AccountId) {
-        let Some(session) = self.sessions.get_mut(&account) else { return };
-        let Some(client) = &mut session.client else { return };
-        if (self.now + account as u64).is_multiple_of(SECOND) {
-            client.store_settings(&self.db_worker);
-        }
-        if session.waiting || !client.has_input() || session.draw_budget.is_spent(self.now) {
-            return;
-        }
-        let subject = session.activity.subject(account, &session.lobby_state, &self.shared_world);
-        let start = Instant::now();
-        let request = (0..MOST_INPUTS_IN_A_FRAME).find_map(|_| match subject {
-            Some(subject) => client.take_input(subject),
-            None => client.take_input_without_view(),
-        });
-        client.store_settings(&self.db_worker);
-        session.draw_budget.charge(start.elapsed(), self.now);
-        match request {
-            Some(Request::Command(command)) if session.activity == Activity::Playing => {
-                self.shared_world.submit(account, command);
+    pub(super) fn take_inputs(&mut self) {
+        let (now, pause, db_worker) = (self.now, self.pause, self.db_worker.clone());
+        let has_input = |account, session: &mut Session| {
+            session.show_pause(pause);
+            let Some(client) = &mut session.client else { return false };
+            if (now + account as u64).is_multiple_of(SECOND) {
+                client.store_settings(&db_worker);
             }
-            Some(Request::Menu) => self.send_to_lobby(account, None),
-            Some(Request::Quit) => self.disconnect(account, "Goodbye."),
-            Some(Request::Online(server_request)) => self.grant(account, server_request),
-            Some(Request::Archive(request)) if session.activity == Activity::Lobby => {
+            !session.waiting && client.has_input() && !session.draw_budget.is_spent(now)
+        };
+        let requests =
+            self.in_parallel(INPUTS_IN_A_BATCH, has_input, |account, session, shared_world| {
+                let (client, start) = (session.client.as_mut()?, Instant::now());
+                let subject = session.activity.subject(account, &session.lobby_state, shared_world);
+                let request = (0..MOST_INPUTS_IN_A_FRAME).find_map(|_| match subject {
+                    Some(subject) => client.take_input(subject),
+                    None => client.take_input_without_view(),
+                });
+                client.store_settings(&db_worker);
+                session.draw_budget.charge(start.elapsed(), now);
+                request
+            });
+        for (account, request) in requests {
+            self.for_session(account, |game_loop| game_loop.carry_out(account, request));
+        }
+    }
+
+    fn carry_out(&mut self, account: AccountId, request: Request) {
+        let Some(session) = self.sessions.get(&account) else { return };
+        match request {
+            Request::Command(command) if session.activity == Activity::Playing => {
+                self.shared_world.submit(account, command)
+            }
+            Request::Menu => self.send_to_lobby(account, None),
+            Request::Quit => self.disconnect(account, "Goodbye."),
+            Request::Online(server_request) => self.grant(account, server_request),
+            Request::Archive(request) if session.activity == Activity::Lobby => {
                 self.open_archive(account, request)
             }
             _ => {}
@@ -255,42 +267,6 @@ impl GameLoop {
             }
         }
         self.notify(other, &notice);
-    }
-
-    /// Shows a session what this frame brought.
-    pub(super) fn observe(&mut self, account: AccountId) {
-        let Some(session) = self.sessions.get(&account) else { return };
-        let shown = match session.activity {
-            // The views still hold the events of the last frame that ran.
-            Activity::Playing | Activity::Watching(_) if self.pause.is_some() => return,
-            Activity::Playing => {
-                self.shared_world.probe(account, &session.name, &mut *self.probe);
-                account
-            }
-            Activity::Watching(other) if self.is_watchable(other) => other,
-            Activity::Watching(_) => {
-                self.send_to_lobby(account, None);
-                return self.notify(account, OFF_SHOW);
-            }
-            Activity::Lobby => {
-                if let Some(client) = self.client(account) {
-                    client.run_replay();
-                }
-                return;
-            }
-            Activity::InSoloRun(_) => return,
-        };
-        let client = self.sessions.get_mut(&account).and_then(|session| session.client.as_mut());
-        if let (Some(client), Some(view)) = (client, self.shared_world.view(shown)) {
-            client.animate();
-            client.observe(view);
-            if (self.now + account as u64).is_multiple_of(SECOND) {
-                client.receive(ClientMessage::DistantParty(self.shared_world.distant_party(shown)));
-            }
-            if let Some(score) = self.shared_world.ending(account) {
-                client.show_ending(view.rules(), score);
-            }
-        }
     }
 }
 

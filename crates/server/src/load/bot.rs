@@ -1,26 +1,20 @@
-//! One bot's connection: it sends keys and reads screens just as a browser does.
+//! One bot: it presses keys and reads screens, through a browser's WebSocket or through SSH.
 
 use std::convert::Infallible;
-use std::net::SocketAddr;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail};
-use futures_util::{SinkExt, StreamExt};
-use serde_json::json;
+use anyhow::Result;
+use tickdelve_rules::Rng;
 use tickdelve_ui::Key;
-use tokio::net::TcpStream;
+use tickdelve_worldgen::Dir;
 use tokio::sync::mpsc::UnboundedReceiver;
-use tokio_tungstenite::tungstenite::Message;
-use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
-use tokio_tungstenite::{WebSocketStream, client_async_with_config};
+use tokio::time::{sleep, sleep_until};
 
 use super::SharedCounts;
-use serde::Deserialize;
-use serde_json::Value;
-use tickdelve_ui_web::apply_patch;
 
-const READ_BUFFER: usize = 4 << 10;
+/// The mean time between two keys in a private run.
+const THINKING_TIME: Duration = Duration::from_secs(30);
 
 pub(super) enum Instruction {
     /// It is timed if the character is ready.
@@ -36,59 +30,75 @@ pub(super) enum Instruction {
 pub(super) type Pending = Arc<()>;
 pub(super) type Instructions = UnboundedReceiver<(Instruction, Pending)>;
 
-pub(super) struct LoadBot {
-    token: String,
-    receiver: Instructions,
-    shared_counts: SharedCounts,
+pub(super) trait Transport {
+    async fn press(&mut self, key: Key) -> Result<()>;
+    async fn read(&mut self) -> Result<Received>;
+    /// Whether the open dialog holds these words.
+    fn shows(&self, words: &str) -> bool;
+    fn has_dialog(&self) -> bool;
 }
 
-struct BotConnection {
-    socket: WebSocketStream<TcpStream>,
-    screen: Value,
+pub(super) struct Received {
+    pub(super) bytes: usize,
+    /// For a screen: how many keys it reflects.
+    pub(super) answered: Option<u64>,
+}
+
+pub(super) struct LoadBot<T> {
+    transport: T,
     answered: u64,
     pressed: u64,
     shared_counts: SharedCounts,
 }
 
-#[derive(Default, Deserialize)]
-struct Update {
-    answered: Option<u64>,
-    screen: Option<Value>,
-    closed: Option<String>,
-}
-
-impl LoadBot {
-    pub(super) fn new(token: String, receiver: Instructions, shared_counts: SharedCounts) -> Self {
-        Self { token, receiver, shared_counts }
+impl<T: Transport> LoadBot<T> {
+    pub(super) fn new(transport: T, shared_counts: SharedCounts) -> Self {
+        Self { transport, answered: 0, pressed: 0, shared_counts }
     }
 
-    pub(super) async fn play(mut self, address: SocketAddr) -> Result<Infallible> {
-        let stream = TcpStream::connect(address).await?;
-        stream.set_nodelay(true)?;
-        let config = Some(WebSocketConfig::default().read_buffer_size(READ_BUFFER));
-        let url = format!("ws://{address}/ws/screen");
-        let (mut socket, _) = client_async_with_config(url, stream, config).await?;
-        socket.send(Message::text(json!({ "token": self.token }).to_string())).await?;
-        let mut connection = BotConnection {
-            socket,
-            screen: Value::Null,
-            answered: 0,
-            pressed: 0,
-            shared_counts: self.shared_counts,
-        };
-        connection.start().await?;
+    pub(super) async fn play_in_shared_world(
+        mut self,
+        mut instructions: Instructions,
+    ) -> Result<Infallible> {
+        self.start("Shared world", 'w').await?;
         loop {
             tokio::select! {
-                read = connection.read() => read?,
-                Some((instruction, _pending)) = self.receiver.recv() => connection.follow(instruction).await?,
+                read = self.read() => read?,
+                Some((instruction, _pending)) = instructions.recv() => self.follow(instruction).await?,
             }
         }
     }
-}
 
-impl BotConnection {
+    /// It takes a step at random now and then, so that its run is drawn and saved.
+    pub(super) async fn play_alone(mut self, mut rng: Rng) -> Result<Infallible> {
+        self.start("Private run", 'p').await?;
+        loop {
+            let next_key = Instant::now() + THINKING_TIME * rng.below(200) as u32 / 100;
+            loop {
+                tokio::select! {
+                    read = self.read() => read?,
+                    () = sleep_until(next_key.into()) => break,
+                }
+            }
+            if self.transport.shows("Morgue file") {
+                self.press(Key::Char('m')).await?;
+                self.start("Private run", 'p').await?;
+            }
+            self.press(Key::Pad(Dir::ALL[rng.index(8)])).await?;
+        }
+    }
+
     async fn follow(&mut self, instruction: Instruction) -> Result<()> {
         match instruction {
+            Instruction::StartAgain => {
+                self.shared_counts.with(|counts| counts.deaths += 1);
+                self.choose("Morgue file", 'm').await?;
+                self.start("Shared world", 'w').await
+            }
+            // A step into a shop opens it, and the keys that follow would only turn its pages.
+            _ if self.transport.has_dialog() && !self.transport.shows("Morgue file") => {
+                self.press(Key::Esc).await
+            }
             Instruction::Press { key, is_timed } => {
                 let start = Instant::now();
                 self.press(key).await?;
@@ -101,33 +111,25 @@ impl BotConnection {
                 self.press(key).await?;
                 self.press(Key::Char('Y')).await
             }
-            Instruction::StartAgain => {
-                self.shared_counts.with(|counts| counts.deaths += 1);
-                self.choose("Morgue file", 'm').await?;
-                self.start().await
-            }
         }
     }
 
-    async fn start(&mut self) -> Result<()> {
-        self.choose("Shared world", 'w').await?;
+    /// `entry` and `key` are those of a kind of game in the lobby.
+    async fn start(&mut self, entry: &str, key: char) -> Result<()> {
+        self.choose(entry, key).await?;
         self.choose("Play now", 'p').await?;
         // The server limits how fast games are started.
-        while self.shows("too fast") {
-            tokio::time::sleep(std::time::Duration::from_secs(1)).await;
-            for key in [Key::Esc, Key::Char('w'), Key::Char('p')] {
+        while self.transport.shows("too fast") {
+            sleep(Duration::from_secs(1)).await;
+            for key in [Key::Esc, Key::Char(key), Key::Char('p')] {
                 self.press(key).await?;
             }
         }
         Ok(())
     }
 
-    fn shows(&self, words: &str) -> bool {
-        self.screen["dialog"].to_string().contains(words)
-    }
-
     async fn choose(&mut self, words: &str, key: char) -> Result<()> {
-        while !self.shows(words) {
+        while !self.transport.shows(words) {
             self.read().await?;
         }
         self.press(Key::Char(key)).await
@@ -135,7 +137,7 @@ impl BotConnection {
 
     /// Returns once a screen that reflects it has been read.
     async fn press(&mut self, key: Key) -> Result<()> {
-        self.socket.send(Message::text(json!({ "key": key.to_string() }).to_string())).await?;
+        self.transport.press(key).await?;
         self.pressed += 1;
         self.shared_counts.with(|counts| counts.keys += 1);
         while self.answered < self.pressed {
@@ -145,22 +147,11 @@ impl BotConnection {
     }
 
     async fn read(&mut self) -> Result<()> {
-        let message = self.socket.next().await.context("the connection has ended")??;
-        let update: Update = match &message {
-            Message::Text(text) => serde_json::from_str(text)?,
-            _ => Update::default(),
-        };
-        if update.closed.is_some() {
-            bail!("{message}");
-        }
-        if let Some(patch) = update.screen {
-            apply_patch(&mut self.screen, patch).context("a screen is malformed")?;
-        }
-        self.answered = update.answered.unwrap_or(self.answered);
-        let header = if message.len() < 126 { 2 } else { 4 };
+        let Received { bytes, answered } = self.transport.read().await?;
+        self.answered = answered.unwrap_or(self.answered);
         self.shared_counts.with(|counts| {
-            counts.bytes += (header + message.len()) as u64;
-            counts.screens += u64::from(update.answered.is_some());
+            counts.bytes += bytes as u64;
+            counts.screens += u64::from(answered.is_some());
         });
         Ok(())
     }

@@ -21,6 +21,8 @@ const PLAYERS_ON_A_FLOOR: usize = 6;
 const FEWEST_FLOORS: usize = 50;
 /// A walker turns once in this many steps, or at a wall.
 const STEPS_BETWEEN_TURNS: usize = 12;
+/// For a bot that is busy, whether it is in a fight is looked at only once in this many frames.
+const FRAMES_BETWEEN_LOOKS: u32 = 6;
 
 pub(super) struct Controller {
     places: Vec<Place>,
@@ -31,10 +33,14 @@ pub(super) struct Controller {
     shared_counts: SharedCounts,
     /// In the last frame, and so far in this one.
     fighting: (usize, usize),
+    /// They are sent once the frame is over, since each may have to wake the bots' thread.
+    unsent: Vec<(InstructionSender, Instruction, Pending)>,
 }
 
+type InstructionSender = mpsc::UnboundedSender<(Instruction, Pending)>;
+
 struct BotState {
-    instructions: mpsc::UnboundedSender<(Instruction, Pending)>,
+    instructions: InstructionSender,
     /// The bot holds a copy until it has seen the answer to its cue.
     pending: Pending,
     place: Place,
@@ -66,6 +72,7 @@ impl Controller {
             rng: Rng::stream(seed.number(), "load"),
             shared_counts: SharedCounts::default(),
             fighting: (0, 0),
+            unsent: Vec::new(),
         }
     }
 
@@ -95,11 +102,16 @@ impl Controller {
 
 impl Probe for Controller {
     fn frame(&mut self, report: &FrameReport) {
+        for (bot, instruction, pending) in self.unsent.drain(..) {
+            // The bots are stopped before the server is.
+            let _ = bot.send((instruction, pending));
+        }
         self.fighting.0 = take(&mut self.fighting.1);
         self.shared_counts.with(|counts| {
             counts.work.add(report.work);
             counts.lag.add_frames(report.longest_wait);
             counts.most_players = counts.most_players.max(report.players);
+            counts.private_runs = report.runs;
             counts.floors += report.floors as u64;
             counts.in_combat += self.fighting.0 as u64;
         });
@@ -120,13 +132,16 @@ impl Probe for Controller {
             return;
         }
         let view = world.view(player);
+        if !view.is_ready() && !state.idle_frames.is_multiple_of(FRAMES_BETWEEN_LOOKS) {
+            return;
+        }
         let is_calm = view.is_calm();
         state.is_fighting = !is_calm && view.outcome().is_none();
         // The auto-retaliator keeps a character in melee from ever being ready, but people press on.
         let is_due = view.is_ready() || !is_calm && state.idle_frames > view.frames_per_turn();
         if view.outcome().is_some() {
             if !std::mem::replace(&mut state.is_over, true) {
-                state.give(Instruction::StartAgain);
+                self.unsent.push(state.addressed(Instruction::StartAgain));
             }
         } else if is_due {
             state.idle_frames = 0;
@@ -139,7 +154,7 @@ impl Probe for Controller {
                     is_timed: view.is_ready(),
                 },
             };
-            state.give(instruction);
+            self.unsent.push(state.addressed(instruction));
             if is_calm && state.is_fighter && needs_more {
                 world.send_foe(player);
                 self.fighting.0 += 1;
@@ -149,9 +164,8 @@ impl Probe for Controller {
 }
 
 impl BotState {
-    fn give(&self, instruction: Instruction) {
-        // The bots are stopped before the server is.
-        let _ = self.instructions.send((instruction, self.pending.clone()));
+    fn addressed(&self, instruction: Instruction) -> (InstructionSender, Instruction, Pending) {
+        (self.instructions.clone(), instruction, self.pending.clone())
     }
 
     fn next_step(&mut self, view: View<'_>, rng: &mut Rng) -> Key {

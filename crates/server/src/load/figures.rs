@@ -13,6 +13,8 @@ const BUCKET: Duration = Duration::from_micros(10);
 #[derive(Serialize)]
 pub struct Load {
     players: usize,
+    /// How many were open at the end.
+    private_runs: usize,
     /// For how long it measured. It is 0 if it was stopped before the bots were all in.
     pub seconds: f64,
     fps: f64,
@@ -30,6 +32,8 @@ pub struct Load {
     deaths: u64,
     /// After each tenth of the time. Empty where the system does not say.
     memory_mb: Vec<u64>,
+    /// At the end, if the system says.
+    threads: Option<u64>,
 }
 
 #[derive(Default)]
@@ -38,6 +42,7 @@ pub(super) struct Counts {
     pub(super) answers: Timings,
     pub(super) lag: Timings,
     pub(super) most_players: usize,
+    pub(super) private_runs: usize,
     /// These two are summed over frames.
     pub(super) floors: u64,
     pub(super) in_combat: u64,
@@ -85,6 +90,7 @@ impl Counts {
         let each = |total: u64| rounded(total as f64 / crowd / seconds);
         Load {
             players,
+            private_runs: self.private_runs,
             seconds: rounded(seconds),
             fps: rounded(self.work.count() as f64 / seconds),
             frame_ms_p99: self.work.milliseconds(99),
@@ -99,6 +105,7 @@ impl Counts {
             screens_per_player_second: each(self.screens),
             deaths: self.deaths,
             memory_mb,
+            threads: process_status("Threads:"),
         }
     }
 }
@@ -108,9 +115,13 @@ fn rounded(number: f64) -> f64 {
 }
 
 pub(super) fn resident_megabytes() -> Option<u64> {
+    Some(process_status("VmRSS:")? >> 10)
+}
+
+fn process_status(label: &str) -> Option<u64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:"))?;
-    Some(line.split_whitespace().next()?.parse::<u64>().ok()? >> 10)
+    let line = status.lines().find_map(|line| line.strip_prefix(label))?;
+    line.split_whitespace().next()?.parse().ok()
 }
 
 impl fmt::Display for Load {
@@ -123,6 +134,9 @@ impl fmt::Display for Load {
             f,
             "{players} players on {floors:.0} floors, {percent_in_combat:.0}% in combat, {deaths} deaths"
         )?;
+        if self.private_runs > 0 {
+            writeln!(f, "private runs       {}", self.private_runs)?;
+        }
         writeln!(f, "frames a second    {}", self.fps)?;
         writeln!(
             f,

@@ -13,6 +13,7 @@ mod metrics;
 mod ssh;
 
 pub use http::local::{LocalEvent, LocalSite};
+pub(crate) use ssh::COUNT_INPUTS;
 
 use std::net::SocketAddr;
 use std::sync::Arc;

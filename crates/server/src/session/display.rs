@@ -10,10 +10,10 @@ use tickdelve_store::Recording;
 use tickdelve_ui::screen::Screen;
 use tickdelve_ui::{Client, Input, Request, Settings, Subject};
 use tickdelve_ui_term::{Capabilities, ReplayViewer, Terminal, TerminalInput};
-use tickdelve_ui_web::{Encoder, PageInput};
+use tickdelve_ui_web::{PageInput, Update, Updater};
 
 use super::replay::ReplaySession;
-use crate::link::{Frame, Lines, Outbox};
+use crate::link::{Frame, Outbox, Updates};
 
 #[derive(Clone)]
 pub(crate) enum ScreenInput {
@@ -52,10 +52,10 @@ pub(super) struct TerminalDisplay {
 
 pub(super) struct PageDisplay {
     client: Client,
-    outbox: Outbox<Lines>,
-    encoder: Encoder,
-    /// Encoded, and not yet handed to the transport.
-    message: Option<String>,
+    outbox: Outbox<Updates>,
+    updater: Updater,
+    /// Not yet handed to the transport.
+    update: Option<Update>,
     replay: Option<ReplaySession<Box<tickdelve_ui::Replay>>>,
 }
 
@@ -92,13 +92,13 @@ impl Display {
         }))
     }
 
-    pub(super) fn page(outbox: Outbox<Lines>) -> Self {
+    pub(super) fn page(outbox: Outbox<Updates>) -> Self {
         let client = Client::served(Settings::default(), false, false).with_graphics();
         Self::Page(Box::new(PageDisplay {
             client,
             outbox,
-            encoder: Encoder::default(),
-            message: None,
+            updater: Updater::default(),
+            update: None,
             replay: None,
         }))
     }
@@ -137,7 +137,7 @@ impl Display {
     /// The next screen is sent whole.
     pub(super) fn forget(&mut self) {
         if let Self::Page(page) = self {
-            (page.encoder, page.message) = Default::default();
+            (page.updater, page.update) = Default::default();
         }
     }
 
@@ -205,8 +205,8 @@ impl Display {
                 }
             }
             Self::Page(page) => {
-                if page.message.take().is_some_and(|message| !page.outbox.send(message)) {
-                    page.encoder = Encoder::default();
+                if page.update.take().is_some_and(|update| !page.outbox.send(update)) {
+                    page.updater = Updater::default();
                 }
             }
         }
@@ -260,14 +260,14 @@ impl PageDisplay {
             (None, _) => Screen::default(),
             (_, Some(replay)) => {
                 let scene = replay.scene();
-                replay.viewer.screen(&scene, |screen| self.encoder.window(screen))
+                replay.viewer.screen(&scene, |screen| self.updater.window(screen))
             }
             (Some(subject), None) => {
-                self.client.screen(subject, |screen| self.encoder.window(screen))
+                self.client.screen(subject, |screen| self.updater.window(screen))
             }
         };
         screen.notice = banner.map(str::to_owned).or(screen.notice);
-        self.message = self.encoder.encode(&screen, answered);
+        self.update = Some(self.updater.update(screen, answered));
     }
 }
 

@@ -7,9 +7,10 @@ use std::mem::take;
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
+use rayon::prelude::*;
 use tickdelve_rules::Rules;
 use tickdelve_sim::{
-    Build, Command, PlayerId, PlayerName, Refusal, Score, StoredCharacter, View, World,
+    Build, Command, FloorStep, PlayerId, PlayerName, Refusal, Score, StoredCharacter, View, World,
 };
 use tickdelve_store::FileError;
 use tickdelve_ui::{DistantMember, GameKind};
@@ -33,6 +34,9 @@ const SAVE_EVERY: u64 = SECOND / 10;
 const SAVE_ALL_IN: u64 = 2 * SECOND;
 /// A floor is not shown until a death on it has reached the disk. It runs unseen for this long at most.
 const LONGEST_HIDDEN: u64 = SECOND;
+/// No core takes fewer than these.
+const FLOORS_IN_A_BATCH: usize = 2;
+const CHARACTERS_IN_A_BATCH: usize = 64;
 
 pub(crate) struct SharedWorld {
     world: World,
@@ -230,17 +234,34 @@ impl SharedWorld {
     }
 
     /// Returns whose characters were on a floor that panicked. What was last saved of them stands.
-    pub(crate) fn tick(&mut self, now: u64, probe: &mut dyn Probe) -> Vec<AccountId> {
-        let (places, mut lost) = (self.world.begin_frame(), Vec::new());
+    pub(crate) fn tick(&mut self, now: u64, probe: &dyn Probe) -> Vec<AccountId> {
+        let (mut places, mut lost) = (self.world.begin_frame(), Vec::new());
         self.live_floors = places.len();
-        for place in places {
-            if self.hidden_floors.iter().any(|hidden| hidden.0 == place && hidden.2 <= now) {
-                continue;
-            }
-            let refusals = catch_panic("a floor", || {
-                probe.floor(place);
-                self.world.tick_floor(place)
-            });
+        places.retain(|&place| {
+            !self.hidden_floors.iter().any(|hidden| hidden.0 == place && hidden.2 <= now)
+        });
+        let run = |step: FloorStep<'_>| {
+            let place = step.place();
+            (
+                place,
+                catch_panic("a floor", || {
+                    probe.floor(place);
+                    step.run()
+                }),
+            )
+        };
+        let steps = self
+            .world
+            .floor_steps(&places)
+            .into_par_iter()
+            .with_min_len(FLOORS_IN_A_BATCH)
+            .with_max_len(2 * FLOORS_IN_A_BATCH);
+        let mut outcomes: Vec<_> = steps.map(run).collect();
+        // A broken floor goes before anyone arrives on it.
+        outcomes.sort_by_key(|(_, messages)| messages.is_some());
+        for (place, messages) in outcomes {
+            let refusals = messages
+                .and_then(|messages| catch_panic("a floor", || self.world.deliver(messages)));
             if refusals.is_none() {
                 let players = self.world.discard_floor(place).into_iter();
                 lost.extend(players.filter_map(|player| self.owners.remove(&player.number())));
@@ -266,29 +287,37 @@ impl SharedWorld {
 
     fn store_endings(&mut self, now: u64) {
         let (mut places, mut finished_games) = (Vec::new(), Vec::new());
-        for (&account, character) in self
+        let open = self
             .characters
             .iter_mut()
-            .filter(|character| character.1.ending_state == EndingState::Open)
-        {
-            let view = self.world.view(character.player);
-            character.recent_events.note(view);
-            if let Some(final_report) =
-                character.recent_events.final_report(view, character.started, is_throwaway(view))
-            {
-                character.ending_state = EndingState::Storing(Arc::new(final_report.score.clone()));
-                character.news = Some(news_of_ending(&final_report.score));
-                self.hidden_floors.push((view.place(), account, now + LONGEST_HIDDEN));
-                places.push(view.place());
-                let (started, unseen) = (character.started, character.alone_for.is_some());
-                finished_games.push(FinishedGame {
-                    account,
-                    game_kind: GameKind::Shared,
-                    started,
-                    final_report,
-                    unseen,
-                });
-            }
+            .filter(|character| character.1.ending_state == EndingState::Open);
+        let ended = Vec::from_iter(open)
+            .into_par_iter()
+            .with_min_len(CHARACTERS_IN_A_BATCH)
+            .filter_map(|(&account, character)| {
+                let view = self.world.view(character.player);
+                character.recent_events.note(view);
+                view.outcome().map(|_| (account, character, view))
+            });
+        for (account, character, view) in ended.collect::<Vec<_>>() {
+            let started = character.started;
+            let Some(final_report) =
+                character.recent_events.final_report(view, started, is_throwaway(view))
+            else {
+                continue;
+            };
+            character.ending_state = EndingState::Storing(Arc::new(final_report.score.clone()));
+            character.news = Some(news_of_ending(&final_report.score));
+            self.hidden_floors.push((view.place(), account, now + LONGEST_HIDDEN));
+            places.push(view.place());
+            let unseen = character.alone_for.is_some();
+            finished_games.push(FinishedGame {
+                account,
+                game_kind: GameKind::Shared,
+                started,
+                final_report,
+                unseen,
+            });
         }
         if !finished_games.is_empty() {
             self.save(&places, finished_games);

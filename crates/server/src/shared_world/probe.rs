@@ -5,7 +5,7 @@ use std::time::Duration;
 use tickdelve_sim::{Build, PlayerId, World};
 use tickdelve_worldgen::Place;
 
-pub trait Probe: Send {
+pub trait Probe: Send + Sync {
     /// After each frame.
     fn frame(&mut self, _report: &FrameReport) {}
 
@@ -14,8 +14,8 @@ pub trait Probe: Send {
         None
     }
 
-    /// Before each floor's part of a frame.
-    fn floor(&mut self, _place: Place) {}
+    /// Before each floor's part of a frame, on the thread that runs it.
+    fn floor(&self, _place: Place) {}
 
     /// Once a frame, after the floors, for each who is playing in the shared world.
     fn player(&mut self, _name: &str, _world: &mut World, _player: PlayerId) {}

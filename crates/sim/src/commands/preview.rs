@@ -19,6 +19,8 @@ use crate::view::fork::Fork;
 /// The chance of death rests on this many tries, or on as many as it takes to see this many deaths.
 const MOST_TRIALS: u32 = 300;
 const ENOUGH_DEATHS: u32 = 40;
+/// In the shared world it is needed several times a second, and a frame cannot wait for more.
+const MOST_TRIALS_IN_REAL_TIME: u32 = 100;
 
 impl<'a> View<'a> {
     /// Where a command's missile, beam or burst would go, with any risk accepted.
@@ -64,7 +66,8 @@ impl<'a> View<'a> {
             return Ok(0);
         }
         let (original, mut deaths, mut trials) = (self.fork(0), 0, 0);
-        while trials < MOST_TRIALS && deaths < ENOUGH_DEATHS {
+        let most_trials = if self.is_shared() { MOST_TRIALS_IN_REAL_TIME } else { MOST_TRIALS };
+        while trials < most_trials && deaths < ENOUGH_DEATHS {
             // Each fork guesses afresh at an unknown item.
             let mut fork = if matches!(intent.action, Action::Use { .. }) {
                 self.fork(trials.into())

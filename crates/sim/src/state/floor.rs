@@ -142,6 +142,22 @@ impl Floor {
         floor
     }
 
+    /// A copy with other actors, which must then be swept.
+    pub(crate) fn with_actors(&self, actors: Vec<Actor>) -> Self {
+        Self {
+            actors,
+            shops: self.shops.clone(),
+            map: self.map.clone(),
+            stairs: self.stairs.clone(),
+            landmarks: self.landmarks.clone(),
+            piles: self.piles.clone(),
+            clouds: self.clouds.clone(),
+            rng: self.rng.clone(),
+            cache: self.cache.clone(),
+            ..*self
+        }
+    }
+
     pub(crate) fn rebuild_caches(&mut self, rules: &Rules) {
         self.rebuild_terrain_cache(rules);
         for actor in &mut self.actors {

@@ -2,13 +2,14 @@
 
 use crate::systems::character_view::CharacterView;
 use tickdelve_rules::{Depth, prop};
+use tickdelve_worldgen::BitGrid;
 use tickdelve_worldgen::StairKind;
 
 use crate::state::actor::ActorId;
 use crate::state::actor::monster::Awareness;
 use crate::state::event::Event;
 use crate::state::floor::ActorIndex;
-use crate::state::geometry::sight::Sight;
+use crate::state::geometry::sight::{SIGHT_RADIUS, Sight};
 use crate::state::known_item::KnownItem;
 use crate::systems::context::FloorContext;
 use crate::systems::items::discovery;
@@ -23,13 +24,23 @@ pub(crate) fn update_sight(ctx: &mut FloorContext<'_>, index: ActorIndex) {
     let Some(character) = floor.actors[index].character_mut() else { return };
     let sight = Sight::new(pos, radius, &floor.cache.opaque, &floor.cache.solid);
     let memory = &mut character.knowledge.here;
-    let rows = sight.rows();
-    for (y, cells) in rows {
-        let Some(known) = memory.known.row_mut(y) else { continue };
-        character.totals.cells_seen += (cells & !*known).count_ones();
-        *known |= cells;
+    let (top, rows) = sight.rows();
+    if memory.up_to_date.0 != floor.cache.terrain_changes {
+        memory.up_to_date = (floor.cache.terrain_changes, BitGrid::EMPTY);
     }
-    memory.map.copy_rows(&floor.map, &rows);
+    let up_to_date = memory.up_to_date.1.rows_from_mut(top);
+    let is_new = |(row, cells): (&u128, &u128)| cells & !row != 0;
+    if let Some(first) = up_to_date.iter().zip(&rows).position(is_new)
+        && let Some(last) = up_to_date.iter().zip(&rows).rposition(is_new)
+    {
+        let known = memory.known.rows_from_mut(top);
+        for y in first..=last {
+            character.totals.cells_seen += (rows[y] & !known[y]).count_ones();
+            known[y] |= rows[y];
+            up_to_date[y] |= rows[y];
+        }
+        memory.map.copy_rows(&floor.map, top + first, &rows[first..=last]);
+    }
     character.knowledge.sight = sight;
 }
 
@@ -79,8 +90,10 @@ pub(crate) fn introduce(ctx: &mut FloorContext<'_>, index: ActorIndex, announced
 fn observe_creatures(ctx: &mut FloorContext<'_>, index: ActorIndex) {
     let mut in_view: Vec<ActorId> = std::mem::take(&mut ctx.character_mut(index).knowledge.in_view);
     in_view.clear();
+    let origin = ctx.character(index).knowledge.sight.origin();
     for other in ctx.floor.actor_indexes() {
-        if other == index || !ctx.floor.actors[other].present || !ctx.sees(index, other) {
+        let is_far = ctx.floor.actors[other].pos.distance(origin) > SIGHT_RADIUS;
+        if is_far || other == index || !ctx.floor.actors[other].present || !ctx.sees(index, other) {
             continue;
         }
         let actor = &ctx.floor.actors[other];

@@ -160,8 +160,9 @@ impl<'a> View<'a> {
 
     /// The floor as it really is, with no other player on it. This is only for practice after a death.
     pub(crate) fn copy_real_floor(self) -> Floor {
-        let mut floor = self.floor.clone();
-        floor.actors.retain(|actor| actor.id == self.me.id || actor.character().is_none());
+        let is_kept = |actor: &&Actor| actor.id == self.me.id || actor.character().is_none();
+        let mut floor =
+            self.floor.with_actors(self.floor.actors.iter().filter(is_kept).cloned().collect());
         (floor.shared, floor.slowed) = (false, false);
         floor.remove_absent_actors();
         floor

@@ -1,8 +1,10 @@
 //! What the player sees, in terms that need no rules to draw. Recordings keep these, so that they
 //! still play once the rules have changed.
 
+use crate::view::creature::Creature;
 use serde::{Deserialize, Serialize};
 use tickdelve_rules::{Colour, Depth};
+use tickdelve_worldgen::BitGrid;
 use tickdelve_worldgen::Pos;
 
 use crate::view::View;
@@ -72,6 +74,35 @@ impl RecordedFrame {
 }
 
 impl View<'_> {
+    /// Outside these cells, a tile depends only on its terrain and on whether it is in sight.
+    pub fn cells_with_more_than_terrain(self) -> BitGrid {
+        let creatures = self
+            .creatures()
+            .map(Creature::pos)
+            .chain(self.party_members().map(|member| member.pos));
+        let places =
+            self.stairs().iter().map(|stair| stair.pos).chain(self.landmarks().iter().copied());
+        let clouds = self.floor.clouds.keys().copied().filter(|&pos| self.in_sight(pos));
+        let mut cells: BitGrid = creatures
+            .chain([self.pos()])
+            .chain(self.sensed())
+            .chain(places)
+            .chain(self.piles())
+            .chain(clouds)
+            .collect();
+        for owner in self
+            .creatures()
+            .map(|creature| creature.actor)
+            .chain([self.me])
+            .filter(|owner| owner.derived.emits)
+        {
+            for (_, radius) in owner.active_auras(self.rules) {
+                cells.fill(owner.pos.offset(-radius, -radius), owner.pos.offset(radius, radius));
+            }
+        }
+        cells
+    }
+
     /// `None` where nothing is known.
     pub fn tile(self, pos: Pos) -> Option<Tile> {
         let (rules, lit) = (self.rules, self.in_sight(pos));

@@ -2,6 +2,7 @@
 
 use tickdelve_rules::schema::TriggerEvent;
 use tickdelve_rules::{Aut, Frames, Rules};
+use tickdelve_worldgen::Place;
 
 use crate::commands::perform::{self, Performed};
 use crate::commands::{displacement, rounds, validate};
@@ -73,6 +74,10 @@ pub(super) fn perform(
 impl<'a> FloorStep<'a> {
     pub(super) fn new(ctx: FloorContext<'a>, frame: u64) -> Self {
         Self { ctx, frame, messages: FloorMessages::default() }
+    }
+
+    pub fn place(&self) -> Place {
+        self.ctx.floor.place
     }
 
     pub fn run(mut self) -> FloorMessages {

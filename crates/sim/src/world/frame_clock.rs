@@ -37,17 +37,14 @@ impl World {
     /// Returns the floors that are to be run. Empty ones are not among them.
     pub fn begin_frame(&mut self) -> Vec<Place> {
         let mut places = Vec::new();
-        for player in self.players() {
-            let (mut ctx, index) = self.context_of(player);
-            let place = ctx.floor.place;
-            let character = ctx.character_mut(index);
-            character.events.clear();
-            if character.outcome.is_none() {
-                places.push(place);
+        for (&place, floor) in &mut self.state.floors {
+            let mut is_live = false;
+            for character in floor.actors.iter_mut().filter_map(|actor| actor.character_mut()) {
+                character.events.clear();
+                is_live |= character.outcome.is_none();
             }
+            places.extend(is_live.then_some(place));
         }
-        places.sort_unstable();
-        places.dedup();
         self.count_frame(&places);
         places
     }
@@ -74,12 +71,6 @@ impl World {
             }
         }
         messages.refusals
-    }
-
-    /// Steps one floor, and delivers its messages.
-    pub fn tick_floor(&mut self, place: Place) -> Vec<(PlayerId, Refusal)> {
-        let messages = self.floor_steps(&[place]).pop().map(FloorStep::run);
-        self.deliver(messages.unwrap_or_default())
     }
 
     /// Whether time passes on a floor in this frame. On a slowed one it mostly does not.

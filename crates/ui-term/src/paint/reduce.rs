@@ -71,9 +71,18 @@ pub(crate) fn reduce(buffer: &mut Buffer, shown: Capabilities, colour_blind: boo
         let rgb = [red, green, blue].map(i32::from);
         if colour_blind { without_red_against_green(rgb) } else { rgb }
     };
+    // Most cells have the colours of the one before.
+    let mut last = None;
     for cell in &mut buffer.content {
         let (fg, bg) = (channels(cell.fg), channels(cell.bg));
+        let drawn = (cell.fg, cell.bg);
         (cell.fg, cell.bg) = match shown.colours {
+            Colours::Indexed | Colours::Sixteen
+                if let Some((before, reduced)) = last
+                    && before == drawn =>
+            {
+                reduced
+            }
             Colours::True => (true_colour(fg), true_colour(bg)),
             Colours::Indexed => (indexed(fg), indexed(bg)),
             Colours::Sixteen => sixteen(fg, bg),
@@ -82,6 +91,7 @@ pub(crate) fn reduce(buffer: &mut Buffer, shown: Capabilities, colour_blind: boo
                 (Color::Reset, Color::Reset)
             }
         };
+        last = Some((drawn, (cell.fg, cell.bg)));
         if !shown.unicode && !cell.symbol().is_ascii() {
             cell.set_char(ascii(cell.symbol()));
         }

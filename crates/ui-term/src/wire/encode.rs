@@ -1,5 +1,7 @@
 //! From one buffer after another to the escape codes that turn each into the next.
 
+use std::fmt::{self, Write};
+
 use ratatui::buffer::{Buffer, Cell};
 use ratatui::style::{Color, Modifier};
 use unicode_width::UnicodeWidthStr;
@@ -27,11 +29,11 @@ impl Encoder {
         let (mut cursor, mut pen) = (None, None);
         for (x, y, cell) in self.shown.diff(&next) {
             if cursor != Some((usize::from(x), y)) {
-                codes += &format!("\x1b[{};{}H", y + 1, x + 1);
+                let _ = write!(codes, "\x1b[{};{}H", y + 1, x + 1);
             }
             if pen != Some(cell.style()) {
                 pen = Some(cell.style());
-                codes += &style(cell);
+                write_style(&mut codes, cell);
             }
             codes += cell.symbol();
             cursor = Some((usize::from(x) + cell.symbol().width(), y));
@@ -46,23 +48,28 @@ impl Encoder {
     }
 }
 
-fn style(cell: &Cell) -> String {
+fn write_style(codes: &mut String, cell: &Cell) {
     let modifiers = [
         (Modifier::BOLD, ";1"),
         (Modifier::DIM, ";2"),
         (Modifier::UNDERLINED, ";4"),
         (Modifier::REVERSED, ";7"),
     ];
-    let set = modifiers.into_iter().filter(|pair| cell.modifier.contains(pair.0));
-    let set: String = set.map(|pair| pair.1).collect();
-    format!("\x1b[0{set}{}{}m", colour(cell.fg, 30), colour(cell.bg, 40))
+    codes.push_str("\x1b[0");
+    codes.extend(
+        modifiers.into_iter().filter(|pair| cell.modifier.contains(pair.0)).map(|pair| pair.1),
+    );
+    let _ = write_colour(codes, cell.fg, 30).and_then(|()| write_colour(codes, cell.bg, 40));
+    codes.push('m');
 }
 
-fn colour(colour: Color, base: usize) -> String {
-    match (colour, SIXTEEN.iter().position(|&named| named == colour)) {
-        (Color::Rgb(red, green, blue), _) => format!(";{};2;{red};{green};{blue}", base + 8),
-        (Color::Indexed(index), _) => format!(";{};5;{index}", base + 8),
-        (_, Some(index)) => format!(";{}", base + index % 8 + index / 8 * 60),
-        (_, None) => String::new(),
+fn write_colour(codes: &mut String, colour: Color, base: usize) -> fmt::Result {
+    match colour {
+        Color::Rgb(red, green, blue) => write!(codes, ";{};2;{red};{green};{blue}", base + 8),
+        Color::Indexed(index) => write!(codes, ";{};5;{index}", base + 8),
+        _ => match SIXTEEN.iter().position(|&named| named == colour) {
+            Some(index) => write!(codes, ";{}", base + index % 8 + index / 8 * 60),
+            None => Ok(()),
+        },
     }
 }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use tickdelve_sim::Command;
 use tickdelve_ui::{Action, Client, Input, Request, Settings, Subject, Target};
-use tickdelve_ui_web::{Encoder, apply_patch};
+use tickdelve_ui_web::{Encoder, Updater, apply_patch};
 use tickdelve_worldgen::{Dir, Item};
 
 use crate::harness::{ROOM, RULES, TestClient};
@@ -12,6 +12,7 @@ use crate::harness::{ROOM, RULES, TestClient};
 struct Page {
     game: TestClient,
     client: Client,
+    updater: Updater,
     encoder: Encoder,
     screen: Value,
     last: Value,
@@ -23,6 +24,7 @@ impl Page {
         let mut page = Self {
             game,
             client,
+            updater: Updater::default(),
             encoder: Encoder::default(),
             screen: Value::Null,
             last: Value::Null,
@@ -35,15 +37,16 @@ impl Page {
     fn draw(&mut self) {
         let screen = self
             .client
-            .screen(Subject::Game(self.game.view()), |screen| self.encoder.window(screen));
+            .screen(Subject::Game(self.game.view()), |screen| self.updater.window(screen));
+        let update = self.updater.update(screen, 0);
         self.last = self
             .encoder
-            .encode(&screen, 0)
+            .encode(&update)
             .map_or(Value::Null, |text| serde_json::from_str(&text).unwrap());
         if let Some(patch) = self.last.get("screen") {
             apply_patch(&mut self.screen, patch.clone()).unwrap();
         }
-        assert_eq!(self.screen, serde_json::to_value(screen).unwrap());
+        assert_eq!(self.screen, serde_json::to_value(update.screen).unwrap());
     }
 
     fn send(&mut self, input: Input) -> Option<Command> {

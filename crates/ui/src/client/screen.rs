@@ -14,26 +14,23 @@ use crate::screen::{DialogLayout, MapWindow, Screen};
 impl Client {
     /// `window` is given the screen without the cells of its map, and says which of those are wanted.
     /// New messages and cues appear in one screen only.
-    pub fn screen<'a>(
+    pub fn screen(
         &mut self,
-        subject: Subject<'a>,
-        window: impl FnOnce(&Screen<'a>) -> MapWindow,
-    ) -> Screen<'a> {
+        subject: Subject<'_>,
+        window: impl FnOnce(&Screen) -> MapWindow,
+    ) -> Screen {
         let rules = subject.rules();
         self.with_shown_subject(subject, |client, subject| {
             let mut screen = client.screen_without_cells(rules, subject);
             let window = window(&screen);
             if let (Some(map), Subject::Game(view)) = (&mut screen.map, subject) {
-                let cells = window.cells(map.width, map.height);
-                map.cells = cells
-                    .filter_map(|pos| map::cell(rules, view, pos, client.is_graphical))
-                    .collect();
+                map::add_cells(map, view, window, client.is_graphical);
             }
             screen
         })
     }
 
-    fn screen_without_cells<'a>(&mut self, rules: &'a Rules, subject: Subject<'_>) -> Screen<'a> {
+    fn screen_without_cells(&mut self, rules: &Rules, subject: Subject<'_>) -> Screen {
         let dialog = self.top_dialog(subject);
         let selected = dialog
             .as_ref()
@@ -77,7 +74,7 @@ impl Client {
         screen
     }
 
-    fn add_graphics<'a>(&self, rules: &'a Rules, subject: Subject<'_>, screen: &mut Screen<'a>) {
+    fn add_graphics(&self, rules: &Rules, subject: Subject<'_>, screen: &mut Screen) {
         screen.is_still = !self.settings.is_on(Preference::Animations);
         screen.is_colour_blind = self.settings.is_colour_blind();
         if let Subject::Game(view) = subject {

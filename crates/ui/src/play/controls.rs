@@ -309,10 +309,10 @@ impl Play {
                 return Some(self.send(command));
             }
             // Death is asked about once in a fight, and again only when it has become much likelier.
-            Err(Refusal::Confirm(risk @ Risk::Fatal { .. }))
+            Err(Refusal::Confirm(risk @ Risk::Fatal { worst, .. }))
                 if view.risks(&command).is_ok_and(|others| others.is_empty()) =>
             {
-                let chance = view.death_permille(&command).unwrap_or(0);
+                let chance = self.timeline.chance_of_death(view, &command, worst);
                 if self.accepted_band >= Some(death_band(chance)) {
                     return Some(self.send(command.forced()));
                 }

@@ -11,15 +11,15 @@ use crate::settings::Settings;
 const LONGEST_ROUTE_SHOWN: usize = 80;
 
 impl Play {
-    pub(crate) fn add_graphics<'a>(
+    pub(crate) fn add_graphics(
         &self,
-        rules: &'a Rules,
+        rules: &Rules,
         view: View<'_>,
         settings: &Settings,
-        screen: &mut Screen<'a>,
+        screen: &mut Screen,
     ) {
         if let Some(map) = &mut screen.map {
-            map.zone = Some(rules.key(view.place().zone(rules)));
+            map.zone = Some(rules.key(view.place().zone(rules)).to_owned());
             map.figures = figures::figures(view);
             let frames = view.combat_stats().step.mean().0 * view.frames_per_turn() / 1000;
             map.step_ms = view.is_shared().then_some(frames * 1000 / FRAMES_PER_SECOND);

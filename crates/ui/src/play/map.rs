@@ -1,17 +1,23 @@
 //! The map of a game in progress.
 
-use tickdelve_rules::Rules;
+use std::sync::Arc;
+
+use tickdelve_rules::schema::Terrain;
+use tickdelve_rules::{Id, IdMap};
 use tickdelve_sim::{Creature, View};
 use tickdelve_worldgen::Pos;
 
 use crate::picture::Picture;
 use crate::play::Play;
 use crate::play::cursor::Purpose;
-use crate::screen::{CellLayers, Map, MapCell, Mark};
+use crate::screen::{CellLayers, Map, MapCell, MapWindow, Mark};
+
+/// About as many as a page is sent after a step.
+const USUAL_CELLS: usize = 361;
 
 impl Play {
     /// It has no cells yet, since the front end has still to say which it wants.
-    pub(super) fn map<'a>(&self, view: View<'_>) -> Map<'a> {
+    pub(super) fn map(&self, view: View<'_>) -> Map {
         let threatened = view.foes().filter_map(Creature::windup).flat_map(|(_, cells)| cells);
         let areas = view
             .exclusions()
@@ -47,6 +53,7 @@ impl Play {
             player: view.pos(),
             focus,
             cursor: self.cursor.as_ref().map(|cursor| cursor.pos),
+            window: MapWindow::default(),
             cells: Vec::new(),
             marks,
             zone: None,
@@ -56,23 +63,38 @@ impl Play {
     }
 }
 
-/// `None` where nothing is known.
-pub(crate) fn cell<'a>(
-    rules: &'a Rules,
-    view: View<'_>,
-    pos: Pos,
-    has_layers: bool,
-) -> Option<MapCell<'a>> {
-    let tile = view.tile(pos)?;
-    let layers = view.terrain_at(pos).filter(|_| has_layers).map(|terrain| CellLayers {
-        terrain: rules.key(terrain),
-        aura: view.aura_at(pos).filter(|_| !rules[terrain].solid).map(|aura| aura.colour),
-        item: view
-            .pile(pos)
-            .filter(|item| !view.ignores(item))
-            .last()
-            .map(|item| Picture::item(rules, &item)),
-        cloud: view.cloud_at(pos).map(|id| rules.key(id)),
-    });
-    Some(MapCell { pos, tile, layers })
+/// Fills in the known cells of `window`.
+pub(crate) fn add_cells(map: &mut Map, view: View<'_>, window: MapWindow, has_layers: bool) {
+    let rules = view.rules();
+    let cell = |pos, terrain: Option<Id<Terrain>>| {
+        let layers = terrain.filter(|_| has_layers).map(|terrain| CellLayers {
+            terrain: rules.key(terrain).to_owned(),
+            aura: view.aura_at(pos).filter(|_| !rules[terrain].solid).map(|aura| aura.colour),
+            item: view
+                .pile(pos)
+                .filter(|item| !view.ignores(item))
+                .last()
+                .map(|item| Picture::item(rules, &item)),
+            cloud: view.cloud_at(pos).map(|id| rules.key(id).to_owned()),
+        });
+        Some(MapCell { pos, tile: view.tile(pos)?, layers: layers.map(Arc::new) })
+    };
+    // For each terrain, a bare cell out of sight and one in sight.
+    let mut bare = IdMap::<Terrain, [Option<MapCell>; 2]>::default();
+    let (not_bare, known) = (view.cells_with_more_than_terrain(), view.map().cells_where(|_| true));
+    map.window = window;
+    map.cells.reserve(USUAL_CELLS);
+    for pos in window.cells(map.width, map.height) {
+        if not_bare.has(pos) {
+            map.cells.extend(cell(pos, view.terrain_at(pos)));
+        } else if known.has(pos)
+            && let Some(terrain) = view.terrain_at(pos)
+        {
+            let alike = &mut bare.entry(terrain)[usize::from(view.in_sight(pos))];
+            if alike.is_none() {
+                *alike = cell(pos, Some(terrain));
+            }
+            map.cells.extend(alike.as_ref().map(|alike| MapCell { pos, ..alike.clone() }));
+        }
+    }
 }

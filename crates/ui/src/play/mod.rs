@@ -35,6 +35,8 @@ use crate::text::Ink;
 
 /// A front end that shows no screen for a while does not need everything that it missed.
 const MOST_CUES: usize = 256;
+/// Looking for a hint is costly, and in a crowd someone is always taking a step.
+const STEPS_BETWEEN_HINTS: u8 = 6;
 
 #[derive(Default)]
 pub(crate) struct Play {
@@ -58,6 +60,7 @@ pub(crate) struct Play {
     pub(crate) last_key: Option<Key>,
     /// The player has stepped into a shop, which opens once they stand still.
     browsing: bool,
+    steps_since_hint: u8,
 }
 
 impl Play {
@@ -139,6 +142,14 @@ impl Play {
         settings: &mut Settings,
         is_graphical: bool,
     ) {
+        let is_step = |event: &Event| matches!(event, Event::Stepped { .. });
+        if view.is_shared() && !view.events().is_empty() && view.events().iter().all(is_step) {
+            self.steps_since_hint += 1;
+            if self.steps_since_hint < STEPS_BETWEEN_HINTS {
+                return;
+            }
+        }
+        self.steps_since_hint = 0;
         if let Some(hint) = hints::next(view, settings, is_graphical) {
             self.log.aside(&hint, Ink::Time);
         }

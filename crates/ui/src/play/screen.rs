@@ -20,13 +20,13 @@ use crate::settings::Keymap;
 
 impl Play {
     /// `selected` is the command of an open dialog's selected entry, if that is to be previewed.
-    pub(crate) fn screen<'a>(
+    pub(crate) fn screen(
         &mut self,
-        rules: &'a Rules,
+        rules: &Rules,
         view: View<'_>,
         keys: &Keymap,
         selected: Option<Command>,
-    ) -> Screen<'a> {
+    ) -> Screen {
         let mut previews: Vec<_> = match &self.cursor {
             Some(cursor) => cursor.preview(view).into_iter().collect(),
             None => {

@@ -27,6 +27,15 @@ pub(super) struct TimelineState {
 type ChanceKey = (Command, i32, i32, u64);
 
 impl TimelineState {
+    /// In thousandths. `worst` is the command's worst damage.
+    pub(super) fn chance_of_death(&mut self, view: View<'_>, command: &Command, worst: i32) -> u32 {
+        let key = (command.clone().forced(), view.hp(), worst, view.totals().actions);
+        let known = self.chance.take().filter(|known| known.0 == key).map(|known| known.1);
+        let chance = known.unwrap_or_else(|| view.death_permille(command).unwrap_or(0));
+        self.chance = Some((key, chance));
+        chance
+    }
+
     pub(super) fn timeline(
         &mut self,
         view: View<'_>,
@@ -37,13 +46,9 @@ impl TimelineState {
         if let Some(preview) =
             shown.map(|at| &previews[at]).filter(|preview| preview.could_be_fatal())
         {
-            let key =
-                (preview.command.clone(), view.hp(), preview.forecast.worst, view.totals().actions);
-            let known = self.chance.take().filter(|known| known.0 == key).map(|known| known.1);
-            let chance = *preview.death.get_or_init(|| {
-                known.or_else(|| view.death_permille(&preview.command).ok()).unwrap_or(0)
+            preview.death.get_or_init(|| {
+                self.chance_of_death(view, &preview.command, preview.forecast.worst)
             });
-            self.chance = Some((key, chance));
         }
         Timeline {
             actions: forecast::in_words(view, previews),

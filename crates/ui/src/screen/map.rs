@@ -2,6 +2,8 @@
 
 use crate::picture::Picture;
 use crate::text::{Bar, Ink};
+use std::sync::Arc;
+
 use serde::Serialize;
 use tickdelve_rules::Colour;
 use tickdelve_rules::schema::SoundEvent;
@@ -9,7 +11,7 @@ use tickdelve_sim::Tile;
 use tickdelve_worldgen::Pos;
 
 #[derive(Debug, Serialize)]
-pub struct Map<'a> {
+pub struct Map {
     pub width: u8,
     pub height: u8,
     /// It changes whenever the map is of another floor or another game.
@@ -18,20 +20,22 @@ pub struct Map<'a> {
     /// The cell to keep on the screen.
     pub focus: Pos,
     pub cursor: Option<Pos>,
-    /// The known cells inside the window that the front end asked for.
+    /// The part that the front end asked for, and the known cells inside it.
     #[serde(skip)]
-    pub cells: Vec<MapCell<'a>>,
+    pub window: MapWindow,
+    #[serde(skip)]
+    pub cells: Vec<MapCell>,
     /// Later marks go over earlier ones.
     pub marks: Vec<(Pos, Mark)>,
     /// The rest is only for a graphical front end.
-    pub zone: Option<&'a str>,
+    pub zone: Option<String>,
     pub figures: Vec<Figure>,
     /// In real time, how many milliseconds the player's step takes.
     pub step_ms: Option<u32>,
 }
 
 /// The part of the map that a front end has room for.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct MapWindow {
     pub top_left: Pos,
     pub width: u16,
@@ -70,21 +74,22 @@ pub enum Mark {
 
 /// One cell. A terminal and a recording have only its `tile`.
 #[derive(Clone, Debug, Serialize)]
-pub struct MapCell<'a> {
+pub struct MapCell {
     #[serde(skip)]
     pub pos: Pos,
     /// The topmost thing, as a glyph.
     pub tile: Tile,
-    pub layers: Option<CellLayers<'a>>,
+    /// Cells that hold only the same terrain share these.
+    pub layers: Option<Arc<CellLayers>>,
 }
 
 /// What a cell holds besides any creature, from the bottom up.
 #[derive(Clone, Debug, Hash, Serialize)]
-pub struct CellLayers<'a> {
-    pub terrain: &'a str,
+pub struct CellLayers {
+    pub terrain: String,
     pub aura: Option<Colour>,
     pub item: Option<Picture>,
-    pub cloud: Option<&'a str>,
+    pub cloud: Option<String>,
 }
 
 /// A creature on the map.

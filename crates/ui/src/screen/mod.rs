@@ -6,6 +6,8 @@ mod map;
 mod timeline;
 
 use crate::picture::Picture;
+use std::sync::Arc;
+
 use serde::Serialize;
 use tickdelve_sim::ActorId;
 use tickdelve_worldgen::Pos;
@@ -18,15 +20,15 @@ pub use hud::{CreatureRow, FaithRow, Hud, MeterRow, PartyRow};
 pub use map::{CellLayers, Cue, Figure, FigureState, Map, MapCell, MapWindow, Mark};
 pub use timeline::{ActionChoice, ActionForecast, Chart, ChartRow, Timeline};
 #[derive(Debug, Default, Serialize)]
-pub struct Screen<'a> {
+pub struct Screen {
     /// `None` at a menu.
-    pub map: Option<Map<'a>>,
+    pub map: Option<Map>,
     pub hud: Option<Hud>,
     pub timeline: Timeline,
     /// The step of a lesson, or the goal of a puzzle. It stays on show.
     pub guide: Text,
     /// The latest paragraphs, the oldest first. At a server's menu they are the chat.
-    pub log: Vec<LogEntry>,
+    pub log: Arc<[LogEntry]>,
     pub dialog: Option<DialogView>,
     /// What has happened since the last screen, for animation and sound.
     #[serde(skip)]

@@ -1,5 +1,7 @@
 //! Gives a piece of gear its affixes: craftsmanship by chance, and magic from a budget.
 
+use std::borrow::Cow;
+
 use tickdelve_rules::schema::AffixGroup;
 use tickdelve_rules::schema::{Affix, AffixRole, AffixTheme};
 use tickdelve_rules::{AffixTable, Depth, Formula, Id, Rng, Rules, Vars};
@@ -8,6 +10,8 @@ use super::{Item, ItemAffix};
 
 /// The spending ends once this many picks have proved too dear.
 const MOST_MISSES: u8 = 4;
+
+type Weights<'a> = Cow<'a, [(Id<Affix>, u64)]>;
 
 pub(super) struct Forge<'a> {
     rules: &'a Rules,
@@ -113,8 +117,8 @@ impl<'a> Forge<'a> {
     }
 
     /// What occurs on this kind at this depth, in id order, with its weight as the item now favours it.
-    fn weights(&self, role: AffixRole) -> Vec<(Id<Affix>, u64)> {
-        let mut weights = self.fittings.weights(role, self.depth);
+    fn weights(&self, role: AffixRole) -> Weights<'a> {
+        let mut weights = Cow::from(self.fittings.weights(role, self.depth));
         for affix in &self.item.affixes {
             favour(&mut weights, &self.rules[affix.id]);
         }
@@ -209,10 +213,10 @@ impl<'a> Forge<'a> {
     }
 }
 
-fn favour(weights: &mut [(Id<Affix>, u64)], by: &Affix) {
+fn favour(weights: &mut Weights<'_>, by: &Affix) {
     for (id, &percent) in by.favours.iter() {
         if let Ok(at) = weights.binary_search_by_key(&id, |option| option.0) {
-            weights[at].1 =
+            weights.to_mut()[at].1 =
                 (weights[at].1.saturating_mul(percent.into()) / 100).min(AffixTable::MAX_WEIGHT);
         }
     }

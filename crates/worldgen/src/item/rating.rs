@@ -23,10 +23,15 @@ fn worth(rules: &Rules, kind: &ItemKind, prop: Prop) -> i64 {
     i64::from(rules[prop].worth) * i64::from(percent)
 }
 
-fn rate(rules: &Rules, kind: &ItemKind, amounts: impl Iterator<Item = (Prop, i32)>) -> i32 {
-    let hundredths: i64 = amounts
+#[inline]
+fn hundredths(rules: &Rules, kind: &ItemKind, amounts: impl Iterator<Item = (Prop, i32)>) -> i64 {
+    let present = amounts.filter(|&(_, amount)| amount != 0);
+    present
         .map(|(prop, amount)| worth(rules, kind, prop) * i64::from(amount.clamp(-10_000, 10_000)))
-        .sum();
+        .sum()
+}
+
+fn rating(hundredths: i64) -> i32 {
     (hundredths / 100).clamp(-1_000_000, 1_000_000) as i32
 }
 
@@ -46,7 +51,7 @@ fn worth_of_the_rest(rules: &Rules, affix: &Affix, vars: &Vars) -> i32 {
         max_hp: USUAL_HEALTH,
         ..*vars
     };
-    let hundredths = affix.triggers.iter().map(|trigger| {
+    let worths = affix.triggers.iter().map(|trigger| {
         let is_on_foe = trigger.on.reaches_another();
         damage_worth(rules, &trigger.effects, &vars, is_on_foe)
             * i64::from(trigger.chance.min(100))
@@ -54,7 +59,7 @@ fn worth_of_the_rest(rules: &Rules, affix: &Affix, vars: &Vars) -> i32 {
             / 100
     });
     // A point of the property `damage` adds half a point to the mean of each blow.
-    (hundredths.sum::<i64>() * 2 * i64::from(rules[prop::DAMAGE].worth) / 100)
+    (worths.sum::<i64>() * 2 * i64::from(rules[prop::DAMAGE].worth) / 100)
         .clamp(-1_000_000, 1_000_000) as i32
 }
 
@@ -133,8 +138,9 @@ impl ItemAffix {
     pub fn power(&self, rules: &Rules, kind: Id<ItemKind>) -> i32 {
         let (kind, vars, mut plusses) = (&rules[kind], self.vars(), ItemBonuses::default());
         self.add_plusses(rules, kind, &mut plusses);
-        let granted = self.grants(rules).flat_map(|grants| amounts(grants, &vars));
-        rate(rules, kind, plusses.amounts().chain(granted))
+        let granted =
+            self.grants(rules).map(|grants| hundredths(rules, kind, amounts(grants, &vars)));
+        rating(granted.sum::<i64>() + hundredths(rules, kind, plusses.amounts()))
             + worth_of_the_rest(rules, &rules[self.id], &vars).clamp(-1_000_000, 1_000_000)
     }
 }
@@ -155,12 +161,9 @@ impl Item {
             base.encumbrance += i32::from(armour.encumbrance);
             armour.block.into()
         });
-        let own = rate(
-            rules,
-            kind,
-            base.amounts()
-                .chain([(prop::BLOCK, block)])
-                .chain(amounts(&kind.props, &Vars::default())),
+        let own = rating(
+            hundredths(rules, kind, base.amounts().chain([(prop::BLOCK, block)]))
+                + hundredths(rules, kind, amounts(&kind.props, &Vars::default())),
         );
         self.affixes
             .iter()

@@ -16,6 +16,8 @@ use crate::{BitGrid, Pos, TerrainMap};
 
 /// A pocket smaller than this is filled in rather than joined up.
 const SMALLEST_POCKET: u32 = 12;
+/// Few finished floors have more kinds of terrain.
+const USUAL_TERRAINS: usize = 12;
 
 #[derive(Default)]
 struct Carving {
@@ -47,10 +49,10 @@ impl Rect {
     }
 
     fn overlaps(self, other: Self) -> bool {
-        self.first.x <= other.last.x
-            && other.first.x <= self.last.x
-            && self.first.y <= other.last.y
-            && other.first.y <= self.last.y
+        (self.first.x <= other.last.x)
+            & (other.first.x <= self.last.x)
+            & (self.first.y <= other.last.y)
+            & (other.first.y <= self.last.y)
     }
 
     fn pick(self, rng: &mut Rng) -> Pos {
@@ -93,6 +95,7 @@ pub(crate) fn build(rules: &Rules, zone: &Zone, rng: &mut Rng) -> (Id<Layout>, T
     join_regions(&mut open, rng);
 
     let mut map = TerrainMap::blank(layout.width, layout.height);
+    map.reserve(USUAL_TERRAINS);
     map.paint(&map.bounds(), zone.wall);
     if let Some(fill) = layout.fill {
         map.paint(&area.cells(), fill);
@@ -159,9 +162,14 @@ fn tunnel(open: &mut BitGrid, mut at: Pos, to: Pos, rng: &mut Rng) {
 }
 
 pub(crate) fn disc(cells: &mut BitGrid, centre: Pos, radius: i32) {
-    for dy in -radius..=radius {
-        let reach = (radius * radius + radius - dy * dy).isqrt();
-        cells.fill(centre.offset(-reach, dy), centre.offset(reach, dy));
+    let mut reach = radius;
+    for dy in 0..=radius {
+        while reach * reach + dy * dy > radius * radius + radius {
+            reach -= 1;
+        }
+        for dy in [-dy, dy] {
+            cells.fill(centre.offset(-reach, dy), centre.offset(reach, dy));
+        }
     }
 }
 
@@ -170,7 +178,9 @@ fn scatter(area: Rect, count: u8, apart: i32, rng: &mut Rng) -> Vec<Pos> {
     let mut sites: Vec<Pos> = Vec::new();
     for _ in 0..u32::from(count) * 10 {
         let site = area.pick(rng);
-        if sites.len() < count.into() && sites.iter().all(|other| other.distance(site) > apart) {
+        if sites.len() < count.into()
+            && !sites.iter().fold(false, |is_near, other| is_near | (other.distance(site) <= apart))
+        {
             sites.push(site);
         }
     }

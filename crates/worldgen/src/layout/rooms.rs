@@ -15,7 +15,8 @@ pub(super) fn carve(area: Rect, count: u8, loops: u8, rng: &mut Rng) -> Carving 
         };
         let first = Rect { last: area.last.offset(1 - width, 1 - height), ..area }.pick(rng);
         let room = Rect { first, last: first.offset(width - 1, height - 1) };
-        if rooms.iter().all(|other| !other.inset(-3).overlaps(room)) {
+        let margin = room.inset(-3);
+        if !rooms.iter().fold(false, |overlaps, other| overlaps | other.overlaps(margin)) {
             rooms.push(room);
             if rooms.len() == usize::from(count) {
                 break;

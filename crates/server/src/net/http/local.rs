@@ -14,15 +14,15 @@ use axum::middleware::{self, Next};
 use axum::response::Response;
 use axum::routing::get;
 use futures_util::{SinkExt, StreamExt};
-use tickdelve_ui_web::{Art, FromPage, PageInput};
+use tickdelve_ui_web::{Art, Encoder, FromPage, PageInput};
 use tokio::runtime::{Builder, Runtime};
 use tokio::time::{Instant, interval};
 
-use super::page_socket::BeatClock;
+use super::page_socket::{BeatClock, encode};
 use super::websocket::{LARGEST_FROM_SCREEN, Reader, Writer, receive, send_close};
 use super::{Refusal, finish, pages};
 use crate::auth::secret;
-use crate::link::{self, Collector, Lines, Outbox};
+use crate::link::{self, Collector, Outbox, Updates};
 use crate::net::connection::CloseReason;
 use crate::net::heartbeat::BEAT_EVERY;
 
@@ -33,7 +33,7 @@ const PAUSE_BEFORE_CLOSING: Duration = Duration::from_millis(100);
 
 pub enum LocalEvent {
     /// A page has opened, and takes the place of any other.
-    Opened(Outbox<Lines>),
+    Opened(Outbox<Updates>),
     Input(PageInput),
     Closed,
 }
@@ -148,12 +148,16 @@ async fn read_inputs(
     }
 }
 
-async fn write_screens(writer: &mut Writer, screens: &Collector<Lines>) -> Result<(), CloseReason> {
-    let (clock, mut beats) = (BeatClock(Instant::now()), interval(BEAT_EVERY));
+async fn write_screens(
+    writer: &mut Writer,
+    screens: &Collector<Updates>,
+) -> Result<(), CloseReason> {
+    let (clock, mut beats, mut encoder) =
+        (BeatClock(Instant::now()), interval(BEAT_EVERY), Encoder::default());
     loop {
         let texts = tokio::select! {
             _ = beats.tick() => vec![clock.beat(false)],
-            next = screens.next() => next.map_err(CloseReason::Dismissed)?,
+            next = screens.next() => encode(&mut encoder, next)?,
         };
         for text in texts {
             writer.send(Message::text(text)).await.map_err(|_| CloseReason::HungUp)?;

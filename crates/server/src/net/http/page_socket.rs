@@ -8,7 +8,7 @@ use std::time::Duration;
 use axum::extract::ws::Message as SocketMessage;
 use futures_util::SinkExt;
 use serde_json::json;
-use tickdelve_ui_web::FromPage;
+use tickdelve_ui_web::{Encoder, FromPage};
 use tokio::sync::mpsc;
 use tokio::time::{Instant, MissedTickBehavior, interval, timeout};
 
@@ -17,7 +17,7 @@ use super::websocket::{
     FirstMessage, Reader, Socket, Writer, next_text, pings, receive, send_close,
 };
 use crate::auth::Login;
-use crate::link::{self, Collector, Kind, Lines, Message};
+use crate::link::{self, Collector, Kind, Message, Updates};
 use crate::net::connection::{ClientConnection, CloseReason};
 use crate::net::heartbeat::{BEAT_EVERY, Heartbeat};
 use crate::net::{NetState, Transport};
@@ -91,7 +91,7 @@ pub(super) async fn serve(
 async fn exchange(
     connection: &ClientConnection,
     socket: &mut Socket,
-    screens: &Collector<Lines>,
+    screens: &Collector<Updates>,
     clock: BeatClock,
     mut reloads: mpsc::Receiver<Socket>,
 ) -> Result<(), CloseReason> {
@@ -159,10 +159,10 @@ async fn read_inputs(
 async fn write_screens(
     connection: &ClientConnection,
     writer: &mut Writer,
-    screens: &Collector<Lines>,
+    screens: &Collector<Updates>,
     clock: BeatClock,
 ) -> Result<(), CloseReason> {
-    let (mut beats, mut pings) = (interval(BEAT_EVERY), pings());
+    let (mut beats, mut pings, mut encoder) = (interval(BEAT_EVERY), pings(), Encoder::default());
     beats.set_missed_tick_behavior(MissedTickBehavior::Delay);
     loop {
         let texts = tokio::select! {
@@ -173,10 +173,19 @@ async fn write_screens(
                 connection.send(0, writer.send(SocketMessage::Ping([].as_slice().into()))).await?;
                 continue;
             }
-            next = screens.next() => next.map_err(CloseReason::Dismissed)?,
+            next = screens.next() => encode(&mut encoder, next)?,
         };
         for text in texts {
             connection.send(text.len(), writer.send(SocketMessage::text(text))).await?;
         }
     }
+}
+
+/// The messages for what a page's collector has given.
+pub(super) fn encode(
+    encoder: &mut Encoder,
+    collected: Result<Updates, String>,
+) -> Result<Vec<String>, CloseReason> {
+    let updates = collected.map_err(CloseReason::Dismissed)?;
+    Ok(updates.iter().filter_map(|update| encoder.encode(update)).collect())
 }

@@ -10,7 +10,7 @@ use axum::extract::{Path, State};
 use axum::response::Response;
 use futures_util::{SinkExt, StreamExt};
 use tickdelve_ui::Replay;
-use tickdelve_ui_web::{Encoder, FromPage};
+use tickdelve_ui_web::{Encoder, FromPage, Updater};
 use tokio::time::{Instant, interval, sleep, sleep_until, timeout};
 
 use super::caller::Caller;
@@ -78,12 +78,13 @@ async fn play(
         .flatten()
         .ok_or_else(|| refuse("There is no such replay."))?;
     let mut replay = Replay::new(recording.character().to_owned(), recording.scene_count());
-    let (clock, mut beats, mut encoder, mut answered, mut ticked) =
-        (BeatClock(Instant::now()), interval(BEAT_EVERY), Encoder::default(), 0, Instant::now());
+    let (clock, mut beats) = (BeatClock(Instant::now()), interval(BEAT_EVERY));
+    let (mut updater, mut encoder, mut answered, mut ticked) =
+        (Updater::default(), Encoder::default(), 0, Instant::now());
     loop {
         let screen =
-            replay.screen(&recording.scene(replay.position()), |screen| encoder.window(screen));
-        if let Some(text) = encoder.encode(&screen, answered) {
+            replay.screen(&recording.scene(replay.position()), |screen| updater.window(screen));
+        if let Some(text) = encoder.encode(&updater.update(screen, answered)) {
             writer.send(Message::text(text)).await.map_err(|_| CloseReason::HungUp)?;
         }
         tokio::select! {

@@ -4,6 +4,8 @@
 mod login;
 mod terminal;
 
+pub(crate) use terminal::COUNT_INPUTS;
+
 use std::sync::Arc;
 use std::time::Duration;
 

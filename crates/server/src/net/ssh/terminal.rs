@@ -25,7 +25,9 @@ use crate::net::{NetState, Transport};
 const TAKE_OVER: &str = "\x1b[?1049h\x1b[?7l\x1b[?25l\x1b[?1000h\x1b[?1006h\x1b[?2004h";
 const GIVE_BACK: &str = "\x1b[?2004l\x1b[?1006l\x1b[?1000l\x1b[0m\x1b[?25h\x1b[?7h\x1b[?1049l";
 const NEEDS_TERMINAL: &str = "Tickdelve needs a terminal. Try ssh -t.\r\n";
-const VARIABLES: [&str; 5] = ["COLORTERM", "NO_COLOR", "LC_ALL", "LC_CTYPE", "LANG"];
+/// A client that sets this gets, as its window's title, the number of its inputs that the screen reflects.
+pub(crate) const COUNT_INPUTS: &str = "TICKDELVE_COUNT_INPUTS";
+const VARIABLES: [&str; 6] = ["COLORTERM", "NO_COLOR", "LC_ALL", "LC_CTYPE", "LANG", COUNT_INPUTS];
 const REDRAW: TerminalInput = TerminalInput::Key(Key::Ctrl('l'));
 /// Bytes that mean nothing are charged as an input for each so many.
 const BYTES_TO_AN_INPUT: usize = 16;
@@ -43,7 +45,9 @@ pub(super) async fn serve_client(
 ) {
     let (mut reader, writer) = channel.split();
     let (last_message, status) = match timeout(LONGEST_HANDSHAKE, negotiate(&mut reader)).await {
-        Ok(Some((size, capabilities))) => {
+        Ok(Some((size, environment))) => {
+            let capabilities = Capabilities::detect(|name| environment.get(name).cloned());
+            let counts_inputs = environment.contains_key(COUNT_INPUTS);
             let (outbox, frames) = link::outbox();
             let kind = Kind::Screen { size, capabilities, outbox, is_reconnecting: false };
             let close_reason = match ClientConnection::begin(
@@ -72,7 +76,16 @@ pub(super) async fn serve_client(
                     let writing = async {
                         match capabilities.plain {
                             true => write_lines(&connection, &writer, frames).await,
-                            false => write_frames(&connection, &writer, frames, &is_garbled).await,
+                            false => {
+                                write_frames(
+                                    &connection,
+                                    &writer,
+                                    frames,
+                                    &is_garbled,
+                                    counts_inputs,
+                                )
+                                .await
+                            }
                         }
                     };
                     connection.run(eviction, reading, writing).await
@@ -100,8 +113,9 @@ pub(super) async fn serve_client(
     let _ = timeout(LONGEST_CLOSE, leave).await;
 }
 
-/// Listens until the client asks for a shell. `None` if it has no terminal, or wants something else.
-async fn negotiate(reader: &mut ChannelReadHalf) -> Option<(Size, Capabilities)> {
+/// Listens until the client asks for a shell, and returns its size and its environment.
+/// `None` if it has no terminal, or wants something else.
+async fn negotiate(reader: &mut ChannelReadHalf) -> Option<(Size, BTreeMap<String, String>)> {
     // Many clients send no locale, and nearly all of those show UTF-8.
     let mut environment = BTreeMap::from([("LANG".to_owned(), "C.UTF-8".to_owned())]);
     let mut size = None;
@@ -117,7 +131,7 @@ async fn negotiate(reader: &mut ChannelReadHalf) -> Option<(Size, Capabilities)>
                 environment.insert(variable_name, variable_value);
             }
             ChannelMsg::RequestShell { .. } => {
-                return Some((size?, Capabilities::detect(|name| environment.get(name).cloned())));
+                return Some((size?, environment));
             }
             ChannelMsg::Exec { .. } | ChannelMsg::RequestSubsystem { .. } => return None,
             _ => {}
@@ -219,17 +233,20 @@ async fn write_frames(
     writer: &Writer,
     frames: Collector<Frame>,
     is_garbled: &AtomicBool,
+    counts_inputs: bool,
 ) -> Result<(), CloseReason> {
     let mut encoder = Encoder::default();
     connection.send(TAKE_OVER.len(), writer.data_bytes(TAKE_OVER)).await?;
     loop {
-        let Some(buffer) = frames.next().await.map_err(CloseReason::Dismissed)?.buffer else {
-            continue;
-        };
+        let frame = frames.next().await.map_err(CloseReason::Dismissed)?;
+        let Some(buffer) = frame.buffer else { continue };
         if is_garbled.swap(false, Ordering::Relaxed) {
             encoder.forget();
         }
-        let codes = encoder.encode(buffer);
+        let mut codes = encoder.encode(buffer);
+        if counts_inputs {
+            codes += &format!("\x1b]2;{}\x07", frame.answered);
+        }
         if !codes.is_empty() {
             connection.send(codes.len(), writer.data_bytes(codes)).await?;
         }

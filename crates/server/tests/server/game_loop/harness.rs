@@ -64,7 +64,7 @@ impl Probe for TestProbe {
         script.start_places.get(name).copied()
     }
 
-    fn floor(&mut self, place: Place) {
+    fn floor(&self, place: Place) {
         let broken = self.0.lock().unwrap().broken_floor.take_if(|broken| *broken == place);
         assert!(broken.is_none(), "the test breaks this floor");
     }

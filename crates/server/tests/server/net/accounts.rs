@@ -1,7 +1,7 @@
 use serde_json::json;
 use tickdelve_server::SignUp;
 
-use super::harness::{PASSWORD, TestNetwork};
+use super::harness::{PASSWORD, TestNetwork, update};
 
 #[tokio::test]
 async fn a_wrong_password_is_refused_as_an_unknown_name_is() {
@@ -113,7 +113,7 @@ async fn a_ban_shows_out_one_player_and_can_be_lifted() {
     server.accounts().set_banned("ada", true).unwrap();
     assert_eq!(ada.told("message").await, "This account is banned.");
     assert_eq!(server.log_in("Ada", PASSWORD).await.status, 403);
-    assert!(bo_screen.outbox.send(r#"{"answered":1}"#.to_owned()));
+    assert!(bo_screen.outbox.send(update(1, "")));
     bo.told("answered").await;
     server.accounts().set_banned("Ada", false).unwrap();
     assert_eq!(server.log_in("Ada", PASSWORD).await.status, 200);

@@ -1,7 +1,7 @@
 //! A listening network, the inbox behind them, and the clients that connect.
 
 use std::time::Duration;
-use tickdelve_server::link::Lines;
+use tickdelve_server::link::Updates;
 use tickdelve_ui::Input;
 
 use futures_util::{SinkExt, StreamExt};
@@ -41,7 +41,7 @@ pub(super) struct Screen {
 pub(super) struct Page {
     pub(super) link: LinkId,
     pub(super) name: String,
-    pub(super) outbox: Outbox<Lines>,
+    pub(super) outbox: Outbox<Updates>,
 }
 
 #[derive(Debug)]
@@ -252,3 +252,10 @@ impl Socket {
 
 static RULES: std::sync::LazyLock<std::sync::Arc<tickdelve_rules::Rules>> =
     std::sync::LazyLock::new(|| tickdelve_rules::load(&[]).into_result().unwrap().into());
+
+/// A page's first screen, which is sent whole.
+pub(super) fn update(answered: u32, notice: &str) -> tickdelve_ui_web::Update {
+    let screen =
+        tickdelve_ui::screen::Screen { notice: Some(notice.to_owned()), ..Default::default() };
+    tickdelve_ui_web::Updater::default().update(screen, answered)
+}

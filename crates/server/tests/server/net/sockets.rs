@@ -7,7 +7,7 @@ use tickdelve_worldgen::Dir;
 use tickdelve_worldgen::Pos;
 use tokio_tungstenite::tungstenite;
 
-use super::harness::{TestNetwork, soon};
+use super::harness::{TestNetwork, soon, update};
 
 #[tokio::test]
 async fn a_browser_sends_keys_cells_and_actions() {
@@ -42,7 +42,7 @@ async fn a_reloaded_page_takes_over_the_link_of_the_old_one() {
     new.send(json!({ "token": token, "reloaded": true })).await;
     assert!(matches!(server.heard().await, Message::Reloaded(link) if link == page.link));
     assert_eq!(old.told("closed").await, "dismissed");
-    assert!(page.outbox.send(json!({"answered": 3}).to_string()));
+    assert!(page.outbox.send(update(3, "")));
     assert_eq!(new.told("answered").await, 3);
     page.outbox.close("You have logged in elsewhere.");
     assert_eq!(new.told("message").await, "You have logged in elsewhere.");
@@ -55,8 +55,8 @@ async fn a_stalled_browser_delays_nobody() {
     let (_stalled, stalled_page) = server.browser("Ada").await;
     let (mut lively, lively_page) = server.browser("Bo").await;
     for number in 1..=60 {
-        stalled_page.outbox.send("x".repeat(300_000));
-        lively_page.outbox.send(json!({ "answered": number }).to_string());
+        stalled_page.outbox.send(update(number, &"x".repeat(300_000)));
+        lively_page.outbox.send(update(number, ""));
         assert_eq!(lively.told("answered").await, number);
         lively.send(json!({"key": "h"})).await;
         assert_eq!(server.page_input().await, Input::Key(Key::Char('h')));

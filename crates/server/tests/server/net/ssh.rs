@@ -13,7 +13,7 @@ use tickdelve_ui::Key;
 use tickdelve_ui_term::{Capabilities, Colours, TerminalInput};
 use tickdelve_worldgen::Dir;
 
-use super::harness::{PASSWORD, Screen, TestNetwork, soon};
+use super::harness::{PASSWORD, Screen, TestNetwork, soon, update};
 use ratatui::layout::Rect;
 use ratatui::style::Color;
 
@@ -331,7 +331,7 @@ async fn a_stalled_terminal_delays_nobody() {
     let (mut lively, lively_screen) = server.browser("Bo").await;
     for number in 1..=60 {
         stalled.outbox.show(noise(number), [], 0);
-        lively_screen.outbox.send(format!(r#"{{"answered":{number}}}"#));
+        lively_screen.outbox.send(update(number, ""));
         assert_eq!(lively.told("answered").await, number);
     }
     assert!(!stalled.outbox.is_ready(), "its connection should be full by now");

@@ -44,10 +44,16 @@ impl Actor {
     pub(in crate::state) fn refresh(&mut self, rules: &Rules) {
         let level = self.level(rules);
         let vars = |power: i32| Vars { level, power, ..Vars::default() };
+        let mut innate = None;
         let (mut props, habitat, regen) = match &self.body {
-            Body::Player(character) => {
-                (character.props_without_gear(rules), &[][..], &rules.tuning.character.regen)
-            }
+            Body::Player(character) => (
+                character.add_meters_and_god(
+                    rules,
+                    innate.insert(character.innate_props(rules)).clone(),
+                ),
+                &[][..],
+                &rules.tuning.character.regen,
+            ),
             Body::Monster(monster) => (
                 monster.granted(rules),
                 &rules[monster.kind].habitat[..],
@@ -80,18 +86,18 @@ impl Actor {
         if let Some(character) = self.character_mut() {
             character.mana.points = character.mana.points.min(max_mp).max(0);
         }
-        let burden =
-            self.character().map_or(0, |character| add_gear_totals(rules, character, &mut props));
+        let load = self.character().map_or(0, |character| character.inventory.weight(rules));
+        let burden = self
+            .character()
+            .map_or(0, |character| add_gear_totals(rules, character, load, &mut props));
         let max_hp = (props.get(prop::MAX_HP) * (100 + props.get(prop::HP_PERCENT)) / 100).max(1);
         props.set(prop::MAX_HP, max_hp);
         self.hp = self.hp.min(props.get(prop::MAX_HP));
 
-        let enterable =
-            rules.terrains.iter().filter(|&(id, terrain)| match (habitat, terrain.opens_to) {
-                ([_, ..], _) => habitat.contains(&id),
-                ([], Some(_)) => props.has(prop::OPENS_DOORS),
-                ([], None) => !terrain.solid && !terrain.endangers(&props),
-            });
+        let enterable = match habitat {
+            [] => rules.enterable_terrains(&props),
+            _ => habitat.iter().fold(0, |bits, id| bits | 1 << id.index()),
+        };
         let regen = i64::from(regen.value(&Vars { max_hp, ..vars(0) }))
             * i64::from(100 + props.get(prop::REGEN))
             / 100;
@@ -114,18 +120,17 @@ impl Actor {
             has_ego: egos.count() > 0,
             has_holds: self.statuses.iter().any(|active| active.holder.is_some()),
             has_live_grants: !self.live_grants.is_empty() || self.has_live_grants(rules),
-            enterable: enterable.fold(0, |bits, (id, _)| bits | 1 << id.index()),
+            enterable,
             trigger_events,
             apparent: self
                 .character()
                 .and_then(|character| props_without_unknown(rules, character, &props)),
             has_edge: rules.banes_and_brands().iter().any(|&edge| props.has(edge)),
             emits: rules.auras().iter().any(|&aura| props.has(aura)),
-            nature: self
-                .character()
-                .map(|character| nature(rules, character, &self.statuses))
+            nature: innate
+                .map(|innate| nature(rules, innate, level, &self.statuses))
                 .unwrap_or_default(),
-            load: self.character().map_or(0, |character| character.inventory.weight(rules)),
+            load,
             multiplier: rules.tuning.time.multiplier(props.get(prop::SPEED)),
             regen: regen.clamp(0, 1_000_000) as u32,
             burden,
@@ -183,7 +188,7 @@ fn props_without_unknown(rules: &Rules, character: &Character, props: &Props) ->
 }
 
 /// Turns stats, training and armour into the totals that combat reads. Returns the burden.
-fn add_gear_totals(rules: &Rules, character: &Character, props: &mut Props) -> i32 {
+fn add_gear_totals(rules: &Rules, character: &Character, load: u32, props: &mut Props) -> i32 {
     let [strength, int, dex] = [prop::STR, prop::INT, prop::DEX].map(|stat| props.get(stat).max(0));
     let armour_training = props.get(prop::ARMOUR_TRAINING).max(0);
     for item in character.inventory.equipped() {
@@ -218,8 +223,7 @@ fn add_gear_totals(rules: &Rules, character: &Character, props: &mut Props) -> i
     let vars = |power| Vars { level: character.level.into(), power, ..Vars::default() };
     props.add(prop::DEVICE_POWER, tuning.device_power.value(&vars(0)) + (int - 10) / 4);
     props.add(prop::CARRY, tuning.carry.value(&vars(strength)));
-    let excess =
-        character.inventory.weight(rules).saturating_sub(props.get(prop::CARRY).max(0) as u32);
+    let excess = load.saturating_sub(props.get(prop::CARRY).max(0) as u32);
     let burden = excess.div_ceil(tuning.weight_per_speed.get().into()).min(1000) as i32;
     props.add(prop::SPEED, -burden);
     burden

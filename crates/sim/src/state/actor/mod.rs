@@ -200,6 +200,14 @@ impl Actor {
         }
     }
 
+    /// A copy that is only good for working out properties. It has no memories, and so is quick to make.
+    pub(crate) fn copy_of_body(&self) -> Self {
+        let Some(character) = self.character() else { return self.clone() };
+        self.with_body(Body::Player(Box::new(
+            character.copy_with_inventory((*character.inventory).clone()),
+        )))
+    }
+
     #[inline]
     pub(crate) fn character(&self) -> Option<&Character> {
         if let Body::Player(character) = &self.body { Some(character) } else { None }

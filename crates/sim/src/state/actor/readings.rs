@@ -118,7 +118,13 @@ impl Actor {
                 ));
             }
         });
+        let is_changed = live != before;
         self.live_grants = Tracked::new(live);
-        self.refresh(rules);
+        if is_changed {
+            return self.refresh(rules);
+        }
+        for (prop, amount) in before {
+            self.suppose(prop, amount);
+        }
     }
 }

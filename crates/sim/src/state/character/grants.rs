@@ -27,9 +27,7 @@ impl Character {
         props
     }
 
-    /// From its meters and its god too.
-    pub(crate) fn props_without_gear(&self, rules: &Rules) -> Props {
-        let mut props = self.innate_props(rules);
+    pub(crate) fn add_meters_and_god(&self, rules: &Rules, mut props: Props) -> Props {
         for (_, tier) in self.tiers(rules) {
             props.grant(&tier.props, &self.vars(self.level.into()));
         }
@@ -63,7 +61,11 @@ impl Character {
             props.grant(&rules[rules[self.species].unarmed].props, &self.vars(0));
         }
         props.add_implied(rules, self.level.into());
-        for (skill, _) in self.skills.iter() {
+        for (skill, _) in self
+            .skills
+            .iter()
+            .filter(|&(skill, training)| training.level > 0 && !rules[skill].props.is_empty())
+        {
             match self.skill_with(rules, props, skill) {
                 0 => {}
                 level => props.grant(&rules[skill].props, &self.vars(level.into())),

@@ -18,7 +18,7 @@ impl Character {
         rng: &mut Rng,
     ) {
         let (species, background) = (&rules[self.species], &rules[self.background]);
-        let body = nature(rules, self, &[]);
+        let body = nature(rules, self.innate_props(rules), self.level.into(), &[]);
         let usable = |kit: &KitItem| {
             [kit.item]
                 .iter()
@@ -80,7 +80,12 @@ impl Character {
     pub(crate) fn start_with(&mut self, rules: &Rules, item: Item, insist: bool) -> bool {
         let kind: Id<ItemKind> = item.kind;
         let species = &rules[self.species];
-        let slot = Inventory::slot_for(rules, species, &self.props_without_gear(rules), kind);
+        let slot = Inventory::slot_for(
+            rules,
+            species,
+            &self.add_meters_and_god(rules, self.innate_props(rules)),
+            kind,
+        );
         if rules[rules[kind].class].money {
             self.gold += u32::from(item.count);
             return false;

@@ -68,6 +68,9 @@ pub(crate) struct Memory {
     pub(crate) last_foe_pos: Option<Pos>,
     /// The player's count of aut on leaving.
     pub(crate) left_at: u64,
+    /// The cells of `map` that were true when the floor's terrain had changed this often.
+    #[serde(skip)]
+    pub(crate) up_to_date: (u32, BitGrid),
 }
 
 impl Knowledge {

@@ -5,13 +5,16 @@ use tickdelve_rules::schema::{Aim, AuraTargets, Effect, ItemKind, Species, Spell
 use tickdelve_rules::{Id, Props, Rules, Vars};
 
 use crate::state::actor::ActiveStatus;
-use crate::state::character::Character;
 use crate::state::character::inventory::Inventory;
 
-/// The properties that a character has for good: without gear, and without whatever passes.
-pub(crate) fn nature(rules: &Rules, character: &Character, statuses: &[ActiveStatus]) -> Props {
-    let vars = |power: i32| Vars { level: character.level.into(), power, ..Vars::default() };
-    let mut props = character.innate_props(rules);
+/// Adds to a character's innate properties those that it has for good, without gear.
+pub(crate) fn nature(
+    rules: &Rules,
+    mut props: Props,
+    level: i32,
+    statuses: &[ActiveStatus],
+) -> Props {
+    let vars = |power: i32| Vars { level, power, ..Vars::default() };
     for status in statuses.iter().filter(|status| rules[status.id].lasting) {
         props.grant(&rules[status.id].props, &vars(status.power.into()));
     }
@@ -24,7 +27,7 @@ pub(crate) fn nature(rules: &Rules, character: &Character, statuses: &[ActiveSta
             props.grant(&rules[aura.status].props, &vars(1));
         }
     }
-    props.add_implied(rules, character.level.into());
+    props.add_implied(rules, level);
     props
 }
 

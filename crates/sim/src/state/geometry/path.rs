@@ -1,9 +1,11 @@
 //! Shortest ways, found by a wave that moves a row of cells at a time.
 
+use multiversion::multiversion;
 use tickdelve_worldgen::{BitGrid, Pos};
 
 /// The steps from `from` to the nearest of `goals`, last step first, if there are at most `limit`.
 /// A goal need not be `open`, and `from` itself never counts as one.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 pub(crate) fn route(open: &BitGrid, from: Pos, goals: &BitGrid, limit: usize) -> Option<Vec<Pos>> {
     // Neighbours differ by at most one step, so distances modulo 3 are enough to find the way back.
     let mut rings = [BitGrid::EMPTY; 3];

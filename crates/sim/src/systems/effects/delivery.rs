@@ -290,8 +290,12 @@ pub(crate) fn map_floor(ctx: &mut FloorContext<'_>, index: ActorIndex) {
     let Some(character) = floor.actors[index].character_mut() else { return };
     let shown =
         floor.map.cells_where(|id| !ctx.rules[id].solid || ctx.rules[id].walkable()).grown();
-    let rows = Vec::from_iter((0..floor.map.height.into()).map(|y| (y, shown.row(y))));
-    character.knowledge.here.map.copy_rows(&floor.map, &rows);
+
+    character.knowledge.here.map.copy_rows(
+        &floor.map,
+        0,
+        &shown.rows_from(0)[..floor.map.height.into()],
+    );
     character.knowledge.here.stairs.clone_from(&floor.stairs);
     character.events.push(Event::Mapped);
 }

@@ -287,7 +287,7 @@ impl DamageEstimate<'_> {
     /// Takes from the defender all that a change of body could: its gear, and the form that it had.
     fn reshape(&mut self, id: Id<Status>) {
         let (view, rules) = (self.planned.view, self.planned.view.rules);
-        let mut changed = view.me.clone();
+        let mut changed = view.me.copy_of_body();
         let mut edit = changed.edit(rules);
         edit.statuses().retain(|active| !rules[id].replaces(rules, &rules[active.id]));
         edit.statuses().push(ActiveStatus::new(id, Aut::ZERO, 1, DamageSource::Player));
@@ -304,7 +304,7 @@ impl DamageEstimate<'_> {
             let tier_of = |points| rules[id].tier_index(points, view.level());
             for moved in [shift.low, shift.high].map(|by| points.saturating_add(by).max(0)) {
                 if tier_of(moved) != tier_of(points) {
-                    let mut body = view.me.clone();
+                    let mut body = view.me.copy_of_body();
                     body.edit(rules).set_meter(id, moved);
                     bodies.push(body);
                 }
