@@ -1,5 +1,6 @@
 //! What a thing looks like, as far as the player knows.
 
+use compact_str::CompactString;
 use serde::Serialize;
 use tickdelve_rules::schema::{AffixRole, MonsterKind};
 use tickdelve_rules::{Colour, ContentKind, HasTable, Id, Rules};
@@ -8,13 +9,13 @@ use tickdelve_sim::KnownItem;
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 pub struct Picture {
     /// `KIND.ID`, as a sprite `shows` it.
-    pub of: String,
+    pub of: CompactString,
     /// These two stand in where there is no sprite.
     pub glyph: char,
     pub colour: Colour,
     /// The id of the affix that an item is made of.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub material: Option<String>,
+    pub material: Option<CompactString>,
     /// It is known to be magical.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub glows: bool,
@@ -24,7 +25,7 @@ impl Picture {
     pub(crate) fn named(kind: &str, id: &str) -> Self {
         let glyph = id.chars().next().unwrap_or('?');
         Self {
-            of: [kind, ".", id].concat(),
+            of: [kind, ".", id].into_iter().collect(),
             glyph,
             colour: Colour::default(),
             material: None,
@@ -55,7 +56,7 @@ impl Picture {
         Self {
             glyph: item.glyph(),
             colour: item.colour(),
-            material: material.map(|affix| rules.key(affix.id).to_owned()),
+            material: material.map(|affix| rules.key(affix.id).into()),
             glows: with_role(AffixRole::Magic).is_some(),
             ..picture
         }

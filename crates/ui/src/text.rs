@@ -1,6 +1,7 @@
 //! Text that is styled by what it means. Each front end chooses the colours.
 
 use crate::picture::Picture;
+use compact_str::CompactString;
 use serde::Serializer;
 use std::fmt;
 use std::ops::{Add, AddAssign};
@@ -87,20 +88,15 @@ impl Bar {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Span {
     Words {
-        text: String,
+        /// Most are short, and so need no allocation.
+        text: CompactString,
         ink: Ink,
         is_bold: bool,
     },
     /// `length` is about how many letters long it should be.
-    Bar {
-        bar: Bar,
-        length: u16,
-    },
+    Bar { bar: Bar, length: u16 },
     /// The picture of an entry of the content, which goes before its name.
-    Icon {
-        picture: Box<Picture>,
-        ink: Ink,
-    },
+    Icon { picture: Box<Picture>, ink: Ink },
     /// The same, but a terminal leaves it out.
     Picture(Box<Picture>),
 }
@@ -215,7 +211,7 @@ impl<T: Into<Text>> Add<T> for Span {
     }
 }
 
-pub(crate) fn tint(text: impl Into<String>, ink: Ink) -> Span {
+pub(crate) fn tint(text: impl Into<CompactString>, ink: Ink) -> Span {
     Span::Words { text: text.into(), ink, is_bold: false }
 }
 
@@ -226,15 +222,15 @@ where
     Picture::of(rules, id).into()
 }
 
-pub(crate) fn plain(text: impl Into<String>) -> Span {
+pub(crate) fn plain(text: impl Into<CompactString>) -> Span {
     tint(text, Ink::Plain)
 }
 
-pub(crate) fn faint(text: impl Into<String>) -> Span {
+pub(crate) fn faint(text: impl Into<CompactString>) -> Span {
     tint(text, Ink::Faint)
 }
 
-pub(crate) fn strong(text: impl Into<String>) -> Span {
+pub(crate) fn strong(text: impl Into<CompactString>) -> Span {
     tint(text, Ink::Bright).bold()
 }
 

@@ -276,7 +276,9 @@ impl Client {
     }
 
     pub(crate) fn animate(&mut self) {
+        // A page animates by itself.
         if let Peer::Screen(screen) = &mut self.peer
+            && matches!(screen.display, Display::Terminal(_))
             && screen.display.next_tick().is_some()
         {
             screen.display.tick();

@@ -259,14 +259,25 @@ impl SharedWorld {
         let mut outcomes: Vec<_> = steps.map(run).collect();
         // A broken floor goes before anyone arrives on it.
         outcomes.sort_by_key(|(_, messages)| messages.is_some());
+        let mut settled = Vec::new();
         for (place, messages) in outcomes {
-            let refusals = messages
-                .and_then(|messages| catch_panic("a floor", || self.world.deliver(messages)));
-            if refusals.is_none() {
-                let players = self.world.discard_floor(place).into_iter();
-                lost.extend(players.filter_map(|player| self.owners.remove(&player.number())));
+            let depart = |mut messages| {
+                catch_panic("a floor", || {
+                    self.world.complete_departures(&mut messages);
+                    messages
+                })
+            };
+            match messages.and_then(depart) {
+                Some(messages) => settled.push((place, messages)),
+                None => lost.extend(self.discard_floor(place)),
             }
-            for (player, refusal) in refusals.into_iter().flatten() {
+        }
+        for (place, messages) in settled {
+            let Some(refusals) = catch_panic("a floor", || self.world.deliver(messages)) else {
+                lost.extend(self.discard_floor(place));
+                continue;
+            };
+            for (player, refusal) in refusals {
                 self.refusals.extend(self.owner(player).map(|account| (account, refusal)));
             }
         }
@@ -279,6 +290,12 @@ impl SharedWorld {
         }
         self.store_endings(now);
         lost
+    }
+
+    /// Returns whose characters were on it.
+    fn discard_floor(&mut self, place: Place) -> Vec<AccountId> {
+        let players = self.world.discard_floor(place).into_iter();
+        players.filter_map(|player| self.owners.remove(&player.number())).collect()
     }
 
     pub(crate) fn take_refusals(&mut self) -> Vec<(AccountId, Refusal)> {

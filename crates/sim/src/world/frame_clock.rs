@@ -30,7 +30,11 @@ impl World {
     /// Runs one frame. Until the next, each view holds the events of this one.
     pub fn tick(&mut self) -> Vec<(PlayerId, Refusal)> {
         let places = self.begin_frame();
-        let messages: Vec<_> = self.floor_steps(&places).into_iter().map(FloorStep::run).collect();
+        let mut messages: Vec<_> =
+            self.floor_steps(&places).into_iter().map(FloorStep::run).collect();
+        for messages in &mut messages {
+            self.complete_departures(messages);
+        }
         messages.into_iter().flat_map(|messages| self.deliver(messages)).collect()
     }
 
@@ -50,7 +54,8 @@ impl World {
     }
 
     /// The work of this frame on each of these floors. The steps share nothing, so they can run on
-    /// different threads. What each returns must then be given to [`Self::deliver`].
+    /// different threads. What they return must then all be given to [`Self::complete_departures`],
+    /// and after that to [`Self::deliver`].
     pub fn floor_steps(&mut self, places: &[Place]) -> Vec<FloorStep<'_>> {
         let (rules, plan, frame) = (&*self.rules, &self.state.plan, self.frame());
         let floors = self.state.floors.iter_mut().filter(|(place, _)| places.contains(place));
@@ -59,11 +64,16 @@ impl World {
             .collect()
     }
 
-    /// Does what a floor could not do by itself. Returns the commands that were refused there.
-    pub fn deliver(&mut self, messages: FloorMessages) -> Vec<(PlayerId, Refusal)> {
-        for departure in messages.departures {
+    /// Puts those who left a floor on their next. Until then they are nowhere, and cannot be looked up.
+    pub fn complete_departures(&mut self, messages: &mut FloorMessages) {
+        for departure in messages.departures.drain(..) {
             self.complete_departure(departure);
         }
+    }
+
+    /// Does what a floor could not do by itself. Returns the commands that were refused there.
+    pub fn deliver(&mut self, mut messages: FloorMessages) -> Vec<(PlayerId, Refusal)> {
+        self.complete_departures(&mut messages);
         for request in messages.party_requests {
             match request {
                 PartyRequest::InviteOrJoin(player, name) => self.invite_or_join(player, name),

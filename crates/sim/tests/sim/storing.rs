@@ -132,14 +132,34 @@ fn floors_that_step_on_their_own_threads_come_to_the_same_world() {
     };
     let on_threads = |world: &mut World| {
         let places = world.begin_frame();
-        let messages: Vec<_> = std::thread::scope(|scope| {
+        let mut messages: Vec<_> = std::thread::scope(|scope| {
             let steps = world.floor_steps(&places).into_iter();
             let threads: Vec<_> = steps.map(|step| scope.spawn(|| step.run())).collect();
             threads.into_iter().map(|thread| thread.join().unwrap()).collect()
         });
+        for messages in &mut messages {
+            world.complete_departures(messages);
+        }
         for messages in messages {
             world.deliver(messages);
         }
     };
     assert_eq!(play(on_threads), play(|world| _ = world.tick()));
+}
+
+#[test]
+fn an_invitation_reaches_someone_who_takes_the_stairs_in_the_same_frame() {
+    let first = Place::start(&RULES);
+    let second = first.below(&RULES).unwrap();
+    for (inviters_floor, leavers_floor) in [(first, second), (second, first)] {
+        let mut world = world();
+        let [ann, bob] = ["Ann", "Bob"].map(|name| name.parse().unwrap());
+        let inviter = world.enter_at(ann, &build("human"), inviters_floor).unwrap();
+        let leaver = world.enter_at(bob, &build("human"), leavers_floor).unwrap();
+        world.submit(inviter, Command::Party { with: Some(bob) });
+        world.submit(leaver, Command::Ascend);
+        world.tick();
+        assert_ne!(world.view(leaver).place(), leavers_floor);
+        assert_eq!(world.view(leaver).invitations(), [ann]);
+    }
 }

@@ -103,8 +103,10 @@ impl Bot {
     }
 
     fn trade(&mut self, partner: &str, roams: bool) -> Option<()> {
-        let mut view = self.ask(json!({ "do": "enter", "game": "shared" }))?["view"].take();
+        let mut reply = self.ask(json!({ "do": "enter", "game": "shared" }))?;
         loop {
+            let view = reply["view"].take();
+            assert!(view.is_object(), "a trader is out of the game: {reply}");
             let item = letter(&view, "token");
             let is_threatened =
                 view["monsters"].as_array().unwrap().iter().any(|other| other["foe"] == true);
@@ -121,7 +123,7 @@ impl Bot {
                 5 if view["depth"] == 1 => json!({ "do": "descend" }),
                 _ => json!({ "do": "ascend" }),
             };
-            view = self.ask(command)?["view"].take();
+            reply = self.ask(command)?;
         }
     }
 

@@ -41,7 +41,7 @@ pub(crate) fn styled(text: &text::Text) -> Styled {
     for span in &text.spans {
         match span {
             text::Span::Words { text, ink, is_bold } => {
-                let words = tint(text, palette::of_ink(*ink));
+                let words = tint(text.as_str(), palette::of_ink(*ink));
                 line.push_span(if *is_bold { words.bold() } else { words });
             }
             text::Span::Bar { bar: amounts, length } => line.extend(bar(*amounts, *length)),

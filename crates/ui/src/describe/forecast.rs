@@ -189,9 +189,14 @@ pub(crate) fn rhythm(view: View<'_>, foe: Creature<'_>) -> Option<Span> {
 }
 
 /// The worst that could come of fighting on, or of waiting where there is no one to fight.
-pub(crate) fn worst_ahead(view: View<'_>) -> i32 {
-    let forecast = view.forecast(&Command::Fight { force: true });
-    forecast.or_else(|_| view.forecast(&Command::Wait)).map_or(0, |forecast| forecast.worst)
+/// A forecast that is among the `previews` is not made again.
+pub(crate) fn worst_ahead(view: View<'_>, previews: &[Preview]) -> i32 {
+    let worst = |command: Command| match previews.iter().find(|preview| preview.command == command)
+    {
+        Some(preview) => Some(preview.forecast.worst),
+        None => view.forecast(&command).ok().map(|forecast| forecast.worst),
+    };
+    worst(Command::Fight { force: true }).or_else(|| worst(Command::Wait)).unwrap_or(0)
 }
 
 fn attack(view: View<'_>) -> Option<Preview> {

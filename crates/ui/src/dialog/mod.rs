@@ -182,7 +182,7 @@ impl Dialog {
 
     pub(crate) fn heading(&mut self, heading: impl Into<String>) {
         self.has_headings = true;
-        self.text(tint(heading, Ink::Time).bold());
+        self.text(tint(heading.into(), Ink::Time).bold());
     }
 
     /// A heading, after a gap.

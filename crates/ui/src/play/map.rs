@@ -68,14 +68,14 @@ pub(crate) fn add_cells(map: &mut Map, view: View<'_>, window: MapWindow, has_la
     let rules = view.rules();
     let cell = |pos, terrain: Option<Id<Terrain>>| {
         let layers = terrain.filter(|_| has_layers).map(|terrain| CellLayers {
-            terrain: rules.key(terrain).to_owned(),
+            terrain: rules.key(terrain).into(),
             aura: view.aura_at(pos).filter(|_| !rules[terrain].solid).map(|aura| aura.colour),
             item: view
                 .pile(pos)
                 .filter(|item| !view.ignores(item))
                 .last()
                 .map(|item| Picture::item(rules, &item)),
-            cloud: view.cloud_at(pos).map(|id| rules.key(id).to_owned()),
+            cloud: view.cloud_at(pos).map(|id| rules.key(id).into()),
         });
         Some(MapCell { pos, tile: view.tile(pos)?, layers: layers.map(Arc::new) })
     };

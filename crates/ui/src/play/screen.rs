@@ -53,7 +53,7 @@ impl Play {
                 view.forecast(&question.command).map_or(0, |forecast| forecast.worst)
             }
             (.., Some(shown)) if shown > 0 || chosen.is_some() => previews[shown].forecast.worst,
-            _ => forecast::worst_ahead(view),
+            _ => forecast::worst_ahead(view, &previews),
         };
         let prompt = match &self.cursor {
             Some(cursor) => Some(cursor.prompt(view)),

@@ -2,6 +2,7 @@
 
 use crate::picture::Picture;
 use crate::text::{Bar, Ink};
+use compact_str::CompactString;
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -86,10 +87,10 @@ pub struct MapCell {
 /// What a cell holds besides any creature, from the bottom up.
 #[derive(Clone, Debug, Hash, Serialize)]
 pub struct CellLayers {
-    pub terrain: String,
+    pub terrain: CompactString,
     pub aura: Option<Colour>,
     pub item: Option<Picture>,
-    pub cloud: Option<String>,
+    pub cloud: Option<CompactString>,
 }
 
 /// A creature on the map.

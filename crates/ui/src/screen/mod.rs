@@ -6,6 +6,7 @@ mod map;
 mod timeline;
 
 use crate::picture::Picture;
+use compact_str::CompactString;
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -70,12 +71,12 @@ pub struct QuickSlot {
 #[derive(Clone, Debug, Serialize)]
 pub struct KeyHint {
     pub key: Key,
-    pub label: String,
+    pub label: CompactString,
 }
 
 impl KeyHint {
     pub fn new(key: Key, label: &str) -> Self {
-        Self { key, label: label.to_owned() }
+        Self { key, label: label.into() }
     }
 }
 
