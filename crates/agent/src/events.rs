@@ -2,8 +2,7 @@
 
 use serde_json::{Value, json};
 use tickdelve_rules::{REFERENCE_MARK, Rules};
-use tickdelve_sim::ScoreOutcome;
-use tickdelve_sim::{AttackKind, Event, PerceivedActor, StopReason, View, narrate};
+use tickdelve_sim::{AttackKind, Event, PerceivedActor, ScoreOutcome, StopReason, View, narrate};
 
 /// What the last command brought.
 pub fn json(view: View<'_>) -> impl Iterator<Item = Value> {

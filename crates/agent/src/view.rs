@@ -1,11 +1,11 @@
 //! All that a player can see, as JSON. Every key here is a promise to other programs.
 
 use serde_json::{Value, json};
-use tickdelve_rules::Id;
 use tickdelve_rules::schema::{Spell, Status};
-use tickdelve_rules::{Props, Rules};
-use tickdelve_sim::ScoreOutcome;
-use tickdelve_sim::{ActiveStatus, Creature, KnownItem, SIGHT_RADIUS, StrikeOdds, View};
+use tickdelve_rules::{Id, Props, Rules};
+use tickdelve_sim::{
+    ActiveStatus, Creature, KnownItem, SIGHT_RADIUS, ScoreOutcome, StrikeOdds, View,
+};
 use tickdelve_worldgen::Pos;
 
 use crate::forecast::{self, mean_aut, range};

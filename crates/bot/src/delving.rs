@@ -1,13 +1,12 @@
 //! Getting on with the descent, which the reckless and the careful bot do alike.
 
-use crate::BotKind;
 use tickdelve_rules::Rng;
 use tickdelve_sim::{Command, KnownItem, Refusal, Risk, View};
 use tickdelve_worldgen::BitGrid;
 
-use crate::allowed;
 use crate::purpose::Purpose;
 use crate::quest::{self, Goal, Quest};
+use crate::{BotKind, allowed};
 
 /// After this many actions without progress, foes that keep their distance are left to it.
 const ACTIONS_BEFORE_IGNORING_FOES: u64 = 400;

@@ -11,15 +11,14 @@ mod quest;
 mod watchdog;
 mod worth;
 
+use careful::Careful;
+use delving::Descent;
 use tickdelve_rules::Rng;
 use tickdelve_sim::{Command, Refusal, Risk, View};
 use tickdelve_worldgen::Dir;
+pub use watchdog::{Ending, Watchdog};
 
 use crate::expert::Expert;
-use careful::Careful;
-use delving::Descent;
-
-pub use watchdog::{Ending, Watchdog};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BotKind {

@@ -1,15 +1,14 @@
 //! Which floor to make for: down the first branch, and into side branches until its seal would open.
 
-use crate::BotKind;
-use crate::careful::blueprints::floors_with_materials;
 use std::collections::BTreeSet;
-use tickdelve_rules::Depth;
-use tickdelve_rules::schema::Entrance;
 
-use tickdelve_rules::Id;
-use tickdelve_rules::schema::{Branch, ItemKind};
+use tickdelve_rules::schema::{Branch, Entrance, ItemKind};
+use tickdelve_rules::{Depth, Id};
 use tickdelve_sim::{Command, Event, Refusal, StopReason, View};
 use tickdelve_worldgen::Place;
+
+use crate::BotKind;
+use crate::careful::blueprints::floors_with_materials;
 
 #[derive(Clone, PartialEq)]
 pub(crate) enum Goal {

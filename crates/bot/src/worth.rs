@@ -1,7 +1,6 @@
 //! What properties and statuses are worth to this character, going by content's own ratings.
 
-use tickdelve_rules::schema::Skill;
-use tickdelve_rules::schema::{Gift, ItemKind, Status, Tone};
+use tickdelve_rules::schema::{Gift, ItemKind, Skill, Status, Tone};
 use tickdelve_rules::{Grants, Id, Prop, Vars, prop};
 use tickdelve_sim::View;
 

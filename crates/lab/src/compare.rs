@@ -1,19 +1,17 @@
 //! What did this pack change? The same seeds with and without it, paired.
 
-use crate::runs::EntryUse;
-use crate::sequential;
-use crate::sequential::Answer;
-use crate::sides::Question;
-use crate::sides::SideResults;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
-use tickdelve_rules::Rules;
 
 use distrs::StudentsT;
 use serde::Serialize;
+use tickdelve_rules::Rules;
 use tickdelve_rules::grammar::{counted, list};
 
-use crate::runs::{Run, Runs};
+use crate::runs::{EntryUse, Run, Runs};
+use crate::sequential;
+use crate::sequential::Answer;
+use crate::sides::{Question, SideResults};
 
 /// The chance that any of the measures is flagged when nothing has really changed.
 const FALSE_ALARMS: f64 = 0.05;

@@ -116,7 +116,7 @@ impl fmt::Display for Floors {
         for &count in self.layouts.values() {
             generated.add(count);
         }
-        row(f, "Not drawn by hand", &generated)?;
+        row(f, "Generated", &generated)?;
         row(f, "All", &self.all)?;
         self.flaws.iter().try_for_each(|flaw| writeln!(f, "{flaw}"))?;
         write!(f, "They hold {} different vaults.", self.vaults.len())

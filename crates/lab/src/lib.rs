@@ -29,12 +29,11 @@ pub mod weapons;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
+pub use interval::Share;
 use rayon::prelude::*;
+pub use shard::Shard;
 use tickdelve_rules::{Rng, Rules};
 use tickdelve_worldgen::Seed;
-
-pub use interval::Share;
-pub use shard::Shard;
 pub use verdict::Verdicts;
 
 /// What every experiment starts from. Each trial has a seed of its own, so the number of threads

@@ -31,6 +31,7 @@ pub use curve::Curve;
 pub use formula::{Formula, Quantity, Reading, ValueRange, Vars};
 pub use frequency::{DepthTable, Frequency};
 pub use id::{ContentKind, Id, IdMap, REFERENCE_MARK, Table, UnknownId};
+pub use id_set::IdSet;
 pub use loot::{AffixTable, Loot};
 pub use origin::Suitability;
 pub use pack::{
@@ -42,5 +43,3 @@ pub use rules::{HasTable, Rules};
 pub use suggest::nearest;
 pub use typical_foe::TypicalFoe;
 pub use units::{Aut, Depth, Energy, FineAut, Frames};
-
-pub use id_set::IdSet;

@@ -2,11 +2,11 @@
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use tickdelve_ui_web::{PageInput, Update};
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Size;
 use tickdelve_ui_term::{Capabilities, TerminalInput};
+use tickdelve_ui_web::{PageInput, Update};
 use tokio::sync::{Notify, mpsc, oneshot};
 
 /// When this many messages wait for the game loop, the network stops reading from its clients.

@@ -10,8 +10,7 @@ use prometheus_client::registry::Registry;
 use tickdelve_rules::Rules;
 use tickdelve_worldgen::Seed;
 
-use crate::db::Database;
-use crate::db::Lock;
+use crate::db::{Database, Lock};
 use crate::game_loop::{GameLoop, Options, Running};
 use crate::link;
 use crate::net::{Network, Ports};

@@ -1,17 +1,16 @@
 //! A save: a short header, then a snapshot of the world that names content by id.
 
-use crate::packs::Needed;
 use std::path::Path;
 use std::sync::Arc;
-use tickdelve_rules::Manifest;
 
 use serde::{Deserialize, Serialize};
 use tickdelve_rules::grammar::printable;
-use tickdelve_rules::{Depth, Rules};
+use tickdelve_rules::{Depth, Manifest, Rules};
 use tickdelve_sim::{PlayerId, View, World};
 use tickdelve_worldgen::Seed;
 
 use crate::format::{self, Format, LARGEST_BLOCK};
+use crate::packs::Needed;
 use crate::recording::RecordingPosition;
 use crate::{FileError, StoreError, disk, packs};
 

@@ -2,13 +2,12 @@
 
 use std::io::{BufRead, BufReader};
 use std::sync::Arc;
-use tickdelve_lab::fight::Policy;
 
 use divan::Bencher;
 use divan::counter::ItemsCount;
 use portable_pty::{CommandBuilder, PtySize, native_pty_system};
 use tickdelve_bot::{Bot, BotKind};
-use tickdelve_lab::fight::Fighter;
+use tickdelve_lab::fight::{Fighter, Policy};
 use tickdelve_lab::{Lab, Shard, runs};
 use tickdelve_rules::{Rules, load};
 use tickdelve_sim::{Build, World};

@@ -14,7 +14,6 @@ use std::process::ExitCode;
 
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
-
 use commands::{
     admin, check, completions, describe, list, manual, new_pack, play, replay, scores, serve,
     transfer,

@@ -25,7 +25,7 @@ pub use host::server::{
     ChatChannel, ChatMessage, DistantMember, GameKind, Leaderboard, LobbyState, OnlinePlayer,
     ScoreEntry, ServerRequest,
 };
-pub use host::{Ending, MenuState, NewGame, Request, ScoreRow, Subject};
+pub use host::{ArchiveRequest, Ending, MenuState, NewGame, PastGame, Request, ScoreRow, Subject};
 pub use input::{Input, Target};
 pub use key::Key;
 pub use online::SavedLog;
@@ -33,5 +33,3 @@ pub use picture::Picture;
 pub use replay::Replay;
 pub use settings::action::{Action, SpokenReport};
 pub use settings::{Preference, Settings};
-
-pub use host::{ArchiveRequest, PastGame};

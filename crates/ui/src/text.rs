@@ -1,16 +1,15 @@
 //! Text that is styled by what it means. Each front end chooses the colours.
 
-use crate::picture::Picture;
-use compact_str::CompactString;
-use serde::Serializer;
 use std::fmt;
 use std::ops::{Add, AddAssign};
-use tickdelve_rules::{ContentKind, HasTable, Id, Rules};
 
-use serde::Serialize;
-use tickdelve_rules::Colour;
+use compact_str::CompactString;
+use serde::{Serialize, Serializer};
 use tickdelve_rules::schema::Tone;
+use tickdelve_rules::{Colour, ContentKind, HasTable, Id, Rules};
 use tickdelve_sim::MessageTone;
+
+use crate::picture::Picture;
 
 /// What a piece of text means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

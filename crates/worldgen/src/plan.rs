@@ -1,11 +1,10 @@
 //! What a seed settles before any floor exists.
 
 use std::fmt;
-use tickdelve_rules::schema::{Challenge, Scenario};
 
 use serde::{Deserialize, Serialize};
 use tickdelve_rules::schema::{
-    Artifact, Blueprint, Branch, DepthSeal, God, ItemKind, MonsterKind, Zone,
+    Artifact, Blueprint, Branch, Challenge, DepthSeal, God, ItemKind, MonsterKind, Scenario, Zone,
 };
 use tickdelve_rules::{Depth, Id, IdMap, Loot, Rng, Rules, grammar};
 

@@ -1,8 +1,7 @@
 //! A game's blueprints, and the materials that its plan lays out for them.
 
 use serde::{Deserialize, Serialize};
-use tickdelve_rules::schema::MonsterKind;
-use tickdelve_rules::schema::{Blueprint, ItemRequirement};
+use tickdelve_rules::schema::{Blueprint, ItemRequirement, MonsterKind};
 use tickdelve_rules::{Depth, Id, Rng, Rules, Vars};
 
 use crate::{DungeonPlan, Item, ItemAffix, Place};

@@ -1,6 +1,5 @@
 //! What is best done with no foe about: trying things out, mending, and travelling light.
 
-use crate::MeterStyle;
 use tickdelve_rules::effect::{Impact, ItemChange};
 use tickdelve_rules::prop;
 use tickdelve_rules::schema::{AffixRole, UseVerb};
@@ -9,9 +8,9 @@ use tickdelve_sim::{Command, IgnoreRule, InventoryItem, KnownItem, Refusal, View
 use super::salvage::{self, AbsorbMeter};
 use super::usable::{self, ANY_PRICE, DEAR, Origin, PLENTIFUL, Usable};
 use super::{blueprints, faith, gear};
-use crate::allowed;
 use crate::delving::is_prize;
 use crate::purpose::Purpose;
+use crate::{MeterStyle, allowed};
 
 /// Room is made for finds once the pack holds this many things, or is this near to slowing the character.
 const CROWDED: usize = 48;

@@ -1,6 +1,5 @@
 //! What to go and get from the floor, and what becomes of the gear that it carries.
 
-use crate::MeterStyle;
 use std::collections::{BTreeMap, BTreeSet};
 
 use tickdelve_rules::Id;
@@ -10,7 +9,7 @@ use tickdelve_worldgen::{Place, Pos};
 
 use super::salvage::{self, AbsorbMeter};
 use super::{blueprints, chores, gear, sidearm, study};
-use crate::allowed;
+use crate::{MeterStyle, allowed};
 
 /// No pile is turned over more often than this, so that picking up and dropping cannot go round.
 const MOST_HANDLINGS: u8 = 12;

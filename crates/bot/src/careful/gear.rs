@@ -1,9 +1,8 @@
 //! Judges weapons and armour by how they would fare against the monsters of the day.
 
-use tickdelve_rules::TypicalFoe;
 use tickdelve_rules::effect::{Benefit, Impact};
 use tickdelve_rules::schema::TriggerEvent;
-use tickdelve_rules::{Prop, prop};
+use tickdelve_rules::{Prop, TypicalFoe, prop};
 use tickdelve_sim::{
     CombatStats, Command, InventoryItem, KnownItem, Refusal, Strike, StrikeOdds, View,
 };

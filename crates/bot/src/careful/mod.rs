@@ -18,17 +18,16 @@ mod tactics;
 mod training;
 pub(crate) mod usable;
 
-use crate::MeterStyle;
-use crate::moves;
-use tickdelve_rules::prop;
-use tickdelve_sim::{Command, Creature, View};
-
-use crate::delving::{self, Descent};
-use crate::worth::is_caster;
 use finds::Finds;
 use odds::FightEstimate;
 use tactics::Tactics;
+use tickdelve_rules::prop;
+use tickdelve_sim::{Command, Creature, View};
 use usable::{ANY_PRICE, FREE, best_for_self};
+
+use crate::delving::{self, Descent};
+use crate::worth::is_caster;
+use crate::{MeterStyle, moves};
 
 /// A companion that has been out of view for this many actions is called.
 const ACTIONS_BEFORE_CALLING: u64 = 40;

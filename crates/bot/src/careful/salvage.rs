@@ -1,19 +1,16 @@
 //! What can be made of things that are not worth using: absorbing them, melding them, or feeding
 //! them to a companion.
 
-use crate::MeterStyle;
-use tickdelve_rules::Id;
 use tickdelve_rules::effect::{Impact, ItemChange};
-use tickdelve_rules::schema::Ability;
-use tickdelve_rules::schema::Tone;
-use tickdelve_rules::{Vars, prop};
+use tickdelve_rules::schema::{Ability, Tone};
+use tickdelve_rules::{Id, Vars, prop};
 use tickdelve_sim::{Command, InventoryItem, KnownItem, View};
 use tickdelve_worldgen::ItemFeeling;
 
 use super::usable::{self, DEAR};
 use super::{blueprints, chores};
 use crate::purpose::Purpose;
-use crate::{allowed, worth};
+use crate::{MeterStyle, allowed, worth};
 
 /// What an unknown affix is hoped to lend, and the least that is worth a meld slot.
 const HOPE_IN_UNKNOWN: i32 = 50;

@@ -1,6 +1,5 @@
 //! What to do while hunted.
 
-use crate::moves;
 use tickdelve_rules::{Aut, prop};
 use tickdelve_sim::{Command, Creature, View};
 use tickdelve_worldgen::{BitGrid, Pos, StairKind};
@@ -10,9 +9,9 @@ use super::odds::{FightEstimate, can_silence, damage_per_turn};
 use super::sidearm::Sidearm;
 use super::supplies::{best_against, try_unknown_item};
 use super::usable::{ANY_PRICE, CHEAP, best_for_self};
-use crate::allowed;
 use crate::delving::{self, Descent};
 use crate::moves::Moves;
+use crate::{allowed, moves};
 
 /// The most actions of one fight that go on waiting for foes and on seeking a corridor.
 const MOST_MANOEUVRES: u8 = 14;

@@ -1,14 +1,13 @@
 //! The actions that are worth trying on a fork.
 
-use crate::moves;
 use tickdelve_rules::Id;
 use tickdelve_rules::effect::{Benefit, Impact, Movement};
 use tickdelve_rules::schema::Ability;
 use tickdelve_sim::{Command, View};
 use tickdelve_worldgen::Pos;
 
-use crate::allowed;
 use crate::careful::usable::{self, FREE, Usable};
+use crate::{allowed, moves};
 
 const MOST_TARGETS: usize = 2;
 /// Above these stakes, a step of the careful bot's is taken to be part of a flight.

@@ -5,14 +5,13 @@ mod candidates;
 mod outlook;
 mod rollout;
 
-use crate::moves;
 use tickdelve_rules::Rng;
-use tickdelve_sim::Fork;
-use tickdelve_sim::{Command, Creature, View};
+use tickdelve_sim::{Command, Creature, Fork, View};
 
 use crate::careful::odds::FightEstimate;
 use crate::expert::candidates::Candidate;
 use crate::expert::outlook::Outlook;
+use crate::moves;
 
 /// A fight is worth thinking about if it could cost this share of its health, in percent.
 const LEAST_STAKES: i32 = 10;

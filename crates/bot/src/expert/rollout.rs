@@ -1,10 +1,10 @@
 //! Plays one action on a fork, and then a few more by simple rules.
 
-use crate::moves;
 use tickdelve_rules::{Aut, prop};
 use tickdelve_sim::{Command, Fork, View};
 
 use crate::expert::outlook::Outlook;
+use crate::moves;
 
 /// How far it looks ahead, in plain steps of the player's.
 const HORIZON: u32 = 3;

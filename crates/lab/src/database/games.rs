@@ -1,14 +1,13 @@
 //! The tables of `runs`.
 
-use crate::runs::Death;
-use crate::runs::EntryCount;
-use rusqlite::{Connection, Error, Result, Row, params};
 use std::collections::BTreeMap;
+
+use rusqlite::{Connection, Error, Result, Row, params};
 use tickdelve_rules::Depth;
 use tickdelve_rules::grammar::printable;
 use tickdelve_worldgen::Seed;
 
-use crate::runs::{Counters, Notes, Run, Runs, TierTimes};
+use crate::runs::{Counters, Death, EntryCount, Notes, Run, Runs, TierTimes};
 
 /// The name of each table begins with `side`, which is empty where there is only one.
 pub(super) fn store(sql: &Connection, side: &str, runs: &Runs) -> Result<()> {

@@ -6,19 +6,18 @@ mod merge;
 mod sides;
 mod sums;
 
-use crate::sides::Question;
-use crate::sides::SideResults;
 use std::path::{Path, PathBuf};
 
+pub use file::is_database;
 use rusqlite::{Connection, params};
+pub use sides::MOST_SIDES;
 use tickdelve_bot::BotKind;
 use tickdelve_rules::Rules;
 
 use crate::runs::{Runs, bot_flag};
+use crate::sides::{Question, SideResults};
 use crate::stats::Sums;
 use crate::{Lab, Shard};
-pub use file::is_database;
-pub use sides::MOST_SIDES;
 
 pub struct Database {
     pub(crate) origin: Origin,

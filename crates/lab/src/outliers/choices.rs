@@ -1,13 +1,11 @@
 //! Spells, talents, items and gods that the bots never choose, or always do.
 
-use crate::runs::Run;
-use tickdelve_rules::Id;
 use tickdelve_rules::schema::{God, ItemKind, Spell, Talent};
-use tickdelve_rules::{ContentKind, Rules};
+use tickdelve_rules::{ContentKind, Id, Rules};
 use tickdelve_worldgen::Item;
 
 use super::Outlier;
-use crate::runs::Runs;
+use crate::runs::{Run, Runs};
 
 /// Each kind, what using one is called, and the fewest games that must have had one to hand.
 const KINDS: [(&str, &str, usize); 4] = [

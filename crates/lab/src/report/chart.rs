@@ -1,9 +1,9 @@
 //! Line charts in SVG, with each line's interval shaded around it.
 
-use crate::outliers::Measured;
 use maud::{Markup, html};
 
 use crate::interval::Estimate;
+use crate::outliers::Measured;
 
 const LEFT: f64 = 46.0;
 const RIGHT: f64 = 488.0;

@@ -1,6 +1,5 @@
 //! The pages for `fight` and `dummy`.
 
-use crate::database::Provenance;
 use maud::html;
 use tickdelve_rules::Depth;
 
@@ -8,6 +7,7 @@ use super::bars::bars;
 use super::chart::{Chart, Series};
 use super::{command, grouped, page, totals};
 use crate::Share;
+use crate::database::Provenance;
 use crate::dummy::Report;
 use crate::fight::Record;
 use crate::interval::Estimate;

@@ -1,11 +1,10 @@
 //! The pages for `runs` and `compare`.
 
-use super::entries;
 use maud::{Markup, html};
 
 use super::bars::bars;
 use super::chart::{Chart, Series};
-use super::{grouped, page, provenance, targets, totals};
+use super::{entries, grouped, page, provenance, targets, totals};
 use crate::Verdicts;
 use crate::compare::Comparison;
 use crate::database::Database;

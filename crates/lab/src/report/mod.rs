@@ -11,19 +11,18 @@ mod outliers;
 mod stats;
 mod sweep;
 
-use crate::database::Provenance;
-use crate::runs::EntryUse;
-use maud::{DOCTYPE, Markup, PreEscaped, html};
-
-use crate::database::Database;
-use crate::verdict::Verdict;
-use crate::{Shard, Verdicts};
 pub use combat::{dummy, fight};
 pub use games::{comparison, runs};
 pub use loot::loot;
+use maud::{DOCTYPE, Markup, PreEscaped, html};
 pub use outliers::outliers;
 pub use stats::stats;
 pub use sweep::sweep;
+
+use crate::database::{Database, Provenance};
+use crate::runs::EntryUse;
+use crate::verdict::Verdict;
+use crate::{Shard, Verdicts};
 
 const STYLE: &str = include_str!("style.css");
 

@@ -5,6 +5,7 @@ use std::fmt;
 
 use rustc_hash::FxHashMap;
 use serde::Serialize;
+use tickdelve_rules::schema::UseVerb;
 use tickdelve_rules::{ContentKind, Id, Rules};
 use tickdelve_sim::{AttackKind, Command, Event, PerceivedActor, PlayerId, View, World};
 use tickdelve_worldgen::{GeneratedFloor, Item};
@@ -139,6 +140,15 @@ impl EntryTracker {
                     }
                 }
                 Event::Cast { spell, .. } => self.note_use(spell),
+                // Plain food is eaten with no command, and the event has only its name.
+                Event::Used { ref item, verb: UseVerb::Eat, .. } => {
+                    let foods = rules.items.iter().filter(|(_, kind)| {
+                        rules[kind.class].verb == Some(UseVerb::Eat) && item.contains(&kind.name)
+                    });
+                    if let Some((id, _)) = foods.max_by_key(|(_, kind)| kind.name.len()) {
+                        self.have(id, true);
+                    }
+                }
                 Event::Status { status, .. } => self.meet_and_use(status),
                 Event::CloudAppeared { cloud } => self.meet_and_use(cloud),
                 Event::Hurt { harm: Some(harm), .. } => self.meet_and_use(harm),

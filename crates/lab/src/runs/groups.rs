@@ -1,13 +1,11 @@
 //! Games, counted by what they have in common.
 
-use crate::interval::total;
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Run, Runs};
 use crate::Share;
-use crate::interval::{Estimate, Histogram};
+use crate::interval::{Estimate, Histogram, total};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Grouping {

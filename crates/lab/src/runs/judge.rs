@@ -1,12 +1,11 @@
 //! Measures games against the content's targets.
 
-use super::tempo;
 use tickdelve_bot::BotKind;
 use tickdelve_rules::Rules;
 use tickdelve_rules::schema::{StartMeasure, StartTarget};
 
 use super::groups::Group;
-use super::{Grouping, Notes, Run, Runs};
+use super::{Grouping, Notes, Run, Runs, tempo};
 use crate::interval::{Estimate, total};
 use crate::verdict::{Row, Verdict};
 use crate::{Share, Verdicts};

@@ -13,11 +13,17 @@ mod starts;
 mod table;
 mod tempo;
 
-use player::Player;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+pub use counters::Counters;
+pub use death::Death;
+pub use entries::{EntryCount, EntryCounts, EntryUse};
+pub(crate) use groups::Grouping;
+pub use observer::{Notes, TierTimes};
+use player::Player;
 use serde::Serialize;
+pub use starts::{Starts, Substitute};
 use tickdelve_bot::BotKind;
 use tickdelve_rules::{Depth, Rng};
 use tickdelve_sim::{BuildError, Refusal, World};
@@ -26,12 +32,6 @@ use tickdelve_worldgen::Seed;
 
 use crate::interval::total;
 use crate::{Lab, Shard};
-pub use counters::Counters;
-pub use death::Death;
-pub use entries::{EntryCount, EntryCounts, EntryUse};
-pub(crate) use groups::Grouping;
-pub use observer::{Notes, TierTimes};
-pub use starts::{Starts, Substitute};
 
 pub struct Parameters {
     pub bot: BotKind,

@@ -1,20 +1,16 @@
 //! What is noted of a game while it is played, beyond how it ends.
 
-use super::death::DamageLog;
-use super::death::Death;
-use super::entries::EntryCounts;
-use super::entries::EntryTracker;
 use std::collections::BTreeMap;
-use tickdelve_sim::PlayerId;
-use tickdelve_sim::World;
 
 use serde::Serialize;
 use tickdelve_rules::Rules;
 use tickdelve_rules::schema::{LegendEntry, Vault};
-use tickdelve_sim::{Command, Outcome, View};
+use tickdelve_sim::{Command, Outcome, PlayerId, View, World};
 use tickdelve_worldgen::{DungeonPlan, GeneratedFloor, Place, generate};
 
 use super::counters::{CounterTracker, Counters};
+use super::death::{DamageLog, Death};
+use super::entries::{EntryCounts, EntryTracker};
 use crate::runs::tempo::TempoTracker;
 
 /// How many floors count as the opening, for a scare and for a find.

@@ -8,14 +8,14 @@ pub(crate) mod table;
 use std::fmt;
 use std::ops::RangeInclusive;
 
+pub use judge::Judgement;
+use sample::{FloorCounter, Tally};
 use serde::Serialize;
+pub use sums::Sums;
+use table::Table;
 use tickdelve_rules::Depth;
 
 use crate::{Lab, Shard};
-pub use judge::Judgement;
-use sample::{FloorCounter, Tally};
-pub use sums::Sums;
-use table::Table;
 
 pub(crate) const EVERY_DEPTH: RangeInclusive<u8> = 0..=Depth::DEEPEST.0;
 

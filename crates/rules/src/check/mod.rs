@@ -13,10 +13,11 @@ mod unreachable;
 mod values;
 mod vault;
 
+use blame::{Cause, of, of_any, of_tuning, own};
+
 use crate::pack::{Catalogue, Report, Severity};
 use crate::schema::{Ability, Aim, ItemKind, Spell, Talent, Usage};
 use crate::{ContentKind, Frequency, HasTable, Id, Rules};
-use blame::{Cause, of, of_any, of_tuning, own};
 
 /// What decides whether a terrain can be walked on.
 const WALKABLE: &str = "solid needs opens-to tread.trap";

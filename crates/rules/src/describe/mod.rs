@@ -33,6 +33,7 @@ pub use item::item;
 pub use meter::meter;
 pub use monster::{monster, monster_instance};
 pub use numbers::Viewer;
+use numbers::{Draft, Health, Number};
 pub use property::property;
 pub use spell::spell;
 pub use talent::talent;
@@ -45,7 +46,6 @@ use crate::schema::{
 };
 use crate::search::{Query, item_keywords};
 use crate::{ContentKind, Frequency, HasTable, Id, Prop, Rules, UnknownId};
-use numbers::{Draft, Health, Number};
 
 /// One page of the encyclopedia.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -3,7 +3,6 @@
 //! What an effect does in play is in `systems/effects/apply.rs` of the `sim` crate. No other file
 //! names single effects. The forecast, the warnings and the bots all read footprints.
 
-use crate::schema::AffixGroup;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -13,8 +12,8 @@ use super::{
 use crate::describe::{Describer, TARGET, names, unless_resisted, when};
 use crate::grammar::{counted, indefinite, list};
 use crate::schema::{
-    Ability, Affix, Branch, Cloud, Conditional, GearDamage, Gift, Harm, ItemClass, Meter,
-    MonsterKind, NamedEffect, Skill, Spell, Status, Tag, Terrain, hundred,
+    Ability, Affix, AffixGroup, Branch, Cloud, Conditional, GearDamage, Gift, Harm, ItemClass,
+    Meter, MonsterKind, NamedEffect, Skill, Spell, Status, Tag, Terrain, hundred,
 };
 use crate::{Formula, Grants, Id, IdMap};
 

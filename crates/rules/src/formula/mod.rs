@@ -6,11 +6,11 @@ mod wording;
 
 use std::fmt;
 
+pub use reading::{Quantity, Reading};
 use serde::{Deserialize, Deserializer, de};
+pub(crate) use wording::Vocabulary;
 
 use crate::Rng;
-pub use reading::{Quantity, Reading};
-pub(crate) use wording::Vocabulary;
 
 /// No step of a formula goes beyond this, either way, so none can overflow.
 const LIMIT: i64 = 10_000_000;

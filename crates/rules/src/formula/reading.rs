@@ -1,9 +1,8 @@
 //! The names in a formula that stand for something about a creature, such as its mana.
 
-use super::Var;
 use std::borrow::Cow;
 
-use super::{Formula, LIMIT, Term, ValueRange};
+use super::{Formula, LIMIT, Term, ValueRange, Var};
 
 /// One quantity of one creature.
 #[derive(Clone, Debug, PartialEq, Eq)]

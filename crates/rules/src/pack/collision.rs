@@ -106,10 +106,6 @@ impl Collision {
         }
     }
 
-    pub(super) fn subject(&self) -> String {
-        format!("{} `{}`", self.kind, self.key)
-    }
-
     pub(super) fn warn(&self, report: &Report<'_>) {
         let Self { kind, key, .. } = self;
         let owner = match report.pack(self.first) {

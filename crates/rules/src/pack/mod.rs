@@ -80,8 +80,7 @@ fn load_with(overlays: &[Pack], extent: Extent) -> LoadResult {
     if let Some(rules) = &mut rules {
         rules.packs = overlays.iter().map(|pack| pack.origin.clone()).collect();
         let collisions = diagnostics.iter().filter(|found| found.severity == Severity::Collision);
-        rules.rewritten =
-            catalogue.collisions.iter().map(|collision| collision.subject()).collect();
+
         rules.collisions = collisions.cloned().collect();
         rules.manifests = (1..packs.len()).map(|pack| catalogue.manifests.of(pack)).collect();
         rules.pack_entries = [&added[..], &changed[..]].concat();

@@ -1,8 +1,5 @@
 //! Gathers every pack's entries, and settles patches and inheritance between them.
 
-use super::manifest::MANIFEST;
-use super::manifest::Manifests;
-use super::replaced_lists;
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -10,9 +7,10 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 use super::collision::{self, Collision};
 use super::history::History;
+use super::manifest::{MANIFEST, Manifests};
 use super::parsing::each_section;
 use super::syntax::{Field, Node, Spot, Value, folded};
-use super::{Pack, Report};
+use super::{Pack, Report, replaced_lists};
 use crate::rules::KINDS;
 use crate::{ContentKind, Property, property, suggest};
 

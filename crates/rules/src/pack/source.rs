@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+
 use xxhash_rust::xxh3::Xxh3Default;
 use zip::ZipArchive;
 

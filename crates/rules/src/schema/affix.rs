@@ -1,12 +1,11 @@
 //! What gear is built from besides its base: affixes, and the themes, titles and artifacts over them.
 
-use super::Ego;
 use std::num::NonZeroU32;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Ability, ItemKind, Trigger, hundred, one};
+use super::{Ability, Ego, ItemKind, Trigger, hundred, one};
 use crate::{Colour, Depth, Formula, Frequency, Grants, Id, IdMap};
 
 /// A sort of gear, by which affixes and themes say where they occur, or a sort of status.

@@ -1,11 +1,11 @@
 //! Places: branches, the zones they pass through, and layouts.
 
-use super::{AffixGroup, Shop};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{
-    Effect, ItemClass, ItemKind, ItemRequirement, MonsterKind, Terrain, Vault, hundred, one,
+    AffixGroup, Effect, ItemClass, ItemKind, ItemRequirement, MonsterKind, Shop, Terrain, Vault,
+    hundred, one,
 };
 use crate::{Colour, Depth, Formula, Id, IdMap};
 

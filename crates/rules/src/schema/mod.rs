@@ -25,7 +25,6 @@ mod tuning;
 mod usage;
 mod vault;
 
-pub use crate::effect::Effect;
 pub use achievement::{Achievement, Deed};
 pub use affix::{
     Affix, AffixGroup, AffixOccurrence, AffixRole, AffixTheme, AffixTitle, Artifact, GearDamage,
@@ -59,6 +58,8 @@ pub use tuning::Tuning;
 pub(crate) use usage::sight;
 pub use usage::{Ability, AbilityCost, Aim, BotHint, MeterCost, Trigger, TriggerEvent, Usage};
 pub use vault::{LegendEntry, Vault};
+
+pub use crate::effect::Effect;
 
 pub(crate) fn hundred<T: From<u8>>() -> T {
     T::from(100)

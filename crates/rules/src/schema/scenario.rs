@@ -82,10 +82,6 @@ impl Scenario {
             .unwrap_or(0) as u8
     }
 
-    pub fn last_level(&self, rules: &Rules) -> u8 {
-        self.first_level(rules).saturating_add(self.floors.len().saturating_sub(1) as u8)
-    }
-
     pub fn has_luck(&self) -> bool {
         self.mode == ScenarioMode::Sprint
     }

@@ -9,16 +9,15 @@ mod tokens;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+pub use admin::AccountRow;
+pub use denial::Denial;
+pub(crate) use keys::fingerprint;
 use rusqlite::{Connection, OptionalExtension, Params, TransactionBehavior};
+pub(crate) use secret::random_bytes;
 
 use crate::db::Database;
 use crate::link::Account;
 use crate::settings::SignUp;
-
-pub use admin::AccountRow;
-pub use denial::Denial;
-pub(crate) use keys::fingerprint;
-pub(crate) use secret::random_bytes;
 
 const DAY: i64 = 24 * 60 * 60;
 

@@ -14,8 +14,7 @@ const APPLICATION: i32 = 0x5469_636b;
 const MIGRATIONS: &[&str] = &[
     include_str!("1-accounts.sql"),
     include_str!("2-games.sql"),
-    include_str!("3-set-aside.sql"),
-    include_str!("4-public-pages.sql"),
+    include_str!("3-set-aside-mutes-privacy.sql"),
 ];
 
 /// 0 for an empty file. One that is foreign or newer is refused.

@@ -15,10 +15,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use rusqlite::Connection;
-
 pub(crate) use health::Health;
 pub(crate) use lock::Lock;
+use rusqlite::Connection;
 pub use set_aside::{Restored, SetAsideGame};
 
 const FILE: &str = "server.db";

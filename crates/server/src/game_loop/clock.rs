@@ -6,7 +6,6 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
-
 use rayon::ThreadPoolBuilder;
 
 use super::GameLoop;

@@ -1,12 +1,10 @@
 //! Logging in, taking over, going back to the lobby, and leaving.
 
-use crate::session::ScreenInput;
 use tickdelve_ui::GameKind;
 
 use super::{Activity, GameLoop, Session};
-use crate::link::AccountId;
-use crate::link::{Account, Kind, LinkId, Message};
-use crate::session::{Client, ClientMessage};
+use crate::link::{Account, AccountId, Kind, LinkId, Message};
+use crate::session::{Client, ClientMessage, ScreenInput};
 
 /// The rest wait for the next frame.
 const MOST_MESSAGES_IN_A_FRAME: usize = 4096;

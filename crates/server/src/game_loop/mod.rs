@@ -23,14 +23,15 @@ mod set_aside;
 
 mod transfer;
 
-use crate::fault::{FAULT, catch_panic};
-use crate::frames::SECOND;
-use crate::link::AccountId;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
+use absence::Absences;
 use anyhow::{Context, Result};
+pub use clock::Running;
+use drawing::DrawBudget;
+use rate_limits::RateLimits;
 use tickdelve_rules::Rules;
 use tickdelve_sim::SharedOptions;
 use tickdelve_ui::{GameKind, LobbyState, OnlinePlayer};
@@ -38,16 +39,12 @@ use tickdelve_worldgen::Seed;
 
 use crate::db::Database;
 use crate::db::repository::{self, DatabaseWorker, Repository, WorkerEvent};
-use crate::link::{Inbox, LinkId};
-use crate::session::Pause;
-use crate::session::{Client, ClientMessage};
-use crate::shared_world::SharedWorld;
-use crate::shared_world::{FrameReport, Probe};
+use crate::fault::{FAULT, catch_panic};
+use crate::frames::SECOND;
+use crate::link::{AccountId, Inbox, LinkId};
+use crate::session::{Client, ClientMessage, Pause};
+use crate::shared_world::{FrameReport, Probe, SharedWorld};
 use crate::solo::{RunPool, SoloRun};
-use absence::Absences;
-pub use clock::Running;
-use drawing::DrawBudget;
-use rate_limits::RateLimits;
 
 /// How long a server that is stopping goes on trying to save.
 const LONGEST_WAIT_TO_SAVE: Duration = Duration::from_secs(10);

@@ -1,14 +1,14 @@
 //! Takes each session's inputs, and grants what they ask for.
 
-use super::Repository;
 use std::time::Instant;
-use tickdelve_ui::{Leaderboard, ScoreEntry};
 
 use tickdelve_sim::StoredCharacter;
-use tickdelve_ui::{GameKind, LobbyState, NewGame, Request, ServerRequest, Subject};
+use tickdelve_ui::{
+    GameKind, Leaderboard, LobbyState, NewGame, Request, ScoreEntry, ServerRequest, Subject,
+};
 
 use super::rate_limits::LimitedAction;
-use super::{Activity, GameLoop, Session};
+use super::{Activity, GameLoop, Repository, Session};
 use crate::db::repository::{Stored, Write};
 use crate::frames::SECOND;
 use crate::link::AccountId;

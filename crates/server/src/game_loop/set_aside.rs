@@ -1,11 +1,10 @@
 //! Games that cannot be loaded, and games that an operator puts back.
 
-use crate::db::repository::Unloadable;
-
 use anyhow::Error;
 use tickdelve_ui::GameKind;
 
 use super::GameLoop;
+use crate::db::repository::Unloadable;
 use crate::link::AccountId;
 
 impl GameLoop {

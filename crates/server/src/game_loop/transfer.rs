@@ -10,11 +10,9 @@ use tickdelve_ui::GameKind;
 
 use super::GameLoop;
 use super::rate_limits::LimitedAction;
-use crate::db::repository::Unloadable;
-use crate::db::repository::{DatabaseWorker, Stored, seconds_now};
+use crate::db::repository::{DatabaseWorker, Stored, Unloadable, seconds_now};
 use crate::fault::{FAULT, catch_panic};
-use crate::link::AccountId;
-use crate::link::{PrivateRun, Reply};
+use crate::link::{AccountId, PrivateRun, Reply};
 
 impl GameLoop {
     pub(super) fn describe_run(&mut self, account: AccountId, reply: Reply<Option<PrivateRun>>) {

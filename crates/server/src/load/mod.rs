@@ -11,6 +11,12 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
+use bot::LoadBot;
+use controller::Controller;
+use figures::Counts;
+pub use figures::Load;
+use page::Page;
+use ssh::SshTerminal;
 use tickdelve_rules::{Rng, Rules};
 use tickdelve_worldgen::Seed;
 use tokio::task::JoinSet;
@@ -23,12 +29,6 @@ use crate::game_loop::{GameLoop, Options};
 use crate::link;
 use crate::net::{Network, Ports};
 use crate::settings::{Limits, Settings, SignUp};
-use bot::LoadBot;
-use controller::Controller;
-use figures::Counts;
-pub use figures::Load;
-use page::Page;
-use ssh::SshTerminal;
 
 /// Between the last bot's arrival and the start of measuring.
 const WARM_UP: Duration = Duration::from_secs(2);

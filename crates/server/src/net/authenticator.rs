@@ -9,8 +9,7 @@ use tracing::{error, info};
 
 use super::limits::AddressRateLimit;
 use super::metrics::Metrics;
-use crate::auth::is_name;
-use crate::auth::{Accounts, Denial, Login};
+use crate::auth::{Accounts, Denial, Login, is_name};
 use crate::db::Health;
 use crate::settings::{Settings, SignUp};
 

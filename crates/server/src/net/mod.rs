@@ -12,30 +12,27 @@ mod listener;
 mod metrics;
 mod ssh;
 
-pub use http::local::{LocalEvent, LocalSite};
-pub(crate) use ssh::COUNT_INPUTS;
-
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
-use tickdelve_ui_web::Art;
 
+use active_logins::ActiveLogins;
 use anyhow::{Context, Result};
+use authenticator::Authenticator;
+pub use http::local::{LocalEvent, LocalSite};
+use limits::ConnectionLimits;
+use listener::Listener;
+use metrics::Metrics;
 use prometheus_client::registry::Registry;
+pub(crate) use ssh::COUNT_INPUTS;
+use tickdelve_ui_web::Art;
 use tokio::runtime::{Builder, Runtime};
 use tokio::time::{sleep, timeout};
 
 use crate::auth::Accounts;
-use crate::db::Database;
-use crate::db::Health;
+use crate::db::{Database, Health};
 use crate::link::ToGameLoop;
 use crate::settings::Settings;
-use active_logins::ActiveLogins;
-use authenticator::Authenticator;
-
-use limits::ConnectionLimits;
-use listener::Listener;
-use metrics::Metrics;
 
 const CHECK_EVERY: Duration = Duration::from_secs(1);
 /// How long clients have to hear that the server is stopping.

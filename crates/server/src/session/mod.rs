@@ -6,25 +6,23 @@ mod pause;
 mod replay;
 mod screen;
 
-use self::display::Display;
 use std::sync::Arc;
 use std::time::Duration;
-use tickdelve_ui::DistantMember;
 
-use ratatui::layout::Size;
-use tickdelve_sim::{Refusal, View};
-use tickdelve_ui::{
-    ChatMessage, Ending, GameKind, Leaderboard, OnlinePlayer, Request, SavedLog, ScoreEntry,
-    Subject,
-};
-
-use crate::db::repository::{DatabaseWorker, Profile, Write};
-use crate::link::AccountId;
-use crate::link::{Kind, LinkId};
 use bot::Bot;
 pub(crate) use display::ScreenInput;
 pub(crate) use pause::Pause;
+use ratatui::layout::Size;
 use screen::Screen;
+use tickdelve_sim::{Refusal, View};
+use tickdelve_ui::{
+    ChatMessage, DistantMember, Ending, GameKind, Leaderboard, OnlinePlayer, Request, SavedLog,
+    ScoreEntry, Subject,
+};
+
+use self::display::Display;
+use crate::db::repository::{DatabaseWorker, Profile, Write};
+use crate::link::{AccountId, Kind, LinkId};
 
 /// A screen is not drawn more often for what others do, so there is no use in looking more often.
 const FRAMES_BETWEEN_LOOKS: u8 = 4;

@@ -1,12 +1,11 @@
 //! A person, who gets the game's own screens.
 
-use super::display::{Display, ScreenInput};
 use std::collections::VecDeque;
-use tickdelve_ui::Input;
 
 use tickdelve_sim::View;
-use tickdelve_ui::{Key, Request, Settings, Subject};
+use tickdelve_ui::{Input, Key, Request, Settings, Subject};
 
+use super::display::{Display, ScreenInput};
 use super::{ClientMessage, Staleness};
 use crate::db::repository::Profile;
 

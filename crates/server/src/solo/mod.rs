@@ -5,18 +5,17 @@ mod runner;
 use std::io;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+
+use runner::Runner;
+use tickdelve_rules::Rules;
+use tickdelve_ui::{GameKind, NewGame, ServerRequest};
 use tokio::runtime::{Builder, Runtime};
 use tokio::sync::mpsc::{self, UnboundedSender};
 use tokio::task::JoinHandle;
 
-use tickdelve_rules::Rules;
-use tickdelve_ui::{GameKind, NewGame, ServerRequest};
-
 use crate::db::repository::DatabaseWorker;
-use crate::link::AccountId;
-use crate::link::LinkId;
+use crate::link::{AccountId, LinkId};
 use crate::session::{Client, ClientMessage};
-use runner::Runner;
 
 /// Beyond this many unread, a solo run's inputs and chat are dropped.
 const MOST_UNREAD: usize = 512;

@@ -1,24 +1,24 @@
 //! The task that plays a turn-based run, draws its screens and saves it.
 
-use crate::db::repository::Unloadable;
-use crate::db::repository::{
-    DatabaseWorker, FinishedGame, RecentEvents, RunState, RunWrite, Stored, Write, day_of,
-    is_throwaway, news_of_ending, seconds_now, secret_seed,
-};
-use crate::fault::{FAULT, catch_panic, catch_panic_in};
-use crate::link::AccountId;
-use crate::session::Pause;
-use crate::session::{Client, ClientMessage, Staleness};
-use crate::solo::{RunMessage, SoloEvent};
-use anyhow::{Context, Result, anyhow, ensure};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, anyhow, ensure};
 use tickdelve_rules::Rules;
 use tickdelve_sim::{Command, World};
 use tickdelve_store::{FileError, HostedRun, Recorder};
 use tickdelve_ui::{ChatMessage, GameKind, NewGame, Request, Subject};
 use tokio::sync::mpsc::UnboundedReceiver;
+
+use crate::db::repository::{
+    DatabaseWorker, FinishedGame, RecentEvents, RunState, RunWrite, Stored, Unloadable, Write,
+    day_of, is_throwaway, news_of_ending, seconds_now, secret_seed,
+};
+use crate::fault::{FAULT, catch_panic, catch_panic_in};
+use crate::link::AccountId;
+use crate::session::{Client, ClientMessage, Pause, Staleness};
+use crate::solo::{RunMessage, SoloEvent};
 
 const SAVE_AFTER: Duration = Duration::from_secs(2);
 /// Exploring and resting run this long between two drawings, and then leave the core for as long.

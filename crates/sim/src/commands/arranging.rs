@@ -1,6 +1,5 @@
 //! Exclusions, notes, inscriptions, letters, automatic pick-up and orders. None of them takes time.
 
-use crate::state::event::{Event, PerceivedActor};
 use tickdelve_worldgen::Pos;
 
 use crate::state::action::Arrangement;
@@ -8,6 +7,7 @@ use crate::state::actor::ActorId;
 use crate::state::actor::monster::AllyOrder;
 use crate::state::character::notes::Note;
 use crate::state::command::Order;
+use crate::state::event::{Event, PerceivedActor};
 use crate::state::floor::ActorIndex;
 use crate::state::geometry::sight::SIGHT_RADIUS;
 use crate::state::refusal::Refusal;

@@ -1,9 +1,7 @@
 //! Carries out a player's action. Charging its time is the business of a clock.
 
-use crate::systems::items::{offers, spoiling};
 use tickdelve_rules::prop;
-use tickdelve_rules::schema::Deed;
-use tickdelve_rules::schema::TriggerEvent;
+use tickdelve_rules::schema::{Deed, TriggerEvent};
 use tickdelve_worldgen::{Dir, Pos, Stair, StairKind};
 
 use crate::commands::warn::sins::worshipper_actions;
@@ -18,7 +16,9 @@ use crate::systems::character::{choices, experience};
 use crate::systems::combat::{melee, missile};
 use crate::systems::context::FloorContext;
 use crate::systems::effects::triggers;
-use crate::systems::items::{absorbing, blueprints, equipment, giving, handling, melding, tolls};
+use crate::systems::items::{
+    absorbing, blueprints, equipment, giving, handling, melding, offers, spoiling, tolls,
+};
 use crate::systems::magic::{abilities, casting, learning};
 use crate::systems::raising;
 use crate::systems::religion::{conduct, worship};

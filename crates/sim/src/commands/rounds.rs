@@ -1,12 +1,12 @@
 //! Rounds that the frame clock strikes a frame at a time: every round of shots, and the auto-retaliator's.
 
-use crate::state::event::Sound;
 use tickdelve_rules::{Aut, Frames, prop};
 use tickdelve_worldgen::Pos;
 
 use crate::commands::{targeting, warn};
 use crate::state::action::Action;
 use crate::state::actor::strike::Weight;
+use crate::state::event::Sound;
 use crate::state::floor::ActorIndex;
 use crate::state::frame_state::Round;
 use crate::systems::combat::{attacks, dummy, melee, missile};

@@ -1,13 +1,12 @@
 //! Decides what a command comes to, or why it cannot be done.
 
-use crate::commands::arranging;
 use tickdelve_rules::schema::{Skill, Talent};
 use tickdelve_rules::{ContentKind, HasTable, Id, Rules, prop};
 use tickdelve_worldgen::{Dir, Pos};
 
 use crate::commands::auto::{self, explore, fight, rest, run, travel};
 use crate::commands::warn::{self, push_new};
-use crate::commands::{item_actions, targeting};
+use crate::commands::{arranging, item_actions, targeting};
 use crate::state::action::{Action, Intent};
 use crate::state::activity::{Activity, TravelGoal};
 use crate::state::character::ignoring::IgnoreRule;

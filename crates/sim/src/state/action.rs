@@ -1,13 +1,13 @@
 //! One action of a player's, after its command has been checked.
 
-use crate::state::actor::monster::AllyOrder;
 use tickdelve_rules::Id;
-use tickdelve_rules::schema::Affix;
-use tickdelve_rules::schema::{Ability, Blueprint, God, Skill, Slot, Spell, Talent};
-use tickdelve_rules::schema::{ItemClass, ItemKind};
+use tickdelve_rules::schema::{
+    Ability, Affix, Blueprint, God, ItemClass, ItemKind, Skill, Slot, Spell, Talent,
+};
 use tickdelve_worldgen::{Pos, Stair};
 
 use crate::state::activity::{Activity, ItemLocation};
+use crate::state::actor::monster::AllyOrder;
 use crate::state::character::ignoring::IgnoreRule;
 use crate::state::event::StopReason;
 use crate::state::player_name::PlayerName;

@@ -1,9 +1,7 @@
 //! What a spell or an ability costs one character now.
 
-use tickdelve_rules::Id;
-use tickdelve_rules::schema::Meter;
-use tickdelve_rules::schema::{AbilityCost, Spell};
-use tickdelve_rules::{Formula, Rules, Vars, prop};
+use tickdelve_rules::schema::{AbilityCost, Meter, Spell};
+use tickdelve_rules::{Formula, Id, Rules, Vars, prop};
 
 use crate::state::actor::Actor;
 

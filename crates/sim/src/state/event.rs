@@ -1,10 +1,9 @@
 //! What a player perceives. Events are data; [`crate::narrate`] puts them into words on demand.
 
 use serde::Serialize;
-use tickdelve_rules::schema::Artifact;
 use tickdelve_rules::schema::{
-    Ability, Affix, Blueprint, Cloud, GearDamage, God, Harm, ItemKind, Meter, MonsterKind, Shop,
-    Skill, Spell, Status, Talent, Terrain, UseVerb, Zone,
+    Ability, Affix, Artifact, Blueprint, Cloud, GearDamage, God, Harm, ItemKind, Meter,
+    MonsterKind, Shop, Skill, Spell, Status, Talent, Terrain, UseVerb, Zone,
 };
 use tickdelve_rules::{Colour, Depth, Id, Prop};
 use tickdelve_worldgen::{Dir, Pos};

@@ -1,9 +1,8 @@
 //! Who is in a party with whom, and whom that protects.
 
 use serde::{Deserialize, Serialize};
-use tickdelve_rules::Frames;
-use tickdelve_rules::Id;
 use tickdelve_rules::schema::Species;
+use tickdelve_rules::{Frames, Id};
 use tickdelve_worldgen::Pos;
 
 use crate::state::actor::{Actor, DamageSource, Side};

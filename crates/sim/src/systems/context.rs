@@ -1,7 +1,5 @@
 //! One floor in play, with the rules at hand. Every system works through it.
 
-use crate::systems::character::achievements;
-use crate::systems::items::egos;
 use tickdelve_rules::effect::Nesting;
 use tickdelve_rules::{Depth, Rules};
 use tickdelve_worldgen::{DungeonPlan, Item, Pos};
@@ -13,8 +11,10 @@ use crate::state::character::history::{MilestoneKind, Outcome};
 use crate::state::event::{Event, PerceivedActor};
 use crate::state::floor::{ActorIndex, Floor};
 use crate::state::known_item::KnownItem;
+use crate::systems::character::achievements;
 use crate::systems::character_view::CharacterView;
 use crate::systems::effects::Cause;
+use crate::systems::items::egos;
 use crate::systems::terrain::auras;
 use crate::systems::{perception, upkeep};
 

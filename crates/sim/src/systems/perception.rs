@@ -1,9 +1,7 @@
 //! Keeps a player's knowledge up with what is in view.
 
-use crate::systems::character_view::CharacterView;
 use tickdelve_rules::{Depth, prop};
-use tickdelve_worldgen::BitGrid;
-use tickdelve_worldgen::StairKind;
+use tickdelve_worldgen::{BitGrid, StairKind};
 
 use crate::state::actor::ActorId;
 use crate::state::actor::monster::Awareness;
@@ -11,6 +9,7 @@ use crate::state::event::Event;
 use crate::state::floor::ActorIndex;
 use crate::state::geometry::sight::{SIGHT_RADIUS, Sight};
 use crate::state::known_item::KnownItem;
+use crate::systems::character_view::CharacterView;
 use crate::systems::context::FloorContext;
 use crate::systems::items::discovery;
 

@@ -1,9 +1,6 @@
 //! The creatures in view. All that a monster's kind and visible state imply is known.
 
-use crate::systems::combat::strikes::as_stab;
-use tickdelve_rules::schema::Tone;
-use tickdelve_rules::schema::{Ability, MonsterKind, Species, Status};
-use tickdelve_rules::schema::{ItemKind, Slot};
+use tickdelve_rules::schema::{Ability, ItemKind, MonsterKind, Slot, Species, Status, Tone};
 use tickdelve_rules::{Aut, Energy, Id, Props, Quantity, grammar, prop};
 use tickdelve_worldgen::Pos;
 
@@ -14,6 +11,7 @@ use crate::state::geometry::shot::{BareTerrain, Shot};
 use crate::state::player_name::PlayerName;
 use crate::systems::ai::awareness::notice_chance;
 use crate::systems::combat::odds::StrikeOdds;
+use crate::systems::combat::strikes::as_stab;
 use crate::systems::effects::statuses::contest_chance;
 use crate::systems::time::energy::gain_thousandths;
 use crate::view::View;

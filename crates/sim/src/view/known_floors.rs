@@ -1,10 +1,10 @@
 //! What a player remembers of the floors that they are not on.
 
-use crate::state::character::Purchase;
 use tickdelve_rules::schema::{Branch, Terrain};
 use tickdelve_rules::{Depth, Id};
 use tickdelve_worldgen::{Place, Pos, Stair, TerrainMap};
 
+use crate::state::character::Purchase;
 use crate::state::character::knowledge::Memory;
 use crate::state::known_item::KnownItem;
 use crate::view::View;

@@ -1,10 +1,10 @@
 //! Shops, and what is still for sale in them.
 
-use crate::state::character::Purchase;
 use tickdelve_rules::Id;
 use tickdelve_rules::schema::Shop;
 use tickdelve_worldgen::PlacedShop;
 
+use crate::state::character::Purchase;
 use crate::state::known_item::KnownItem;
 use crate::view::View;
 

@@ -1,13 +1,12 @@
 //! What the player sees, in terms that need no rules to draw. Recordings keep these, so that they
 //! still play once the rules have changed.
 
-use crate::view::creature::Creature;
 use serde::{Deserialize, Serialize};
 use tickdelve_rules::{Colour, Depth};
-use tickdelve_worldgen::BitGrid;
-use tickdelve_worldgen::Pos;
+use tickdelve_worldgen::{BitGrid, Pos};
 
 use crate::view::View;
+use crate::view::creature::Creature;
 use crate::view::narration::Message;
 
 const WIDEST_MARKED_AURA: i32 = 4;

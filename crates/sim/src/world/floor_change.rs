@@ -1,12 +1,8 @@
 //! The passage of a player from one floor to another: by stairs, into exile and back.
 
-use crate::systems::character::achievements;
-use crate::systems::effects;
-use crate::systems::items::egos;
 use std::sync::Arc;
-use tickdelve_rules::schema::Deed;
 
-use tickdelve_rules::schema::{Branch, TriggerEvent};
+use tickdelve_rules::schema::{Branch, Deed, TriggerEvent};
 use tickdelve_rules::{Aut, Frames, Id, Rng, Rules, prop};
 use tickdelve_worldgen::{Place, Pos, Stair, StairKind, TerrainMap, generate};
 
@@ -17,10 +13,12 @@ use crate::state::character::history::MilestoneKind;
 use crate::state::character::knowledge::Memory;
 use crate::state::event::Event;
 use crate::state::floor::{ActorIndex, Floor};
+use crate::systems::character::achievements;
 use crate::systems::context::FloorContext;
 use crate::systems::effects::triggers;
-use crate::systems::perception;
+use crate::systems::items::egos;
 use crate::systems::time::clock;
+use crate::systems::{effects, perception};
 use crate::world::{PlayerId, PlayerLocation, World};
 
 /// A player who has been taken off one floor, and is still to be put on another.

@@ -14,7 +14,6 @@ pub(crate) mod sharing;
 pub(crate) mod slow_motion;
 pub(crate) mod storing;
 
-use crate::systems::modes;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -32,9 +31,9 @@ use crate::state::player_name::PlayerName;
 use crate::state::refusal::Refusal;
 use crate::state::soundness::item_is_sound;
 use crate::systems::context::FloorContext;
-use crate::systems::perception;
 use crate::systems::religion::worship;
 use crate::systems::time::clock::{self};
+use crate::systems::{modes, perception};
 use crate::view::View;
 use crate::world::floor_step::FloorMessages;
 use crate::world::invitations::BlockedInvitations;

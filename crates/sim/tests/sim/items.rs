@@ -1,10 +1,8 @@
 use std::collections::BTreeSet;
 
-use tickdelve_rules::Aut;
-use tickdelve_rules::Rng;
 use tickdelve_rules::effect::Impact;
-use tickdelve_rules::prop;
 use tickdelve_rules::schema::{Effect, GearDamage};
+use tickdelve_rules::{Aut, Rng, prop};
 use tickdelve_sim::{Build, Command, DamageSource, Event, Outcome, Refusal, Risk};
 use tickdelve_worldgen::{DungeonPlan, Item};
 

@@ -6,11 +6,10 @@ mod score;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, UNIX_EPOCH};
 
-use tickdelve_sim::{Message, View};
+pub use score::{ScoreOrder, Scores};
+use tickdelve_sim::{Message, Score, View};
 
 use crate::{DataDir, StoreError, disk};
-pub use score::{ScoreOrder, Scores};
-use tickdelve_sim::Score;
 
 /// The end of the year 9999, beyond which a date cannot be written.
 const LAST_SECOND: u64 = 253_402_300_799;

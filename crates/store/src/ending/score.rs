@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 use std::fs;
 use std::path::Path;
-use tickdelve_sim::{Score, ScoreOutcome};
 
 use serde::{Deserialize, Serialize};
 use tickdelve_rules::grammar::printable;
+use tickdelve_sim::{Score, ScoreOutcome};
 
 use crate::format::Format;
 use crate::{FileError, StoreError, disk};

@@ -10,11 +10,11 @@ use std::path::Path;
 use flate2::Compression;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
+pub(crate) use names::{from_named, to_named, world_from_named};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::{FileError, StoreError, disk};
-pub(crate) use names::{from_named, to_named, world_from_named};
 
 /// After decompression.
 pub(crate) const LARGEST_BLOCK: usize = 16 << 20;

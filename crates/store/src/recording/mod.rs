@@ -7,20 +7,19 @@ mod recorder;
 mod verify;
 
 use std::collections::VecDeque;
-use tickdelve_rules::Manifest;
 
-use serde::{Deserialize, Serialize};
-use serde_bytes::ByteBuf;
-use tickdelve_rules::grammar::printable;
-use tickdelve_rules::{Depth, Rules};
-use tickdelve_sim::{Message, Tile};
-use tickdelve_worldgen::{Pos, Seed};
-
-use crate::format::Format;
 pub use playback::Recording;
 pub use recorder::Recorder;
 pub(crate) use recorder::RecordingPosition;
+use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
+use tickdelve_rules::grammar::printable;
+use tickdelve_rules::{Depth, Manifest, Rules};
+use tickdelve_sim::{Message, Tile};
+use tickdelve_worldgen::{Pos, Seed};
 pub use verify::Verification;
+
+use crate::format::Format;
 
 const FORMAT: Format = Format { name: "recording", version: 1 };
 const LARGEST_FILE: usize = 128 << 20;

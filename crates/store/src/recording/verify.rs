@@ -1,6 +1,5 @@
 //! Plays a recording's commands again, to see that they lead to the same game.
 
-use crate::packs::Needed;
 use std::sync::Arc;
 
 use tickdelve_rules::Rules;
@@ -8,6 +7,7 @@ use tickdelve_rules::grammar::printable;
 use tickdelve_sim::{Build, Command, Outcome, PlayerId, World};
 
 use super::{Frame, Recording, RulesVersion};
+use crate::packs::Needed;
 use crate::{format, packs};
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,8 +1,7 @@
 //! Crashes, full disks and second processes. The other process is this test binary, run again.
 
-use std::env;
-use std::fs;
 use std::process::{Command, Output};
+use std::{env, fs};
 
 use tickdelve_store::{DataDir, LocalGame, StoreError, Verification};
 

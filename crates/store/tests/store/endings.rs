@@ -4,8 +4,7 @@ use std::fs;
 use std::sync::Arc;
 
 use tickdelve_rules::Rules;
-use tickdelve_sim::ScoreOutcome;
-use tickdelve_sim::{Build, Command, Outcome};
+use tickdelve_sim::{Build, Command, Outcome, ScoreOutcome};
 use tickdelve_store::{LocalGame, Recording, ScoreOrder, StoreError, StoredEnding, Verification};
 use tickdelve_worldgen::Seed;
 

@@ -7,6 +7,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::Args;
+use session::Session;
 use tickdelve_agent::Request;
 use tickdelve_sim::World;
 use tickdelve_store::{Recorder, read_save};
@@ -14,7 +15,6 @@ use tickdelve_worldgen::Seed;
 
 use crate::flags::{CharacterFlags, GlobalFlags, parse_seed, random_seed};
 use crate::output;
-use session::Session;
 
 #[derive(Args)]
 pub(crate) struct Flags {

@@ -1,18 +1,16 @@
 //! `play`: the game, in this terminal or in a browser.
 
-use crate::flags::FrontEndFlags;
-use crate::flags::ModeFlags;
-use crate::local::Opening;
+use std::sync::Arc;
+
 use anyhow::Result;
 use clap::Args;
+use tickdelve_rules::Rules;
+use tickdelve_sim::World;
 use tickdelve_ui::NewGame;
 use tickdelve_worldgen::Seed;
 
-use crate::flags::{GlobalFlags, OriginFlags, parse_seed};
-use crate::local::{Exit, Host};
-use std::sync::Arc;
-use tickdelve_rules::Rules;
-use tickdelve_sim::World;
+use crate::flags::{FrontEndFlags, GlobalFlags, ModeFlags, OriginFlags, parse_seed};
+use crate::local::{Exit, Host, Opening};
 
 #[derive(Args)]
 pub(crate) struct Flags {

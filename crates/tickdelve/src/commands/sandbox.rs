@@ -1,13 +1,12 @@
 //! `sandbox`: a game for trying content out.
 
-use crate::flags::FrontEndFlags;
-use crate::local;
 use anyhow::{Context, Result, anyhow};
 use tickdelve_sim::SandboxEdit;
 use tickdelve_store::Sandbox;
 use tickdelve_worldgen::{Place, Seed};
 
-use crate::flags::{CharacterFlags, GlobalFlags, parse_seed, random_seed};
+use crate::flags::{CharacterFlags, FrontEndFlags, GlobalFlags, parse_seed, random_seed};
+use crate::local;
 
 #[derive(clap::Args)]
 pub(crate) struct Flags {

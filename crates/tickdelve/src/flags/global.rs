@@ -2,12 +2,10 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use tickdelve_rules::SETTING;
-use tickdelve_rules::load_with_art;
 
 use anyhow::Result;
 use clap::Args;
-use tickdelve_rules::{Diagnostic, LoadResult, Pack, Rules, load};
+use tickdelve_rules::{Diagnostic, LoadResult, Pack, Rules, SETTING, load, load_with_art};
 use tickdelve_store::DataDir;
 
 use crate::output::{self, Explained};

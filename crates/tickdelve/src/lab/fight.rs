@@ -4,8 +4,7 @@ use anyhow::Result;
 use clap::Args;
 use tickdelve_bot::BotKind;
 use tickdelve_lab::Lab;
-use tickdelve_lab::fight::MOST_MONSTERS;
-use tickdelve_lab::fight::{Fighter, Policy};
+use tickdelve_lab::fight::{Fighter, MOST_MONSTERS, Policy};
 use tickdelve_rules::{Rules, UnknownId};
 
 use super::page::{Page, provenance};

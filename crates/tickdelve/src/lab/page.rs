@@ -2,14 +2,12 @@
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use tickdelve_lab::database::Provenance;
-use tickdelve_rules::Rules;
-use tickdelve_rules::SETTING;
 
 use anyhow::{Context, Result, ensure};
 use atomic_write_file::AtomicWriteFile;
 use clap::Args;
-use tickdelve_lab::database::is_database;
+use tickdelve_lab::database::{Provenance, is_database};
+use tickdelve_rules::{Rules, SETTING};
 
 #[derive(Args)]
 pub(super) struct Page {

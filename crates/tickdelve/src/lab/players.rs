@@ -2,11 +2,9 @@
 
 use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
-use tickdelve_bot::BotKind;
-use tickdelve_bot::MeterStyle;
+use tickdelve_bot::{BotKind, MeterStyle};
 use tickdelve_lab::Shard;
-use tickdelve_lab::runs::Clock;
-use tickdelve_lab::runs::{Parameters, Starts};
+use tickdelve_lab::runs::{Clock, Parameters, Starts};
 use tickdelve_rules::Rules;
 
 use crate::flags::{CHARACTER_FLAGS, CharacterFlags};

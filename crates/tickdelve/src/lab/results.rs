@@ -1,16 +1,15 @@
 //! Where the result of an experiment that can be sharded goes: a database, a report, the screen.
 
-use anyhow::Context;
 use std::path::{PathBuf, absolute};
-use tickdelve_lab::compare::Comparison;
-use tickdelve_lab::sides::Question;
-use tickdelve_lab::sweep::Sweep;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
 use tickdelve_lab::Verdicts;
+use tickdelve_lab::compare::Comparison;
 use tickdelve_lab::database::{Database, Results};
+use tickdelve_lab::sides::Question;
 use tickdelve_lab::stats::Judgement;
+use tickdelve_lab::sweep::Sweep;
 use tickdelve_rules::Rules;
 
 use super::page::Page;

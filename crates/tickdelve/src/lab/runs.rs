@@ -1,18 +1,16 @@
 //! `lab runs`.
 
-use super::page::provenance;
-use super::recordings;
-use super::recordings::Recordings;
-
 use anyhow::Result;
 use clap::Args;
 use tickdelve_lab::database::{Database, Results};
 use tickdelve_lab::runs::Parameters;
 use tickdelve_lab::{Lab, Shard};
 
+use super::page::provenance;
 use super::players::Players;
+use super::recordings::Recordings;
 use super::results::Destination;
-use super::{all_of, at_least_one, progress};
+use super::{all_of, at_least_one, progress, recordings};
 use crate::flags::GlobalFlags;
 
 #[derive(Args)]

@@ -1,6 +1,5 @@
 //! `lab stats`.
 
-use super::page::provenance;
 use std::ops::RangeInclusive;
 
 use anyhow::Result;
@@ -10,6 +9,7 @@ use tickdelve_lab::stats::Parameters;
 use tickdelve_lab::{Lab, Shard};
 use tickdelve_rules::Depth;
 
+use super::page::provenance;
 use super::results::Destination;
 use super::{at_least_one, progress};
 use crate::flags::GlobalFlags;

@@ -1,24 +1,17 @@
 //! The loop that joins a front end, the screens and a stored game.
 
-use super::archive;
-use super::settings_file;
-use std::ops::DerefMut;
-use std::time::Duration;
-use tickdelve_sim::View;
-use tickdelve_store::Recording;
-use tickdelve_ui::Client;
-
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, DerefMut};
 use std::sync::Arc;
-use std::time::{Instant, SystemTime};
+use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Context, Result};
 use tickdelve_rules::Rules;
-use tickdelve_sim::{Command, World};
-use tickdelve_store::{DataDir, LocalGame, ScoreOrder, StoreError};
-use tickdelve_ui::{Ending, MenuState, NewGame, Request, ScoreRow, Settings, Subject};
+use tickdelve_sim::{Command, View, World};
+use tickdelve_store::{DataDir, LocalGame, Recording, ScoreOrder, StoreError};
+use tickdelve_ui::{Client, Ending, MenuState, NewGame, Request, ScoreRow, Settings, Subject};
 use tickdelve_worldgen::Seed;
 
+use super::{archive, settings_file};
 use crate::flags::random_seed;
 use crate::output;
 

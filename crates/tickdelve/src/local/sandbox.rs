@@ -1,13 +1,12 @@
 //! The loop that joins a front end, the screens and a sandbox.
 
-use super::{FrontEnd, Waited, goes_on};
 use std::time::{Duration, Instant};
-use tickdelve_ui::Client;
 
 use tickdelve_sim::Command;
 use tickdelve_store::Sandbox;
-use tickdelve_ui::Request;
-use tickdelve_ui::Subject;
+use tickdelve_ui::{Client, Request, Subject};
+
+use super::{FrontEnd, Waited, goes_on};
 
 /// How often the packs' files are looked at.
 const RELOAD_INTERVAL: Duration = Duration::from_millis(400);

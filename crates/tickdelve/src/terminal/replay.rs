@@ -1,12 +1,12 @@
 //! Plays a recording in the terminal.
 
-use crate::local::settings_file;
 use anyhow::Result;
 use tickdelve_store::{DataDir, Recording};
 use tickdelve_ui_term::ReplayViewer;
 
 use super::capabilities;
 use super::console::{Console, Wake};
+use crate::local::settings_file;
 
 pub(crate) fn replay(dir: &DataDir, recording: Recording, first_scene: usize) -> Result<()> {
     let settings = settings_file::load(&dir.settings_file())?;

@@ -112,6 +112,16 @@ fn an_ability_that_the_bot_never_uses_gets_no_verdict_until_it_has_a_hint() {
 }
 
 #[test]
+fn food_that_is_eaten_unasked_counts_as_used() {
+    let sandbox = Sandbox::new();
+    let biscuit = "[item.biscuit]\nclass = 'food'\nname = 'biscuit'\ndescription = 'Dry.'\nuse.effects = [{ meter = { id = 'hunger', amount = 300 } }]";
+    sandbox
+        .pack("biscuits", &format!("{biscuit}\n[species.human]\nkit = [{{ item = 'biscuit' }}]"));
+    let runs = "lab runs --pack biscuits --bot wander --games 2 --meter hunger=famished";
+    assert_eq!(sandbox.json(runs)["unused"], serde_json::json!([]));
+}
+
+#[test]
 fn an_item_that_has_become_commoner_shows_in_the_loot() {
     let sandbox = Sandbox::new();
     let loot = sandbox

@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use ratatui::layout::Position;
+use tickdelve_ui::Key;
 use tickdelve_worldgen::Dir;
 
 use crate::input::TerminalInput;
-use tickdelve_ui::Key;
 
 const ESC: u8 = 0x1b;
 /// No key is sent as more bytes than this.

@@ -7,16 +7,14 @@ mod practice;
 mod sandbox;
 mod screen;
 
-use crate::dialog::page::ArchivePage;
-use crate::host::PastGame;
 use std::time::Duration;
 
 use tickdelve_sim::{Command, Event, Message, View};
 
-use crate::dialog::page::{GamePage, MenuPage, OnlinePage, Page};
+use crate::dialog::page::{ArchivePage, GamePage, MenuPage, OnlinePage, Page};
 use crate::dialog::{Choice, Dialog, DialogState, YES};
 use crate::host::server::ServerRequest;
-use crate::host::{Ending, MenuState, NewGame, Request, Subject};
+use crate::host::{Ending, MenuState, NewGame, PastGame, Request, Subject};
 use crate::input::Input;
 use crate::key::Key;
 use crate::notice::Notice;

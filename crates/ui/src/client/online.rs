@@ -7,9 +7,8 @@ use tickdelve_sim::{Refusal, View};
 use crate::client::Client;
 use crate::dialog::Choice;
 use crate::dialog::page::{OnlinePage, Page};
-use crate::host::server::DistantMember;
 use crate::host::server::{
-    ChatMessage, GameKind, Leaderboard, OnlinePlayer, ScoreEntry, ServerRequest,
+    ChatMessage, DistantMember, GameKind, Leaderboard, OnlinePlayer, ScoreEntry, ServerRequest,
 };
 use crate::host::{NewGame, Request, Subject};
 use crate::input::Input;

@@ -1,15 +1,14 @@
 //! Puts together all that a client shows.
 
-use crate::screen::PartyRow;
-use crate::settings::Preference;
-use crate::text::Bar;
 use tickdelve_rules::Rules;
 
 use crate::client::Client;
 use crate::host::Subject;
 use crate::online::ChatLine;
 use crate::play::map;
-use crate::screen::{DialogLayout, MapWindow, Screen};
+use crate::screen::{DialogLayout, MapWindow, PartyRow, Screen};
+use crate::settings::Preference;
+use crate::text::Bar;
 
 impl Client {
     /// `window` is given the screen without the cells of its map, and says which of those are wanted.

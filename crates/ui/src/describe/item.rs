@@ -1,12 +1,10 @@
 //! The label of an item, and the notes beside it.
 
-use crate::picture::Picture;
-use crate::text::{joined, plain};
-use tickdelve_sim::GearVerdict;
-use tickdelve_sim::{KnownItem, View};
+use tickdelve_sim::{GearVerdict, KnownItem, View};
 use tickdelve_worldgen::ItemFeeling;
 
-use crate::text::{Ink, Span, Text, faint, tint};
+use crate::picture::Picture;
+use crate::text::{Ink, Span, Text, faint, joined, plain, tint};
 
 pub(crate) fn item_label(view: View<'_>, item: &KnownItem<'_>) -> Text {
     if is_useless(view, item) {

@@ -1,8 +1,7 @@
 //! What is round the player, in words, by direction and distance.
 
 use tickdelve_rules::grammar::{capitalised, counted, list};
-use tickdelve_sim::Command;
-use tickdelve_sim::{Creature, SIGHT_RADIUS, View};
+use tickdelve_sim::{Command, Creature, SIGHT_RADIUS, View};
 use tickdelve_worldgen::{BitGrid, Dir, Pos};
 
 use crate::describe::character::{behaviour, conditions, status_labels};

@@ -7,19 +7,18 @@ pub(crate) mod page;
 mod stable_rows;
 mod state;
 
-use crate::picture::Picture;
+pub(crate) use state::DialogState;
 use tickdelve_sim::Command;
 use tickdelve_worldgen::Pos;
 
 use crate::dialog::page::Page;
 use crate::host::{NewGame, Request};
 use crate::key::Key;
+use crate::picture::Picture;
 use crate::screen::{DialogView, EntryView, Field, KeyHint, RowView};
 use crate::settings::Preference;
 use crate::settings::action::Action;
 use crate::text::{Ink, Text, plain, tint};
-
-pub(crate) use state::DialogState;
 
 /// The one key that says yes to a question. Unlike Enter, nobody presses it out of habit.
 pub(crate) const YES: Key = Key::Char('Y');

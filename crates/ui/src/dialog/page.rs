@@ -1,17 +1,17 @@
 //! Which dialog is open. What each one holds is in `pages`.
 
-use crate::host::PastGame;
 use std::sync::Arc;
+
 use tickdelve_rules::Id;
 use tickdelve_rules::describe::Article;
-use tickdelve_rules::schema::{Blueprint, God, Skill, Species, UseVerb};
-use tickdelve_rules::schema::{Challenge, Scenario, ScenarioMode};
+use tickdelve_rules::schema::{
+    Blueprint, Challenge, God, Scenario, ScenarioMode, Skill, Species, UseVerb,
+};
 use tickdelve_sim::{Command, IgnoreRule, PlayerName, PracticeResult};
-use tickdelve_worldgen::DungeonOptions;
-use tickdelve_worldgen::{Pos, Seed};
+use tickdelve_worldgen::{DungeonOptions, Pos, Seed};
 
-use crate::host::NewGame;
 use crate::host::server::{GameKind, Leaderboard, ScoreEntry};
+use crate::host::{NewGame, PastGame};
 use crate::settings::action::Action;
 
 #[derive(Clone)]

@@ -3,10 +3,9 @@
 pub(crate) mod server;
 
 use std::sync::Arc;
+
 use tickdelve_rules::Rules;
-use tickdelve_sim::SandboxEdit;
-use tickdelve_sim::Score;
-use tickdelve_sim::{Build, Command, View};
+use tickdelve_sim::{Build, Command, SandboxEdit, Score, View};
 use tickdelve_worldgen::Seed;
 
 use crate::host::server::{LobbyState, ServerRequest};

@@ -4,13 +4,12 @@ mod chat_line;
 
 use std::sync::Arc;
 
+pub(crate) use chat_line::{ChatLine, Typed};
 use tickdelve_rules::grammar::printable;
 
 use crate::host::server::{ChatChannel, ChatMessage, DistantMember, OnlinePlayer};
 use crate::log::Log;
 use crate::text::Ink;
-
-pub(crate) use chat_line::{ChatLine, Typed};
 
 /// A log that a server carries from a player's lost connection to their next.
 pub struct SavedLog(pub(crate) Log);

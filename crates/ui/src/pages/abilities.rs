@@ -1,6 +1,5 @@
 //! Choosing an ability, a card that lies face up, or work on one's own body.
 
-use crate::text::picture;
 use tickdelve_rules::grammar::capitalised;
 use tickdelve_rules::schema::Ability;
 use tickdelve_rules::{Id, describe, prop};
@@ -10,7 +9,7 @@ use crate::dialog::page::{GamePage, Page};
 use crate::dialog::{Choice, Dialog, Entry};
 use crate::key::Key;
 use crate::pages::{blueprints, inventory, item};
-use crate::text::{Ink, faint, plain, tint};
+use crate::text::{Ink, faint, picture, plain, tint};
 
 pub(super) fn chooser(view: View<'_>) -> Dialog {
     let mut dialog = Dialog::new("Use which ability?").unless_empty("You have no abilities.");

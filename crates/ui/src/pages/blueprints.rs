@@ -1,8 +1,7 @@
 //! The blueprints that are known, and how near each is to being applied.
 
 use tickdelve_rules::grammar::capitalised;
-use tickdelve_rules::schema::Blueprint;
-use tickdelve_rules::schema::ItemRequirement;
+use tickdelve_rules::schema::{Blueprint, ItemRequirement};
 use tickdelve_rules::{Id, describe, grammar};
 use tickdelve_sim::{Command, Refusal, View};
 

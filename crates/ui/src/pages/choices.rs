@@ -1,15 +1,14 @@
 //! Choosing a talent, or one of the abilities that are on offer.
 
-use crate::describe::item::{comparison, item_label, item_notes};
-use crate::text::picture;
 use tickdelve_rules::describe;
 use tickdelve_sim::{Command, View};
 
 use super::abilities;
+use crate::describe::item::{comparison, item_label, item_notes};
 use crate::dialog::page::Page;
 use crate::dialog::{Choice, Dialog, Entry};
 use crate::key::Key;
-use crate::text::plain;
+use crate::text::{picture, plain};
 
 pub(super) fn chooser(view: View<'_>) -> Dialog {
     let rules = view.rules();

@@ -1,18 +1,16 @@
 //! Choosing a species, and then a background.
 
-use crate::dialog::page::Setup;
-use crate::text::picture;
 use tickdelve_rules::describe::Article;
 use tickdelve_rules::grammar::{indefinite, list};
 use tickdelve_rules::schema::{Background, Species};
 use tickdelve_rules::{Id, Rules, Suitability, describe};
 use tickdelve_sim::Build;
 
-use crate::dialog::page::{MenuPage, Page};
+use crate::dialog::page::{MenuPage, Page, Setup};
 use crate::dialog::{Choice, Dialog, Entry};
 use crate::host::NewGame;
 use crate::key::Key;
-use crate::text::{Ink, Span, faint, plain, strong, tint};
+use crate::text::{Ink, Span, faint, picture, plain, strong, tint};
 
 pub(super) fn species(rules: &Rules, setup: &Setup) -> Dialog {
     let suffix = setup.seed.as_ref().map(|seed| format!(" for seed {seed}")).unwrap_or_default();

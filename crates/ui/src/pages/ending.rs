@@ -1,6 +1,5 @@
 //! Giving up, dying and winning.
 
-use crate::picture::Picture;
 use tickdelve_rules::grammar::{capitalised, list, printable};
 use tickdelve_sim::{Command, Outcome, View};
 
@@ -11,6 +10,7 @@ use crate::host::Request;
 use crate::key::Key;
 use crate::pages::character::fact;
 use crate::pages::review;
+use crate::picture::Picture;
 use crate::play::Play;
 use crate::text::{Ink, plain, strong, tint, turns};
 

@@ -1,6 +1,5 @@
 //! Searching all that the player has seen, on every floor.
 
-use crate::picture::Picture;
 use tickdelve_rules::Id;
 use tickdelve_rules::schema::Terrain;
 use tickdelve_rules::search::{Query, class_keywords, item_keywords};
@@ -13,6 +12,7 @@ use crate::dialog::{Choice, Dialog, Entry};
 use crate::key::Key;
 use crate::pages::inventory;
 use crate::pages::places::{bearing, whereabouts};
+use crate::picture::Picture;
 use crate::text::{Ink, Span, Text, faint, joined, plain, tint};
 
 const MOST_DISTANT_FINDS: usize = 60;

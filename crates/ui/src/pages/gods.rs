@@ -1,7 +1,5 @@
 //! The gods: all of them, one at its altar, and the one that is worshipped.
 
-use crate::picture::Picture;
-use crate::text::picture;
 use tickdelve_rules::grammar::counted;
 use tickdelve_rules::schema::{Conduct, God};
 use tickdelve_rules::{Id, describe, grammar};
@@ -13,7 +11,8 @@ use crate::dialog::{Choice, Dialog, Entry};
 use crate::key::Key;
 use crate::pages::character::fact;
 use crate::pages::places;
-use crate::text::{Ink, bar, faint, joined, plain, strong, tint};
+use crate::picture::Picture;
+use crate::text::{Ink, bar, faint, joined, picture, plain, strong, tint};
 
 /// The way to the altar of a god, if one has been seen, and where that is in words.
 pub(super) fn way_to_altar(view: View<'_>, god: Id<God>) -> Option<(Command, String)> {

@@ -1,6 +1,5 @@
 //! Choosing an item from the pack, or from the ground.
 
-use crate::picture::Picture;
 use tickdelve_rules::grammar::capitalised;
 use tickdelve_rules::prop;
 use tickdelve_rules::schema::UseVerb;
@@ -12,6 +11,7 @@ use crate::dialog::{Choice, Dialog, Entry};
 use crate::key::Key;
 use crate::pages::item::{self, kilograms};
 use crate::pages::{absorbing, ignoring};
+use crate::picture::Picture;
 use crate::screen::ActionForecast;
 use crate::text::{Ink, Text, faint, joined, plain, tint};
 

@@ -1,13 +1,12 @@
 //! Items in words: their names, what they are, and what equipping one would change.
 
-use crate::describe::item::comparison;
 use tickdelve_rules::grammar::{capitalised, counted, list};
 use tickdelve_rules::schema::{ItemKind, Slot, Usage};
 use tickdelve_rules::search::{Query, class_keywords, item_keywords};
 use tickdelve_rules::{Id, Rules, describe, prop};
 use tickdelve_sim::{CombatStats, IgnoreRule, KnownItem, View};
 
-use crate::describe::item::{is_useless, wanted_for};
+use crate::describe::item::{comparison, is_useless, wanted_for};
 use crate::dialog::page::Page;
 use crate::dialog::{Choice, Dialog, Entry};
 use crate::key::Key;

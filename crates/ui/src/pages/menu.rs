@@ -1,17 +1,15 @@
 //! The menu, and the dialogs that lead from it to a game.
 
-use super::Context;
-use crate::dialog::page::Setup;
-use crate::host::ArchiveRequest;
-use tickdelve_rules::Rules;
 use tickdelve_rules::grammar::{capitalised, indefinite, printable};
-use tickdelve_rules::{Id, schema::Scenario};
+use tickdelve_rules::schema::Scenario;
+use tickdelve_rules::{Id, Rules};
 use tickdelve_sim::Build;
 use tickdelve_worldgen::Seed;
 
-use crate::dialog::page::{MenuPage, Page};
+use super::Context;
+use crate::dialog::page::{MenuPage, Page, Setup};
 use crate::dialog::{Choice, Dialog, Entry};
-use crate::host::{MenuState, NewGame, Request};
+use crate::host::{ArchiveRequest, MenuState, NewGame, Request};
 use crate::key::Key;
 use crate::settings::Preference;
 use crate::text::{Ink, faint, plain, strong, tint};

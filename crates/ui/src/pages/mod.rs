@@ -99,8 +99,10 @@ impl Page {
 impl GamePage {
     /// Whether monsters, other players or time can change what it lists in the shared world.
     fn is_live(&self) -> bool {
-        use GamePage::{Abilities, Absorb, Doors, Find, Give, Inventory, Known, Meld, Memorise};
-        use GamePage::{Blueprints, Cast, Floors, Hotkey, Party, Pile};
+        use GamePage::{
+            Abilities, Absorb, Blueprints, Cast, Doors, Find, Floors, Give, Hotkey, Inventory,
+            Known, Meld, Memorise, Party, Pile,
+        };
         matches!(
             self,
             Inventory(_)

@@ -1,6 +1,5 @@
 //! The lobby's menu, and the dialogs about other people and their games.
 
-use crate::host::ArchiveRequest;
 use tickdelve_rules::Rules;
 use tickdelve_rules::grammar::{capitalised, indefinite, printable};
 use tickdelve_sim::{Build, PlayerName};
@@ -10,7 +9,7 @@ use crate::dialog::{Choice, Dialog, Entry};
 use crate::host::server::{
     ChatChannel, GameKind, Leaderboard, LobbyState, ScoreEntry, ServerRequest,
 };
-use crate::host::{NewGame, Request, Subject};
+use crate::host::{ArchiveRequest, NewGame, Request, Subject};
 use crate::key::Key;
 use crate::online::Online;
 use crate::settings::action::Action;

@@ -1,6 +1,5 @@
 //! What a shop has for sale.
 
-use crate::picture::Picture;
 use tickdelve_rules::grammar::capitalised;
 use tickdelve_sim::{Command, View};
 
@@ -9,6 +8,7 @@ use crate::dialog::page::GamePage;
 use crate::dialog::{Choice, Dialog, Entry};
 use crate::key::Key;
 use crate::pages::item;
+use crate::picture::Picture;
 use crate::text::{Ink, faint, joined, tint};
 
 pub(super) fn shop_items(view: View<'_>) -> Dialog {

@@ -1,6 +1,5 @@
 //! Choosing a spell to cast, to memorise or to forget.
 
-use crate::text::picture;
 use tickdelve_rules::grammar::{counted, list};
 use tickdelve_rules::schema::Spell;
 use tickdelve_rules::{Id, describe};
@@ -10,7 +9,7 @@ use crate::dialog::page::Page;
 use crate::dialog::{Choice, Dialog, Entry};
 use crate::key::Key;
 use crate::pages::{inventory, item};
-use crate::text::{Ink, faint, plain, tint};
+use crate::text::{Ink, faint, picture, plain, tint};
 
 pub(super) fn to_cast(view: View<'_>) -> Dialog {
     let title = format!("Cast what? You have {} mana", view.mana());

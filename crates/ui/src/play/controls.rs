@@ -1,10 +1,10 @@
 //! From keys and clicks on the main screen to commands.
 
-use super::quick_bar;
 use tickdelve_rules::schema::UseVerb;
 use tickdelve_sim::{Command, Refusal, Risk, View, death_band};
 use tickdelve_worldgen::{Pos, StairKind};
 
+use super::quick_bar;
 use crate::describe::surroundings::{self, doors};
 use crate::dialog::Choice;
 use crate::dialog::page::{GamePage, ItemPurpose, Page};

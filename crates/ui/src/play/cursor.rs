@@ -1,6 +1,5 @@
 //! The cursor on the map: for looking, for the map of the floor, and for aiming.
 
-use crate::describe::marks::{next_exclusion, own_marks};
 use tickdelve_rules::grammar::capitalised;
 use tickdelve_sim::{Command, Creature, View};
 use tickdelve_worldgen::{Pos, StairKind};
@@ -8,6 +7,7 @@ use tickdelve_worldgen::{Pos, StairKind};
 use crate::describe::character::{behaviour, status_labels};
 use crate::describe::forecast::{self, Preview};
 use crate::describe::item::item_notes;
+use crate::describe::marks::{next_exclusion, own_marks};
 use crate::describe::surroundings;
 use crate::dialog::Choice;
 use crate::dialog::page::GamePage;

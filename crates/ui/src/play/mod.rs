@@ -17,13 +17,13 @@ mod screen;
 mod speech;
 mod timeline;
 
-use crate::input::Target;
 use tickdelve_rules::grammar::{counted, indefinite, printable};
 use tickdelve_sim::{ActorId, Command, Event, Message, PerceivedActor, Refusal, View, narrate};
 
 use crate::describe::character::who;
 use crate::dialog::page::{GamePage, ItemPurpose};
 use crate::host::Ending;
+use crate::input::Target;
 use crate::key::Key;
 use crate::log::Log;
 use crate::play::cursor::Cursor;

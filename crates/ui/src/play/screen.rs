@@ -1,22 +1,21 @@
 //! Puts the main screen together.
 
-use super::pointer;
-use crate::describe::forecast::Preview;
-use crate::input::Target;
-use crate::settings::action::Action;
 use tickdelve_rules::Rules;
-use tickdelve_rules::schema::UseVerb;
-use tickdelve_rules::schema::{Aim, Spell};
+use tickdelve_rules::schema::{Aim, Spell, UseVerb};
 use tickdelve_sim::{Command, View};
 
+use super::pointer;
 use crate::describe::character::has_choice;
 use crate::describe::forecast;
+use crate::describe::forecast::Preview;
+use crate::input::Target;
 use crate::key::Key;
 use crate::play::hints::has_refill;
 use crate::play::question::Question;
 use crate::play::{Play, hud};
 use crate::screen::{KeyHint, Screen};
 use crate::settings::Keymap;
+use crate::settings::action::Action;
 
 impl Play {
     /// `selected` is the command of an open dialog's selected entry, if that is to be previewed.

@@ -1,15 +1,13 @@
 //! The timeline: the previewed action as a bar, over the moments at which each foe acts.
 
-use crate::settings::action::Action;
-use tickdelve_sim::Duration;
-
 use tickdelve_rules::Aut;
 use tickdelve_rules::schema::{Ability, Spell};
-use tickdelve_sim::{Command, Creature, FoeResponse, View};
+use tickdelve_sim::{Command, Creature, Duration, FoeResponse, View};
 
 use crate::describe::forecast::{self, Preview};
 use crate::screen::{ActionChoice, Chart, ChartRow, Timeline};
 use crate::settings::Keymap;
+use crate::settings::action::Action;
 use crate::text::{Ink, faint, plain};
 
 /// The chart shows at least this many ordinary actions of the player's.

@@ -1,9 +1,9 @@
 //! The window that is open over the map or the title.
 
-use crate::picture::Picture;
 use serde::Serialize;
 use tickdelve_sim::Tile;
 
+use crate::picture::Picture;
 use crate::screen::KeyHint;
 use crate::text::Text;
 

@@ -1,15 +1,16 @@
 //! The map, and what happens on it.
 
-use crate::picture::Picture;
-use crate::text::{Bar, Ink};
-use compact_str::CompactString;
 use std::sync::Arc;
 
+use compact_str::CompactString;
 use serde::Serialize;
 use tickdelve_rules::Colour;
 use tickdelve_rules::schema::SoundEvent;
 use tickdelve_sim::Tile;
 use tickdelve_worldgen::Pos;
+
+use crate::picture::Picture;
+use crate::text::{Bar, Ink};
 
 #[derive(Debug, Serialize)]
 pub struct Map {

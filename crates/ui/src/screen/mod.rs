@@ -5,21 +5,20 @@ mod hud;
 mod map;
 mod timeline;
 
-use crate::picture::Picture;
-use compact_str::CompactString;
 use std::sync::Arc;
 
-use serde::Serialize;
-use tickdelve_sim::ActorId;
-use tickdelve_worldgen::Pos;
-
-use crate::key::Key;
-use crate::text::{Bar, Ink, Text};
-
+use compact_str::CompactString;
 pub use dialog::{DialogLayout, DialogView, EntryView, Field, RowView};
 pub use hud::{CreatureRow, FaithRow, Hud, MeterRow, PartyRow};
 pub use map::{CellLayers, Cue, Figure, FigureState, Map, MapCell, MapWindow, Mark};
+use serde::Serialize;
+use tickdelve_sim::ActorId;
+use tickdelve_worldgen::Pos;
 pub use timeline::{ActionChoice, ActionForecast, Chart, ChartRow, Timeline};
+
+use crate::key::Key;
+use crate::picture::Picture;
+use crate::text::{Bar, Ink, Text};
 #[derive(Debug, Default, Serialize)]
 pub struct Screen {
     /// `None` at a menu.

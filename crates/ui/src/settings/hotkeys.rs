@@ -1,12 +1,12 @@
 //! Keys that are bound to an item, a spell or an ability by its name, and that aim by themselves.
 
-use crate::picture::Picture;
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use tickdelve_sim::{Command, View};
 
 use crate::key::Key;
+use crate::picture::Picture;
 
 /// F1 is for help.
 pub(crate) const FUNCTION_KEYS: RangeInclusive<u8> = 2..=12;

@@ -2,8 +2,7 @@
 
 use std::borrow::Cow;
 
-use tickdelve_rules::schema::AffixGroup;
-use tickdelve_rules::schema::{Affix, AffixRole, AffixTheme};
+use tickdelve_rules::schema::{Affix, AffixGroup, AffixRole, AffixTheme};
 use tickdelve_rules::{AffixTable, Depth, Formula, Id, Rng, Rules, Vars};
 
 use super::{Item, ItemAffix};

@@ -8,13 +8,12 @@ mod name;
 mod rating;
 mod wear;
 
-use serde::{Deserialize, Serialize};
-use tickdelve_rules::schema::{Affix, AffixRole, AffixTheme, Artifact, ItemKind};
-use tickdelve_rules::{Formula, Grants, Id, Rules, Vars};
-
 pub use kit::Kit;
 pub(crate) use loot::floor_loot;
 pub use name::NameParts;
+use serde::{Deserialize, Serialize};
+use tickdelve_rules::schema::{Affix, AffixRole, AffixTheme, Artifact, ItemKind};
+use tickdelve_rules::{Formula, Grants, Id, Rules, Vars};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Item {

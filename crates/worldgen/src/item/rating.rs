@@ -1,14 +1,8 @@
 //! Power ratings, in the unit of a property's `worth`. The generator's budget is spent in them.
 
-use tickdelve_rules::Formula;
-use tickdelve_rules::effect::EffectShape;
-use tickdelve_rules::effect::Impact;
-use tickdelve_rules::schema::Affix;
-use tickdelve_rules::schema::Effect;
-use tickdelve_rules::schema::ItemKind;
-use tickdelve_rules::schema::Tone;
-use tickdelve_rules::schema::TriggerEvent;
-use tickdelve_rules::{Grants, Id, Prop, Rules, Vars, prop};
+use tickdelve_rules::effect::{EffectShape, Impact};
+use tickdelve_rules::schema::{Affix, Effect, ItemKind, Tone, TriggerEvent};
+use tickdelve_rules::{Formula, Grants, Id, Prop, Rules, Vars, prop};
 
 use super::{Item, ItemAffix, ItemBonuses};
 

@@ -8,11 +8,11 @@ mod targets;
 
 use std::ops::RangeInclusive;
 
+use finds::FindGroup;
 use tickdelve_rules::{Depth, Rules};
 
 use super::Sums;
 use crate::verdict::Verdicts;
-use finds::FindGroup;
 
 const BAND: u8 = 10;
 

@@ -6,13 +6,13 @@ mod rivals;
 mod sweep;
 mod tally;
 
+pub(super) use descent::NO_WEAPON;
+pub(super) use sweep::FloorCounter;
+pub(super) use tally::Tally;
 use tickdelve_rules::Rng;
 use tickdelve_worldgen::{GeneratedFloor, Item};
 
 use crate::Lab;
-pub(super) use descent::NO_WEAPON;
-pub(super) use sweep::FloorCounter;
-pub(super) use tally::Tally;
 
 impl Lab {
     fn sample_seed(&self, sample: &str, number: u64) -> u64 {

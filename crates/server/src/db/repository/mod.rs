@@ -15,19 +15,18 @@ use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
-use rusqlite::Connection;
-use tickdelve_rules::Rules;
-
-use crate::db::Database;
-use crate::db::Health;
 pub(crate) use games::{Stored, secret_seed, summary};
 pub(crate) use profiles::Profile;
+use rusqlite::Connection;
 pub(crate) use scores::{FinishedGame, RecentEvents, is_throwaway, news_of_ending};
+use tickdelve_rules::Rules;
 pub(crate) use unloadable::Unloadable;
 use unsaved::Unsaved;
 pub(crate) use unsaved::{RunState, RunWrite, Write};
 pub(crate) use worker::{DatabaseWorker, WorkerEvent};
 pub(crate) use world::Commit;
+
+use crate::db::{Database, Health};
 
 /// Short, since no read is answered meanwhile. A write that gives up is tried again.
 const LONGEST_WAIT_FOR_LOCK: Duration = Duration::from_secs(2);

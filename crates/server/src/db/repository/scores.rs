@@ -4,8 +4,7 @@ use std::collections::VecDeque;
 
 use anyhow::{Context, Result};
 use rusqlite::{OptionalExtension, params};
-use tickdelve_sim::Score;
-use tickdelve_sim::{Event, Outcome, View, narrate};
+use tickdelve_sim::{Event, Outcome, Score, View, narrate};
 use tickdelve_store::FinalReport;
 use tickdelve_ui::{GameKind, Leaderboard, ScoreEntry, ScoreRow};
 

@@ -10,9 +10,8 @@ use tickdelve_store::{FileError, core_from_record, from_record, to_record};
 use tickdelve_ui::GameKind;
 use tickdelve_worldgen::{Place, Seed};
 
-use super::Unloadable;
 use super::unsaved::CANNOT_SAVE;
-use super::{FinishedGame, Repository, Stored, secret_seed};
+use super::{FinishedGame, Repository, Stored, Unloadable, secret_seed};
 use crate::fault::catch_panic;
 use crate::link::AccountId;
 

@@ -17,8 +17,7 @@ use tokio::sync::{Semaphore, oneshot};
 
 use super::caller::Caller;
 use super::{LARGEST_BODY, Refusal};
-use crate::auth::fingerprint;
-use crate::auth::{Denial, Login};
+use crate::auth::{Denial, Login, fingerprint};
 use crate::link::{Message, Reply};
 use crate::net::NetState;
 

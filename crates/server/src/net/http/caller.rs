@@ -14,8 +14,7 @@ use crate::auth::Denial;
 use crate::net::NetState;
 use crate::net::limits::ConnectionSlot;
 use crate::net::listener::Peer;
-use crate::settings::Settings;
-use crate::settings::origin;
+use crate::settings::{Settings, origin};
 
 const FORWARDED_FOR: &str = "x-forwarded-for";
 const FORWARDED_PROTO: &str = "x-forwarded-proto";

@@ -26,7 +26,10 @@ use hyper::server::conn::http1;
 use hyper::service::{Service, service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
+pub(super) use page_socket::OpenPages;
+pub(super) use replay_socket::ReplayViewers;
 use serde_json::json;
+pub(super) use tls::Tls;
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::TcpStream;
 use tokio::time::timeout;
@@ -34,10 +37,6 @@ use tokio::time::timeout;
 use super::NetState;
 use super::listener::Peer;
 use crate::auth::Denial;
-
-pub(super) use page_socket::OpenPages;
-pub(super) use replay_socket::ReplayViewers;
-pub(super) use tls::Tls;
 
 /// For a TLS handshake, a request's headers, or a WebSocket's first message.
 const LONGEST_HANDSHAKE: Duration = Duration::from_secs(10);

@@ -1,15 +1,14 @@
 //! What needs no login: the browser client, and the signs of life.
 
-use axum::body::Body;
-use axum::response::Response;
 use std::sync::Arc;
-use tickdelve_ui_web::Art;
 
 use axum::Extension;
+use axum::body::Body;
 use axum::extract::State;
 use axum::http::header::{self, HeaderName};
 use axum::http::{HeaderMap, StatusCode, Uri};
-use axum::response::IntoResponse;
+use axum::response::{IntoResponse, Response};
+use tickdelve_ui_web::Art;
 
 use super::{Refusal, caller};
 use crate::net::NetState;

@@ -1,7 +1,5 @@
 //! The WebSockets. The first message of each holds a token, where no log of addresses keeps it.
 
-use super::page_socket;
-use crate::auth::Login;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -16,9 +14,9 @@ use serde_json::json;
 use tokio::time::{Instant, Interval, MissedTickBehavior, interval_at, timeout};
 use tokio_tungstenite::tungstenite;
 
-use super::LONGEST_HANDSHAKE;
 use super::caller::Caller;
-
+use super::{LONGEST_HANDSHAKE, page_socket};
+use crate::auth::Login;
 use crate::link::{self, Collector, Kind, Lines};
 use crate::net::connection::{ClientConnection, CloseReason};
 use crate::net::listener::LONGEST_SILENCE;

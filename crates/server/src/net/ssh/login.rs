@@ -8,8 +8,7 @@ use russh::keys::PublicKey;
 use russh::server::Auth;
 use russh::{Error, MethodKind};
 
-use crate::auth::{Denial, Login};
-use crate::auth::{fingerprint, is_name};
+use crate::auth::{Denial, Login, fingerprint, is_name};
 use crate::net::NetState;
 use crate::settings::SignUp;
 

@@ -4,13 +4,12 @@
 mod login;
 mod terminal;
 
-pub(crate) use terminal::COUNT_INPUTS;
-
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
 use futures_util::future::BoxFuture;
+use login::LoginPrompts;
 use russh::keys::PrivateKey;
 use russh::keys::ssh_key::LineEnding;
 use russh::keys::ssh_key::private::Ed25519Keypair;
@@ -19,6 +18,7 @@ use russh::server::{
     VerifiedPublicKey, start_stream,
 };
 use russh::{Channel, ChannelId, Error, Pty, SshId};
+pub(crate) use terminal::COUNT_INPUTS;
 use tickdelve_ui_term::Decoder;
 use tokio::net::TcpStream;
 use tokio::sync::oneshot;
@@ -26,10 +26,8 @@ use tokio::time::{sleep, timeout};
 
 use super::NetState;
 use super::listener::Peer;
-use crate::auth::Login;
-use crate::auth::random_bytes;
+use crate::auth::{Login, random_bytes};
 use crate::db::Database;
-use login::LoginPrompts;
 
 const LONGEST_HANDSHAKE: Duration = Duration::from_secs(10);
 /// Time to read a fingerprint and to think of a password.

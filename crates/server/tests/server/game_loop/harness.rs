@@ -9,12 +9,11 @@ use rusqlite::Connection;
 use serde_json::Value;
 use tempfile::TempDir;
 use tickdelve_rules::{Pack, Rules, load};
-use tickdelve_server::Database;
 use tickdelve_server::game_loop::{GameLoop, Options};
 use tickdelve_server::link::{
     self, Account, Collector, Frame, Kind, Lines, LinkId, Message, ToGameLoop,
 };
-use tickdelve_server::{FrameReport, Probe};
+use tickdelve_server::{Database, FrameReport, Probe};
 use tickdelve_sim::{Build, PlayerId, World};
 use tickdelve_ui_term::{Capabilities, Colours, Decoder};
 use tickdelve_worldgen::{Place, Seed};

@@ -5,12 +5,11 @@ use std::sync::Arc;
 
 use serde_json::json;
 use tickdelve_rules::{Pack, Rules, load};
-use tickdelve_server::SECOND;
-use tickdelve_server::{Accounts, Database};
+use tickdelve_server::{Accounts, Database, SECOND};
 
 use super::harness::TestGameLoop;
 
-const CURRENT: &str = "tests/samples/server-v4.db";
+const CURRENT: &str = "tests/samples/server-v3.db";
 /// From a released server that ran with the pack [`FOLK`]. Ann's games use nothing of that pack, and
 /// Bob's characters are of its species. The server had set aside two of Cyd's games.
 const PLAYED: &[u8] = include_bytes!("../../samples/server-v2-played.db");

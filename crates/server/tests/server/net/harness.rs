@@ -1,16 +1,15 @@
 //! A listening network, the inbox behind them, and the clients that connect.
 
 use std::time::Duration;
-use tickdelve_server::link::Updates;
-use tickdelve_ui::Input;
 
 use futures_util::{SinkExt, StreamExt};
 use prometheus_client::registry::Registry;
 use ratatui::layout::Size;
 use serde_json::{Value, json};
 use tempfile::TempDir;
-use tickdelve_server::link::{self, Frame, Inbox, Kind, LinkId, Message, Outbox};
+use tickdelve_server::link::{self, Frame, Inbox, Kind, LinkId, Message, Outbox, Updates};
 use tickdelve_server::{Accounts, Database, Network, Ports, Settings};
+use tickdelve_ui::Input;
 use tickdelve_ui_term::TerminalInput;
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
 use tokio::net::TcpStream;

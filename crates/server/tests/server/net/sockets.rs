@@ -1,10 +1,8 @@
 use futures_util::SinkExt;
 use serde_json::json;
 use tickdelve_server::link::{Kind, Message};
-use tickdelve_ui::Key;
-use tickdelve_ui::{Action, Input};
-use tickdelve_worldgen::Dir;
-use tickdelve_worldgen::Pos;
+use tickdelve_ui::{Action, Input, Key};
+use tickdelve_worldgen::{Dir, Pos};
 use tokio_tungstenite::tungstenite;
 
 use super::harness::{TestNetwork, soon, update};

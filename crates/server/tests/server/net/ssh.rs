@@ -1,7 +1,8 @@
 use std::sync::Arc;
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::Size;
+use ratatui::layout::{Rect, Size};
+use ratatui::style::Color;
 use russh::client::{self, Handle, KeyboardInteractiveAuthResponse as Turn, Msg};
 use russh::keys::ssh_key::private::Ed25519Keypair;
 use russh::keys::{PrivateKey, PrivateKeyWithHashAlg, PublicKeyOrCertificate};
@@ -14,8 +15,6 @@ use tickdelve_ui_term::{Capabilities, Colours, TerminalInput};
 use tickdelve_worldgen::Dir;
 
 use super::harness::{PASSWORD, Screen, TestNetwork, soon, update};
-use ratatui::layout::Rect;
-use ratatui::style::Color;
 
 struct TrustingClient;
 

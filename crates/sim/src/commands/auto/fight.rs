@@ -1,13 +1,12 @@
 //! Autofight: one attack on the handiest foe, or one step toward it.
 
-use crate::state::geometry::sight;
 use tickdelve_rules::prop;
 use tickdelve_worldgen::{BitGrid, Pos};
 
 use crate::commands::{targeting, warn};
 use crate::state::action::{Action, Intent};
 use crate::state::activity::Activity;
-use crate::state::geometry::path;
+use crate::state::geometry::{path, sight};
 use crate::state::refusal::Refusal;
 use crate::view::View;
 use crate::view::creature::Creature;

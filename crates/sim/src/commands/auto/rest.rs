@@ -1,8 +1,7 @@
 //! Waits until everything that time restores is back.
 
-use tickdelve_rules::Aut;
-use tickdelve_rules::prop;
 use tickdelve_rules::schema::Tone;
+use tickdelve_rules::{Aut, prop};
 
 use crate::state::action::{Action, Intent};
 use crate::state::activity::Activity;

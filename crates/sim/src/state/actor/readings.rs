@@ -1,6 +1,7 @@
 //! What a formula can read of an actor, and the properties that depend on such readings.
 
 use std::borrow::Cow;
+
 use tickdelve_rules::{Energy, Formula, Grants, Quantity, Rules, ValueRange, Vars, prop};
 
 use crate::state::actor::edit::Tracked;

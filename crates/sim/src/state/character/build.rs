@@ -1,8 +1,7 @@
 //! The recipe for a new character.
 
 use serde::{Deserialize, Serialize};
-use tickdelve_rules::schema::Scenario;
-use tickdelve_rules::schema::{Background, God, Meter, Skill, Species};
+use tickdelve_rules::schema::{Background, God, Meter, Scenario, Skill, Species};
 use tickdelve_rules::{Energy, Id, IdMap, Rng, Rules, Suitability, grammar, prop};
 use tickdelve_worldgen::{DungeonOptions, Item};
 

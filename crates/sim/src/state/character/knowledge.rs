@@ -2,12 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
-use tickdelve_rules::IdMap;
-use tickdelve_rules::IdSet;
-use tickdelve_rules::schema::ItemClass;
 
 use serde::{Deserialize, Serialize};
-use tickdelve_rules::schema::ItemKind;
+use tickdelve_rules::schema::{ItemClass, ItemKind};
+use tickdelve_rules::{IdMap, IdSet};
 use tickdelve_worldgen::{BitGrid, Item, Place, PlacedShop, Pos, Stair, TerrainMap};
 
 use crate::state::actor::ActorId;

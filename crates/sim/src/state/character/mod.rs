@@ -17,15 +17,13 @@ pub(crate) mod talents;
 pub(crate) mod usefulness;
 
 use std::collections::BTreeSet;
-use tickdelve_rules::Rules;
-use tickdelve_rules::schema::Achievement;
-use tickdelve_rules::schema::Affix;
 
 use serde::{Deserialize, Serialize};
 use tickdelve_rules::schema::{
-    Ability, Artifact, Background, Blueprint, Branch, God, Meter, Skill, Species, Spell, Talent,
+    Ability, Achievement, Affix, Artifact, Background, Blueprint, Branch, God, Meter, Skill,
+    Species, Spell, Talent,
 };
-use tickdelve_rules::{Depth, Energy, Id, IdMap, Property};
+use tickdelve_rules::{Depth, Energy, Id, IdMap, Property, Rules};
 use tickdelve_worldgen::{Item, ItemAffix, Place, Pos};
 
 use crate::state::activity::Activity;

@@ -1,21 +1,19 @@
 //! Noticing enemies, and waking.
 
-use crate::state::event::Sound;
-use crate::systems::terrain::auras;
-use crate::systems::time::windups;
 use tickdelve_rules::schema::TriggerEvent;
 use tickdelve_rules::{Aut, Vars, prop};
 use tickdelve_worldgen::Pos;
 
 use crate::state::actor::Side;
 use crate::state::actor::monster::Awareness;
-use crate::state::event::Event;
+use crate::state::event::{Event, Sound};
 use crate::state::floor::ActorIndex;
 use crate::state::geometry::sight::SIGHT_RADIUS;
 use crate::systems::context::FloorContext;
 use crate::systems::effects::triggers;
 use crate::systems::perception;
-use crate::systems::terrain::noise;
+use crate::systems::terrain::{auras, noise};
+use crate::systems::time::windups;
 
 /// A hunter makes out an invisible enemy this close to it.
 const INVISIBLE_SENSE_RANGE: i32 = 2;

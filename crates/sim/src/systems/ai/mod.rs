@@ -4,12 +4,11 @@ pub(crate) mod awareness;
 pub(crate) mod monster_abilities;
 pub(crate) mod steering;
 
-use crate::state::actor::monster::AllyOrder;
 use tickdelve_rules::{Aut, prop};
 use tickdelve_worldgen::Dir;
 
 use crate::state::actor::Side;
-use crate::state::actor::monster::Awareness;
+use crate::state::actor::monster::{AllyOrder, Awareness};
 use crate::state::event::Event;
 use crate::state::floor::ActorIndex;
 use crate::systems::combat::melee;

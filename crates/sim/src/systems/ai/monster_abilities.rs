@@ -1,6 +1,5 @@
 //! When a monster's ability is worth using.
 
-use crate::systems::terrain::auras;
 use tickdelve_rules::effect::{EffectShape, Impact};
 use tickdelve_rules::schema::{Ability, Aim, Effect, Usage};
 use tickdelve_rules::{Id, Rules};
@@ -12,6 +11,7 @@ use crate::state::floor::ActorIndex;
 use crate::state::geometry::shot::Shot;
 use crate::systems::context::FloorContext;
 use crate::systems::effects::{Cause, delivery};
+use crate::systems::terrain::auras;
 use crate::systems::time::windups;
 
 /// How often a companion tries one of the spells or devices that it has eaten, in percent.

@@ -1,19 +1,17 @@
 //! How a monster picks its next cell. Each way returns `None` if there is none to pick.
 
-use crate::state::event::Sound;
-use crate::systems::terrain::noise;
 use tickdelve_rules::prop;
 use tickdelve_worldgen::Pos;
 
 use crate::state::actor::Side;
 use crate::state::actor::monster::Awareness;
-use crate::state::event::{Event, PerceivedActor};
+use crate::state::event::{Event, PerceivedActor, Sound};
 use crate::state::floor::ActorIndex;
 use crate::state::geometry::path;
 use crate::state::geometry::sight::rays;
 use crate::systems::context::FloorContext;
 use crate::systems::effects::triggers;
-use crate::systems::terrain::{ground, movement};
+use crate::systems::terrain::{ground, movement, noise};
 use crate::systems::time::energy::MonsterAction;
 
 /// The longest way that a monster works out, and how far it goes round others that are in its way.

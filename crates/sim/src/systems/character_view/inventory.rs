@@ -2,8 +2,7 @@
 
 use tickdelve_rules::describe::Viewer;
 use tickdelve_rules::effect::Impact;
-use tickdelve_rules::schema::ItemClass;
-use tickdelve_rules::schema::{Effect, ItemKind, Slot};
+use tickdelve_rules::schema::{Effect, ItemClass, ItemKind, Slot};
 use tickdelve_rules::{Id, Vars, prop};
 use tickdelve_worldgen::{Item, Pos};
 

@@ -5,7 +5,6 @@ pub(crate) mod comparison;
 pub(crate) mod inventory;
 pub(crate) mod memory;
 
-use crate::state::character::history::MilestoneKind;
 use tickdelve_rules::schema::{
     Background, Effect, ItemKind, Meter, MeterTier, NamedEffect, Skill, Species, Status,
 };
@@ -14,7 +13,7 @@ use tickdelve_worldgen::{DungeonPlan, Place, Pos, Seed};
 
 use crate::state::actor::{ActiveStatus, Actor};
 use crate::state::character::Character;
-use crate::state::character::history::{GameTotals, Milestone, Outcome};
+use crate::state::character::history::{GameTotals, Milestone, MilestoneKind, Outcome};
 use crate::state::character::skills::SkillTraining;
 use crate::state::event::Event;
 use crate::state::refusal::Refusal;

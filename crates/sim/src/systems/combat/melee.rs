@@ -1,12 +1,11 @@
 //! A round of blows.
 
-use crate::state::event::Sound;
 use tickdelve_rules::{Vars, prop};
 use tickdelve_worldgen::Pos;
 
 use crate::state::actor::monster::Awareness;
 use crate::state::actor::strike::{Strike, Weight};
-use crate::state::event::Event;
+use crate::state::event::{Event, Sound};
 use crate::state::floor::ActorIndex;
 use crate::systems::combat::strikes::resolve_strike;
 use crate::systems::combat::{attacks, dummy};

@@ -1,10 +1,9 @@
 //! Shooting and throwing.
 
-use crate::state::event::Sound;
 use tickdelve_worldgen::Pos;
 
 use crate::state::actor::strike::{Strike, Weight};
-use crate::state::event::{AttackKind, Event};
+use crate::state::event::{AttackKind, Event, Sound};
 use crate::state::floor::ActorIndex;
 use crate::state::geometry::shot::Shot;
 use crate::systems::combat::{attacks, dummy, strikes};

@@ -1,16 +1,14 @@
 //! What each effect does. Its schema, description and footprint are in `rules`.
 
-use crate::state::event::Sound;
-use crate::systems::ai::awareness;
-use crate::systems::items::offers;
 use tickdelve_rules::effect::{Impact, NewCloud};
 use tickdelve_rules::schema::{Conditional, Effect};
 use tickdelve_rules::{Formula, ValueRange, Vars, prop};
 
 use crate::state::actor::strike::Weight;
 use crate::state::character::FloorChange;
-use crate::state::event::Event;
+use crate::state::event::{Event, Sound};
 use crate::state::floor::ActorIndex;
+use crate::systems::ai::awareness;
 use crate::systems::character::{choices, experience, meters};
 use crate::systems::combat::{attacks, damage};
 use crate::systems::companion;
@@ -18,7 +16,7 @@ use crate::systems::context::FloorContext;
 use crate::systems::effects::creatures::{self, Summoning};
 use crate::systems::effects::statuses::{self, contest_chance};
 use crate::systems::effects::{self, Cause, delivery, gear, gifts, item_effects, marks};
-use crate::systems::items::discovery;
+use crate::systems::items::{discovery, offers};
 use crate::systems::magic::{casting, learning};
 use crate::systems::religion::worship;
 use crate::systems::terrain::{clouds, movement, noise};

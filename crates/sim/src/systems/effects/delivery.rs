@@ -1,14 +1,12 @@
 //! How the effects of an item or an ability reach their targets.
 
-use crate::state::event::Sound;
-use tickdelve_rules::effect::MonsterChange;
-use tickdelve_rules::effect::{EffectShape, Impact, Movement};
+use tickdelve_rules::effect::{EffectShape, Impact, MonsterChange, Movement};
 use tickdelve_rules::schema::{Ability, Aim, Harm, Terrain, Usage};
 use tickdelve_rules::{Aut, Energy, Id, Vars, prop};
 use tickdelve_worldgen::{BitGrid, Pos};
 
 use crate::state::actor::Side;
-use crate::state::event::Event;
+use crate::state::event::{Event, Sound};
 use crate::state::floor::ActorIndex;
 use crate::state::geometry::shot::Shot;
 use crate::state::trace::TraceEntry;

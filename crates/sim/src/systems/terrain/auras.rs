@@ -1,9 +1,7 @@
 //! Keeps each creature's statuses up to date with the auras that it stands in.
 
-use tickdelve_rules::Id;
-use tickdelve_rules::Prop;
-use tickdelve_rules::schema::Status;
-use tickdelve_rules::schema::{Ability, Aura};
+use tickdelve_rules::schema::{Ability, Aura, Status};
+use tickdelve_rules::{Id, Prop};
 
 use crate::state::event::{Event, PerceivedActor};
 use crate::state::floor::ActorIndex;

@@ -1,14 +1,13 @@
 //! Noise spreads round corners, is damped by doors, and draws whatever hears it.
 
-use crate::state::event::{Crowd, Sound};
-use crate::state::floor::ActorIndex;
 use tickdelve_rules::prop;
 use tickdelve_worldgen::{BitGrid, Pos};
 
 use crate::state::actor::Actor;
 use crate::state::actor::monster::{Awareness, Monster};
 use crate::state::aura::is_silence;
-use crate::state::event::Event;
+use crate::state::event::{Crowd, Event, Sound};
+use crate::state::floor::ActorIndex;
 use crate::systems::ai::awareness;
 use crate::systems::context::FloorContext;
 

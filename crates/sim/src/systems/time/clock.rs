@@ -1,6 +1,5 @@
 //! The one way in which time passes on a floor.
 
-use crate::systems::items::meals;
 use tickdelve_rules::schema::TriggerEvent;
 use tickdelve_rules::{Aut, Rng, prop};
 
@@ -14,7 +13,7 @@ use crate::systems::combat::death;
 use crate::systems::companion;
 use crate::systems::context::FloorContext;
 use crate::systems::effects::{self, Cause, delayed, statuses, triggers};
-use crate::systems::items::charges;
+use crate::systems::items::{charges, meals};
 use crate::systems::religion::worship;
 use crate::systems::terrain::{auras, clouds, ground};
 use crate::systems::time::energy;

@@ -3,7 +3,6 @@
 //! The time until then is the energy that it lacks, so whatever changes its speed or its energy
 //! moves the deadline too.
 
-use crate::systems::terrain::auras;
 use tickdelve_rules::schema::{Ability, TriggerEvent};
 use tickdelve_rules::{Energy, Id, prop};
 use tickdelve_worldgen::Pos;
@@ -16,6 +15,7 @@ use crate::state::geometry::shot::Shot;
 use crate::systems::ai::{awareness, monster_abilities};
 use crate::systems::context::FloorContext;
 use crate::systems::effects::{delivery, triggers};
+use crate::systems::terrain::auras;
 
 pub(crate) fn begin(
     ctx: &mut FloorContext<'_>,

@@ -1,6 +1,5 @@
 //! The most damage that a list of effects could deal the player, and what else it could bring about.
 
-use crate::view::forecast::planned_action::cover;
 use tickdelve_rules::effect::{EffectWalker, Impact, Movement, Nesting};
 use tickdelve_rules::schema::{Aim, Conditional, Effect, NamedEffect, Skill, Status, Tone, Usage};
 use tickdelve_rules::{Formula, Id, Quantity, Reading, Rules, ValueRange, Vars, prop};
@@ -9,7 +8,7 @@ use tickdelve_worldgen::Pos;
 use crate::state::actor::Actor;
 use crate::systems::combat::odds::{least_absorbed, most_share_of, unguarded_percent};
 use crate::view::forecast::danger::{DamageEstimate, OFFENCE, reach_of};
-use crate::view::forecast::planned_action::actions;
+use crate::view::forecast::planned_action::{actions, cover};
 
 /// Who uses some effects, and on whom.
 #[derive(Clone, Copy)]

@@ -1,8 +1,9 @@
 //! The part of the danger that comes from the foes' own actions and triggers.
 
 use tickdelve_rules::effect::{Impact, MonsterChange};
-use tickdelve_rules::schema::MonsterKind;
-use tickdelve_rules::schema::{Ability, Aim, Effect, Status, Tone, Trigger, TriggerEvent};
+use tickdelve_rules::schema::{
+    Ability, Aim, Effect, MonsterKind, Status, Tone, Trigger, TriggerEvent,
+};
 use tickdelve_rules::{Id, Rules, Vars, prop};
 
 use crate::state::action::Action;
