@@ -4,6 +4,7 @@
 #![no_main]
 
 use std::cell::RefCell;
+use std::time::Duration;
 
 use tempfile::TempDir;
 use tickdelve_fuzz::RULES;
@@ -13,6 +14,7 @@ use tickdelve_server::link::{self, Account, Kind, LinkId, Message, ToGameLoop};
 use tickdelve_ui_web::{Encoder, FromPage};
 
 const NAMES: [&str; 2] = ["Ann", "Bot"];
+const MOST_FRAMES_WAITED: usize = 300;
 
 struct TestServer {
     game_loop: GameLoop,
@@ -49,22 +51,41 @@ impl TestServer {
         LinkId(self.links)
     }
 
-    fn play(&mut self, text: &str) {
-        let ((outbox, frames), mut encoder) = (link::outbox(), Encoder::default());
-        let screen = self.connect(0, Kind::Page { outbox, is_reconnecting: false });
-        let (outbox, lines) = link::outbox();
-        let bot = self.connect(1, Kind::Bot { outbox });
-        for line in text.lines().take(40) {
-            self.send(match FromPage::parse(line) {
-                Some(FromPage::Input(input)) => Message::PageInput(screen, input),
-                Some(FromPage::Beat(_)) | None => Message::Line(bot, line.to_owned()),
-            });
-            for update in frames.try_next().into_iter().flatten().flatten() {
-                encoder.encode(&update);
+    /// Runs frames until there is an answer, which may have to come from another thread.
+    fn wait_for(&mut self, mut is_answered: impl FnMut() -> bool) {
+        for _ in 0..MOST_FRAMES_WAITED {
+            if is_answered() {
+                return;
             }
-            drop(lines.try_next());
+            std::thread::sleep(Duration::from_micros(50));
+            self.game_loop.frame();
         }
-        self.send(Message::Gone(screen));
+    }
+
+    fn play(&mut self, text: &str) {
+        let ((outbox, updates), mut encoder) = (link::outbox(), Encoder::default());
+        let mut page_has_answered = |inputs| {
+            let updates = Vec::from_iter(updates.try_next().into_iter().flatten().flatten());
+            updates.iter().for_each(|update| drop(encoder.encode(update)));
+            updates.iter().any(|update| update.answered >= inputs)
+        };
+        let page = self.connect(0, Kind::Page { outbox, is_reconnecting: false });
+        self.wait_for(|| page_has_answered(0));
+        let (outbox, replies) = link::outbox();
+        let bot = self.connect(1, Kind::Bot { outbox });
+        self.wait_for(|| replies.try_next().is_some());
+        let mut inputs = 0;
+        for line in text.lines().take(40) {
+            if let Some(FromPage::Input(input)) = FromPage::parse(line) {
+                inputs += 1;
+                self.send(Message::PageInput(page, input));
+                self.wait_for(|| page_has_answered(inputs));
+            } else {
+                self.send(Message::Line(bot, line.to_owned()));
+                self.wait_for(|| replies.try_next().is_some());
+            }
+        }
+        self.send(Message::Gone(page));
         self.send(Message::Gone(bot));
     }
 }

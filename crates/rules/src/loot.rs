@@ -20,11 +20,13 @@ pub struct AffixTable {
     pub plain: Vec<Id<Affix>>,
     /// By role, in id order.
     affixes: [Vec<Fitting>; 5],
-    weights: [ByDepth<Vec<(Id<Affix>, u64)>>; 5],
+    weights: [ByDepth<Weights>; 5],
     pub themes: Vec<(Id<AffixTheme>, Frequency)>,
 }
 
-/// One affix on one kind of gear. Its commonness is copied here, since every draw reads all of them.
+type Weights = Vec<(Id<Affix>, u64)>;
+
+/// One affix on one kind of gear.
 #[derive(Debug)]
 struct Fitting {
     affix: Id<Affix>,
@@ -75,7 +77,7 @@ impl AffixTable {
         self.weights[role as usize].get(depth, || self.work_out_weights(role, depth))
     }
 
-    fn work_out_weights(&self, role: AffixRole, depth: Depth) -> Vec<(Id<Affix>, u64)> {
+    fn work_out_weights(&self, role: AffixRole, depth: Depth) -> Weights {
         let fittings = &self.affixes[role as usize];
         let mut weights = Vec::with_capacity(fittings.len());
         for fitting in fittings.iter().filter(|fitting| !fitting.is_reserved) {

@@ -195,7 +195,7 @@ fn one_affix_has_its_own_frequency_depths_and_values_on_each_kind_of_item() {
     let weight = |base: &str| {
         let weights =
             rules.affix_table(rules.find(base).unwrap()).weights(AffixRole::Magic, Depth(70));
-        weights.into_iter().find(|option| option.0 == tidal).unwrap().1
+        weights.iter().find(|option| option.0 == tidal).unwrap().1
     };
     assert_eq!(weight("chain-mail"), 1_000_000 * weight("dagger"));
 }

@@ -159,7 +159,7 @@ fn write_the_current(path: &Path) {
 }
 
 #[test]
-fn versions_2_and_4_open_with_their_worlds_their_runs_and_their_scores() {
+fn versions_2_and_3_open_with_their_worlds_their_runs_and_their_scores() {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(CURRENT);
     if std::env::var_os("TICKDELVE_WRITE_SAMPLES").is_some() {
         write_the_current(&path);
