@@ -3,6 +3,8 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, OnceLock};
 
+use compact_str::CompactString;
+
 use crate::screen::LogEntry;
 use crate::text::{Ink, Text, faint, tint};
 
@@ -30,7 +32,7 @@ struct Paragraph {
 
 #[derive(PartialEq)]
 struct Sentence {
-    text: String,
+    text: CompactString,
     colour: Ink,
     times: u32,
 }
@@ -54,7 +56,7 @@ impl Log {
         }
         self.unread.push_back(text.to_owned());
         self.latest.take();
-        let sentence = Sentence { text: text.to_owned(), colour, times: 1 };
+        let sentence = Sentence { text: text.into(), colour, times: 1 };
         let has_room = |last: &&mut Paragraph| self.open && last.sentences.len() < MOST_SENTENCES;
         match self.paragraphs.back_mut().filter(has_room) {
             Some(paragraph) => match paragraph.sentences.last_mut() {

@@ -109,7 +109,7 @@ fn floors(at: &At<'_>, scenario: &Scenario) -> bool {
         "floors",
         format_args!("from this `depth`, it can have 1 to {open} floors"),
     );
-    let faults = scenario.floors.iter().enumerate().filter_map(|(floor, rows)| {
+    let faults = scenario.floors.iter().take(open).enumerate().filter_map(|(floor, rows)| {
         let width = rows.first().map_or(0, |row| row.chars().count());
         let cells = scenario.cells(floor);
         let is_edge = |x: i32, y: i32| {

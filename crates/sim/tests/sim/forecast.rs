@@ -509,3 +509,24 @@ fn what_a_foe_becomes_when_an_ally_kills_it_is_counted() {
     scenario.arena.set_energy(foe, Energy(-30));
     assert_eq!(scenario.view().forecast(&Command::Wait).unwrap().worst, 0);
 }
+
+#[test]
+fn a_counter_from_a_guard_that_is_raised_before_a_heavy_blow_lands_is_counted() {
+    let worst = |trigger: &str| {
+        let pack = format!(
+            "[monster.fencer]\nextends = 'kobold'\nname = 'fencer'\nhp = 500\nspeed = 10\n\
+             attacks = [{{ verb = 'prod', damage = 40 }}]\ntriggers = [{trigger}]"
+        );
+        let mut scenario =
+            Scenario::under(crate::rules_with(&pack), "#### #@A# ####", &build("human"));
+        scenario.toughen();
+        scenario.hunter("fencer", 'A');
+        let blow =
+            Command::Ability { id: "heavy-blow".to_owned(), target: None, on: None, force: true };
+        assert_hurts_within_the_forecast(&scenario, &blow);
+        scenario.view().forecast(&blow).unwrap().worst
+    };
+    let guards =
+        "{ on = 'attack', effects = [{ self = [{ status = { id = 'on-guard', turns = 4 } }] }] }";
+    assert!(worst(guards) > worst(""));
+}

@@ -4,7 +4,7 @@ use tickdelve_rules::effect::{Impact, Movement};
 use tickdelve_rules::grammar::counted;
 use tickdelve_rules::schema::{Effect, Tone, Usage};
 use tickdelve_rules::{Rules, prop};
-use tickdelve_sim::{PracticeResult, SIGHT_RADIUS, View};
+use tickdelve_sim::{PracticeResult, View};
 use tickdelve_worldgen::Dir;
 
 use crate::dialog::page::GamePage;
@@ -27,9 +27,7 @@ pub(super) fn reviewed_action(back: usize, context: Context<'_>) -> Dialog {
         "The last {}: number {number}",
         counted(reviewed_actions.len() as i64, "action")
     ));
-    dialog.row(RowView::Picture(
-        reviewed_action.tiles.chunks(2 * SIGHT_RADIUS as usize + 1).map(<[_]>::to_vec).collect(),
-    ));
+    dialog.row(RowView::Picture(reviewed_action.tiles.rows()));
     let colour = Ink::of_health(reviewed_action.hp, reviewed_action.max_hp);
     let mut health = faint("HP ")
         + tint(

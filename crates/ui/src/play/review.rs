@@ -26,13 +26,39 @@ pub(crate) struct Review {
 /// Things as they stood just before an action, and what came of it.
 pub(crate) struct ReviewedAction {
     actions: u64,
-    /// Row by row.
-    pub(crate) tiles: Vec<Option<Tile>>,
+    pub(crate) tiles: PackedTiles,
     pub(crate) hp: i32,
     pub(crate) max_hp: i32,
     pub(crate) action_forecast: Text,
     pub(crate) worst: i32,
     pub(crate) messages: Vec<Message>,
+}
+
+/// A picture, row by row. A server keeps many, so each different tile is held only once.
+#[derive(Default)]
+pub(crate) struct PackedTiles {
+    palette: Vec<Option<Tile>>,
+    cells: Vec<u8>,
+}
+
+impl PackedTiles {
+    pub(crate) fn rows(&self) -> Vec<Vec<Option<Tile>>> {
+        let rows = self.cells.chunks(2 * SIGHT_RADIUS as usize + 1);
+        rows.map(|row| row.iter().map(|&cell| self.palette[usize::from(cell)]).collect()).collect()
+    }
+}
+
+/// A picture has fewer than 256 cells.
+impl FromIterator<Option<Tile>> for PackedTiles {
+    fn from_iter<I: IntoIterator<Item = Option<Tile>>>(tiles: I) -> Self {
+        let mut packed = Self::default();
+        for tile in tiles {
+            let known = packed.palette.iter().position(|&known| known == tile);
+            packed.cells.push(known.unwrap_or(packed.palette.len()) as u8);
+            packed.palette.extend(known.is_none().then_some(tile));
+        }
+        packed
+    }
 }
 
 impl Review {

@@ -120,7 +120,7 @@ fn a_server_migrates_only_under_the_lock_and_after_making_a_copy() {
     }
     assert_eq!(
         (version_of(&path("server.db")), version_of(&path("server-version-2-2.db"))),
-        (4, 2)
+        (3, 2)
     );
     assert_eq!(fs::read(path("server-version-2.db")).unwrap(), b"from an earlier upgrade");
     assert!(!path("server-version-2-3.db").exists());

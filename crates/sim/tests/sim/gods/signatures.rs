@@ -397,6 +397,24 @@ fn the_golem_heals_only_for_piety_and_gold_and_forged_anew_is_as_it_was() {
 }
 
 #[test]
+fn a_foe_that_the_golem_could_push_with_an_eaten_wand_is_counted_in_the_forecast() {
+    let worst = |wand: &str| {
+        let mut scenario = Scenario::under(
+            RULES.clone(),
+            "######### #.@....A# #########",
+            &devotee("human", "forge", 100),
+        );
+        let meal = scenario.give(wand);
+        scenario.act(ability("forge-feed", Some(meal)));
+        let foe = scenario.hunter("kobold", 'A');
+        scenario.arena.set_energy(foe, tickdelve_rules::Energy(5));
+        scenario.view().forecast(&Command::Wait).unwrap().worst
+    };
+    assert_eq!(worst("wand-of-flame"), 0);
+    assert!(worst("wand-of-force") > 0);
+}
+
+#[test]
 fn the_golem_follows_by_stairs_and_through_a_save_and_goes_with_its_god() {
     let mut scenario =
         Scenario::under(RULES.clone(), "####### #@...># #######", &devotee("human", "forge", 100));

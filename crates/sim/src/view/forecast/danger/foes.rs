@@ -1,5 +1,7 @@
 //! The part of the danger that comes from the foes' own actions and triggers.
 
+use std::cell::RefCell;
+
 use tickdelve_rules::effect::{Impact, MonsterChange};
 use tickdelve_rules::schema::{
     Ability, Aim, Effect, MonsterKind, Status, Tone, Trigger, TriggerEvent,
@@ -83,6 +85,9 @@ impl DamageEstimate<'_> {
         };
         let mut triggers = Vec::new();
         foe.each_trigger(rules, |active_trigger| triggers.push(active_trigger));
+        if touched && self.rounds > 0 && worst > 0 {
+            triggers.extend(triggers_of_new_stances(rules, foe, &triggers));
+        }
         for ActiveTrigger { trigger, power, .. } in triggers {
             let Some(damage) = self.reaction(foe, trigger, &Vars { power, ..vars }, blows) else {
                 continue;
@@ -391,6 +396,35 @@ impl DamageEstimate<'_> {
         }
         worst.saturating_add(loosed)
     }
+}
+
+/// What would answer an attack, from the statuses that a foe could take before that lands.
+fn triggers_of_new_stances<'r>(
+    rules: &'r Rules,
+    foe: &Actor,
+    own: &[ActiveTrigger<'r>],
+) -> Vec<ActiveTrigger<'r>> {
+    let found = RefCell::new(Vec::new());
+    let abilities = foe.monster().into_iter().flat_map(|monster| &rules[monster.kind].abilities);
+    let of_abilities = abilities.flat_map(|&id| &rules[id].usage.effects);
+    for effect in own.iter().flat_map(|active| &active.trigger.effects).chain(of_abilities) {
+        effect.has_impact(|impact| {
+            if let Impact::Status { id, .. } = impact
+                && foe.status(id).is_none()
+            {
+                found.borrow_mut().extend(
+                    rules[id]
+                        .triggers
+                        .iter()
+                        .filter(|trigger| trigger.on == TriggerEvent::Attacked),
+                );
+            }
+            false
+        });
+    }
+    let as_active =
+        |trigger| ActiveTrigger { trigger, power: 1, source: None, secret: None, of_status: true };
+    found.into_inner().into_iter().map(as_active).collect()
 }
 
 /// One that winds up cannot land before the player has acted again.

@@ -244,9 +244,15 @@ impl DamageEstimate<'_> {
             )
         };
         let allies = view.creatures().filter(|other| !other.is_foe());
-        allies.filter_map(|ally| ally.kind()).any(|kind| {
-            let mut attacks = rules[kind].attacks.iter().flat_map(|attack| &attack.effects);
-            let mut abilities = rules[kind].abilities.iter().map(|&id| &rules[id].usage);
+        allies.filter_map(|ally| ally.actor.monster()).any(|ally| {
+            let kind = &rules[ally.kind];
+            let mut attacks = kind.attacks.iter().flat_map(|attack| &attack.effects);
+            let learned = ally
+                .companion
+                .iter()
+                .flat_map(|companion| &companion.1.abilities)
+                .filter_map(|ability| ability.usage(rules));
+            let mut abilities = kind.abilities.iter().map(|&id| &rules[id].usage).chain(learned);
             attacks.any(|effect| effect.has_impact(moves))
                 || abilities.any(|usage| !usage.aim.is_friendly() && usage.has_impact(moves))
         })
