@@ -265,8 +265,6 @@ pub struct Shared {
     pub slow_refill: std::num::NonZeroU8,
     /// For how long the fallen can be raised.
     pub fallen: u16,
-    /// A kill's experience grows by this percentage for each further member who shares it.
-    pub party_bonus: u8,
     /// The share of their health that the raiser gives up, and what befalls the raised.
     pub raise_percent: u8,
     pub raised: Vec<super::Effect>,

@@ -95,9 +95,8 @@ fn reward_kill(ctx: &mut FloorContext<'_>, slain: ActorIndex) {
         .value(&Vars { level: kind.level.into(), ..Vars::default() });
     let victors = if conjured { Vec::new() } else { players_credited(ctx, slain) };
     let count = victors.len().max(1) as u64;
-    let percent = 100 + (count - 1) * u64::from(ctx.rules.tuning.shared.party_bonus);
-    let experience = ((worth.max(0) as u64 * u64::from(kind.experience) / 100) * percent)
-        .div_ceil(100 * count)
+    let experience = (worth.max(0) as u64 * u64::from(kind.experience) / 100)
+        .div_ceil(count)
         .min(u32::MAX.into()) as u32;
     for player in victors {
         let character = ctx.character_mut(player);
