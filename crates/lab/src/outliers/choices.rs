@@ -1,6 +1,6 @@
 //! Spells, talents, items and gods that the bots never choose, or always do.
 
-use tickdelve_rules::schema::{God, ItemKind, Spell, Talent};
+use tickdelve_rules::schema::{God, ItemKind, Species, Spell, Talent};
 use tickdelve_rules::{ContentKind, Id, Rules};
 use tickdelve_worldgen::Item;
 
@@ -44,6 +44,7 @@ pub(super) fn find(rules: &Rules, runs: &Runs) -> Vec<Outlier> {
             let counts = runs
                 .results
                 .iter()
+                .filter(|run| kind != ItemKind::KIND || is_open_to(rules, id, &run.species))
                 .filter(could_choose)
                 .filter_map(|run| *run.entries.get(&entry)?)
                 .filter(|count| count.met > 0);
@@ -78,6 +79,15 @@ fn same_skill(rules: &Rules, item: &str) -> Vec<String> {
         .filter(|&id| skill(id) == Some(own))
         .map(|id| format!("{}.{}", ItemKind::KIND, rules.key(id)))
         .collect()
+}
+
+/// A blueprint has not been turned down by a species that could never apply it.
+fn is_open_to(rules: &Rules, item: &str, species: &str) -> bool {
+    let blueprint = rules.find::<ItemKind>(item).ok().and_then(|id| rules[id].blueprint);
+    let both = blueprint.zip(rules.find::<Species>(species).ok());
+    both.is_none_or(|(blueprint, species)| {
+        rules[species].props.get(rules[blueprint].needs).is_some()
+    })
 }
 
 /// Such an item is meant to be turned down by nearly everyone.

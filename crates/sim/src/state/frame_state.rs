@@ -47,6 +47,9 @@ pub(crate) struct FrameState {
     /// The cell that it left, while it is busy with that step.
     #[serde(skip)]
     pub(crate) came_from: Option<Pos>,
+    /// The cell that its last finished step left, and the frame in which that step ended.
+    #[serde(skip)]
+    pub(crate) last_step: Option<(Pos, u64)>,
     #[serde(skip)]
     pub(crate) displacement: Option<Displacement>,
 }

@@ -15,6 +15,9 @@ use crate::state::player_name::PlayerName;
 use crate::systems::combat::dummy::lost_blows;
 use crate::view::View;
 
+/// An automatic step waits this many frames for someone just ahead who has stopped, as for a warning.
+const LONGEST_PAUSE: u64 = 20;
+
 impl<'a> View<'a> {
     pub(crate) fn trail(self) -> &'a [Pos] {
         match &self.character.frame_state.displacement {
@@ -126,9 +129,13 @@ impl<'a> View<'a> {
     pub(crate) fn waits_for_other_player(self, intent: &Intent) -> bool {
         let Action::Step(to) = intent.action else { return false };
         let other = self.floor.actor_at(to).and_then(|index| self.floor.actors[index].character());
-        other
-            .and_then(|other| other.frame_state.came_from)
-            .is_some_and(|from| intent.then.is_some() || from == self.pos())
+        let Some(other) = other.map(|other| &other.frame_state) else { return false };
+        let is_automatic = intent.then.is_some();
+        let has_only_paused = other.last_step.is_some_and(|(from, ended)| {
+            from == self.pos() && other.last_frame < ended + LONGEST_PAUSE
+        });
+        is_automatic && has_only_paused
+            || other.came_from.is_some_and(|from| is_automatic || from == self.pos())
     }
 
     /// Whether no awake foe that can move is in view.

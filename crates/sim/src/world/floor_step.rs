@@ -121,7 +121,9 @@ impl<'a> FloorStep<'a> {
         let (free_commands, is_free) =
             (std::mem::take(&mut frame_state.free_commands), frame_state.busy == Frames(0));
         let typed = frame_state.queued.take_if(|_| is_free);
-        frame_state.came_from.take_if(|_| is_free);
+        if let Some(from) = frame_state.came_from.take_if(|_| is_free) {
+            frame_state.last_step = Some((from, self.frame));
+        }
         raising::tick_fallen(&mut self.ctx, index, is_running);
         if is_free {
             self.end_action(index, typed.is_some());

@@ -1,6 +1,6 @@
 use tickdelve_rules::{Depth, Rng};
 use tickdelve_sim::{
-    Awareness, Build, Command, Event, IgnoreRule, Refusal, Risk, StopReason, World,
+    Awareness, Build, Command, Event, IgnoreRule, Refusal, Risk, SandboxEdit, StopReason, World,
 };
 use tickdelve_worldgen::{Dir, Pos};
 
@@ -299,4 +299,22 @@ fn a_body_that_water_harms_travels_round_it() {
         scenario.finish(Command::Travel { to: scenario.at('A') }).len()
     };
     assert_eq!((steps("human"), steps("construct")), (6, 8));
+}
+
+#[test]
+fn a_body_that_water_harms_stops_once_before_a_long_ford_and_not_before_a_short_one() {
+    let commands = |species: &str, width: usize| {
+        let ford = format!("{0} #@.{1}A# {0}", "#".repeat(width + 5), "~".repeat(width));
+        let mut scenario = Scenario::with(&ford, &build(species));
+        scenario.arena.world.edit(scenario.player, &SandboxEdit::RevealMap).unwrap();
+        let to = scenario.at('A');
+        (1..5).find(|_| {
+            scenario.finish(Command::Travel { to });
+            scenario.view().pos() == to
+        })
+    };
+    assert_eq!(
+        [commands("construct", 6), commands("construct", 5), commands("human", 6)],
+        [Some(2), Some(1), Some(1)]
+    );
 }

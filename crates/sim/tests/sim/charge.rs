@@ -1,7 +1,7 @@
 //! Charge: its tiers, what drains it, and absorbing.
 
 use tickdelve_rules::Aut;
-use tickdelve_sim::{Build, Command, Event, PerceivedActor, Refusal, Risk};
+use tickdelve_sim::{Awareness, Build, Command, Event, PerceivedActor, Refusal, Risk};
 use tickdelve_worldgen::{Item, ItemAffix};
 
 use crate::{ROOM, RULES, Scenario, ability, absorb, assert_near, build, id, item, mean};
@@ -82,6 +82,22 @@ fn the_range_starts_at_14000_and_1_a_turn_and_both_grow_with_level() {
     };
     assert_eq!(figures(1), (14_000, 1));
     assert!(figures(27).0 > 24_000 && figures(27).1 == 5);
+}
+
+#[test]
+fn gaining_levels_keeps_its_tier() {
+    let rules = crate::rules_with("monster.post = { level = 20, hp = 1 }");
+    for tier in TIERS {
+        let mut scenario = Scenario::under(rules.clone(), ROOM, &in_tier(tier, "fighter", 1));
+        scenario.spawn("post", 'A', Awareness::Asleep);
+        for _ in 0..20 {
+            if scenario.view().foes().next().is_some() {
+                scenario.act(Command::Fight { force: true });
+            }
+        }
+        assert!(scenario.view().level() > 3);
+        assert_eq!(scenario.meter().1, tier);
+    }
 }
 
 #[test]

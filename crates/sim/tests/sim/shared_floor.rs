@@ -1,8 +1,8 @@
 use tickdelve_rules::Depth;
-use tickdelve_sim::{Command, Event, PerceivedActor, PlayerId, World};
+use tickdelve_sim::{Command, Event, PerceivedActor, PlayerId, SandboxEdit, World};
 use tickdelve_worldgen::Dir;
 
-use crate::{Scenario, build};
+use crate::{Scenario, build, id};
 
 #[test]
 fn two_players_share_a_floor_under_the_frame_clock() {
@@ -90,6 +90,29 @@ fn players_who_make_for_one_staircase_all_get_down_it() {
             let is_down = |&player: &PlayerId| world.view(player).depth() > Depth(1);
             assert!(players.iter().all(is_down), "{drawing}, {lag} frames apart");
         }
+    }
+}
+
+#[test]
+fn a_player_who_is_stopped_by_a_warning_has_time_to_answer_before_being_overtaken() {
+    for drawing in ["######### #A@..W.B# #########", "######### #@A..W.B# #########"] {
+        let (mut scenario, players) = crowd(drawing, "A");
+        scenario.arena.set_terrain(scenario.at('W'), id("webs"));
+        let (webs, to) = (scenario.at('W'), scenario.at('B'));
+        let world = &mut scenario.arena.world;
+        for &player in &players {
+            world.edit(player, &SandboxEdit::RevealMap).unwrap();
+        }
+        for _ in 0..20 * 42 {
+            for &player in &players {
+                let view = world.view(player);
+                if view.is_ready() && !view.is_busy() {
+                    world.submit(player, Command::Travel { to }.forced());
+                }
+            }
+            world.tick();
+        }
+        assert!(players.iter().any(|&player| world.view(player).pos().x >= webs.x), "{drawing}");
     }
 }
 

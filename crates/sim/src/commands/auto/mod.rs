@@ -19,6 +19,8 @@ use crate::view::View;
 
 /// Longer than any way across a floor.
 const ANY_LENGTH: usize = 8000;
+/// In steps.
+const LONG_CROSSING: usize = 6;
 
 /// The next action of the activity, or a free halt that says why there is none.
 pub(crate) fn continue_activity(view: View<'_>) -> Result<Intent, Refusal> {
@@ -32,7 +34,29 @@ pub(crate) fn continue_activity(view: View<'_>) -> Result<Intent, Refusal> {
         Activity::Travel { goal, route } => travel::travel(view, *goal, route),
         Activity::Run { dir, steps } => run::keep_running(view, *dir, *steps),
     };
+    let next = next.map(|intent| stop_before_long_crossing(view, intent));
     Ok(next.unwrap_or_else(|refusal| Action::Halt(stop_for(refusal)).once()))
+}
+
+/// Halts at the edge of a long stretch of ground that does harm over time. The same command then crosses it.
+fn stop_before_long_crossing(view: View<'_>, intent: Intent) -> Intent {
+    let (Action::Step(next), Some(Activity::Explore { route } | Activity::Travel { route, .. })) =
+        (&intent.action, &intent.then)
+    else {
+        return intent;
+    };
+    let underfoot = view.terrain_at(view.pos());
+    let Some(ahead) = view.terrain_at(*next).filter(|&ahead| Some(ahead) != underfoot) else {
+        return intent;
+    };
+    let stretch = route.iter().rev().take_while(|&&pos| view.terrain_at(pos) == Some(ahead));
+    if 1 + stretch.count() < LONG_CROSSING || !view.harms_over_time(ahead) {
+        return intent;
+    }
+    let name = &view.rules[ahead].name;
+    let why =
+        format!("You stop. The way on is a long walk through the {name}, which may harm you.");
+    Action::Halt(Some(StopReason::Because(why))).once()
 }
 
 /// The first step of a route, with the rest left to `activity`.

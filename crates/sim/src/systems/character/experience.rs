@@ -6,7 +6,7 @@ use tickdelve_rules::{Id, prop};
 use crate::state::character::history::MilestoneKind;
 use crate::state::event::Event;
 use crate::state::floor::ActorIndex;
-use crate::systems::character::choices;
+use crate::systems::character::{choices, meters};
 use crate::systems::context::FloorContext;
 use crate::systems::effects::triggers;
 
@@ -60,6 +60,9 @@ pub(crate) fn award(ctx: &mut FloorContext<'_>, index: ActorIndex, mut experienc
         {
             ctx.tell(index, Event::Studied { blueprint });
         }
+    }
+    if new_level > old_level {
+        meters::grow_with_level(ctx, index, old_level);
     }
     let actor = &mut ctx.floor.actors[index];
     if actor.present {

@@ -47,7 +47,11 @@ impl<'a> CharacterView<'a> {
 pub(crate) fn points_tiers_away(meter: &Meter, points: i32, level: u8, by: i8) -> i32 {
     let tier = meter.tier_index(points, level);
     let other = tier.saturating_add_signed(by.into()).min(meter.tiers.len() - 1);
-    let (from, to) = (meter.bounds(tier, level), meter.bounds(other, level));
+    same_share(points, meter.bounds(tier, level), meter.bounds(other, level))
+}
+
+/// The points that are as far into the range `to` as `points` are into `from`.
+fn same_share(points: i32, from: (i32, i32), to: (i32, i32)) -> i32 {
     let into = i64::from(points.min(from.1) - from.0) * i64::from(to.1 - to.0)
         / i64::from(from.1 - from.0).max(1);
     to.0 + into as i32
@@ -92,6 +96,19 @@ pub(crate) fn shift_tiers(ctx: &mut FloorContext<'_>, index: ActorIndex, id: Id<
         return;
     };
     shift_meter(ctx, index, id, points_tiers_away(meter, points, level, by) - points);
+}
+
+/// Keeps each meter as far into its tier as it was, now that the character has a higher level.
+pub(crate) fn grow_with_level(ctx: &mut FloorContext<'_>, index: ActorIndex, old_level: u8) {
+    let (rules, level) = (ctx.rules, ctx.character(index).level);
+    for &id in &rules[ctx.character(index).species].meters {
+        let Some(points) = ctx.character(index).meters.get(id).map(|gauge| gauge.points) else {
+            continue;
+        };
+        let (meter, tier) = (&rules[id], rules[id].tier_index(points, old_level));
+        let points = same_share(points, meter.bounds(tier, old_level), meter.bounds(tier, level));
+        ctx.edit(index).set_meter(id, points);
+    }
 }
 
 /// Takes from each meter what `cost` says of it.
