@@ -154,7 +154,7 @@ fn is_passing(risk: &Risk) -> bool {
 }
 
 pub(crate) fn is_harmless(view: View<'_>) -> bool {
-    view.wielded().is_none() && view.combat_stats().strike.is_none_or(|strike| strike.damage == 0)
+    view.wielded().is_none() && view.strike().is_none_or(|strike| strike.damage == 0)
 }
 
 /// A travelling command, a fight with whatever stands in its way, or a wait for the air to clear.

@@ -84,8 +84,7 @@ impl Moves {
             return self.quick_before(view, foe, deadline);
         }
         let survives_a_swing = || {
-            foe.odds_against().damage.high
-                * view.combat_stats().strike.map_or(1, |strike| strike.count)
+            foe.odds_against().damage.high * view.strike().map_or(1, |strike| strike.count)
                 < foe.hp()
         };
         self.heavy_before(view, foe, foe.open_for().filter(|_| survives_a_swing())?.min(deadline))

@@ -264,7 +264,7 @@ impl<'a> EffectWalker<'a> for Judge<'a> {
                         .value(if foe.is_open() { open_percent } else { percent }, case)
                         .clamp(0, 1000);
                     let round = foe.odds_against().mean
-                        * view.combat_stats().strike.map_or(0, |strike| strike.count)
+                        * view.strike().map_or(0, |strike| strike.count)
                         / 100;
                     self.purpose.damage += case.share(round.saturating_mul(percent) / 100);
                 }

@@ -69,8 +69,7 @@ pub enum DummyError {
 impl Lab {
     pub fn dummy(&self, setup: &DummySetup) -> Result<Report, DummyError> {
         let (arena, player) = self.dummy_arena(setup)?;
-        let is_missile =
-            arena.world.view(player).combat_stats().strike.is_some_and(|strike| strike.is_missile);
+        let is_missile = arena.world.view(player).strike().is_some_and(|strike| strike.is_missile);
         let (strikes, noun) =
             if is_missile { (prop::SHOTS, "shot") } else { (prop::BLOWS, "blow") };
         let changes = [

@@ -306,7 +306,7 @@ fn candidates(view: View<'_>) -> Vec<Command> {
         } else {
             Command::Equip { item, replace: None }
         });
-        if view.combat_stats().burden > 0 {
+        if view.burden() > 0 {
             commands.push(Command::Drop { item, count: None });
         }
         if view.absorbs() {

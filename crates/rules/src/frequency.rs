@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::{Depth, Rng};
+use crate::{Depth, Rng, WeightedTable};
 
 /// Most common at `peak`, thinning to a quarter of that at both ends of `depths`.
 /// Without a peak, it is equally common throughout.
@@ -58,7 +58,7 @@ impl Frequency {
 #[derive(Debug)]
 pub struct DepthTable<T> {
     things: Vec<(T, Frequency)>,
-    running_totals: ByDepth<Vec<(u64, T)>>,
+    tables: ByDepth<WeightedTable<T>>,
 }
 
 /// A value for each depth, worked out when it is first needed so that the game starts quickly.
@@ -83,22 +83,16 @@ impl<T> ByDepth<T> {
 
 impl<T: Copy> DepthTable<T> {
     pub fn new(things: impl IntoIterator<Item = (T, Frequency)>) -> Self {
-        Self { things: things.into_iter().collect(), running_totals: ByDepth::default() }
+        Self { things: things.into_iter().collect(), tables: ByDepth::default() }
     }
 
     pub fn draw(&self, depth: Depth, rng: &mut Rng) -> Option<T> {
         let depth = depth.min(Depth::DEEPEST);
-        let row = self.running_totals.get(depth, || {
-            let mut total = 0;
-            let found = self.things.iter().filter(|(_, frequency)| frequency.at(depth) > 0);
-            found
-                .map(|&(thing, frequency)| {
-                    total += frequency.at(depth);
-                    (total, thing)
-                })
-                .collect()
+        let table = self.tables.get(depth, || {
+            let weights =
+                self.things.iter().map(|&(thing, frequency)| (thing, frequency.at(depth)));
+            weights.filter(|&(_, weight)| weight > 0).collect()
         });
-        let roll = rng.below(row.last()?.0);
-        row.get(row.partition_point(|entry| entry.0 <= roll)).map(|entry| entry.1)
+        if table.is_empty() { None } else { table.draw(rng) }
     }
 }

@@ -137,7 +137,9 @@ impl<T: ContentKind> Table<T> {
 
     pub fn find(&self, key: &str) -> Result<Id<T>, UnknownId> {
         let wanted = key.trim();
-        match self.keys.iter().position(|key| key.eq_ignore_ascii_case(wanted)) {
+        // Commands name content by its exact id, and nearly all tables are in order.
+        let exact = self.keys.binary_search_by(|key| key.as_str().cmp(wanted)).ok();
+        match exact.or_else(|| self.keys.iter().position(|key| key.eq_ignore_ascii_case(wanted))) {
             Some(index) => Ok(Id::new(index as u16)),
             None => Err(UnknownId::new(T::KIND, key, &self.keys)),
         }

@@ -25,6 +25,7 @@ mod suggest;
 pub mod text_file;
 mod typical_foe;
 mod units;
+mod weighted;
 
 pub use colour::Colour;
 pub use curve::Curve;
@@ -43,3 +44,4 @@ pub use rules::{HasTable, Rules};
 pub use suggest::nearest;
 pub use typical_foe::TypicalFoe;
 pub use units::{Aut, Depth, Energy, FineAut, Frames};
+pub use weighted::WeightedTable;

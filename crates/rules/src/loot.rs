@@ -4,7 +4,7 @@ use std::num::NonZeroU32;
 
 use crate::frequency::ByDepth;
 use crate::schema::{Affix, AffixOccurrence, AffixRole, AffixTheme, Artifact, ItemKind, Tag};
-use crate::{Depth, Frequency, Id, IdMap, Rules};
+use crate::{Depth, Frequency, Id, IdMap, Rules, WeightedTable};
 
 /// One entry of a class's loot table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,17 +21,18 @@ pub struct AffixTable {
     /// By role, in id order.
     affixes: [Vec<Fitting>; 5],
     weights: [ByDepth<Weights>; 5],
+    /// For each affix that occurs, which of its occurrences decides.
+    deciding_tags: Vec<Option<Id<Tag>>>,
     pub themes: Vec<(Id<AffixTheme>, Frequency)>,
 }
 
-type Weights = Vec<(Id<Affix>, u64)>;
+type Weights = WeightedTable<Id<Affix>>;
 
 /// One affix on one kind of gear.
 #[derive(Debug)]
 struct Fitting {
     affix: Id<Affix>,
-    /// Which of the affix's occurrences decides.
-    tag: Id<Tag>,
+
     frequency: Frequency,
     one_in: NonZeroU32,
     is_reserved: bool,
@@ -56,9 +57,9 @@ impl AffixTable {
         fittings.plain = AffixRole::MUNDANE.into_iter().filter_map(of_role).collect();
         for (id, affix) in rules.affixes.iter() {
             let tag = deciding_tag(kind, &affix.on).filter(|(_, occurrence)| occurrence.weight > 0);
-            fittings.affixes[rules.role(id) as usize].extend(tag.map(|(tag, on)| Fitting {
+            fittings.deciding_tags.push(tag.map(|(tag, _)| tag));
+            fittings.affixes[rules.role(id) as usize].extend(tag.map(|(_, on)| Fitting {
                 affix: id,
-                tag,
                 frequency: on.frequency(),
                 one_in: on.one_in,
                 is_reserved: rules[affix.group].reserved,
@@ -73,7 +74,7 @@ impl AffixTable {
     }
 
     /// The affixes of a role that occur at `depth`, in id order, with their weights in millionths.
-    pub fn weights(&self, role: AffixRole, depth: Depth) -> &[(Id<Affix>, u64)] {
+    pub fn weights(&self, role: AffixRole, depth: Depth) -> &Weights {
         self.weights[role as usize].get(depth, || self.work_out_weights(role, depth))
     }
 
@@ -88,7 +89,7 @@ impl AffixTable {
             };
             weights.push((fitting.affix, weight.min(Self::MAX_WEIGHT)));
         }
-        weights
+        weights.into_iter().collect()
     }
 
     /// `None` if the affix does not occur on this kind at any depth.
@@ -97,10 +98,7 @@ impl AffixTable {
         rules: &'r Rules,
         affix: Id<Affix>,
     ) -> Option<&'r AffixOccurrence> {
-        let of_role = &self.affixes[rules.role(affix) as usize];
-        rules[affix]
-            .on
-            .get(of_role[of_role.binary_search_by_key(&affix, |fitting| fitting.affix).ok()?].tag)
+        rules[affix].on.get((*self.deciding_tags.get(affix.index())?)?)
     }
 }
 

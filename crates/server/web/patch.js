@@ -12,8 +12,7 @@ export function patched(value, patch) {
   const copy = Array.isArray(value) ? value.slice(resize?.[0]) : { ...value };
   if (resize) copy.length = resize[1];
   for (const [key, change] of Object.entries(members)) {
-    if (Array.isArray(change) && change.length === 0) delete copy[key];
-    else copy[key] = patched(copy[key], change);
+    copy[key] = patched(copy[key], change);
   }
   return copy;
 }

@@ -3,7 +3,7 @@
 use ratatui::layout::{Position, Rect};
 use ratatui::style::{Modifier, Style};
 use tickdelve_sim::{SIGHT_RADIUS, Tile, TileLayer};
-use tickdelve_ui::screen::{Map, MapCell, MapWindow, Mark};
+use tickdelve_ui::screen::{CellLook, Map, MapWindow, Mark};
 use tickdelve_worldgen::Pos;
 
 use crate::paint::{Canvas, palette};
@@ -50,7 +50,7 @@ impl Camera {
     }
 
     pub(crate) fn draw(&self, map: &Map, unicode: bool, canvas: &mut Canvas<'_>) {
-        for &MapCell { pos, tile, .. } in &map.cells {
+        for (pos, &CellLook { tile, .. }) in map.cells.known() {
             if let Some(at) = self.place_of(pos) {
                 let glyph = if unicode { tile.glyph } else { tile.ascii };
                 canvas.glyph(at, glyph, lighting(tile, pos.distance_squared(map.player)));
@@ -81,7 +81,7 @@ impl Camera {
                 ('*', colour, palette::blend(palette::BACKGROUND, colour, 40))
             }
         };
-        let cell = map.cells.iter().find(|cell| cell.pos == pos);
+        let cell = map.cells.get(pos);
         if cell.is_none_or(|cell| cell.tile.layer == TileLayer::Ground) {
             canvas.glyph(at, glyph, Style::new().fg(colour).bg(background));
         } else if let Some(cell) = canvas.cell(at) {

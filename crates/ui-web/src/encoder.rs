@@ -5,16 +5,15 @@
 //! and numbered from 1. `cells` holds pairs: how many cells on from the last change, and the
 //! stamp, or 0 for an unknown cell. `reset` forgets everything, and `blank` the cells.
 
-use std::fmt::Write;
 use std::hash::BuildHasher;
-use std::sync::Arc;
+use std::io::Write;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::Serialize;
-use tickdelve_ui::screen::Map;
+use tickdelve_ui::screen::{Map, Screen};
 
-use crate::indexed_json::IndexedJson;
 use crate::patch;
+use crate::patch::Patch;
 use crate::update::{self, MapIdentity, Update};
 
 /// At this many, the next message with a whole map starts afresh.
@@ -24,7 +23,7 @@ const MOST_STAMPS: usize = 4096;
 #[derive(Default)]
 pub struct Encoder {
     /// `None` until the first message.
-    screen: Option<IndexedJson>,
+    screen: Option<Screen>,
     answered: u32,
     /// By the hash of the cell.
     stamps: FxHashMap<u64, u32>,
@@ -35,73 +34,66 @@ pub struct Encoder {
 
 impl Encoder {
     /// `None` if nothing has changed.
-    pub fn encode(&mut self, update: &Update) -> Option<String> {
-        let &Update { ref screen, answered, is_first } = update;
-        let is_whole = screen.map.as_ref().is_some_and(|map| map.window == update::whole(map));
+    pub fn encode(&mut self, Update { mut screen, answered, is_first }: Update) -> Option<String> {
+        let is_whole =
+            screen.map.as_ref().is_some_and(|map| map.cells.window() == update::whole(map));
         if is_first || is_whole && self.stamps.len() >= MOST_STAMPS {
             *self = Self::default();
         }
-        let mut out = String::with_capacity(1024);
+        let mut out = Vec::with_capacity(1024);
         let _ = write!(out, "{{\"answered\":{answered}");
         let bare_length = out.len();
         if self.screen.is_none() {
-            out.push_str(",\"reset\":true");
+            out.extend(b",\"reset\":true");
         }
-        let json = IndexedJson::of(screen, self.screen.as_ref());
-        let old = self.screen.as_ref().map(IndexedJson::root);
-        if old.is_none_or(|old| old.text() != json.root().text()) {
-            out.push_str(",\"screen\":");
-            patch::write(&mut out, old, json.root());
-            self.screen = Some(json);
+        if self.screen.as_ref().is_none_or(|old| !screen.is_same(old)) {
+            out.extend(b",\"screen\":");
+            patch::write(&mut out, self.screen.as_ref(), &screen);
         }
-        if let Some(map) = &screen.map {
+        if let Some(map) = &mut screen.map {
             self.write_cells(&mut out, map);
+            // They are not compared with the next screen's, so they need not be kept.
+            map.cells = Default::default();
         }
         write_list(&mut out, "cues", &screen.cues);
         write_list(&mut out, "said", &screen.speech.new_messages);
+        self.screen = Some(screen);
         let is_news =
             std::mem::replace(&mut self.answered, answered) != answered || out.len() > bare_length;
-        is_news.then(|| out + "}")
+        out.push(b'}');
+        is_news.then(|| String::from_utf8(out).expect("JSON is text"))
     }
 
-    fn write_cells(&mut self, out: &mut String, map: &Map) {
+    fn write_cells(&mut self, out: &mut Vec<u8>, map: &Map) {
         if self.map.replace(update::identity(map)) != self.map {
             self.cells = vec![0; usize::from(map.width) * usize::from(map.height)];
-            out.push_str(",\"blank\":true");
+            out.extend(b",\"blank\":true");
         }
-        let (mut known, mut new_stamps, mut changes, mut last) =
-            (map.cells.iter().peekable(), Vec::new(), Vec::new(), 0);
-        // Most cells look like the one before.
-        let mut previous = None;
-        for pos in map.window.cells(map.width, map.height) {
-            let stamp = known.next_if(|cell| cell.pos == pos).map_or(0, |cell| {
-                let look = (cell.tile, cell.layers.as_ref().map(Arc::as_ptr));
-                if let Some((_, stamp)) = previous.filter(|&(before, _)| before == look) {
-                    return stamp;
-                }
-                let next = self.stamps.len() as u32 + 1;
-                let hash = FxBuildHasher.hash_one((&cell.tile, &cell.layers));
-                let stamp = *self.stamps.entry(hash).or_insert_with(|| {
-                    new_stamps.push(cell);
-                    next
-                });
-                previous = Some((look, stamp));
-                stamp
-            });
+        let mut new_stamps = Vec::new();
+        let stamps = Vec::from_iter(map.cells.looks().iter().map(|look| {
+            let next = self.stamps.len() as u32 + 1;
+            *self.stamps.entry(FxBuildHasher.hash_one(look)).or_insert_with(|| {
+                new_stamps.push(look);
+                next
+            })
+        }));
+        let (mut changes, mut last) = (Vec::new(), 0);
+        map.cells.look_indexes().for_each(|(pos, look)| {
+            let stamp = look.map_or(0, |look| stamps[look]);
             let index = pos.y as usize * usize::from(map.width) + pos.x as usize;
             if std::mem::replace(&mut self.cells[index], stamp) != stamp {
                 changes.extend([(index - last) as u32, stamp]);
                 last = index;
             }
-        }
+        });
         write_list(out, "stamps", &new_stamps);
         write_list(out, "cells", &changes);
     }
 }
 
-fn write_list(out: &mut String, key: &str, list: &[impl Serialize]) {
+fn write_list(out: &mut Vec<u8>, key: &str, list: &[impl Serialize]) {
     if !list.is_empty() {
-        let json = serde_json::to_string(list).expect("a screen has only text for keys");
-        out.extend([",\"", key, "\":", &json]);
+        let _ = write!(out, ",\"{key}\":");
+        patch::write_json(out, list);
     }
 }

@@ -5,9 +5,9 @@
 
 mod art;
 mod encoder;
-mod indexed_json;
 mod input;
 mod patch;
+mod screen_patch;
 mod update;
 
 pub use art::{Art, SpriteSheet};

@@ -1,75 +1,117 @@
-//! The difference between two JSON texts, which `web/patch.js` applies.
+//! The difference between the JSON of two values, which `web/patch.js` applies. The values are
+//! compared as they are, so only what has changed is ever turned into JSON.
 //!
-//! `[value]` replaces a value, and `[]` removes a key. An object patches the keys that it names.
-//! For a list the keys are indexes, and `"#": [dropped, length]` first drops elements from its
-//! start and then gives it that length.
+//! `[value]` replaces a value, and an object patches the keys that it names. For a list the keys
+//! are indexes, and `"#": [dropped, length]` first drops elements from its start and then gives it
+//! that length.
 
-use std::fmt::Write;
+use std::io::Write;
+use std::sync::Arc;
 
+use serde::Serialize;
 use serde_json::Value;
-
-use crate::indexed_json::JsonValue;
 
 const MOST_DROPPED: usize = 6;
 
-/// Adds the patch to `out`. The two values differ.
-pub(crate) fn write(out: &mut String, old: Option<JsonValue<'_>>, new: JsonValue<'_>) {
-    let (start, bracket) = (out.len(), new.text().bytes().next());
-    let is_alike = |old: &JsonValue<'_>| {
-        old.has_parts() && new.has_parts() && old.text().bytes().next() == bracket
-    };
-    if let Some(old) = old.filter(is_alike) {
-        out.push('{');
-        if bracket == Some(b'{') {
-            write_members(out, old, new)
-        } else {
-            write_elements(out, old, new)
-        }
-        if out.ends_with(',') {
-            out.pop();
-        }
-        out.push('}');
-        if out.len() - start <= new.text().len() {
-            return;
-        }
-        out.truncate(start);
-    }
-    out.extend(["[", new.text(), "]"]);
-}
+pub(crate) trait Patch: Serialize {
+    /// Whether it is always sent whole.
+    const IS_WHOLE: bool = false;
 
-fn write_members(out: &mut String, old: JsonValue<'_>, new: JsonValue<'_>) {
-    // The keys are nearly always the same, and in the same order.
-    let mut unmatched = old.parts().peekable();
-    for member in new.parts() {
-        let has_same_key = |other: &JsonValue<'_>| other.key() == member.key();
-        let before = unmatched.next_if(has_same_key).or_else(|| old.parts().find(has_same_key));
-        if before.is_none_or(|before| before.text() != member.text()) {
-            out.push_str(member.key());
-            write(out, before, member);
-            out.push(',');
-        }
-    }
-    for gone in unmatched.filter(|gone| new.parts().all(|member| member.key() != gone.key())) {
-        out.extend([gone.key(), "[],"]);
+    /// Whether the two have the same JSON.
+    fn is_same(&self, other: &Self) -> bool;
+
+    /// Writes each part that differs, with a comma after it. False if it is better sent whole.
+    fn write_changes(&self, _old: &Self, _out: &mut Vec<u8>) -> bool {
+        false
     }
 }
 
-fn write_elements(out: &mut String, old: JsonValue<'_>, new: JsonValue<'_>) {
-    let (old, new) = (Vec::from_iter(old.parts()), Vec::from_iter(new.parts()));
-    let kept = |dropped: &usize| {
-        old[*dropped..].iter().zip(&new).filter(|(old, new)| old.text() == new.text()).count()
-    };
-    let dropped = (0..=old.len().min(MOST_DROPPED)).rev().max_by_key(kept).unwrap_or(0);
-    if dropped > 0 || old.len() != new.len() {
-        let _ = write!(out, "\"#\":[{dropped},{}],", new.len());
+/// Adds the patch to `out`.
+pub(crate) fn write<T: Patch + ?Sized>(out: &mut Vec<u8>, old: Option<&T>, new: &T) {
+    out.push(b'{');
+    if old.is_some_and(|old| new.write_changes(old, out)) {
+        out.pop_if(|last| *last == b',');
+        out.push(b'}');
+    } else {
+        out.pop();
+        write_json(out, &[new]);
     }
-    for (index, element) in new.into_iter().enumerate() {
-        let before = old.get(dropped + index).copied();
-        if before.is_none_or(|before| before.text() != element.text()) {
-            let _ = write!(out, "\"{index}\":");
-            write(out, before, element);
-            out.push(',');
+}
+
+pub(crate) fn write_json(out: &mut Vec<u8>, value: &(impl Serialize + ?Sized)) {
+    serde_json::to_writer(out, value).expect("a screen has only text for keys");
+}
+
+/// Writes one member of an object, if it has changed.
+pub(crate) fn write_member<T: Patch>(out: &mut Vec<u8>, key: &str, old: &T, new: &T) {
+    if !new.is_same(old) {
+        write_json(out, key);
+        out.push(b':');
+        write(out, Some(old), new);
+        out.push(b',');
+    }
+}
+
+impl<T: Patch> Patch for [T] {
+    fn is_same(&self, other: &Self) -> bool {
+        self.len() == other.len() && self.iter().zip(other).all(|(own, other)| own.is_same(other))
+    }
+
+    fn write_changes(&self, old: &Self, out: &mut Vec<u8>) -> bool {
+        let kept = |dropped: usize| {
+            old[dropped..].iter().zip(self).filter(|(old, new)| new.is_same(old)).count()
+        };
+        let options =
+            (0..=old.len().min(MOST_DROPPED)).rev().map(|dropped| (kept(dropped), dropped));
+        let (kept, dropped) = options.max_by_key(|&(kept, _)| kept).unwrap_or_default();
+        if old.is_empty() || self.is_empty() || T::IS_WHOLE && 2 * kept < self.len() {
+            return false;
         }
+        if dropped > 0 || old.len() != self.len() {
+            let _ = write!(out, "\"#\":[{dropped},{}],", self.len());
+        }
+        for (index, element) in self.iter().enumerate() {
+            let before = old.get(dropped + index);
+            if before.is_none_or(|before| !element.is_same(before)) {
+                let _ = write!(out, "\"{index}\":");
+                write(out, before, element);
+                out.push(b',');
+            }
+        }
+        true
+    }
+}
+
+impl<T: Patch> Patch for Vec<T> {
+    fn is_same(&self, other: &Self) -> bool {
+        self[..].is_same(other)
+    }
+
+    fn write_changes(&self, old: &Self, out: &mut Vec<u8>) -> bool {
+        self[..].write_changes(old, out)
+    }
+}
+
+impl<T: Patch + ?Sized> Patch for Arc<T> {
+    fn is_same(&self, other: &Self) -> bool {
+        Self::ptr_eq(self, other) || T::is_same(self, other)
+    }
+
+    fn write_changes(&self, old: &Self, out: &mut Vec<u8>) -> bool {
+        T::write_changes(self, old, out)
+    }
+}
+
+impl<T: Patch> Patch for Option<T> {
+    fn is_same(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Some(own), Some(other)) => own.is_same(other),
+            _ => self.is_none() && other.is_none(),
+        }
+    }
+
+    fn write_changes(&self, old: &Self, out: &mut Vec<u8>) -> bool {
+        self.as_ref().zip(old.as_ref()).is_some_and(|(new, old)| new.write_changes(old, out))
     }
 }
 
@@ -92,9 +134,7 @@ pub fn apply_patch(value: &mut Value, patch: Value) -> Option<()> {
     for (key, patch) in members {
         match value {
             Value::Array(list) => apply_patch(list.get_mut(key.parse::<usize>().ok()?)?, patch)?,
-            Value::Object(object) if patch.as_array().is_some_and(Vec::is_empty) => {
-                drop(object.shift_remove(&key))
-            }
+
             Value::Object(object) => apply_patch(object.entry(key).or_insert(Value::Null), patch)?,
             _ => return None,
         }

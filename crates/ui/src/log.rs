@@ -1,7 +1,7 @@
 //! The message log. What one command brings is one paragraph, and repeats are counted.
 
 use std::collections::VecDeque;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use compact_str::CompactString;
 
@@ -22,12 +22,14 @@ pub(crate) struct Log {
     open: bool,
     unread: VecDeque<String>,
     /// Kept until the log changes, since most screens show the same.
-    latest: OnceLock<Arc<[LogEntry]>>,
+    latest: Option<Arc<[LogEntry]>>,
 }
 
 struct Paragraph {
     sentences: Vec<Sentence>,
     times: u32,
+    /// Kept while it is on the main screen, and until it changes.
+    shown: Option<Arc<Text>>,
 }
 
 #[derive(PartialEq)]
@@ -42,7 +44,7 @@ impl Log {
     pub(crate) fn mark_as_old(&mut self) {
         self.close();
         if std::mem::take(&mut self.fresh) > 0 {
-            self.latest.take();
+            self.latest = None;
         }
     }
 
@@ -55,19 +57,30 @@ impl Log {
             self.unread.pop_front();
         }
         self.unread.push_back(text.to_owned());
-        self.latest.take();
+        self.latest = None;
         let sentence = Sentence { text: text.into(), colour, times: 1 };
         let has_room = |last: &&mut Paragraph| self.open && last.sentences.len() < MOST_SENTENCES;
         match self.paragraphs.back_mut().filter(has_room) {
-            Some(paragraph) => match paragraph.sentences.last_mut() {
-                Some(last) if last.text == text => last.times += 1,
-                _ => paragraph.sentences.push(sentence),
-            },
+            Some(paragraph) => {
+                paragraph.shown = None;
+                match paragraph.sentences.last_mut() {
+                    Some(last) if last.text == text => last.times += 1,
+                    _ => paragraph.sentences.push(sentence),
+                }
+            }
             None => {
                 if self.paragraphs.len() == MOST_PARAGRAPHS {
                     self.paragraphs.pop_front();
                 }
-                self.paragraphs.push_back(Paragraph { sentences: vec![sentence], times: 1 });
+                self.paragraphs.push_back(Paragraph {
+                    sentences: vec![sentence],
+                    times: 1,
+                    shown: None,
+                });
+                if let Some(old) = self.paragraphs.iter_mut().nth_back(MOST_SHOWN) {
+                    old.shown = None;
+                    old.sentences.shrink_to_fit();
+                }
                 (self.open, self.fresh) = (true, self.fresh + 1);
             }
         }
@@ -75,7 +88,7 @@ impl Log {
 
     /// Puts `earlier` before all that is here, as old news that is not read out again.
     pub(crate) fn prepend(&mut self, earlier: Self) {
-        self.latest.take();
+        self.latest = None;
         let room = MOST_PARAGRAPHS - self.paragraphs.len();
         for paragraph in earlier.paragraphs.into_iter().rev().take(room) {
             self.paragraphs.push_front(paragraph);
@@ -103,39 +116,47 @@ impl Log {
             && let (Some(last), Some(before)) = (newest_first.next(), newest_first.next())
             && before.sentences == last.sentences
         {
-            before.times += 1;
+            (before.times, before.shown) = (before.times + 1, None);
             self.paragraphs.pop_back();
-            self.latest.take();
+            self.latest = None;
         }
     }
 
     /// The oldest first.
     pub(crate) fn paragraphs(&self) -> impl DoubleEndedIterator<Item = Text> {
-        self.paragraphs.iter().map(|paragraph| {
-            let mut line = Text::default();
-            for sentence in &paragraph.sentences {
-                line += tint(format!("{} ", sentence.text), sentence.colour);
-                if sentence.times > 1 {
-                    line += faint(format!("×{} ", sentence.times));
-                }
-            }
-            if paragraph.times > 1 {
-                line += faint(format!("(×{})", paragraph.times));
-            }
-            line
-        })
+        self.paragraphs.iter().map(Paragraph::text)
     }
 
     /// For the main screen, the oldest first.
-    pub(crate) fn latest(&self) -> Arc<[LogEntry]> {
+    pub(crate) fn latest(&mut self) -> Arc<[LogEntry]> {
         let build = || {
-            let newest_first = self.paragraphs().rev().take(MOST_SHOWN).enumerate();
-            let mut entries: Vec<LogEntry> = newest_first
-                .map(|(age, text)| LogEntry { text, is_new: age < self.fresh })
-                .collect();
-            entries.reverse();
-            entries.into()
+            let shown = self.paragraphs.iter_mut().rev().take(MOST_SHOWN).enumerate().rev();
+            shown
+                .map(|(age, paragraph)| {
+                    let text = paragraph.shown.take().unwrap_or_else(|| Arc::new(paragraph.text()));
+                    LogEntry {
+                        text: paragraph.shown.insert(text).clone(),
+                        is_new: age < self.fresh,
+                    }
+                })
+                .collect()
         };
-        self.latest.get_or_init(build).clone()
+        self.latest.get_or_insert_with(build).clone()
+    }
+}
+
+impl Paragraph {
+    fn text(&self) -> Text {
+        let mut line = Text::default();
+        for sentence in &self.sentences {
+            line += tint(sentence.text.clone() + " ", sentence.colour);
+            if sentence.times > 1 {
+                line += faint(format!("×{} ", sentence.times));
+            }
+        }
+        if self.times > 1 {
+            line += faint(format!("(×{})", self.times));
+        }
+        line
     }
 }

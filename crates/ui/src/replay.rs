@@ -1,6 +1,7 @@
 //! The screen that plays a recording. The host supplies the scene at [`Replay::position`].
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 use std::time::Duration;
 
 use tickdelve_rules::grammar::printable;
@@ -10,7 +11,9 @@ use tickdelve_worldgen::Dir;
 use crate::input::Input;
 use crate::key::Key;
 use crate::notice::Notice;
-use crate::screen::{KeyHint, LogEntry, Map, MapCell, MapWindow, ReplayControls, Screen};
+use crate::screen::{
+    CellLook, KeyHint, LogEntry, Map, MapCells, MapWindow, ReplayControls, Screen,
+};
 use crate::text::{Bar, Ink, Text, bar, faint, joined, plain, strong, tint, turns};
 
 /// Scenes in a second.
@@ -123,25 +126,28 @@ impl Replay {
                 player,
                 focus: player,
                 cursor: None,
-                window: MapWindow::default(),
+
                 cells,
                 marks,
                 zone: None,
                 figures: Vec::new(),
                 step_ms: None,
             }),
-            log: [LogEntry { text: text.collect(), is_new: true }].into(),
+            log: [LogEntry { text: Arc::new(text.collect()), is_new: true }].into(),
             notice: self.notice.map(|notice| notice.to_string()),
             replay: Some(self.controls(frame)),
             ..Screen::default()
         };
-        let window = window(&screen);
-        let cells = window.cells(width, height).filter_map(|pos| {
-            let tile = frame.tile(pos)?;
-            Some(MapCell { pos, tile, layers: None })
-        });
+        let mut cells = MapCells::unknown(window(&screen), width, height);
+        for pos in cells.area().iter() {
+            if let Some(index) =
+                frame.tile(pos).map(|tile| cells.add_look(CellLook { tile, layers: None }))
+            {
+                cells.set(pos, index);
+            }
+        }
         if let Some(map) = &mut screen.map {
-            (map.window, map.cells) = (window, cells.collect());
+            map.cells = cells;
         }
         screen
     }

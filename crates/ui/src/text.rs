@@ -5,6 +5,7 @@ use std::ops::{Add, AddAssign};
 
 use compact_str::CompactString;
 use serde::{Serialize, Serializer};
+use smallvec::{SmallVec, smallvec};
 use tickdelve_rules::schema::Tone;
 use tickdelve_rules::{Colour, ContentKind, HasTable, Id, Rules};
 use tickdelve_sim::MessageTone;
@@ -131,7 +132,8 @@ impl Span {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(transparent)]
 pub struct Text {
-    pub spans: Vec<Span>,
+    /// Most texts have one or two, and so need no allocation.
+    pub spans: SmallVec<[Span; 2]>,
 }
 
 impl Text {
@@ -171,7 +173,7 @@ impl fmt::Display for Text {
 
 impl From<Span> for Text {
     fn from(span: Span) -> Self {
-        Self { spans: vec![span] }
+        Self { spans: smallvec![span] }
     }
 }
 

@@ -24,10 +24,11 @@ pub(crate) fn add(
                 let walkable = map.cells_where(|terrain| rules[terrain].walkable());
                 if !(&walkable - &cells).is_connected() {
                     // Drawn back from the walls, it leaves a way round.
-                    cells &= &walkable.interior();
-                    if !(&walkable - &cells).is_connected() {
+                    let drawn_back = &cells & &walkable.interior();
+                    if drawn_back == cells || !(&walkable - &drawn_back).is_connected() {
                         continue;
                     }
+                    cells = drawn_back;
                 }
             }
             if let Some(shore) = pool.shore {

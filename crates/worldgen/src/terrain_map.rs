@@ -12,7 +12,8 @@ use crate::{BitGrid, Pos};
 pub struct TerrainMap {
     pub width: u8,
     pub height: u8,
-    layers: IdMap<Terrain, BitGrid>,
+    /// Boxed, so that adding one does not move the others.
+    layers: IdMap<Terrain, Box<BitGrid>>,
 }
 
 impl TerrainMap {
@@ -43,25 +44,34 @@ impl TerrainMap {
         self.layers.entry(terrain).set(pos, true);
     }
 
+    /// A quicker [`Self::set`], for a cell that is known to be of the terrain `old`.
+    pub(crate) fn replace(&mut self, pos: Pos, old: Id<Terrain>, new: Id<Terrain>) {
+        self.layers.entry(old).set(pos, false);
+        self.layers.entry(new).set(pos, true);
+    }
+
     /// Makes room for so many more kinds of terrain.
     pub(crate) fn reserve(&mut self, kinds: usize) {
         self.layers.reserve(kinds);
     }
 
     pub fn paint(&mut self, cells: &BitGrid, terrain: Id<Terrain>) {
-        if !cells.is_empty() {
-            paint(self, cells, terrain);
+        let rows = cells.rows_from(0);
+        if let Some((top, bottom)) =
+            rows.iter().position(|&row| row != 0).zip(rows.iter().rposition(|&row| row != 0))
+        {
+            paint_rows(self, top, &rows[top..=bottom], terrain);
         }
     }
 
     pub fn layers(&self) -> impl Iterator<Item = (Id<Terrain>, &BitGrid)> {
-        self.layers.iter()
+        self.layers.iter().map(|(terrain, cells)| (terrain, &**cells))
     }
 
     pub fn cells_where(&self, test: impl Fn(Id<Terrain>) -> bool) -> BitGrid {
         let mut cells = BitGrid::EMPTY;
         for layer in self.layers.iter().filter(|layer| test(layer.0)) {
-            cells |= layer.1;
+            add_cells(&mut cells, layer.1);
         }
         cells
     }
@@ -86,9 +96,18 @@ impl TerrainMap {
 }
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
-fn paint(map: &mut TerrainMap, cells: &BitGrid, terrain: Id<Terrain>) {
+fn paint_rows(map: &mut TerrainMap, top: usize, rows: &[u128], terrain: Id<Terrain>) {
     for (_, layer) in map.layers.iter_mut() {
-        *layer -= cells;
+        for (row, cells) in layer.rows_from_mut(top).iter_mut().zip(rows) {
+            *row &= !cells;
+        }
     }
-    *map.layers.entry(terrain) |= cells;
+    for (row, cells) in map.layers.entry(terrain).rows_from_mut(top).iter_mut().zip(rows) {
+        *row |= cells;
+    }
+}
+
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn add_cells(cells: &mut BitGrid, more: &BitGrid) {
+    *cells |= more;
 }

@@ -106,6 +106,7 @@ impl<'r> Insets<'r> {
     ) {
         // Looking a symbol up is slow, and a drawing has only a few different ones.
         let (vault, mut meanings) = (&rules[id], [None; 128]);
+        let ground = rules[floor.place.zone(rules)].ground;
         for (x, y, symbol) in vault.cells() {
             let look_up = || (vault.terrain(rules, symbol), vault.mark(symbol));
             let (terrain, mark) = meanings
@@ -114,7 +115,7 @@ impl<'r> Insets<'r> {
             let pos = place(x, y);
             self.cells.set(pos, true);
             if let Some(terrain) = terrain {
-                floor.map.set(pos, terrain);
+                floor.map.replace(pos, ground, terrain);
             }
             self.spots.extend(mark.map(|mark| Spot { pos, vault: id, mark }));
         }

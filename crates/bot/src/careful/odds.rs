@@ -19,9 +19,8 @@ pub(crate) struct FightEstimate {
 
 impl FightEstimate {
     pub(crate) fn against<'a>(view: View<'a>, foes: impl Iterator<Item = Creature<'a>>) -> Self {
-        let profile = view.combat_stats();
-        let strikes_per_turn = profile.strike.map_or(0, |strike| strike.count) as f32 * 1000.0
-            / profile.attack.mean().0 as f32;
+        let strikes_per_turn = view.strike().map_or(0, |strike| strike.count) as f32 * 1000.0
+            / view.attack_duration().mean().0 as f32;
         let (mut incoming, mut mana) = (0.0, spendable_mana(view) as f32);
         let mut bouts: Vec<(f32, f32)> = Vec::new();
         for foe in foes {
@@ -49,7 +48,7 @@ impl FightEstimate {
             turns += to_kill;
             loss += damage * turns;
         }
-        let action = 100.0 / profile.step.multiplier as f32;
+        let action = 100.0 / view.step_duration().multiplier as f32;
         Self { loss: loss.min(1e6) as i32, incoming: (incoming * action).min(1e6).ceil() as i32 }
     }
 }

@@ -20,7 +20,7 @@ pub(super) fn would_help(view: View<'_>, percent: i32) -> bool {
     let mana_wanted = percent * if is_caster(view) { 3 } else { 2 } / 4;
     ailing
         || view.mana() * 100 < view.max_mana() * mana_wanted
-        || view.hp() * 100 < view.max_hp() * percent && view.combat_stats().regen > 0
+        || view.hp() * 100 < view.max_hp() * percent && view.regen() > 0
 }
 
 /// Rests, or first makes for ground where it can.

@@ -1,5 +1,7 @@
 //! What to do while hunted.
 
+use std::cell::LazyCell;
+
 use tickdelve_rules::{Aut, prop};
 use tickdelve_sim::{Command, Creature, View};
 use tickdelve_worldgen::{BitGrid, Pos, StairKind};
@@ -63,19 +65,21 @@ impl Tactics {
         let estimate = FightEstimate::against(view, hunters.clone());
         let (hp, nearest) =
             (view.hp(), hunters.clone().min_by_key(|foe| (foe.is_fleeing(), foe.distance())));
-        let worst = view
-            .forecast(&Command::Fight { force: true })
-            .or_else(|_| view.forecast(&Command::Wait))
-            .map_or(0, |forecast| forecast.worst);
+        // A forecast is costly, and matters only to one who is hurt or stalled.
+        let worst = LazyCell::new(|| {
+            view.forecast(&Command::Fight { force: true })
+                .or_else(|_| view.forecast(&Command::Wait))
+                .map_or(0, |forecast| forecast.worst)
+        });
         let unseen = if view.unseen_attacker().is_some() { view.max_hp() / 12 } else { 0 };
         let incoming = estimate.incoming.max(unseen).max(self.wounds);
-        let desperate = hp * 3 < view.max_hp() * 2 && hp <= (incoming * 3).max(worst * 4 / 5);
+        let desperate = hp * 3 < view.max_hp() * 2 && (hp <= incoming * 3 || hp <= *worst * 4 / 5);
         let stakes = estimate.loss.max(5 * unseen.max(self.wounds)) * 100 / hp.max(1);
         let hopeless = stakes > HOPELESS;
         // Getting away takes time, and so has to be begun before the last moment.
         let losing = stakes > LOSING && hp * 3 < view.max_hp() * 2 && hp < incoming * 6;
 
-        if let Some(command) = avoid_blow(view).filter(|_| !descent.is_stalled() || worst * 2 > hp)
+        if let Some(command) = avoid_blow(view).filter(|_| !descent.is_stalled() || *worst * 2 > hp)
         {
             return Some(command);
         }
@@ -237,9 +241,8 @@ fn prepare(view: View<'_>, stakes: i32) -> Option<Command> {
 
 /// What the wielded weapon would do in a turn, and a little more, since it uses nothing up.
 fn round_against(view: View<'_>, foe: Creature<'_>) -> i32 {
-    let profile = view.combat_stats();
-    let hundredths = foe.odds_against().mean * profile.strike.map_or(1, |strike| strike.count);
-    let in_a_turn = hundredths.saturating_mul(12) / profile.attack.base.0.max(1) as i32;
+    let hundredths = foe.odds_against().mean * view.strike().map_or(1, |strike| strike.count);
+    let in_a_turn = hundredths.saturating_mul(12) / view.attack_duration().base.0.max(1) as i32;
     in_a_turn.min(foe.hp() * 9 / 10 + hundredths / 200)
 }
 
@@ -254,7 +257,7 @@ fn rearm(view: View<'_>) -> Option<Command> {
 /// The ground that a foe makes up for each step that the player takes, in hundredths of a step.
 fn gain_per_step(view: View<'_>, foe: Creature<'_>) -> i32 {
     let speed = if foe.props().has(prop::ROOTED) { 0 } else { i64::from(foe.speed()) };
-    (speed * i64::from(view.combat_stats().step.mean().0) / 10_000).min(10_000) as i32 - 100
+    (speed * i64::from(view.step_duration().mean().0) / 10_000).min(10_000) as i32 - 100
 }
 
 /// An archer backs away from slower foes that have come within reach, toward open ground.

@@ -27,7 +27,7 @@ pub(super) fn adjust(view: View<'_>) -> Option<Command> {
 /// Each skill that is worth training further, and its share.
 fn shares(view: View<'_>) -> impl Iterator<Item = (Id<Skill>, u64)> {
     let (rules, props, caster) = (view.rules(), view.props(), is_caster(view));
-    let weapon = view.combat_stats().strike.and_then(|strike| match strike.with {
+    let weapon = view.strike().and_then(|strike| match strike.with {
         AttackKind::Weapon(kind) => rules[kind].weapon.as_ref()?.skill,
         AttackKind::Attack(..) => None,
     });

@@ -38,9 +38,8 @@ struct FoeRating {
 
 impl Outlook {
     pub(super) fn of(view: View<'_>) -> Self {
-        let stats = view.combat_stats();
-        let rounds_per_turn = 1000.0 / stats.attack.mean().0 as f32;
-        let strikes = stats.strike.map_or(0, |strike| strike.count) as f32;
+        let rounds_per_turn = 1000.0 / view.attack_duration().mean().0 as f32;
+        let strikes = view.strike().map_or(0, |strike| strike.count) as f32;
         let (mut foes, mut spell): (Vec<FoeRating>, _) = (Vec::new(), None);
         for foe in view.foes() {
             if foes.iter().any(|rating| rating.kind == foe.kind()) {
@@ -52,7 +51,9 @@ impl Outlook {
             let by_weapon = foe.odds_against().mean as f32 / 100.0 * strikes * rounds_per_turn
                 / if foe.is_open() { 1.8 } else { 1.0 };
             let by_spell = odds::best_spell(view, foe)
-                .map(|(damage, _, id)| (damage * stats.step.multiplier as f32 / 100.0, id))
+                .map(|(damage, _, id)| {
+                    (damage * view.step_duration().multiplier as f32 / 100.0, id)
+                })
                 .filter(|best| best.0 > by_weapon);
             spell = spell.or(by_spell.map(|best| best.1));
             let taken = by_spell.map_or(by_weapon, |best| best.0.midpoint(by_weapon));
@@ -63,8 +64,9 @@ impl Outlook {
                 taken: taken.max(0.1),
             });
         }
-        let turn =
-            Duration { base: Aut::TURN.fine(), ..stats.step }.mean().max(stats.attack.mean());
+        let turn = Duration { base: Aut::TURN.fine(), ..view.step_duration() }
+            .mean()
+            .max(view.attack_duration().mean());
         Self {
             moves: Moves::of(view),
             spell,

@@ -6,7 +6,7 @@ use serde::Serialize;
 use tickdelve_rules::Rules;
 use tickdelve_rules::schema::{LegendEntry, Vault};
 use tickdelve_sim::{Command, Outcome, PlayerId, View, World};
-use tickdelve_worldgen::{DungeonPlan, GeneratedFloor, Place, generate};
+use tickdelve_worldgen::{GeneratedFloor, Place, generate};
 
 use super::counters::{CounterTracker, Counters};
 use super::death::{DamageLog, Death};
@@ -114,8 +114,8 @@ impl Observer {
         watched: &[String],
     ) -> Observations {
         let (view, rules) = (world.view(player), &**world.rules());
-        let plan = DungeonPlan::new(rules, view.seed());
-        let floor = |place| generate(rules, &plan, place, 0);
+
+        let floor = |place| generate(rules, world.plan(), place, 0);
         let stays = || self.stays.iter().filter(|stay| !stay.place.is_town(rules));
         let mut opening = Place::all(rules, rules.tuning.start.branch).take(FIND_FLOORS);
         let notes = Notes {

@@ -75,7 +75,7 @@ impl Player {
             killer: killer.map(str::to_owned),
             level: view.level(),
             speed: view.props().get(prop::SPEED),
-            blows: view.combat_stats().strike.map_or(0, |strike| strike.count),
+            blows: view.strike().map_or(0, |strike| strike.count),
             god: view.faith().map(|faith| rules.key(faith.god).to_owned()),
             blueprints: view.built().map(|id| rules.key(id).to_owned()).collect(),
             tiers,

@@ -9,7 +9,7 @@ use std::fmt;
 use std::ops::RangeInclusive;
 
 pub use judge::Judgement;
-use sample::{FloorCounter, Tally};
+use sample::{FloorCounter, Sweep, Tally};
 use serde::Serialize;
 pub use sums::Sums;
 use table::Table;
@@ -22,6 +22,7 @@ pub(crate) const EVERY_DEPTH: RangeInclusive<u8> = 0..=Depth::DEEPEST.0;
 /// The further samples cost under half as much as the floors that they come with.
 const FLOORS_PER_DESCENT: u64 = 200;
 const FLOORS_PER_DUEL: u64 = 10;
+const SWEEPS_IN_A_BATCH: u64 = 32;
 
 pub struct Parameters {
     pub floors: u64,
@@ -66,15 +67,23 @@ impl Lab {
     pub fn stats(&self, parameters: &Parameters) -> Result<Sums, SweepError> {
         let sweeper = FloorCounter::new(&self.rules, &parameters.depths).map_err(SweepError)?;
         let width = parameters.width();
-        let trial = |tally: &mut Tally, nth: u64| {
-            let sweep = parameters.shard.trial(nth);
-            let floors = sweep * width..parameters.floors.min((sweep + 1) * width);
-            let count = floors.end - floors.start;
+        let sweeps = parameters.shard.share_of(parameters.floors.div_ceil(width));
+        let floors_of = |sweep: u64| sweep * width..parameters.floors.min((sweep + 1) * width);
+        let describe = |sweep: u64| {
+            let count = floors_of(sweep).count() as u64;
             // The last sweep may be short, and is then spread over the depths too.
             let offsets = (0..count).map(|at| ((2 * at + 1) * width / (2 * count)) as u8);
-            let depths = offsets.map(|offset| parameters.depths.start() + offset);
-            let depths = depths.take_while(|_| !self.is_stopped());
-            self.count_finished(sweeper.sweep(self.trial_seed(sweep), depths, tally));
+            Sweep {
+                seed: self.trial_seed(sweep),
+                depths: offsets.map(|offset| parameters.depths.start() + offset).collect(),
+            }
+        };
+        let trial = |tally: &mut Tally, batch: u64| {
+            let numbers = (batch * SWEEPS_IN_A_BATCH..sweeps.min((batch + 1) * SWEEPS_IN_A_BATCH))
+                .map(|nth| parameters.shard.trial(nth));
+            let batch = Vec::from_iter(numbers.clone().map(describe));
+            self.count_finished(sweeper.sweep(&batch, || self.is_stopped(), tally));
+            let floors = numbers.flat_map(floors_of);
             for floor in floors.take_while(|_| parameters.thorough && !self.is_stopped()) {
                 self.sample_rivals(floor, tally);
                 if brings_descent(floor) {
@@ -85,8 +94,9 @@ impl Lab {
                 }
             }
         };
-        let sweeps = parameters.shard.share_of(parameters.floors.div_ceil(width));
-        Ok(self.sum_long(sweeps, trial, Tally::merged).named(&self.rules))
+        Ok(self
+            .sum_long(sweeps.div_ceil(SWEEPS_IN_A_BATCH), trial, Tally::merged)
+            .named(&self.rules))
     }
 }
 

@@ -6,9 +6,9 @@
 
 use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
-use std::collections::HashMap;
 use std::fmt;
 
+use rustc_hash::FxHashMap;
 use serde::de::value::{MapAccessDeserializer, SeqDeserializer, StrDeserializer};
 use serde::de::{self, DeserializeOwned, DeserializeSeed, IntoDeserializer, Visitor};
 
@@ -27,7 +27,7 @@ const MOST_REREADINGS: usize = 64;
 pub(crate) struct Decoder<'a> {
     catalogue: &'a Catalogue<'a>,
     report: &'a Report<'a>,
-    indexes: HashMap<&'static str, HashMap<&'a str, u16>>,
+    indexes: FxHashMap<&'static str, FxHashMap<&'a str, u16>>,
     /// The kind and the id of the entry that is being read.
     current: RefCell<(&'static str, String)>,
     /// The innermost value that stopped this reading of an entry.

@@ -58,6 +58,12 @@ pub fn load_base() -> LoadResult {
     load_with(&[], Extent::Unchecked)
 }
 
+pub(crate) fn base_fingerprint() -> u64 {
+    let base = Pack::base();
+    let packs = [&base];
+    Catalogue::gather(&packs, false, &Report::new(&packs)).fingerprint()
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Extent {
     Unchecked,
@@ -107,7 +113,9 @@ fn build(
     if report.has_errors() {
         return None;
     }
-    rules.fingerprint = catalogue.fingerprint();
+    if checks_sense {
+        rules.fingerprint = catalogue.fingerprint().into();
+    }
     rules.derive();
     Some(rules)
 }

@@ -75,7 +75,8 @@ impl<'a> Catalogue<'a> {
         let history = if packs.len() > 1 { History::new(&kinds) } else { History::default() };
         let collisions = collision::find(&kinds, report);
         replaced_lists::warn(&kinds, report);
-        let mut budget = MOST_VALUES;
+        // Counting takes time, and the base game alone is known to fit.
+        let mut budget = (packs.len() > 1).then_some(MOST_VALUES);
         let settle = |(kind, layers)| (kind, settle(kind, layers, &history, &mut budget, report));
         Self { entries: kinds.into_iter().map(settle).collect(), history, collisions, manifests }
     }
@@ -178,7 +179,7 @@ fn settle<'a>(
     kind: &str,
     mut layers: Layers<'a>,
     history: &History<'_>,
-    budget: &mut usize,
+    budget: &mut Option<usize>,
     report: &Report<'_>,
 ) -> Vec<Field<'a>> {
     let parents: BTreeSet<String> = layers
@@ -210,11 +211,13 @@ fn settle<'a>(
         }
         let node = flatten(kind, &key, entry_layers, &layers, 0, report)
             .unwrap_or(Node { spot: key_spot, value: Value::Faulty });
-        let Some(left) = budget.checked_sub(node.size()) else {
-            report.error(key_spot, format!("the packs hold over {MOST_VALUES} values in all"));
-            break;
-        };
-        *budget = left;
+        if let Some(budget) = budget {
+            let Some(left) = budget.checked_sub(node.size()) else {
+                report.error(key_spot, format!("the packs hold over {MOST_VALUES} values in all"));
+                break;
+            };
+            *budget = left;
+        }
         entries.push(Field { key, key_spot, node });
     }
     if kind == Property::KIND && !report.is_full() {

@@ -1,8 +1,11 @@
 //! The tables that are worked out from the content once it has been loaded.
 
+use std::collections::BTreeMap;
+use std::sync::OnceLock;
+
 use super::Rules;
 use crate::schema::{Branch, ItemClass, ItemKind, MonsterKind, Terrain, Vault, Zone};
-use crate::{AffixTable, DepthTable, Id, Loot, Prop, Property, Props, Vars, prop};
+use crate::{AffixTable, DepthTable, Id, Loot, Prop, Property, Props, Vars, WeightedTable, prop};
 
 /// What is worked out once at load, to keep it off the hot paths.
 #[derive(Debug, Default)]
@@ -16,7 +19,11 @@ pub(super) struct Derived {
     loot_tables: Vec<DepthTable<Loot>>,
     vault_tables: Vec<DepthTable<Id<Vault>>>,
     encounter_tables: Vec<DepthTable<Id<Vault>>>,
-    fittings: Vec<AffixTable>,
+    /// Kinds that are made alike share the table of the first of them, which is made when it is needed.
+    first_alike: Vec<Id<ItemKind>>,
+    affix_tables: Vec<OnceLock<AffixTable>>,
+    class_table: WeightedTable<Id<ItemClass>>,
+
     edges: Vec<Prop>,
     implying: Vec<Prop>,
     auras: Vec<Prop>,
@@ -66,6 +73,7 @@ impl Rules {
         let zones_of_floors = |branch: &Branch| {
             branch.depths.iter().filter_map(|&depth| branch.zone_at(depth)).collect()
         };
+        let mut first_alike = BTreeMap::new();
         self.derived = Derived {
             zones_of_floors: self
                 .branches
@@ -103,7 +111,15 @@ impl Rules {
                 .ids()
                 .map(|zone| found_where(&|kind| kind.native_to.contains(&zone)))
                 .collect(),
-            fittings: self.items.iter().map(|(_, kind)| AffixTable::new(self, kind)).collect(),
+            first_alike: self
+                .items
+                .iter()
+                .map(|(id, kind)| {
+                    *first_alike.entry((kind.slot.is_some(), &kind.tags, &kind.craft)).or_insert(id)
+                })
+                .collect(),
+            affix_tables: self.items.ids().map(|_| OnceLock::new()).collect(),
+            class_table: self.classes.iter().map(|(id, class)| (id, class.share.into())).collect(),
             edges: props_where(|prop| prop.bane.is_some() || prop.brand.is_some()),
             implying: props_where(|prop| !prop.implies.is_empty()),
             auras: props_where(|prop| prop.aura.is_some()),
@@ -189,9 +205,15 @@ impl Rules {
         &self.derived.loot_tables[class.index()]
     }
 
+    /// By their shares of all loot.
+    pub fn class_table(&self) -> &WeightedTable<Id<ItemClass>> {
+        &self.derived.class_table
+    }
+
     #[inline]
     pub fn affix_table(&self, kind: Id<ItemKind>) -> &AffixTable {
-        &self.derived.fittings[kind.index()]
+        let first = self.derived.first_alike[kind.index()];
+        self.derived.affix_tables[first.index()].get_or_init(|| AffixTable::new(self, &self[first]))
     }
 
     /// The properties that are banes or brands.

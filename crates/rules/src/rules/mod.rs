@@ -31,7 +31,8 @@ macro_rules! kinds {
         pub struct Rules {
             $(pub $field: Table<$entry>,)*
             pub tuning: Tuning,
-            pub(crate) fingerprint: u64,
+            /// Empty for the base game alone, until it is asked for. A launch does not need it.
+            pub(crate) fingerprint: std::sync::OnceLock<u64>,
             pub(crate) packs: Vec<String>,
             pub(crate) collisions: Vec<Diagnostic>,
 
@@ -50,7 +51,7 @@ macro_rules! kinds {
                 Some(Self {
                     $($field: $field?,)*
                     tuning,
-                    fingerprint: 0,
+                    fingerprint: std::sync::OnceLock::new(),
                     packs: Vec::new(),
                     collisions: Vec::new(),
 
@@ -189,7 +190,7 @@ impl Rules {
 
     /// Equal for equal content, however its files are laid out.
     pub fn fingerprint(&self) -> u64 {
-        self.fingerprint
+        *self.fingerprint.get_or_init(crate::pack::base_fingerprint)
     }
 
     /// Where each pack that overlays the base came from, in order.

@@ -91,3 +91,9 @@ fn mistakes_in_overlaying_are_named() {
         assert_says(&errors_in(pack), words);
     }
 }
+
+#[test]
+fn the_base_game_has_one_fingerprint_however_it_is_loaded() {
+    let [quick, checked] = [tickdelve_rules::load_base(), tickdelve_rules::load(&[])];
+    assert_eq!(quick.rules.unwrap().fingerprint(), checked.rules.unwrap().fingerprint());
+}

@@ -1,6 +1,6 @@
 //! Fixed vectors: if one of these changes, so does every seed's dungeon.
 
-use tickdelve_rules::{Depth, DepthTable, Frequency, Rng};
+use tickdelve_rules::{Depth, DepthTable, Frequency, Rng, WeightedTable};
 
 #[test]
 fn the_generator_is_xoshiro256_plus_plus_seeded_by_splitmix64() {
@@ -59,5 +59,23 @@ fn a_depth_table_thins_to_a_quarter_at_the_ends_and_to_nothing_beyond() {
     for (depth, expected) in [(10, 2000), (20, 5000), (30, 2000)] {
         let drawn = (0..10_000).filter(|_| table.draw(Depth(depth), &mut rng).unwrap()).count();
         assert!(drawn.abs_diff(expected) < 200, "{drawn} at depth {depth}");
+    }
+}
+
+#[test]
+fn a_weighted_table_draws_as_a_plain_list_does_before_and_after_a_change() {
+    let mut rng = Rng::new(1);
+    for _ in 0..200 {
+        let mut list = Vec::from_iter((0..rng.below(9)).map(|thing| (thing, rng.below(4))));
+        let mut table = WeightedTable::from_iter(list.iter().copied());
+        let (changed, weight) = (rng.below(10), rng.below(6));
+        for _ in 0..2 {
+            assert!(table.iter().eq(list.iter().copied()));
+            for _ in 0..10 {
+                assert_eq!(table.draw(&mut rng.clone()), rng.weighted(list.iter().copied()));
+            }
+            table.change_weight(changed, |_| weight);
+            list.iter_mut().filter(|entry| entry.0 == changed).for_each(|entry| entry.1 = weight);
+        }
     }
 }

@@ -85,6 +85,8 @@ pub(crate) struct FloorCache {
     pub(crate) reactive: BitGrid,
     pub(crate) zone: Option<Id<Zone>>,
     pub(crate) occupied: BitGrid,
+    /// Those of the actors, in order. They are far quicker to search than the actors themselves.
+    ids: Vec<ActorId>,
     /// The indexes of the players who are still playing.
     pub(crate) players: Vec<ActorIndex>,
     /// The indexes of the monsters on their side.
@@ -193,6 +195,7 @@ impl Floor {
     /// Forgets the monsters that are gone, and recounts who stands where.
     pub(crate) fn remove_absent_actors(&mut self) {
         self.actors.retain(|actor| actor.present || actor.character().is_some());
+        self.cache.ids = self.actors.iter().map(|actor| actor.id).collect();
         let present = self.indexed_actors().filter(|(_, actor)| actor.present);
         let occupied = present.clone().map(|(_, actor)| actor.pos).collect();
         let friends =
@@ -222,6 +225,7 @@ impl Floor {
 
     /// The floor must be swept afterwards.
     pub(crate) fn remove_actor(&mut self, index: ActorIndex) -> Actor {
+        self.cache.ids.remove(index.0);
         self.actors.remove(index.0)
     }
 
@@ -235,18 +239,14 @@ impl Floor {
         } else if actor.side == Side::Players {
             self.cache.allies.push(index);
         }
+        self.cache.ids.push(actor.id);
         self.actors.push(actor);
         index
     }
 
     #[inline]
     pub(crate) fn index_of(&self, id: ActorId) -> Option<ActorIndex> {
-        // Ids count up, so it is no further from the end than its id is from the last. Players,
-        // who come to a floor after its monsters, are then found without touching those.
-        let newer = self.actors.last()?.id.0.checked_sub(id.0)? as usize;
-        let first = (self.actors.len() - 1).saturating_sub(newer);
-        let offset = self.actors[first..].binary_search_by_key(&id, |actor| actor.id).ok()?;
-        Some(ActorIndex(first + offset))
+        self.cache.ids.binary_search(&id).ok().map(ActorIndex)
     }
 
     #[inline]

@@ -5,6 +5,7 @@
 pub(crate) mod aim;
 pub(crate) mod clouds_and_auras;
 pub(crate) mod creature;
+pub(crate) mod digest;
 pub(crate) mod forecast;
 pub(crate) mod fork;
 pub(crate) mod hazards;

@@ -1,10 +1,7 @@
 //! What a player knows of the town, of their party, and of the pace of a world in real time.
 
-use std::hash::{Hash, Hasher};
-
 use tickdelve_rules::{Frames, prop};
 use tickdelve_worldgen::Pos;
-use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::state::action::{Action, Intent};
 use crate::state::actor::monster::Awareness;
@@ -144,61 +141,5 @@ impl<'a> View<'a> {
             && self
                 .foes()
                 .all(|foe| foe.awareness() == Awareness::Asleep || foe.props().has(prop::ROOTED))
-    }
-
-    /// A number that changes when the main screen would, leaving aside the log and the count of turns.
-    pub fn digest(self) -> u64 {
-        let mut hash = Xxh3Default::new();
-        let totals = self.totals();
-        (
-            self.pos().x,
-            self.pos().y,
-            self.hp(),
-            self.mana(),
-            self.gold(),
-            totals.actions,
-            totals.cells_seen,
-            totals.kills,
-        )
-            .hash(&mut hash);
-        (
-            self.is_slowed(),
-            self.slow_budget() / 10,
-            self.fallen_for().map(|left| left.0 / 60),
-            self.outcome().is_some(),
-            self.floor.cache.terrain_changes,
-        )
-            .hash(&mut hash);
-        for name in self.slowed_by().iter() {
-            name.as_str().hash(&mut hash);
-        }
-        self.invitations().len().hash(&mut hash);
-        for status in self.statuses() {
-            (status.id.index(), status.power, status.left.0 / 10).hash(&mut hash);
-        }
-        for (id, points, _) in self.meters() {
-            (if self.rules[id].gauge { points / 50 } else { 0 }).hash(&mut hash);
-        }
-        for creature in self.creatures() {
-            (
-                creature.id().0,
-                creature.pos().x,
-                creature.pos().y,
-                creature.hp(),
-                creature.awareness() as u8,
-                creature.statuses().len(),
-            )
-                .hash(&mut hash);
-        }
-        for member in self.party_members() {
-            (member.hp, member.fallen.map(|left| left.0 / 60)).hash(&mut hash);
-        }
-        for pos in
-            self.sensed().chain(self.floor.clouds.keys().copied().filter(|&pos| self.in_sight(pos)))
-        {
-            (pos.x, pos.y).hash(&mut hash);
-        }
-        self.memory().piles.values().map(Vec::len).sum::<usize>().hash(&mut hash);
-        hash.finish()
     }
 }

@@ -154,6 +154,11 @@ impl World {
         &self.rules
     }
 
+    /// It says where everything is, so it is for measuring a game and never for playing one.
+    pub fn plan(&self) -> &DungeonPlan {
+        &self.state.plan
+    }
+
     /// Equal for the same rules, seed and commands, on every machine.
     pub fn hash(&self) -> u64 {
         let mut bytes = Vec::with_capacity(1 << 16);

@@ -1,12 +1,16 @@
 //! The screen model as a browser is sent it.
 
+use std::sync::Arc;
+
 use serde_json::{Value, json};
-use tickdelve_sim::Command;
+use tickdelve_rules::Rng;
+use tickdelve_sim::{Awareness, Command, Side};
 use tickdelve_ui::{Action, Client, Input, Request, Settings, Subject, Target};
 use tickdelve_ui_web::{Encoder, Updater, apply_patch};
-use tickdelve_worldgen::{Dir, Item};
+use tickdelve_worldgen::{Dir, Item, Pos};
 
 use crate::harness::{ROOM, RULES, TestClient};
+use crate::live_lists::shared_client;
 
 /// A game, and all that a page has been told of it.
 struct Page {
@@ -38,15 +42,16 @@ impl Page {
         let screen = self
             .client
             .screen(Subject::Game(self.game.view()), |screen| self.updater.window(screen));
+        let whole = serde_json::to_value(&screen).unwrap();
         let update = self.updater.update(screen, 0);
         self.last = self
             .encoder
-            .encode(&update)
+            .encode(update)
             .map_or(Value::Null, |text| serde_json::from_str(&text).unwrap());
         if let Some(patch) = self.last.get("screen") {
             apply_patch(&mut self.screen, patch.clone()).unwrap();
         }
-        assert_eq!(self.screen, serde_json::to_value(update.screen).unwrap());
+        assert_eq!(self.screen, whole);
     }
 
     fn send(&mut self, input: Input) -> Option<Command> {
@@ -234,4 +239,36 @@ fn an_unknown_item_is_sent_only_as_its_appearance() {
             kind.name
         );
     }
+}
+
+#[test]
+fn in_real_time_a_forecast_is_kept_only_while_it_is_what_a_new_one_would_be() {
+    let (mut game, [bob, ..]) = shared_client();
+    let new_client = || Client::new(Settings::default(), false).with_graphics();
+    let timeline = |client: &mut Client, game: &TestClient| {
+        client.screen(Subject::Game(game.view()), |_| Default::default()).timeline
+    };
+    let (mut client, mut rng, mut times_kept) = (new_client(), Rng::new(1), 0);
+    let mut last = timeline(&mut client, &game);
+    for frame in 0..600 {
+        if frame == 300 {
+            game.arena.add_monster(
+                RULES.find("ogre").unwrap(),
+                Pos::new(1, 1),
+                Side::Dungeon,
+                Awareness::Hunting,
+            );
+        }
+        game.arena.world.submit(bob, Command::step(Dir::ALL[rng.index(8)]));
+        game.arena.world.tick();
+        if game.view().events().is_empty() {
+            continue;
+        }
+        client.observe(game.view());
+        let shown = timeline(&mut client, &game);
+        times_kept += u32::from(Arc::ptr_eq(&shown, &last));
+        assert_eq!(json!(shown), json!(timeline(&mut new_client(), &game)), "frame {frame}");
+        last = shown;
+    }
+    assert!(times_kept > 0 && last.chart.is_some());
 }

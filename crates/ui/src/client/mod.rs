@@ -171,6 +171,7 @@ impl Client {
     }
 
     pub fn handle(&mut self, subject: Subject<'_>, input: Input) -> Option<Request> {
+        self.play.forget_guidance();
         match input {
             Input::Key(Key::Ctrl('c')) => return Some(Request::Quit),
             Input::Paste(text) => {

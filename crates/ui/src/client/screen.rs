@@ -36,9 +36,11 @@ impl Client {
             .filter(|_| self.is_graphical)
             .and_then(|dialog| dialog.selected_command(self.top_state()));
         let mut screen = match subject {
-            Subject::Game(view) => self.play.screen(rules, view, &self.settings.keys, selected),
+            Subject::Game(view) => {
+                self.play.screen(rules, view, &self.settings, self.is_graphical, selected)
+            }
             Subject::Menu(..) | Subject::Lobby(..) => Screen {
-                log: self.online.as_ref().map(|online| online.chat.latest()).unwrap_or_default(),
+                log: self.online.as_mut().map(|online| online.chat.latest()).unwrap_or_default(),
                 shows_title: self.dialogs.is_empty(),
                 ..Screen::default()
             },
@@ -77,7 +79,7 @@ impl Client {
         screen.is_still = !self.settings.is_on(Preference::Animations);
         screen.is_colour_blind = self.settings.is_colour_blind();
         if let Subject::Game(view) = subject {
-            self.play.add_graphics(rules, view, &self.settings, screen);
+            self.play.add_graphics(rules, view, screen);
         }
         if let (Some(hud), Some(online)) = (&mut screen.hud, &self.online) {
             hud.party.extend(online.distant_party.iter().map(|member| PartyRow {

@@ -88,7 +88,7 @@ pub(crate) fn conditions(view: View<'_>) -> Vec<Text> {
     });
     let tiers = view.meters().filter(|&(id, _, tier)| !tier.quiet && !rules[id].gauge);
     let tiers = tiers.map(|(.., tier)| tint(&tier.name, Ink::of_tone(tier.tone)));
-    let burden = (view.combat_stats().burden > 0).then(|| tint("burdened", Ink::Warning));
+    let burden = (view.burden() > 0).then(|| tint("burdened", Ink::Warning));
     let idle = (view.unspent_points() > 0
         && view.rules().skills.ids().all(|skill| !view.training(skill).on))
     .then(|| tint("not training", Ink::Warning));
@@ -112,7 +112,7 @@ pub(crate) fn conditions(view: View<'_>) -> Vec<Text> {
 pub(crate) fn has_choice(view: View<'_>) -> bool {
     view.offers().next().is_some()
         || view.item_offers().next().is_some()
-        || !view.talent_choices().is_empty()
+        || view.has_talent_choice()
 }
 
 /// `runes 1/3`, once there is one, until the seal has been passed.

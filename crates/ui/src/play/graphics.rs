@@ -4,24 +4,17 @@ use tickdelve_rules::Rules;
 use tickdelve_sim::{AttackKind, Command, Creature, FRAMES_PER_SECOND, View};
 use tickdelve_worldgen::BitGrid;
 
-use super::{Play, figures, pointer, quick_bar};
-use crate::screen::{Mark, Screen};
-use crate::settings::Settings;
+use super::{Play, figures, pointer};
+use crate::screen::{Mark, Screen, Timeline};
 
 const LONGEST_ROUTE_SHOWN: usize = 80;
 
 impl Play {
-    pub(crate) fn add_graphics(
-        &self,
-        rules: &Rules,
-        view: View<'_>,
-        settings: &Settings,
-        screen: &mut Screen,
-    ) {
+    pub(crate) fn add_graphics(&self, rules: &Rules, view: View<'_>, screen: &mut Screen) {
         if let Some(map) = &mut screen.map {
             map.zone = Some(rules.key(view.place().zone(rules)).to_owned());
             map.figures = figures::figures(view);
-            let frames = view.combat_stats().step.mean().0 * view.frames_per_turn() / 1000;
+            let frames = view.step_duration().mean().0 * view.frames_per_turn() / 1000;
             map.step_ms = view.is_shared().then_some(frames * 1000 / FRAMES_PER_SECOND);
             if let Some(Command::Travel { to }) =
                 self.pointed_command(view).filter(|_| self.cursor.is_none())
@@ -36,12 +29,14 @@ impl Play {
                 row.advice = pointer::advice(view, foe);
             }
         }
-        for row in screen.timeline.chart.iter_mut().flat_map(|chart| &mut chart.rows) {
-            row.attack =
-                view.creature_at(row.pos).and_then(|foe| attack(rules, foe)).unwrap_or_default();
-        }
-        screen.quick_bar = quick_bar::slots(view, settings);
         screen.tooltip = self.tooltip(view);
+    }
+}
+
+pub(super) fn add_attacks(view: View<'_>, timeline: &mut Timeline) {
+    for row in timeline.chart.iter_mut().flat_map(|chart| &mut chart.rows) {
+        row.attack =
+            view.creature_at(row.pos).and_then(|foe| attack(view.rules(), foe)).unwrap_or_default();
     }
 }
 

@@ -11,7 +11,7 @@ use crate::text::{Bar, Ink, Text, faint, joined, plain, tint};
 /// `at_risk` is the most health that the next action could cost.
 pub(super) fn hud(rules: &Rules, view: View<'_>, at_risk: i32) -> Hud {
     let (props, zone) = (view.props(), &rules[view.place().zone(rules)]);
-    let strike = view.combat_stats().strike;
+    let strike = view.strike();
     let unarmed = match strike.map(|strike| strike.with) {
         Some(AttackKind::Weapon(kind)) => kind,
         _ => rules[view.species()].unarmed,

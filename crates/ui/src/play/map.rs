@@ -1,19 +1,14 @@
 //! The map of a game in progress.
 
-use std::sync::Arc;
-
+use tickdelve_rules::Id;
 use tickdelve_rules::schema::Terrain;
-use tickdelve_rules::{Id, IdMap};
 use tickdelve_sim::{Creature, View};
 use tickdelve_worldgen::Pos;
 
 use crate::picture::Picture;
 use crate::play::Play;
 use crate::play::cursor::Purpose;
-use crate::screen::{CellLayers, Map, MapCell, MapWindow, Mark};
-
-/// About as many as a page is sent after a step.
-const USUAL_CELLS: usize = 361;
+use crate::screen::{CellLayers, CellLook, Map, MapCells, MapWindow, Mark};
 
 impl Play {
     /// It has no cells yet, since the front end has still to say which it wants.
@@ -53,8 +48,7 @@ impl Play {
             player: view.pos(),
             focus,
             cursor: self.cursor.as_ref().map(|cursor| cursor.pos),
-            window: MapWindow::default(),
-            cells: Vec::new(),
+            cells: MapCells::default(),
             marks,
             zone: None,
             figures: Vec::new(),
@@ -66,7 +60,7 @@ impl Play {
 /// Fills in the known cells of `window`.
 pub(crate) fn add_cells(map: &mut Map, view: View<'_>, window: MapWindow, has_layers: bool) {
     let rules = view.rules();
-    let cell = |pos, terrain: Option<Id<Terrain>>| {
+    let look = |pos, terrain: Option<Id<Terrain>>| {
         let layers = terrain.filter(|_| has_layers).map(|terrain| CellLayers {
             terrain: rules.key(terrain).into(),
             aura: view.aura_at(pos).filter(|_| !rules[terrain].solid).map(|aura| aura.colour),
@@ -77,24 +71,28 @@ pub(crate) fn add_cells(map: &mut Map, view: View<'_>, window: MapWindow, has_la
                 .map(|item| Picture::item(rules, &item)),
             cloud: view.cloud_at(pos).map(|id| rules.key(id).into()),
         });
-        Some(MapCell { pos, tile: view.tile(pos)?, layers: layers.map(Arc::new) })
+        Some(CellLook { tile: view.tile(pos)?, layers })
     };
-    // For each terrain, a bare cell out of sight and one in sight.
-    let mut bare = IdMap::<Terrain, [Option<MapCell>; 2]>::default();
-    let (not_bare, known) = (view.cells_with_more_than_terrain(), view.map().cells_where(|_| true));
-    map.window = window;
-    map.cells.reserve(USUAL_CELLS);
-    for pos in window.cells(map.width, map.height) {
-        if not_bare.has(pos) {
-            map.cells.extend(cell(pos, view.terrain_at(pos)));
-        } else if known.has(pos)
-            && let Some(terrain) = view.terrain_at(pos)
-        {
-            let alike = &mut bare.entry(terrain)[usize::from(view.in_sight(pos))];
-            if alike.is_none() {
-                *alike = cell(pos, Some(terrain));
-            }
-            map.cells.extend(alike.as_ref().map(|alike| MapCell { pos, ..alike.clone() }));
+    let mut cells = MapCells::unknown(window, map.width, map.height);
+    let not_bare = &view.cells_with_more_than_terrain() & &cells.area();
+    for pos in not_bare.iter() {
+        if let Some(index) = look(pos, view.terrain_at(pos)).map(|look| cells.add_look(look)) {
+            cells.set(pos, index);
         }
     }
+    let bare = &cells.area() - &not_bare;
+    for (terrain, layer) in view.map().layers() {
+        // Out of sight, and in sight.
+        let mut indexes = [None; 2];
+        (layer & &bare).iter().for_each(|pos| {
+            let index = &mut indexes[usize::from(view.in_sight(pos))];
+            if index.is_none() {
+                *index = look(pos, Some(terrain)).map(|look| cells.add_look(look));
+            }
+            if let Some(index) = *index {
+                cells.set(pos, index);
+            }
+        });
+    }
+    map.cells = cells;
 }

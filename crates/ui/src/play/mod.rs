@@ -6,6 +6,7 @@ mod cursor;
 mod figures;
 mod flash;
 mod graphics;
+mod guidance;
 mod hints;
 mod hud;
 pub(crate) mod map;
@@ -50,6 +51,8 @@ pub(crate) struct Play {
     cursor: Option<Cursor>,
     pointed: Option<Target>,
     timeline: timeline::TimelineState,
+    /// With the digest of the view that it was worked out for. Any input and most events discard it.
+    kept_guidance: Option<(u64, guidance::Guidance)>,
     /// The next direction is one to attack in.
     awaits_direction: bool,
     /// The highest band of the chance of death that the player has accepted in this fight.
@@ -106,6 +109,9 @@ impl Play {
 
     pub(crate) fn observe(&mut self, view: View<'_>, settings: &Settings) {
         for event in view.events() {
+            if !matches!(event, Event::Stepped { who: PerceivedActor::Player { .. }, .. }) {
+                self.forget_guidance();
+            }
             match event {
                 Event::Flash { cells, colour, burst } if settings.is_on(Preference::Animations) => {
                     self.flashes.add(view, cells, *colour, *burst);

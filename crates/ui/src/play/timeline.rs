@@ -2,7 +2,7 @@
 
 use tickdelve_rules::Aut;
 use tickdelve_rules::schema::{Ability, Spell};
-use tickdelve_sim::{Command, Creature, Duration, FoeResponse, View};
+use tickdelve_sim::{Command, Creature, Duration, FoeResponse, View, death_band};
 
 use crate::describe::forecast::{self, Preview};
 use crate::screen::{ActionChoice, Chart, ChartRow, Timeline};
@@ -17,21 +17,52 @@ const TURNS_SHOWN: u32 = 3;
 #[derive(Default)]
 pub(super) struct TimelineState {
     pub(super) previewed: usize,
-    chance: Option<(ChanceKey, u32)>,
+    chance: Option<KnownChance>,
 }
 
-/// A chance of death is worked out again when one of these changes: the command, the player's
-/// health, the worst damage and the count of actions.
-type ChanceKey = (Command, i32, i32, u64);
+/// A chance of death, and what it was worked out for.
+struct KnownChance {
+    permille: u32,
+    command: Command,
+    hp: i32,
+    worst: i32,
+    actions: u64,
+    aut: u64,
+}
+
+impl KnownChance {
+    /// In real time, health and the worst damage change all the time. A chance under 1% then
+    /// stands for a turn, unless one of them changes for the worse.
+    fn holds(&self, view: View<'_>, command: &Command, worst: i32) -> bool {
+        let is_unchanged =
+            (self.hp, self.worst, self.actions) == (view.hp(), worst, view.totals().actions);
+        let is_still_slight = view.is_shared()
+            && death_band(self.permille) == 0
+            && view.hp() >= self.hp
+            && worst <= self.worst
+            && view.totals().aut <= self.aut + u64::from(Aut::TURN.0);
+        self.command == *command && (is_unchanged || is_still_slight)
+    }
+}
 
 impl TimelineState {
     /// In thousandths. `worst` is the command's worst damage.
     pub(super) fn chance_of_death(&mut self, view: View<'_>, command: &Command, worst: i32) -> u32 {
-        let key = (command.clone().forced(), view.hp(), worst, view.totals().actions);
-        let known = self.chance.take().filter(|known| known.0 == key).map(|known| known.1);
-        let chance = known.unwrap_or_else(|| view.death_permille(command).unwrap_or(0));
-        self.chance = Some((key, chance));
-        chance
+        let forced = command.clone().forced();
+        if let Some(known) = self.chance.as_ref().filter(|known| known.holds(view, &forced, worst))
+        {
+            return known.permille;
+        }
+        let (permille, totals) = (view.death_permille(command).unwrap_or(0), view.totals());
+        self.chance = Some(KnownChance {
+            permille,
+            command: forced,
+            hp: view.hp(),
+            worst,
+            actions: totals.actions,
+            aut: totals.aut,
+        });
+        permille
     }
 
     pub(super) fn timeline(

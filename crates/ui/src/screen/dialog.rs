@@ -31,13 +31,13 @@ pub struct DialogView {
     pub waits_for_animation: bool,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, PartialEq, Serialize)]
 pub struct Field {
     pub label: &'static str,
     pub text: String,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "is", content = "content", rename_all = "kebab-case")]
 pub enum RowView {
     Text(Text),
@@ -48,7 +48,7 @@ pub enum RowView {
     FixedBox(Vec<Text>),
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct EntryView {
     pub key: Option<char>,
     pub label: Text,

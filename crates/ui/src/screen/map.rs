@@ -1,15 +1,12 @@
 //! The map, and what happens on it.
 
-use std::sync::Arc;
-
-use compact_str::CompactString;
 use serde::Serialize;
 use tickdelve_rules::Colour;
 use tickdelve_rules::schema::SoundEvent;
-use tickdelve_sim::Tile;
 use tickdelve_worldgen::Pos;
 
 use crate::picture::Picture;
+use crate::screen::MapCells;
 use crate::text::{Bar, Ink};
 
 #[derive(Debug, Serialize)]
@@ -22,11 +19,9 @@ pub struct Map {
     /// The cell to keep on the screen.
     pub focus: Pos,
     pub cursor: Option<Pos>,
-    /// The part that the front end asked for, and the known cells inside it.
+    /// Those of the part that the front end asked for.
     #[serde(skip)]
-    pub window: MapWindow,
-    #[serde(skip)]
-    pub cells: Vec<MapCell>,
+    pub cells: MapCells,
     /// Later marks go over earlier ones.
     pub marks: Vec<(Pos, Mark)>,
     /// The rest is only for a graphical front end.
@@ -36,27 +31,7 @@ pub struct Map {
     pub step_ms: Option<u32>,
 }
 
-/// The part of the map that a front end has room for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct MapWindow {
-    pub top_left: Pos,
-    pub width: u16,
-    pub height: u16,
-}
-
-impl MapWindow {
-    /// Its cells that lie on a map of this size, row by row.
-    pub fn cells(self, width: u8, height: u8) -> impl Iterator<Item = Pos> {
-        let span = |start: i16, length: u16, limit: u8| {
-            i32::from(start).max(0)..(i32::from(start) + i32::from(length)).min(limit.into())
-        };
-        let columns = span(self.top_left.x, self.width, width);
-        span(self.top_left.y, self.height, height)
-            .flat_map(move |y| columns.clone().map(move |x| Pos::new(x, y)))
-    }
-}
-
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Mark {
     /// A foe is about to strike it.
@@ -72,26 +47,6 @@ pub enum Mark {
     Excluded,
     /// The player has put a note on it.
     Note,
-}
-
-/// One cell. A terminal and a recording have only its `tile`.
-#[derive(Clone, Debug, Serialize)]
-pub struct MapCell {
-    #[serde(skip)]
-    pub pos: Pos,
-    /// The topmost thing, as a glyph.
-    pub tile: Tile,
-    /// Cells that hold only the same terrain share these.
-    pub layers: Option<Arc<CellLayers>>,
-}
-
-/// What a cell holds besides any creature, from the bottom up.
-#[derive(Clone, Debug, Hash, Serialize)]
-pub struct CellLayers {
-    pub terrain: CompactString,
-    pub aura: Option<Colour>,
-    pub item: Option<Picture>,
-    pub cloud: Option<CompactString>,
 }
 
 /// A creature on the map.
@@ -110,7 +65,7 @@ pub struct Figure {
     pub state: Option<FigureState>,
 }
 
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum FigureState {
     Asleep,

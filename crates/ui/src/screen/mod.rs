@@ -1,5 +1,6 @@
 //! Everything that a front end shows. It holds no layout, and leaves a front end nothing to decide.
 
+mod cells;
 mod dialog;
 mod hud;
 mod map;
@@ -7,10 +8,11 @@ mod timeline;
 
 use std::sync::Arc;
 
+pub use cells::{CellLayers, CellLook, MapCells, MapWindow};
 use compact_str::CompactString;
 pub use dialog::{DialogLayout, DialogView, EntryView, Field, RowView};
 pub use hud::{CreatureRow, FaithRow, Hud, MeterRow, PartyRow};
-pub use map::{CellLayers, Cue, Figure, FigureState, Map, MapCell, MapWindow, Mark};
+pub use map::{Cue, Figure, FigureState, Map, Mark};
 use serde::Serialize;
 use tickdelve_sim::ActorId;
 use tickdelve_worldgen::Pos;
@@ -24,7 +26,7 @@ pub struct Screen {
     /// `None` at a menu.
     pub map: Option<Map>,
     pub hud: Option<Hud>,
-    pub timeline: Timeline,
+    pub timeline: Arc<Timeline>,
     /// The step of a lesson, or the goal of a puzzle. It stays on show.
     pub guide: Text,
     /// The latest paragraphs, the oldest first. At a server's menu they are the chat.
@@ -36,7 +38,7 @@ pub struct Screen {
     /// What the map is waiting for the player to answer or to point at.
     pub prompt: Option<Prompt>,
     /// The keys that matter most just now.
-    pub suggestions: Vec<KeyHint>,
+    pub suggestions: Arc<[KeyHint]>,
     /// The main menu is open, under the game's title.
     pub shows_title: bool,
     pub is_online: bool,
@@ -49,7 +51,7 @@ pub struct Screen {
     #[serde(skip)]
     pub speech: Speech,
     /// The rest is only for a graphical front end.
-    pub quick_bar: Vec<QuickSlot>,
+    pub quick_bar: Arc<[QuickSlot]>,
     /// About whatever the pointer rests on.
     pub tooltip: Vec<Text>,
     pub is_still: bool,
@@ -67,7 +69,7 @@ pub struct QuickSlot {
     pub is_ready: bool,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct KeyHint {
     pub key: Key,
     pub label: CompactString,
@@ -81,12 +83,12 @@ impl KeyHint {
 
 #[derive(Debug, Serialize)]
 pub struct LogEntry {
-    pub text: Text,
+    pub text: Arc<Text>,
     /// It came of the latest command.
     pub is_new: bool,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, PartialEq, Serialize)]
 #[serde(tag = "is", rename_all = "kebab-case")]
 pub enum Prompt {
     /// Pressing each key of `yes` in turn accepts the risk.
@@ -102,7 +104,7 @@ pub enum Prompt {
     },
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, PartialEq, Serialize)]
 pub struct ChatInput {
     pub label: &'static str,
     pub text: String,

@@ -3,14 +3,14 @@
 use std::borrow::Cow;
 
 use tickdelve_rules::schema::{Affix, AffixGroup, AffixRole, AffixTheme};
-use tickdelve_rules::{AffixTable, Depth, Formula, Id, Rng, Rules, Vars};
+use tickdelve_rules::{AffixTable, Depth, Formula, Id, Rng, Rules, Vars, WeightedTable};
 
 use super::{Item, ItemAffix};
 
 /// The spending ends once this many picks have proved too dear.
 const MOST_MISSES: u8 = 4;
 
-type Weights<'a> = Cow<'a, [(Id<Affix>, u64)]>;
+type Weights<'a> = Cow<'a, WeightedTable<Id<Affix>>>;
 
 pub(super) struct Forge<'a> {
     rules: &'a Rules,
@@ -78,7 +78,7 @@ impl<'a> Forge<'a> {
                 continue;
             }
             budget -= power;
-            favour(&mut weights, &rules[affix.id]);
+            favour(rules, &mut weights, AffixRole::Magic, affix.id);
             self.item.attach(rules, affix);
             if steered && self.steering.is_none() {
                 self.steering = self.theme_begun_by(affix.id);
@@ -117,9 +117,9 @@ impl<'a> Forge<'a> {
 
     /// What occurs on this kind at this depth, in id order, with its weight as the item now favours it.
     fn weights(&self, role: AffixRole) -> Weights<'a> {
-        let mut weights = Cow::from(self.fittings.weights(role, self.depth));
+        let mut weights = Cow::Borrowed(self.fittings.weights(role, self.depth));
         for affix in &self.item.affixes {
-            favour(&mut weights, &self.rules[affix.id]);
+            favour(self.rules, &mut weights, role, affix.id);
         }
         weights
     }
@@ -128,13 +128,12 @@ impl<'a> Forge<'a> {
         self.draw_from(&self.weights(role))
     }
 
-    fn draw_from(&mut self, weights: &[(Id<Affix>, u64)]) -> Option<ItemAffix> {
+    fn draw_from(&mut self, weights: &WeightedTable<Id<Affix>>) -> Option<ItemAffix> {
         // Most affixes are admitted, so trying a few is quicker than sifting them all.
-        let tried = (0..8)
-            .find_map(|_| self.rng.weighted(weights.iter().copied()).filter(|&id| self.admits(id)));
+        let tried = (0..8).find_map(|_| weights.draw(self.rng).filter(|&id| self.admits(id)));
         match tried {
             Some(id) => self.rolled(id),
-            None => self.pick(weights.iter().copied()),
+            None => self.pick(weights.iter()),
         }
     }
 
@@ -212,12 +211,12 @@ impl<'a> Forge<'a> {
     }
 }
 
-fn favour(weights: &mut Weights<'_>, by: &Affix) {
-    for (id, &percent) in by.favours.iter() {
-        if let Ok(at) = weights.binary_search_by_key(&id, |option| option.0) {
-            weights.to_mut()[at].1 =
-                (weights[at].1.saturating_mul(percent.into()) / 100).min(AffixTable::MAX_WEIGHT);
-        }
+/// The weights are those of the affixes of `role`.
+fn favour(rules: &Rules, weights: &mut Weights<'_>, role: AffixRole, by: Id<Affix>) {
+    for (id, &percent) in rules[by].favours.iter().filter(|&(id, _)| rules.role(id) == role) {
+        weights.to_mut().change_weight(id, |weight| {
+            (weight.saturating_mul(percent.into()) / 100).min(AffixTable::MAX_WEIGHT)
+        });
     }
 }
 

@@ -18,8 +18,7 @@ fn draw_loot(
 ) -> Option<Loot> {
     // A class may have nothing at this depth, or nothing that is wanted.
     (0..300).find_map(|_| {
-        let class =
-            rng.weighted(rules.classes.iter().map(|(id, class)| (id, class.share.into())))?;
+        let class = rules.class_table().draw(rng)?;
         rules
             .loot_table(class)
             .draw(depth, rng)

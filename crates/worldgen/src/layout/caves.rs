@@ -39,9 +39,13 @@ pub(super) fn noise(percent: u8, rng: &mut Rng) -> u128 {
 /// The cells that have five or more open cells in their square of nine.
 fn majority(open: &BitGrid) -> BitGrid {
     BitGrid::from_rows(|y| {
+        let rows = [-1, 0, 1].map(|dy| open.row(y as i32 + dy));
+        if rows == [0; 3] {
+            return 0;
+        }
         // `at_least[n]` holds the cells with more than `n` open ones counted so far.
         let mut at_least = [0u128; 5];
-        for row in [-1, 0, 1].map(|dy| open.row(y as i32 + dy)) {
+        for row in rows {
             for cells in [row << 1, row, row >> 1] {
                 for n in (1..5).rev() {
                     at_least[n] |= at_least[n - 1] & cells;

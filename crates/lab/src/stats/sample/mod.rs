@@ -7,7 +7,7 @@ mod sweep;
 mod tally;
 
 pub(super) use descent::NO_WEAPON;
-pub(super) use sweep::FloorCounter;
+pub(super) use sweep::{FloorCounter, Sweep};
 pub(super) use tally::Tally;
 use tickdelve_rules::Rng;
 use tickdelve_worldgen::{GeneratedFloor, Item};

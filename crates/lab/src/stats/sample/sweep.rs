@@ -10,6 +10,12 @@ use super::{Tally, items_of};
 use crate::items::is_weapon_or_armour;
 use crate::stats::table::Table;
 
+/// Floors of one game.
+pub(crate) struct Sweep {
+    pub(crate) seed: u64,
+    pub(crate) depths: Vec<u8>,
+}
+
 pub(crate) struct FloorCounter {
     /// The game's rules, except that the first branch has a floor at every depth from `top`.
     rules: Rules,
@@ -34,22 +40,31 @@ impl FloorCounter {
         Ok(Self { rules: load(&packs).into_result()?, top })
     }
 
-    /// Returns the number of floors.
+    /// Makes each sweep's floor at each of its depths, and returns how many there were. They are made
+    /// depth by depth, since the tables of one depth then stay in the processor's cache.
     pub(crate) fn sweep(
         &self,
-        seed: u64,
-        depths: impl Iterator<Item = u8>,
+        sweeps: &[Sweep],
+        is_stopped: impl Fn() -> bool,
         tally: &mut Tally,
     ) -> u64 {
         let rules = &self.rules;
-        let plan = DungeonPlan::new(rules, seed.into());
-        let mut floors = 0;
-        for depth in depths {
+        let plans =
+            Vec::from_iter(sweeps.iter().map(|sweep| DungeonPlan::new(rules, sweep.seed.into())));
+        let mut floors = Vec::from_iter(
+            sweeps
+                .iter()
+                .zip(&plans)
+                .flat_map(|(sweep, plan)| sweep.depths.iter().map(move |&depth| (depth, plan))),
+        );
+        floors.sort_by_key(|&(depth, _)| depth);
+        let mut count = 0;
+        for (depth, plan) in floors.into_iter().take_while(|_| !is_stopped()) {
             let place = Place { level: depth - self.top, ..Place::start(rules) };
-            count_floor(rules, &generate(rules, &plan, place, 0), Depth(depth), tally);
-            floors += 1;
+            count_floor(rules, &generate(rules, plan, place, 0), Depth(depth), tally);
+            count += 1;
         }
-        floors
+        count
     }
 }
 

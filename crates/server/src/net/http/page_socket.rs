@@ -187,5 +187,5 @@ pub(super) fn encode(
     collected: Result<Updates, String>,
 ) -> Result<Vec<String>, CloseReason> {
     let updates = collected.map_err(CloseReason::Dismissed)?;
-    Ok(updates.iter().filter_map(|update| encoder.encode(update)).collect())
+    Ok(updates.into_iter().filter_map(|update| encoder.encode(update)).collect())
 }

@@ -84,7 +84,7 @@ async fn play(
     loop {
         let screen =
             replay.screen(&recording.scene(replay.position()), |screen| updater.window(screen));
-        if let Some(text) = encoder.encode(&updater.update(screen, answered)) {
+        if let Some(text) = encoder.encode(updater.update(screen, answered)) {
             writer.send(Message::text(text)).await.map_err(|_| CloseReason::HungUp)?;
         }
         tokio::select! {

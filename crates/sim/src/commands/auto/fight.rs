@@ -132,7 +132,13 @@ fn nearest_within_reach<'a>(
     let mut foes: Vec<Creature<'a>> = view.foes().filter(counts).collect();
     foes.sort_by_key(|foe| foe.distance());
     let can_approach = |foe: Creature<'_>| {
-        path::route_to(&open_cells(view), view.pos(), foe.pos(), LONGEST_APPROACH).is_some()
+        let open = open_cells(view);
+        // A straight way is far quicker to find, and there usually is one.
+        let between = (foe.distance() - 1).max(0) as usize;
+        sight::rays(view.pos(), foe.pos())
+            .into_iter()
+            .any(|ray| ray.take(between).all(|pos| open.has(pos)))
+            || path::route_to(&open, view.pos(), foe.pos(), LONGEST_APPROACH).is_some()
     };
     foes.into_iter().find(|&foe| view.can_attack(foe) || can_approach(foe))
 }

@@ -162,6 +162,15 @@ pub(crate) struct Actor {
 
 impl Actor {
     pub(crate) fn new(rules: &Rules, body: Body, side: Side) -> Self {
+        Self::with_statuses(rules, body, side, Vec::new())
+    }
+
+    pub(crate) fn with_statuses(
+        rules: &Rules,
+        body: Body,
+        side: Side,
+        statuses: Vec<ActiveStatus>,
+    ) -> Self {
         let mut actor = Self {
             id: ActorId::default(),
             pos: Pos::default(),
@@ -169,7 +178,7 @@ impl Actor {
             present: true,
             hp: i32::MAX,
             healing: 0,
-            statuses: Tracked::default(),
+            statuses: Tracked::new(statuses),
             auras: Tracked::default(),
             cooldowns: IdMap::default(),
             live_grants: Tracked::default(),

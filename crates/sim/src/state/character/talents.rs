@@ -30,13 +30,7 @@ impl Character {
     /// Each choice that it has earned and not yet made, the lowest level first.
     pub(crate) fn talent_choices(&self, rules: &Rules) -> Vec<Vec<Id<Talent>>> {
         let mut choices: Vec<Vec<Id<Talent>>> = Vec::new();
-        for (id, talent) in rules.talents.iter() {
-            let is_earned = talent.skills.iter().any(|&skill| self.skill(skill) >= talent.level);
-            if !is_earned
-                || self.talents.iter().any(|&chosen| rules[chosen].is_in_same_choice(talent))
-            {
-                continue;
-            }
+        for (id, talent) in self.open_talents(rules) {
             match choices.iter_mut().find(|choice| rules[choice[0]].is_in_same_choice(talent)) {
                 Some(choice) => choice.push(id),
                 None => choices.push(vec![id]),
@@ -44,5 +38,16 @@ impl Character {
         }
         choices.sort_by_key(|choice| rules[choice[0]].level);
         choices
+    }
+
+    /// Those that it has earned, and whose choice it has not yet made.
+    pub(crate) fn open_talents<'r>(
+        &self,
+        rules: &'r Rules,
+    ) -> impl Iterator<Item = (Id<Talent>, &'r Talent)> {
+        rules.talents.iter().filter(|(_, talent)| {
+            talent.skills.iter().any(|&skill| self.skill(skill) >= talent.level)
+                && !self.talents.iter().any(|&chosen| rules[chosen].is_in_same_choice(talent))
+        })
     }
 }

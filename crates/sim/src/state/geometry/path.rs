@@ -12,11 +12,17 @@ pub(crate) fn route(open: &BitGrid, from: Pos, goals: &BitGrid, limit: usize) ->
     let mut front = BitGrid::from_iter([from]);
     let mut reached = front.clone();
     rings[0].set(from, true);
-    let (mut top, mut bottom) = (i32::from(from.y), i32::from(from.y));
+    // A bit for each row that holds part of the front. In corridors they are few.
+    let mut front_rows = 1u64.checked_shl(from.y.try_into().ok()?)?;
     for distance in 1..=limit {
-        let (mut above, mut rows, mut arrived) = (0, None, false);
-        for y in (top - 1).max(0)..=bottom + 1 {
+        let mut waiting = front_rows | front_rows << 1 | front_rows >> 1;
+        let (mut above, mut arrived) = (0, false);
+        front_rows = 0;
+        while waiting != 0 {
+            let y = waiting.trailing_zeros() as i32 & 63;
+            waiting &= waiting - 1;
             let here = front.row(y);
+            // Where rows were passed over, the last one that was not had no front either.
             let near = above | here | front.row(y + 1);
             above = here;
             let fresh = (near | near << 1 | near >> 1) & !reached.row(y);
@@ -27,16 +33,16 @@ pub(crate) fn route(open: &BitGrid, from: Pos, goals: &BitGrid, limit: usize) ->
             {
                 (*front, *reached, *ring) = (fresh, *reached | fresh, *ring | fresh);
             }
-            if fresh != 0 {
-                rows = Some((rows.map_or(y, |(first, _)| first), y));
-            }
+            front_rows |= u64::from(fresh != 0) << y;
         }
         if arrived {
             front &= goals;
             let goal = front.iter().min_by_key(|goal| goal.distance_squared(from))?;
             return Some(trace_back(&rings, from, goal, distance));
         }
-        (top, bottom) = rows?;
+        if front_rows == 0 {
+            break;
+        }
     }
     None
 }
@@ -46,8 +52,14 @@ fn trace_back(rings: &[BitGrid; 3], from: Pos, goal: Pos, distance: usize) -> Ve
     let mut at = goal;
     for nearer in (0..distance).rev() {
         steps.push(at);
-        let back = at.neighbours().filter(|&pos| rings[nearer % 3].has(pos));
-        at = back.min_by_key(|pos| pos.distance_squared(from)).unwrap_or(from);
+        let (ring, mut best) = (&rings[nearer % 3], (i64::MAX, from));
+        for pos in at.neighbours() {
+            let gap = if ring.has(pos) { pos.distance_squared(from) } else { i64::MAX };
+            if gap < best.0 {
+                best = (gap, pos);
+            }
+        }
+        at = best.1;
     }
     steps
 }

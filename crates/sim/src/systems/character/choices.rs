@@ -29,6 +29,10 @@ impl<'a> CharacterView<'a> {
         self.character.talent_choices(self.rules)
     }
 
+    pub fn has_talent_choice(self) -> bool {
+        self.character.open_talents(self.rules).next().is_some()
+    }
+
     /// Of each list, the player may use one.
     pub fn offers(self) -> impl Iterator<Item = &'a [Id<Ability>]> {
         self.character.offers.iter().map(|offer| &offer.abilities[..])

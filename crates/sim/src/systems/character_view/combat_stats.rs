@@ -42,6 +42,27 @@ impl<'a> CharacterView<'a> {
         stats_of(self.me, self.rules)
     }
 
+    /// The `strike` of [`Self::combat_stats`]. This and the next few are quicker than working out all of those.
+    pub fn strike(self) -> Option<Strike<'a>> {
+        self.me.strike(self.rules, 0)
+    }
+
+    pub fn attack_duration(self) -> Duration {
+        attack_duration(self.me, self.strike())
+    }
+
+    pub fn step_duration(self) -> Duration {
+        self.me.duration(self.me.step_time(self.rules))
+    }
+
+    pub fn burden(self) -> i32 {
+        self.me.derived.burden
+    }
+
+    pub fn regen(self) -> u32 {
+        self.me.derived.regen
+    }
+
     /// The profile without the items of `off`, and with what is known of `on` in place of whatever is in its way.
     /// It leaves passing statuses out, and the weight of the pack. `None` if `on` is unknown or cannot be equipped.
     pub fn stats_with(self, on: Option<&KnownItem<'_>>, off: &[char]) -> Option<CombatStats<'a>> {
@@ -78,14 +99,9 @@ impl<'a> CharacterView<'a> {
         for item in inventory.items_mut() {
             *item = item.as_known();
         }
-        let mut actor = Actor::new(
-            rules,
-            Body::Player(Box::new(self.character.copy_with_inventory(inventory))),
-            self.me.side,
-        );
-        if self.lasting().next().is_some() {
-            actor.edit(rules).statuses().extend(self.lasting().cloned());
-        }
+        let body = Body::Player(Box::new(self.character.copy_with_inventory(inventory)));
+        let actor =
+            Actor::with_statuses(rules, body, self.me.side, self.lasting().cloned().collect());
         Some(CombatStats { unknown, ..stats_of(&actor, rules) })
     }
 }
@@ -130,8 +146,12 @@ fn stats_of<'a>(actor: &Actor, rules: &'a Rules) -> CombatStats<'a> {
             .and_then(|_| actor.strike(rules, strike?.count as usize - 1)),
         strike,
         step: actor.duration(actor.step_time(rules)),
-        attack: actor.duration(strike.map_or(Aut::TURN.fine(), |strike| strike.delay)),
+        attack: attack_duration(actor, strike),
         burden: actor.derived.burden,
         regen: actor.derived.regen,
     }
+}
+
+fn attack_duration(actor: &Actor, strike: Option<Strike<'_>>) -> Duration {
+    actor.duration(strike.map_or(Aut::TURN.fine(), |strike| strike.delay))
 }

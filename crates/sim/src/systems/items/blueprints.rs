@@ -69,7 +69,14 @@ impl<'a> CharacterView<'a> {
             (self.rules, &self.rules[id], BlueprintProgress::default());
         let mut inventory: Vec<_> = self
             .inventory()
-            .filter(|held| held.item.kind.is_some() && self.refuse_if_bound(held.letter).is_ok())
+            .filter(|held| held.item.kind.is_some())
+            .filter(|held| {
+                blueprint
+                    .materials
+                    .iter()
+                    .any(|material| held.item.item.meets_requirement(rules, material))
+            })
+            .filter(|held| self.refuse_if_bound(held.letter).is_ok())
             .collect();
         inventory.sort_by_key(|held| (held.slot.is_some(), held.item.item.as_known().power(rules)));
         for material in &blueprint.materials {
