@@ -32,6 +32,8 @@ pub(crate) struct Quest {
     arrived_at: u64,
     /// A floor that it is on its way back to.
     errand: Option<Place>,
+    /// The place of hoards that it is making for. It is kept, since the way there may be interrupted.
+    hoard: Option<Place>,
     /// The worst share of its health, in percent, that it has had on this floor.
     lowest_health: i32,
 }
@@ -41,7 +43,7 @@ const LONGEST_ERRAND: u8 = 4;
 /// It leaves a place of hoards after a floor that took it below this share of its health, in percent.
 const NERVE: i32 = 30;
 /// A speedrunner explores a floor for this many actions at most, since the first are the richest.
-const LONGEST_HURRIED_STAY: u64 = 200;
+const LONGEST_HURRIED_STAY: u64 = 180;
 
 impl Quest {
     pub(crate) fn new(kind: BotKind) -> Self {
@@ -103,7 +105,7 @@ impl Quest {
     }
 
     /// An open side branch with caches, which the expert tries last before the seal. A caster would run out of mana there.
-    fn hoard(&self, view: View<'_>) -> Option<Place> {
+    fn hoard_to_try(&self, view: View<'_>) -> Option<Place> {
         let rules = view.rules();
         view.place()
             .below(rules)?
@@ -130,6 +132,7 @@ impl Quest {
             (self.lowest_health, self.arrived_at) = (100, view.totals().actions);
             self.plan_errand(view);
         }
+        self.hoard = self.hoard_to_try(view).or(self.hoard).filter(|&first| first != view.place());
         self.lowest_health = self.lowest_health.min(100 * view.hp() / view.max_hp());
         let is_mapped = || view.events().iter().any(|event| matches!(event, Event::Mapped));
         if has_stopped
@@ -164,7 +167,7 @@ impl Quest {
         let errand = self.errand.filter(|place| place.branch == here.branch);
         errand
             .or_else(|| self.detour(view))
-            .or_else(|| self.hoard(view))
+            .or(self.hoard)
             .map_or(onward, |place| go(Command::go_to(rules, place, None)))
     }
 

@@ -1,7 +1,7 @@
 //! Which books to fetch, and which spells to learn, forget, train for and rely on.
 
 use tickdelve_rules::schema::{Aim, Skill, Spell};
-use tickdelve_rules::{Id, Rng, prop};
+use tickdelve_rules::{Id, prop};
 use tickdelve_sim::{CastingStats, Command, KnownItem, Refusal, View};
 
 use crate::allowed;
@@ -14,8 +14,6 @@ const RELIABLE: i32 = 30;
 const REACH: u8 = 3;
 /// The least rating of a spell that has a hint.
 const HINTED: i32 = 8;
-/// One spell in this many is a favourite of the seed's, and is rated at least this high.
-const FAVOURITES: (u64, i32) = (8, 45);
 
 /// Each memorised spell that can be counted on.
 pub(super) fn reliable(view: View<'_>) -> impl Iterator<Item = (Id<Spell>, CastingStats)> {
@@ -39,15 +37,7 @@ fn merits(view: View<'_>, id: Id<Spell>, power: i32) -> (i32, i32) {
 fn rating(view: View<'_>, id: Id<Spell>) -> i32 {
     let (force, support) = merits(view, id, view.casting_stats(id).power);
     // A hint says that it is good for something, though the bot cannot tell how much.
-    let merit = (force + support).max(if view.rules()[id].usage.hint.is_some() {
-        HINTED
-    } else {
-        i32::MIN
-    });
-    // Each seed has its own leanings, so that all the spells get played.
-    let is_favourite =
-        Rng::derive(view.seed().number(), view.rules().key(id)).is_multiple_of(FAVOURITES.0);
-    if merit > 0 && is_favourite { merit.max(FAVOURITES.1) } else { merit }
+    (force + support).max(if view.rules()[id].usage.hint.is_some() { HINTED } else { i32::MIN })
 }
 
 /// Learns the best spell that it could cast, forgetting far poorer ones if that makes room.

@@ -118,9 +118,20 @@ fn observe_creatures(ctx: &mut FloorContext<'_>, index: ActorIndex) {
             ctx.interrupt(index);
         }
     }
+    // One that lurks drops out of view at a distance, though its cell stays in sight.
+    let is_lurking = |id: &ActorId| {
+        ctx.floor
+            .index_of(*id)
+            .is_some_and(|foe| ctx.floor.actors[foe].awareness() == Awareness::Lurking)
+    };
+    let lurkers = Vec::from_iter(
+        ctx.character(index).knowledge.here.avoided.keys().copied().filter(is_lurking),
+    );
     let knowledge = &mut ctx.character_mut(index).knowledge;
     let (sight, memory) = (&knowledge.sight, &mut knowledge.here);
-    memory.avoided.retain(|id, pos| in_view.contains(id) || !sight.has(*pos));
+    memory
+        .avoided
+        .retain(|id, pos| in_view.contains(id) || !sight.has(*pos) || lurkers.contains(id));
     memory.last_foe_pos.take_if(|lead| {
         sight.has(*lead) && (in_view.is_empty() || lead.distance(sight.origin()) <= 1)
     });

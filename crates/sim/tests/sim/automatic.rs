@@ -59,6 +59,18 @@ fn exploring_stops_for_a_foe_and_a_sleeper_can_be_left_be() {
 }
 
 #[test]
+fn a_lurker_that_was_left_be_is_remembered_while_it_is_too_far_off_to_see() {
+    let mut scenario = Scenario::new("######## #..@.A.# ########");
+    scenario.arena.grant(scenario.player, id("vigilance"), 2 - scenario.prop("vigilance"));
+    scenario.spawn("false-chest", 'A', Awareness::Lurking);
+    scenario.finish(EXPLORE.forced());
+    scenario.act(Command::step(Dir::W));
+    assert_eq!(scenario.view().foes().count(), 0);
+    scenario.act(Command::step(Dir::E));
+    assert!(scenario.view().foes().map(|foe| foe.is_avoided()).eq([true]));
+}
+
+#[test]
 fn a_foe_out_of_reach_refuses_autofight_but_not_exploring() {
     let mut scenario = Scenario::new(
         "############# #@.+......ww# #..#ww....ww# #..www#wwwww# #....w#wwwww# #############",

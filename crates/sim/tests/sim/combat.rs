@@ -201,3 +201,22 @@ fn every_monster_ability_gets_used_and_every_event_has_words() {
         );
     }
 }
+
+#[test]
+fn no_monster_of_the_dungeon_both_divides_and_heals() {
+    use tickdelve_rules::effect::{Impact, MonsterChange};
+
+    let divides = |impact: Impact<'_>| matches!(impact, Impact::Monster(MonsterChange::Splits));
+    let dividing = Vec::from_iter(crate::RULES.monsters.iter().filter(|(_, kind)| {
+        let mut effects = kind.triggers.iter().flat_map(|trigger| &trigger.effects);
+        kind.found.is_some() && effects.any(|effect| effect.has_impact(divides))
+    }));
+    assert!(!dividing.is_empty());
+    for (id, kind) in dividing {
+        assert!(
+            crate::RULES.monster_props(id).get(tickdelve_rules::prop::REGEN) <= -100,
+            "{}",
+            kind.name
+        );
+    }
+}

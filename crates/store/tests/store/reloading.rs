@@ -71,7 +71,7 @@ fn it_autosaves_on_each_new_floor_and_every_few_hundred_actions() {
     let saved = || home.dir.unfinished().unwrap().unwrap();
     let (mut game, mut bot) = (home.start(&rules), bot());
     assert_eq!((saved().actions, saved().character.as_str()), (0, "Human fighter"));
-    for _ in 0..2500 {
+    for _ in 0..5000 {
         game.act(&bot.decide(game.view())).unwrap();
         assert_eq!(saved().depth, game.view().depth());
         assert!(game.view().totals().actions - saved().actions < 300);

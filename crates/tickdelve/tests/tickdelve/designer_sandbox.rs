@@ -11,7 +11,7 @@ fn a_designer_makes_a_monster_edits_its_pack_and_undoes_and_nothing_is_saved() {
     };
     pack("blob", "71");
     let mut terminal =
-        TestTerminal::new(&folder, "sandbox --pack mine --seed 1 --depth 3 --level 4");
+        TestTerminal::new(&folder, "sandbox --pack mine --seed 1 --depth 11 --level 4");
     terminal
         .sees("This is the sandbox")
         .press("~")
