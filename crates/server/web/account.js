@@ -13,7 +13,7 @@ function keep({ name, token }) {
 }
 
 /** Leaves nothing in the account dialog for whoever opens it next. */
-function clearAccountDialog() {
+export function clearAccountDialog() {
   for (const form of part("account").querySelectorAll("form")) form.reset();
   part("keys").replaceChildren();
   part("account-note").textContent = "";

@@ -1,7 +1,7 @@
 // The browser client. The game decides what is on each screen; this draws it, and sends what the player does.
 
 /** @import { Update } from "./types.js" */
-import { prepareAccount, prepareEntrance } from "./account.js";
+import { clearAccountDialog, prepareAccount, prepareEntrance } from "./account.js";
 import { Connection } from "./connection.js";
 import { listenToDialog, showDialog } from "./dialog.js";
 import { listenToFields, showFields } from "./fields.js";
@@ -89,6 +89,7 @@ function showEntrance(message) {
   remember("token", "");
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   // The next person to log in here must not see this one's game or chat.
+  clearAccountDialog();
   model.clear();
   scene.update([]);
   document.body.className = "";
