@@ -39,7 +39,7 @@ impl GameLoop {
         }
     }
 
-    fn pass_on(&mut self, link: LinkId, message: ClientMessage) {
+    pub(super) fn pass_on(&mut self, link: LinkId, message: ClientMessage) {
         if let Some(&account) = self.links.get(&link) {
             self.tell(account, message);
         }

@@ -211,6 +211,7 @@ impl GameLoop {
         match event {
             SoloEvent::Request(account, server_request) => self.grant(account, server_request),
             SoloEvent::Left(client) => self.take_back(client),
+            SoloEvent::Undelivered(link, message) => self.pass_on(link, message),
             SoloEvent::WatchingEnded(watcher) => {
                 let account = watcher.account;
                 self.take_back(watcher);

@@ -52,6 +52,8 @@ pub(crate) enum SoloEvent {
     Left(Client),
     /// The same, for a watcher who did not choose to leave.
     WatchingEnded(Client),
+    /// It was on its way to a client that has since gone back to the game loop.
+    Undelivered(LinkId, ClientMessage),
     /// The run is saved, or else it has failed.
     Closed {
         player: Client,

@@ -82,9 +82,13 @@ impl Runner {
         let mut player = self.clients.remove(0);
         player.store_settings(&self.db_worker);
         (self.notify)(SoloEvent::Closed { player, game_kind: self.game_kind, error });
-        while let Some(messages) = self.inbox.recv().await {
-            if let RunMessage::AddClient(latecomer, _) = messages {
-                (self.notify)(SoloEvent::Left(*latecomer));
+        while let Some(message) = self.inbox.recv().await {
+            match message {
+                RunMessage::AddClient(latecomer, _) => (self.notify)(SoloEvent::Left(*latecomer)),
+                RunMessage::Tell(link, message) => {
+                    (self.notify)(SoloEvent::Undelivered(link, message))
+                }
+                RunMessage::Disconnect(..) | RunMessage::EndWatching => {}
             }
         }
     }
@@ -255,8 +259,9 @@ impl Runner {
                 }
                 RunMessage::Tell(link, message) => {
                     self.unread.fetch_sub(1, Ordering::Relaxed);
-                    if let Some(index) = find(link) {
-                        self.clients[index].receive(message);
+                    match find(link) {
+                        Some(index) => self.clients[index].receive(message),
+                        None => (self.notify)(SoloEvent::Undelivered(link, message)),
                     }
                 }
                 RunMessage::Disconnect(link, reason) => match find(link) {

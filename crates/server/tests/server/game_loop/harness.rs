@@ -251,15 +251,22 @@ impl TestGameLoop {
     /// One key at a time, each once the last has been answered.
     pub(super) fn press(&mut self, person: &mut ScreenClient, keys: &str) {
         for key in keys.chars() {
-            let inputs = Decoder::default().feed(key.to_string().as_bytes());
-            for input in inputs {
+            self.type_ahead(person, &key.to_string());
+        }
+    }
+
+    /// One key in each frame. It returns once all have been answered.
+    pub(super) fn type_ahead(&mut self, person: &mut ScreenClient, keys: &str) {
+        for (number, key) in keys.chars().enumerate() {
+            self.frames(u64::from(number > 0));
+            for input in Decoder::default().feed(key.to_string().as_bytes()) {
                 self.send(Message::Input(person.link, input));
             }
             person.pressed += 1;
-            let answered =
-                self.until(|_| person.look().answered == person.pressed || person.closed.is_some());
-            assert!(answered, "no answer to {key:?}:\n{}", person.screen);
         }
+        let answered =
+            self.until(|_| person.look().answered == person.pressed || person.closed.is_some());
+        assert!(answered, "no answer to {keys:?}:\n{}", person.screen);
     }
 
     #[track_caller]

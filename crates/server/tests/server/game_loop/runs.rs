@@ -244,3 +244,17 @@ fn a_run_that_cannot_be_exported_stays_ranked() {
     assert!(export(&mut server, "ann").unwrap_err().contains("is damaged"));
     assert_eq!(server.count("games WHERE NOT unranked"), 1);
 }
+
+#[test]
+fn no_key_is_lost_on_the_way_from_a_private_run_to_the_lobby() {
+    let mut server = TestGameLoop::new();
+    let mut ann = server.person("ann");
+    server.sees(&mut ann, "Private run");
+    server.press(&mut ann, "pp");
+    for _ in 0..10 {
+        server.sees(&mut ann, "Actions 0");
+        server.type_ahead(&mut ann, "S~~~~~~~~");
+        server.sees(&mut ann, "Private run");
+        server.press(&mut ann, "p");
+    }
+}
