@@ -272,3 +272,23 @@ fn in_real_time_a_forecast_is_kept_only_while_it_is_what_a_new_one_would_be() {
     }
     assert!(times_kept > 0 && last.chart.is_some());
 }
+
+#[test]
+fn in_real_time_a_slight_chance_of_death_is_worked_out_again_as_health_falls() {
+    let (mut game, _) = shared_client();
+    let beside = game.view().pos() + Dir::W;
+    game.arena.add_monster(RULES.find("ogre").unwrap(), beside, Side::Dungeon, Awareness::Hunting);
+    let new_client = || Client::new(Settings::default(), false).with_graphics();
+    let timeline = |client: &mut Client, game: &TestClient| {
+        json!(client.screen(Subject::Game(game.view()), |_| Default::default()).timeline)
+    };
+    let (mut client, me) = (new_client(), game.arena.actor_of(game.player));
+    let mut chances = Vec::new();
+    for hp in (1..=game.view().hp()).rev() {
+        game.arena.set_hp(me, hp);
+        client.observe(game.view());
+        assert_eq!(timeline(&mut client, &game), timeline(&mut new_client(), &game), "at {hp}");
+        chances.push(game.view().death_permille(&Command::Fight { force: true }).unwrap());
+    }
+    assert!(chances[0] < 10 && chances[chances.len() - 1] > 100, "{chances:?}");
+}
