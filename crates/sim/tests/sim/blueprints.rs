@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 
 use tickdelve_rules::schema::{Blueprint, ItemRequirement};
-use tickdelve_rules::{Id, Rules};
+use tickdelve_rules::{Energy, Id, Rules};
 use tickdelve_sim::{AttackKind, Build, Command, Event, PerceivedActor, Refusal, Risk};
 use tickdelve_worldgen::{Dir, DungeonPlan, Item, Place, generate};
 
+use crate::forecast::assert_hurts_within_the_forecast;
 use crate::{ROOM, RULES, Scenario, ability, build, id, item, rules_with};
 
 const BRANDS: [&str; 7] = ["flame", "frost", "shock", "venom", "vitriol", "draining", "radiance"];
@@ -221,6 +222,24 @@ fn the_sawblade_takes_the_left_arm() {
             "{thing}"
         );
     }
+}
+
+#[test]
+fn the_forecast_counts_what_each_strike_of_the_sawblade_could_set_off() {
+    let attack = Command::Fight { force: true };
+    let mut thorny = rebuilt("sawblade");
+    thorny.toughen();
+    let hog = thorny.hunter("burr-hog", 'A');
+    thorny.arena.set_energy(hog, Energy(-100));
+    assert_hurts_within_the_forecast(&thorny, &attack);
+
+    let mut oily = rebuilt("sawblade");
+    oily.toughen();
+    oily.hunter("post", 'A');
+    for mark in ['@', 'A'] {
+        oily.arena.set_terrain(oily.at(mark), id("oil"));
+    }
+    assert_hurts_within_the_forecast(&oily, &attack);
 }
 
 #[test]

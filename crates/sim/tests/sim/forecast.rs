@@ -150,7 +150,7 @@ fn with_bomb(burst: &str, drawing: &str) -> Scenario {
 }
 
 #[track_caller]
-fn assert_hurts_within_the_forecast(scenario: &Scenario, command: &Command) {
+pub(crate) fn assert_hurts_within_the_forecast(scenario: &Scenario, command: &Command) {
     let worst = scenario.view().forecast(command).unwrap().worst;
     let suffered = |seed| {
         let mut trial = scenario.trial(seed);
@@ -529,4 +529,18 @@ fn a_counter_from_a_guard_that_is_raised_before_a_heavy_blow_lands_is_counted() 
     let guards =
         "{ on = 'attack', effects = [{ self = [{ status = { id = 'on-guard', turns = 4 } }] }] }";
     assert!(worst(guards) > worst(""));
+}
+
+#[test]
+fn oil_that_a_status_on_a_foe_lights_as_it_ends_is_counted() {
+    let mut scenario = Scenario::new("###### #@.A.# ######");
+    scenario.toughen();
+    for x in 0..3 {
+        scenario.arena.set_terrain(scenario.at('@').offset(x, 0), id("oil"));
+    }
+    let foe = scenario.hunter("post", 'A');
+    let worst = |scenario: &Scenario| scenario.view().forecast(&Command::Wait).unwrap().worst;
+    assert_eq!(worst(&scenario), 0);
+    scenario.arena.inflict(foe, id("lit"), 1);
+    assert!(worst(&scenario) > 0);
 }

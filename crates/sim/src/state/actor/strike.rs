@@ -1,7 +1,7 @@
 //! What an attacker brings to one blow or shot.
 
 use tickdelve_rules::schema::{Effect, ExtraAttack, Harm, ItemKind, Weapon};
-use tickdelve_rules::{Aut, FineAut, Id, Prop, Props, Rules, prop};
+use tickdelve_rules::{Aut, FineAut, Id, Prop, Props, Rules, Vars, prop};
 use tickdelve_worldgen::{Item, ItemAffix, ItemBonuses};
 
 use crate::state::actor::Actor;
@@ -159,6 +159,33 @@ impl Actor {
             .iter()
             .filter_map(|status| with(rules[status.id].extra_attack.as_ref()?))
             .collect()
+    }
+
+    /// The most strikes that extra attacks can add to a round.
+    pub(crate) fn most_extra_strikes(&self, rules: &Rules) -> i32 {
+        let vars = Vars { level: self.level(rules), ..Vars::default() };
+        let extras =
+            self.statuses.iter().filter_map(|status| rules[status.id].extra_attack.as_ref());
+        extras
+            .map(|extra| {
+                extra.strikes.range(&vars).high.clamp(0, rules.tuning.time.most_blows.into())
+            })
+            .sum()
+    }
+
+    /// The affixes that the strikes of its extra attacks carry.
+    pub(crate) fn extra_attack_affixes(&self, rules: &Rules) -> impl Iterator<Item = &ItemAffix> {
+        let blueprints = self
+            .statuses
+            .iter()
+            .filter_map(|status| rules[status.id].extra_attack.as_ref()?.affixes_from);
+        blueprints.filter_map(|id| self.character()?.built.get(id)).flatten()
+    }
+
+    /// The kinds of harm that the brands of its extra attacks deal.
+    pub(crate) fn extra_attack_brands(&self, rules: &Rules) -> impl Iterator<Item = Id<Harm>> {
+        let grants = self.extra_attack_affixes(rules).flat_map(|affix| affix.grants(rules));
+        grants.flat_map(|grants| grants.iter()).filter_map(|(prop, _)| rules[prop].brand)
     }
 
     fn weapon_strike<'r>(

@@ -165,10 +165,6 @@ impl DamageEstimate<'_> {
         }
     }
 
-    fn note_harms(&mut self, effects: &[Effect]) {
-        self.found.harms.extend(effects.iter().filter_map(Effect::harm));
-    }
-
     fn impact_on_player(&mut self, impact: Impact<'_>, case: Case) -> i32 {
         let (rules, Case { vars, times, .. }) = (self.rules(), case);
         match impact {
@@ -289,6 +285,7 @@ impl DamageEstimate<'_> {
             Impact::Cloud(_) => return self.impact_on_player(impact, case),
             Impact::Damage { harm, .. } if by_player => self.found.harms.extend(harm),
             Impact::Status { id, .. } if rules[id].tone == Tone::Good => {
+                self.note_harms_of_status(id);
                 self.found.is_disrupted |= by_player;
                 // A foe that is made faster before it gains its energy may act more often.
                 self.found.is_unbounded |= is_early && rules[id].props.get(prop::SPEED).is_some();
@@ -298,6 +295,7 @@ impl DamageEstimate<'_> {
                 }
             }
             Impact::Status { id, .. } => {
+                self.note_harms_of_status(id);
                 self.found.is_disrupted = true;
                 self.found.slows |= is_early && rules[id].props.get(prop::SPEED).is_some();
             }

@@ -79,7 +79,8 @@ impl DamageEstimate<'_> {
                     || matches!(self.planned.action, Action::Melee(_) | Action::Shoot { .. }),
             );
         let blows = if touched {
-            me.strike(rules, 0).map_or(1, |strike| strike.count).saturating_mul(rounds)
+            let blows = me.strike(rules, 0).map_or(1, |strike| strike.count);
+            (blows + me.most_extra_strikes(rules)).saturating_mul(rounds)
         } else {
             0
         };

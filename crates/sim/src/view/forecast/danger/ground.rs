@@ -1,6 +1,9 @@
 //! The part of the danger that lies in the ground: what is trodden on, and what harm stirs up.
 
-use tickdelve_rules::schema::{Effect, Terrain, TerrainReaction};
+use std::cell::RefCell;
+
+use tickdelve_rules::effect::Impact;
+use tickdelve_rules::schema::{Effect, Status, Terrain, TerrainReaction};
 use tickdelve_rules::{Id, Vars, prop};
 use tickdelve_worldgen::Pos;
 
@@ -79,14 +82,35 @@ impl DamageEstimate<'_> {
         nearby.saturating_add(trodden)
     }
 
+    /// Notes each kind of harm in these effects, since any of them could touch the ground.
+    pub(super) fn note_harms(&mut self, effects: &[Effect]) {
+        let harms = RefCell::new(&mut self.found.harms);
+        for effect in effects {
+            effect.has_impact(|impact| {
+                if let Impact::Damage { harm, .. } = impact {
+                    harms.borrow_mut().extend(harm);
+                }
+                false
+            });
+        }
+    }
+
+    /// The harms that a status deals its holder, while it lasts and when it ends.
+    pub(super) fn note_harms_of_status(&mut self, id: Id<Status>) {
+        let status = &self.planned.view.rules[id];
+        for trigger in &status.triggers {
+            self.note_harms(&trigger.effects);
+        }
+        self.note_harms(&status.then);
+    }
+
     /// What others aim at each other can reach the player through the ground.
     fn note_stray_harms(&mut self) {
         let (view, rules) = (self.planned.view, self.planned.view.rules);
         let is_free_for_all =
             self.has_allies || view.foes().any(|foe| foe.actor.has(prop::CONFUSED));
-        for active in view.foes().flat_map(|foe| foe.actor.statuses.iter()) {
-            let effects = rules[active.id].triggers.iter().flat_map(|trigger| &trigger.effects);
-            self.found.harms.extend(effects.filter_map(Effect::harm));
+        for active in view.creatures().flat_map(|other| other.actor.statuses.iter()) {
+            self.note_harms_of_status(active.id);
         }
         for actor in view.creatures().map(|other| other.actor).filter(|_| is_free_for_all) {
             let Some(kind) = actor.monster().map(|monster| &rules[monster.kind]) else { continue };
@@ -96,12 +120,13 @@ impl DamageEstimate<'_> {
                 .flat_map(|kept| &kept.1.abilities)
                 .filter_map(|ability| ability.usage(rules));
             let usages = kind.abilities.iter().map(|&id| &rules[id].usage).chain(abilities);
-            let mut effects = Vec::from_iter(usages.flat_map(|usage| &usage.effects));
+            for usage in usages {
+                self.note_harms(&usage.effects);
+            }
             for strike in (0..kind.attacks.len()).filter_map(|number| actor.strike(rules, number)) {
                 self.found.harms.extend(strike.harm);
-                effects.extend(strike.effects);
+                self.note_harms(strike.effects);
             }
-            self.found.harms.extend(effects.into_iter().filter_map(Effect::harm));
         }
     }
 
@@ -110,9 +135,9 @@ impl DamageEstimate<'_> {
         let (view, rules) = (self.planned.view, self.planned.view.rules);
         let reach = self.most_displacement() + self.planned.stray;
         let widest = reach + i32::from(TerrainReaction::WIDEST_BURST);
-        let cloud_cells = view.floor.clouds.iter().filter(|cloud| view.in_sight(*cloud.0));
-        let effects = cloud_cells.flat_map(|(_, cloud_cell)| &rules[cloud_cell.id].effects);
-        self.found.harms.extend(effects.filter_map(Effect::harm));
+        for (_, cell) in view.floor.clouds.iter().filter(|cloud| view.in_sight(*cloud.0)) {
+            self.note_harms(&rules[cell.id].effects);
+        }
         self.note_stray_harms();
         if self.found.harms.is_empty() {
             return 0;
@@ -125,9 +150,9 @@ impl DamageEstimate<'_> {
         }));
         // One reaction's cloud can set off another: a spark lights the oil, and that the powder.
         for (reaction, _) in &reactions {
-            let cloud = reaction.cloud.filter(|_| self.found.harms.contains(&reaction.to));
-            let effects = cloud.into_iter().flat_map(|id| &rules[id].effects);
-            self.found.harms.extend(effects.filter_map(Effect::harm));
+            if let Some(id) = reaction.cloud.filter(|_| self.found.harms.contains(&reaction.to)) {
+                self.note_harms(&rules[id].effects);
+            }
         }
         let possible = reactions.into_iter().filter(|(reaction, distance)| {
             *distance <= reach + i32::from(reaction.burst)

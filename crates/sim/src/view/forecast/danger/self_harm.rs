@@ -50,6 +50,11 @@ impl DamageEstimate<'_> {
 
         let mut sources =
             Vec::from_iter(strike.map(|strike| (TriggerEvent::Hit, strike.effects, strike.power)));
+        let mut worst = if hits > 0 && strike.is_some_and(|strike| !strike.is_missile) {
+            self.later_strike_damage(rounds, damage)
+        } else {
+            0
+        };
         view.me.each_trigger(rules, |active_trigger| {
             sources.extend(active_trigger.secret.is_none().then_some((
                 active_trigger.trigger.on,
@@ -57,7 +62,7 @@ impl DamageEstimate<'_> {
                 active_trigger.power,
             )))
         });
-        let (mut worst, steps) = (0i32, i32::from(matches!(planned.action, Action::Step(_))));
+        let steps = i32::from(matches!(planned.action, Action::Step(_)));
         for (event, effects, power) in sources {
             let damage = match (event, planned.action) {
                 (TriggerEvent::Wait | TriggerEvent::Act, _) => {
@@ -135,6 +140,38 @@ impl DamageEstimate<'_> {
             }
         }
         worst.saturating_add(self.meter_drain_damage())
+    }
+
+    /// What a second weapon and extra attacks could do to the player, in this many rounds.
+    fn later_strike_damage(&mut self, rounds: i32, damage: i32) -> i32 {
+        let (me, rules) = (self.planned.view.me, self.planned.view.rules);
+        let last = me
+            .strike(rules, 0)
+            .filter(|_| me.has(prop::DUAL_WIELD))
+            .and_then(|first| me.strike(rules, first.count as usize - 1));
+        let mut sources = Vec::from_iter(last.map(|strike| (strike.effects, strike.power, 1)));
+        let extra_strikes = me.most_extra_strikes(rules);
+        if extra_strikes > 0 {
+            self.found.harms.extend(me.extra_attack_brands(rules));
+            let strikes = me.extra_attacks(rules).into_iter();
+            sources
+                .extend(strikes.map(|(_, strike)| (strike.effects, strike.power, extra_strikes)));
+            for affix in me.extra_attack_affixes(rules) {
+                let on_hit = rules[affix.id]
+                    .triggers
+                    .iter()
+                    .filter(|trigger| trigger.on == TriggerEvent::Hit);
+                sources.extend(on_hit.map(|trigger| (&trigger.effects[..], affix.value.into(), 1)));
+            }
+        }
+        sources.into_iter().fold(0, |worst: i32, (effects, power, strikes)| {
+            let vars = Vars { damage, ..self.vars(me.level(rules), power) };
+            let (direction, times) =
+                (Direction::AtFoe { target: None, early: true }, rounds.saturating_mul(strikes));
+            worst.saturating_add(
+                self.most_damage(direction, effects, &vars, times).saturating_mul(times),
+            )
+        })
     }
 
     /// What a `before-hurt` trigger could deal in all, and what it could add to the damage that sets it off.
