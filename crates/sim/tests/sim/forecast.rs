@@ -544,3 +544,15 @@ fn oil_that_a_status_on_a_foe_lights_as_it_ends_is_counted() {
     scenario.arena.inflict(foe, id("lit"), 1);
     assert!(worst(&scenario) > 0);
 }
+
+#[test]
+fn a_quick_swim_into_water_that_is_just_out_of_sight_is_counted() {
+    let mut scenario = Scenario::new("############## #@.......AB..# ##############");
+    scenario.arena.set_terrain(scenario.at('B'), id("shallow-water"));
+    let hydra = scenario.hunter("hydra", 'A');
+    scenario.arena.inflict(hydra, id("fear"), 20);
+    scenario.arena.set_energy(hydra, Energy(7));
+    assert_eq!(scenario.view().terrain_at(scenario.at('B')), None);
+    assert_eq!(scenario.trial(1).answer(hydra, Command::Wait).1.len(), 2);
+    assert_answers_within_the_forecast(&scenario, hydra, &Command::Wait);
+}

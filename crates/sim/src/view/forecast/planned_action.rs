@@ -137,18 +137,19 @@ impl PlannedAction<'_> {
         costs: &ActionCosts,
         cheapest: i32,
     ) -> Option<ValueRange> {
-        // Only the cost of an action before the last can change how many there are.
-        let steps = (actions(self.energy(foe).high, cheapest) - 1).min(SIGHT_RADIUS);
-        let may_be_thrown = self.is_special() && self.touches(foe);
-        if foe.has(prop::ROOTED)
-            || !may_be_thrown && foe.pos.within(steps).all(|pos| self.view.seen().has(pos))
-        {
+        let energy = self.energy(foe).high;
+        if foe.has(prop::ROOTED) || energy <= Energy::ACTION.0 {
             return None;
         }
         let possible = self.view.rules.terrains.iter().filter(|&(id, _)| foe.can_enter(id));
-        possible
+        let cost = possible
             .map(|(_, terrain)| cost_range(costs, MonsterAction::step_into(terrain, foe.props())))
-            .reduce(cover)
+            .reduce(cover)?;
+        // Only the cost of an action before the last can change how many there are.
+        let steps = (actions(energy, cheapest.min(cost.low)) - 1).min(SIGHT_RADIUS);
+        let may_be_thrown = self.is_special() && self.touches(foe);
+        (may_be_thrown || foe.pos.within(steps).any(|pos| !self.view.seen().has(pos)))
+            .then_some(cost)
     }
 
     /// Whether another monster's ability could take its energy, or make it wind up.
