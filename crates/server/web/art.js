@@ -16,6 +16,8 @@ export const [SIZE, CELL] = [16, 18];
 /** The alpha of the pixels that take a tint. */
 const TINTED = 254;
 const MOST_KEPT = 2000;
+/** How far down a picture of text its baseline is, in sizes of the font. */
+export const BASELINE = 1.2;
 
 export const atlas = Object.assign(new Image(), { src: "art.png" });
 /** @type {[Index, void]} */
@@ -134,6 +136,34 @@ export function glow(colour) {
     context.fillRect(0, 0, 64, 64);
   };
   return drawnOnce(`glow${colour}`, draw, 64);
+}
+
+/**
+ * @param {string} glyph
+ * @param {string} colour
+ */
+export function glyphImage(glyph, colour) {
+  const draw = (/** @type {CanvasRenderingContext2D} */ context) => {
+    Object.assign(context, { font: "40px monospace", textAlign: "center", fillStyle: colour }).fillText(glyph, 24, 37);
+  };
+  return drawnOnce(`glyph${glyph}${colour}`, draw, 48);
+}
+
+/**
+ * Outlined text. Copying a picture of it is far quicker than writing it in each frame.
+ * @param {string} text
+ * @param {number} pixels
+ * @param {string} colour
+ */
+export function textImage(text, pixels, colour) {
+  return drawnOnce(`text${pixels} ${colour} ${text}`, (context) => {
+    const font = `bold ${pixels}px system-ui, sans-serif`;
+    const width = Math.ceil(Object.assign(context, { font }).measureText(text).width + pixels / 2);
+    Object.assign(context.canvas, { width, height: Math.ceil((BASELINE + 0.5) * pixels) });
+    Object.assign(context, { font, fillStyle: colour, strokeStyle: "#0b0b0f", lineWidth: pixels / 5, textAlign: "center", lineJoin: "round" });
+    context.strokeText(text, width / 2, BASELINE * pixels);
+    context.fillText(text, width / 2, BASELINE * pixels);
+  });
 }
 
 /** @param {string} of */

@@ -3,7 +3,7 @@
 /** @import { Model } from "./model.js" */
 /** @import { Cue, Figure, GameMap, Pos, Screen } from "./types.js" */
 import { Animation, progress } from "./animation.js";
-import { SIZE, glow, imageOf, imageOfFigure, index, pictureOf, surface } from "./art.js";
+import { BASELINE, SIZE, glow, glyphImage, imageOf, imageOfFigure, index, pictureOf, textImage } from "./art.js";
 import { Camera } from "./camera.js";
 import { heroTint } from "./dom.js";
 import { isSameCell } from "./model.js";
@@ -108,7 +108,7 @@ export class Scene {
     const [width, height] = this.#size.map((side) => Math.max(1, Math.round(side * devicePixelRatio)));
     if (context.canvas.width !== width || context.canvas.height !== height) Object.assign(context.canvas, { width, height });
     context.resetTransform();
-    Object.assign(context, { fillStyle: "#0b0b0f", imageSmoothingEnabled: false, textAlign: "center", lineJoin: "round" });
+    Object.assign(context, { fillStyle: "#0b0b0f", imageSmoothingEnabled: false });
     context.fillRect(0, 0, width, height);
     clearTimeout(this.#idleTimer);
     if (!screen?.map || !this.#terrain) return;
@@ -318,32 +318,13 @@ export class Scene {
    * @param {string} colour
    */
   #write(text, x, y, size, colour) {
-    const [context, { cell, left, top }] = [this.#context, this.camera];
+    const { cell, left, top } = this.camera;
     const pixels = Math.round(Math.max(10 * devicePixelRatio, size * cell));
-    context.resetTransform();
-    Object.assign(context, { font: `bold ${pixels}px system-ui, sans-serif`, fillStyle: colour, strokeStyle: "#0b0b0f", lineWidth: pixels / 5 });
-    context.strokeText(text, left + x * cell, top + y * cell);
-    context.fillText(text, left + x * cell, top + y * cell);
-    context.setTransform(cell, 0, 0, cell, left, top);
+    const image = textImage(text, pixels, colour);
+    const corner = [Math.round(left + x * cell - image.width / 2), Math.round(top + y * cell) - BASELINE * pixels];
+    this.#context.drawImage(image, (corner[0] - left) / cell, (Math.round(corner[1]) - top) / cell, image.width / cell, image.height / cell);
   }
 }
 
 /** @param {Screen} screen */
 const isStill = (screen) => screen.is_still || reducedMotion.matches;
-
-/** @type {Map<string, HTMLCanvasElement>} */
-const glyphImages = new Map();
-
-/**
- * @param {string} glyph
- * @param {string} colour
- */
-function glyphImage(glyph, colour) {
-  let image = glyphImages.get(glyph + colour);
-  if (!image) {
-    const context = Object.assign(surface(48, 48), { font: "40px monospace", textAlign: "center", fillStyle: colour });
-    context.fillText(glyph, 24, 37);
-    glyphImages.set(glyph + colour, (image = context.canvas));
-  }
-  return image;
-}
