@@ -8,7 +8,8 @@ use compact_str::CompactString;
 use crate::screen::LogEntry;
 use crate::text::{Ink, Text, faint, tint};
 
-const MOST_PARAGRAPHS: usize = 400;
+/// Counted in sentences, since a paragraph of a crowded fight is many times the size of most.
+const MOST_KEPT: usize = 800;
 const MOST_SENTENCES: usize = 40;
 const MOST_SHOWN: usize = 13;
 const MOST_UNREAD: usize = 64;
@@ -16,6 +17,8 @@ const MOST_UNREAD: usize = 64;
 #[derive(Default)]
 pub(crate) struct Log {
     paragraphs: VecDeque<Paragraph>,
+    /// How many sentences the paragraphs hold.
+    kept: usize,
     /// How many of the last paragraphs came of the latest command.
     fresh: usize,
     /// Whether the last paragraph takes more.
@@ -65,13 +68,14 @@ impl Log {
                 paragraph.shown = None;
                 match paragraph.sentences.last_mut() {
                     Some(last) if last.text == text => last.times += 1,
-                    _ => paragraph.sentences.push(sentence),
+                    _ => {
+                        paragraph.sentences.push(sentence);
+                        self.kept += 1;
+                    }
                 }
             }
             None => {
-                if self.paragraphs.len() == MOST_PARAGRAPHS {
-                    self.paragraphs.pop_front();
-                }
+                self.kept += 1;
                 self.paragraphs.push_back(Paragraph {
                     sentences: vec![sentence],
                     times: 1,
@@ -84,15 +88,25 @@ impl Log {
                 (self.open, self.fresh) = (true, self.fresh + 1);
             }
         }
+        self.drop_oldest();
+    }
+
+    fn drop_oldest(&mut self) {
+        while self.kept > MOST_KEPT
+            && let Some(oldest) = self.paragraphs.pop_front()
+        {
+            self.kept -= oldest.sentences.len();
+        }
     }
 
     /// Puts `earlier` before all that is here, as old news that is not read out again.
     pub(crate) fn prepend(&mut self, earlier: Self) {
         self.latest = None;
-        let room = MOST_PARAGRAPHS - self.paragraphs.len();
-        for paragraph in earlier.paragraphs.into_iter().rev().take(room) {
+        self.kept += earlier.kept;
+        for paragraph in earlier.paragraphs.into_iter().rev() {
             self.paragraphs.push_front(paragraph);
         }
+        self.drop_oldest();
     }
 
     /// A paragraph of its own.
@@ -117,6 +131,7 @@ impl Log {
             && before.sentences == last.sentences
         {
             (before.times, before.shown) = (before.times + 1, None);
+            self.kept -= last.sentences.len();
             self.paragraphs.pop_back();
             self.latest = None;
         }

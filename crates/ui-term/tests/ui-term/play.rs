@@ -113,6 +113,18 @@ fn refusals_are_messages_and_repeats_are_folded() {
 }
 
 #[test]
+fn the_log_keeps_its_last_800_sentences_and_repeats_take_no_room() {
+    let top_of_log = |pairs| {
+        let mut client = TestClient::new(ROOM);
+        client.press("`").press(&"\t".repeat(900)).press(&":undo\r\t".repeat(pairs));
+        client.press("v7").shows("Messages");
+        client
+    };
+    top_of_log(399).shows("There is nothing to repeat.");
+    top_of_log(400).lacks("There is nothing to repeat.");
+}
+
+#[test]
 fn the_cells_that_a_windup_threatens_are_marked() {
     let mut client = TestClient::new(ROOM);
     client.foe("caster", '3');
