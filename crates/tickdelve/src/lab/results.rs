@@ -17,7 +17,8 @@ use super::{all_of, report};
 use crate::flags::GlobalFlags;
 use crate::output;
 
-const OTHER_RULES: &str = "the parts were made under other rules; give the same --pack flags";
+const OTHER_RULES: &str =
+    "the parts were made under other rules; use the version and the --pack flags that made them";
 
 #[derive(Args)]
 pub(super) struct Destination {
