@@ -193,6 +193,19 @@ fn an_ally_is_a_danger_only_while_it_is_confused() {
 }
 
 #[test]
+fn a_confused_blow_beside_an_ally_is_uncertain() {
+    let mut scenario = Scenario::new("##### #A@B# #####");
+    scenario.hunter("post", 'B');
+    let is_uncertain =
+        |scenario: &Scenario| scenario.view().forecast(&Command::step(Dir::E)).unwrap().uncertain;
+    scenario.afflict("confusion", 20);
+    assert!(!is_uncertain(&scenario));
+    let ally = id("mustered-skeleton");
+    scenario.arena.add_monster(ally, scenario.at('A'), Side::Players, Awareness::Hunting);
+    assert!(is_uncertain(&scenario));
+}
+
+#[test]
 fn a_burst_that_falls_short_can_still_light_the_powder() {
     let fire = r#"{ damage = { amount = 40, harm = "fire" } }"#;
     let mut scenario = with_bomb(fire, "###### #@..A# #..B.# ######");

@@ -78,9 +78,17 @@ impl View<'_> {
                 || danger.is_unbounded
                 || !foes.is_empty() && self.wears_hidden_trigger()
                 || astray
+                || self.may_strike_ally(action)
                 || matches!(action, Action::Stairs(_))
                 || self.unseen_attacker().is_some(),
         }
+    }
+
+    /// A confused blow can land on a neighbour, whose answer to it is not counted.
+    fn may_strike_ally(self, action: &Action) -> bool {
+        matches!(action, Action::Melee(_))
+            && self.me.has(prop::CONFUSED)
+            && self.creatures().any(|other| !other.is_foe() && other.distance() == 1)
     }
 
     fn wears_hidden_trigger(self) -> bool {
