@@ -206,6 +206,21 @@ fn a_confused_blow_beside_an_ally_is_uncertain() {
 }
 
 #[test]
+fn a_burning_weapon_can_light_the_grass_only_if_there_is_someone_to_hit() {
+    let rules = crate::rules_with(
+        "[status.hot-blade]\nname = 'hot blade'\ndescription = 'Hot.'\ntone = 'good'\nprops.brand-fire = 50",
+    );
+    let mut scenario = Scenario::under(rules.clone(), "##### #A@B# #####", &build("human"));
+    scenario.arena.set_terrain(scenario.view().pos(), rules.find("tall-grass").unwrap());
+    scenario.afflict("hot-blade", 20);
+    let swing = Command::Attack { target: scenario.at('B'), force: true };
+    assert_eq!(scenario.view().forecast(&swing).unwrap().worst, 0);
+    let post = scenario.hunter("post", 'B');
+    scenario.arena.set_energy(post, Energy(-50));
+    assert!(scenario.view().forecast(&swing).unwrap().worst > 0);
+}
+
+#[test]
 fn a_burst_that_falls_short_can_still_light_the_powder() {
     let fire = r#"{ damage = { amount = 40, harm = "fire" } }"#;
     let mut scenario = with_bomb(fire, "###### #@..A# #..B.# ######");

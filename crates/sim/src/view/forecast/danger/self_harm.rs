@@ -27,7 +27,10 @@ impl DamageEstimate<'_> {
             + i32::from(matches!(planned.action, Action::Melee(_) | Action::Shoot { .. }));
         let touched = Vec::from_iter(foes.iter().filter(|foe| self.touches(foe)));
         let touched = touched.into_iter();
-        let hits = strike.map_or(0, |strike| {
+        let strikes_air = matches!(planned.action, Action::Melee(_))
+            && view.creatures().next().is_none()
+            && view.unseen_attacker().is_none();
+        let hits = strike.filter(|_| !strikes_air).map_or(0, |strike| {
             rounds.saturating_mul(strike.count)
                 * if strike.cleave > 0 { touched.clone().count() as i32 } else { 1 }
         });
