@@ -252,7 +252,7 @@ pub enum Risk {
     Fatal { worst: i32, hp: i32 },
     #[error("You would be caught in it yourself.")]
     OwnBlast,
-    #[error("You see {0}, which has not noticed you. Leave it be, and explore on?")]
+    #[error("You see {0}, who has not noticed you. Leave it be, and explore on?")]
     UnawareFoe(String),
     #[error("Your bare hands can do no harm.")]
     Harmless,
