@@ -11,6 +11,7 @@ pub mod game_loop;
 pub mod link;
 pub mod load;
 mod logging;
+mod memory;
 mod net;
 mod server;
 mod session;

@@ -119,6 +119,7 @@ impl Network {
         mut registry: Registry,
         rules: Arc<tickdelve_rules::Rules>,
     ) -> Result<Self> {
+        crate::memory::avoid_huge_pages();
         let Ports { settings, http, ssh, tls } = ports;
         let metrics = Metrics::register(&mut registry);
         let net = Arc::new(NetState {
