@@ -11,7 +11,7 @@ use tickdelve_fuzz::RULES;
 use tickdelve_server::Database;
 use tickdelve_server::game_loop::{GameLoop, Options};
 use tickdelve_server::link::{self, Account, Kind, LinkId, Message, ToGameLoop};
-use tickdelve_ui_web::{Encoder, FromPage};
+use tickdelve_ui_web::{Encoder, FromPage, Update};
 
 const NAMES: [&str; 2] = ["Ann", "Bot"];
 const MOST_FRAMES_WAITED: usize = 300;
@@ -65,9 +65,10 @@ impl TestServer {
     fn play(&mut self, text: &str) {
         let ((outbox, updates), mut encoder) = (link::outbox(), Encoder::default());
         let mut page_has_answered = |inputs| {
-            let updates = Vec::from_iter(updates.try_next().into_iter().flatten().flatten());
-            updates.iter().for_each(|update| drop(encoder.encode(update)));
-            updates.iter().any(|update| update.answered >= inputs)
+            let updates: Vec<Update> = updates.try_next().into_iter().flatten().flatten().collect();
+            let has_answered = updates.iter().any(|update| update.answered >= inputs);
+            updates.into_iter().for_each(|update| drop(encoder.encode(update)));
+            has_answered
         };
         let page = self.connect(0, Kind::Page { outbox, is_reconnecting: false });
         self.wait_for(|| page_has_answered(0));
