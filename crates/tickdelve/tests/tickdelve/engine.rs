@@ -129,8 +129,8 @@ fn the_modules_of_ui_form_no_cycle_and_know_no_terminal() {
 fn each_layer_of_the_server_uses_only_those_below_it() {
     #[rustfmt::skip]
     assert_layers("server", &[
-        "fault", "frames", "settings", "logging", "link", "db", "auth", "session", "shared_world",
-        "solo", "game_loop", "net", "server", "load",
+        "fault", "frames", "memory", "settings", "logging", "link", "db", "auth", "session",
+        "shared_world", "solo", "game_loop", "net", "server", "load",
     ]);
 }
 
