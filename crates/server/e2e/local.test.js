@@ -9,7 +9,7 @@ import { Browser } from "./browser.js";
 import { BINARY, LocalGame } from "./server.js";
 import { Terminal } from "./terminal.js";
 
-test("a game goes from the terminal to the browser and back, and a closed tab loses nothing", async (context) => {
+test("a game goes from the terminal to the browser and back, and a closed tab or window loses nothing", async (context) => {
   const game = new LocalGame(context);
   const inTerminal = (...flags) => new Terminal(game, "ann", { program: [BINARY, "--data-dir", game.folder, ...flags] });
   const first = inTerminal("--seed", "1", "--species", "troll");
@@ -33,6 +33,14 @@ test("a game goes from the terminal to the browser and back, and a closed tab lo
   await last.until(/Continue +Troll/);
   last.type("c");
   await last.until("Actions 5");
+  last.type(".");
+  await last.until("Actions 6");
+  await last.close();
+
+  const again = inTerminal();
+  await again.until(/Continue +Troll/);
+  again.type("c");
+  await again.until("Actions 6");
   assert.deepEqual(ann.faults, []);
 });
 

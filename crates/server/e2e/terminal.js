@@ -34,10 +34,17 @@ export class Terminal extends Player {
     const quoted = program.map((word) => `'${word.replaceAll("'", "'\\''")}'`);
     const command = `stty cols ${COLUMNS} rows ${ROWS}; exec ${quoted.join(" ")}`;
     const env = { ...process.env, TERM: "xterm-256color", SHELL: "/bin/sh" };
-    this.#child = spawn("script", ["-qec", command, "/dev/null"], { env });
+    // The program inherits the fourth pipe, so "close" waits for it as well as for `script`.
+    this.#child = spawn("script", ["-qec", command, "/dev/null"], { env, stdio: ["pipe", "pipe", "pipe", "pipe"] });
     this.#child.stdout.on("data", (bytes) => this.#emulator.write(bytes));
     this.status = once(this.#child, "close").then(([status]) => status);
-    server.afterwards(() => this.#child.kill("SIGKILL"));
+    server.afterwards(() => this.close());
+  }
+
+  /** Closes the window, and waits until the program has saved and ended. */
+  async close() {
+    this.#child.kill("SIGKILL");
+    await this.status;
   }
 
   /** It keeps the key, too. */
