@@ -176,7 +176,7 @@ fn regeneration_is_normal_from_charged_up_less_below_and_none_when_discharged() 
     empty.set_hp(1);
     assert_eq!(
         empty.attempt(Command::Rest),
-        Err(Refusal::CannotHeal("while you are out of Charge".into()))
+        Err(Refusal::CannotHeal("while you are discharged".into()))
     );
 }
 
@@ -207,7 +207,7 @@ fn discharged_it_cannot_cast_and_is_a_better_and_quieter_fighter() {
     empty.hunter("post", 'B');
     assert_eq!(
         empty.attempt(cast("mote")),
-        Err(Refusal::Prevented("while you are out of Charge".into()))
+        Err(Refusal::Prevented("while you are discharged".into()))
     );
     let [low, normal] =
         [&empty, &full].map(|scenario| scenario.view().combat_stats().strike.unwrap());

@@ -160,7 +160,7 @@ fn every_species_is_refused_in_sentences_whatever_state_it_is_in() {
     for expected in [
         "You cannot do that because you do not drink.",
         "You cannot do that while you are silenced.",
-        "Resting would not heal you while you are out of Charge.",
+        "Resting would not heal you while you are discharged.",
     ] {
         assert!(texts.iter().any(|text| text == expected), "{expected}");
     }
