@@ -400,6 +400,10 @@ pub enum Event {
         skill: Id<Skill>,
         level: u8,
     },
+    /// A skill has added to the blows in each round of melee.
+    MoreBlows {
+        amount: i32,
+    },
     SkillDrained {
         skill: Id<Skill>,
         level: u8,

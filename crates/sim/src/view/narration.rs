@@ -361,6 +361,9 @@ impl Narrator<'_> {
             Event::Skill { skill, level } => {
                 (Good, format!("Your {} skill rises to {level}.", rules[*skill].name))
             }
+            Event::MoreBlows { amount } => {
+                (Good, format!("You gain {} in each round of melee.", counted(*amount, "blow")))
+            }
             Event::Deepened { who, status } => (
                 if *who == PerceivedActor::You { message_tone(rules[*status].tone) } else { Plain },
                 format!("{} further {}.", does(who, "are"), rules[*status].name),

@@ -150,6 +150,24 @@ fn an_aptitude_of_4_halves_a_skills_cost_and_training_stops_at_its_target() {
 }
 
 #[test]
+fn a_blow_that_a_skill_adds_is_announced() {
+    for (fighting, announced) in [(8, 1), (9, 0)] {
+        let rules = rules_with("[monster.rat]\nexperience = 65000");
+        let skills = vec![(rules.find::<Skill>("fighting").unwrap(), fighting)];
+        let mut scenario = Scenario::under(rules, ROOM, &Build { skills, ..build("human") });
+        scenario.act(Command::Train { skill: "fighting".into(), on: true, target: Some(10) });
+        scenario.arena.grant(scenario.player, prop::DAMAGE, 50);
+        scenario.spawn("rat", 'A', Awareness::Asleep);
+        scenario.act(SWING);
+        assert_eq!(scenario.view().training(id("fighting")).level, 10);
+        assert_eq!(
+            scenario.count(|event| matches!(event, Event::MoreBlows { amount: 1 })),
+            announced
+        );
+    }
+}
+
+#[test]
 fn triggers_that_feed_each_other_are_cut_off() {
     let rules = rules_with(
         "[monster.post]\ntriggers = [{ on = \"hurt\", effects = [{ damage.amount = 1 }, { damage.amount = 1 }, \"split\"] }]",

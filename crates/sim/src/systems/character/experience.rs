@@ -45,10 +45,15 @@ pub(crate) fn award(ctx: &mut FloorContext<'_>, index: ActorIndex, mut experienc
             triggers::trigger(ctx, index, TriggerEvent::Level, index, 0, None);
         }
     }
+    let blows_before = ctx.floor.actors[index].get(prop::BLOWS);
     let risen = ctx.edit(index).spend_skill_points();
+    let more_blows = ctx.floor.actors[index].get(prop::BLOWS) - blows_before;
     let character = ctx.character_mut(index);
     for &skill in &risen {
         character.events.push(Event::Skill { skill, level: character.skill(skill) });
+    }
+    if more_blows > 0 {
+        character.events.push(Event::MoreBlows { amount: more_blows });
     }
     let new_level = character.level;
     if !risen.is_empty() {
