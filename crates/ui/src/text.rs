@@ -12,6 +12,14 @@ use tickdelve_sim::MessageTone;
 
 use crate::picture::Picture;
 
+/// How the game reaches the player. Instructions are worded for it.
+#[derive(Clone, Copy)]
+pub(crate) enum Medium {
+    Terminal,
+    Browser,
+    Speech,
+}
+
 /// What a piece of text means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]

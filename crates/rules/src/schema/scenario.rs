@@ -242,6 +242,8 @@ pub struct ScenarioStep {
     pub text: String,
     /// For a screen with buttons.
     pub pointer_text: Option<String>,
+    /// For a screen reader.
+    pub spoken_text: Option<String>,
     /// Each deed, and how often it must have been done since the start.
     #[serde(default)]
     pub until: BTreeMap<Deed, u32>,

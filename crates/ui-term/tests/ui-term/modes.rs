@@ -2,11 +2,25 @@
 
 use tickdelve_rules::schema::ScenarioMode;
 use tickdelve_ui::{Request, Settings};
+use tickdelve_ui_term::Capabilities;
 
-use crate::harness::{ESC, ROOM, RULES, TestClient};
+use crate::harness::{ESC, RICH, ROOM, RULES, TestClient};
 
 /// For each lesson in turn, the keys of someone who does what it says.
 const LESSON_KEYS: &str = include_str!("lesson-keys.txt");
+
+fn keys_of(line: &str) -> impl Iterator<Item = &str> {
+    line.split_whitespace().skip(1).map(|key| match key {
+        "Tab" => "\t",
+        "Enter" => "\r",
+        "Esc" => ESC,
+        "Up" => "k",
+        "Down" => "j",
+        "Left" => "h",
+        "Right" => "l",
+        letter => letter,
+    })
+}
 
 fn at_menu() -> TestClient {
     TestClient::new(ROOM).at_menu(None)
@@ -18,19 +32,9 @@ fn each_lesson_is_played_to_its_end_and_leads_to_the_next() {
     assert_eq!((lessons.len(), LESSON_KEYS.lines().count()), (6, 6));
     game.shows("new here?").press("\r\r");
     for (id, line) in lessons.into_iter().zip(LESSON_KEYS.lines()) {
-        let mut words = line.split_whitespace();
-        assert_eq!(words.next(), Some(RULES.key(id)));
-        for key in words {
-            game.press(match key {
-                "Tab" => "\t",
-                "Enter" => "\r",
-                "Esc" => ESC,
-                "Up" => "k",
-                "Down" => "j",
-                "Left" => "h",
-                "Right" => "l",
-                letter => letter,
-            });
+        assert!(line.starts_with(RULES.key(id)));
+        for key in keys_of(line) {
+            game.press(key);
             assert!(!game.screen().contains("(no key)"));
         }
         game.shows("Well done").shows(&RULES[id].name).press("\r");
@@ -39,6 +43,32 @@ fn each_lesson_is_played_to_its_end_and_leads_to_the_next() {
     assert!(game.requests.is_empty() && game.actions() == 0);
     let stored = game.client.settings().written_over(None).unwrap();
     assert!(Settings::parse(stored.into()).unwrap() == *game.client.settings());
+}
+
+#[test]
+fn lessons_that_are_read_out_speak_of_nothing_that_is_drawn() {
+    let plain = Capabilities { plain: true, ..RICH };
+    let mut game = TestClient::with(ROOM, "human", "hints = false", plain).at_menu(None);
+    game.press("l\r");
+    let mut heard = Vec::new();
+    for line in LESSON_KEYS.lines() {
+        for key in keys_of(line).chain(["\r"]) {
+            heard.extend(game.take_speech());
+            game.press(key);
+        }
+    }
+    let heard = heard.join("\n");
+    assert_eq!(heard.matches("Well done").count(), 6, "{heard}");
+    assert!(heard.contains("Press [ to hear the ways out"), "{heard}");
+    let drawn = [
+        "the @", "The + ", "The > ", "The ) ", "The H ", "The _ ", "A ? ", "the ! ", "chart",
+        " bar",
+    ];
+    for words in
+        drawn.into_iter().chain(["the timeline", "panel", "(no key)", "on guard, on guard"])
+    {
+        assert!(!heard.contains(words), "{words:?} in {heard}");
+    }
 }
 
 #[test]

@@ -114,7 +114,7 @@ impl Client {
     }
 
     fn read_out_guide(&mut self, attempt: &mut Attempt) {
-        let text = guide(attempt.view(), &self.settings.keys, false).to_string();
+        let text = guide(attempt.view(), &self.settings.keys, self.medium()).to_string();
         let is_news = attempt.view().scenario_step().is_some() || attempt.spoken.is_empty();
         if self.is_spoken() && is_news && text != attempt.spoken {
             self.play.log.aside(&text, Ink::Time);

@@ -23,7 +23,7 @@ use crate::pages::Context;
 use crate::play::Play;
 use crate::settings::action::{Action, SpokenReport};
 use crate::settings::{Preference, Settings};
-use crate::text::Ink;
+use crate::text::{Ink, Medium};
 
 pub struct Client {
     settings: Settings,
@@ -100,7 +100,8 @@ impl Client {
         }
         self.follow_events(view);
         if !self.is_watching() {
-            self.play.give_hint(view, &mut self.settings, self.is_graphical);
+            let medium = self.medium();
+            self.play.give_hint(view, &mut self.settings, medium);
         }
     }
 
@@ -219,6 +220,16 @@ impl Client {
 
     pub fn is_spoken(&self) -> bool {
         self.is_plain || self.settings.asks_for_speech() && !self.is_graphical
+    }
+
+    fn medium(&self) -> Medium {
+        if self.is_spoken() {
+            Medium::Speech
+        } else if self.is_graphical {
+            Medium::Browser
+        } else {
+            Medium::Terminal
+        }
     }
 
     /// The keys that stand in for the map.

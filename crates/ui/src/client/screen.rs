@@ -50,7 +50,7 @@ impl Client {
         }
         if let Subject::Game(view) = subject {
             screen.guide =
-                crate::describe::scenario::guide(view, &self.settings.keys, self.is_graphical);
+                crate::describe::scenario::guide(view, &self.settings.keys, self.medium());
         }
         let is_live = matches!(subject, Subject::Game(view) if view.is_shared());
         let waits_for_animation = !is_live && self.next_tick().is_some();

@@ -6,7 +6,7 @@ use tickdelve_rules::schema::{Goal, Measure, Scenario, ScenarioMode};
 use tickdelve_sim::View;
 
 use crate::settings::Keymap;
-use crate::text::{Ink, Text, faint, joined, plain, strong, tint};
+use crate::text::{Ink, Medium, Text, faint, joined, plain, strong, tint};
 
 /// `Kill every foe within 4.0 turns.`
 pub(crate) fn goal(rules: &Rules, scenario: &Scenario) -> String {
@@ -27,18 +27,19 @@ pub(crate) fn goal(rules: &Rules, scenario: &Scenario) -> String {
 }
 
 /// What stays on show during play. A sprint with no step to show has nothing.
-pub(crate) fn guide(view: View<'_>, keys: &Keymap, is_graphical: bool) -> Text {
+pub(crate) fn guide(view: View<'_>, keys: &Keymap, medium: Medium) -> Text {
     let Some(scenario) =
         view.scenario().filter(|_| view.outcome().is_none()).map(|id| &view.rules()[id])
     else {
         return Text::default();
     };
     if let Some(step) = view.scenario_step() {
-        return tint(
-            keys.fill(step.pointer_text.as_ref().filter(|_| is_graphical).unwrap_or(&step.text)),
-            Ink::Bright,
-        )
-        .into();
+        let own = match medium {
+            Medium::Terminal => None,
+            Medium::Browser => step.pointer_text.as_ref(),
+            Medium::Speech => step.spoken_text.as_ref(),
+        };
+        return tint(keys.fill(own.unwrap_or(&step.text)), Ink::Bright).into();
     }
     if scenario.mode == ScenarioMode::Sprint {
         return Text::default();

@@ -7,7 +7,7 @@ use tickdelve_worldgen::{BitGrid, Dir, Pos};
 use crate::describe::character::{behaviour, conditions, status_labels};
 use crate::describe::forecast;
 use crate::settings::action::SpokenReport;
-use crate::text::joined;
+use crate::text::{Text, joined};
 
 const MOST_LISTED: usize = 12;
 
@@ -48,11 +48,14 @@ fn creatures(view: View<'_>) -> Vec<String> {
             behaviour(creature).to_string(),
         ];
         facts.push(format!("health {} of {}", creature.hp(), creature.max_hp()));
-        facts.extend(forecast::rhythm(view, creature).map(|rhythm| rhythm.to_string()));
+        let statuses = Vec::from_iter(status_labels(view, creature).iter().map(Text::to_string));
+        // A stance is also a status, and is said only once.
+        let rhythm = forecast::rhythm(view, creature).map(|rhythm| rhythm.to_string());
+        facts.extend(rhythm.filter(|rhythm| !statuses.iter().any(|name| name.starts_with(rhythm))));
         if creature.is_unusually_strong() {
             facts.push("fearsome".to_owned());
         }
-        facts.extend(status_labels(view, creature).iter().map(ToString::to_string));
+        facts.extend(statuses);
         facts.join(", ")
     };
     let seen = nearest_first(view, view.creatures().map(Creature::pos));

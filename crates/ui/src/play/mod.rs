@@ -32,7 +32,7 @@ use crate::play::flash::Flashes;
 use crate::play::question::Question;
 use crate::screen::Cue;
 use crate::settings::{Preference, Settings};
-use crate::text::Ink;
+use crate::text::{Ink, Medium};
 
 /// A front end that shows no screen for a while does not need everything that it missed.
 const MOST_CUES: usize = 256;
@@ -142,12 +142,7 @@ impl Play {
         }
     }
 
-    pub(crate) fn give_hint(
-        &mut self,
-        view: View<'_>,
-        settings: &mut Settings,
-        is_graphical: bool,
-    ) {
+    pub(crate) fn give_hint(&mut self, view: View<'_>, settings: &mut Settings, medium: Medium) {
         let is_step = |event: &Event| matches!(event, Event::Stepped { .. });
         if view.is_shared() && !view.events().is_empty() && view.events().iter().all(is_step) {
             self.steps_since_hint += 1;
@@ -156,7 +151,7 @@ impl Play {
             }
         }
         self.steps_since_hint = 0;
-        if let Some(hint) = hints::next(view, settings, is_graphical) {
+        if let Some(hint) = hints::next(view, settings, medium) {
             self.log.aside(&hint, Ink::Time);
         }
     }
