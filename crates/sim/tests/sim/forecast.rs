@@ -1,3 +1,4 @@
+use tickdelve_rules::schema::Effect;
 use tickdelve_rules::{Depth, Energy, Rng, ValueRange};
 use tickdelve_sim::{ActorId, Awareness, Build, Command, Event, PerceivedActor, Side, TraceEntry};
 use tickdelve_worldgen::{Dir, Item, Pos};
@@ -176,6 +177,46 @@ fn what_a_new_ally_could_set_off_is_counted() {
     let mut scenario = with_bomb("{ damage.amount = 40 }", ROOM);
     let call = Command::use_item(scenario.give("scroll-of-hounds"));
     assert_hurts_within_the_forecast(&scenario, &call);
+}
+
+#[test]
+fn what_a_confused_foe_could_set_off_is_counted() {
+    let mut scenario = with_bomb("{ damage.amount = 40 }", "###### #@AB.# ######");
+    let blunderer = scenario.hunter("goblin", 'B');
+    scenario.arena.set_energy(blunderer, Energy(5));
+    scenario.arena.inflict(blunderer, id("confusion"), 20);
+    assert_hurts_within_the_forecast(&scenario, &Command::Wait);
+}
+
+#[test]
+fn what_an_announced_blow_could_set_off_is_counted() {
+    let mut scenario = with_bomb("{ damage.amount = 40 }", "####### #.C.#A# #.@B### #######");
+    let swinger = scenario.hunter("goblin", 'B');
+    let wide_swing = scenario.view().rules().find("wide-swing").unwrap();
+    scenario.arena.apply(swinger, &[Effect::WindUp(wide_swing)]);
+    scenario.act(Command::step(Dir::W));
+    scenario.hunter("bomb", 'C');
+    scenario.arena.set_energy(swinger, Energy(5));
+    assert_hurts_within_the_forecast(&scenario, &Command::Wait);
+}
+
+#[test]
+fn a_sleeper_is_a_danger_only_if_something_could_wake_it() {
+    let rules = crate::rules_with(
+        r#"
+        monster.flailer = { extends = "post", attacks = [{ verb = "hit", damage = 9 }] }
+        monster.sleeper = { extends = "flailer", speed = 30 }
+        "#,
+    );
+    let mut scenario = Scenario::under(rules, "##### #@AB# #####", &build("human"));
+    scenario.toughen();
+    let blunderer = scenario.hunter("flailer", 'B');
+    let sleeper = scenario.hunter("sleeper", 'A');
+    scenario.arena.inflict(sleeper, id("sleep"), 20);
+    scenario.arena.set_energy(blunderer, Energy(9));
+    assert_eq!(scenario.view().forecast(&Command::Wait).unwrap().worst, 0);
+    scenario.arena.inflict(blunderer, id("confusion"), 20);
+    assert_hurts_within_the_forecast(&scenario, &Command::Wait);
 }
 
 #[test]

@@ -227,7 +227,7 @@ impl DamageEstimate<'_> {
                     .within(self.steps(foe) + 1)
                     .any(|pos| view.in_sight(pos) && view.floor.clouds.contains_key(&pos))
             || self.has_allies
-            || self.is_in_crossfire(foe)
+            || self.others(foe).any(|other| self.could_hit(other, foe))
     }
 
     /// What a walk of a foe's effects returns, and the rounds that it would make through them.
@@ -290,13 +290,33 @@ impl DamageEstimate<'_> {
         worst
     }
 
-    /// Whether what another foe aims at the player could hit this one.
-    fn is_in_crossfire(&self, foe: &Actor) -> bool {
-        let (view, rules) = (self.planned.view, self.planned.view.rules);
-        let others = view.foes().filter(|other| other.id() != foe.id);
-        let mut abilities =
-            others.filter_map(|other| other.kind()).flat_map(|id| &rules[id].abilities);
+    fn others(&self, foe: &Actor) -> impl Iterator<Item = &Actor> {
+        self.planned.view.foes().map(|other| other.actor).filter(|other| other.id != foe.id)
+    }
+
+    /// Whether one foe could hit another, in confusion or with what it aims at the player.
+    fn could_hit(&self, attacker: &Actor, victim: &Actor) -> bool {
+        let rules = self.planned.view.rules;
+        let Some(monster) = attacker.monster() else { return false };
+        let wound_up = monster.windup.iter().map(|(id, _)| id);
+        let mut abilities = rules[monster.kind].abilities.iter().chain(wound_up);
         abilities.any(|&id| !rules[id].usage.aim.is_friendly())
+            || attacker.has(prop::CONFUSED)
+                && attacker.pos.distance(victim.pos)
+                    <= self.steps(attacker) + self.steps(victim) + 1
+    }
+
+    /// Whether it cannot act, and nothing could change that before the action is over.
+    fn stays_helpless(&self, foe: &Actor) -> bool {
+        if !foe.has(prop::HELPLESS) || self.touches(foe) || self.has_allies {
+            return false;
+        }
+        let rules = self.planned.view.rules;
+        let could_wake_it = |other: &Actor| {
+            self.planned.is_alert(other) && !other.has(prop::HELPLESS) && self.could_hit(other, foe)
+        };
+        let wakes_when_hurt = foe.statuses.iter().any(|active| rules[active.id].ends_when_hurt);
+        !(wakes_when_hurt && (self.could_rouse_others() || self.others(foe).any(could_wake_it)))
     }
 
     /// Whether the action could rouse a foe that it does not touch, through a trigger of the player's.
@@ -316,9 +336,7 @@ impl DamageEstimate<'_> {
         let kind = &rules[monster.kind];
         let cost = |action: MonsterAction| cost_range(&kind.costs, action).low;
         let mut energy = planned.energy(foe).high;
-        if actions(energy, 1) == 0
-            || foe.has(prop::HELPLESS) && !self.touches(foe) && !self.has_allies
-        {
+        if actions(energy, 1) == 0 || self.stays_helpless(foe) {
             return 0;
         }
 
