@@ -2,9 +2,10 @@
 
 import assert from "node:assert/strict";
 import { once } from "node:events";
+import { statSync } from "node:fs";
 import { get } from "node:http";
+import { join } from "node:path";
 import { test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
 import { Browser } from "./browser.js";
 import { BINARY, LocalGame } from "./server.js";
 import { Terminal } from "./terminal.js";
@@ -25,8 +26,10 @@ test("a game goes from the terminal to the browser and back, and a closed tab or
   await ann.until("Welcome back");
   await ann.type("...");
   assert.equal(await ann.countActions(), 5);
+  const savedAt = () => statSync(join(game.folder, "game/current.save"), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  const before = savedAt();
   await ann.page.close();
-  await sleep(1500);
+  await ann.until("saved", { read: () => (savedAt() > before ? "saved" : "") });
   await game.stop("SIGKILL");
 
   const last = inTerminal();
