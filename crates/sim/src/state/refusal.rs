@@ -250,6 +250,10 @@ pub enum Risk {
     Shaft(tickdelve_rules::Depth),
     #[error("That could be fatal: up to {worst} damage against your {hp} health.")]
     Fatal { worst: i32, hp: i32 },
+    #[error(
+        "If {foe} turns the spell back, it could kill you: up to {worst} damage against your {hp} health."
+    )]
+    TurnedBack { foe: String, worst: i32, hp: i32 },
     #[error("You would be caught in it yourself.")]
     OwnBlast,
     #[error("You see {0}, who has not noticed you. Leave it be, and explore on?")]

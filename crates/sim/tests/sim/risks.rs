@@ -18,13 +18,15 @@ const CONTENT: &str = r##"
 monster.smasher = { extends = "post", name = "smasher", abilities = ["smash"] }
 monster.sacred-post = { extends = "post", name = "sacred post", hp = 3, props.slime = true }
 monster.friend = { extends = "post", name = "friend" }
+monster.mirror = { extends = "post", name = "mirror", props.reflect = 30 }
+spell.zap = { name = "Zap", level = 1, schools = ["air"], use = { aim = "bolt", range = 4, effects = [{ damage = { amount = 40, harm = "poison" } }] } }
 ability.smash = { name = "smash", verb = "smash", windup = "heave", chance = 100, use = { aim = "smite", range = 3, effects = [{ damage.amount = "2d6" }] } }
 god.war.dislikes = [
   { text = "the death of slimes", deed.kill.has = ["slime"], piety = 3 },
   { text = "haste", deed.seek = ["haste"], piety = 3 },
 ]
 tuning.character.props = { max-hp = 3000, max-mp = 2000, spell-success = 60, carry = 5000, appetite = -100 }
-background.fighter.spells = ["thin-air", "monument", "short-flight", "pounce", "quicken-all", "hop"]
+background.fighter.spells = ["thin-air", "monument", "short-flight", "pounce", "quicken-all", "hop", "zap"]
 spell.short-flight = { name = "Short Flight", level = 1, schools = ["air"], use.effects = [{ status = { id = "flight", turns = "2 + 1d4" } }] }
 spell.pounce = { name = "Pounce", level = 1, schools = ["air"], use = { aim = "bolt", range = 4, effects = ["leap"] } }
 spell.hop = { name = "Hop", level = 1, schools = ["air"], use.effects = ["blink"] }
@@ -583,4 +585,18 @@ fn walls_are_reshaped_by_every_aim() {
         scenario.act(Command::Ability { id: "dig".into(), target, on: None, force: false });
         assert_eq!(scenario.view().walkable().count(), 1 + dug, "{aim} {radius}");
     }
+}
+
+#[test]
+fn a_spell_that_may_be_turned_back_is_asked_about_if_it_could_kill() {
+    let mut scenario = scene(ROOM);
+    let zap = cast("zap", Some(scenario.at('A')));
+    scenario.hunter("mirror", 'A');
+    scenario.set_hp(40);
+    let wide = cast("zap", Some(scenario.view().pos() + Dir::N));
+    assert_eq!(scenario.view().risks(&wide), Ok(Vec::new()));
+    let risk = Risk::TurnedBack { foe: "a mirror".to_owned(), worst: 40, hp: 40 };
+    assert_eq!(scenario.view().check(&zap), Err(Refusal::Confirm(risk)));
+    scenario.set_hp(41);
+    assert_eq!(scenario.view().check(&zap), Ok(()));
 }

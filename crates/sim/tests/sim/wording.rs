@@ -73,6 +73,7 @@ fn every_kind_of_question_is_a_sentence() {
         Fatal { worst: 12, hp: 9 }, OwnBlast, UnawareFoe(foe()), Harmless,
         Sin { god: "Skarrow".into(), deed: "reading".into() }, Wrath("Skarrow".into()),
         Absorb(gear()), Apply(gear()), Meld(gear()), Destroy(gear()),
+        TurnedBack { foe: "a quicksilver".into(), worst: 12, hp: 9 },
     );
     assert_sentences(risks.iter().map(Risk::to_string));
 }

@@ -127,6 +127,8 @@ fn add_risks_to_self(
     }
     if prediction.worst >= hp {
         risks.push(Risk::Fatal { worst: prediction.worst, hp });
+    } else if let Some((foe, worst)) = prediction.turned_back.filter(|&(_, worst)| worst >= hp) {
+        risks.push(Risk::TurnedBack { foe: foe.name(), worst, hp });
     } else if prediction.price.saturating_mul(100) >= hp * HIGH_PRICE {
         risks.push(Risk::Price { most: prediction.price, hp });
     }

@@ -37,6 +37,8 @@ pub(crate) struct Prediction<'a> {
     /// The most health that the action takes from the player if it works, and however it goes.
     pub(crate) price: i32,
     pub(crate) worst: i32,
+    /// A foe that may turn the spell back, and the most health that the action could then take.
+    pub(crate) turned_back: Option<(Creature<'a>, i32)>,
     /// The others whom it could harm in any way, and those of them whom it could kill.
     pub(crate) harmed: Vec<Creature<'a>>,
     pub(crate) wounded: Vec<Creature<'a>>,
@@ -78,6 +80,7 @@ impl<'a> Prediction<'a> {
             may_teleport: false,
             price: 0,
             worst: 0,
+            turned_back: None,
             harmed: Vec::new(),
             wounded: Vec::new(),
             met_harm: false,
@@ -143,6 +146,7 @@ impl<'a> Prediction<'a> {
                 let cast = self.deliver(&spell.usage, stats.power, target);
                 let tax = tax.saturating_add(view.spell_costs(id).health);
                 self.pay(cast.saturating_add(tax));
+                self.turned_back = self.if_turned_back(&spell.usage, stats.power);
                 if stats.severity > 0 {
                     let mut failure = Self::new(view, false);
                     let miscasts = spell.schools.iter().map(|&school| &rules[school].miscast);
@@ -202,6 +206,17 @@ impl<'a> Prediction<'a> {
             | Action::PartOfGearChange(_) => {}
             _ => debug_assert!(action.is_free()),
         }
+    }
+
+    /// A foe that is sure to turn a spell back is already in `price`.
+    fn if_turned_back(&self, usage: &Usage, power: i32) -> Option<(Creature<'a>, i32)> {
+        let may_turn = |other: &&Creature<'a>| {
+            other.is_foe() && (1..100).contains(&other.props().get(prop::REFLECT))
+        };
+        let mut turners = self.harmed.iter().filter(may_turn);
+        let first = *turners.next()?;
+        let each = Self::new(self.view, false).apply_each(usage, power, Target::Player);
+        Some((first, each.saturating_mul(1 + turners.count() as i32).saturating_add(self.price)))
     }
 
     fn pay(&mut self, damage: i32) {
