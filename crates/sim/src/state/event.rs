@@ -185,7 +185,7 @@ pub enum Event {
         who: PerceivedActor,
         damage: i32,
         harm: Option<Id<Harm>>,
-        /// What to name as the cause, where no other event does.
+        /// The cause. A creature is given only if it hurts a player who sees it.
         #[serde(skip)]
         by: Option<DamageSource>,
     },

@@ -160,7 +160,7 @@ impl Narrator<'_> {
                 (Quiet, format!("{} unharmed.", does(who, "are")))
             }
             Event::Hurt { who, damage, harm, by } => {
-                let how = match (harm, by) {
+                let how = match (harm, by.filter(|by| by.is_impersonal())) {
                     (Some(harm), _) => rules[*harm].participle.clone(),
                     (None, Some(by)) => format!("hurt by {}", by.name(rules)),
                     (None, None) => "hurt".to_owned(),

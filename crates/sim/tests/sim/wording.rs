@@ -206,6 +206,27 @@ fn every_state_and_kind_of_harm_is_announced_in_a_sentence() {
 }
 
 #[test]
+fn harm_from_an_ability_is_put_down_to_its_user_only_if_that_is_seen() {
+    let rules = crate::rules_with(
+        r#"
+        monster.thrower = { extends = "post", abilities = ["toss"] }
+        monster.lurker = { extends = "thrower", props.invisible = true }
+        ability.toss = { name = "toss", verb = "toss", chance = 100, use = { aim = "smite", range = 6, effects = [{ damage.amount = 12 }] } }
+        "#,
+    );
+    for (monster, expected) in [("thrower", Some("thrower")), ("lurker", None)] {
+        let mut scenario = Scenario::under(rules.clone(), ROOM, &build("human"));
+        scenario.hunter(monster, 'B');
+        scenario.act(Command::Wait);
+        let causes = scenario.view().events().iter().filter_map(|event| match *event {
+            Event::Hurt { by, .. } => Some(by.and_then(|by| by.key(&rules))),
+            _ => None,
+        });
+        assert_eq!(Vec::from_iter(causes), [expected]);
+    }
+}
+
+#[test]
 fn harm_from_the_ground_says_what_it_is() {
     for (terrain, expected) in
         [("deep-water", "You are drowning ("), ("thorns", "hurt by thorns (")]

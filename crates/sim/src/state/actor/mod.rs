@@ -76,6 +76,11 @@ impl DamageSource {
         }
     }
 
+    /// Whether it does harm with no action of anyone's to tell of.
+    pub(crate) fn is_impersonal(self) -> bool {
+        matches!(self, Self::Terrain(_) | Self::Cloud(_) | Self::Meter(_))
+    }
+
     /// As it follows "killed by".
     pub fn name(self, rules: &Rules) -> String {
         match self {

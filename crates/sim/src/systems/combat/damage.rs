@@ -4,7 +4,7 @@ use tickdelve_rules::schema::{Harm, TriggerEvent};
 use tickdelve_rules::{Id, prop};
 
 use crate::state::actor::monster::Awareness;
-use crate::state::actor::{DamageSource, Side};
+use crate::state::actor::Side;
 use crate::state::event::Event;
 use crate::state::floor::ActorIndex;
 use crate::systems::ai::awareness;
@@ -38,12 +38,10 @@ pub(crate) fn deal_damage(
     }
     let damage = after_prevention(ctx, target, damage, harm);
     if damage > 0 || cause.announced {
-        let by = match cause.source {
-            DamageSource::Terrain(_) | DamageSource::Cloud(_) | DamageSource::Meter(_) => {
-                Some(cause.source)
-            }
-            _ => None,
-        };
+        let is_player = ctx.floor.actors[target].character().is_some();
+        let is_seen = |user| user == target || is_player && ctx.sees(target, user);
+        let by = (cause.source.is_impersonal() || cause.user.is_none_or(is_seen))
+            .then_some(cause.source);
         ctx.show(target, |who| Event::Hurt { who, damage, harm, by });
     }
     reveal_resistance(ctx, target, harm);
