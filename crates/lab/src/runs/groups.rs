@@ -44,7 +44,7 @@ impl<'a> Group<'a> {
     }
 
     pub(crate) fn deaths(&self) -> Self {
-        self.only(|run| run.killer.is_some())
+        self.only(Run::died)
     }
 
     pub(crate) fn by(&self, grouping: Grouping) -> BTreeMap<String, Self> {
@@ -71,8 +71,8 @@ impl<'a> Group<'a> {
     /// Each with its share of the deaths, the deadliest first.
     pub(crate) fn killers(&self) -> Vec<(&'a str, Share)> {
         let mut counts: BTreeMap<&str, u64> = BTreeMap::new();
-        for killer in self.0.iter().filter_map(|run| run.killer.as_deref()) {
-            *counts.entry(killer).or_default() += 1;
+        for run in self.deaths().0 {
+            *counts.entry(run.killer.as_deref().unwrap_or("no killer")).or_default() += 1;
         }
         let of = counts.values().sum();
         let mut killers =

@@ -77,7 +77,7 @@ fn careful(rules: &Rules, all: &Group<'_>) -> Vec<Row> {
             "first-floor-deaths",
             "Games that end on the first floor",
             targets.first_floor_deaths,
-            all.share(|run| run.killer.is_some() && run.depth <= first_depth),
+            all.share(|run| run.died() && run.depth <= first_depth),
         ),
         shares(
             "deaths-in-each-third",
@@ -205,7 +205,8 @@ fn start(all: &Group<'_>, target: &StartTarget) -> Option<Row> {
                         as f64
                     / run.aut.max(1) as f64
             };
-            ("tier-time", format!("time spent {}", tiers.join(" or ")), games.mean(percent)?)
+            let share = games.mean(percent)?.map(|percent| percent.min(100.0));
+            ("tier-time", format!("time spent {}", tiers.join(" or ")), share)
         }
         StartMeasure::BlueprintsBy(depth) => (
             "blueprints",

@@ -108,6 +108,13 @@ pub struct Run {
     pub recording_error: Option<String>,
 }
 
+impl Run {
+    /// Some deaths have no `killer`, and a database of version 1 has no `death`.
+    pub(crate) fn died(&self) -> bool {
+        self.death.is_some() || self.killer.is_some()
+    }
+}
+
 impl Parameters {
     /// What two parts must agree on, besides the rules and the seed.
     pub fn flags(&self) -> String {

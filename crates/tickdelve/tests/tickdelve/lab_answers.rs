@@ -92,6 +92,24 @@ fn a_target_that_was_not_measured_is_not_counted_as_missed() {
 }
 
 #[test]
+fn the_interval_of_a_share_of_time_ends_at_all_of_it() {
+    let games = "lab runs --species construct --background wizard --games 1";
+    let text = Sandbox::new().run(games).stdout;
+    let figures = text.split("tier-time").skip(1).map(|row| row.lines().nth(3).unwrap());
+    let highs = Vec::from_iter(figures.map(|line| line.rsplit_once(" to ").unwrap().1));
+    assert_eq!(highs, ["100.0)"; 2], "{text}");
+}
+
+#[test]
+fn a_death_with_no_killer_is_counted() {
+    let games = "lab runs --games 4 --challenge against-the-clock --set challenge.against-the-clock.limit=20";
+    let text = Sandbox::new().run(games).stdout;
+    let words = Vec::from_iter(text.split_whitespace()).join(" ");
+    assert!(words.contains("Deaths by killer no killer 4 100.0%"), "{text}");
+    assert!(words.contains("first-floor-deaths: missed"), "{text}");
+}
+
+#[test]
 fn intervals_have_a_width_and_counts_are_never_negative() {
     let lab = Sandbox::new();
     let assert_sound = |figure: &Value, key: &str| {
