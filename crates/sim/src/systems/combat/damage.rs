@@ -3,8 +3,8 @@
 use tickdelve_rules::schema::{Harm, TriggerEvent};
 use tickdelve_rules::{Id, prop};
 
-use crate::state::actor::monster::Awareness;
 use crate::state::actor::Side;
+use crate::state::actor::monster::Awareness;
 use crate::state::event::Event;
 use crate::state::floor::ActorIndex;
 use crate::systems::ai::awareness;
