@@ -568,26 +568,6 @@ fn a_drop_that_would_lose_the_item_and_a_known_curse_are_asked_about() {
 }
 
 #[test]
-fn walls_are_reshaped_by_every_aim() {
-    let cases =
-        [("beam", 0, 4), ("bolt", 0, 1), ("smite", 0, 1), ("smite", 1, 8), ("around", 2, 24)];
-    for (aim, radius, dug) in cases {
-        let rules = rules_with(&format!(
-            r#"
-            species.human.abilities.dig = 1
-            ability.dig = {{ name = "dig", verb = "dig", use = {{ aim = "{aim}", range = 6, radius = {radius}, effects = [{{ reshape = {{ from = ["wall"], to = "floor" }} }}] }} }}
-            "#
-        ));
-        let solid = "######### ".repeat(3);
-        let build = Build::new(rules.find("human").unwrap(), rules.find("fighter").unwrap());
-        let mut scenario = Scenario::under(rules, &format!("{solid} ###@##### {solid}"), &build);
-        let target = Some(scenario.view().pos() + Dir::E);
-        scenario.act(Command::Ability { id: "dig".into(), target, on: None, force: false });
-        assert_eq!(scenario.view().walkable().count(), 1 + dug, "{aim} {radius}");
-    }
-}
-
-#[test]
 fn a_spell_that_may_be_turned_back_is_asked_about_if_it_could_kill() {
     let mut scenario = scene(ROOM);
     let zap = cast("zap", Some(scenario.at('A')));

@@ -1,7 +1,7 @@
 //! Terrain works on both sides alike, so most tests here try a character and then a monster.
 
 use tickdelve_rules::{Depth, prop};
-use tickdelve_sim::{ActorId, Command, Event, Refusal, Risk};
+use tickdelve_sim::{ActorId, Build, Command, Event, Refusal, Risk};
 use tickdelve_worldgen::Dir;
 
 use crate::{Scenario, ability, build, id, rules_with};
@@ -251,4 +251,24 @@ fn a_prize_never_comes_to_rest_out_of_reach() {
     scenario.arena.add_item(scenario.at('A'), crate::item("brine-rune"));
     scenario.wait(1);
     assert_eq!(Vec::from_iter(scenario.view().piles()), [scenario.at('B')]);
+}
+
+#[test]
+fn walls_are_reshaped_by_every_aim() {
+    let cases =
+        [("beam", 0, 4), ("bolt", 0, 1), ("smite", 0, 1), ("smite", 1, 8), ("around", 2, 24)];
+    for (aim, radius, dug) in cases {
+        let rules = rules_with(&format!(
+            r#"
+            species.human.abilities.dig = 1
+            ability.dig = {{ name = "dig", verb = "dig", use = {{ aim = "{aim}", range = 6, radius = {radius}, effects = [{{ reshape = {{ from = ["wall"], to = "floor" }} }}] }} }}
+            "#
+        ));
+        let solid = "######### ".repeat(3);
+        let build = Build::new(rules.find("human").unwrap(), rules.find("fighter").unwrap());
+        let mut scenario = Scenario::under(rules, &format!("{solid} ###@##### {solid}"), &build);
+        let target = Some(scenario.view().pos() + Dir::E);
+        scenario.act(Command::Ability { id: "dig".into(), target, on: None, force: false });
+        assert_eq!(scenario.view().walkable().count(), 1 + dug, "{aim} {radius}");
+    }
 }
